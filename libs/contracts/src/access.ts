@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { Name, ScopeName, text, Timestamp } from './fields.ts';
+
+export const PERMISSIONS = [
+  'config:read',
+  'servers:write',
+  'catalog:review',
+  'access:write',
+  'settings:write',
+  'sinks:write',
+  'approvals:decide',
+  'audit:read',
+  'audit:payloads',
+  'windows:manage',
+] as const;
+export type Permission = (typeof PERMISSIONS)[number];
+
+const Permissions = z.array(z.enum([...PERMISSIONS, '*'])).max(20);
+
+export const Effect = z.enum(['read', 'write', 'destructive']);
+export type Effect = z.infer<typeof Effect>;
+
+const Effects = z.array(Effect).max(3);
+
+const Patterns = z
+  .array(
+    text(400).regex(/^(\*|[a-z0-9*-]+\/.+)$/, 'Write server/tool, with * as the wildcard: github/*, */list_* or *.'),
+  )
+  .max(5000);
+
+export const Grant = z.strictObject({ tools: Patterns, except: Patterns.optional(), effects: Effects.optional() });
+export type Grant = z.infer<typeof Grant>;
+
+const Limit = z.int().min(1).max(1_000_000_000).optional();
+
+export const Limits = z.strictObject({ callsPerMinute: Limit, tokensPerHour: Limit, maxResultTokens: Limit });
+export type Limits = z.infer<typeof Limits>;
+
+export const RoleSpec = z.strictObject({
+  description: text(1000).optional(),
+  grants: z.array(Grant).max(500).default([]),
+  deny: Patterns.optional(),
+  permissions: Permissions.optional(),
+  limits: Limits.optional(),
+});
+export type RoleSpec = z.infer<typeof RoleSpec>;
+export const Role = z.object({ name: Name, ...RoleSpec.shape }).meta({ id: 'Role' });
+export type Role = z.infer<typeof Role>;
+
+export const ScopeSpec = z.strictObject({
+  description: text(1000).default(''),
+  tools: Patterns.default([]),
+  effects: Effects.optional(),
+  permissions: Permissions.optional(),
+});
+export type ScopeSpec = z.infer<typeof ScopeSpec>;
+export const Scope = z.object({ name: ScopeName, ...ScopeSpec.shape }).meta({ id: 'Scope' });
+export type Scope = z.infer<typeof Scope>;
+
+export const EndpointSpec = z.strictObject({
+  description: text(1000).optional(),
+  tools: Patterns,
+  prefix: z.boolean().default(true),
+  collapse: z.enum(['auto', 'always', 'never']).default('auto'),
+});
+export type EndpointSpec = z.infer<typeof EndpointSpec>;
+export const Endpoint = z.object({ name: Name, url: z.string(), ...EndpointSpec.shape }).meta({ id: 'Endpoint' });
+export type Endpoint = z.infer<typeof Endpoint>;
+
+export const PrincipalSpec = z.strictObject({
+  kind: z.enum(['user', 'agent']),
+  roles: z.array(Name).max(200),
+  email: z.email().max(320).optional(),
+  disabled: z.boolean().default(false),
+});
+export type PrincipalSpec = z.infer<typeof PrincipalSpec>;
+export const Principal = z.object({ id: z.uuid(), name: Name, ...PrincipalSpec.shape }).meta({ id: 'Principal' });
+export type Principal = z.infer<typeof Principal>;
+
+export const KeySpec = z.strictObject({
+  label: text(200).optional(),
+  scopes: z.array(ScopeName).max(200).optional(),
+  endpoint: Name.optional(),
+  expiresAt: Timestamp.optional(),
+});
+export type KeySpec = z.infer<typeof KeySpec>;
+
+export const Key = z
+  .object({
+    id: z.uuid(),
+    principal: Name,
+    label: z.string().nullable(),
+    scopes: z.array(ScopeName).nullable(),
+    endpoint: Name.nullable(),
+    expiresAt: Timestamp.nullable(),
+    createdAt: Timestamp,
+    createdBy: z.string(),
+    lastUsedAt: Timestamp.nullable(),
+  })
+  .meta({ id: 'Key' });
+export type Key = z.infer<typeof Key>;
+
+export const NewKey = z.object({ ...Key.shape, secret: z.string() }).meta({ id: 'NewKey' });
+export type NewKey = z.infer<typeof NewKey>;

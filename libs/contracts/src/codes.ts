@@ -1,0 +1,35 @@
+/** Why an admission was refused, or why its result is missing. Sent as `_meta["sluice/code"]`. */
+export type RefusalCode =
+  | 'tool.unknown'
+  | 'tool.removed'
+  | 'arguments.invalid'
+  | 'policy.denied'
+  | 'quota.exceeded'
+  | 'upstream.unavailable'
+  | 'upstream.timeout'
+  | 'result.withheld'
+  | 'audit.unavailable';
+
+/** The HTTP status of each code that a REST problem can carry. */
+export const PROBLEM_STATUS = {
+  'request.invalid': 400,
+  'auth.required': 401,
+  'auth.invalid': 401,
+  'permission.denied': 403,
+  'permission.escalation': 403,
+  'commands.disabled': 403,
+  'origin.denied': 403,
+  'tenant.suspended': 403,
+  'resource.not_found': 404,
+  'tenant.exists': 409,
+  'template.in_use': 409,
+  'precondition.failed': 412,
+  'request.too_large': 413,
+  'request.unsupported_type': 415,
+  'reference.unknown': 422,
+  'egress.denied': 422,
+  'internal.error': 500,
+  'service.unavailable': 503,
+} as const;
+
+export type ProblemCode = keyof typeof PROBLEM_STATUS;

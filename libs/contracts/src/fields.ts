@@ -1,0 +1,63 @@
+import { z } from 'zod';
+
+export const Name = z
+  .string()
+  .max(63)
+  .regex(/^[a-z0-9][a-z0-9-]*$/, 'Use lower-case letters, digits and hyphens, and start with a letter or a digit.');
+
+export const ScopeName = z
+  .string()
+  .max(128)
+  .regex(/^[a-z0-9][a-z0-9:._-]*$/, 'Use lower-case letters, digits and : . _ -, and start with a letter or a digit.');
+
+/** PostgreSQL can store neither a NUL nor half of a surrogate pair, so they are refused at the edge. */
+export function text(maxLength: number): z.ZodString {
+  return z
+    .string()
+    .max(maxLength)
+    .refine((value) => !value.includes('\0') && value.isWellFormed(), 'Must be Unicode text with no NUL character.');
+}
+
+export const Timestamp = z.iso.datetime({ offset: true });
+
+export const HttpUrl = text(2048).superRefine((value, context) => {
+  const url = URL.canParse(value) ? new URL(value) : undefined;
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') context.addIssue('Must be an http or https URL.');
+  else if (url.username || url.password) context.addIssue('Put credentials in headers, where they are encrypted.');
+});
+
+const SET_BY_SLUICE =
+  /^(host|connection|keep-alive|upgrade|expect|te|transfer-encoding|content-(length|type|encoding)|accept(-encoding)?|mcp-(session-id|protocol-version|method|name|param-.*))$/i;
+
+export const SecretHeaders = z
+  .record(
+    z.string().max(128),
+    z
+      .string()
+      .max(16_384)
+      .regex(/^[\t\x20-\x7e]*$/, 'A header value is printable ASCII, on one line.'),
+  )
+  .superRefine((headers, context) => {
+    const names = Object.keys(headers);
+    if (JSON.stringify(headers).length > 32_768) context.addIssue('The headers are over 32 KB in all.');
+    for (const name of names) {
+      const fault = (message: string) => context.addIssue({ code: 'custom', path: [name], message });
+      if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) fault('Not a valid header name.');
+      else if (SET_BY_SLUICE.test(name)) fault('Sluice sets this header itself.');
+    }
+  });
+
+export const PageQuery = z.strictObject({
+  cursor: text(1024).optional(),
+  limit: z.coerce.number().int().min(1).max(1000).default(100),
+});
+export type PageQuery = z.infer<typeof PageQuery>;
+
+export interface Page<Item> {
+  items: Item[];
+  nextCursor: string | null;
+}
+
+export function pageOf<Item extends z.ZodType>(item: Item) {
+  return z.object({ items: z.array(item), nextCursor: z.string().nullable() });
+}

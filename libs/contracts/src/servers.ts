@@ -1,0 +1,147 @@
+import { z } from 'zod';
+import { Effect } from './access.ts';
+import { HttpUrl, Name, PageQuery, SecretHeaders, text, Timestamp } from './fields.ts';
+import { LIMITS } from './limits.ts';
+
+const Program = text(4096).min(1);
+const Args = z.array(text(8192)).max(200);
+const VariableName = z.string().regex(/^[A-Za-z_]\w{0,127}$/, 'Use letters, digits and underscores.');
+const Variables = z
+  .record(VariableName, text(16_384))
+  .refine((variables) => JSON.stringify(variables).length <= 65_536, 'These are over 64 KB in all.');
+
+const serverOptions = {
+  description: text(2000).default(''),
+  aliases: z.array(text(64).min(1)).max(20).default([]),
+  timeoutMs: z.int().min(10).max(LIMITS.callCeilingMs).default(60_000),
+  maxConcurrent: z.int().min(1).max(10_000).default(100),
+  review: z.enum(['changes', 'all', 'flagged']).default('changes'),
+  audited: z.boolean().default(false),
+  shareable: z.boolean().default(false),
+};
+export const ServerOptions = z.object(serverOptions);
+export type ServerOptions = z.infer<typeof ServerOptions>;
+
+const COMPANIONS = { url: ['headers'], template: ['values'], command: ['args', 'env'] } as const;
+
+// One flat object rather than a union, so that an error names its field instead of listing three alternatives.
+export const ServerSpec = z
+  .strictObject({
+    url: HttpUrl.optional(),
+    headers: SecretHeaders.optional(),
+    template: Name.optional(),
+    values: Variables.optional(),
+    command: Program.optional(),
+    args: Args.optional(),
+    env: Variables.optional(),
+    ...serverOptions,
+  })
+  .superRefine((spec, context) => {
+    const kinds = (['url', 'template', 'command'] as const).filter((kind) => spec[kind] !== undefined);
+    const fault = (field: string, message: string) => context.addIssue({ code: 'custom', path: [field], message });
+    if (kinds.length !== 1) return fault(kinds[1] ?? 'url', 'Give exactly one of url, template and command.');
+    for (const [kind, fields] of Object.entries(COMPANIONS)) {
+      for (const field of fields) if (kind !== kinds[0] && spec[field]) fault(field, `Goes only with ${kind}.`);
+    }
+  });
+export type ServerSpec = z.infer<typeof ServerSpec>;
+
+/** Where a server is, without its secrets. */
+export type ServerAddress = { url: string } | { template: string } | { command: string; args: string[] };
+
+export const ServerStatus = z.enum(['indexing', 'ready', 'unreachable', 'unauthorized']);
+export type ServerStatus = z.infer<typeof ServerStatus>;
+
+/** `stateless` servers are called directly, and the others through the bridge. */
+export const Transport = z.enum(['stateless', 'session', 'sse', 'stdio']);
+export type Transport = z.infer<typeof Transport>;
+
+export const Server = z
+  .object({
+    name: Name,
+    url: z.string().optional(),
+    template: Name.optional(),
+    command: z.string().optional(),
+    args: z.array(z.string()).optional(),
+    secretNames: z.array(z.string()).describe('The names of the stored headers, values or variables.'),
+    ...serverOptions,
+    status: ServerStatus,
+    error: z.string().optional(),
+    warnings: z.array(z.string()),
+    toolCount: z.int(),
+    transport: Transport.nullable(),
+    protocolVersion: z.string().nullable(),
+    indexedAt: Timestamp.nullable(),
+  })
+  .meta({ id: 'Server' });
+export type Server = z.infer<typeof Server>;
+
+const TemplateInput = z.strictObject({
+  description: text(1000).optional(),
+  default: text(16_384).optional(),
+  choices: z.array(text(1000)).min(1).max(200).optional(),
+});
+
+export const TemplateSpec = z.strictObject({
+  description: text(2000).default(''),
+  command: Program,
+  args: Args.default([]),
+  env: Variables.optional(),
+  inputs: z.record(VariableName, TemplateInput).default({}),
+});
+export type TemplateSpec = z.infer<typeof TemplateSpec>;
+
+export const Template = z
+  .object({ name: Name, ...TemplateSpec.omit({ env: true }).shape, secretNames: z.array(z.string()) })
+  .meta({ id: 'Template' });
+export type Template = z.infer<typeof Template>;
+
+export const ToolName = text(LIMITS.toolNameLength).min(1);
+
+export const OverrideSpec = z.strictObject({
+  disabled: z.boolean().optional(),
+  description: text(20_000).optional(),
+  effect: Effect.optional(),
+});
+export type OverrideSpec = z.infer<typeof OverrideSpec>;
+export const Override = z.object({ server: Name, tool: z.string(), ...OverrideSpec.shape }).meta({ id: 'Override' });
+export type Override = z.infer<typeof Override>;
+
+export const ToolQuery = PageQuery.extend({ server: Name.optional() });
+export type ToolQuery = z.infer<typeof ToolQuery>;
+
+export const Tool = z
+  .object({
+    name: z.string().describe('As clients see it.'),
+    server: Name,
+    tool: z.string().describe('As the server calls it.'),
+    status: z.enum(['approved', 'disabled']),
+    effect: Effect,
+    tokens: z.int(),
+    description: z.string(),
+    definitionHash: z.string(),
+  })
+  .meta({ id: 'Tool' });
+export type Tool = z.infer<typeof Tool>;
+
+const DefinitionStatus = z.enum(['approved', 'held', 'rejected', 'superseded']);
+
+export const DefinitionQuery = ToolQuery.extend({ tool: ToolName.optional(), status: DefinitionStatus.optional() });
+export type DefinitionQuery = z.infer<typeof DefinitionQuery>;
+
+export const Definition = z
+  .object({
+    id: z.uuid(),
+    server: Name,
+    tool: z.string(),
+    hash: z.string(),
+    status: DefinitionStatus,
+    createdAt: Timestamp,
+  })
+  .meta({ id: 'Definition' });
+export type Definition = z.infer<typeof Definition>;
+
+export const DefinitionDetail = z
+  .object({ ...Definition.shape, body: z.record(z.string(), z.unknown()).describe('As the server listed it.') })
+  .meta({ id: 'DefinitionDetail' });
+export type DefinitionDetail = z.infer<typeof DefinitionDetail>;

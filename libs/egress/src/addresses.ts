@@ -1,0 +1,18 @@
+import ipaddr from 'ipaddr.js';
+
+export type Address = ipaddr.IPv4 | ipaddr.IPv6;
+
+export function withoutBrackets(hostname: string): string {
+  return hostname.replace(/^\[|\]$/g, '');
+}
+
+/** An IPv4 address in IPv6 dress (mapped, or behind NAT64) is judged as the address that it reaches. */
+export function parseAddress(text: string): Address {
+  const address = ipaddr.process(text.replace(/%.*/, ''));
+  return address.range() === 'rfc6052' ? ipaddr.fromByteArray(address.toByteArray().slice(12)) : address;
+}
+
+export function isLoopbackHost(hostname: string): boolean {
+  const host = withoutBrackets(hostname);
+  return host === 'localhost' || (ipaddr.isValid(host) && parseAddress(host).range() === 'loopback');
+}

@@ -1,0 +1,4 @@
+export * from './key-secret.ts';
+export * from './keyring.ts';
+export * from './mask-secrets.ts';
+export * from './secret-key.ts';

@@ -1,0 +1,59 @@
+import { createCipheriv, createDecipheriv, createHmac, createSecretKey, hkdfSync, randomBytes } from 'node:crypto';
+import type { KeyObject } from 'node:crypto';
+
+const FORMAT = 1;
+const KEY_BYTES = 32;
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+
+/** 256 bits that print as nothing. Use one key for one purpose, and `derive` the rest. */
+export class SecretKey {
+  readonly #key: KeyObject;
+
+  constructor(bytes: Uint8Array) {
+    if (bytes.length !== KEY_BYTES) throw new RangeError(`A key is ${KEY_BYTES} bytes.`);
+    this.#key = createSecretKey(bytes);
+  }
+
+  static generate(): SecretKey {
+    return new SecretKey(randomBytes(KEY_BYTES));
+  }
+
+  export(): Buffer {
+    return this.#key.export();
+  }
+
+  derive(purpose: string): SecretKey {
+    return new SecretKey(new Uint8Array(hkdfSync('sha256', this.#key, '', `sluice/${purpose}`, KEY_BYTES)));
+  }
+
+  digest(text: string): string {
+    return createHmac('sha256', this.#key).update(text).digest('hex');
+  }
+
+  /** AES-256-GCM. `context` says what the value belongs to, so that it opens nowhere else. */
+  seal(plain: string | Uint8Array, context: string): Buffer<ArrayBuffer> {
+    const nonce = randomBytes(NONCE_BYTES);
+    const cipher = createCipheriv('aes-256-gcm', this.#key, nonce).setAAD(Buffer.from(context));
+    return Buffer.concat([Buffer.of(FORMAT), nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()]);
+  }
+
+  /** Undefined unless this key sealed these bytes for this context. */
+  tryOpen(sealed: Uint8Array, context: string): Buffer | undefined {
+    const start = 1 + NONCE_BYTES;
+    if (sealed[0] !== FORMAT || sealed.length < start + TAG_BYTES) return undefined;
+    const decipher = createDecipheriv('aes-256-gcm', this.#key, sealed.subarray(1, start));
+    decipher.setAAD(Buffer.from(context)).setAuthTag(sealed.subarray(-TAG_BYTES));
+    try {
+      return Buffer.concat([decipher.update(sealed.subarray(start, -TAG_BYTES)), decipher.final()]);
+    } catch {
+      return undefined;
+    }
+  }
+
+  open(sealed: Uint8Array, context: string): Buffer {
+    const plain = this.tryOpen(sealed, context);
+    if (!plain) throw new Error(`The stored secret of ${context} does not open with this key.`);
+    return plain;
+  }
+}

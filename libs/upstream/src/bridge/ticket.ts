@@ -1,0 +1,32 @@
+import { hash } from 'node:crypto';
+import { LIMITS } from '@sluice/contracts';
+import type { EgressPolicy } from '@sluice/egress';
+import type { SecretKey } from '@sluice/secrets';
+import type { Target } from '../target.ts';
+
+export const TICKET_HEADER = 'sluice-ticket';
+
+/** All that the bridge knows about a request. It has no database, so each request brings its own. */
+export interface Ticket {
+  readonly tenantId: string;
+  readonly serverId: string;
+  /** Rises when the target changes, which retires the processes and sessions of the old one. */
+  readonly revision: number;
+  readonly target: Target;
+  /** Whose process or session to use: a principal's id, or `shared`. Null is the worker, which borrows anyone's. */
+  readonly holder: string | null;
+  readonly egress: EgressPolicy;
+}
+
+/** Encrypted, since it holds secrets, and bound to one body for a short time. */
+export function sealTicket(key: SecretKey, ticket: Ticket, body: string, nowMs = Date.now()): string {
+  const content = JSON.stringify({ ticket, expiresMs: nowMs + LIMITS.bridgeTicketMs });
+  return key.seal(content, hash('sha256', body)).toString('base64url');
+}
+
+export function openTicket(key: SecretKey, sealed: string, body: string, nowMs = Date.now()): Ticket | undefined {
+  const content = key.tryOpen(Buffer.from(sealed, 'base64url'), hash('sha256', body));
+  if (!content) return undefined;
+  const { ticket, expiresMs } = JSON.parse(content.toString()) as { ticket: Ticket; expiresMs: number };
+  return nowMs < expiresMs ? ticket : undefined;
+}

@@ -1,0 +1,21 @@
+import { asObject, type RpcError } from '@sluice/protocol';
+import { FAILURE_REASONS, UpstreamFailure } from '../upstream-failure.ts';
+
+/** The bridge's own JSON-RPC error, for a request that got no answer. It renumbers a server's error with this code. */
+export const BRIDGE_FAILURE = 1502;
+
+/** In the `_meta` of the bridge's `server/discover` result: the `{ transport, protocolVersion }` of the real server. */
+export const UPSTREAM_META = 'sluice/upstream';
+
+/** Stops a server's processes and sessions, up to the ticket's revision. */
+export const RELEASE_METHOD = 'sluice/release';
+
+export function failureToError({ reason, message, mayHaveRun }: UpstreamFailure): RpcError {
+  return { code: BRIDGE_FAILURE, message, data: { reason, mayHaveRun } };
+}
+
+export function failureFromError(error: RpcError): UpstreamFailure {
+  const data = asObject(error.data);
+  const reason = FAILURE_REASONS.find((known) => known === data.reason) ?? 'unreachable';
+  return new UpstreamFailure(reason, error.message, data.mayHaveRun !== false);
+}

@@ -1,0 +1,89 @@
+import {
+  asObject,
+  encodeHeaderValue,
+  encodeNotification,
+  encodeRequest,
+  encodeResponse,
+  type JsonObject,
+  MODERN_ENVELOPE,
+  MODERN_VERSION,
+  type Reply,
+  RPC_ERROR,
+  type RpcNotification,
+  type RpcRequest,
+} from '@sluice/protocol';
+import { TICKET_HEADER } from './bridge/ticket.ts';
+import { BRIDGE_FAILURE, failureFromError } from './bridge/wire.ts';
+import type { Cancellation } from './cancellation.ts';
+import { type Answer, postRequest } from './http/post-request.ts';
+import { sendOneWay } from './http/send-one-way.ts';
+import { postTo, type Route } from './route.ts';
+import { UpstreamFailure } from './upstream-failure.ts';
+
+export interface ExchangeOptions {
+  readonly timeoutMs?: number;
+  readonly cancellation?: Cancellation;
+  readonly onNotification?: (notification: RpcNotification) => void;
+  /** Asks the server to report progress, which keeps the timeout from running out. */
+  readonly progress?: boolean;
+  /** `Mcp-Param-*`, for a 2026-07-28 server. */
+  readonly paramHeaders?: Readonly<Record<string, string>>;
+}
+
+let lastId = 0;
+
+/** Sends one request in the route's own revision, under an id of Sluice's own. Rejects with `UpstreamFailure`. */
+export async function exchange(
+  route: Route,
+  method: string,
+  params: JsonObject,
+  options: ExchangeOptions,
+): Promise<Answer> {
+  const id = ++lastId;
+  const modern = route.protocolVersion === MODERN_VERSION;
+  const meta: JsonObject = { ...asObject(params._meta), ...(modern && MODERN_ENVELOPE) };
+  if (options.progress) meta.progressToken = id;
+
+  const body = encodeRequest(id, method, Object.keys(meta).length > 0 ? { ...params, _meta: meta } : params);
+  const request = postTo(route, body);
+  if (modern) {
+    Object.assign(request.headers, options.paramHeaders)['mcp-method'] = method;
+    if (typeof params.name === 'string') request.headers['mcp-name'] = encodeHeaderValue(params.name);
+  }
+  if (route.ticket) request.headers[TICKET_HEADER] = route.ticket(body);
+
+  try {
+    const answer = await postRequest(request, {
+      id,
+      timeoutMs: options.timeoutMs,
+      cancellation: options.cancellation,
+      onMessage(message) {
+        if (message.kind === 'notification') options.onNotification?.(message);
+        else tell(route, encodeResponse(message.id, replyToServer(message)));
+      },
+    });
+    if (route.ticket && answer.reply.error?.code === BRIDGE_FAILURE) throw failureFromError(answer.reply.error);
+    return answer;
+  } catch (error) {
+    // Closing the connection cancels a modern request. A legacy server must be told.
+    if (!modern && error instanceof UpstreamFailure && error.mayHaveRun && wasAbandoned(error)) {
+      tell(route, encodeNotification('notifications/cancelled', { requestId: id }));
+    }
+    throw error;
+  }
+}
+
+/** Sluice declares no client capabilities, so it answers a server's pings and declines the rest. */
+export function replyToServer({ method }: RpcRequest): Reply {
+  if (method === 'ping') return { result: {} };
+  return { error: { code: RPC_ERROR.methodNotFound, message: `Sluice does not offer ${method}.` } };
+}
+
+function wasAbandoned({ reason }: UpstreamFailure): boolean {
+  return reason === 'cancelled' || reason === 'timeout';
+}
+
+// A courtesy to the server: nothing here depends on its arrival.
+function tell(route: Route, body: string): void {
+  sendOneWay(postTo(route, body)).catch(() => {});
+}

@@ -1,0 +1,60 @@
+import { StringDecoder } from 'node:string_decoder';
+import { LIMITS } from '@sluice/contracts';
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import { UpstreamFailure } from '../upstream-failure.ts';
+
+/** Takes a response body as it arrives. Both methods may throw an `UpstreamFailure`. */
+export interface BodyReader {
+  write(chunk: Buffer): void;
+  end(): void;
+}
+
+export function tooLarge(): UpstreamFailure {
+  return new UpstreamFailure('too-large', `The answer is over the limit of ${LIMITS.resultBytes / 2 ** 20} MB.`, true);
+}
+
+export function wholeBodyReader(onBody: (text: string) => void): BodyReader {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  return {
+    write(chunk) {
+      bytes += chunk.length;
+      if (bytes > LIMITS.resultBytes) throw tooLarge();
+      chunks.push(chunk);
+    },
+    end() {
+      const text = (chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks)).toString();
+      onBody(text.startsWith('\uFEFF') ? text.slice(1) : text);
+    },
+  };
+}
+
+export function eventReader(onEvent: (event: EventSourceMessage) => void): BodyReader {
+  const decoder = new StringDecoder();
+  let bytes = 0;
+  let endedInCr = false;
+  const parser = createParser({
+    onEvent(event) {
+      bytes = 0;
+      onEvent(event);
+    },
+    onComment() {
+      // Keep-alives on a quiet stream add up over days, and are no part of any event.
+      if (bytes < 4096) bytes = 0;
+    },
+  });
+  return {
+    write(chunk) {
+      bytes += chunk.length;
+      if (bytes > LIMITS.resultBytes) throw tooLarge();
+      // The parser holds a final CR back to see whether LF follows, which would stall a stream that ends lines in CR.
+      const text = decoder.write(endedInCr && chunk[0] === 0x0a ? chunk.subarray(1) : chunk);
+      endedInCr = text.endsWith('\r');
+      parser.feed(endedInCr ? `${text}\n` : text);
+    },
+    end() {
+      // Some servers close the stream without the blank line after their last event.
+      parser.feed('\n\n');
+    },
+  };
+}

@@ -1,0 +1,91 @@
+import { LIMITS } from '@sluice/contracts';
+import type { Reply, RequestId, RpcMessage, RpcNotification, RpcRequest } from '@sluice/protocol';
+import type { Cancellation } from '../cancellation.ts';
+import { UpstreamFailure } from '../upstream-failure.ts';
+import { eventReader, tooLarge, wholeBodyReader } from './body-reader.ts';
+import { failureOfStatus, isEventStream, readMessages } from './read-messages.ts';
+import { type HttpRequest, type ResponseHeaders, Transfer } from './transfer.ts';
+
+export interface PostOptions {
+  /** The id of the JSON-RPC request in the body. */
+  readonly id: RequestId;
+  /** How long the server may go without answering or reporting progress. Without it, only cancelling ends the wait. */
+  readonly timeoutMs?: number;
+  readonly cancellation?: Cancellation;
+  /** What the server sends on the request's stream before its answer. */
+  readonly onMessage?: (message: RpcNotification | RpcRequest) => void;
+}
+
+export interface Answer {
+  readonly status: number;
+  readonly headers: ResponseHeaders;
+  readonly reply: Reply;
+}
+
+/** A server should end the stream after its answer, which keeps the connection for reuse. One that doesn't is cut. */
+const LINGER_MS = 1000;
+
+/** The longest that a request may take, however much progress it reports. */
+export function overallTimeoutMs(timeoutMs: number): number {
+  return Math.min(timeoutMs * LIMITS.callTimeoutFactor, LIMITS.callCeilingMs);
+}
+
+/** Posts one JSON-RPC request, once, and reads its answer from JSON or an event stream. Rejects with `UpstreamFailure`. */
+export function postRequest(request: HttpRequest, options: PostOptions): Promise<Answer> {
+  const { id, timeoutMs, cancellation, onMessage } = options;
+  const startedMs = performance.now();
+
+  return new Promise((resolve, reject) => {
+    let timer: NodeJS.Timeout | undefined;
+    let answered = false;
+
+    function abortIn(delayMs: number): void {
+      clearTimeout(timer);
+      timer = setTimeout(() => {
+        const message = `No answer within ${Math.round(performance.now() - startedMs)} ms.`;
+        transfer.abort(new UpstreamFailure('timeout', message, transfer.sent));
+      }, delayMs);
+    }
+
+    function receive(message: RpcMessage, status: number, headers: ResponseHeaders): void {
+      if (answered) return;
+      if (message.kind === 'response') {
+        // An error about the request as a whole has no id, and some servers turn ids into strings.
+        if (message.id !== null && message.id !== id && message.id !== String(id)) return;
+        answered = true;
+        resolve({ status, headers, reply: message.reply });
+        return;
+      }
+      if (timeoutMs && message.method === 'notifications/progress') {
+        abortIn(Math.min(timeoutMs, startedMs + overallTimeoutMs(timeoutMs) - performance.now()));
+      }
+      onMessage?.(message);
+    }
+
+    const transfer: Transfer = new Transfer(request, {
+      onResponse(status, headers) {
+        if (Number(headers['content-length']) > LIMITS.resultBytes) throw tooLarge();
+        if (isEventStream(headers) && status < 300) {
+          return eventReader(({ data }) => {
+            if (answered) return;
+            for (const message of readMessages(data)) receive(message, status, headers);
+            if (answered) abortIn(LINGER_MS);
+          });
+        }
+        return wholeBodyReader((body) => {
+          if (status === 401 || status === 403) throw failureOfStatus(status, body);
+          for (const message of readMessages(body)) receive(message, status, headers);
+          if (!answered && status >= 300) throw failureOfStatus(status, body);
+        });
+      },
+      onClose(failure) {
+        clearTimeout(timer);
+        if (!answered) reject(failure ?? new UpstreamFailure('malformed', 'The response held no MCP answer.', true));
+      },
+    });
+
+    if (timeoutMs) abortIn(timeoutMs);
+    transfer.start();
+    cancellation?.onCancel(() => transfer.abort());
+  });
+}

@@ -1,0 +1,14 @@
+export * from './bridge/bridges.ts';
+export * from './bridge/ticket.ts';
+export * from './bridge/wire.ts';
+export * from './cancellation.ts';
+export * from './exchange.ts';
+export { tooLarge } from './http/body-reader.ts';
+export * from './http/post-request.ts';
+export * from './http/read-event-stream.ts';
+export * from './http/read-messages.ts';
+export * from './http/send-one-way.ts';
+export * from './http/transfer.ts';
+export * from './route.ts';
+export * from './target.ts';
+export * from './upstream-failure.ts';

@@ -1,0 +1,29 @@
+import type { Egress } from '@sluice/egress';
+import type { Dispatcher } from 'undici';
+import type { HttpRequest } from './http/transfer.ts';
+import type { UrlTarget } from './target.ts';
+
+/** A stateless MCP endpoint: a server of either era, or the bridge standing in for one. */
+export interface Route {
+  readonly dispatcher: Dispatcher;
+  readonly url: URL;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly protocolVersion: string;
+  /** Present on a route to the bridge. */
+  readonly ticket?: (body: string) => string;
+}
+
+export function directRoute(egress: Egress, target: UrlTarget, protocolVersion: string): Route {
+  return { dispatcher: egress.dispatcher, url: new URL(target.url), headers: target.headers, protocolVersion };
+}
+
+/** Built from nothing but the route, so that no header of the caller's can reach a server. */
+export function postTo(route: Route, body: string): HttpRequest {
+  const headers = {
+    ...route.headers,
+    'content-type': 'application/json',
+    accept: 'application/json, text/event-stream',
+    'mcp-protocol-version': route.protocolVersion,
+  };
+  return { dispatcher: route.dispatcher, url: route.url, method: 'POST', headers, body };
+}

@@ -1,0 +1,26 @@
+export const FAILURE_REASONS = [
+  'unreachable',
+  'unauthorized',
+  'timeout',
+  'cancelled',
+  /** An HTTP error with no JSON-RPC answer in it. */
+  'rejected',
+  'malformed',
+  /** The server answered, past the limit on size or nesting. */
+  'too-large',
+] as const;
+
+export type FailureReason = (typeof FAILURE_REASONS)[number];
+
+/** A request got no answer. The message is for administrators: it may name addresses and quote the server. */
+export class UpstreamFailure extends Error {
+  constructor(
+    readonly reason: FailureReason,
+    message: string,
+    /** False only when the server provably did not take the request. */
+    readonly mayHaveRun: boolean,
+    readonly status?: number,
+  ) {
+    super(message);
+  }
+}
