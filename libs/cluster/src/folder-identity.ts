@@ -1,0 +1,7 @@
+import { stat } from 'node:fs/promises';
+
+/** Unlike a path, this follows a folder through renames and links, and differs for a copy of it. */
+export async function folderIdentity(folder: string): Promise<string> {
+  const { dev, ino } = await stat(folder, { bigint: true });
+  return `${dev}-${ino}`;
+}

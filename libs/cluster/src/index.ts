@@ -1,0 +1,3 @@
+export { ClusterError, type ClusterErrorCode } from './cluster-error.ts';
+export { lockFolder } from './lock-folder.ts';
+export { startCluster, type Cluster, type ClusterOptions } from './start-cluster.ts';
