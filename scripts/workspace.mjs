@@ -1,7 +1,15 @@
 import { spawnSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+
+/** Such as `libs/cluster`. */
+export const PROJECT_FOLDERS = ['apps', 'libs'].flatMap((group) =>
+  readdirSync(new URL(`../${group}`, import.meta.url), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => `${group}/${name}`),
+);
 
 /**
  * Runs a command, by default in the workspace's root, and throws if it fails.

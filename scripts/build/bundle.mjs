@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ROOT } from '../workspace.mjs';
+import { PROJECT_FOLDERS, ROOT } from '../workspace.mjs';
 
 const DIST = join(ROOT, 'dist');
 // Chunks of earlier builds stay, since a running Sluice may yet import one. Only a package must not carry them.
@@ -9,7 +9,7 @@ const IS_PACKING = ['pack', 'publish'].includes(process.env.npm_command);
 export const bundle = {
   name: 'bundle',
   inputs: [
-    ...['apps', 'libs'].flatMap((group) => readdirSync(join(ROOT, group)).map((name) => join(group, name, 'src'))),
+    ...PROJECT_FOLDERS.map((folder) => join(folder, 'src')),
     'package.json',
     'package-lock.json',
     'rolldown.config.mjs',

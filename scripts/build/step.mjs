@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { join } from 'node:path';
 import { ROOT } from '../workspace.mjs';
 
-const STAMPS = join(ROOT, 'node_modules', '.cache', 'sluice');
+const STAMPS = join(ROOT, '.nx', 'build-stamps');
 
 /** Runs a step unless its output exists and its inputs are what they were when it last succeeded. */
 export async function runIfStale({ name, inputs, output, make }, { force = false } = {}) {
