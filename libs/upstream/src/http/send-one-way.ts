@@ -1,11 +1,16 @@
 import { LIMITS } from '@sluice/contracts';
+import type { Cancellation } from '../cancellation.ts';
 import { UpstreamFailure } from '../upstream-failure.ts';
 import { wholeBodyReader } from './body-reader.ts';
 import { failureOfStatus } from './read-messages.ts';
 import { type HttpRequest, Transfer } from './transfer.ts';
 
 /** Sends what has no JSON-RPC answer on this connection: a notification, a response, or a session's DELETE. */
-export function sendOneWay(request: HttpRequest, timeoutMs: number = LIMITS.connectTimeoutMs): Promise<void> {
+export function sendOneWay(
+  request: HttpRequest,
+  timeoutMs: number = LIMITS.connectTimeoutMs,
+  cancellation?: Cancellation,
+): Promise<void> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(
       () => transfer.abort(new UpstreamFailure('timeout', `No answer within ${timeoutMs} ms.`, transfer.sent)),
@@ -23,5 +28,6 @@ export function sendOneWay(request: HttpRequest, timeoutMs: number = LIMITS.conn
       },
     });
     transfer.start();
+    cancellation?.onCancel(() => transfer.abort());
   });
 }

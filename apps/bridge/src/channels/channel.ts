@@ -1,0 +1,31 @@
+import type { JsonObject, RpcNotification } from '@sluice/protocol';
+import type { UpstreamFailure } from '@sluice/upstream';
+import type { Peer } from './peer.ts';
+
+/** Carries a peer's messages to one process or session. */
+export interface Channel {
+  readonly transport: 'stdio' | 'session' | 'sse';
+  readonly peer: Peer;
+  /** Fails the calls in flight and frees everything, within two seconds. It never rejects. */
+  close(failure: UpstreamFailure): Promise<void>;
+}
+
+/** What a server says of itself in the handshake. */
+export interface Greeting {
+  readonly protocolVersion: string;
+  readonly capabilities: JsonObject;
+  readonly instructions: string | undefined;
+}
+
+export interface Connection extends Greeting {
+  readonly channel: Channel;
+}
+
+export interface OpenOptions {
+  /** Gives up the start. Its reason is an `UpstreamFailure`. */
+  readonly signal: AbortSignal;
+  /** Whether a session outlives the loss of its GET stream. */
+  readonly reopenStream: boolean;
+  /** What the server announces outside any call. */
+  readonly onNotification: (notification: RpcNotification) => void;
+}

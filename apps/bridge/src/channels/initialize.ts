@@ -1,0 +1,26 @@
+import { asObject, asString, NEWEST_LEGACY_VERSION, SLUICE_INFO } from '@sluice/protocol';
+import { UpstreamFailure } from '@sluice/upstream';
+import type { Greeting } from './channel.ts';
+import type { Peer } from './peer.ts';
+
+const REVISION = /^\d{4}-\d{2}-\d{2}$/;
+
+/** The first half of the legacy handshake. */
+export async function initialize(peer: Peer): Promise<Greeting> {
+  const params = { protocolVersion: NEWEST_LEGACY_VERSION, capabilities: {}, clientInfo: SLUICE_INFO };
+  const { result, error } = await peer.request('initialize', params);
+  if (error) {
+    const message = `The server refused to initialize (${error.code}): ${error.message.slice(0, 2000)}`;
+    throw new UpstreamFailure('rejected', message, false);
+  }
+
+  const protocolVersion = asString(result.protocolVersion) ?? '';
+  if (!REVISION.test(protocolVersion)) {
+    throw new UpstreamFailure('malformed', 'The answer to initialize names no MCP revision.', false);
+  }
+  return { protocolVersion, capabilities: asObject(result.capabilities), instructions: asString(result.instructions) };
+}
+
+export function confirmInitialized(peer: Peer): Promise<void> {
+  return peer.notify('notifications/initialized');
+}

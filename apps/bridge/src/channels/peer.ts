@@ -1,0 +1,155 @@
+import { messageOf } from '@sluice/contracts';
+import {
+  asNumber,
+  asObject,
+  asString,
+  encodeNotification,
+  encodeRequest,
+  encodeResponse,
+  type JsonObject,
+  type Reply,
+  type RpcMessage,
+  type RpcNotification,
+} from '@sluice/protocol';
+import { Cancellation, replyToServer, UpstreamFailure } from '@sluice/upstream';
+import { NotTaken } from '../failures.ts';
+
+export interface OutgoingRequest {
+  readonly id: number;
+  /** Cancelled when nobody waits for the answer any more. */
+  readonly abandoned: Cancellation;
+}
+
+/** Hands one message to the server. A rejection fails its request. */
+export type Send = (body: string, request?: OutgoingRequest) => Promise<void>;
+
+export interface RequestOptions {
+  readonly cancellation?: Cancellation;
+  readonly timeoutMs?: number;
+  /** Asks the server to report progress. */
+  readonly onProgress?: (progress: JsonObject) => void;
+}
+
+interface Pending extends OutgoingRequest, RequestOptions {
+  readonly method: string;
+  readonly timer: NodeJS.Timeout | undefined;
+  readonly resolve: (reply: Reply) => void;
+  readonly reject: (failure: UpstreamFailure) => void;
+}
+
+/** A server that asks faster than it takes the answers gets no more of them. */
+const UNSENT_REPLIES = 100;
+
+/** The client's end of one JSON-RPC conversation. Its ids and progress tokens are its own, so callers' can't collide. */
+export class Peer {
+  /** Resolves when the process or session takes no more requests. */
+  readonly lost: Promise<UpstreamFailure>;
+  private readonly pending = new Map<number, Pending>();
+  private announceLoss!: (failure: UpstreamFailure) => void;
+  private loss: UpstreamFailure | undefined;
+  private lastId = 0;
+  private unsentReplies = 0;
+
+  constructor(
+    private readonly send: Send,
+    private readonly onNotification: (notification: RpcNotification) => void,
+  ) {
+    this.lost = new Promise((resolve) => (this.announceLoss = resolve));
+  }
+
+  get waiting(): number {
+    return this.pending.size;
+  }
+
+  /** Rejects with `UpstreamFailure`. */
+  request(method: string, params: JsonObject, options: RequestOptions = {}): Promise<Reply> {
+    const { cancellation, timeoutMs, onProgress } = options;
+    if (cancellation?.cancelled) return Promise.reject(cancelled(false));
+    if (this.loss) return Promise.reject(new NotTaken(this.loss));
+
+    const id = ++this.lastId;
+    const sent = onProgress ? { ...params, _meta: { ...asObject(params._meta), progressToken: id } } : params;
+    const body = encodeRequest(id, method, sent);
+    return new Promise((resolve, reject) => {
+      const expire = () => this.cancel(id, new UpstreamFailure('timeout', `No answer within ${timeoutMs} ms.`, true));
+      const timer = timeoutMs ? setTimeout(expire, timeoutMs) : undefined;
+      const request = { ...options, id, method, abandoned: new Cancellation(), timer, resolve, reject };
+      this.pending.set(id, request);
+      cancellation?.onCancel(() => this.cancel(id, cancelled(true)));
+      this.send(body, request).catch((error: unknown) => {
+        this.fail(
+          id,
+          error instanceof UpstreamFailure ? error : new UpstreamFailure('malformed', messageOf(error), true),
+        );
+      });
+    });
+  }
+
+  notify(method: string, params?: JsonObject): Promise<void> {
+    return this.send(encodeNotification(method, params));
+  }
+
+  receive(message: RpcMessage): void {
+    if (message.kind === 'response') {
+      this.take(message.id)?.resolve(message.reply);
+    } else if (message.kind === 'request') {
+      void this.reply(encodeResponse(message.id, replyToServer(message)));
+    } else if (message.method === 'notifications/progress') {
+      this.find(message.params.progressToken)?.onProgress?.(message.params);
+    } else if (message.method === 'notifications/cancelled') {
+      // A way to end a subscription. Any other id in it is the server's own, even if it equals one of ours.
+      const request = this.find(message.params.requestId);
+      if (request?.method === 'subscriptions/listen') this.take(request.id)?.resolve({ result: {} });
+    } else {
+      this.onNotification(message);
+    }
+  }
+
+  fail(id: unknown, failure: UpstreamFailure): void {
+    const request = this.take(id);
+    request?.reject(failure);
+    request?.abandoned.cancel();
+  }
+
+  /** Takes no more requests. Those in flight each learn their own fate. */
+  lose(failure: UpstreamFailure): void {
+    this.loss ??= failure;
+    this.announceLoss(failure);
+  }
+
+  /** Takes no more requests, and fails those in flight. */
+  end(failure: UpstreamFailure): void {
+    this.lose(failure);
+    const unknownOutcome = new UpstreamFailure(failure.reason, failure.message, true);
+    for (const id of this.pending.keys()) this.fail(id, unknownOutcome);
+  }
+
+  private cancel(id: number, failure: UpstreamFailure): void {
+    if (!this.pending.has(id)) return;
+    this.notify('notifications/cancelled', { requestId: id }).catch(() => {});
+    this.fail(id, failure);
+  }
+
+  private async reply(body: string): Promise<void> {
+    if (this.unsentReplies >= UNSENT_REPLIES) return;
+    this.unsentReplies++;
+    await this.send(body).catch(() => {});
+    this.unsentReplies--;
+  }
+
+  // Some servers turn ids and tokens into strings.
+  private find(id: unknown): Pending | undefined {
+    return this.pending.get(asNumber(id) ?? Number(asString(id)));
+  }
+
+  private take(id: unknown): Pending | undefined {
+    const request = this.find(id);
+    if (request) this.pending.delete(request.id);
+    clearTimeout(request?.timer);
+    return request;
+  }
+}
+
+function cancelled(mayHaveRun: boolean): UpstreamFailure {
+  return new UpstreamFailure('cancelled', 'The request was cancelled.', mayHaveRun);
+}

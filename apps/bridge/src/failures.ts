@@ -1,0 +1,19 @@
+import { messageOf } from '@sluice/contracts';
+import { maskSecrets } from '@sluice/secrets';
+import { type Target, UpstreamFailure } from '@sluice/upstream';
+
+/** The process or session was gone before the request reached it. No other failure allows a second attempt. */
+export class NotTaken extends UpstreamFailure {
+  constructor({ message }: UpstreamFailure) {
+    super('unreachable', message, false);
+  }
+}
+
+/** A failure of a start, as the calls that waited for it see it: none of them was sent. */
+export function beforeSending(error: unknown): UpstreamFailure {
+  return new UpstreamFailure(error instanceof UpstreamFailure ? error.reason : 'unreachable', messageOf(error), false);
+}
+
+export function withoutSecrets(text: string, target: Target): string {
+  return maskSecrets(text, Object.values(target.kind === 'command' ? target.env : target.headers));
+}

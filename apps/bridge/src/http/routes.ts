@@ -1,0 +1,46 @@
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import { type Log, messageOf } from '@sluice/contracts';
+import { failureToError, UpstreamFailure } from '@sluice/upstream';
+import { withoutSecrets } from '../failures.ts';
+import { dispatch, type Services } from '../methods/dispatch.ts';
+import type { RequestReader } from './request-reader.ts';
+import { Responder } from './responder.ts';
+
+export function routes(reader: RequestReader, services: Services, log: Log): RequestListener {
+  async function serveMcp(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const read = await reader.read(incoming);
+    if ('status' in read) {
+      const error = failureToError(new UpstreamFailure('rejected', read.message, false));
+      new Responder(response, null).answer({ error }, read.status);
+      return;
+    }
+
+    const responder = new Responder(response, read.request.id);
+    try {
+      responder.answer(await dispatch({ ...read, responder }, services));
+    } catch (error) {
+      const message = withoutSecrets(messageOf(error), read.ticket.target);
+      const known = error instanceof UpstreamFailure ? error : undefined;
+      if (!known) log.error({ serverId: read.ticket.serverId, reason: message }, 'The bridge failed on a request');
+      const failure = new UpstreamFailure(known?.reason ?? 'unreachable', message, known?.mayHaveRun ?? true);
+      responder.answer({ error: failureToError(failure) });
+    }
+  }
+
+  return (incoming, response) => {
+    switch (`${incoming.method} ${incoming.url}`) {
+      case 'POST /mcp':
+        serveMcp(incoming, response).catch((error: unknown) => {
+          log.debug({ reason: messageOf(error) }, 'A request to the bridge broke off');
+          response.destroy();
+        });
+        break;
+      case 'GET /healthz':
+      case 'GET /readyz':
+        response.writeHead(200, { 'content-type': 'application/json' }).end('{"status":"ok"}');
+        break;
+      default:
+        response.writeHead(404).end();
+    }
+  };
+}

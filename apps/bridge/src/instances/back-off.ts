@@ -1,0 +1,58 @@
+import { type Ticket, UpstreamFailure } from '@sluice/upstream';
+import { LRUCache } from 'lru-cache';
+import { revisionKey } from './server-key.ts';
+
+const FIRST_DELAY_MS = 500;
+const LONGEST_DELAY_MS = 30_000;
+
+interface Setback {
+  readonly failure: UpstreamFailure;
+  readonly failedStarts: number;
+  readonly crashes: number;
+  readonly untilMs: number;
+}
+
+/** Spaces out the starts of what keeps failing. By holder, so that one caller's crashes delay nobody else. */
+export class BackOff {
+  private readonly revisions = new LRUCache<string, Map<string | null, Setback>>({ max: 10_000, ttl: 600_000 });
+
+  /** Throws the last failure while it is too soon to start again. */
+  check(ticket: Ticket): void {
+    const setback = this.setbackOf(ticket);
+    const waitMs = setback ? setback.untilMs - performance.now() : 0;
+    if (!setback || waitMs <= 0) return;
+    const { reason, message } = setback.failure;
+    throw new UpstreamFailure(reason, `${message}\nIt can be tried again in ${Math.ceil(waitMs / 1000)} s.`, false);
+  }
+
+  startFailed(ticket: Ticket, failure: UpstreamFailure): void {
+    const { failedStarts = 0, crashes = 0 } = this.setbackOf(ticket) ?? {};
+    this.record(ticket, { failure, failedStarts: failedStarts + 1, crashes, untilMs: after(failedStarts) });
+  }
+
+  /** The first crash in a row costs no delay. */
+  crashed(ticket: Ticket, failure: UpstreamFailure, wasHealthy: boolean): void {
+    const crashes = wasHealthy ? 0 : (this.setbackOf(ticket)?.crashes ?? 0);
+    const untilMs = crashes === 0 ? 0 : after(crashes - 1);
+    this.record(ticket, { failure, failedStarts: 0, crashes: crashes + 1, untilMs });
+  }
+
+  /** A server that starts for one holder is back for all. That says nothing about its crashes. */
+  started(ticket: Ticket): void {
+    const setbacks = this.revisions.get(revisionKey(ticket));
+    for (const [holder, { crashes }] of setbacks ?? []) if (crashes === 0) setbacks?.delete(holder);
+  }
+
+  private setbackOf(ticket: Ticket): Setback | undefined {
+    return this.revisions.get(revisionKey(ticket))?.get(ticket.holder);
+  }
+
+  private record(ticket: Ticket, setback: Setback): void {
+    const key = revisionKey(ticket);
+    this.revisions.set(key, (this.revisions.get(key) ?? new Map()).set(ticket.holder, setback));
+  }
+}
+
+function after(doublings: number): number {
+  return performance.now() + Math.min(FIRST_DELAY_MS * 2 ** doublings, LONGEST_DELAY_MS);
+}

@@ -1,0 +1,155 @@
+import { randomUUID } from 'node:crypto';
+import { type Ticket, UpstreamFailure } from '@sluice/upstream';
+import type { Connection } from '../channels/channel.ts';
+import { beforeSending } from '../failures.ts';
+import type { Opener } from './opener.ts';
+
+/** Long enough for `npx` or `uvx` to download a server. */
+const START_TIMEOUT_MS = 120_000;
+
+/** A process that has run this long is no part of a crash loop. */
+const HEALTHY_AFTER_MS = 30_000;
+
+export interface InstanceOptions {
+  readonly opener: Opener;
+  readonly idleMs: number;
+  /** A session that exists to hear of changes, and is of no use once it has missed one. */
+  readonly watching: boolean;
+  readonly onStarted: () => void;
+  readonly onStartFailed: (failure: UpstreamFailure) => void;
+  readonly onToolsChanged: () => void;
+  readonly onLost: (failure: UpstreamFailure) => void;
+  readonly onStopped: () => void;
+}
+
+/** One process or MCP session. It starts, serves, is retired (takes no new calls) and stops, in that order and once. */
+export class Instance {
+  readonly id = randomUUID();
+  /** Shared by the calls that wait for the start, which goes on if they leave. */
+  readonly ready: Promise<Connection>;
+  /** Resolves on retiring: with the failure, if one was the cause. */
+  readonly retirement: Promise<UpstreamFailure | undefined>;
+  retired = false;
+  lastUsedMs = performance.now();
+  /** When it started or last announced a change. The highest has the newest list. */
+  freshnessMs = 0;
+
+  private readonly starting = new AbortController();
+  private readonly idleTimer: NodeJS.Timeout;
+  private announceRetirement!: (failure?: UpstreamFailure) => void;
+  private stopping: Promise<void> | undefined;
+  private healthyFromMs = Infinity;
+  private holds = 0;
+  private loans = 0;
+
+  constructor(
+    readonly ticket: Ticket,
+    private readonly options: InstanceOptions,
+  ) {
+    this.retirement = new Promise((resolve) => (this.announceRetirement = resolve));
+    this.idleTimer = setTimeout(() => this.holds === 0 && this.retire(), options.idleMs);
+    this.ready = this.start();
+  }
+
+  get watching(): boolean {
+    return this.options.watching;
+  }
+
+  get busy(): boolean {
+    return this.holds + this.loans > 0;
+  }
+
+  get healthy(): boolean {
+    return performance.now() >= this.healthyFromMs;
+  }
+
+  markHealthy(): void {
+    this.healthyFromMs = 0;
+  }
+
+  /** Keeps it running until the returned function is called, and for the idle time after that. */
+  hold(): () => void {
+    this.holds++;
+    return () => {
+      this.holds--;
+      this.lastUsedMs = performance.now();
+      if (this.retired) this.stopIfUnused();
+      else this.idleTimer.refresh();
+    };
+  }
+
+  /** Keeps it running until the returned function is called, but leaves its idle time to run out. */
+  borrow(): () => void {
+    this.loans++;
+    return () => {
+      this.loans--;
+      if (this.retired) this.stopIfUnused();
+    };
+  }
+
+  /** Stops it once its calls have finished. */
+  retire(failure?: UpstreamFailure): void {
+    this.markRetired(failure);
+    this.stopIfUnused();
+  }
+
+  /** Stops it now. `why` is what its calls are told. */
+  stop(why: string): Promise<void> {
+    this.markRetired();
+    return (this.stopping ??= this.close(new UpstreamFailure('unreachable', why, true)));
+  }
+
+  private async start(): Promise<Connection> {
+    const timer = setTimeout(() => {
+      const message = `The server did not finish starting within ${START_TIMEOUT_MS / 1000} s.`;
+      this.starting.abort(new UpstreamFailure('timeout', message, false));
+    }, START_TIMEOUT_MS);
+    try {
+      const connection = await this.options.opener.open(this.ticket, {
+        signal: this.starting.signal,
+        reopenStream: !this.watching,
+        onNotification: ({ method }) => method === 'notifications/tools/list_changed' && this.toolsChanged(),
+      });
+      this.freshnessMs = performance.now();
+      this.healthyFromMs = this.freshnessMs + HEALTHY_AFTER_MS;
+      void connection.channel.peer.lost.then((failure) => this.lose(failure));
+      this.options.onStarted();
+      return connection;
+    } catch (error) {
+      const failure = beforeSending(error);
+      if (!this.stopping) this.options.onStartFailed(failure);
+      this.retire(failure);
+      throw failure;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  private toolsChanged(): void {
+    this.freshnessMs = performance.now();
+    this.options.onToolsChanged();
+  }
+
+  private lose(failure: UpstreamFailure): void {
+    if (this.stopping) return;
+    this.retire(failure);
+    this.options.onLost(failure);
+  }
+
+  private markRetired(failure?: UpstreamFailure): void {
+    this.retired = true;
+    clearTimeout(this.idleTimer);
+    this.announceRetirement(failure);
+  }
+
+  private stopIfUnused(): void {
+    if (!this.busy) void this.stop('The server was stopped.');
+  }
+
+  private async close(failure: UpstreamFailure): Promise<void> {
+    this.starting.abort(failure);
+    const connection = await this.ready.catch(() => undefined);
+    await connection?.channel.close(failure);
+    this.options.onStopped();
+  }
+}

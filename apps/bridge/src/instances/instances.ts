@@ -1,0 +1,137 @@
+import type { Log } from '@sluice/contracts';
+import { type Ticket, UpstreamFailure } from '@sluice/upstream';
+import { NotTaken, withoutSecrets } from '../failures.ts';
+import { BackOff } from './back-off.ts';
+import { Instance } from './instance.ts';
+import type { Listeners } from './listeners.ts';
+import { makeRoom } from './make-room.ts';
+import type { Opener } from './opener.ts';
+
+export interface InstancesOptions {
+  readonly opener: Opener;
+  readonly listeners: Listeners;
+  readonly idleMs: number;
+  readonly log: Log;
+}
+
+type Work<T> = (instance: Instance) => Promise<T>;
+
+const SHUTTING_DOWN = 'The bridge is shutting down.';
+
+/** Every process and session of this bridge, and the choice of one for a ticket. */
+export class Instances {
+  private readonly byTenant = new Map<string, Set<Instance>>();
+  private readonly backOff = new BackOff();
+  private closed = false;
+
+  constructor(private readonly options: InstancesOptions) {}
+
+  /** Does the work on the ticket's instance, and once more on a new one if the first provably did not take it. */
+  async use<T>(ticket: Ticket, work: Work<T>): Promise<T> {
+    try {
+      return await this.useOnce(ticket, work);
+    } catch (error) {
+      if (error instanceof NotTaken) return this.useOnce(ticket, work);
+      throw error;
+    }
+  }
+
+  /** Does the work on a session of its own, which ends with it. The worker spaces out these starts itself. */
+  async watch<T>(ticket: Ticket, work: Work<T>): Promise<T> {
+    const session = this.start(ticket, true);
+    const release = session.hold();
+    try {
+      return await work(session);
+    } finally {
+      session.retire();
+      release();
+    }
+  }
+
+  retireOlderThan(ticket: Ticket): void {
+    for (const instance of this.ofServer(ticket)) if (instance.ticket.revision < ticket.revision) instance.retire();
+  }
+
+  async stopUpTo(ticket: Ticket): Promise<void> {
+    const released = this.ofServer(ticket).filter((instance) => instance.ticket.revision <= ticket.revision);
+    await Promise.all(released.map((instance) => instance.stop('The server was removed or changed in Sluice.')));
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    const all = [...this.byTenant.values()].flatMap((instances) => [...instances]);
+    await Promise.all(all.map((instance) => instance.stop(SHUTTING_DOWN)));
+  }
+
+  private async useOnce<T>(ticket: Ticket, work: Work<T>): Promise<T> {
+    const running = this.find(ticket);
+    if (!running) this.backOff.check(ticket);
+    const instance = running ?? this.start(ticket, false);
+    // The worker borrows even from an instance that it started earlier, or indexing on a timer would keep that alive.
+    const release = running && ticket.holder === null ? instance.borrow() : instance.hold();
+    try {
+      const outcome = await work(instance);
+      // The worker's own success proves too little: each crash summons it, so it would restart a dying server for ever.
+      if (ticket.holder !== null) instance.markHealthy();
+      return outcome;
+    } catch (error) {
+      if (error instanceof NotTaken) instance.retire(error);
+      throw error;
+    } finally {
+      release();
+    }
+  }
+
+  private find(ticket: Ticket): Instance | undefined {
+    const usable = this.ofServer(ticket).filter((each) => !each.retired && each.ticket.revision === ticket.revision);
+    if (ticket.holder === null) return usable.toSorted((a, b) => b.freshnessMs - a.freshnessMs)[0];
+    return usable.find((instance) => !instance.watching && instance.ticket.holder === ticket.holder);
+  }
+
+  private ofServer({ tenantId, serverId }: Ticket): Instance[] {
+    return [...(this.byTenant.get(tenantId) ?? [])].filter((instance) => instance.ticket.serverId === serverId);
+  }
+
+  private start(ticket: Ticket, watching: boolean): Instance {
+    if (this.closed) throw new UpstreamFailure('unreachable', SHUTTING_DOWN, false);
+    const { opener, listeners, idleMs, log } = this.options;
+    const { tenantId, serverId, revision, holder, target } = ticket;
+    const siblings = this.byTenant.get(tenantId) ?? new Set();
+    makeRoom(siblings, watching);
+
+    const fields = { tenantId, serverId, revision, holder };
+    const warn = (failure: UpstreamFailure, message: string) =>
+      log.warn({ ...fields, reason: withoutSecrets(failure.message, target) }, message);
+    // The worker knows the outcome of its own starts, and telling it would only set off the next.
+    const tellWorker = () => holder !== null && !watching && listeners.announceChange(ticket);
+
+    const instance: Instance = new Instance(ticket, {
+      opener,
+      idleMs,
+      watching,
+      onStarted: () => {
+        log.info(fields, 'A server started');
+        this.backOff.started(ticket);
+        tellWorker();
+      },
+      onStartFailed: (failure) => {
+        warn(failure, 'A server failed to start');
+        if (!watching) this.backOff.startFailed(ticket, failure);
+        tellWorker();
+      },
+      onToolsChanged: () => listeners.announceChange(ticket),
+      onLost: (failure) => {
+        warn(failure, 'A server was lost');
+        if (target.kind !== 'command') return;
+        this.backOff.crashed(ticket, failure, instance.healthy);
+        listeners.announceChange(ticket);
+      },
+      onStopped: () => {
+        log.debug(fields, 'A server stopped');
+        if (siblings.delete(instance) && siblings.size === 0) this.byTenant.delete(tenantId);
+      },
+    });
+    this.byTenant.set(tenantId, siblings.add(instance));
+    return instance;
+  }
+}

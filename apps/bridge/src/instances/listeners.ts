@@ -1,0 +1,37 @@
+import type { Ticket } from '@sluice/upstream';
+import { serverKey } from './server-key.ts';
+
+export interface Listener {
+  readonly ticket: Ticket;
+  readonly onChange: () => void;
+  readonly end: () => void;
+}
+
+/** The open `subscriptions/listen` streams. They belong to a server, and so outlive its instances. */
+export class Listeners {
+  private readonly byServer = new Map<string, Set<Listener>>();
+
+  /** Returns the function that removes it. */
+  add(listener: Listener): () => void {
+    const key = serverKey(listener.ticket);
+    const listeners = this.byServer.get(key) ?? new Set();
+    this.byServer.set(key, listeners.add(listener));
+    return () => {
+      if (listeners.delete(listener) && listeners.size === 0) this.byServer.delete(key);
+    };
+  }
+
+  announceChange(ticket: Ticket): void {
+    for (const listener of this.byServer.get(serverKey(ticket)) ?? []) listener.onChange();
+  }
+
+  endUpTo(ticket: Ticket): void {
+    for (const listener of this.byServer.get(serverKey(ticket)) ?? []) {
+      if (listener.ticket.revision <= ticket.revision) listener.end();
+    }
+  }
+
+  endAll(): void {
+    for (const listeners of this.byServer.values()) for (const listener of listeners) listener.end();
+  }
+}

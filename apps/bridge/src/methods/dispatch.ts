@@ -1,0 +1,45 @@
+import { type Reply, RPC_ERROR } from '@sluice/protocol';
+import { RELEASE_METHOD, UpstreamFailure } from '@sluice/upstream';
+import type { Instances } from '../instances/instances.ts';
+import type { Listeners } from '../instances/listeners.ts';
+import type { Listings } from '../instances/listings.ts';
+import type { Call } from './call.ts';
+import { discover } from './discover.ts';
+import { forward } from './forward.ts';
+import { forwardPage } from './forward-page.ts';
+import { listen } from './listen.ts';
+
+export interface Services {
+  readonly instances: Instances;
+  readonly listeners: Listeners;
+  readonly listings: Listings;
+  readonly commands: boolean;
+}
+
+/** Rejects with `UpstreamFailure` when the server gave no answer. */
+export async function dispatch(call: Call, { instances, listeners, listings, commands }: Services): Promise<Reply> {
+  const { ticket, request } = call;
+  if (request.method === RELEASE_METHOD) {
+    listeners.endUpTo(ticket);
+    await instances.stopUpTo(ticket);
+    return { result: { resultType: 'complete' } };
+  }
+  if (ticket.target.kind === 'command' && !commands) {
+    const message = 'This bridge runs no commands. The operator can allow them with SLUICE_COMMANDS=on.';
+    throw new UpstreamFailure('rejected', message, false);
+  }
+
+  instances.retireOlderThan(ticket);
+  switch (request.method) {
+    case 'server/discover':
+      return instances.use(ticket, discover);
+    case 'subscriptions/listen':
+      return listen(call, instances, listeners);
+    case 'initialize':
+      // The handshake is the bridge's, and a second one would reset a session that other calls are using.
+      return { error: { code: RPC_ERROR.methodNotFound, message: 'The bridge is stateless.' } };
+    default:
+      if (ticket.holder === null) return forwardPage(call, instances, listings);
+      return instances.use(ticket, (instance) => forward(call, instance));
+  }
+}

@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Cancellation, type HttpRequest, readEventStream, UpstreamFailure } from '@sluice/upstream';
+import { deliver } from '../channels/deliver.ts';
+import type { Peer } from '../channels/peer.ts';
+import { isUnknownSession } from './unknown-session.ts';
+
+const FIRST_DELAY_MS = 250;
+const LONGEST_DELAY_MS = 30_000;
+
+export interface FollowOptions {
+  readonly peer: Peer;
+  readonly reopen: boolean;
+  readonly cancellation: Cancellation;
+  /** Called when the stream is up, and when an attempt has ended. */
+  readonly onSettled: () => void;
+}
+
+/** Reads a session's GET stream for as long as the session lasts, if the server offers one. It never rejects. */
+export async function followStream(request: Omit<HttpRequest, 'method'>, options: FollowOptions): Promise<void> {
+  const { peer, reopen, cancellation, onSettled } = options;
+  let offered = false;
+  let delayMs = FIRST_DELAY_MS;
+
+  while (!cancellation.cancelled) {
+    const startedMs = performance.now();
+    const failure = await readEventStream(request, {
+      cancellation,
+      onOpen() {
+        offered = true;
+        onSettled();
+      },
+      onEvent: ({ data }) => deliver(peer, data),
+    }).then(
+      () => new UpstreamFailure('unreachable', 'The server ended its event stream.', false),
+      (error: UpstreamFailure) => error,
+    );
+
+    const declined = !offered && declinesStream(failure);
+    const lost = !declined && (!reopen || isUnknownSession(failure));
+    if (lost) peer.lose(failure);
+    onSettled();
+    if (declined || lost) return;
+
+    if (performance.now() - startedMs > LONGEST_DELAY_MS) delayMs = FIRST_DELAY_MS;
+    await sleep(delayMs, undefined, { ref: false });
+    delayMs = Math.min(2 * delayMs, LONGEST_DELAY_MS);
+  }
+}
+
+// The specification says 405, but a server with no such route answers as its web framework does.
+function declinesStream({ reason, status = 500 }: UpstreamFailure): boolean {
+  return reason === 'malformed' || status === 501 || (status < 500 && status !== 429);
+}

@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Egress } from '@sluice/egress';
+import { asString, RPC_ERROR } from '@sluice/protocol';
+import {
+  Cancellation,
+  failureOfStatus,
+  type HttpRequest,
+  postRequest,
+  sendOneWay,
+  type UpstreamFailure,
+  type UrlTarget,
+} from '@sluice/upstream';
+import type { Channel, Greeting, OpenOptions } from '../channels/channel.ts';
+import { confirmInitialized, initialize } from '../channels/initialize.ts';
+import { type OutgoingRequest, Peer } from '../channels/peer.ts';
+import { NotTaken } from '../failures.ts';
+import { followStream } from './follow-stream.ts';
+import { postOf, requestTo } from './requests.ts';
+import { isUnknownSession } from './unknown-session.ts';
+
+/** Some servers send the headers of their GET stream only with its first event. */
+const STREAM_WAIT_MS = 2000;
+const DELETE_TIMEOUT_MS = 1000;
+
+/** Streamable HTTP of the 2025 revisions, with a session if the server issues one. */
+export class SessionChannel implements Channel {
+  readonly transport = 'session';
+  readonly peer: Peer;
+
+  private readonly stream = new Cancellation();
+  private request: Omit<HttpRequest, 'method'>;
+  private hasSession = false;
+  private initialized = false;
+  private closing: Promise<void> | undefined;
+
+  constructor(
+    target: UrlTarget,
+    egress: Egress,
+    private readonly options: OpenOptions,
+  ) {
+    this.request = requestTo(target, egress);
+    this.peer = new Peer((body, request) => this.send(body, request), options.onNotification);
+  }
+
+  async handshake(): Promise<Greeting> {
+    const greeting = await initialize(this.peer);
+    this.initialized = true;
+    this.addHeader('mcp-protocol-version', greeting.protocolVersion);
+    await confirmInitialized(this.peer);
+
+    // Before the first call, so that a change which that call makes is heard.
+    const settled = new Promise<void>((onSettled) => {
+      const { peer, stream: cancellation } = this;
+      void followStream(this.request, { peer, cancellation, reopen: this.options.reopenStream, onSettled });
+    });
+    await Promise.race([settled, sleep(STREAM_WAIT_MS, undefined, { ref: false })]);
+    return greeting;
+  }
+
+  close(failure: UpstreamFailure): Promise<void> {
+    this.peer.end(failure);
+    this.stream.cancel();
+    return (this.closing ??= this.deleteSession());
+  }
+
+  private async send(body: string, request?: OutgoingRequest): Promise<void> {
+    if (!request) return sendOneWay(postOf(this.request, body));
+    try {
+      return await this.ask(body, request);
+    } catch (error) {
+      if (!this.hasSession || !isUnknownSession(error)) throw error;
+      this.peer.lose(error);
+      throw new NotTaken(error);
+    }
+  }
+
+  private async ask(body: string, { id, abandoned }: OutgoingRequest): Promise<void> {
+    const { status, headers, reply } = await postRequest(postOf(this.request, body), {
+      id,
+      cancellation: abandoned,
+      onMessage: (message) => this.peer.receive(message),
+    });
+    if (status >= 400) {
+      const refusal = failureOfStatus(status, reply.error?.message);
+      // A server of both eras answers an unknown method with 404 too.
+      const forgotten = this.hasSession && isUnknownSession(refusal) && reply.error?.code !== RPC_ERROR.methodNotFound;
+      if (forgotten || !this.initialized) throw refusal;
+    }
+
+    const sessionId = this.initialized ? undefined : asString(headers['mcp-session-id']);
+    if (sessionId) {
+      this.hasSession = true;
+      this.addHeader('mcp-session-id', sessionId);
+    }
+    this.peer.receive({ kind: 'response', id, reply });
+  }
+
+  private addHeader(name: string, value: string): void {
+    this.request = { ...this.request, headers: { ...this.request.headers, [name]: value } };
+  }
+
+  // A courtesy: a server that refuses or misses it lets the session expire.
+  private async deleteSession(): Promise<void> {
+    if (this.hasSession) await sendOneWay({ ...this.request, method: 'DELETE' }, DELETE_TIMEOUT_MS).catch(() => {});
+  }
+}

@@ -1,0 +1,96 @@
+import { LIMITS } from '@sluice/contracts';
+import type { Egress } from '@sluice/egress';
+import {
+  Cancellation,
+  type HttpRequest,
+  readEventStream,
+  sendOneWay,
+  UpstreamFailure,
+  type UrlTarget,
+} from '@sluice/upstream';
+import type { Channel, Greeting, OpenOptions } from '../channels/channel.ts';
+import { deliver } from '../channels/deliver.ts';
+import { confirmInitialized, initialize } from '../channels/initialize.ts';
+import { type OutgoingRequest, Peer } from '../channels/peer.ts';
+import { NotTaken } from '../failures.ts';
+import { postOf, requestTo } from './requests.ts';
+import { isUnknownSession } from './unknown-session.ts';
+
+/** HTTP+SSE of 2024-11-05: one GET stream is the session and carries every answer, and its first event says where to post. */
+export class SseChannel implements Channel {
+  readonly transport = 'sse';
+  readonly peer: Peer;
+  /** Whether the server has shown that it speaks this transport. */
+  recognised = false;
+
+  private readonly stream = new Cancellation();
+  private request: Omit<HttpRequest, 'method'>;
+
+  constructor(target: UrlTarget, egress: Egress, { onNotification }: OpenOptions) {
+    this.request = requestTo(target, egress);
+    this.peer = new Peer((body, request) => this.send(body, request), onNotification);
+  }
+
+  async handshake(): Promise<Greeting> {
+    this.request = { ...this.request, url: await this.openStream() };
+    const greeting = await initialize(this.peer);
+    await confirmInitialized(this.peer);
+    return greeting;
+  }
+
+  close(failure: UpstreamFailure): Promise<void> {
+    this.peer.end(failure);
+    this.stream.cancel();
+    return Promise.resolve();
+  }
+
+  /** Resolves with the endpoint. Whatever ends the stream ends the peer, and with it a handshake that still waits. */
+  private openStream(): Promise<URL> {
+    const timer = setTimeout(() => {
+      void this.close(new UpstreamFailure('timeout', 'The event stream named no endpoint.', false));
+    }, LIMITS.connectTimeoutMs);
+
+    return new Promise((resolve) => {
+      void readEventStream(this.request, {
+        cancellation: this.stream,
+        onEvent: ({ event, data }) => {
+          if (event !== 'endpoint') return deliver(this.peer, data);
+          clearTimeout(timer);
+          this.recognised = true;
+          return resolve(endpointOf(data, this.request.url));
+        },
+      })
+        .then(
+          () => this.peer.end(new UpstreamFailure('unreachable', 'The server ended its event stream.', true)),
+          (failure: UpstreamFailure) => this.peer.end(this.asSharedFailure(failure)),
+        )
+        .finally(() => clearTimeout(timer));
+    });
+  }
+
+  // `too-large` tells a caller that the server answered, which is known of a call only if it was the only one.
+  private asSharedFailure(failure: UpstreamFailure): UpstreamFailure {
+    if (failure.reason !== 'too-large' || this.peer.waiting === 1) return failure;
+    return new UpstreamFailure('unreachable', `The session was closed. ${failure.message}`, true);
+  }
+
+  private async send(body: string, request?: OutgoingRequest): Promise<void> {
+    // Some servers acknowledge a request only when they have answered it.
+    const timeoutMs = request ? LIMITS.callCeilingMs : LIMITS.connectTimeoutMs;
+    try {
+      await sendOneWay(postOf(this.request, body), timeoutMs, request?.abandoned);
+    } catch (error) {
+      if (!isUnknownSession(error)) throw error;
+      this.peer.lose(error);
+      throw new NotTaken(error);
+    }
+  }
+}
+
+// Stored credentials go with every post, and they belong to one origin.
+function endpointOf(named: string, base: URL): URL {
+  const endpoint = URL.canParse(named, base.href) ? new URL(named, base) : undefined;
+  if (endpoint?.origin === base.origin) return endpoint;
+  const message = `The server's endpoint is on another origin, ${endpoint?.origin}. If that is right, register its URL.`;
+  throw new UpstreamFailure('rejected', message, false);
+}

@@ -1,0 +1,67 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Log } from '@sluice/contracts';
+import type { SecretKey } from '@sluice/secrets';
+import { RequestReader } from './http/request-reader.ts';
+import { routes } from './http/routes.ts';
+import { Instances } from './instances/instances.ts';
+import { Listeners } from './instances/listeners.ts';
+import { Listings } from './instances/listings.ts';
+import { Opener } from './instances/opener.ts';
+
+export interface BridgeOptions {
+  readonly host: string;
+  readonly port: number;
+  /** Opens tickets. */
+  readonly key: SecretKey;
+  /** Whether command targets may run. */
+  readonly commands: boolean;
+  readonly idleMs: number;
+  readonly log: Log;
+}
+
+export interface Bridge {
+  readonly url: string;
+  /** Stops every process and session. Calls in flight are told that they may have run. */
+  close(): Promise<void>;
+}
+
+/** A ticket holds a whole target, environment included. */
+const HEADER_BYTES = 512 * 1024;
+
+/** Long, since a call written to a connection just as it is closed has an unknown outcome. */
+const IDLE_CONNECTION_MS = 75_000;
+
+const RECEIVE_TIMEOUT_MS = 30_000;
+const LAST_ANSWERS_MS = 200;
+
+export async function startBridge({ host, port, key, commands, idleMs, log }: BridgeOptions): Promise<Bridge> {
+  const opener = new Opener();
+  const listeners = new Listeners();
+  const instances = new Instances({ opener, listeners, idleMs, log });
+  const server = createServer(
+    { maxHeaderSize: HEADER_BYTES, keepAliveTimeout: IDLE_CONNECTION_MS, requestTimeout: RECEIVE_TIMEOUT_MS },
+    routes(new RequestReader(key), { instances, listeners, listings: new Listings(), commands }, log),
+  );
+  await once(server.listen(port, host), 'listening');
+
+  async function close(): Promise<void> {
+    const closed = new Promise((resolve) => server.close(resolve));
+    listeners.endAll();
+    await instances.close();
+    server.closeIdleConnections();
+    const timer = setTimeout(() => server.closeAllConnections(), LAST_ANSWERS_MS);
+    await Promise.all([closed, opener.close()]);
+    clearTimeout(timer);
+  }
+
+  let closing: Promise<void> | undefined;
+  return { url: urlOf(server), close: () => (closing ??= close()) };
+}
+
+function urlOf(server: Server): string {
+  const { address, family, port } = server.address() as AddressInfo;
+  if (family === 'IPv6') return `http://[${address === '::' ? '::1' : address}]:${port}`;
+  return `http://${address === '0.0.0.0' ? '127.0.0.1' : address}:${port}`;
+}

@@ -1,0 +1,6 @@
+/** What programs need to run at all. A list of what to leave out would miss the next secret. */
+const INHERITED = ['PATH', 'HOME', 'TMPDIR', 'LANG', 'LC_ALL', 'TZ', 'USER', 'LOGNAME'];
+
+export function cleanEnvironment(own: Readonly<Record<string, string>>): NodeJS.ProcessEnv {
+  return { ...Object.fromEntries(INHERITED.map((name) => [name, process.env[name]])), ...own };
+}

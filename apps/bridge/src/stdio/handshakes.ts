@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { asObject, asString, MODERN_ENVELOPE, MODERN_VERSION } from '@sluice/protocol';
+import { UpstreamFailure } from '@sluice/upstream';
+import type { Greeting } from '../channels/channel.ts';
+import { confirmInitialized, initialize } from '../channels/initialize.ts';
+import type { Peer } from '../channels/peer.ts';
+
+/** How long the probe may go unanswered before `initialize` follows it. */
+const PATIENCE_MS = 1000;
+
+/**
+ * The server is modern, but it was slow to say so and has been sent `initialize` too. One that serves both eras has now
+ * settled on the older, and its tools would differ with the speed of its start.
+ */
+export class LateDiscovery extends Error {}
+
+export async function legacyHandshake(peer: Peer): Promise<Greeting> {
+  const greeting = await initialize(peer);
+  await confirmInitialized(peer);
+  return greeting;
+}
+
+export async function modernHandshake(peer: Peer): Promise<Greeting> {
+  const { result } = await peer.request('server/discover', { _meta: MODERN_ENVELOPE });
+  if (!Array.isArray(result?.supportedVersions) || !result.supportedVersions.includes(MODERN_VERSION)) {
+    throw new UpstreamFailure('rejected', `The server does not offer ${MODERN_VERSION}.`, false);
+  }
+  const capabilities = asObject(result.capabilities);
+  return { protocolVersion: MODERN_VERSION, capabilities, instructions: asString(result.instructions) };
+}
+
+/** For a server of unknown era. Silence may mean a legacy server or a slow start, so both questions stay open. */
+export async function probingHandshake(peer: Peer): Promise<Greeting> {
+  const probe = modernHandshake(peer).catch(() => undefined);
+  const prompt = await Promise.race([probe, sleep(PATIENCE_MS, undefined, { ref: false })]);
+  if (prompt) return prompt;
+
+  const legacy = legacyHandshake(peer);
+  // A modern server may refuse `initialize` just before it answers the probe.
+  const afterRefusal = () => Promise.race([probe, sleep(PATIENCE_MS, undefined, { ref: false })]);
+  if (await Promise.race([probe, legacy.then(() => undefined, afterRefusal)])) throw new LateDiscovery();
+  return legacy;
+}

@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MODERN_ENVELOPE, MODERN_VERSION } from '@sluice/protocol';
+import type { CommandTarget } from '@sluice/upstream';
+import type { Connection, OpenOptions } from '../channels/channel.ts';
+import { establish } from '../channels/establish.ts';
+import type { Peer } from '../channels/peer.ts';
+import { LateDiscovery, legacyHandshake, modernHandshake, probingHandshake } from './handshakes.ts';
+import { spawnCommand } from './spawn-command.ts';
+import { StdioChannel } from './stdio-channel.ts';
+
+export type Era = 'modern' | 'legacy';
+
+const HANDSHAKES = { modern: modernHandshake, legacy: legacyHandshake } as const;
+const LISTEN_AGAIN_MS = 1000;
+
+/** Starts a command and shakes hands. Finding out its era may take a second process. */
+export async function openCommand(
+  target: CommandTarget,
+  known: Era | undefined,
+  options: OpenOptions,
+): Promise<{ connection: Connection; era: Era }> {
+  options.signal.throwIfAborted();
+  const channel = new StdioChannel(await spawnCommand(target), target, options);
+  try {
+    const handshake = known ? HANDSHAKES[known] : probingHandshake;
+    const connection = await establish(channel, options.signal, () => handshake(channel.peer));
+    const era = known ?? (connection.protocolVersion === MODERN_VERSION ? 'modern' : 'legacy');
+    if (era === 'modern') void listenWhileRunning(channel.peer);
+    return { connection, era };
+  } catch (error) {
+    if (error instanceof LateDiscovery) return openCommand(target, 'modern', options);
+    // Some legacy servers exit on anything that comes before `initialize`.
+    if (!known && channel.crashed) return openCommand(target, 'legacy', options);
+    throw error;
+  }
+}
+
+// A modern server announces changes only to a subscriber. One that refuses the subscription is not asked again.
+async function listenWhileRunning(peer: Peer): Promise<void> {
+  const params = { notifications: { toolsListChanged: true }, _meta: MODERN_ENVELOPE };
+  while ((await peer.request('subscriptions/listen', params).catch(() => undefined))?.result) {
+    await sleep(LISTEN_AGAIN_MS, undefined, { ref: false });
+  }
+}

@@ -1,0 +1,23 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { type CommandTarget, UpstreamFailure } from '@sluice/upstream';
+import { cleanEnvironment } from './clean-environment.ts';
+
+const ADVICE: Readonly<Record<string, string>> = {
+  ENOENT: "was not found. Install it on the bridge's machine, or give its full path.",
+  EACCES: "may not be run by the bridge's user. Check its permissions.",
+};
+
+/** Runs the program itself, with no shell to interpret its arguments, as the leader of a new process group. */
+export async function spawnCommand({ command, args, env }: CommandTarget): Promise<ChildProcessWithoutNullStreams> {
+  try {
+    const child = spawn(command, args, { env: cleanEnvironment(env), detached: true });
+    await once(child, 'spawn');
+    return child;
+  } catch (error) {
+    // Only the code: Node's message may quote an argument or a variable.
+    const { code = 'unknown' } = error as NodeJS.ErrnoException;
+    const message = `The program "${command}" ${ADVICE[code] ?? `could not be started (${code}).`}`;
+    throw new UpstreamFailure('unreachable', message, false);
+  }
+}
