@@ -12,6 +12,13 @@ export function parseAddress(text: string): Address {
   return address.range() === 'rfc6052' ? ipaddr.fromByteArray(address.toByteArray().slice(12)) : address;
 }
 
+const GLOBAL_UNICAST = ipaddr.IPv6.parseCIDR('2000::/3');
+
+/** ipaddr.js calls unicast whatever it has no name for, such as the IPv4-compatible `::a00:1`. */
+export function isPublic(address: Address): boolean {
+  return address.range() === 'unicast' && (address instanceof ipaddr.IPv4 || address.match(GLOBAL_UNICAST));
+}
+
 export function isLoopbackHost(hostname: string): boolean {
   const host = withoutBrackets(hostname);
   return host === 'localhost' || (ipaddr.isValid(host) && parseAddress(host).range() === 'loopback');

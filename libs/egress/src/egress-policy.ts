@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { networkInterfaces } from 'node:os';
-import { type Address, parseAddress } from './addresses.ts';
+import { type Address, isPublic, parseAddress } from './addresses.ts';
 import { parseAllowRule } from './allow-list.ts';
 
 /** Plain data, so that it can travel to the bridge. */
@@ -34,7 +34,7 @@ export function compileEgressPolicy(policy: EgressPolicy): EgressCheck {
       return new EgressDenied(`${hostname}:${port} is one of Sluice's own services.`);
     }
     const address = parseAddress(text);
-    if (address.range() === 'unicast' || rules.some((allows) => allows(hostname, address, port))) return undefined;
+    if (isPublic(address) || rules.some((allows) => allows(hostname, address, port))) return undefined;
     return new EgressDenied(`${hostname} is not a public address. The operator can allow it in SLUICE_EGRESS_ALLOW.`);
   };
 }

@@ -6,6 +6,7 @@ export function maskSecrets(text: string, secrets: Iterable<string>): string {
   const forms = [...secrets].flatMap((secret) => [secret, secret.slice(secret.indexOf(' ') + 1)]);
   return forms
     .filter((form) => form.length >= SHORTEST_SECRET)
+    .flatMap((form) => [form, JSON.stringify(form).slice(1, -1), encodeURIComponent(form.toWellFormed())])
     .toSorted((a, b) => b.length - a.length)
     .reduce((masked, form) => masked.replaceAll(form, '[secret]'), text);
 }

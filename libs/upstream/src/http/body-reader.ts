@@ -32,6 +32,7 @@ export function wholeBodyReader(onBody: (text: string) => void): BodyReader {
 export function eventReader(onEvent: (event: EventSourceMessage) => void): BodyReader {
   const decoder = new StringDecoder();
   let bytes = 0;
+  let begun = false;
   let endedInCr = false;
   const parser = createParser({
     onEvent(event) {
@@ -47,8 +48,13 @@ export function eventReader(onEvent: (event: EventSourceMessage) => void): BodyR
     write(chunk) {
       bytes += chunk.length;
       if (bytes > LIMITS.resultBytes) throw tooLarge();
-      // The parser holds a final CR back to see whether LF follows, which would stall a stream that ends lines in CR.
-      const text = decoder.write(endedInCr && chunk[0] === 0x0a ? chunk.subarray(1) : chunk);
+      const decoded = decoder.write(chunk);
+      if (decoded === '') return;
+      // The parser knows a byte order mark only as undecoded bytes, and would take this one for part of a field's name.
+      const skip = begun ? endedInCr && decoded.startsWith('\n') : decoded.startsWith('\uFEFF');
+      const text = skip ? decoded.slice(1) : decoded;
+      begun = true;
+      // It also holds a final CR back to see whether LF follows, which would stall a stream that ends lines in CR.
       endedInCr = text.endsWith('\r');
       parser.feed(endedInCr ? `${text}\n` : text);
     },

@@ -59,7 +59,8 @@ export class Transfer implements Dispatcher.DispatchHandler {
   onResponseStart(_: unknown, status: number, headers: ResponseHeaders): void {
     if (status < 200) return;
     this.guard(() => {
-      if (status === 307 || status === 308) this.redirect = this.nextHop(String(headers.location));
+      const { location } = headers;
+      if ((status === 307 || status === 308) && typeof location === 'string') this.redirect = this.nextHop(location);
       else this.reader = this.observer.onResponse(status, headers);
     });
   }

@@ -1,0 +1,98 @@
+import { inspect } from 'node:util';
+import { describe, expect, it } from 'vitest';
+import {
+  bearerOf,
+  isSameSecret,
+  Keyring,
+  maskSecrets,
+  newKeySecret,
+  SecretKey,
+  tenantOfKeySecret,
+} from '../src/index.ts';
+
+describe('a sealed value', () => {
+  const key = SecretKey.generate();
+  const sealed = key.seal('plain', 'here');
+
+  it('opens only with its key and context', () => {
+    expect(key.open(sealed, 'here').toString()).toBe('plain');
+    expect(key.tryOpen(sealed, 'there')).toBeUndefined();
+    expect(() => key.derive('other').open(sealed, 'here')).toThrow('does not open');
+  });
+
+  it('does not open with any byte changed or cut', () => {
+    for (const [at, byte] of sealed.entries()) {
+      expect(key.tryOpen(sealed.with(at, byte ^ 1), 'here')).toBeUndefined();
+      expect(key.tryOpen(sealed.subarray(0, at), 'here')).toBeUndefined();
+    }
+  });
+
+  it('differs each time, and may be empty', () => {
+    expect(key.seal('plain', 'here')).not.toEqual(sealed);
+    expect(key.open(key.seal('', 'here'), 'here')).toHaveLength(0);
+  });
+});
+
+describe('a key', () => {
+  it('prints as nothing', () => {
+    const key = SecretKey.generate();
+    expect([JSON.stringify(key), inspect(key, { showHidden: true })]).toEqual(['{}', 'SecretKey {}']);
+  });
+
+  it('is the same on every replica, and another for each purpose', () => {
+    const master = SecretKey.generate();
+    const digest = (purpose: string) =>
+      new Keyring(new SecretKey(master.export())).installationKey(purpose).digest('x');
+    expect(digest('bridge')).toBe(digest('bridge'));
+    expect(digest('bridge')).not.toBe(digest('sessions'));
+  });
+
+  it('of one tenant is of no use to another', () => {
+    const keyring = new Keyring(SecretKey.generate());
+    const [acme, other] = ['acme', 'other'].map((id) => ({ id, dataKey: keyring.newDataKey(id) }));
+    const sealed = keyring.keysOf(acme!).storage.seal('plain', 'server');
+    expect(keyring.keysOf(acme!).storage.tryOpen(sealed, 'server')).toBeDefined();
+    expect(keyring.keysOf(other!).storage.tryOpen(sealed, 'server')).toBeUndefined();
+    expect(() => keyring.keysOf({ id: 'other', dataKey: acme!.dataKey })).toThrow('does not open');
+  });
+});
+
+describe('a key’s secret', () => {
+  const tenantId = '0199c0de-0000-7000-8000-00000000abcd';
+  const secret = newKeySecret(tenantId);
+
+  it('names its tenant, if it is whole', () => {
+    expect(tenantOfKeySecret(secret)).toBe(tenantId);
+    for (const broken of [secret.slice(0, -1), `${secret}\n`, '']) expect(tenantOfKeySecret(broken)).toBeUndefined();
+  });
+
+  it('is read from a bearer header, and equals only itself', () => {
+    expect([`bearer  ${secret}`, `Basic ${secret}`, 'Bearer '].map(bearerOf)).toEqual([secret, undefined, undefined]);
+    expect([secret, newKeySecret(tenantId), ''].map((given) => isSameSecret(given, secret))).toEqual([
+      true,
+      false,
+      false,
+    ]);
+  });
+});
+
+describe('masking', () => {
+  it('hides a secret wherever it stands, with or without its scheme', () => {
+    expect(maskSecrets('Bearer t0ps3cr3t, t0ps3cr3t', ['Bearer t0ps3cr3t'])).toBe('[secret], [secret]');
+  });
+
+  it('hides all of a secret that contains another', () => {
+    expect(maskSecrets('abcdef-ghijkl', ['abcdef', 'abcdef-ghijkl'])).toBe('[secret]');
+  });
+
+  it('hides a secret that was quoted in JSON or in a URL', () => {
+    const secret = 'p@ss"word/1';
+    expect(maskSecrets(`${JSON.stringify(secret)} ${encodeURIComponent(secret)}`, [secret])).toBe(
+      '"[secret]" [secret]',
+    );
+  });
+
+  it('leaves values too short to be secrets, which would garble the text', () => {
+    expect(maskSecrets('exit code 1 is true', ['1', 'true', ''])).toBe('exit code 1 is true');
+  });
+});
