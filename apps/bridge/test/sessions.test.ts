@@ -1,4 +1,6 @@
-import { EVENT_STREAM_HEADERS } from '@sluice/protocol';
+import type { ServerResponse } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { EVENT_STREAM_HEADERS, eventFrame } from '@sluice/protocol';
 import { RELEASE_METHOD } from '@sluice/upstream';
 import { describe, expect, it } from 'vitest';
 import { serve, sessionServer } from './session-server.ts';
@@ -84,6 +86,32 @@ describe('listening to a URL', () => {
     await expect.poll(watch.changes).toBe(1);
     watch.cancel();
     await expect.poll(() => server.sessions.size).toBe(0);
+  });
+});
+
+describe('an HTTP+SSE session', () => {
+  it('fails only a call whose answer is too deep, and is replaced when its stream ends', async () => {
+    let stream: ServerResponse;
+    const calls: unknown[] = [];
+    const target = await serve(async (incoming, response) => {
+      if (incoming.method === 'GET') {
+        stream = response.writeHead(200, EVENT_STREAM_HEADERS);
+        return stream.write('event: endpoint\r\ndata: /messages\r\n\r\n');
+      }
+      if (incoming.url !== '/messages') return response.writeHead(405).end();
+      const { id, params } = (await json(incoming)) as { id?: number; params?: { name?: string } };
+      response.writeHead(202).end();
+      if (params?.name) calls.push(params.name);
+      if (params?.name === 'drop') return stream.end();
+      const result = params?.name === 'deep' ? '['.repeat(500) + ']'.repeat(500) : '{"protocolVersion":"2024-11-05"}';
+      return id && stream.write(eventFrame(`{"jsonrpc":"2.0","id":${id},"result":${result}}`));
+    });
+    const ada = (await testBridge()).client(target);
+
+    await expect(ada.call('deep')).rejects.toMatchObject({ reason: 'too-large' });
+    await expect(ada.call('drop')).rejects.toMatchObject({ reason: 'unreachable', mayHaveRun: true });
+    await ada.call('any');
+    expect(calls).toEqual(['deep', 'drop', 'any']);
   });
 });
 
