@@ -1,0 +1,59 @@
+import type pg from 'pg';
+
+export interface TenantVersion {
+  readonly id: string;
+  readonly version: number;
+}
+
+export interface TenantSummary {
+  readonly id: string;
+  readonly name: string;
+  readonly title: string;
+  readonly suspended: boolean;
+  readonly limits: unknown;
+  readonly createdAt: Date;
+}
+
+export interface ServerRef {
+  readonly tenantId: string;
+  readonly serverId: string;
+}
+
+/** Every read that crosses tenants. Each is a function in the migrations, since row security allows no other way. */
+export class AcrossTenants {
+  constructor(private readonly pool: pg.Pool) {}
+
+  async findTenant(name: string): Promise<TenantVersion | undefined> {
+    return (await this.call<TenantVersion>('find_tenant($1)', name))[0];
+  }
+
+  tenantVersions(ids: readonly string[]): Promise<TenantVersion[]> {
+    return this.call('tenant_versions($1)', ids);
+  }
+
+  listTenants(after: string, most: number): Promise<TenantSummary[]> {
+    return this.call('list_tenants($1, $2)', after, most);
+  }
+
+  tenantsUsingTemplate(name: string): Promise<{ id: string }[]> {
+    return this.call('tenants_using_template($1)', name);
+  }
+
+  tenantsToSeal(): Promise<{ id: string }[]> {
+    return this.call('tenants_to_seal()');
+  }
+
+  /** Tenants take turns in the order, so that one with many servers can't crowd out the rest. */
+  listingsBehind(most: number): Promise<ServerRef[]> {
+    return this.call('listings_behind($1)', most);
+  }
+
+  /** `reach` changes whenever the way to the server does. */
+  listingsToWatch(): Promise<(ServerRef & { reach: string })[]> {
+    return this.call('listings_to_watch()');
+  }
+
+  private async call<Row extends pg.QueryResultRow>(signature: string, ...values: unknown[]): Promise<Row[]> {
+    return (await this.pool.query<Row>(`SELECT * FROM ${signature}`, values)).rows;
+  }
+}

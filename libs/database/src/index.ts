@@ -1,0 +1,14 @@
+export * from './across-tenants.ts';
+export * from './database.ts';
+export * from './errors.ts';
+export type {
+  Definition as DefinitionRow,
+  Key as KeyRow,
+  Listing as ListingRow,
+  Principal as PrincipalRow,
+  Prisma,
+  Server as ServerRow,
+  Template as TemplateRow,
+  Tenant as TenantRow,
+} from './generated/client.ts';
+export * from './migrate.ts';
