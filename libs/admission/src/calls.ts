@@ -1,0 +1,28 @@
+import type { CatalogTool } from '@sluice/catalog';
+import type { JsonObject } from '@sluice/protocol';
+
+// A call at each stage of its admission. Each gate takes what the one before returns, so skipping one doesn't compile.
+
+export interface ToolRequest {
+  readonly name: string;
+  readonly arguments: unknown;
+}
+
+export interface ResolvedCall {
+  readonly stage: 'resolved';
+  readonly tool: CatalogTool;
+  readonly arguments: unknown;
+}
+
+export interface ParsedCall {
+  readonly stage: 'parsed';
+  readonly tool: CatalogTool;
+  readonly arguments: JsonObject;
+}
+
+/** The only thing that can be dispatched. */
+export interface PermittedCall {
+  readonly stage: 'permitted';
+  readonly tool: CatalogTool;
+  readonly arguments: JsonObject;
+}

@@ -1,0 +1,12 @@
+import type { CallerView } from '@sluice/policy';
+import type { ResolvedCall, ToolRequest } from '../calls.ts';
+import { removedTool, unknownTool } from '../refusals/stale-name.ts';
+import { pass, refuse, type Verdict } from '../verdict.ts';
+
+// The view holds only what role and scope allow, so a hidden tool and an absent one take the same path.
+export function resolveTool({ name, arguments: args }: ToolRequest, view: CallerView): Verdict<ResolvedCall> {
+  const tool = view.find(name);
+  if (tool) return pass({ stage: 'resolved', tool, arguments: args });
+  const removed = view.findRemoved(name);
+  return refuse(removed ? removedTool(name, removed, view) : unknownTool(name, view));
+}

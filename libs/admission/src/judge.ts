@@ -1,0 +1,11 @@
+import type { CallerView } from '@sluice/policy';
+import type { PermittedCall, ToolRequest } from './calls.ts';
+import { parseArguments } from './gates/parse-arguments.ts';
+import { resolveTool } from './gates/resolve-tool.ts';
+import { validateArguments } from './gates/validate-arguments.ts';
+import type { Verdict } from './verdict.ts';
+
+/** Every call to a connected tool passes these gates, in this order. */
+export function judge(request: ToolRequest, view: CallerView): Verdict<PermittedCall> {
+  return resolveTool(request, view).andThen(parseArguments).andThen(validateArguments);
+}

@@ -1,0 +1,45 @@
+import type { Refusal } from '../verdict.ts';
+
+export interface DispatchFailure {
+  readonly reason: 'unreachable' | 'unauthorized' | 'timeout' | 'cancelled' | 'rejected' | 'malformed' | 'too-large';
+  readonly message: string;
+  readonly mayHaveRun: boolean;
+}
+
+const WHAT_HAPPENED = {
+  unreachable: 'is unavailable',
+  unauthorized: 'refused the credentials that Sluice holds for it, which an administrator must renew',
+  timeout: 'did not answer in time',
+  cancelled: 'had not answered when the call was cancelled',
+  rejected: 'is unavailable: it answered with an HTTP error',
+  malformed: 'gave an answer that Sluice could not use',
+};
+
+/** A failure's own message may name addresses or quote the server, so a model gets only its kind. */
+export function failedDispatch(server: string, { reason, message, mayHaveRun }: DispatchFailure): Refusal {
+  if (reason === 'too-large') {
+    return {
+      code: 'result.withheld',
+      text: `The call ran, but its result can't be passed on. ${message} Ask for less at a time, and don't repeat a write.`,
+    };
+  }
+  const advice = mayHaveRun
+    ? 'The call may have run. Check whether it took effect before you repeat it.'
+    : 'The call did not run, so it is safe to try again later.';
+  return {
+    code: reason === 'timeout' ? 'upstream.timeout' : 'upstream.unavailable',
+    text: `The server "${server}" ${WHAT_HAPPENED[reason]}. ${advice} Other servers' tools are not affected.`,
+  };
+}
+
+export function serverBusy(server: string, maxConcurrent: number): Refusal {
+  return {
+    code: 'upstream.unavailable',
+    text: `The server "${server}" is at its limit of ${maxConcurrent} calls at once. The call did not run. Try again shortly.`,
+  };
+}
+
+export const AUDIT_UNAVAILABLE: Refusal = {
+  code: 'audit.unavailable',
+  text: 'The call did not run, because it could not be written to the audit log. Try again shortly.',
+};

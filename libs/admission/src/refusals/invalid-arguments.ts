@@ -1,0 +1,21 @@
+import type { CatalogTool } from '@sluice/catalog';
+import { stringifyJson } from '@sluice/protocol';
+import type { Refusal } from '../verdict.ts';
+
+const LONGEST_SCHEMA = 40_000;
+
+export function invalidArguments(tool: CatalogTool, faults: readonly string[]): Refusal {
+  // The server's own schema, since the one in the list may be simplified, and the faults are against this one.
+  const schema = stringifyJson(tool.definition.body.inputSchema ?? tool.shown.inputSchema);
+  return {
+    code: 'arguments.invalid',
+    text: [
+      `${tool.name} was not called, because the arguments don't fit:`,
+      ...faults.map((fault) => `- ${fault}`),
+      schema.length > LONGEST_SCHEMA
+        ? 'Its input schema is too long to repeat here, and may have changed since you read it.'
+        : `Correct them and call again. Its current input schema: ${schema}`,
+    ].join('\n'),
+    about: tool,
+  };
+}

@@ -1,0 +1,36 @@
+import { asObject, forwardableMeta, type JsonObject, type Reply, type RpcError } from '@sluice/protocol';
+import type { Refusal } from './verdict.ts';
+
+export function refusalResult({ code, text }: Refusal, admissionId: string): JsonObject {
+  return {
+    content: [{ type: 'text', text }],
+    isError: true,
+    _meta: { 'sluice/code': code, 'sluice/admission': admissionId },
+  };
+}
+
+/** The server's result as it came, but for the keys of `_meta` that belong to one hop or to Sluice. */
+export function passedResult(result: JsonObject, admissionId: string): JsonObject {
+  return { ...result, _meta: { ...forwardableMeta(result._meta), 'sluice/admission': admissionId } };
+}
+
+/** Clients keep protocol errors from the model, so a server's is told in band. It has no code: nothing was refused. */
+export function serverErrorResult(server: string, error: RpcError, admissionId: string): JsonObject {
+  return {
+    content: [{ type: 'text', text: `The server "${server}" answered with error ${error.code}: ${error.message}` }],
+    isError: true,
+    _meta: { 'sluice/error': error, 'sluice/admission': admissionId },
+  };
+}
+
+const DENIAL = /^(mcp error \d+ |error )*(unknown tool|no such tool|tool (not found|disabled|does not exist))$/;
+
+/** Whether a server says no more than that it doesn't know the tool. SDKs word this differently, some in a result. */
+export function deniesTool({ result, error }: Reply, tool: string): boolean {
+  const content = result?.isError === true && Array.isArray(result.content) ? result.content : [];
+  const text = error?.message ?? asObject(content[0]).text;
+  if (typeof text !== 'string' || text.length > 500) return false;
+  const at = text.lastIndexOf(tool);
+  const forms = at === -1 ? [text] : [text, text.slice(0, at) + text.slice(at + tool.length)];
+  return forms.some((form) => DENIAL.test(form.toLowerCase().replace(/\W+/g, ' ').trim()));
+}

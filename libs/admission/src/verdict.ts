@@ -1,0 +1,40 @@
+import type { CatalogTool } from '@sluice/catalog';
+import type { RefusalCode } from '@sluice/contracts';
+
+export interface Refusal {
+  readonly code: RefusalCode;
+  /** For the model: what was refused, and what to try. */
+  readonly text: string;
+  /** The tool that was meant, where that is known. */
+  readonly about?: Pick<CatalogTool, 'server' | 'tool'> & Partial<Pick<CatalogTool, 'definition'>>;
+}
+
+export type Verdict<T> = Passed<T> | Refused<T>;
+
+class Passed<T> {
+  readonly refusal = undefined;
+
+  constructor(readonly value: T) {}
+
+  andThen<Next>(gate: (value: T) => Verdict<Next>): Verdict<Next> {
+    return gate(this.value);
+  }
+}
+
+class Refused<T> {
+  readonly value = undefined;
+
+  constructor(readonly refusal: Refusal) {}
+
+  andThen<Next>(_gate: (value: T) => Verdict<Next>): Verdict<Next> {
+    return new Refused(this.refusal);
+  }
+}
+
+export function pass<T>(value: T): Verdict<T> {
+  return new Passed(value);
+}
+
+export function refuse<T>(refusal: Refusal): Verdict<T> {
+  return new Refused(refusal);
+}

@@ -1,0 +1,31 @@
+import { asObject, type JsonObject, parseJson } from '@sluice/protocol';
+import { compileValidator, type Validator } from './schema/compile-validator.ts';
+import { type HeaderParam, headerParamsOf } from './schema/param-headers.ts';
+
+/** One immutable version of a tool. What is costly to work out from it is worked out on first use, and kept. */
+export class Definition {
+  readonly body: JsonObject;
+  #validator: Validator | undefined;
+  #headerParams: readonly HeaderParam[] | undefined;
+
+  constructor(
+    readonly tool: string,
+    readonly hash: string,
+    json: string,
+  ) {
+    this.body = asObject(parseJson(json));
+  }
+
+  get validator(): Validator {
+    return (this.#validator ??= compileValidator(argumentSchemaOf(this.body)));
+  }
+
+  get headerParams(): readonly HeaderParam[] {
+    return (this.#headerParams ??= headerParamsOf(asObject(this.body.inputSchema)));
+  }
+}
+
+/** Arguments are always an object, so a schema that names another type is mistaken, and would refuse every call. */
+export function argumentSchemaOf(body: JsonObject): JsonObject {
+  return { ...asObject(body.inputSchema), type: 'object' };
+}

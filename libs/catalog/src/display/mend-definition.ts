@@ -1,0 +1,69 @@
+import { asObject, isObject, type JsonObject, mapValues } from '@sluice/protocol';
+
+const isString = (value: unknown) => typeof value === 'string';
+const isBoolean = (value: unknown) => typeof value === 'boolean';
+const isStringList = (value: unknown) => Array.isArray(value) && value.every(isString);
+
+type Shape = Readonly<Record<string, (value: unknown) => boolean>>;
+
+const TOOL: Shape = {
+  title: isString,
+  description: isString,
+  annotations: isObject,
+  outputSchema: isObject,
+  _meta: isObject,
+  execution: (value) => isObject(value) && /^(undefined|required|optional|forbidden)$/.test(String(value.taskSupport)),
+  icons: (value) => Array.isArray(value) && value.every(isIcon),
+};
+const ANNOTATIONS: Shape = {
+  title: isString,
+  readOnlyHint: isBoolean,
+  destructiveHint: isBoolean,
+  idempotentHint: isBoolean,
+  openWorldHint: isBoolean,
+};
+const ICON: Shape = {
+  mimeType: isString,
+  sizes: isStringList,
+  theme: (value) => value === 'light' || value === 'dark',
+};
+const OBJECT_SCHEMA: Shape = { $schema: isString, properties: isObject, required: isStringList };
+
+function isIcon(icon: unknown): boolean {
+  return (
+    isObject(icon) && isString(icon.src) && Object.keys(keepFitting(icon, ICON)).length === Object.keys(icon).length
+  );
+}
+
+/** Drops the known fields that have the wrong type, null included. Unknown fields stay. */
+function keepFitting(object: JsonObject, shape: Shape): JsonObject {
+  return Object.fromEntries(
+    Object.entries(object).filter(([key, value]) => !Object.hasOwn(shape, key) || shape[key]!(value)),
+  );
+}
+
+function asObjectSchema(schema: JsonObject): JsonObject {
+  const mended: JsonObject = { ...keepFitting(schema, OBJECT_SCHEMA), type: 'object' };
+  if (isObject(mended.properties)) {
+    mended.properties = mapValues(mended.properties, (value) => (value === false ? { not: {} } : asObject(value)));
+  }
+  return mended;
+}
+
+/** Mends what would make the official clients reject the whole list for the sake of one tool. */
+export function mendDefinition(definition: JsonObject): JsonObject {
+  const mended = keepFitting(definition, TOOL);
+  mended.inputSchema = asObjectSchema(asObject(definition.inputSchema));
+  if (isObject(mended.annotations)) mended.annotations = keepFitting(mended.annotations, ANNOTATIONS);
+  if (isObject(mended._meta)) {
+    mended._meta = Object.fromEntries(Object.entries(mended._meta).filter(([key]) => !key.startsWith('sluice/')));
+  }
+
+  const output = mended.outputSchema;
+  if (isObject(output) && (output.type ?? (output.properties && 'object')) === 'object') {
+    mended.outputSchema = asObjectSchema(output);
+  } else {
+    delete mended.outputSchema;
+  }
+  return mended;
+}

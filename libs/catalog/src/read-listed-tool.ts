@@ -1,0 +1,43 @@
+import { hash } from 'node:crypto';
+import { LIMITS } from '@sluice/contracts';
+import { asObject, canonicalJson, isObject, type JsonObject, stringifyJson } from '@sluice/protocol';
+import { argumentSchemaOf } from './definition.ts';
+import { mendDefinition } from './display/mend-definition.ts';
+import { hasRootConditions } from './display/simplify-schema.ts';
+import { compileValidator } from './schema/compile-validator.ts';
+
+export interface ListedTool {
+  readonly tool: string;
+  /** SHA-256 over the canonical JSON of all that the server said of the tool. */
+  readonly hash: string;
+  readonly json: string;
+  readonly body: JsonObject;
+}
+
+/** Reads one entry of a server's list. A string says why it can't be served. */
+export function readListedTool(entry: unknown): ListedTool | string {
+  if (!isObject(entry) || typeof entry.name !== 'string' || entry.name === '') return 'An entry has no name.';
+  const tool = entry.name;
+  if (tool.length > LIMITS.toolNameLength || /\p{Cc}/u.test(tool) || !tool.isWellFormed()) {
+    return `${JSON.stringify(tool.slice(0, 60))} is over ${LIMITS.toolNameLength} characters, or has control characters.`;
+  }
+  const json = stringifyJson(entry);
+  if (Buffer.byteLength(json) > LIMITS.definitionBytes) {
+    return `${tool} is over ${LIMITS.definitionBytes / 1024} KB.`;
+  }
+  return { tool, hash: hash('sha256', canonicalJson(entry)), json, body: entry };
+}
+
+/** What an administrator should know about how a tool is served. It compiles the schema, so it is not cheap. */
+export function warningsAbout({ tool, body }: ListedTool): string[] {
+  const schema = asObject(body.inputSchema);
+  return [
+    compileValidator(argumentSchemaOf(body)).warning,
+    schema.type !== 'object' && 'its input schema is not of type object, and is shown as one',
+    hasRootConditions(schema) &&
+      'its input schema has conditions at the root, which Claude Code and the Anthropic API refuse, so they are shown in its description',
+    isObject(body.outputSchema) &&
+      !mendDefinition(body).outputSchema &&
+      'its output schema is not of type object, which clients before 2026-07-28 refuse, so it is withheld',
+  ].flatMap((warning) => (warning ? [`${tool}: ${warning}.`] : []));
+}

@@ -1,0 +1,41 @@
+import { LIMITS } from '@sluice/contracts';
+import { type JsonObject, withDoubles } from '@sluice/protocol';
+import { mapSubschemas } from './map-subschemas.ts';
+
+/** Marks each reference, so that the validator can count how many it follows. */
+export const STEP_KEYWORD = 'sluiceStep';
+
+/** A copy of an untrusted schema that is bounded, and says in today's words what older dialects meant. */
+export function prepareSchema(schema: JsonObject): JsonObject {
+  let nodes = 0;
+
+  function prepare(node: JsonObject, depth: number): JsonObject {
+    if (++nodes > LIMITS.schemaNodes) throw new Error(`it has more than ${LIMITS.schemaNodes} subschemas`);
+    if (depth > LIMITS.schemaDepth) throw new Error(`it is nested more than ${LIMITS.schemaDepth} levels deep`);
+
+    const prepared = mapSubschemas(node, (child) => prepare(child, depth + 1));
+    for (const [keyword, value] of Object.entries(prepared)) {
+      if (IGNORED.has(keyword) || (value === null && keyword !== 'const')) delete prepared[keyword];
+    }
+    if (prepared.$ref ?? prepared.$dynamicRef ?? prepared.$recursiveRef) prepared[STEP_KEYWORD] = true;
+    return modernise(prepared);
+  }
+
+  return prepare(withDoubles(schema) as JsonObject, 1);
+}
+
+/** Annotations, and what would change how the validator itself works. */
+const IGNORED = new Set(['$async', '$schema', 'id', 'default', 'description', 'examples', 'title', STEP_KEYWORD]);
+
+function modernise(node: JsonObject): JsonObject {
+  for (const [flag, bound] of [
+    ['exclusiveMinimum', 'minimum'],
+    ['exclusiveMaximum', 'maximum'],
+  ] as const) {
+    if (typeof node[flag] === 'boolean') node[flag] = node[flag] ? node[bound] : undefined;
+  }
+  if (Array.isArray(node.items)) [node.prefixItems, node.items] = [node.items, node.additionalItems];
+  if (typeof node.required === 'boolean') delete node.required;
+  if (node.type === undefined || node.nullable !== true) delete node.nullable;
+  return node;
+}

@@ -1,0 +1,3 @@
+export * from './count-tokens.ts';
+export * from './quota.ts';
+export * from './result-tokens.ts';

@@ -1,0 +1,40 @@
+import type { ToolFacts } from '@sluice/catalog';
+import { type Limits, type Permission, PERMISSIONS } from '@sluice/contracts';
+import type { RoleRule, ScopeRule } from './rules.ts';
+
+/** What one credential may do: its principal's roles, narrowed by its scopes if it has any. */
+export interface Access {
+  readonly roles: readonly RoleRule[];
+  readonly scopes: readonly ScopeRule[] | undefined;
+}
+
+const DEFAULT_LIMITS = { callsPerMinute: 6000, tokensPerHour: 20_000_000, maxResultTokens: 25_000 };
+
+export function mayUse({ roles, scopes }: Access, tool: ToolFacts): boolean {
+  return (
+    roles.some((role) => role.allows(tool)) &&
+    !roles.some((role) => role.denies(tool)) &&
+    (scopes?.some((scope) => scope.allows(tool)) ?? true)
+  );
+}
+
+export function expandPermissions(named: readonly (Permission | '*')[] = []): Permission[] {
+  return PERMISSIONS.filter((permission) => named.includes('*') || named.includes(permission));
+}
+
+export function permissionsOf({ roles, scopes }: Access): Permission[] {
+  const ofRoles = expandPermissions(roles.flatMap(({ spec }) => spec.permissions ?? []));
+  const ofScopes = scopes && expandPermissions(scopes.flatMap(({ spec }) => spec.permissions ?? []));
+  return ofRoles.filter((permission) => ofScopes?.includes(permission) ?? true);
+}
+
+/** The highest that any role states. A default counts only where no role states a limit, so a role can lower it. */
+export function limitsOf({ roles }: Access): Required<Limits> {
+  const highest = (name: keyof Limits) =>
+    Math.max(0, ...roles.map(({ spec }) => spec.limits?.[name] ?? 0)) || DEFAULT_LIMITS[name];
+  return {
+    callsPerMinute: highest('callsPerMinute'),
+    tokensPerHour: highest('tokensPerHour'),
+    maxResultTokens: highest('maxResultTokens'),
+  };
+}

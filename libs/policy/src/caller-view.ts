@@ -1,0 +1,54 @@
+import { type CatalogTool, exposedNames, hashedName, plainName, type RemovedTool } from '@sluice/catalog';
+import { compareText } from '@sluice/protocol';
+import { type Access, mayUse } from './access.ts';
+import type { EndpointRule } from './rules.ts';
+
+export interface Catalog {
+  /** In a fixed order. */
+  readonly tools: readonly CatalogTool[];
+  readonly removed: readonly RemovedTool[];
+  readonly maxNameLength: number;
+}
+
+/** All that exists for one caller at one MCP URL. What it can list, find and call is read from here and nowhere else. */
+export class CallerView {
+  readonly tools: readonly CatalogTool[];
+  private readonly byName: ReadonlyMap<string, CatalogTool>;
+  private removedByName: ReadonlyMap<string, RemovedTool> | undefined;
+
+  constructor(
+    private readonly catalog: Catalog,
+    readonly access: Access,
+    readonly endpoint: EndpointRule | undefined,
+  ) {
+    this.tools = toolsAt(catalog, endpoint).filter((tool) => !tool.disabled && mayUse(access, tool));
+    this.byName = new Map(this.tools.map((tool) => [tool.name, tool]));
+  }
+
+  find(name: string): CatalogTool | undefined {
+    return this.byName.get(name);
+  }
+
+  /** A tool that has gone, if this caller could use it were it still there. */
+  findRemoved(name: string): RemovedTool | undefined {
+    const { catalog, access, endpoint } = this;
+    const unprefixed = { prefix: false, maxLength: catalog.maxNameLength };
+    const namesOf = (tool: RemovedTool) =>
+      endpoint?.spec.prefix === false ? [plainName(tool, false), hashedName(tool, unprefixed)] : [tool.name];
+    this.removedByName ??= new Map(
+      catalog.removed
+        .filter((tool) => mayUse(access, tool) && (endpoint?.allows(tool) ?? true))
+        .flatMap((tool) => namesOf(tool).map((known) => [known, tool] as const)),
+    );
+    return this.removedByName.get(name);
+  }
+}
+
+// Names are given before roles narrow the list, so that every caller knows a tool by the same name.
+function toolsAt(catalog: Catalog, endpoint: EndpointRule | undefined): readonly CatalogTool[] {
+  if (!endpoint) return catalog.tools;
+  const tools = catalog.tools.filter((tool) => endpoint.allows(tool));
+  if (endpoint.spec.prefix) return tools;
+  const names = exposedNames(tools, { prefix: false, maxLength: catalog.maxNameLength });
+  return tools.map((tool, index) => tool.unprefixed(names[index]!)).toSorted((a, b) => compareText(a.name, b.name));
+}
