@@ -1,0 +1,64 @@
+import { type AuditWriter, type Draft, type Entry, newDraft, type Outcome } from '@sluice/audit';
+import { asObject, asString } from '@sluice/protocol';
+import { type Exchange, StaleSnapshot } from '../exchange.ts';
+
+const TRACE_PARENT = /^[0-9a-f]{2}-([0-9a-f]{32})-/;
+
+/** Time for the outcome to be written after the last moment at which a call can end. */
+const DEADLINE_MARGIN_MS = 30_000;
+
+/** The record of one admission in the making. It ends by `record` alone, or by `begin` and then `finish`. */
+export class Admission {
+  readonly draft: Draft;
+  private readonly startedMs = performance.now();
+
+  constructor(
+    private readonly writer: AuditWriter,
+    kind: string,
+    private readonly exchange: Exchange,
+  ) {
+    const { caller, peer, request } = exchange;
+    const actor = { ...caller.credential.actor, client: peer.client };
+    this.draft = newDraft(kind, { actor, sourceIp: caller.visit.sourceIp });
+    this.draft.endpoint = caller.visit.endpoint;
+    this.draft.traceId = asString(asObject(request.params._meta).traceparent)?.match(TRACE_PARENT)?.[1];
+  }
+
+  get id(): string {
+    return this.draft.id;
+  }
+
+  /** Records an admission that dispatches nothing. False if it could not be written, and so must not be answered. */
+  record(outcome: Outcome): Promise<boolean> {
+    return this.commit({ type: 'record', draft: { ...this.draft, ...outcome, durationMs: this.elapsedMs() } });
+  }
+
+  /** Records the intent to dispatch a call that ends within `withinMs`. False if the call must not be made. */
+  async begin(withinMs: number): Promise<boolean> {
+    const deadlineMs = Date.now() + withinMs + DEADLINE_MARGIN_MS;
+    if (await this.commit({ type: 'intent', draft: this.draft, deadlineMs })) return true;
+    // The commit may have gone through with only its answer lost. Then the record must say that nothing was sent.
+    void this.finish({ decision: 'refused', code: 'audit.unavailable' });
+    return false;
+  }
+
+  /** The call has run, so it is answered even if this write has to be tried again later. */
+  finish(outcome: Outcome): Promise<void> {
+    return this.writer.commitEventually(this.exchange.caller.snapshot.id, {
+      type: 'outcome',
+      id: this.id,
+      outcome: { ...outcome, durationMs: this.elapsedMs() },
+    });
+  }
+
+  // The condition is what makes a revocation hold at once: a stale gateway learns of it here, before it dispatches.
+  private async commit(entry: Entry): Promise<boolean> {
+    const commit = await this.writer.commit(this.exchange.caller.snapshot.id, this.exchange.condition, entry);
+    if (commit === 'stale') throw new StaleSnapshot();
+    return commit === 'committed';
+  }
+
+  private elapsedMs(): number {
+    return Math.round(performance.now() - this.startedMs);
+  }
+}

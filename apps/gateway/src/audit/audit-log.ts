@@ -1,0 +1,68 @@
+import { type BeforeApplicationShutdown, Injectable, type OnModuleInit } from '@nestjs/common';
+import { AuditWriter, type Draft } from '@sluice/audit';
+import { Database } from '@sluice/database';
+import { Logger, Ticker } from '@sluice/runtime';
+import type { Exchange } from '../exchange.ts';
+import { Admission } from './admission.ts';
+
+const BEAT_MS = 1000;
+
+interface Tally {
+  readonly tenantId: string;
+  readonly draft: Draft;
+  count: number;
+}
+
+/** The gateway's side of the audit log. */
+@Injectable()
+export class AuditLog implements OnModuleInit, BeforeApplicationShutdown {
+  private readonly writer: AuditWriter;
+  private readonly ticker: Ticker;
+  private readonly tallies = new Map<string, Tally>();
+
+  constructor(database: Database, log: Logger) {
+    this.writer = new AuditWriter(database.auditLane, log);
+    this.ticker = new Ticker("The gateway's heartbeat", BEAT_MS, log, async () => {
+      await this.writeTallies();
+      await this.writer.beat();
+    });
+  }
+
+  // The worker must have heard of this gateway before its first intent.
+  async onModuleInit(): Promise<void> {
+    await this.writer.beat();
+    this.ticker.start();
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    await this.ticker.stop();
+    await this.writeTallies();
+    await this.writer.close();
+  }
+
+  open(kind: string, exchange: Exchange): Admission {
+    return new Admission(this.writer, kind, exchange);
+  }
+
+  /**
+   * For refusals that can come in floods, which must not turn the log into the outage. Those of one actor and code in
+   * one beat share the first one's record, with a count. Returns its id.
+   */
+  count(tenantId: string, draft: Draft): string {
+    const key = `${tenantId} ${draft.kind} ${draft.actor.id} ${draft.code}`;
+    const tally = this.tallies.get(key) ?? { tenantId, draft, count: 0 };
+    this.tallies.set(key, tally);
+    tally.count++;
+    return tally.draft.id;
+  }
+
+  private async writeTallies(): Promise<void> {
+    const tallies = [...this.tallies.values()];
+    this.tallies.clear();
+    await Promise.all(
+      tallies.map(({ tenantId, draft, count }) =>
+        this.writer.commit(tenantId, undefined, { type: 'record', draft: { ...draft, detail: { count } } }),
+      ),
+    );
+  }
+}

@@ -1,0 +1,32 @@
+import type { CallerView } from '@sluice/policy';
+import { hashSecret } from '@sluice/secrets';
+import { type Credential, isUsable, type Snapshot } from '@sluice/tenancy';
+
+/** What an HTTP request says of who sends it and where to. */
+export interface Visit {
+  readonly tenant: string;
+  readonly endpoint: string | undefined;
+  readonly secret: string | undefined;
+  readonly sourceIp: string;
+}
+
+export interface Caller {
+  readonly visit: Visit;
+  readonly snapshot: Snapshot;
+  readonly credential: Credential;
+  readonly view: CallerView;
+}
+
+export type Denial = 'credential' | 'suspended' | 'endpoint';
+
+/** Who a visitor is, according to one snapshot. */
+export function identify(visit: Visit, snapshot: Snapshot | undefined, nowMs: number): Caller | Denial {
+  const credential = visit.secret === undefined ? undefined : snapshot?.credentials.get(hashSecret(visit.secret));
+  if (!snapshot || !credential || !isUsable(credential, nowMs)) return 'credential';
+  if (credential.endpoint !== undefined && credential.endpoint !== visit.endpoint) return 'credential';
+  if (snapshot.suspended) return 'suspended';
+
+  const endpoint = visit.endpoint === undefined ? undefined : snapshot.endpoints.get(visit.endpoint);
+  if (visit.endpoint !== undefined && !endpoint) return 'endpoint';
+  return { visit, snapshot, credential, view: snapshot.viewOf(credential, endpoint) };
+}

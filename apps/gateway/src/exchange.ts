@@ -1,0 +1,17 @@
+import type { RpcRequest } from '@sluice/protocol';
+import type { Caller } from './callers/caller.ts';
+import type { Responder } from './http/responder.ts';
+import type { Peer } from './wire/peer.ts';
+
+/** One attempt at answering one JSON-RPC request. */
+export interface Exchange {
+  readonly request: RpcRequest;
+  readonly caller: Caller;
+  readonly peer: Peer;
+  readonly responder: Responder;
+  /** The version that the tenant must still be at for this attempt to count. Undefined on the last attempt. */
+  readonly condition: number | undefined;
+}
+
+/** The tenant changed after the snapshot was taken. Nothing was recorded or sent, so the request is judged again. */
+export class StaleSnapshot extends Error {}

@@ -1,0 +1,33 @@
+import { Module } from '@nestjs/common';
+import { AuditLog } from './audit/audit-log.ts';
+import { Dispatcher } from './calls/dispatcher.ts';
+import { Quotas } from './calls/quotas.ts';
+import { RunningCalls } from './calls/running-calls.ts';
+import { ServerSlots } from './calls/server-slots.ts';
+import { ToolCalls } from './calls/tool-calls.ts';
+import { Callers } from './callers/callers.ts';
+import { McpRoute } from './http/mcp-route.ts';
+import { ToolLists } from './lists/tool-lists.ts';
+import { McpEndpoint } from './mcp-endpoint.ts';
+import { Methods } from './methods.ts';
+import { ChangeStreams } from './streams/change-streams.ts';
+import { Sessions } from './wire/sessions.ts';
+
+@Module({
+  providers: [
+    AuditLog,
+    Callers,
+    ChangeStreams,
+    Dispatcher,
+    McpEndpoint,
+    McpRoute,
+    Methods,
+    Quotas,
+    RunningCalls,
+    ServerSlots,
+    Sessions,
+    ToolCalls,
+    ToolLists,
+  ],
+})
+export class GatewayModule {}

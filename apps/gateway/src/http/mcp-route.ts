@@ -1,0 +1,92 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import { messageOf } from '@sluice/contracts';
+import { isOutage } from '@sluice/database';
+import { isLoopbackHost } from '@sluice/egress';
+import { encodeResponse } from '@sluice/protocol';
+import { Logger, Settings } from '@sluice/runtime';
+import { bearerOf } from '@sluice/secrets';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { RunningCalls } from '../calls/running-calls.ts';
+import { McpEndpoint } from '../mcp-endpoint.ts';
+import { ChangeStreams } from '../streams/change-streams.ts';
+import { Rejection } from './rejection.ts';
+import { Responder } from './responder.ts';
+
+type McpRequest = FastifyRequest<{ Params: { tenant: string; endpoint?: string } }>;
+
+const DRAIN_MS = 10_000;
+
+/** The MCP URLs. They bypass Nest's pipeline, which a call has no use for and would pay for. */
+@Injectable()
+export class McpRoute implements OnModuleInit, OnModuleDestroy {
+  private open = 0;
+  private draining = false;
+
+  constructor(
+    private readonly http: HttpAdapterHost,
+    private readonly endpoint: McpEndpoint,
+    private readonly streams: ChangeStreams,
+    private readonly running: RunningCalls,
+    private readonly settings: Settings,
+    private readonly log: Logger,
+  ) {}
+
+  onModuleInit(): void {
+    this.http.httpAdapter.getInstance<FastifyInstance>().register((fastify, _, done) => {
+      // The body stays unread until its sender is known.
+      fastify.removeAllContentTypeParsers();
+      fastify.addContentTypeParser('*', (_request, _payload, parsed) => parsed(null));
+      fastify.all('/mcp/:tenant/:endpoint?', (request: McpRequest, reply) => void this.serve(request, reply));
+      done();
+    });
+  }
+
+  /** Lets calls finish for a while. Those that don't are cancelled, so that each still gets its outcome. */
+  async onModuleDestroy(): Promise<void> {
+    this.draining = true;
+    this.streams.endAll();
+    await this.quiet(DRAIN_MS);
+    this.running.cancelAll();
+    await this.quiet(2000);
+  }
+
+  private async quiet(withinMs: number): Promise<void> {
+    const deadlineMs = performance.now() + withinMs;
+    while (this.open > 0 && performance.now() < deadlineMs) await sleep(20);
+  }
+
+  private async serve(request: McpRequest, reply: FastifyReply): Promise<void> {
+    const { headers, params } = request;
+    const responder = new Responder(reply.hijack().raw, headers.accept?.includes('text/event-stream') ?? false);
+    this.open++;
+    try {
+      if (this.draining) throw Rejection.of('service.unavailable', 'Sluice is stopping.', { connection: 'close' });
+      this.checkOrigin(headers.origin);
+      const { tenant, endpoint } = params;
+      const visit = { tenant, endpoint, secret: bearerOf(headers.authorization), sourceIp: request.ip };
+      await this.endpoint.serve(visit, request.raw, responder);
+    } catch (error) {
+      const rejection = error instanceof Rejection ? error : this.unexpected(error);
+      Object.assign(responder.headers, rejection.headers);
+      responder.end(rejection.status, encodeResponse(rejection.id, { error: rejection.error }));
+    } finally {
+      this.open--;
+    }
+  }
+
+  // Against DNS rebinding: a page on another site must not reach a gateway on the user's own machine.
+  private checkOrigin(origin: string | undefined): void {
+    if (origin === undefined || origin === new URL(this.settings.publicUrl).origin) return;
+    if (this.settings.local && URL.canParse(origin) && isLoopbackHost(new URL(origin).hostname)) return;
+    throw Rejection.of('origin.denied', 'Pages of this origin may not use the gateway.');
+  }
+
+  private unexpected(error: unknown): Rejection {
+    if (isOutage(error))
+      return Rejection.of('service.unavailable', 'The database is unavailable.', { 'retry-after': '2' });
+    this.log.error({ error: messageOf(error), stack: (error as Error).stack }, 'An MCP request failed');
+    return Rejection.of('internal.error', 'Sluice failed to handle the request.');
+  }
+}

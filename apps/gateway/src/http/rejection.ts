@@ -1,0 +1,20 @@
+import { type ProblemCode, PROBLEM_STATUS } from '@sluice/contracts';
+import type { RequestId, RpcError } from '@sluice/protocol';
+
+/** Ends an HTTP request before it becomes an admission, with a status and a JSON-RPC error. */
+export class Rejection extends Error {
+  constructor(
+    readonly status: number,
+    readonly error: RpcError,
+    readonly id: RequestId | null = null,
+    readonly headers: Readonly<Record<string, string>> = {},
+  ) {
+    super(error.message);
+  }
+
+  /** JSON-RPC reserves the negative codes, so Sluice's own errors take the HTTP status as theirs. */
+  static of(code: ProblemCode, message: string, headers?: Record<string, string>): Rejection {
+    const status = PROBLEM_STATUS[code];
+    return new Rejection(status, { code: status, message, data: { code } }, null, headers);
+  }
+}

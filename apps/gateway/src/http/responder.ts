@@ -1,0 +1,54 @@
+import type { ServerResponse } from 'node:http';
+import { EVENT_STREAM_HEADERS, eventFrame, KEEP_ALIVE_FRAME } from '@sluice/protocol';
+
+/** Notifications for a client that has stopped reading are dropped past this. */
+const MOST_UNREAD_BYTES = 1024 * 1024;
+
+/** The answer to one HTTP request: plain JSON, unless something has to be sent before it. */
+export class Responder {
+  readonly headers: Record<string, string> = {};
+  private streaming = false;
+
+  constructor(
+    private readonly response: ServerResponse,
+    readonly acceptsStream: boolean,
+  ) {}
+
+  /** Called when the client leaves or the answer has been sent. */
+  onClose(listener: () => void): void {
+    if (this.response.destroyed) listener();
+    else this.response.on('close', listener);
+  }
+
+  openStream(): void {
+    if (this.streaming) return;
+    this.streaming = true;
+    this.response.writeHead(200, { ...this.headers, ...EVENT_STREAM_HEADERS }).flushHeaders();
+  }
+
+  notify(json: string): void {
+    this.write(eventFrame(json));
+  }
+
+  keepAlive(): void {
+    this.write(KEEP_ALIVE_FRAME);
+  }
+
+  end(status: number, json?: string): void {
+    const { response, headers } = this;
+    if (response.writableEnded) return;
+    if (this.streaming) {
+      response.end(json && eventFrame(json));
+      return;
+    }
+    if (json) headers['content-type'] = 'application/json';
+    headers['content-length'] = String(Buffer.byteLength(json ?? ''));
+    response.writeHead(status, headers).end(json);
+  }
+
+  private write(frame: string): void {
+    if (!this.acceptsStream || this.response.writableEnded || this.response.writableLength > MOST_UNREAD_BYTES) return;
+    this.openStream();
+    this.response.write(frame);
+  }
+}

@@ -1,0 +1,130 @@
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import { Injectable } from '@nestjs/common';
+import {
+  asString,
+  ASSUMED_LEGACY_VERSION,
+  encodeResponse,
+  type Reply,
+  RPC_ERROR,
+  type RpcMessage,
+  type RpcRequest,
+} from '@sluice/protocol';
+import type { Caller, Visit } from './callers/caller.ts';
+import { Callers } from './callers/callers.ts';
+import { RunningCalls } from './calls/running-calls.ts';
+import { StaleSnapshot } from './exchange.ts';
+import { readBody } from './http/read-body.ts';
+import { Rejection } from './http/rejection.ts';
+import type { Responder } from './http/responder.ts';
+import { Methods } from './methods.ts';
+import { ChangeStreams } from './streams/change-streams.ts';
+import { isModern, legacyPeer, modernPeer, type Peer } from './wire/peer.ts';
+import { readPost } from './wire/read-post.ts';
+import { resultFor } from './wire/results.ts';
+import { Sessions } from './wire/sessions.ts';
+
+/**
+ * A snapshot taken after a request arrived holds every write that had returned before it, which is all that is promised.
+ * So the last attempt needs no condition, and a tenant that changes without pause can't starve its callers.
+ */
+const ATTEMPTS = 3;
+
+/** Streamable HTTP, in both eras. */
+@Injectable()
+export class McpEndpoint {
+  constructor(
+    private readonly callers: Callers,
+    private readonly sessions: Sessions,
+    private readonly methods: Methods,
+    private readonly streams: ChangeStreams,
+    private readonly running: RunningCalls,
+  ) {}
+
+  async serve(visit: Visit, http: IncomingMessage, responder: Responder): Promise<void> {
+    if (http.method !== 'POST') return this.serveWithoutBody(await this.callers.current(visit), http, responder);
+
+    const caller = this.callers.known(visit) ?? (await this.callers.current(visit));
+    const posted = readPost(await readBody(http));
+    if (Array.isArray(posted)) return this.serveBatch(caller, http.headers, posted, responder);
+    if (posted.kind !== 'request') {
+      if (!isModern(http.headers, posted)) this.take(posted, caller, this.legacy(caller, http.headers));
+      return responder.end(202);
+    }
+
+    const peer = this.peerOf(posted, caller, http.headers);
+    const reply = await this.answer(posted, caller, peer, responder);
+    const status = peer.modern && reply.error?.code === RPC_ERROR.methodNotFound ? 404 : 200;
+    return responder.end(status, encodeResponse(posted.id, reply));
+  }
+
+  // DELETE is declined, as the protocol allows: a sealed session holds nothing that could be freed.
+  private async serveWithoutBody(caller: Caller, http: IncomingMessage, responder: Responder): Promise<void> {
+    if (http.method !== 'GET' || !responder.acceptsStream || isModern(http.headers, undefined)) {
+      const error = {
+        code: RPC_ERROR.invalidRequest,
+        message: 'This is an MCP endpoint. POST a JSON-RPC message to it.',
+      };
+      throw new Rejection(405, error, null, { allow: 'GET, POST' });
+    }
+    this.legacy(caller, http.headers);
+    await this.streams.serveLegacy(caller, responder);
+    responder.end(200);
+  }
+
+  private async serveBatch(
+    caller: Caller,
+    headers: IncomingHttpHeaders,
+    batch: readonly RpcMessage[],
+    responder: Responder,
+  ): Promise<void> {
+    const peer = batch.some((message) => isModern(headers, message)) ? undefined : this.legacy(caller, headers);
+    if (peer?.version !== ASSUMED_LEGACY_VERSION) {
+      throw new Rejection(400, {
+        code: RPC_ERROR.invalidRequest,
+        message: `Only ${ASSUMED_LEGACY_VERSION} has batches.`,
+      });
+    }
+    for (const message of batch) this.take(message, caller, peer);
+    const answers = await Promise.all(
+      batch
+        .filter((message) => message.kind === 'request')
+        .map(async (request) => encodeResponse(request.id, await this.answer(request, caller, peer, responder))),
+    );
+    if (answers.length === 0) responder.end(202);
+    else responder.end(200, `[${answers.join(',')}]`);
+  }
+
+  private take(message: RpcMessage, caller: Caller, peer: Peer): void {
+    if (message.kind === 'notification' && message.method === 'notifications/cancelled') {
+      this.running.cancel(caller, peer, message.params.requestId);
+    }
+  }
+
+  private async answer(request: RpcRequest, first: Caller, peer: Peer, responder: Responder): Promise<Reply> {
+    let caller = first;
+    for (let attempt = 1; ; attempt++) {
+      const condition = attempt < ATTEMPTS ? caller.snapshot.version : undefined;
+      try {
+        const reply = await this.methods.answer({ request, caller, peer, responder, condition });
+        return reply.result ? { result: resultFor(peer, reply.result) } : reply;
+      } catch (error) {
+        if (!(error instanceof StaleSnapshot) || attempt > ATTEMPTS) throw error;
+        caller = await this.callers.current(caller.visit);
+      }
+    }
+  }
+
+  private peerOf(request: RpcRequest, caller: Caller, headers: IncomingHttpHeaders): Peer {
+    if (isModern(headers, request)) return modernPeer(headers, request);
+    // A handshake starts afresh, whatever session or revision the client had before.
+    return request.method === 'initialize' ? legacyPeer({}, undefined) : this.legacy(caller, headers);
+  }
+
+  private legacy(caller: Caller, headers: IncomingHttpHeaders): Peer {
+    const sealed = asString(headers['mcp-session-id']);
+    const session = sealed === undefined ? undefined : this.sessions.open(caller, sealed);
+    if (sealed !== undefined && !session)
+      throw Rejection.of('resource.not_found', 'Unknown session. Initialize again.');
+    return legacyPeer(headers, session);
+  }
+}

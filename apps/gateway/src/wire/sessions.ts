@@ -1,0 +1,31 @@
+import { randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Keyring, type SecretKey } from '@sluice/secrets';
+import type { Caller } from '../callers/caller.ts';
+
+export interface Session {
+  readonly id: string;
+  readonly version: string;
+  readonly client: string | null;
+}
+
+/** A legacy client's session is sealed into its id, so any replica serves it, also after a restart. */
+@Injectable()
+export class Sessions {
+  private readonly key: SecretKey;
+
+  constructor(keyring: Keyring) {
+    this.key = keyring.installationKey('mcp-sessions');
+  }
+
+  issue(caller: Caller, version: string, client: string | null): string {
+    const session: Session = { id: randomBytes(12).toString('base64url'), version, client };
+    return this.key.seal(JSON.stringify(session), caller.credential.principalId).toString('base64url');
+  }
+
+  /** Undefined unless it was issued to this principal. */
+  open(caller: Caller, sealed: string): Session | undefined {
+    const plain = this.key.tryOpen(Buffer.from(sealed, 'base64url'), caller.credential.principalId);
+    return plain && (JSON.parse(plain.toString()) as Session);
+  }
+}

@@ -1,0 +1,46 @@
+import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
+import { Database } from '@sluice/database';
+import { Logger, Ticker } from '@sluice/runtime';
+import { sealBatch } from './seal-batch.ts';
+
+const PAUSE_MS = 200;
+const TENANTS_AT_ONCE = 3;
+
+/** Turns the inbox into numbered, chained records. Any number of workers may run it. */
+@Injectable()
+export class Sealer implements OnApplicationBootstrap, OnApplicationShutdown {
+  private readonly ticker: Ticker;
+
+  constructor(
+    private readonly database: Database,
+    log: Logger,
+  ) {
+    this.ticker = new Ticker('Sealing the audit log', PAUSE_MS, log, () => this.sealAll());
+  }
+
+  onApplicationBootstrap(): void {
+    this.ticker.start();
+  }
+
+  // What is left in the inbox is durable, and is sealed after the next start.
+  onApplicationShutdown(): Promise<void> {
+    return this.ticker.stop();
+  }
+
+  /** One batch for each tenant, so that none waits behind another's backlog, or fails for another's sake. */
+  private async sealAll(): Promise<void> {
+    const failures: unknown[] = [];
+    const line = (await this.database.across.tenantsToSeal()).values();
+    const serve = async () => {
+      for (const { id } of line) {
+        try {
+          if (await this.database.withTenantSql(id, (sql) => sealBatch(sql, id))) this.ticker.wake();
+        } catch (error) {
+          failures.push(error);
+        }
+      }
+    };
+    await Promise.all(Array.from({ length: TENANTS_AT_ONCE }, serve));
+    if (failures.length > 0) throw failures[0];
+  }
+}

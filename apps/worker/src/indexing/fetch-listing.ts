@@ -1,0 +1,74 @@
+import { hash } from 'node:crypto';
+import { type ListedTool, readListedTool } from '@sluice/catalog';
+import { LIMITS } from '@sluice/contracts';
+import { asNumber, asString, RPC_ERROR } from '@sluice/protocol';
+import { paced } from '@sluice/runtime';
+import { exchange, type ExchangeOptions, type Route, UpstreamFailure } from '@sluice/upstream';
+
+export interface Listing {
+  readonly tools: readonly ListedTool[];
+  /** Why entries were left out. */
+  readonly skipped: readonly string[];
+  /** The same for the same entries, in any order. */
+  readonly digest: string;
+  readonly ttlMs: number | undefined;
+}
+
+const MOST_SKIPPED = 100;
+
+/** Reads every page, or fails: a part of a list must never pass for the whole. */
+export async function fetchListing(route: Route, offersTools: boolean, options: ExchangeOptions): Promise<Listing> {
+  const tools = new Map<string, ListedTool>();
+  const skipped = new Set<string>();
+  const cursors = new Set<string>();
+  const deadlineMs = performance.now() + LIMITS.listingTimeoutMs;
+  let cursor: string | undefined;
+  let ttlMs: number | undefined;
+  let bytes = 0;
+
+  do {
+    const { result, error } = (await exchange(route, 'tools/list', { cursor }, options)).reply;
+    // A server of only resources or prompts is healthy, and has no tools.
+    if (error?.code === RPC_ERROR.methodNotFound && !offersTools && cursor === undefined) break;
+    if (error) throw unusable(`The server answered tools/list with error ${error.code}: ${error.message}`);
+    if (!Array.isArray(result.tools)) throw unusable('The answer to tools/list has no array of tools.');
+
+    for await (const entry of paced(result.tools)) {
+      const tool = readListedTool(entry);
+      if (typeof tool !== 'string' && !tools.has(tool.tool)) {
+        tools.set(tool.tool, tool);
+        bytes += tool.json.length;
+      } else if (skipped.size < MOST_SKIPPED) {
+        skipped.add(`Left out: ${typeof tool === 'string' ? tool : `a second tool named ${tool.tool}.`}`);
+      }
+      if (tools.size > LIMITS.toolsPerServer) throw unusable(`The server lists over ${LIMITS.toolsPerServer} tools.`);
+      if (bytes > LIMITS.listingBytes)
+        throw unusable(`The server's tools are over ${LIMITS.listingBytes / 2 ** 20} MB.`);
+    }
+
+    ttlMs ??= asNumber(result.ttlMs);
+    const next = asString(result.nextCursor);
+    // An empty cursor is a cursor. But some servers mean "the end" by it, and answer it with the first page again.
+    if (next === '' && cursors.has(hash('sha256', next))) return finish(tools, new Set(), ttlMs);
+    cursor = next;
+    if (cursor !== undefined) noteCursor(cursors, cursor);
+    if (performance.now() > deadlineMs) throw unusable(`Listing took over ${LIMITS.listingTimeoutMs / 1000} s.`);
+  } while (cursor !== undefined);
+
+  return finish(tools, skipped, ttlMs);
+}
+
+function noteCursor(seen: Set<string>, cursor: string): void {
+  const digest = hash('sha256', cursor);
+  if (seen.has(digest)) throw unusable('The pages of tools/list go round in a circle.');
+  if (seen.add(digest).size > LIMITS.listingPages) throw unusable(`The list has over ${LIMITS.listingPages} pages.`);
+}
+
+function finish(tools: Map<string, ListedTool>, skipped: Set<string>, ttlMs: number | undefined): Listing {
+  const parts = [...[...tools.values()].map((tool) => tool.hash), ...skipped];
+  return { tools: [...tools.values()], skipped: [...skipped], digest: hash('sha256', parts.toSorted().join()), ttlMs };
+}
+
+function unusable(message: string): UpstreamFailure {
+  return new UpstreamFailure('malformed', message, false);
+}

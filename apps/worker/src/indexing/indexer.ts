@@ -1,0 +1,104 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Database, type ServerRef } from '@sluice/database';
+import { Messaging } from '@sluice/messaging';
+import { Logger, Ticker } from '@sluice/runtime';
+import { Keyring } from '@sluice/secrets';
+import { IndexRequests, Router } from '@sluice/tenancy';
+import { Cancellation, UpstreamFailure } from '@sluice/upstream';
+import { Watchers } from '../watching/watchers.ts';
+import { fetchListing } from './fetch-listing.ts';
+import { type IndexRun, ListingPublisher } from './listing-publisher.ts';
+import { loadServer } from './load-server.ts';
+import { ServerProbe } from './server-probe.ts';
+
+const RUNS_AT_ONCE = 200;
+/** So that one tenant's hanging servers leave room for everyone else's. The sweep requeues what is turned away. */
+const RUNS_PER_TENANT = 40;
+const LEAST_GAP_MS = 300;
+const SWEEP_MS = 1000;
+const SWEEP_SIZE = 200;
+/** A server's own timeout is for calls, and may be far too short or too long for a list. */
+const PAGE_TIMEOUT_MS = { least: 5000, most: 30_000 };
+
+/** Keeps each server's published tools and health up with the server. */
+@Injectable()
+export class Indexer implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly sweep: Ticker;
+  private readonly running = new Map<Cancellation, ServerRef>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly keyring: Keyring,
+    private readonly messaging: Messaging,
+    private readonly router: Router,
+    private readonly probe: ServerProbe,
+    private readonly publisher: ListingPublisher,
+    private readonly watchers: Watchers,
+    requests: IndexRequests,
+    log: Logger,
+  ) {
+    this.sweep = new Ticker('Looking for servers to index', SWEEP_MS, log, async () => {
+      const busy = new Set([...this.running.values()].map(({ serverId }) => serverId));
+      const behind = await database.across.listingsBehind(SWEEP_SIZE);
+      for (const server of behind) if (!busy.has(server.serverId)) requests.enqueue(server);
+    });
+  }
+
+  onApplicationBootstrap(): void {
+    this.messaging.process('index', RUNS_AT_ONCE, (job) => this.process(job));
+    this.sweep.start();
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.sweep.stop();
+    for (const cancellation of this.running.keys()) cancellation.cancel();
+  }
+
+  private async process(ref: ServerRef): Promise<void> {
+    if ([...this.running.values()].filter(({ tenantId }) => tenantId === ref.tenantId).length >= RUNS_PER_TENANT)
+      return;
+    const cancellation = new Cancellation();
+    this.running.set(cancellation, ref);
+    try {
+      const run = await this.begin(ref);
+      if (run) await this.index(run, cancellation);
+    } finally {
+      this.running.delete(cancellation);
+    }
+  }
+
+  /** The generation is read before the server is asked, so a change announced during the run leaves it behind. */
+  private async begin(ref: ServerRef): Promise<IndexRun | undefined> {
+    const { tenantId, serverId } = ref;
+    const load = () => this.database.readTenant(tenantId, (tx) => loadServer(tx, this.keyring, ref));
+    let found = await load();
+    if (!found) return undefined;
+
+    const { wantedGeneration, indexedGeneration, dueAt, checkedAt } = found.listing;
+    if (wantedGeneration <= indexedGeneration) {
+      if (!dueAt || dueAt > new Date()) return undefined;
+      await this.database.withTenant(tenantId, (tx) =>
+        tx.listing.updateMany({ where: { tenantId, serverId }, data: { wantedGeneration: { increment: 1 } } }),
+      );
+    }
+    await sleep(Math.max(0, Math.min(LEAST_GAP_MS, (checkedAt?.getTime() ?? 0) + LEAST_GAP_MS - Date.now())));
+    found = await load();
+    return found && { ...found, generation: found.listing.wantedGeneration };
+  }
+
+  private async index(run: IndexRun, cancellation: Cancellation): Promise<void> {
+    const { server, listing } = run;
+    const timeoutMs = Math.min(Math.max(server.options.timeoutMs, PAGE_TIMEOUT_MS.least), PAGE_TIMEOUT_MS.most);
+    const options = { timeoutMs, cancellation };
+    try {
+      const reach = await this.probe.reach(server, options);
+      const route = this.router.routeTo({ ...server, ...reach }, null);
+      await this.publisher.publish(run, reach, await fetchListing(route, 'tools' in reach.capabilities, options));
+      if (listing.status !== 'ready') this.watchers.serverIsUp(server.id);
+    } catch (error) {
+      if (!(error instanceof UpstreamFailure)) throw error;
+      if (error.reason !== 'cancelled') await this.publisher.publishFailure(run, error);
+    }
+  }
+}

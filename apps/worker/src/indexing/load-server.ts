@@ -1,0 +1,17 @@
+import type { ListingRow, ServerRef, Transaction } from '@sluice/database';
+import type { Keyring } from '@sluice/secrets';
+import { readServer, type RegisteredServer } from '@sluice/tenancy';
+
+export interface ListedServer {
+  readonly server: RegisteredServer;
+  readonly listing: ListingRow;
+}
+
+/** Undefined if the server has gone, or its tenant is suspended. */
+export async function loadServer(tx: Transaction, keyring: Keyring, ref: ServerRef): Promise<ListedServer | undefined> {
+  const { tenantId, serverId: id } = ref;
+  const tenant = await tx.tenant.findUnique({ where: { id: tenantId, suspended: false } });
+  const row = await tx.server.findUnique({ where: { tenantId_id: { tenantId, id } }, include: { listing: true } });
+  if (!tenant || !row?.listing) return undefined;
+  return { server: readServer(keyring.keysOf(tenant), row), listing: row.listing };
+}

@@ -1,0 +1,109 @@
+import { Injectable } from '@nestjs/common';
+import { Transport } from '@sluice/contracts';
+import { Egress } from '@sluice/egress';
+import {
+  asObject,
+  asString,
+  encodeNotification,
+  type JsonObject,
+  MODERN_VERSION,
+  NEWEST_LEGACY_VERSION,
+  SLUICE_INFO,
+} from '@sluice/protocol';
+import { Settings } from '@sluice/runtime';
+import { type RegisteredServer, Router } from '@sluice/tenancy';
+import {
+  type Answer,
+  directRoute,
+  exchange,
+  type ExchangeOptions,
+  postTo,
+  sendOneWay,
+  UPSTREAM_META,
+  UpstreamFailure,
+  type UrlTarget,
+} from '@sluice/upstream';
+
+/** How a server is spoken to, and what it offers. */
+export interface Reach {
+  readonly transport: Transport;
+  readonly protocolVersion: string;
+  readonly capabilities: JsonObject;
+}
+
+/** A little over what the bridge gives a command to start, which may have to download itself. */
+const BRIDGE_TIMEOUT_MS = 130_000;
+
+/** Finds each server's era and transport. It asks every time, since a stale legacy verdict would never fail. */
+@Injectable()
+export class ServerProbe {
+  constructor(
+    private readonly egress: Egress,
+    private readonly router: Router,
+    private readonly settings: Settings,
+  ) {}
+
+  async reach(server: RegisteredServer, options: ExchangeOptions): Promise<Reach> {
+    const { target, transport } = server;
+    if (target.kind === 'command') {
+      if (!this.settings.commands) throw new UpstreamFailure('unreachable', 'SLUICE_COMMANDS is off.', false);
+      return this.throughBridge(server, { ...options, timeoutMs: BRIDGE_TIMEOUT_MS });
+    }
+    // The bridge already holds a session with such a server, and a handshake here would open one more.
+    const bridged = transport === 'session' || transport === 'sse';
+    return (
+      (await this.asModern(target, options)) ??
+      (bridged ? undefined : await this.asStatelessLegacy(target, options)) ??
+      (await this.throughBridge(server, options))
+    );
+  }
+
+  private async asModern(target: UrlTarget, options: ExchangeOptions): Promise<Reach | undefined> {
+    const route = directRoute(this.egress, target, MODERN_VERSION);
+    const result = (await exchange(route, 'server/discover', {}, options).catch(unlessAnswered))?.reply.result;
+    if (!Array.isArray(result?.supportedVersions) || !result.supportedVersions.includes(MODERN_VERSION))
+      return undefined;
+    return { transport: 'stateless', protocolVersion: MODERN_VERSION, capabilities: asObject(result.capabilities) };
+  }
+
+  private async asStatelessLegacy(target: UrlTarget, options: ExchangeOptions): Promise<Reach | undefined> {
+    const hello = { protocolVersion: NEWEST_LEGACY_VERSION, capabilities: {}, clientInfo: SLUICE_INFO };
+    const opening = directRoute(this.egress, target, undefined);
+    const answer = await exchange(opening, 'initialize', hello, options).catch(unlessAnswered);
+    const protocolVersion = asString(answer?.reply.result?.protocolVersion);
+    if (!answer || !protocolVersion || !isRevision(protocolVersion)) return undefined;
+
+    const post = postTo({ ...opening, protocolVersion }, encodeNotification('notifications/initialized'));
+    const session = asString(answer.headers['mcp-session-id']);
+    const ending = { ...post, method: 'DELETE' as const, body: undefined };
+    // Neither message has an answer that matters: the listing that follows shows whether the server works.
+    await sendOneWay(session ? { ...ending, headers: { ...post.headers, 'mcp-session-id': session } } : post).catch(
+      () => {},
+    );
+    if (session) return undefined;
+    return { transport: 'stateless', protocolVersion, capabilities: asObject(answer.reply.result?.capabilities) };
+  }
+
+  private async throughBridge(server: RegisteredServer, options: ExchangeOptions): Promise<Reach> {
+    const route = this.router.routeTo({ ...server, transport: null }, null);
+    const { result, error } = (await exchange(route, 'server/discover', {}, options)).reply;
+    if (error) throw new UpstreamFailure('malformed', error.message, false);
+    const { transport, protocolVersion } = asObject(asObject(result._meta)[UPSTREAM_META]);
+    return {
+      transport: Transport.parse(transport),
+      protocolVersion: isRevision(String(protocolVersion)) ? String(protocolVersion) : NEWEST_LEGACY_VERSION,
+      capabilities: asObject(result.capabilities),
+    };
+  }
+}
+
+function isRevision(text: string): boolean {
+  return /^\d{4}-\d\d-\d\d$/.test(text);
+}
+
+/** Servers turn down a request of another era in every possible way. Only no answer, or a 401, ends the search. */
+function unlessAnswered(error: unknown): Answer | undefined {
+  if (error instanceof UpstreamFailure && (error.reason === 'rejected' || error.reason === 'malformed'))
+    return undefined;
+  throw error;
+}

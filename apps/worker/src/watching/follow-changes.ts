@@ -1,0 +1,34 @@
+import { MODERN_VERSION, type RpcMessage } from '@sluice/protocol';
+import { type Cancellation, exchange, readEventStream, readMessages, type Route } from '@sluice/upstream';
+
+export interface ChangeObserver {
+  /** From now on no change is missed. */
+  onOpen(): void;
+  onChange(): void;
+}
+
+/** Follows a server's announcements until the stream ends. False if the server turns out to offer none. */
+export async function followChanges(
+  route: Route,
+  cancellation: Cancellation,
+  observer: ChangeObserver,
+): Promise<boolean> {
+  function receive(message: RpcMessage): void {
+    if (message.kind !== 'notification') return;
+    if (message.method === 'notifications/subscriptions/acknowledged') observer.onOpen();
+    if (message.method === 'notifications/tools/list_changed') observer.onChange();
+  }
+
+  if (route.protocolVersion === MODERN_VERSION) {
+    const params = { notifications: { toolsListChanged: true } };
+    const { reply } = await exchange(route, 'subscriptions/listen', params, { cancellation, onNotification: receive });
+    return !reply.error;
+  }
+
+  const headers = { ...route.headers, ...(route.protocolVersion && { 'mcp-protocol-version': route.protocolVersion }) };
+  await readEventStream(
+    { dispatcher: route.dispatcher, url: route.url, headers },
+    { cancellation, onOpen: () => observer.onOpen(), onEvent: ({ data }) => readMessages(data).forEach(receive) },
+  );
+  return true;
+}

@@ -1,0 +1,62 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Cancellation, type Route, UpstreamFailure } from '@sluice/upstream';
+import { followChanges } from './follow-changes.ts';
+
+const RETRY_MS = { first: 250, longest: 60_000, unoffered: 600_000 };
+/** A stream that lasted this long was healthy, and its end starts the back-off afresh. */
+const STEADY_MS = 10_000;
+
+/** Keeps one stream of announcements open to one server, and reopens it with back-off. */
+export class Watch {
+  private readonly cancellation = new Cancellation();
+  private pause = new AbortController();
+  private attempts = 0;
+
+  constructor(
+    readonly route: Route,
+    private readonly onHint: () => void,
+  ) {
+    void this.run();
+  }
+
+  /** Ends a pause between attempts. */
+  retryNow(): void {
+    this.attempts = 0;
+    this.pause.abort();
+  }
+
+  stop(): void {
+    this.cancellation.cancel();
+    this.pause.abort();
+  }
+
+  private async run(): Promise<void> {
+    while (!this.cancellation.cancelled) {
+      const offered = await this.follow();
+      const delayMs = offered ? Math.min(RETRY_MS.longest, RETRY_MS.first * 2 ** this.attempts++) : RETRY_MS.unoffered;
+      this.pause = new AbortController();
+      await sleep(delayMs * (0.5 + Math.random() / 2), undefined, { signal: this.pause.signal, ref: false }).catch(
+        () => {},
+      );
+    }
+  }
+
+  private async follow(): Promise<boolean> {
+    let openedMs: number | undefined;
+    const offered = await followChanges(this.route, this.cancellation, {
+      // Whatever changed while nobody listened is found by listing once more.
+      onOpen: () => {
+        openedMs ??= performance.now();
+        this.onHint();
+      },
+      onChange: this.onHint,
+    }).catch((error: unknown) => !(error instanceof UpstreamFailure && error.status === 405));
+
+    if (openedMs !== undefined && !this.cancellation.cancelled) {
+      if (performance.now() - openedMs > STEADY_MS) this.attempts = 0;
+      // A stream that breaks is often the first sign that the server is down.
+      this.onHint();
+    }
+    return offered;
+  }
+}

@@ -1,0 +1,64 @@
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { LIMITS } from '@sluice/contracts';
+import { Database, type ServerRef } from '@sluice/database';
+import { Logger, Ticker } from '@sluice/runtime';
+import { Keyring } from '@sluice/secrets';
+import { IndexRequests, Router } from '@sluice/tenancy';
+import { exchange, RELEASE_METHOD } from '@sluice/upstream';
+import { loadServer } from '../indexing/load-server.ts';
+import { Watch } from './watch.ts';
+
+const RECONCILE_MS = 1000;
+
+/** One watch for each server that announces its changes. Several workers may watch the same one: hints merge. */
+@Injectable()
+export class Watchers implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly ticker: Ticker;
+  private readonly watches = new Map<string, { readonly reach: string; readonly watch: Watch }>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly keyring: Keyring,
+    private readonly router: Router,
+    private readonly requests: IndexRequests,
+    log: Logger,
+  ) {
+    this.ticker = new Ticker('Watching servers', RECONCILE_MS, log, () => this.reconcile());
+  }
+
+  onApplicationBootstrap(): void {
+    this.ticker.start();
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.ticker.stop();
+    for (const { watch } of this.watches.values()) watch.stop();
+  }
+
+  /** A server that is new, or back, is watched at once rather than after a pause. */
+  serverIsUp(serverId: string): void {
+    this.watches.get(serverId)?.watch.retryNow();
+    this.ticker.wake();
+  }
+
+  private async reconcile(): Promise<void> {
+    const wanted = new Map((await this.database.across.listingsToWatch()).map((row) => [row.serverId, row]));
+    for (const [serverId, { reach, watch }] of this.watches) {
+      if (wanted.get(serverId)?.reach === reach) continue;
+      this.watches.delete(serverId);
+      watch.stop();
+      // A server that has only changed keeps its processes until their calls end. If this is lost, they stop when idle.
+      if (watch.route.ticket && !wanted.has(serverId)) {
+        exchange(watch.route, RELEASE_METHOD, {}, { timeoutMs: LIMITS.connectTimeoutMs }).catch(() => {});
+      }
+    }
+    for (const { reach, ...ref } of wanted.values()) if (!this.watches.has(ref.serverId)) await this.watch(ref, reach);
+  }
+
+  private async watch(ref: ServerRef, reach: string): Promise<void> {
+    const found = await this.database.readTenant(ref.tenantId, (tx) => loadServer(tx, this.keyring, ref));
+    if (!found) return;
+    const watch = new Watch(this.router.routeTo(found.server, null), () => this.requests.hint(ref));
+    this.watches.set(ref.serverId, { reach, watch });
+  }
+}
