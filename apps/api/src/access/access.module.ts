@@ -1,0 +1,15 @@
+import { Module } from '@nestjs/common';
+import { KeysController } from './keys/keys.controller.ts';
+import { KeysService } from './keys/keys.service.ts';
+import { PrincipalsController } from './principals/principals.controller.ts';
+import { PrincipalsService } from './principals/principals.service.ts';
+import { EndpointsController } from './rules/endpoints.controller.ts';
+import { RolesController } from './rules/roles.controller.ts';
+import { RulesService } from './rules/rules.service.ts';
+import { ScopesController } from './rules/scopes.controller.ts';
+
+@Module({
+  controllers: [RolesController, ScopesController, EndpointsController, PrincipalsController, KeysController],
+  providers: [RulesService, PrincipalsService, KeysService],
+})
+export class AccessModule {}

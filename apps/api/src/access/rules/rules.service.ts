@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import { type Page, type PageQuery, Problem } from '@sluice/contracts';
+import { Database, type Prisma } from '@sluice/database';
+import { Settings } from '@sluice/runtime';
+import { TenantWriter } from '@sluice/tenancy';
+import type { Actor } from '../../auth/actor.ts';
+import { byName, nameOf, toPage } from '../../http/paging.ts';
+import type { Preconditions } from '../../http/preconditions.ts';
+import { isSameJson } from '../../http/same-json.ts';
+import { Stored } from '../../http/stored.ts';
+import type { RuleKind } from './rule-kinds.ts';
+
+/** Reads and writes roles, scopes and endpoints. */
+@Injectable()
+export class RulesService {
+  constructor(
+    private readonly database: Database,
+    private readonly writer: TenantWriter,
+    private readonly settings: Settings,
+  ) {}
+
+  async list<Body>(kind: RuleKind<never, Body>, caller: Actor, query: PageQuery): Promise<Page<Body>> {
+    const tenantId = caller.tenant.id;
+    const rows = await this.database.withTenant(tenantId, (tx) => kind.table(tx).findMany(byName(tenantId, query)));
+    return toPage(rows, query, nameOf, (row) => kind.present(row, caller, this.settings));
+  }
+
+  async get<Body>(kind: RuleKind<never, Body>, caller: Actor, name: string): Promise<Stored<Body>> {
+    const where = { tenantId: caller.tenant.id, name };
+    const row = await this.database.withTenant(where.tenantId, (tx) => kind.table(tx).findFirst({ where }));
+    if (!row) throw Problem.notFound(kind.noun, name);
+    return new Stored(kind.present(row, caller, this.settings), row.revision);
+  }
+
+  put<Spec extends Prisma.InputJsonObject, Body>(
+    kind: RuleKind<Spec, Body>,
+    caller: Actor,
+    name: string,
+    spec: Spec,
+    conditions: Preconditions,
+  ): Promise<Stored<Body>> {
+    kind.authorize?.(caller, name, spec);
+    const where = { tenantId: caller.tenant.id, name };
+    return this.writer.change(where.tenantId, caller, async (scope) => {
+      const table = kind.table(scope.tx);
+      const current = await table.findFirst({ where });
+      conditions.check(current);
+      const body = kind.present({ name, spec, revision: scope.version }, caller, this.settings);
+      if (current && isSameJson(current.spec, spec)) return new Stored(body, current.revision);
+
+      const content = { spec, revision: scope.version };
+      await table.upsert({ where: { tenantId_name: where }, create: { ...where, ...content }, update: content });
+      scope.record(`admin.${kind.noun}.${current ? 'update' : 'create'}`, {
+        target: `${kind.noun}s/${name}`,
+        detail: spec,
+      });
+      return new Stored(body, scope.version, !current);
+    });
+  }
+
+  remove(kind: RuleKind<never, unknown>, caller: Actor, name: string, conditions: Preconditions): Promise<void> {
+    const where = { tenantId: caller.tenant.id, name };
+    return this.writer.change(where.tenantId, caller, async (scope) => {
+      const current = await kind.table(scope.tx).findFirst({ where });
+      if (!current) throw Problem.notFound(kind.noun, name);
+      conditions.check(current);
+      await kind.table(scope.tx).deleteMany({ where });
+      await kind.afterDelete?.(scope, name);
+      scope.record(`admin.${kind.noun}.delete`, { target: `${kind.noun}s/${name}` });
+    });
+  }
+}

@@ -1,0 +1,24 @@
+import { Module } from '@nestjs/common';
+import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR, APP_PIPE } from '@nestjs/core';
+import { AccessModule } from './access/access.module.ts';
+import { AuditModule } from './audit/audit.module.ts';
+import { Authenticator } from './auth/authenticator.ts';
+import { PermissionGuard } from './auth/permission.guard.ts';
+import { ProblemFilter } from './http/problem.filter.ts';
+import { StoredInterceptor } from './http/stored.interceptor.ts';
+import { validationPipe } from './http/validation.pipe.ts';
+import { ServersModule } from './servers/servers.module.ts';
+import { TenantsModule } from './tenants/tenants.module.ts';
+import { ToolsModule } from './tools/tools.module.ts';
+
+@Module({
+  imports: [TenantsModule, ServersModule, ToolsModule, AccessModule, AuditModule],
+  providers: [
+    Authenticator,
+    { provide: APP_GUARD, useClass: PermissionGuard },
+    { provide: APP_PIPE, useValue: validationPipe },
+    { provide: APP_INTERCEPTOR, useClass: StoredInterceptor },
+    { provide: APP_FILTER, useClass: ProblemFilter },
+  ],
+})
+export class ApiModule {}

@@ -1,0 +1,30 @@
+import { createParamDecorator } from '@nestjs/common';
+import type { Author } from '@sluice/audit';
+import { type Permission, Problem } from '@sluice/contracts';
+import { type Authority, permissionsBeyond } from '@sluice/policy';
+import type { FastifyRequest } from 'fastify';
+
+/** Who makes a request, and in which tenant. */
+export interface Actor extends Author, Authority {
+  /** The tenant in the path, or the operator's own where the path has none. */
+  readonly tenant: { readonly id: string; readonly name: string };
+  readonly isOperator: boolean;
+}
+
+export type AuthenticatedRequest = FastifyRequest<{ Params: { tenant?: string } }> & { actor?: Actor };
+
+export const Caller = createParamDecorator(
+  (_: unknown, context) => context.switchToHttp().getRequest<AuthenticatedRequest>().actor,
+);
+
+/** Nobody gives a permission that they lack. */
+export function requireOwnPermissions(actor: Actor, field: string, given: readonly Permission[]): void {
+  const beyond = permissionsBeyond(actor, given);
+  if (beyond.length > 0) {
+    throw Problem.at(
+      field,
+      'permission.escalation',
+      `This would give permissions that you lack: ${beyond.join(', ')}.`,
+    );
+  }
+}

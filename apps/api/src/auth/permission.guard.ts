@@ -1,0 +1,32 @@
+import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import { Problem } from '@sluice/contracts';
+import { bearerOf } from '@sluice/secrets';
+import type { AuthenticatedRequest } from './actor.ts';
+import { Authenticator } from './authenticator.ts';
+import { REQUIREMENT, type Requirement } from './requires.decorator.ts';
+
+@Injectable()
+export class PermissionGuard implements CanActivate {
+  constructor(
+    private readonly reflector: Reflector,
+    private readonly authenticator: Authenticator,
+  ) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const requirement = this.reflector.get<Requirement | undefined>(REQUIREMENT, context.getHandler());
+    if (!requirement) throw new Problem('permission.denied', 'This route declares no permission, so it is closed.');
+
+    const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
+    const secret = bearerOf(request.headers.authorization);
+    const actor = await this.authenticator.actorOf(secret, request.params.tenant, request.ip);
+    if (requirement === 'operator' && !actor.isOperator) {
+      throw new Problem('permission.denied', 'Only the operator may do this.');
+    }
+    if (requirement !== 'operator' && !actor.permissions.includes(requirement)) {
+      throw new Problem('permission.denied', `This needs the permission ${requirement}.`);
+    }
+    request.actor = actor;
+    return true;
+  }
+}

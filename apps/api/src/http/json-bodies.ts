@@ -1,0 +1,34 @@
+import { LIMITS, messageOf, Problem } from '@sluice/contracts';
+import { parseJson, stringifyJson, withDoubles } from '@sluice/protocol';
+import type { FastifyInstance } from 'fastify';
+
+export function acceptJsonBodies(fastify: FastifyInstance): void {
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser(
+    '*',
+    { parseAs: 'buffer', bodyLimit: LIMITS.restRequestBytes },
+    (request, body, done) => {
+      try {
+        done(null, readJson(body as Buffer, request.headers['content-type']));
+      } catch (error) {
+        done(error as Error);
+      }
+    },
+  );
+  fastify.setReplySerializer(stringifyJson);
+}
+
+function readJson(body: Buffer, contentType = ''): unknown {
+  // Many clients name a content type on every request, also on those without a body.
+  if (body.length === 0) return undefined;
+  if (!/^application\/([\w.-]+\+)?json\s*(;|$)/i.test(contentType)) {
+    throw new Problem('request.unsupported_type', 'Send JSON, with "Content-Type: application/json".');
+  }
+  try {
+    return withDoubles(parseJson(new TextDecoder('utf-8', { fatal: true }).decode(body)));
+  } catch (error) {
+    // The parser's own message quotes the body, which may hold a secret.
+    const reason = messageOf(error).replace(/, (\.\.\.)?".*/s, '.');
+    throw new Problem('request.invalid', `The body is not JSON in UTF-8. ${reason}`);
+  }
+}

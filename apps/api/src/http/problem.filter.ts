@@ -1,0 +1,33 @@
+import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
+import { LIMITS, messageOf, Problem } from '@sluice/contracts';
+import { isOutage } from '@sluice/database';
+import { Logger } from '@sluice/runtime';
+import type { FastifyReply } from 'fastify';
+
+/** Answers every failure as an RFC 9457 problem. Only a `Problem`'s own message is ever shown. */
+@Catch()
+export class ProblemFilter implements ExceptionFilter {
+  constructor(private readonly log: Logger) {}
+
+  catch(error: unknown, host: ArgumentsHost): void {
+    const problem = this.problemOf(error);
+    const reply = host.switchToHttp().getResponse<FastifyReply>();
+    if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
+    reply.code(problem.status).type('application/problem+json').send(JSON.stringify(problem));
+  }
+
+  private problemOf(error: unknown): Problem {
+    if (error instanceof Problem) return error;
+    const status = error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number }).statusCode;
+    if (status === 404) return new Problem('resource.not_found', 'There is no such route. /docs lists them all.');
+    if (status === 413)
+      return new Problem('request.too_large', `The body is over ${LIMITS.restRequestBytes / 2 ** 20} MB.`);
+    if (status === 415)
+      return new Problem('request.unsupported_type', 'Send JSON, with "Content-Type: application/json".');
+    if (status && status < 500) return new Problem('request.invalid', messageOf(error));
+    if (isOutage(error)) return new Problem('service.unavailable', 'The database is unavailable. Try again shortly.');
+
+    this.log.error({ error: messageOf(error), stack: (error as Error).stack }, 'A REST request failed');
+    return new Problem('internal.error', 'Sluice failed to handle the request. Its log says why.');
+  }
+}

@@ -1,0 +1,2 @@
+export { ApiModule } from './api.module.ts';
+export { configureApi } from './http/configure-api.ts';

@@ -1,0 +1,32 @@
+import type { ServerRow } from '@sluice/database';
+import { type ChangeScope, rememberRemoved } from '@sluice/tenancy';
+
+/** After a server's address or secrets have changed: whatever a run in progress finds at the old target is not published. */
+export async function restartListing({ tx }: ChangeScope, { tenantId, id }: ServerRow): Promise<void> {
+  await tx.$executeRaw`
+    UPDATE listings SET status = 'indexing', error = NULL, failures = 0,
+      indexed_generation = wanted_generation, wanted_generation = wanted_generation + 1
+    WHERE tenant_id = ${tenantId}::uuid AND server_id = ${id}::uuid`;
+}
+
+/** Before a name passes to another party, which inherits none of the approvals of the one before. */
+export async function withdrawCatalog(scope: ChangeScope, server: ServerRow): Promise<void> {
+  const where = { tenantId: server.tenantId, serverId: server.id };
+  await rememberRemoved(scope, server);
+  await scope.tx.definition.updateMany({
+    where: { ...where, status: { not: 'superseded' } },
+    data: { status: 'superseded', supersededAt: new Date() },
+  });
+  await scope.tx.listing.updateMany({
+    where,
+    data: {
+      transport: null,
+      protocolVersion: null,
+      announcesChanges: false,
+      digest: null,
+      toolCount: 0,
+      warnings: [],
+      indexedAt: null,
+    },
+  });
+}

@@ -1,0 +1,139 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import {
+  type Page,
+  type PageQuery,
+  Problem,
+  type Server,
+  type ServerAddress,
+  ServerOptions,
+  type ServerSpec,
+} from '@sluice/contracts';
+import { Database, type Transaction } from '@sluice/database';
+import { Keyring, type TenantKeys } from '@sluice/secrets';
+import {
+  type ChangeScope,
+  IndexRequests,
+  openServerSecrets,
+  rememberRemoved,
+  sealServerSecrets,
+  TenantWriter,
+} from '@sluice/tenancy';
+import type { Actor } from '../auth/actor.ts';
+import { byName, nameOf, toPage } from '../http/paging.ts';
+import type { Preconditions } from '../http/preconditions.ts';
+import { isSameJson } from '../http/same-json.ts';
+import { Stored } from '../http/stored.ts';
+import { restartListing, withdrawCatalog } from './retarget.ts';
+import { addressOf, isSameParty, publicPartOf } from './server-address.ts';
+import { findServer, type ListedRow, presentServer, requireServer } from './server-rows.ts';
+import { TargetResolver } from './target-resolver.ts';
+
+@Injectable()
+export class ServersService {
+  constructor(
+    private readonly database: Database,
+    private readonly writer: TenantWriter,
+    private readonly keyring: Keyring,
+    private readonly targets: TargetResolver,
+    private readonly indexRequests: IndexRequests,
+  ) {}
+
+  list(caller: Actor, query: PageQuery): Promise<Page<Server>> {
+    return this.read(caller, async (tx, keys) => {
+      const rows = await tx.server.findMany({ ...byName(caller.tenant.id, query), include: { listing: true } });
+      return toPage(rows, query, nameOf, (row) => presentServer(keys, row));
+    });
+  }
+
+  get(caller: Actor, name: string): Promise<Stored<Server>> {
+    return this.read(caller, async (tx, keys) => {
+      const row = await requireServer(tx, caller.tenant.id, name);
+      return new Stored(presentServer(keys, row), row.revision);
+    });
+  }
+
+  async put(caller: Actor, name: string, spec: ServerSpec, conditions: Preconditions): Promise<Stored<Server>> {
+    await this.targets.authorize(caller, spec);
+    const tenantId = caller.tenant.id;
+    const { serverId, stored } = await this.writer.change(tenantId, caller, async (scope) => {
+      const current = await findServer(scope.tx, tenantId, name);
+      conditions.check(current);
+      const keys = this.keyring.keysOf(scope.tenant);
+      await this.save(scope, caller, { name, spec, current, keys });
+      const row = await requireServer(scope.tx, tenantId, name);
+      return { serverId: row.id, stored: new Stored(presentServer(keys, row), row.revision, !current) };
+    });
+    this.indexRequests.enqueue({ tenantId, serverId });
+    return stored;
+  }
+
+  remove(caller: Actor, name: string, conditions: Preconditions): Promise<void> {
+    const tenantId = caller.tenant.id;
+    return this.writer.change(tenantId, caller, async (scope) => {
+      const current = await requireServer(scope.tx, tenantId, name);
+      conditions.check(current);
+      await rememberRemoved(scope, current);
+      await scope.tx.server.deleteMany({ where: { tenantId, name } });
+      scope.record('admin.server.delete', { target: `servers/${name}`, server: name });
+    });
+  }
+
+  reindex(caller: Actor, name: string): Promise<void> {
+    return this.indexRequests.demand(caller.tenant.id, name, caller);
+  }
+
+  private async save(
+    scope: ChangeScope,
+    caller: Actor,
+    { name, spec, current, keys }: { name: string; spec: ServerSpec; current: ListedRow | null; keys: TenantKeys },
+  ): Promise<void> {
+    const { tx, tenant, version } = scope;
+    const address = addressOf(spec);
+    const options = ServerOptions.parse(spec);
+    // What the server had, if it is still the same party. Otherwise its secrets and its mark stay behind.
+    const kept =
+      current && isSameParty(current.address as ServerAddress, address)
+        ? { ...openServerSecrets(keys, current), options: ServerOptions.parse(current.options) }
+        : undefined;
+    if (options.audited && !kept?.options.audited && !caller.permissions.includes('catalog:review')) {
+      throw Problem.at('audited', 'permission.denied', 'Vouching for a server needs the permission catalog:review.');
+    }
+
+    const given = spec.headers ?? spec.values ?? spec.env ?? kept?.given ?? {};
+    const target = await this.targets.resolve(tx, address, given);
+    const retargeted = !isSameJson([kept?.given, kept?.target], [given, target]);
+    if (!retargeted && isSameJson(kept?.options, options)) return;
+
+    const id = current?.id ?? randomUUID();
+    const data = {
+      address,
+      template: spec.template ?? null,
+      options,
+      secrets: sealServerSecrets(keys, id, { given, target }),
+      revision: version,
+      targetRevision: retargeted ? version : current!.targetRevision,
+      catalogRevision: version,
+    };
+    if (current) {
+      if (!kept) await withdrawCatalog(scope, current);
+      if (retargeted) await restartListing(scope, current);
+      await tx.server.updateMany({ where: { tenantId: tenant.id, id }, data });
+    } else {
+      await tx.server.create({ data: { tenantId: tenant.id, id, name, ...data, listing: { create: {} } } });
+    }
+    scope.record(`admin.server.${current ? 'update' : 'create'}`, {
+      target: `servers/${name}`,
+      server: name,
+      detail: { ...publicPartOf(address), secretNames: Object.keys(given), ...options },
+    });
+  }
+
+  private read<T>({ tenant }: Actor, work: (tx: Transaction, keys: TenantKeys) => Promise<T>): Promise<T> {
+    return this.database.readTenant(tenant.id, async (tx) => {
+      const row = await tx.tenant.findUnique({ where: { id: tenant.id } });
+      if (!row) throw Problem.notFound('tenant', tenant.name);
+      return work(tx, this.keyring.keysOf(row));
+    });
+  }
+}

@@ -1,0 +1,57 @@
+import { Injectable } from '@nestjs/common';
+import { Problem, type ServerAddress, type ServerSpec } from '@sluice/contracts';
+import type { Transaction } from '@sluice/database';
+import { Egress } from '@sluice/egress';
+import { Settings } from '@sluice/runtime';
+import { Keyring } from '@sluice/secrets';
+import type { Target } from '@sluice/upstream';
+import type { Actor } from '../auth/actor.ts';
+import { fillTemplate } from './templates/fill-template.ts';
+import { openTemplate } from './templates/template-rows.ts';
+
+/** Decides whether a server may be where its spec says, and how it is then reached. */
+@Injectable()
+export class TargetResolver {
+  constructor(
+    private readonly egress: Egress,
+    private readonly keyring: Keyring,
+    private readonly settings: Settings,
+  ) {}
+
+  async authorize(caller: Actor, { url, command }: ServerSpec): Promise<void> {
+    if (url !== undefined) {
+      const objection = await this.egress.objectionTo(new URL(url));
+      if (objection) throw Problem.at('url', 'egress.denied', objection);
+      return;
+    }
+    if (command !== undefined && !caller.isOperator) {
+      throw Problem.at(
+        'command',
+        'permission.denied',
+        'A command runs code on the host, so only the operator may register one.',
+      );
+    }
+    this.requireCommands(command === undefined ? 'template' : 'command');
+  }
+
+  requireCommands(field: string): void {
+    if (!this.settings.commands)
+      throw Problem.at(field, 'commands.disabled', 'SLUICE_COMMANDS is off in this installation.');
+  }
+
+  async resolve(tx: Transaction, address: ServerAddress, given: Readonly<Record<string, string>>): Promise<Target> {
+    if ('url' in address) {
+      const headers = Object.fromEntries(
+        Object.entries(given).map(([name, value]) => [name.toLowerCase(), value.trim()]),
+      );
+      return { kind: 'url', url: address.url, headers };
+    }
+    if ('command' in address) return { kind: 'command', ...address, env: given };
+
+    // The lock makes a change to the template either wait for this server, or be seen by it.
+    await tx.$executeRaw`SELECT FROM templates WHERE name = ${address.template} FOR SHARE`;
+    const row = await tx.template.findUnique({ where: { name: address.template } });
+    if (!row) throw Problem.at('template', 'reference.unknown', `There is no template "${address.template}".`);
+    return fillTemplate(openTemplate(this.keyring, row), given);
+  }
+}

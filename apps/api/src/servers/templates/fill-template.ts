@@ -1,0 +1,49 @@
+import { Problem } from '@sluice/contracts';
+import type { CommandTarget } from '@sluice/upstream';
+import type { OpenTemplate } from './template-rows.ts';
+
+const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/;
+
+/** An input stands for one whole argument or variable, so no value can be spliced into a shell line or a path. */
+export function checkTemplate({ command, args, env, inputs }: OpenTemplate): void {
+  if (PLACEHOLDER.test(command)) throw Problem.at('command', 'request.invalid', "The program can't be an input.");
+  const places = [
+    ...args.map((text, index) => [`args.${index}`, text] as const),
+    ...Object.entries(env).map(([name, text]) => [`env.${name}`, text] as const),
+  ];
+  for (const [field, text] of places) {
+    const [placeholder, input] = PLACEHOLDER.exec(text) ?? [];
+    if (input === undefined) continue;
+    if (placeholder !== text) throw Problem.at(field, 'request.invalid', 'An input must be the whole value.');
+    if (!Object.hasOwn(inputs, input)) throw Problem.at(field, 'request.invalid', `Declare "${input}" in inputs.`);
+  }
+}
+
+export function fillTemplate(template: OpenTemplate, values: Readonly<Record<string, string>>): CommandTarget {
+  const { command, args, env, inputs } = template;
+  const fault = (input: string, message: string) => Problem.at(`values.${input}`, 'request.invalid', message);
+  const undeclared = Object.keys(values).find((name) => !Object.hasOwn(inputs, name));
+  if (undeclared !== undefined) throw fault(undeclared, 'The template has no such input.');
+
+  function fill(text: string, isArgument: boolean): string {
+    const name = PLACEHOLDER.exec(text)?.[1];
+    if (name === undefined) return text;
+    const { choices, default: fallback } = inputs[name]!;
+    if (!Object.hasOwn(values, name)) {
+      if (fallback === undefined) throw fault(name, 'The template needs this input.');
+      return fallback;
+    }
+    const value = values[name]!;
+    if (choices && !choices.includes(value)) throw fault(name, `Choose one of: ${choices.join(', ')}.`);
+    if (!choices && isArgument && value.startsWith('-'))
+      throw fault(name, 'The program would take this for an option.');
+    return value;
+  }
+
+  return {
+    kind: 'command',
+    command,
+    args: args.map((text) => fill(text, true)),
+    env: Object.fromEntries(Object.entries(env).map(([name, text]) => [name, fill(text, false)])),
+  };
+}

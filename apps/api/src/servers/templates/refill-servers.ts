@@ -1,0 +1,47 @@
+import { Problem, ServerOptions } from '@sluice/contracts';
+import type { Keyring } from '@sluice/secrets';
+import { type ChangeScope, openServerSecrets, sealServerSecrets } from '@sluice/tenancy';
+import { isSameJson } from '../../http/same-json.ts';
+import { restartListing, withdrawCatalog } from '../retarget.ts';
+import { fillTemplate } from './fill-template.ts';
+import type { OpenTemplate } from './template-rows.ts';
+
+export interface TemplateChange {
+  readonly name: string;
+  readonly template: OpenTemplate;
+  /** Then it is other code, for which nobody has vouched yet. */
+  readonly commandChanged: boolean;
+}
+
+/** Brings one tenant's servers up to a changed template. If one of them doesn't fit it, the whole change is refused. */
+export async function refillServers(scope: ChangeScope, keyring: Keyring, change: TemplateChange): Promise<void> {
+  const { tx, tenant, version } = scope;
+  const keys = keyring.keysOf(tenant);
+  for (const server of await tx.server.findMany({ where: { tenantId: tenant.id, template: change.name } })) {
+    const { given, target: before } = openServerSecrets(keys, server);
+    let target;
+    try {
+      target = fillTemplate(change.template, given);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      throw new Problem('template.in_use', `The server ${tenant.name}/${server.name} would not fit: ${error.message}`);
+    }
+    if (isSameJson(before, target)) continue;
+
+    const options = ServerOptions.parse(server.options);
+    if (change.commandChanged) await withdrawCatalog(scope, server);
+    await restartListing(scope, server);
+    await tx.server.updateMany({
+      where: { tenantId: tenant.id, id: server.id },
+      data: {
+        options: { ...options, audited: options.audited && !change.commandChanged },
+        secrets: sealServerSecrets(keys, server.id, { given, target }),
+        revision: version,
+        targetRevision: version,
+        catalogRevision: version,
+      },
+    });
+    const detail = { template: change.name, commandChanged: change.commandChanged };
+    scope.record('admin.server.update', { target: `servers/${server.name}`, server: server.name, detail });
+  }
+}

@@ -1,0 +1,98 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type Page,
+  type PageQuery,
+  Problem,
+  type Template,
+  type TemplateOffer,
+  type TemplateSpec,
+} from '@sluice/contracts';
+import { Database, type TemplateRow } from '@sluice/database';
+import { Keyring } from '@sluice/secrets';
+import { TenantWriter } from '@sluice/tenancy';
+import type { Actor } from '../../auth/actor.ts';
+import { keyAfter, nameOf, toPage } from '../../http/paging.ts';
+import type { Preconditions } from '../../http/preconditions.ts';
+import { isSameJson } from '../../http/same-json.ts';
+import { Stored } from '../../http/stored.ts';
+import { TargetResolver } from '../target-resolver.ts';
+import { checkTemplate } from './fill-template.ts';
+import { refillServers } from './refill-servers.ts';
+import { openTemplate, presentTemplate, sealTemplate } from './template-rows.ts';
+
+@Injectable()
+export class TemplatesService {
+  constructor(
+    private readonly database: Database,
+    private readonly writer: TenantWriter,
+    private readonly keyring: Keyring,
+    private readonly targets: TargetResolver,
+  ) {}
+
+  async list({ tenant }: Actor, query: PageQuery): Promise<Page<Template>> {
+    const rows = await this.database.withTenant(tenant.id, (tx) =>
+      tx.template.findMany({
+        where: { name: { gt: keyAfter(query) } },
+        orderBy: { name: 'asc' },
+        take: query.limit + 1,
+      }),
+    );
+    return toPage(rows, query, nameOf, (row) => this.present(row));
+  }
+
+  /** What a tenant needs in order to choose one. The command is the operator's business. */
+  async listOffers(caller: Actor, query: PageQuery): Promise<Page<TemplateOffer>> {
+    const { items, nextCursor } = await this.list(caller, query);
+    return { items: items.map(({ name, description, inputs }) => ({ name, description, inputs })), nextCursor };
+  }
+
+  async get({ tenant }: Actor, name: string): Promise<Stored<Template>> {
+    const row = await this.database.withTenant(tenant.id, (tx) => tx.template.findUnique({ where: { name } }));
+    if (!row) throw Problem.notFound('template', name);
+    return new Stored(this.present(row), row.revision);
+  }
+
+  put(caller: Actor, name: string, spec: TemplateSpec, conditions: Preconditions): Promise<Stored<Template>> {
+    this.targets.requireCommands('command');
+    return this.writer.change(caller.tenant.id, caller, async (scope) => {
+      const { tx, version: revision } = scope;
+      const current = await tx.template.findUnique({ where: { name } });
+      conditions.check(current);
+      const before = current && openTemplate(this.keyring, current);
+      const commandChanged = !isSameJson([before?.command, before?.args], [spec.command, spec.args]);
+      const template = { ...spec, env: spec.env ?? (before && !commandChanged ? before.env : {}) };
+      checkTemplate(template);
+      if (current && isSameJson(before, template)) return new Stored(this.present(current), current.revision);
+
+      const data = { ...sealTemplate(this.keyring, name, template), revision };
+      await tx.template.upsert({ where: { name }, create: { name, ...data }, update: data });
+      for (const { id } of await this.database.across.tenantsUsingTemplate(name)) {
+        await scope.alsoIn(id, (tenant) => refillServers(tenant, this.keyring, { name, template, commandChanged }));
+      }
+      const detail = {
+        command: spec.command,
+        inputs: Object.keys(spec.inputs),
+        secretNames: Object.keys(template.env),
+      };
+      scope.record(`admin.template.${current ? 'update' : 'create'}`, { target: `templates/${name}`, detail });
+      return new Stored(presentTemplate(name, template), revision, !current);
+    });
+  }
+
+  remove(caller: Actor, name: string, conditions: Preconditions): Promise<void> {
+    return this.writer.change(caller.tenant.id, caller, async (scope) => {
+      const current = await scope.tx.template.findUnique({ where: { name } });
+      if (!current) throw Problem.notFound('template', name);
+      conditions.check(current);
+      const users = await this.database.across.tenantsUsingTemplate(name);
+      if (users.length > 0)
+        throw new Problem('template.in_use', `Servers of ${users.length} tenant(s) use this template.`);
+      await scope.tx.template.delete({ where: { name } });
+      scope.record('admin.template.delete', { target: `templates/${name}` });
+    });
+  }
+
+  private present(row: TemplateRow): Template {
+    return presentTemplate(row.name, openTemplate(this.keyring, row));
+  }
+}

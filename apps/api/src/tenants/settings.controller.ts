@@ -1,0 +1,30 @@
+import { Body, Controller, Get, Put } from '@nestjs/common';
+import { TenantSettings } from '@sluice/contracts';
+import { type Actor, Caller } from '../auth/actor.ts';
+import { Requires } from '../auth/requires.decorator.ts';
+import { Conditions, Preconditions } from '../http/preconditions.ts';
+import { Answers, type Stored } from '../http/stored.ts';
+import { SettingsService } from './settings.service.ts';
+
+@Controller('v1/tenants/:tenant/settings')
+export class SettingsController {
+  constructor(private readonly settings: SettingsService) {}
+
+  @Get()
+  @Requires('config:read', "Read the tenant's settings")
+  @Answers(TenantSettings)
+  get(@Caller() caller: Actor): Promise<Stored<TenantSettings>> {
+    return this.settings.get(caller);
+  }
+
+  @Put()
+  @Requires('settings:write', "Replace the tenant's settings; what is left out returns to its default")
+  @Answers(TenantSettings)
+  put(
+    @Caller() caller: Actor,
+    @Body({ schema: TenantSettings }) settings: TenantSettings,
+    @Conditions() conditions: Preconditions,
+  ): Promise<Stored<TenantSettings>> {
+    return this.settings.put(caller, settings, conditions);
+  }
+}

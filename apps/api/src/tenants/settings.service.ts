@@ -1,0 +1,36 @@
+import { Injectable } from '@nestjs/common';
+import { TenantSettings } from '@sluice/contracts';
+import { Database } from '@sluice/database';
+import { TenantWriter } from '@sluice/tenancy';
+import type { Actor } from '../auth/actor.ts';
+import type { Preconditions } from '../http/preconditions.ts';
+import { Stored } from '../http/stored.ts';
+import { readTenant, revisionOf } from './read-tenant.ts';
+
+function stored(json: unknown): Stored<TenantSettings> {
+  const settings = TenantSettings.parse(json);
+  return new Stored(settings, revisionOf(settings));
+}
+
+@Injectable()
+export class SettingsService {
+  constructor(
+    private readonly database: Database,
+    private readonly writer: TenantWriter,
+  ) {}
+
+  async get(caller: Actor): Promise<Stored<TenantSettings>> {
+    return stored((await readTenant(this.database, caller)).settings);
+  }
+
+  put(caller: Actor, settings: TenantSettings, conditions: Preconditions): Promise<Stored<TenantSettings>> {
+    return this.writer.change(caller.tenant.id, caller, async (scope) => {
+      const [before, after] = [stored(scope.tenant.settings), stored(settings)];
+      conditions.check(before);
+      if (after.revision === before.revision) return before;
+      await scope.tx.tenant.update({ where: { id: scope.tenant.id }, data: { settings } });
+      scope.record('admin.settings.update', { target: 'settings', detail: settings });
+      return after;
+    });
+  }
+}

@@ -1,0 +1,52 @@
+import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
+import { ApiCreatedResponse } from '@nestjs/swagger';
+import { NewTenant, type Page, pageOf, PageQuery, Tenant, TenantPatch, TenantSpec } from '@sluice/contracts';
+import { type Actor, Caller } from '../auth/actor.ts';
+import { Requires } from '../auth/requires.decorator.ts';
+import { Conditions, Preconditions } from '../http/preconditions.ts';
+import { Answers, AnswersDelete, type Stored } from '../http/stored.ts';
+import { TenantsService } from './tenants.service.ts';
+
+@Controller('v1/tenants')
+export class TenantsController {
+  constructor(private readonly tenants: TenantsService) {}
+
+  @Post()
+  @Requires('operator', 'Make a tenant, with a key for its administrator')
+  @ApiCreatedResponse({ standardSchema: NewTenant })
+  create(@Caller() caller: Actor, @Body({ schema: TenantSpec }) spec: TenantSpec): Promise<NewTenant> {
+    return this.tenants.create(caller, spec);
+  }
+
+  @Get()
+  @Requires('operator', 'List tenants')
+  @Answers(pageOf(Tenant))
+  list(@Query({ schema: PageQuery }) query: PageQuery): Promise<Page<Tenant>> {
+    return this.tenants.list(query);
+  }
+
+  @Get(':tenant')
+  @Requires('config:read', 'Read a tenant')
+  @Answers(Tenant)
+  get(@Caller() caller: Actor): Promise<Stored<Tenant>> {
+    return this.tenants.get(caller);
+  }
+
+  @Patch(':tenant')
+  @Requires('settings:write', 'Retitle a tenant or, as the operator, suspend or limit it')
+  @Answers(Tenant)
+  patch(
+    @Caller() caller: Actor,
+    @Body({ schema: TenantPatch }) patch: TenantPatch,
+    @Conditions() conditions: Preconditions,
+  ): Promise<Stored<Tenant>> {
+    return this.tenants.patch(caller, patch, conditions);
+  }
+
+  @Delete(':tenant')
+  @Requires('operator', 'Delete a tenant with all that it has stored')
+  @AnswersDelete()
+  remove(@Caller() caller: Actor, @Conditions() conditions: Preconditions): Promise<void> {
+    return this.tenants.remove(caller, conditions);
+  }
+}

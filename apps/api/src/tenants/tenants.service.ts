@@ -1,0 +1,110 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import {
+  Limits,
+  type NewTenant,
+  type Page,
+  type PageQuery,
+  Problem,
+  type Tenant,
+  type TenantPatch,
+  type TenantSpec,
+} from '@sluice/contracts';
+import { Database, isUniqueViolation, type TenantRow, type TenantSummary } from '@sluice/database';
+import { Messaging } from '@sluice/messaging';
+import { mcpUrl, Settings } from '@sluice/runtime';
+import { Keyring } from '@sluice/secrets';
+import { insertTenant, OPERATOR_TENANT, TenantWriter } from '@sluice/tenancy';
+import type { Actor } from '../auth/actor.ts';
+import { keyAfter, nameOf, toPage } from '../http/paging.ts';
+import type { Preconditions } from '../http/preconditions.ts';
+import { isSameJson } from '../http/same-json.ts';
+import { Stored } from '../http/stored.ts';
+import { addAdministrator } from './add-administrator.ts';
+import { readTenant, revisionOf } from './read-tenant.ts';
+
+@Injectable()
+export class TenantsService {
+  constructor(
+    private readonly database: Database,
+    private readonly writer: TenantWriter,
+    private readonly keyring: Keyring,
+    private readonly messaging: Messaging,
+    private readonly settings: Settings,
+  ) {}
+
+  async create(caller: Actor, { name, title = name }: TenantSpec): Promise<NewTenant> {
+    const id = randomUUID();
+    try {
+      return await this.writer.change(OPERATOR_TENANT.id, caller, (operator) => {
+        operator.record('admin.tenant.create', { target: `tenants/${name}`, detail: { tenantId: id } });
+        return operator.alsoIn(
+          id,
+          async (scope) => {
+            const { secret, ...made } = await addAdministrator(scope, caller);
+            scope.record('admin.tenant.create', { target: `tenants/${name}`, detail: { title, ...made } });
+            return { ...this.present(scope.tenant), adminKey: secret };
+          },
+          (tx) => insertTenant(tx, this.keyring, { id, name, title }),
+        );
+      });
+    } catch (error) {
+      throw isUniqueViolation(error) ? Problem.at('name', 'tenant.exists', 'A tenant has this name already.') : error;
+    }
+  }
+
+  async list(query: PageQuery): Promise<Page<Tenant>> {
+    const rows = await this.database.across.listTenants(keyAfter(query), query.limit + 1);
+    return toPage(rows, query, nameOf, (row) => this.present(row));
+  }
+
+  async get(caller: Actor): Promise<Stored<Tenant>> {
+    return this.stored(await readTenant(this.database, caller));
+  }
+
+  patch(caller: Actor, patch: TenantPatch, conditions: Preconditions): Promise<Stored<Tenant>> {
+    const reserved = (['suspended', 'limits'] as const).find((field) => patch[field] !== undefined);
+    if (reserved && !caller.isOperator) throw Problem.at(reserved, 'permission.denied', 'Only the operator sets this.');
+
+    return this.writer.change(caller.tenant.id, caller, async (scope) => {
+      const { tx, tenant } = scope;
+      conditions.check(this.stored(tenant));
+      if (isSameJson(this.present({ ...tenant, ...patch }), this.present(tenant))) return this.stored(tenant);
+      scope.record('admin.tenant.update', { target: `tenants/${tenant.name}`, detail: patch });
+      return this.stored(await tx.tenant.update({ where: { id: tenant.id }, data: patch }));
+    });
+  }
+
+  /** The tenant's log goes with it, so the operator's log keeps where its chain ended. */
+  async remove(caller: Actor, conditions: Preconditions): Promise<void> {
+    const { id, name } = caller.tenant;
+    await this.writer.change(OPERATOR_TENANT.id, caller, async (operator) => {
+      const head = await operator.alsoIn(id, async ({ tx, tenant }) => {
+        conditions.check(this.stored(tenant));
+        const { seq, hash } = await tx.auditHead.findUniqueOrThrow({ where: { tenantId: id } });
+        await tx.$executeRaw`SELECT erase_tenant()`;
+        return { seq: Number(seq), hash };
+      });
+      operator.record('admin.tenant.delete', { target: `tenants/${name}`, detail: { tenantId: id, ...head } });
+    });
+    this.messaging.publish('tenant.changed', { tenantId: id, name });
+  }
+
+  private stored(row: TenantRow): Stored<Tenant> {
+    const tenant = this.present(row);
+    return new Stored(tenant, revisionOf(tenant));
+  }
+
+  private present({ id, name, title, suspended, limits, createdAt }: TenantSummary): Tenant {
+    const url = mcpUrl(this.settings, name);
+    return {
+      id,
+      name,
+      title,
+      mcpUrl: url,
+      suspended,
+      limits: Limits.parse(limits),
+      createdAt: createdAt.toISOString(),
+    };
+  }
+}

@@ -1,0 +1,18 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { type Page, pageOf, Tool, ToolQuery } from '@sluice/contracts';
+import { type Actor, Caller } from '../auth/actor.ts';
+import { Requires } from '../auth/requires.decorator.ts';
+import { Answers } from '../http/stored.ts';
+import { ToolsService } from './tools.service.ts';
+
+@Controller('v1/tenants/:tenant/tools')
+export class ToolsController {
+  constructor(private readonly tools: ToolsService) {}
+
+  @Get()
+  @Requires('config:read', "List the tenant's tools, with their effect and token cost")
+  @Answers(pageOf(Tool))
+  list(@Caller() caller: Actor, @Query({ schema: ToolQuery }) query: ToolQuery): Promise<Page<Tool>> {
+    return this.tools.list(caller, query);
+  }
+}

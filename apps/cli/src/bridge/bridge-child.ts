@@ -1,0 +1,28 @@
+import { once } from 'node:events';
+import { SecretKey } from '@sluice/secrets';
+import { openLog } from '../log.ts';
+import { stopSignal } from '../serve/stop-signal.ts';
+import type { ChildSettings } from './child-settings.ts';
+
+/** Runs until its parent lets go, which also happens when the parent is killed, and then stops its commands. */
+export async function runBridgeChild(): Promise<void> {
+  if (!process.send) throw new Error('This command is for `sluice serve` to start.');
+  const stopping = Promise.race([once(process, 'disconnect'), stopSignal()]);
+  const told = once(process, 'message') as Promise<[ChildSettings]>;
+  process.send('started');
+  const [{ key, logLevel, ...settings }] = await told;
+
+  const { startBridge } = await import('@sluice/bridge');
+  const log = openLog(logLevel);
+  // The parent's terminal or pipe may be gone, and the commands must be stopped all the same.
+  process.stderr.on('error', () => {});
+  const bridge = await startBridge({
+    ...settings,
+    host: '127.0.0.1',
+    key: new SecretKey(Buffer.from(key, 'base64')),
+    log,
+  });
+  if (process.connected) process.send('listening');
+  await stopping;
+  await bridge.close();
+}

@@ -1,0 +1,65 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+import type { Log } from '@sluice/contracts';
+import type { SecretKey } from '@sluice/secrets';
+import { claimablePort } from '../serve/free-port.ts';
+import type { Configuration } from '../settings/configuration.ts';
+import type { ChildSettings } from './child-settings.ts';
+
+/** This code runs from `dist/`. */
+const MAIN = fileURLToPath(new URL('main.js', import.meta.url));
+const INHERITED = ['PATH', 'HOME', 'TMPDIR', 'LANG', 'LC_ALL', 'TZ', 'USER', 'LOGNAME', 'NODE_EXTRA_CA_CERTS'];
+const RESTART_MS = 500;
+
+/** A bridge of this process's own: a child that has neither the database's address nor the master key. */
+export class BridgeProcess {
+  private child: ChildProcess | undefined;
+  private restart: NodeJS.Timeout | undefined;
+  private closing = false;
+
+  constructor(
+    private readonly configuration: Configuration,
+    private readonly key: SecretKey,
+    private readonly log: Log,
+  ) {}
+
+  /** Resolves to its URL, which stays the same across restarts. */
+  async start(): Promise<string> {
+    const port = await claimablePort('127.0.0.1', 0);
+    await new Promise<void>((resolve, reject) => {
+      const child = this.spawn(port);
+      child.on('message', (message) => message === 'listening' && resolve());
+      child.on('exit', () => reject(new Error('The bridge did not start.')));
+    });
+    return `http://127.0.0.1:${port}`;
+  }
+
+  async close(): Promise<void> {
+    this.closing = true;
+    clearTimeout(this.restart);
+    if (this.child?.kill('SIGTERM')) await once(this.child, 'exit');
+  }
+
+  private spawn(port: number): ChildProcess {
+    const { commands, bridgeIdleMs: idleMs, logLevel } = this.configuration;
+    const settings: ChildSettings = { port, key: this.key.export().toString('base64'), commands, idleMs, logLevel };
+    const env = Object.fromEntries(INHERITED.map((name) => [name, process.env[name]]));
+    // In a process group of its own, so that a Ctrl-C reaches it only after the gateway has drained its calls.
+    const child = fork(MAIN, ['bridge-child'], {
+      env,
+      execArgv: [],
+      detached: true,
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    });
+    child.on('message', (message) => message === 'started' && child.send(settings));
+    child.on('error', (error) => this.log.error({ error: error.message }, 'The bridge could not be run'));
+    child.on('exit', (code, signal) => {
+      this.child = undefined;
+      if (this.closing) return;
+      this.log.error({ code, signal }, 'The bridge stopped, and is started again');
+      this.restart = setTimeout(() => this.spawn(port), RESTART_MS);
+    });
+    return (this.child = child);
+  }
+}

@@ -1,0 +1,8 @@
+/** All that a bridge child is told. It comes by IPC, since commands could read their parent's environment. */
+export interface ChildSettings {
+  readonly port: number;
+  readonly key: string;
+  readonly commands: boolean;
+  readonly idleMs: number;
+  readonly logLevel: string;
+}

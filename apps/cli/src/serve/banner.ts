@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import { mcpUrl, type Settings } from '@sluice/runtime';
+import { type Demo, DEMO_TENANT } from '../demo/seed-demo.ts';
+import type { Configuration } from '../settings/configuration.ts';
+import { OPERATOR_TOKEN_FILE } from './open-resources.ts';
+
+const FIRST_CALL = {
+  jsonrpc: '2.0',
+  id: 1,
+  method: 'tools/call',
+  params: { name: 'everything__echo', arguments: { message: 'Hello, Sluice' } },
+};
+
+/** What a person needs in order to go on. Only the demo prints secrets, since other output tends to end up in logs. */
+export function banner(
+  { apps, dataDir, operatorToken }: Configuration,
+  settings: Settings,
+  demo: Demo | undefined,
+): string {
+  const { publicUrl } = settings;
+  const lines = [`Sluice is ready at ${publicUrl}${apps.size < 4 ? ` (${[...apps].join(', ')})` : ''}`];
+  const row = (label: string, value: string) => lines.push(`  ${label.padEnd(16)}${value}`);
+  if (!apps.has('api')) return lines.join('\n');
+
+  lines.push('');
+  row('REST reference', `${publicUrl}/docs`);
+  if (operatorToken) row('Operator token', 'from SLUICE_OPERATOR_TOKEN');
+  else row('Operator token', demo ? settings.operatorToken : `in ${join(dataDir, OPERATOR_TOKEN_FILE)}`);
+  if (!demo) return `${lines.join('\n')}\n`;
+
+  const url = mcpUrl(settings, DEMO_TENANT);
+  row('Demo MCP URL', url);
+  row('Agent key', demo.agentKey);
+  row('Admin key', demo.adminKey);
+  lines.push(
+    '\nMake a first call:\n',
+    `  curl -s ${url} -H 'Authorization: Bearer ${demo.agentKey}' -H 'Content-Type: application/json' -d '${JSON.stringify(FIRST_CALL)}'`,
+    '\nThen read its audit record:\n',
+    `  curl -s '${publicUrl}/v1/tenants/${DEMO_TENANT}/audit?kind=tool.call' -H 'Authorization: Bearer ${demo.adminKey}'\n`,
+  );
+  return lines.join('\n');
+}

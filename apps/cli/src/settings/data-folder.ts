@@ -1,0 +1,26 @@
+import { randomUUID } from 'node:crypto';
+import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+
+export async function readIfPresent(path: string): Promise<string | undefined> {
+  try {
+    return (await readFile(path, 'utf8')).trim();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+/** What the file holds, after making it if it is missing. It appears whole or not at all, and only its owner reads it. */
+export async function keepSecret(path: string, make: () => string): Promise<string> {
+  const kept = await readIfPresent(path);
+  if (kept !== undefined) return kept;
+
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  const draft = `${path}.${randomUUID()}`;
+  await writeFile(draft, `${make()}\n`, { mode: 0o600, flush: true });
+  // Unlike a rename, a link fails if another process was first, whose secret then stands.
+  await link(draft, path).catch((error: NodeJS.ErrnoException) => error.code === 'EEXIST' || Promise.reject(error));
+  await rm(draft);
+  return (await readIfPresent(path))!;
+}
