@@ -1,0 +1,91 @@
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport as TransportV1 } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { encodeHeaderValue, MODERN_ENVELOPE, MODERN_VERSION, stringifyJson } from '@sluice/protocol';
+import { type HttpAnswer, readAnswer, type Wire } from './rest.ts';
+
+export const CLIENT_KINDS = ['client 2.x, modern', 'client 2.x, legacy', 'sdk 1.x'] as const;
+export type ClientKind = (typeof CLIENT_KINDS)[number];
+
+const INFO = { name: 'test-client', version: '1.0.0' };
+
+/** Someone with a key, at an MCP URL. It speaks 2026-07-28 by hand, and connects the official clients. */
+export class Agent {
+  constructor(
+    readonly url: string,
+    readonly key: string,
+    readonly keyId = '',
+    readonly principal = '',
+  ) {}
+
+  at(url: string): Agent {
+    return new Agent(url, this.key, this.keyId, this.principal);
+  }
+
+  /** Posts a body as it is, with no MCP header but those given. */
+  post(body: string | Uint8Array, headers: Record<string, string> = {}, signal?: AbortSignal): Promise<Response> {
+    const usual = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+    return fetch(this.url, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${this.key}`, ...usual, ...headers },
+      body,
+      signal,
+    });
+  }
+
+  /** A modern request, with its response unread. */
+  open(method: string, params: Record<string, unknown> = {}, signal?: AbortSignal): Promise<Response> {
+    const _meta = { ...MODERN_ENVELOPE, 'io.modelcontextprotocol/clientInfo': INFO, ...(params._meta as object) };
+    const headers: Record<string, string> = { 'mcp-protocol-version': MODERN_VERSION, 'mcp-method': method };
+    if (typeof params.name === 'string') headers['mcp-name'] = encodeHeaderValue(params.name);
+    return this.post(stringifyJson({ jsonrpc: '2.0', id: 1, method, params: { ...params, _meta } }), headers, signal);
+  }
+
+  /** `body` is the JSON-RPC response, also when it came at the end of an event stream. */
+  async request(method: string, params?: Record<string, unknown>): Promise<HttpAnswer> {
+    const answer = await readAnswer(await this.open(method, params));
+    const lastEvent = answer.text.split('\n').findLast((line) => line.startsWith('data: '));
+    return answer.body === undefined && lastEvent ? { ...answer, body: JSON.parse(lastEvent.slice(6)) } : answer;
+  }
+
+  /** The tool's result. */
+  call(name: string, args: unknown = {}): Promise<Wire> {
+    return this.result('tools/call', { name, arguments: args });
+  }
+
+  async list(): Promise<Wire[]> {
+    return ((await this.result('tools/list')) as { tools: unknown[] }).tools;
+  }
+
+  async names(): Promise<string[]> {
+    return (await this.list()).map(({ name }: { name: string }) => name);
+  }
+
+  /** The caller closes it. */
+  async connect(kind: ClientKind): Promise<Wire> {
+    const options = { requestInit: { headers: { authorization: `Bearer ${this.key}` } } };
+    if (kind === 'sdk 1.x') {
+      const client = new ClientV1(INFO);
+      await client.connect(new TransportV1(new URL(this.url), options));
+      return client;
+    }
+    const client = new Client(INFO, kind === 'client 2.x, modern' ? { versionNegotiation: { mode: 'auto' } } : {});
+    await client.connect(new StreamableHTTPClientTransport(new URL(this.url), options));
+    return client;
+  }
+
+  private async result(method: string, params?: Record<string, unknown>): Promise<unknown> {
+    const { status, text, body } = await this.request(method, params);
+    const { result } = (body ?? {}) as { result?: unknown };
+    if (!result) throw new Error(`${method} answered ${status}: ${text.slice(0, 500)}`);
+    return result;
+  }
+}
+
+export function codeOf(result: { _meta?: Record<string, unknown> }): unknown {
+  return result._meta?.['sluice/code'];
+}
+
+export function textOf(result: { content: { text?: string }[] }): string {
+  return result.content.map(({ text }) => text).join('\n');
+}

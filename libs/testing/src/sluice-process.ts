@@ -1,0 +1,55 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+import { until } from './wait.ts';
+
+export const SLUICE_BIN = fileURLToPath(new URL('../../../bin/sluice.js', import.meta.url));
+
+/** The environment without whatever would point Sluice at a developer's own services. */
+export function cleanEnv(): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(SLUICE_|DATABASE_URL|REDIS_URL)/.test(name)),
+  );
+}
+
+/** The built `sluice serve`, as users run it. */
+export class SluiceProcess {
+  /** Standard output and the log, across restarts. */
+  output = '';
+  private child: ChildProcess | undefined;
+
+  constructor(
+    readonly port: number,
+    private readonly args: readonly string[],
+    private readonly env: NodeJS.ProcessEnv,
+  ) {}
+
+  get url(): string {
+    return `http://127.0.0.1:${this.port}`;
+  }
+
+  get pid(): number | undefined {
+    return this.child?.pid;
+  }
+
+  async start(): Promise<this> {
+    const args = [SLUICE_BIN, 'serve', '--port', String(this.port), ...this.args];
+    const child = (this.child = spawn(process.execPath, args, { env: { ...cleanEnv(), ...this.env } }));
+    const from = this.output.length;
+    for (const stream of [child.stdout, child.stderr])
+      stream.on('data', (chunk: Buffer) => (this.output += chunk.toString()));
+    const ready = () => {
+      if (child.exitCode !== null) throw new Error(`Sluice exited with ${child.exitCode}:\n${this.output.slice(from)}`);
+      return this.output.includes('Sluice is ready', from);
+    };
+    await until('Sluice to start', ready, 80_000);
+    return this;
+  }
+
+  /** Resolves to the exit code. */
+  async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {
+    const { child } = this;
+    if (child?.kill(signal)) await once(child, 'exit');
+    return child?.exitCode ?? null;
+  }
+}

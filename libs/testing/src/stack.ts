@@ -1,0 +1,70 @@
+import { randomBytes } from 'node:crypto';
+import type { NewTenant } from '@sluice/contracts';
+import { createDatabase } from './postgres.ts';
+import { type Backend, startRedis } from './redis.ts';
+import { Rest } from './rest.ts';
+import { ScriptedServer } from './scripted-server.ts';
+import { SluiceProcess } from './sluice-process.ts';
+import { TestTenant } from './test-tenant.ts';
+import { freePort } from './wait.ts';
+
+export interface StackOptions {
+  readonly backend?: Backend;
+  readonly env?: NodeJS.ProcessEnv;
+}
+
+/** A real installation on a database of its own, and whatever a test starts around it. */
+export class Stack {
+  sluice!: SluiceProcess;
+  /** REST below `/v1`, with the operator's token. */
+  operator!: Rest;
+  databaseUrl!: string;
+  private env: NodeJS.ProcessEnv = {};
+  private readonly running: { stop(): Promise<unknown> }[] = [];
+  private tenants = 0;
+
+  async start({ backend = 'postgres', env }: StackOptions = {}): Promise<this> {
+    const token = randomBytes(24).toString('hex');
+    this.databaseUrl = env?.DATABASE_URL ?? (await createDatabase());
+    this.env = {
+      DATABASE_URL: this.databaseUrl,
+      REDIS_URL: backend === 'redis' ? this.own(await startRedis()).url : undefined,
+      SLUICE_MASTER_KEY: randomBytes(32).toString('base64'),
+      SLUICE_OPERATOR_TOKEN: token,
+      ...env,
+    };
+    this.sluice = await this.replica();
+    this.operator = new Rest(`${this.sluice.url}/v1`, token);
+    return this;
+  }
+
+  /** Another process of the same installation. */
+  async replica(args: readonly string[] = [], env: NodeJS.ProcessEnv = {}): Promise<SluiceProcess> {
+    return this.own(new SluiceProcess(await freePort(), args, { ...this.env, ...env })).start();
+  }
+
+  async tenant(name = `tenant-${++this.tenants}`): Promise<TestTenant> {
+    const made = (await this.operator.post('tenants', { name })) as NewTenant;
+    return new TestTenant(made, new Rest(`${this.operator.base}/tenants/${name}`, this.operator.token));
+  }
+
+  upstream(options?: ConstructorParameters<typeof ScriptedServer>[0]): Promise<ScriptedServer> {
+    return this.own(new ScriptedServer(options)).start();
+  }
+
+  /** The usual start of a test: a tenant, a scripted server named `up`, and an agent who may use everything. */
+  async tenantWithServer(options?: ConstructorParameters<typeof ScriptedServer>[0], spec: object = {}) {
+    const [tenant, upstream] = await Promise.all([this.tenant(), this.upstream(options)]);
+    const [server, agent] = await Promise.all([tenant.addServer('up', { url: upstream.url, ...spec }), tenant.agent()]);
+    return { tenant, upstream, server, agent };
+  }
+
+  own<Part extends { stop(): Promise<unknown> }>(part: Part): Part {
+    this.running.push(part);
+    return part;
+  }
+
+  async stop(): Promise<void> {
+    for (const part of this.running.splice(0).toReversed()) await part.stop();
+  }
+}
