@@ -35,6 +35,8 @@ export default defineConfig({
 
     // `as` is how parsed JSON and branded values get their types.
     'typescript/no-unsafe-type-assertion': 'off',
+    // Nest uses classes as injection tokens and as option types, and fills them with plain objects.
+    'typescript/no-unsafe-class-instance-assignment': 'off',
     // The compiler's noImplicitReturns checks this, and knows an exhaustive switch when it sees one.
     'typescript/consistent-return': 'off',
     // `_meta` is the protocol's word, and `_count` Prisma's.

@@ -96,6 +96,9 @@ export const Template = z
   .meta({ id: 'Template' });
 export type Template = z.infer<typeof Template>;
 
+export const TemplateOffer = Template.pick({ name: true, description: true, inputs: true });
+export type TemplateOffer = z.infer<typeof TemplateOffer>;
+
 export const ToolName = text(LIMITS.toolNameLength).min(1);
 
 export const OverrideSpec = z.strictObject({

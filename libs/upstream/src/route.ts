@@ -8,12 +8,13 @@ export interface Route {
   readonly dispatcher: Dispatcher;
   readonly url: URL;
   readonly headers: Readonly<Record<string, string>>;
-  readonly protocolVersion: string;
+  /** Undefined for `initialize`, which comes before a revision is agreed. */
+  readonly protocolVersion: string | undefined;
   /** Present on a route to the bridge. */
   readonly ticket?: (body: string) => string;
 }
 
-export function directRoute(egress: Egress, target: UrlTarget, protocolVersion: string): Route {
+export function directRoute(egress: Egress, target: UrlTarget, protocolVersion: string | undefined): Route {
   return { dispatcher: egress.dispatcher, url: new URL(target.url), headers: target.headers, protocolVersion };
 }
 
@@ -23,7 +24,7 @@ export function postTo(route: Route, body: string): HttpRequest {
     ...route.headers,
     'content-type': 'application/json',
     accept: 'application/json, text/event-stream',
-    'mcp-protocol-version': route.protocolVersion,
+    ...(route.protocolVersion && { 'mcp-protocol-version': route.protocolVersion }),
   };
   return { dispatcher: route.dispatcher, url: route.url, method: 'POST', headers, body };
 }

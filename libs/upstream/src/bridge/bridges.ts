@@ -12,7 +12,7 @@ export class Bridges {
   private readonly dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
 
   constructor(
-    private readonly urls: readonly [string, ...string[]],
+    private readonly urls: readonly string[],
     private readonly key: SecretKey,
     private readonly egress: EgressPolicy,
   ) {}

@@ -1,5 +1,5 @@
 import { LIMITS } from '@sluice/contracts';
-import type { Reply, RequestId, RpcMessage, RpcNotification, RpcRequest } from '@sluice/protocol';
+import type { Reply, RpcMessage, RpcNotification, RpcRequest } from '@sluice/protocol';
 import type { Cancellation } from '../cancellation.ts';
 import { UpstreamFailure } from '../upstream-failure.ts';
 import { eventReader, tooLarge, wholeBodyReader } from './body-reader.ts';
@@ -8,7 +8,7 @@ import { type HttpRequest, type ResponseHeaders, Transfer } from './transfer.ts'
 
 export interface PostOptions {
   /** The id of the JSON-RPC request in the body. */
-  readonly id: RequestId;
+  readonly id: string | number;
   /** How long the server may go without answering or reporting progress. Without it, only cancelling ends the wait. */
   readonly timeoutMs?: number;
   readonly cancellation?: Cancellation;

@@ -1,0 +1,62 @@
+import type { EventEmitter } from 'node:events';
+import {
+  createPostgresBackend,
+  createPostgresRelayBackend,
+  type JobsOptions,
+  Queue,
+  Relay,
+  Worker,
+  type WorkerOptions,
+} from 'bullmq';
+import { Redis } from 'ioredis';
+
+export interface JobQueue extends Pick<EventEmitter, 'on'> {
+  add(name: string, data: unknown, options: JobsOptions): Promise<unknown>;
+  waitUntilReady(): Promise<unknown>;
+  close(): Promise<void>;
+}
+
+export interface JobWorker extends Pick<EventEmitter, 'on'> {
+  close(force?: boolean): Promise<void>;
+}
+
+export type EventRelay = Pick<Relay, 'publish' | 'subscribe' | 'waitUntilReady' | 'close'> & Pick<EventEmitter, 'on'>;
+
+type Processor = (job: { data: unknown }) => Promise<void>;
+
+/** Where BullMQ keeps its queues and relays its events. */
+export interface Backend {
+  queue(name: string): JobQueue;
+  worker(name: string, processor: Processor, options: Omit<WorkerOptions, 'connection'>): JobWorker;
+  relay(): EventRelay;
+  close(): void;
+}
+
+export function postgresBackend(connectionString: string): Backend {
+  const connection = { connectionString, migrate: true, max: 3 };
+  return {
+    queue: (name) => new Queue(name, { connection }, createPostgresBackend),
+    worker: (name, processor, options) =>
+      new Worker(name, processor, { ...options, connection }, createPostgresBackend),
+    relay: () => new Relay({ connection, backend: createPostgresRelayBackend }),
+    close: () => {},
+  };
+}
+
+/** The prefix keeps two installations that share one Redis apart. */
+export async function redisBackend(url: string, prefix: string): Promise<Backend> {
+  const connection = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null });
+  let lastError: unknown;
+  connection.on('error', (error) => (lastError = error));
+  // Connecting fails with "Connection is closed". The reason comes as an event.
+  await connection.connect().catch((error: unknown) => {
+    connection.disconnect();
+    throw new Error('Could not connect to Redis at REDIS_URL', { cause: lastError ?? error });
+  });
+  return {
+    queue: (name) => new Queue(name, { connection, prefix }),
+    worker: (name, processor, options) => new Worker(name, processor, { ...options, connection, prefix }),
+    relay: () => new Relay({ connection, prefix }),
+    close: () => connection.disconnect(),
+  };
+}

@@ -1,0 +1,3 @@
+export { type Backend, postgresBackend, redisBackend } from './backend.ts';
+export * from './messaging.ts';
+export type * from './topics.ts';

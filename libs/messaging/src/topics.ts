@@ -1,0 +1,11 @@
+/** Events are hints: whoever follows one also polls, so losing it costs only time. */
+export interface Events {
+  'tenant.changed': { tenantId: string; name: string };
+  /** A legacy client cancelled a call that another gateway may hold. */
+  'call.cancelled': { tenantId: string; call: string };
+}
+
+/** Jobs say only what to look at. What there is to do is in PostgreSQL, and a sweep requeues it. */
+export interface Jobs {
+  index: { tenantId: string; serverId: string };
+}

@@ -1,0 +1,47 @@
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import { Database } from '@sluice/database';
+import { OPERATOR_TENANT } from '@sluice/tenancy';
+import type { FastifyInstance } from 'fastify';
+
+/** The probes, which every kind of process serves to anyone. */
+@Injectable()
+export class Health implements OnModuleInit, OnApplicationBootstrap, OnModuleDestroy {
+  private serving = false;
+  private holds = 0;
+
+  constructor(
+    private readonly http: HttpAdapterHost,
+    private readonly database: Database,
+  ) {}
+
+  onModuleInit(): void {
+    const fastify = this.http.httpAdapter.getInstance<FastifyInstance>();
+    fastify.get('/healthz', () => ({ status: 'ok' }));
+    fastify.get('/readyz', async (_, reply) =>
+      (await this.isReady()) ? { status: 'ok' } : reply.code(503).send({ status: 'unavailable' }),
+    );
+  }
+
+  onApplicationBootstrap(): void {
+    this.serving = true;
+  }
+
+  onModuleDestroy(): void {
+    this.serving = false;
+  }
+
+  /** Keeps `/readyz` at 503 until the returned function is called. */
+  hold(): () => void {
+    this.holds++;
+    return () => {
+      this.holds--;
+    };
+  }
+
+  // Redis is not asked: without it requests are still served, and polls stand in for events.
+  private async isReady(): Promise<boolean> {
+    if (!this.serving || this.holds > 0) return false;
+    return Boolean(await this.database.across.findTenant(OPERATOR_TENANT.name).catch(() => undefined));
+  }
+}

@@ -1,0 +1,43 @@
+import { type DynamicModule, Module, type Provider } from '@nestjs/common';
+import type { Log } from '@sluice/contracts';
+import { Database } from '@sluice/database';
+import { Egress } from '@sluice/egress';
+import { Messaging } from '@sluice/messaging';
+import { Keyring } from '@sluice/secrets';
+import { IndexRequests, Router, Snapshots, TenantWriter } from '@sluice/tenancy';
+import type { Bridges } from '@sluice/upstream';
+import { Health } from './health.ts';
+import { Logger } from './logger.ts';
+import { Settings } from './settings.ts';
+
+/** What the command opens before the apps start, and closes after they have stopped. */
+export interface Resources {
+  readonly settings: Settings;
+  readonly log: Log;
+  readonly database: Database;
+  readonly messaging: Messaging;
+  readonly keyring: Keyring;
+  readonly egress: Egress;
+  readonly bridges: Bridges;
+}
+
+/** Offers the process's resources to whichever apps run in it. */
+@Module({})
+export class RuntimeModule {
+  static with({ settings, log, database, messaging, keyring, egress, bridges }: Resources): DynamicModule {
+    const providers: Provider[] = [
+      { provide: Settings, useValue: settings },
+      { provide: Logger, useValue: log },
+      { provide: Database, useValue: database },
+      { provide: Messaging, useValue: messaging },
+      { provide: Keyring, useValue: keyring },
+      { provide: Egress, useValue: egress },
+      { provide: Router, useValue: new Router(egress, bridges) },
+      { provide: Snapshots, useValue: new Snapshots(database, keyring) },
+      { provide: TenantWriter, useValue: new TenantWriter(database, messaging) },
+      { provide: IndexRequests, useValue: new IndexRequests(database, messaging, log) },
+      Health,
+    ];
+    return { module: RuntimeModule, global: true, providers, exports: providers };
+  }
+}

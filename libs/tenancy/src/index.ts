@@ -1,0 +1,11 @@
+export * from './access/credential.ts';
+export * from './access/load-rules.ts';
+export * from './coalescer.ts';
+export * from './create-tenant.ts';
+export * from './servers/index-requests.ts';
+export * from './servers/registered-server.ts';
+export * from './servers/remember-removed.ts';
+export * from './servers/router.ts';
+export type { CatalogServer, Snapshot } from './snapshots/snapshot.ts';
+export * from './snapshots/snapshots.ts';
+export * from './tenant-writer.ts';

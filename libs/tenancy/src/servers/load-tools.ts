@@ -1,0 +1,29 @@
+import { type CatalogTool, Definition, toolsOfServer } from '@sluice/catalog';
+import { OverrideSpec, ServerOptions } from '@sluice/contracts';
+import type { ServerRow, Transaction } from '@sluice/database';
+
+/** A server's approved tools. Definitions that `known` holds are reused, with their compiled validators. */
+export async function loadTools(
+  tx: Transaction,
+  server: ServerRow,
+  maxNameLength: number,
+  known: readonly CatalogTool[] = [],
+): Promise<CatalogTool[]> {
+  const { tenantId, id: serverId } = server;
+  const byHash = new Map(known.map(({ definition }) => [definition.hash, definition]));
+  const rows = await tx.$queryRaw<{ tool: string; hash: string; body: string | null }[]>`
+    SELECT tool, d.hash, CASE WHEN known.hash IS NULL THEN body END AS body
+    FROM definitions d LEFT JOIN unnest(${[...byHash.keys()]}::text[]) known (hash) ON known.hash = d.hash
+    WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid AND status = 'approved'`;
+  const overrides = await tx.toolOverride.findMany({ where: { tenantId, serverId } });
+
+  return toolsOfServer(
+    {
+      server: server.name,
+      audited: ServerOptions.parse(server.options).audited,
+      definitions: rows.map(({ tool, hash, body }) => byHash.get(hash) ?? new Definition(tool, hash, body!)),
+      overrides: new Map(overrides.map(({ tool, spec }) => [tool, OverrideSpec.parse(spec)])),
+    },
+    maxNameLength,
+  );
+}

@@ -1,0 +1,78 @@
+import { Effect, EndpointSpec, Limits, LIMITS, TenantSettings } from '@sluice/contracts';
+import type { Transaction } from '@sluice/database';
+import { type Catalog, compileEndpoint } from '@sluice/policy';
+import type { Keyring, TenantKeys } from '@sluice/secrets';
+import { type Credential, readCredential } from '../access/credential.ts';
+import { loadAccessRules } from '../access/load-rules.ts';
+import { loadTools } from '../servers/load-tools.ts';
+import { readServer } from '../servers/registered-server.ts';
+import { type CatalogServer, makeSnapshot, type Snapshot } from './snapshot.ts';
+
+const DAY_MS = 86_400_000;
+
+/** `tx` must be REPEATABLE READ, so that the contents are those of the version. What `previous` still has right is kept. */
+export async function loadSnapshot(
+  tx: Transaction,
+  keyring: Keyring,
+  tenantId: string,
+  previous: Snapshot | undefined,
+): Promise<Snapshot | undefined> {
+  const tenant = await tx.tenant.findUnique({ where: { id: tenantId } });
+  if (!tenant) return undefined;
+  const settings = TenantSettings.parse(tenant.settings);
+  const keys = previous?.keys ?? keyring.keysOf(tenant);
+  const endpoints = await tx.endpoint.findMany({ where: { tenantId } });
+
+  return makeSnapshot({
+    id: tenant.id,
+    name: tenant.name,
+    version: tenant.version,
+    suspended: tenant.suspended,
+    limits: Limits.parse(tenant.limits),
+    settings,
+    keys,
+    credentials: await loadCredentials(tx, tenantId),
+    endpoints: new Map(endpoints.map(({ name, spec }) => [name, compileEndpoint(name, EndpointSpec.parse(spec))])),
+    ...(await loadCatalog(tx, { tenantId, keys, maxNameLength: settings.maxNameLength }, previous)),
+  });
+}
+
+async function loadCredentials(tx: Transaction, tenantId: string): Promise<Map<string, Credential>> {
+  const rules = await loadAccessRules(tx, tenantId);
+  const principals = new Map((await tx.principal.findMany({ where: { tenantId } })).map((row) => [row.id, row]));
+  const keys = await tx.key.findMany({
+    where: { tenantId, OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] },
+  });
+  return new Map(keys.map((key) => [key.hash, readCredential(key, principals.get(key.principalId)!, rules)]));
+}
+
+async function loadCatalog(
+  tx: Transaction,
+  { tenantId, keys, maxNameLength }: { tenantId: string; keys: TenantKeys; maxNameLength: number },
+  previous: Snapshot | undefined,
+): Promise<{ servers: ReadonlyMap<string, CatalogServer>; catalog: Catalog }> {
+  const rows = await tx.server.findMany({ where: { tenantId }, include: { listing: true }, orderBy: { name: 'asc' } });
+  const sameNames = previous?.catalog.maxNameLength === maxNameLength;
+  const isCurrent = ({ name, catalogRevision }: (typeof rows)[number]) =>
+    sameNames && previous.servers.get(name)?.catalogRevision === catalogRevision;
+  if (rows.length === previous?.servers.size && rows.every(isCurrent)) {
+    return { servers: previous.servers, catalog: previous.catalog };
+  }
+
+  const servers = new Map<string, CatalogServer>();
+  for (const row of rows) {
+    const known = previous?.servers.get(row.name);
+    const tools = known && isCurrent(row) ? known.tools : await loadTools(tx, row, maxNameLength, known?.tools);
+    servers.set(row.name, { ...readServer(keys, row), catalogRevision: row.catalogRevision, tools });
+  }
+  const removed = await tx.removedTool.findMany({
+    where: { tenantId, removedAt: { gt: new Date(Date.now() - LIMITS.removedToolDays * DAY_MS) } },
+    select: { server: true, tool: true, name: true, effect: true, audited: true },
+  });
+  const catalog = {
+    tools: [...servers.values()].flatMap(({ tools }) => tools),
+    removed: removed.map((tool) => ({ ...tool, effect: Effect.parse(tool.effect) })),
+    maxNameLength,
+  };
+  return { servers, catalog };
+}

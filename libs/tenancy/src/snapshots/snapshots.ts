@@ -1,0 +1,44 @@
+import type { Database } from '@sluice/database';
+import type { Keyring } from '@sluice/secrets';
+import { LRUCache } from 'lru-cache';
+import { Coalescer } from '../coalescer.ts';
+import { loadSnapshot } from './load-snapshot.ts';
+import type { Snapshot } from './snapshot.ts';
+
+/** Snapshots are weighed by their tools and keys. */
+const CACHE_WEIGHT = 1_000_000;
+
+/** The newest snapshot that this process has of each tenant in use. */
+export class Snapshots {
+  private readonly byName = new LRUCache<string, Snapshot>({
+    maxSize: CACHE_WEIGHT,
+    sizeCalculation: ({ catalog, credentials }) =>
+      Math.min(CACHE_WEIGHT, 100 + catalog.tools.length + credentials.size),
+  });
+  private readonly refreshes = new Coalescer<Snapshot | undefined>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly keyring: Keyring,
+  ) {}
+
+  /** It may be out of date. Whoever acts on it must make the act conditional on its version. */
+  cached(name: string): Snapshot | undefined {
+    return this.byName.get(name);
+  }
+
+  /** Holds every write that had returned when this was called. Undefined if there is no such tenant. */
+  current(name: string): Promise<Snapshot | undefined> {
+    return this.refreshes.run(name, async () => {
+      const found = await this.database.across.findTenant(name);
+      const cached = this.byName.get(name);
+      const previous = cached?.id === found?.id ? cached : undefined;
+      if (previous && previous.version === found?.version) return previous;
+
+      const loaded =
+        found && (await this.database.readTenant(found.id, (tx) => loadSnapshot(tx, this.keyring, found.id, previous)));
+      this.byName.set(name, loaded);
+      return loaded;
+    });
+  }
+}

@@ -1,0 +1,93 @@
+import { hash } from 'node:crypto';
+import { appendInTransaction, type Author, type Draft, newDraft } from '@sluice/audit';
+import { Problem } from '@sluice/contracts';
+import { type Database, enterTenant, type TenantRow, type Transaction } from '@sluice/database';
+import type { Messaging } from '@sluice/messaging';
+
+export interface ChangeScope {
+  readonly tx: Transaction;
+  readonly tenant: TenantRow;
+  /** The version that this change makes, and so the revision of what it writes. */
+  readonly version: number;
+  /** Says what changed. Work that records nothing is rolled back, so no write can go without its record. */
+  record(kind: string, fields: Pick<Draft, 'target' | 'server' | 'detail' | 'outcome'>): void;
+  /** Changes another tenant in the same transaction. For the operator, whose lock is always taken first. */
+  alsoIn<T>(tenantId: string, work: Work<T>, prepare?: (tx: Transaction) => Promise<unknown>): Promise<T>;
+}
+
+export type Work<T> = (scope: ChangeScope) => Promise<T>;
+
+/** Many SIEMs read only the first 10 KB of an event. */
+const LONGEST_DETAIL = 4000;
+
+class Unchanged<T> extends Error {
+  constructor(readonly value: T) {
+    super('Nothing changed.');
+  }
+}
+
+/** The one way to change a tenant: lock it, make the change, raise its version and write the record, in one commit. */
+export class TenantWriter {
+  constructor(
+    private readonly database: Database,
+    private readonly messaging: Messaging,
+  ) {}
+
+  async change<T>(tenantId: string, author: Author, work: Work<T>): Promise<T> {
+    const changed: TenantRow[] = [];
+    try {
+      const result = await this.database.withTenant(tenantId, async (tx) => {
+        const value = await changeWithin({ tx, author, changed }, tenantId, work);
+        if (!changed.some(({ id }) => id === tenantId)) throw new Unchanged(value);
+        return value;
+      });
+      for (const { id, name } of changed) this.messaging.publish('tenant.changed', { tenantId: id, name });
+      return result;
+    } catch (error) {
+      if (error instanceof Unchanged) return error.value as T;
+      throw error;
+    }
+  }
+}
+
+interface Changing {
+  readonly tx: Transaction;
+  readonly author: Author;
+  readonly changed: TenantRow[];
+}
+
+async function changeWithin<T>(changing: Changing, tenantId: string, work: Work<T>): Promise<T> {
+  const { tx, author, changed } = changing;
+  const [tenant] = await tx.tenant.updateManyAndReturn({
+    where: { id: tenantId },
+    data: { version: { increment: 1 } },
+  });
+  if (!tenant) throw Problem.notFound('tenant', tenantId);
+
+  const drafts: Draft[] = [];
+  const value = await work({
+    tx,
+    tenant,
+    version: tenant.version,
+    record(kind, fields) {
+      drafts.push({ ...newDraft(kind, author), outcome: 'ok', ...fields, detail: bounded(fields.detail) });
+    },
+    async alsoIn(otherId, otherWork, prepare) {
+      await enterTenant(tx, otherId);
+      await prepare?.(tx);
+      const otherValue = await changeWithin(changing, otherId, otherWork);
+      await enterTenant(tx, tenantId);
+      return otherValue;
+    },
+  });
+  if (drafts.length > 0) {
+    await appendInTransaction(tx, tenantId, drafts);
+    changed.push(tenant);
+  }
+  return value;
+}
+
+function bounded(detail: Draft['detail']): Draft['detail'] {
+  const json = JSON.stringify(detail ?? null);
+  return json.length > LONGEST_DETAIL ? { omitted: true, sha256: hash('sha256', json) } : detail;
+}
