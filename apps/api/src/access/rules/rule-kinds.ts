@@ -28,7 +28,7 @@ export interface RuleKind<Spec, Body> {
   readonly noun: string;
   table(tx: Transaction): RuleTable;
   present(row: RuleRow, caller: Actor, settings: Settings): Body;
-  authorize?(caller: Actor, name: string, spec: Spec): void;
+  authorize?(caller: Actor, spec: Spec, isReplacing: boolean): void;
   afterDelete?(scope: ChangeScope, name: string): Promise<unknown>;
 }
 
@@ -36,7 +36,7 @@ export const ROLES: RuleKind<RoleSpec, Role> = {
   noun: 'role',
   table: (tx) => tx.role,
   present: ({ name, spec }) => ({ name, ...RoleSpec.parse(spec) }),
-  authorize: (caller, _, spec) => requireOwnPermissions(caller, 'permissions', expandPermissions(spec.permissions)),
+  authorize: (caller, spec) => requireOwnPermissions(caller, 'permissions', expandPermissions(spec.permissions)),
   // A later role of the same name must not find holders waiting for it.
   afterDelete: ({ tx, tenant, version }, name) => tx.$executeRaw`
     UPDATE principals SET roles = array_remove(roles, ${name}), revision = ${version}
@@ -47,9 +47,10 @@ export const SCOPES: RuleKind<ScopeSpec, Scope> = {
   noun: 'scope',
   table: (tx) => tx.scope,
   present: ({ name, spec }) => ({ name, ...ScopeSpec.parse(spec) }),
-  authorize(caller, name, spec) {
-    if (caller.scopes?.includes(name)) {
-      throw Problem.at('name', 'permission.escalation', "A key can't change a scope that narrows it.");
+  authorize(caller, spec, isReplacing) {
+    // Not only its own: a key could make a child with fewer scopes, and have the child widen the others.
+    if (caller.scopes && isReplacing) {
+      throw Problem.at('name', 'permission.escalation', 'Only a key without scopes may change a scope.');
     }
     requireOwnPermissions(caller, 'permissions', expandPermissions(spec.permissions));
   },

@@ -39,7 +39,6 @@ export class RulesService {
     spec: Spec,
     conditions: Preconditions,
   ): Promise<Stored<Body>> {
-    kind.authorize?.(caller, name, spec);
     const where = { tenantId: caller.tenant.id, name };
     return this.writer.change(where.tenantId, caller, async (scope) => {
       const table = kind.table(scope.tx);
@@ -48,6 +47,7 @@ export class RulesService {
       const body = kind.present({ name, spec, revision: scope.version }, caller, this.settings);
       if (current && isSameJson(current.spec, spec)) return new Stored(body, current.revision);
 
+      kind.authorize?.(caller, spec, current !== null);
       const content = { spec, revision: scope.version };
       await table.upsert({ where: { tenantId_name: where }, create: { ...where, ...content }, update: content });
       scope.record(`admin.${kind.noun}.${current ? 'update' : 'create'}`, {
