@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { appendInTransaction, type Author, type Draft, newDraft } from '@sluice/audit';
 import { Problem } from '@sluice/contracts';
-import { type Database, enterTenant, type TenantRow, type Transaction } from '@sluice/database';
+import { type Database, enterTenant, isDeadlock, type TenantRow, type Transaction } from '@sluice/database';
 import type { Messaging } from '@sluice/messaging';
 
 export interface ChangeScope {
@@ -19,6 +19,7 @@ export type Work<T> = (scope: ChangeScope) => Promise<T>;
 
 /** Many SIEMs read only the first 10 KB of an event. */
 const LONGEST_DETAIL = 4000;
+const MOST_ATTEMPTS = 3;
 
 class Unchanged<T> extends Error {
   constructor(readonly value: T) {
@@ -33,7 +34,21 @@ export class TenantWriter {
     private readonly messaging: Messaging,
   ) {}
 
+  /**
+   * `work` may run again, so it must do nothing outside its transaction. A template's change locks the template and
+   * then its tenants, a server's change does the reverse, and PostgreSQL rolls back one of the two when they meet.
+   */
   async change<T>(tenantId: string, author: Author, work: Work<T>): Promise<T> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.commit(tenantId, author, work);
+      } catch (error) {
+        if (attempt === MOST_ATTEMPTS || !isDeadlock(error)) throw error;
+      }
+    }
+  }
+
+  private async commit<T>(tenantId: string, author: Author, work: Work<T>): Promise<T> {
     const changed: TenantRow[] = [];
     try {
       const result = await this.database.withTenant(tenantId, async (tx) => {

@@ -81,6 +81,8 @@ export class TemplatesService {
 
   remove(caller: Actor, name: string, conditions: Preconditions): Promise<void> {
     return this.writer.change(caller.tenant.id, caller, async (scope) => {
+      // Waits for a server that is just being made from it, which then counts as a user.
+      await scope.tx.$executeRaw`SELECT FROM templates WHERE name = ${name} FOR UPDATE`;
       const current = await scope.tx.template.findUnique({ where: { name } });
       if (!current) throw Problem.notFound('template', name);
       conditions.check(current);
