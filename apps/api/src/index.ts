@@ -1,2 +1,3 @@
 export { ApiModule } from './api.module.ts';
 export { configureApi } from './http/configure-api.ts';
+export { refuseBadPath } from './http/send-problem.ts';

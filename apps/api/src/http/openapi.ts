@@ -2,6 +2,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { PRODUCT } from '@sluice/contracts';
 import type { Settings } from '@sluice/runtime';
+import { PROBLEM_TYPE } from './send-problem.ts';
 
 const TENANT_PARAMETER = { name: 'tenant', in: 'path', required: true, schema: { type: 'string' } } as const;
 
@@ -19,10 +20,17 @@ export function serveOpenApi(app: NestFastifyApplication, settings: Settings): v
     const document = SwaggerModule.createDocument(app, config, {
       operationIdFactory: (controller, method) => `${controller.replace(/Controller$/, '')}_${method}`,
     });
-    // The guard reads the tenant, so no handler declares it.
     for (const [path, item] of Object.entries(document.paths)) {
+      for (const operation of [item.get, item.put, item.post, item.patch, item.delete]) {
+        // Nest gives every answer of a route the same media type.
+        const problem = operation?.responses.default;
+        if (problem && 'content' in problem)
+          problem.content = { [PROBLEM_TYPE]: problem.content!['application/json']! };
+      }
+      // The guard reads the tenant, so no handler declares it.
       if (path.includes('{tenant}')) item.parameters = [TENANT_PARAMETER];
     }
+    allowNullInEnums(document.components);
     return document;
   }
 
@@ -33,4 +41,12 @@ export function serveOpenApi(app: NestFastifyApplication, settings: Settings): v
     // The default would send the document's URL to an outside validator.
     swaggerOptions: { validatorUrl: null },
   });
+}
+
+/** In OpenAPI 3.0 `nullable` does not widen an `enum`, so a generated client would reject the null. */
+function allowNullInEnums(node: unknown): void {
+  if (typeof node !== 'object' || node === null) return;
+  const schema = node as { nullable?: unknown; enum?: unknown[] };
+  if (schema.nullable === true && schema.enum?.includes(null) === false) schema.enum = [...schema.enum, null];
+  Object.values(node).forEach(allowNullInEnums);
 }

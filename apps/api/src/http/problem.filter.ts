@@ -3,6 +3,7 @@ import { LIMITS, messageOf, Problem } from '@sluice/contracts';
 import { isOutage } from '@sluice/database';
 import { Logger } from '@sluice/runtime';
 import type { FastifyReply } from 'fastify';
+import { sendProblem } from './send-problem.ts';
 
 /** Answers every failure as an RFC 9457 problem. Only a `Problem`'s own message is ever shown. */
 @Catch()
@@ -10,10 +11,7 @@ export class ProblemFilter implements ExceptionFilter {
   constructor(private readonly log: Logger) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
-    const problem = this.problemOf(error);
-    const reply = host.switchToHttp().getResponse<FastifyReply>();
-    if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
-    reply.code(problem.status).type('application/problem+json').send(JSON.stringify(problem));
+    sendProblem(host.switchToHttp().getResponse<FastifyReply>(), this.problemOf(error));
   }
 
   private problemOf(error: unknown): Problem {

@@ -1,4 +1,5 @@
 import { Body, Controller, Delete, Get, HttpCode, Post, Put, Query } from '@nestjs/common';
+import { ApiAcceptedResponse } from '@nestjs/swagger';
 import { type Page, pageOf, PageQuery, Server, ServerSpec } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
@@ -51,6 +52,7 @@ export class ServersController {
   @Post(':name/reindex')
   @Requires('servers:write', "Have the server's tools listed again")
   @HttpCode(202)
+  @ApiAcceptedResponse()
   reindex(@Caller() caller: Actor, @PathParam('name') name: string): Promise<void> {
     return this.servers.reindex(caller, name);
   }

@@ -37,6 +37,7 @@ async function createApp({ apps }: Configuration, resources: Resources): Promise
     forceCloseConnections: true,
     // For reading a request, not for answering it.
     requestTimeout: 120_000,
+    frameworkErrors: api?.refuseBadPath,
     // A tool's name in a path, with every character percent-encoded.
     routerOptions: { maxParamLength: LIMITS.toolNameLength * 12, ignoreTrailingSlash: true },
   });

@@ -1,5 +1,5 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
-import { ApiCreatedResponse } from '@nestjs/swagger';
+import { ApiCreatedResponse, ApiNoContentResponse } from '@nestjs/swagger';
 import { Key, KeySpec, NewKey, type Page, pageOf, PageQuery } from '@sluice/contracts';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
@@ -50,6 +50,7 @@ export class KeysController {
   @Delete('keys/:id')
   @Requires('access:write', 'Revoke a key')
   @HttpCode(204)
+  @ApiNoContentResponse()
   revoke(@Caller() caller: Actor, @Param('id') id: string): Promise<void> {
     return this.keys.revoke(caller, id);
   }

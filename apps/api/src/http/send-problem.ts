@@ -1,0 +1,14 @@
+import { Problem } from '@sluice/contracts';
+import type { FastifyReply } from 'fastify';
+
+export const PROBLEM_TYPE = 'application/problem+json';
+
+export function sendProblem(reply: FastifyReply, problem: Problem): void {
+  if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
+  reply.code(problem.status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
+}
+
+/** The router refuses such a path before any filter can see it. */
+export function refuseBadPath(_error: unknown, _request: unknown, reply: FastifyReply): void {
+  sendProblem(reply, new Problem('request.invalid', 'The path is too long, or is not percent-encoded UTF-8.'));
+}
