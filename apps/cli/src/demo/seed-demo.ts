@@ -1,8 +1,8 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { NewKey, Page, ProblemBody, Server } from '@sluice/contracts';
+import type { NewKey, Page, ProblemBody, Server, Tenant } from '@sluice/contracts';
 import type { Settings } from '@sluice/runtime';
 import { keepSecret, readIfPresent } from '../settings/data-folder.ts';
 
@@ -11,6 +11,7 @@ const TITLE = 'Sluice demo';
 const INDEXING_WAIT_MS = 30_000;
 
 export interface Demo {
+  readonly tenantId: string;
   readonly adminKey: string;
   readonly agentKey: string;
 }
@@ -23,14 +24,15 @@ type Rest = <Answer>(method: string, path: string, body?: object) => Promise<Ans
  */
 export async function seedDemo(url: string, { operatorToken }: Settings, dataDir: string): Promise<Demo> {
   const keysFile = join(dataDir, 'demo', 'keys.json');
-  const kept = await readIfPresent(keysFile);
-  if (kept !== undefined) return JSON.parse(kept) as Demo;
-
   const rest = restClient(`${url}/v1/tenants`, operatorToken);
-  await rest('POST', '', { name: DEMO_TENANT, title: TITLE }).catch(async (error: unknown) => {
-    const { title } = await rest<{ title: string }>('GET', `/${DEMO_TENANT}`);
-    if (title !== TITLE) throw new Error(`A tenant "${DEMO_TENANT}" exists that --demo did not make`, { cause: error });
-  });
+  const { id: tenantId, title } = await rest<Tenant>('GET', `/${DEMO_TENANT}`).catch(() =>
+    rest<Tenant>('POST', '', { name: DEMO_TENANT, title: TITLE }),
+  );
+  const kept = JSON.parse((await readIfPresent(keysFile)) ?? 'null') as Demo | null;
+  if (kept?.tenantId === tenantId) return kept;
+  if (title !== TITLE) throw new Error(`A tenant "${DEMO_TENANT}" exists that --demo did not make.`);
+  // Keys of a tenant that has been deleted, or of another database, open nothing.
+  await rm(keysFile, { force: true });
 
   const inDemo = restClient(`${url}/v1/tenants/${DEMO_TENANT}`, operatorToken);
   for (const [name, server] of Object.entries(await referenceServers(join(dataDir, 'demo')))) {
@@ -39,7 +41,7 @@ export async function seedDemo(url: string, { operatorToken }: Settings, dataDir
   await inDemo('PUT', '/roles/demo-tools', { description: 'Every tool.', grants: [{ tools: ['*'] }] });
   await inDemo('PUT', '/principals/demo-agent', { kind: 'agent', roles: ['demo-tools'] });
   const newKey = async (principal: string) => (await inDemo<NewKey>('POST', `/principals/${principal}/keys`)).secret;
-  const demo = { adminKey: await newKey('tenant-admin'), agentKey: await newKey('demo-agent') };
+  const demo = { tenantId, adminKey: await newKey('tenant-admin'), agentKey: await newKey('demo-agent') };
 
   await untilIndexed(inDemo);
   await keepSecret(keysFile, () => JSON.stringify(demo));

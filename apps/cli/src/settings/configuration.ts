@@ -14,7 +14,14 @@ const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean)
 const onOrOff = z.stringbool({ truthy: ['on'], falsy: ['off'], error: 'Give on or off.' });
 const seconds = z.coerce.number('Give a number of seconds.').positive().max(86_400);
 const httpUrl = z.url({ protocol: /^https?$/, error: 'Give an http or https URL.' });
-const urlOf = (scheme: RegExp, example: string) => z.string().regex(scheme, `Give a URL such as ${example}.`);
+// A URL for a Unix socket has a user and no host, which its driver takes and `URL` does not.
+const urlOf = (scheme: RegExp, example: string) =>
+  z
+    .string()
+    .refine(
+      (url) => scheme.test(url) && URL.canParse(url.replace('@/', '@localhost/')),
+      `Give a URL such as ${example}, with any password percent-encoded.`,
+    );
 
 export const Key = z
   .string()
