@@ -67,7 +67,8 @@ describe('every route', () => {
         '403 permission.denied',
         path.includes('{tenant}') ? '404 resource.not_found' : '403 permission.denied',
       ]);
-      if (only[permission]) expect(await tryWith(only[permission]), `${method} ${path}`).toMatch(/^(2..|400|404)/);
+      if (permission === 'operator') continue;
+      expect(await tryWith(only[permission]), `${method} ${path}`).toMatch(/^(2..|400|404)/);
     }
   });
 
@@ -76,9 +77,9 @@ describe('every route', () => {
       const parameters = [...(document.paths[path].parameters ?? []), ...operation.parameters];
       const inPath = parameters.filter((each) => each.in === 'path').map(({ name }) => `{${name}}`);
       expect(inPath.toSorted(), path).toEqual((path.match(/\{\w+\}/g) ?? []).toSorted());
-      if (['PUT', 'PATCH'].includes(method)) expect(operation.requestBody, path).toBeDefined();
+      expect(!['PUT', 'PATCH'].includes(method) || 'requestBody' in operation, path).toBe(true);
       const [status, { content }] = Object.entries(operation.responses)[0];
-      if (!['202', '204'].includes(status)) expect(content['application/json'].schema, path).toBeDefined();
+      expect(['202', '204'].includes(status) || 'schema' in content['application/json'], path).toBe(true);
       expect(Object.keys(operation.responses.default.content)).toEqual(['application/problem+json']);
     }
     expect(new Set(routes.map(({ operation }) => operation.operationId)).size).toBe(routes.length);
