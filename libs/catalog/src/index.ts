@@ -3,5 +3,5 @@ export { Definition } from './definition.ts';
 export * from './effect.ts';
 export * from './exposed-names.ts';
 export * from './read-listed-tool.ts';
-export { paramHeaders } from './schema/param-headers.ts';
+export { mirrors, paramHeaders } from './schema/param-headers.ts';
 export * from './words.ts';

@@ -5,6 +5,7 @@ import { argumentSchemaOf } from './definition.ts';
 import { mendDefinition } from './display/mend-definition.ts';
 import { hasRootConditions } from './display/simplify-schema.ts';
 import { compileValidator } from './schema/compile-validator.ts';
+import { isSound } from './schema/is-sound.ts';
 
 export interface ListedTool {
   readonly tool: string;
@@ -28,16 +29,18 @@ export function readListedTool(entry: unknown): ListedTool | string {
   return { tool, hash: hash('sha256', canonicalJson(entry)), json, body: entry };
 }
 
-/** What an administrator should know about how a tool is served. It compiles the schema, so it is not cheap. */
-export function warningsAbout({ tool, body }: ListedTool): string[] {
+/** What an administrator should know about how a tool is served. */
+export function warningsAbout({ tool, json, body }: ListedTool): string[] {
   const schema = asObject(body.inputSchema);
+  // Compiling takes milliseconds, which for 10,000 tools is half a minute. It is done only where it may have news.
+  const doubtful = json.includes('"pattern') || !isSound(schema);
   return [
-    compileValidator(argumentSchemaOf(body)).warning,
+    doubtful && compileValidator(argumentSchemaOf(body)).warning,
     schema.type !== 'object' && 'its input schema is not of type object, and is shown as one',
     hasRootConditions(schema) &&
       'its input schema has conditions at the root, which Claude Code and the Anthropic API refuse, so they are shown in its description',
     isObject(body.outputSchema) &&
       !mendDefinition(body).outputSchema &&
-      'its output schema is not of type object, which clients before 2026-07-28 refuse, so it is withheld',
+      'its output schema is not a valid schema of type object, for which some clients refuse the whole list, so it is withheld',
   ].flatMap((warning) => (warning ? [`${tool}: ${warning}.`] : []));
 }

@@ -1,4 +1,6 @@
 import { asObject, isObject, type JsonObject, mapValues } from '@sluice/protocol';
+import { isSound } from '../schema/is-sound.ts';
+import { withValidHeaderParams } from '../schema/param-headers.ts';
 
 const isString = (value: unknown) => typeof value === 'string';
 const isBoolean = (value: unknown) => typeof value === 'boolean';
@@ -53,17 +55,20 @@ function asObjectSchema(schema: JsonObject): JsonObject {
 /** Mends what would make the official clients reject the whole list for the sake of one tool. */
 export function mendDefinition(definition: JsonObject): JsonObject {
   const mended = keepFitting(definition, TOOL);
-  mended.inputSchema = asObjectSchema(asObject(definition.inputSchema));
+  mended.inputSchema = withValidHeaderParams(asObjectSchema(asObject(definition.inputSchema)));
   if (isObject(mended.annotations)) mended.annotations = keepFitting(mended.annotations, ANNOTATIONS);
   if (isObject(mended._meta)) {
     mended._meta = Object.fromEntries(Object.entries(mended._meta).filter(([key]) => !key.startsWith('sluice/')));
   }
 
-  const output = mended.outputSchema;
-  if (isObject(output) && (output.type ?? (output.properties && 'object')) === 'object') {
-    mended.outputSchema = asObjectSchema(output);
-  } else {
-    delete mended.outputSchema;
-  }
+  mended.outputSchema = mendOutputSchema(asObject(mended.outputSchema));
+  if (!mended.outputSchema) delete mended.outputSchema;
   return mended;
+}
+
+/** The 1.x client compiles every output schema as it reads the list, and throws if one fails. */
+function mendOutputSchema(schema: JsonObject): JsonObject | undefined {
+  if ((schema.type ?? (schema.properties && 'object')) !== 'object') return undefined;
+  const mended = asObjectSchema(schema);
+  return isSound(mended) ? mended : undefined;
 }

@@ -1,5 +1,6 @@
 import { asObject, asString, canonicalJson, isObject, type JsonObject, stringifyJson } from '@sluice/protocol';
 import { mapSubschemas } from '../schema/map-subschemas.ts';
+import { resolveLocal } from '../schema/resolve-local.ts';
 
 const COMBINATORS = ['oneOf', 'anyOf', 'allOf'] as const;
 const ROOT_CONDITIONS = [...COMBINATORS, 'if', 'then', 'else', 'not'];
@@ -52,14 +53,6 @@ function propertiesOfBranches(root: JsonObject): JsonObject {
   return Object.fromEntries(
     [...forms].map(([name, all]) => [name, all.size === 1 ? [...all.values()][0] : { anyOf: [...all.values()] }]),
   );
-}
-
-function resolveLocal(root: JsonObject, ref: unknown): unknown {
-  if (typeof ref !== 'string' || !ref.startsWith('#/')) return undefined;
-  return ref
-    .split('/')
-    .slice(1)
-    .reduce<unknown>((node, key) => asObject(node)[key], root);
 }
 
 /** A condition without its prose, which the properties already carry. */

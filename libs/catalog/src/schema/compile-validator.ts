@@ -1,8 +1,9 @@
-import { LIMITS, messageOf } from '@sluice/contracts';
+import { messageOf } from '@sluice/contracts';
 import { canonicalJson, type JsonObject, withDoubles } from '@sluice/protocol';
 import { Ajv2020, type ErrorObject, type KeywordDefinition, type ValidateFunction } from 'ajv/dist/2020.js';
-import { RE2JS } from 're2js';
-import { prepareSchema, STEP_KEYWORD } from './prepare-schema.ts';
+import { countSteps, renewBudget } from './budget.ts';
+import { Patterns } from './patterns.ts';
+import { prepareSchema } from './prepare-schema.ts';
 
 export interface Validator {
   /** What is wrong with the arguments, in words. Empty when they fit. */
@@ -13,19 +14,8 @@ export interface Validator {
 
 const MOST_FAULTS = 8;
 
-// Validation is synchronous, so one counter serves every validator.
-let stepsLeft = 0;
-
-/** References that fan out can make a small schema take exponential time. */
-const countSteps: KeywordDefinition = {
-  keyword: STEP_KEYWORD,
-  before: '$ref',
-  errors: false,
-  validate() {
-    if (--stepsLeft < 0) throw new RangeError('Out of steps.');
-    return true;
-  },
-};
+/** Below these, a subschema that passes can make the whole fail. */
+const INVERTING = /"(not|oneOf|if|patternProperties|maxContains)":/;
 
 /** Ajv's own compares every pair of items. */
 const uniqueItems: KeywordDefinition = {
@@ -45,18 +35,7 @@ function isRounded(item: unknown): boolean {
 
 /** Never throws: a schema that can't be compiled costs its tool the check, and no more. */
 export function compileValidator(schema: JsonObject): Validator {
-  let warning: string | undefined;
-
-  // Patterns run on a linear-time engine. One that needs backtracking is left to the server.
-  function regExp(pattern: string): { test(text: string): boolean; toString(): string } {
-    try {
-      const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
-      return { test: (text) => compiled.test(text), toString: () => pattern };
-    } catch {
-      warning = 'a pattern needs backtracking or is not valid, so the server alone checks it';
-      return { test: () => true, toString: () => pattern };
-    }
-  }
+  const patterns = new Patterns();
 
   // An instance for each schema, so that no `$id` is shared. With no loader, a network `$ref` doesn't resolve.
   const compile = (allErrors: boolean) =>
@@ -70,7 +49,7 @@ export function compileValidator(schema: JsonObject): Validator {
       ownProperties: true,
       multipleOfPrecision: 8,
       logger: false,
-      code: { optimize: false, regExp: Object.assign(regExp, { code: 're2js' }) },
+      code: { optimize: false, regExp: patterns.engine },
     })
       .removeKeyword('uniqueItems')
       .addKeyword(uniqueItems)
@@ -82,19 +61,23 @@ export function compileValidator(schema: JsonObject): Validator {
     let explain: ValidateFunction | undefined;
     const faultsOf = (args: JsonObject): string[] => {
       const value = withDoubles(args);
-      stepsLeft = LIMITS.validationSteps;
+      patterns.guessed = false;
+      renewBudget();
       try {
         if (validate(value)) return [];
+        // The fault may lie in the guess and not in the arguments, so the server is left to judge.
+        if (patterns.guessed && INVERTING.test(JSON.stringify(schema))) return [];
         // Listing every fault of a huge value would take more memory than the value.
         const source = JSON.stringify(value).length > 100_000 ? validate : (explain ??= compile(true));
-        stepsLeft = LIMITS.validationSteps;
+        renewBudget();
         source(value);
         return [...new Set(source.errors?.slice(0, 100).map(describe))].slice(0, MOST_FAULTS);
       } catch {
         return ['the arguments take too long to check against the schema'];
       }
     };
-    return { faultsOf, warning };
+    const warning = 'a pattern needs backtracking, is too large or is not valid, so the server alone checks it';
+    return { faultsOf, warning: patterns.incomplete ? warning : undefined };
   } catch (error) {
     return { faultsOf: () => [], warning: `its arguments are not checked: ${messageOf(error).slice(0, 200)}` };
   }

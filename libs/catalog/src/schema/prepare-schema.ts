@@ -1,9 +1,7 @@
 import { LIMITS } from '@sluice/contracts';
 import { type JsonObject, withDoubles } from '@sluice/protocol';
+import { STEP_KEYWORD } from './budget.ts';
 import { mapSubschemas } from './map-subschemas.ts';
-
-/** Marks each reference, so that the validator can count how many it follows. */
-export const STEP_KEYWORD = 'sluiceStep';
 
 /** A copy of an untrusted schema that is bounded, and says in today's words what older dialects meant. */
 export function prepareSchema(schema: JsonObject): JsonObject {
@@ -17,7 +15,8 @@ export function prepareSchema(schema: JsonObject): JsonObject {
     for (const [keyword, value] of Object.entries(prepared)) {
       if (IGNORED.has(keyword) || (value === null && keyword !== 'const')) delete prepared[keyword];
     }
-    if (prepared.$ref ?? prepared.$dynamicRef ?? prepared.$recursiveRef) prepared[STEP_KEYWORD] = true;
+    if (prepared.$ref ?? prepared.$dynamicRef ?? prepared.$recursiveRef) prepared[STEP_KEYWORD] = 1;
+    else if (SCANNING.some((keyword) => keyword in prepared)) prepared[STEP_KEYWORD] = 0;
     return modernise(prepared);
   }
 
@@ -26,6 +25,10 @@ export function prepareSchema(schema: JsonObject): JsonObject {
 
 /** Annotations, and what would change how the validator itself works. */
 const IGNORED = new Set(['$async', '$schema', 'id', 'default', 'description', 'examples', 'title', STEP_KEYWORD]);
+
+/** Keywords whose cost grows with the value or with their own size. */
+const SCANNING = `additionalProperties allOf anyOf const contains enum items maxLength maxProperties minLength
+  minProperties oneOf patternProperties propertyNames unevaluatedItems unevaluatedProperties uniqueItems`.split(/\s+/);
 
 function modernise(node: JsonObject): JsonObject {
   for (const [flag, bound] of [

@@ -1,0 +1,33 @@
+import { LIMITS } from '@sluice/contracts';
+import type { KeywordDefinition } from 'ajv/dist/2020.js';
+
+/** Marks each subschema that can be costly, so that the validator looks at its budget there. */
+export const STEP_KEYWORD = 'sluiceStep';
+
+/** Steps alone don't bound the time, since each may read megabytes. Meanwhile no other caller is served. */
+const LONGEST_VALIDATION_MS = 1000;
+
+// Validation is synchronous, so one budget serves every validator.
+let stepsLeft = 0;
+let deadlineMs = 0;
+
+export function renewBudget(): void {
+  stepsLeft = LIMITS.validationSteps;
+  deadlineMs = performance.now() + LONGEST_VALIDATION_MS;
+}
+
+export function spend(steps: number): void {
+  stepsLeft -= steps;
+  if (stepsLeft < 0 || performance.now() > deadlineMs) throw new RangeError('Out of budget.');
+}
+
+/** References that fan out can make a small schema take exponential time. */
+export const countSteps: KeywordDefinition = {
+  keyword: STEP_KEYWORD,
+  before: '$ref',
+  errors: false,
+  validate(steps: number) {
+    spend(steps);
+    return true;
+  },
+};

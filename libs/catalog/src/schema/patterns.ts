@@ -1,0 +1,56 @@
+import { RE2JS } from 're2js';
+import { spend } from './budget.ts';
+
+/** A match takes up to the text's length times the program's size, and can't be interrupted. */
+const MOST_MATCH_STEPS = 5_000_000;
+/** Counted repeats are unrolled, so a short pattern can make a huge program. */
+const MOST_INSTRUCTIONS = 200_000;
+
+/** One schema's patterns, on a linear-time engine. What it can't match cheaply passes, and is left to the server. */
+export class Patterns {
+  /** Some pattern could not be compiled. */
+  incomplete = false;
+  /** Some text has passed unmatched since this was last cleared. */
+  guessed = false;
+  private instructions = 0;
+  private readonly programs = new Map<string, RE2JS | undefined>();
+
+  /** In the form that Ajv takes an engine in. */
+  readonly engine = Object.assign(
+    (pattern: string) => {
+      if (!this.programs.has(pattern)) this.programs.set(pattern, this.compile(pattern));
+      const program = this.programs.get(pattern);
+      return { test: (text: string) => this.test(program, text), toString: () => pattern };
+    },
+    { code: 're2js' },
+  );
+
+  private compile(pattern: string): RE2JS | undefined {
+    try {
+      if (this.instructions + sizeOf(pattern) <= MOST_INSTRUCTIONS) {
+        const program = RE2JS.compile(RE2JS.translateRegExp(pattern));
+        this.instructions += program.programSize();
+        return program;
+      }
+    } catch {
+      // It needs backtracking, or is not valid.
+    }
+    this.incomplete = true;
+    return undefined;
+  }
+
+  private test(program: RE2JS | undefined, text: string): boolean {
+    spend(0);
+    if (program && program.programSize() * text.length <= MOST_MATCH_STEPS) return program.test(text);
+    this.guessed = true;
+    return true;
+  }
+}
+
+/** Roughly an upper bound, known before compiling. The engine refuses repeats that multiply to over 1,000. */
+function sizeOf(pattern: string): number {
+  let repeats = 1;
+  for (const [, count] of pattern.matchAll(/(\d+),?\}/g))
+    repeats = Math.min(1000, repeats * Math.max(1, Number(count)));
+  return pattern.replace(/\[[^[\]]*\]|\{[\d,]+\}/g, '.').length * repeats;
+}
