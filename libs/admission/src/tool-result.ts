@@ -31,6 +31,8 @@ export function deniesTool({ result, error }: Reply, tool: string): boolean {
   const text = error?.message ?? asObject(content[0]).text;
   if (typeof text !== 'string' || text.length > 500) return false;
   const at = text.lastIndexOf(tool);
-  const forms = at === -1 ? [text] : [text, text.slice(0, at) + text.slice(at + tool.length)];
+  const forms = at === -1 ? [] : [text.slice(0, at) + text.slice(at + tool.length)];
+  // A result that doesn't name the tool may be the tool's own answer, about some other tool that it looked up.
+  if (error) forms.push(text);
   return forms.some((form) => DENIAL.test(form.toLowerCase().replace(/\W+/g, ' ').trim()));
 }

@@ -15,6 +15,7 @@ import { type Cancellation, overallTimeoutMs } from '@sluice/upstream';
 import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
 import { type Exchange, StaleSnapshot } from '../exchange.ts';
+import { checkParamHeaders } from '../wire/check-param-headers.ts';
 import { toolResultFor } from '../wire/results.ts';
 import { concludeCall } from './conclude-call.ts';
 import { Dispatcher } from './dispatcher.ts';
@@ -39,6 +40,7 @@ export class ToolCalls {
     const { name, arguments: args } = request.params;
     if (typeof name !== 'string')
       return { error: { code: RPC_ERROR.invalidParams, message: 'params.name must be a string.' } };
+    checkParamHeaders(name, exchange);
 
     const admission = this.audit.open('tool.call', exchange);
     admission.draft.via = 'direct';
@@ -74,7 +76,8 @@ export class ToolCalls {
     const { caller } = exchange;
     const server = caller.snapshot.servers.get(call.tool.server)!;
     if (!(await this.slots.acquire(server, cancellation))) {
-      return this.refuse(serverBusy(server.name, server.options.maxConcurrent), admission, exchange);
+      const busy = serverBusy(server.name, server.options.maxConcurrent);
+      return this.refuse(busy, admission, exchange, cancellation.cancelled ? 'call.cancelled' : busy.code);
     }
 
     let dispatched;
@@ -93,9 +96,14 @@ export class ToolCalls {
     return result;
   }
 
-  private async refuse(refusal: Refusal, admission: Admission, { caller }: Exchange): Promise<JsonObject> {
+  private async refuse(
+    refusal: Refusal,
+    admission: Admission,
+    { caller }: Exchange,
+    code: string = refusal.code,
+  ): Promise<JsonObject> {
     const tokens = estimateTokens(refusal.text);
-    const recorded = await admission.record({ decision: 'refused', code: refusal.code, tokens });
+    const recorded = await admission.record({ decision: 'refused', code, tokens });
     this.quotas.charge(caller, 0, tokens);
     return refusalResult(recorded ? refusal : AUDIT_UNAVAILABLE, admission.id);
   }

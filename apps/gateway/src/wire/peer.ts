@@ -23,6 +23,7 @@ export interface Peer {
   readonly modern: boolean;
   readonly client: string | null;
   readonly sessionId: string | undefined;
+  readonly headers: IncomingHttpHeaders;
 }
 
 /** Only for the record: a client may call itself anything. */
@@ -54,14 +55,14 @@ export function modernPeer(headers: IncomingHttpHeaders, { id, method, params }:
     const named = asString(headers['mcp-name']);
     if (named === undefined || decodeHeaderValue(named) !== params.name.toWellFormed()) throw mismatch('Mcp-Name');
   }
-  return { version, modern: true, client: clientLabel(meta[META.clientInfo]), sessionId: undefined };
+  return { version, modern: true, client: clientLabel(meta[META.clientInfo]), sessionId: undefined, headers };
 }
 
 /** A session is not required, so that one `curl` can make a call. */
 export function legacyPeer(headers: IncomingHttpHeaders, session: Session | undefined): Peer {
   const version = asString(headers['mcp-protocol-version']) ?? session?.version ?? ASSUMED_LEGACY_VERSION;
   if (!LEGACY_VERSIONS.includes(version)) throw unsupported(version, null);
-  return { version, modern: false, client: session?.client ?? null, sessionId: session?.id };
+  return { version, modern: false, client: session?.client ?? null, sessionId: session?.id, headers };
 }
 
 function unsupported(requested: string, id: RpcRequest['id'] | null): Rejection {

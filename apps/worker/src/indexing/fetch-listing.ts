@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { type ListedTool, readListedTool } from '@sluice/catalog';
 import { LIMITS } from '@sluice/contracts';
-import { asNumber, asString, RPC_ERROR } from '@sluice/protocol';
+import { asNumber, asObject, asString, RPC_ERROR } from '@sluice/protocol';
 import { paced } from '@sluice/runtime';
 import { exchange, type ExchangeOptions, type Route, UpstreamFailure } from '@sluice/upstream';
 
@@ -32,6 +32,8 @@ export async function fetchListing(route: Route, offersTools: boolean, options: 
     if (error?.code === RPC_ERROR.methodNotFound && !offersTools && cursor === undefined) break;
     if (error) throw unusable(`The server answered tools/list with error ${error.code}: ${error.message}`);
     if (!Array.isArray(result.tools)) throw unusable('The answer to tools/list has no array of tools.');
+    // An empty cursor is a cursor. But some servers mean "the end" by it, and answer it with the first page again.
+    if (cursor === '' && addsNothing(result.tools, result.nextCursor, tools)) break;
 
     for await (const entry of paced(result.tools)) {
       const tool = readListedTool(entry);
@@ -47,26 +49,25 @@ export async function fetchListing(route: Route, offersTools: boolean, options: 
     }
 
     ttlMs ??= asNumber(result.ttlMs);
-    const next = asString(result.nextCursor);
-    // An empty cursor is a cursor. But some servers mean "the end" by it, and answer it with the first page again.
-    if (next === '' && cursors.has(hash('sha256', next))) return finish(tools, new Set(), ttlMs);
-    cursor = next;
+    cursor = asString(result.nextCursor);
     if (cursor !== undefined) noteCursor(cursors, cursor);
     if (performance.now() > deadlineMs) throw unusable(`Listing took over ${LIMITS.listingTimeoutMs / 1000} s.`);
   } while (cursor !== undefined);
 
-  return finish(tools, skipped, ttlMs);
+  const parts = [...[...tools.values()].map((tool) => tool.hash), ...skipped];
+  return { tools: [...tools.values()], skipped: [...skipped], digest: hash('sha256', parts.toSorted().join()), ttlMs };
+}
+
+function addsNothing(page: readonly unknown[], next: unknown, known: ReadonlyMap<string, ListedTool>): boolean {
+  if (page.length === 0) return next === '';
+  const [first] = known.keys();
+  return first !== undefined && page.some((entry) => asObject(entry).name === first);
 }
 
 function noteCursor(seen: Set<string>, cursor: string): void {
   const digest = hash('sha256', cursor);
   if (seen.has(digest)) throw unusable('The pages of tools/list go round in a circle.');
   if (seen.add(digest).size > LIMITS.listingPages) throw unusable(`The list has over ${LIMITS.listingPages} pages.`);
-}
-
-function finish(tools: Map<string, ListedTool>, skipped: Set<string>, ttlMs: number | undefined): Listing {
-  const parts = [...[...tools.values()].map((tool) => tool.hash), ...skipped];
-  return { tools: [...tools.values()], skipped: [...skipped], digest: hash('sha256', parts.toSorted().join()), ttlMs };
 }
 
 function unusable(message: string): UpstreamFailure {
