@@ -1,7 +1,14 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport as TransportV1 } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { encodeHeaderValue, MODERN_ENVELOPE, MODERN_VERSION, stringifyJson } from '@sluice/protocol';
+import {
+  encodeHeaderValue,
+  MODERN_ENVELOPE,
+  MODERN_VERSION,
+  NEWEST_LEGACY_VERSION,
+  stringifyJson,
+} from '@sluice/protocol';
+import { EventLog } from './event-log.ts';
 import { type HttpAnswer, readAnswer, type Wire } from './rest.ts';
 
 export const CLIENT_KINDS = ['client 2.x, modern', 'client 2.x, legacy', 'sdk 1.x'] as const;
@@ -53,12 +60,37 @@ export class Agent {
     return this.result('tools/call', { name, arguments: args });
   }
 
+  /** The connected tools, without Sluice's own. */
   async list(): Promise<Wire[]> {
-    return ((await this.result('tools/list')) as { tools: unknown[] }).tools;
+    const { tools } = (await this.result('tools/list')) as { tools: { name: string }[] };
+    return tools.filter(({ name }) => !name.startsWith('sluice_'));
   }
 
   async names(): Promise<string[]> {
     return (await this.list()).map(({ name }: { name: string }) => name);
+  }
+
+  /** A message as a client from before 2026-07-28 posts it, or a batch of them. */
+  async legacy(message: object, headers?: Record<string, string>): Promise<HttpAnswer> {
+    const complete = (one: object) => ({ jsonrpc: '2.0', ...one });
+    const body = Array.isArray(message) ? message.map(complete) : complete(message);
+    return readAnswer(await this.post(stringifyJson(body), headers));
+  }
+
+  /** Makes a legacy handshake, and returns the headers that carry its session. */
+  async initialize(protocolVersion = NEWEST_LEGACY_VERSION): Promise<Record<string, string>> {
+    const params = { protocolVersion, capabilities: {}, clientInfo: INFO };
+    const { headers } = await this.legacy({ id: 0, method: 'initialize', params });
+    return { 'mcp-session-id': headers.get('mcp-session-id')! };
+  }
+
+  /** Listens for changes to the list, by `subscriptions/listen` or on the older GET stream. */
+  async listen(era: 'modern' | 'legacy'): Promise<EventLog> {
+    const headers = { authorization: `Bearer ${this.key}`, accept: 'text/event-stream' };
+    const params = { notifications: { toolsListChanged: true } };
+    return new EventLog(
+      await (era === 'modern' ? this.open('subscriptions/listen', params) : fetch(this.url, { headers })),
+    );
   }
 
   /** The caller closes it. */

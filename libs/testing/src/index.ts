@@ -1,4 +1,5 @@
 export * from './clients.ts';
+export * from './event-log.ts';
 export * from './postgres.ts';
 export * from './redis.ts';
 export * from './rest.ts';
@@ -7,3 +8,4 @@ export * from './sluice-process.ts';
 export * from './stack.ts';
 export * from './test-tenant.ts';
 export * from './wait.ts';
+export { default as startPostgres } from './global-setup.ts';

@@ -70,6 +70,10 @@ export class ScriptedServer {
     return this.received.filter(({ method }) => method === 'tools/call');
   }
 
+  count(method: string): number {
+    return this.received.filter((request) => request.method === method).length;
+  }
+
   /** After a stop, on the same port. */
   async start(): Promise<this> {
     await once(this.server.listen(this.port, '127.0.0.1'), 'listening');
@@ -82,6 +86,18 @@ export class ScriptedServer {
     this.sessions.clear();
     this.server.close().closeAllConnections();
     await once(this.server, 'close');
+  }
+
+  /** Keeps every request for `method` waiting, until the returned function lets them have their usual answers. */
+  hold(method: string): () => void {
+    let release!: () => void;
+    const released = new Promise<void>((resolve) => (release = resolve));
+    this.scripts[method] = async (request) => {
+      const reply = this.usualReply(request);
+      await released;
+      return reply;
+    };
+    return release;
   }
 
   /** Changes the tools, and says so. */

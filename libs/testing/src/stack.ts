@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import type { NewTenant } from '@sluice/contracts';
+import type { Agent, ClientKind } from './clients.ts';
 import { createDatabase } from './postgres.ts';
 import { type Backend, startRedis } from './redis.ts';
-import { Rest } from './rest.ts';
+import { Rest, type Wire } from './rest.ts';
 import { ScriptedServer } from './scripted-server.ts';
 import { SluiceProcess } from './sluice-process.ts';
 import { TestTenant } from './test-tenant.ts';
@@ -57,6 +58,13 @@ export class Stack {
     const [tenant, upstream] = await Promise.all([this.tenant(), this.upstream(options)]);
     const [server, agent] = await Promise.all([tenant.addServer('up', { url: upstream.url, ...spec }), tenant.agent()]);
     return { tenant, upstream, server, agent };
+  }
+
+  /** An official client, closed with the stack. */
+  async client(agent: Agent, kind: ClientKind): Promise<Wire> {
+    const client = (await agent.connect(kind)) as { close(): Promise<void> };
+    this.own({ stop: () => client.close() });
+    return client;
   }
 
   own<Part extends { stop(): Promise<unknown> }>(part: Part): Part {
