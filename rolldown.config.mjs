@@ -4,6 +4,7 @@ import { defineConfig } from 'rolldown';
 /** Each entry becomes dist/NAME.js. */
 const ENTRIES = {
   main: 'apps/cli/src/main.ts',
+  'worker-thread': 'apps/cli/src/worker/worker-thread.ts',
 };
 
 /** Our own code, and the compiler's helpers for decorators. Every other package is installed beside the bundle. */

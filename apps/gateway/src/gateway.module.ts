@@ -1,4 +1,5 @@
-import { Module } from '@nestjs/common';
+import { Module, type OnModuleInit } from '@nestjs/common';
+import { loadTokenizer } from '@sluice/ledger';
 import { AuditLog } from './audit/audit-log.ts';
 import { Dispatcher } from './calls/dispatcher.ts';
 import { Quotas } from './calls/quotas.ts';
@@ -30,4 +31,9 @@ import { Sessions } from './wire/sessions.ts';
     ToolLists,
   ],
 })
-export class GatewayModule {}
+export class GatewayModule implements OnModuleInit {
+  // Now, rather than in the middle of somebody's first call.
+  onModuleInit(): void {
+    loadTokenizer();
+  }
+}

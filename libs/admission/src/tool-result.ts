@@ -1,4 +1,4 @@
-import { asObject, forwardableMeta, type JsonObject, type Reply, type RpcError } from '@sluice/protocol';
+import { asObject, extend, forwardableMeta, type JsonObject, type Reply, type RpcError } from '@sluice/protocol';
 import type { Refusal } from './verdict.ts';
 
 export function refusalResult({ code, text }: Refusal, admissionId: string): JsonObject {
@@ -11,7 +11,7 @@ export function refusalResult({ code, text }: Refusal, admissionId: string): Jso
 
 /** The server's result as it came, but for the keys of `_meta` that belong to one hop or to Sluice. */
 export function passedResult(result: JsonObject, admissionId: string): JsonObject {
-  return { ...result, _meta: { ...forwardableMeta(result._meta), 'sluice/admission': admissionId } };
+  return extend(result, { _meta: { 'sluice/admission': admissionId, ...forwardableMeta(result._meta) } });
 }
 
 /** Clients keep protocol errors from the model, so a server's is told in band. It has no code: nothing was refused. */

@@ -18,8 +18,10 @@ export interface SealedRecord extends ChainHead {
 
 /** Appends a draft to a chain. Its hash is SHA-256 over the canonical JSON of every other field. */
 export function sealRecord(draft: Draft, tenant: { id: string; name: string }, head: ChainHead): SealedRecord {
+  const { client, credential, id, kind, name, onBehalfOf } = draft.actor;
+  // The keys stand in canonical order, so only a `detail` needs more than the much faster `JSON.stringify`.
   const record: Omit<AuditRecord, 'hash'> = {
-    actor: draft.actor,
+    actor: { client, credential, id, kind, name, onBehalfOf },
     argumentsDigest: draft.argumentsDigest ?? null,
     code: draft.code ?? null,
     connection: draft.connection ?? null,
@@ -46,7 +48,7 @@ export function sealRecord(draft: Draft, tenant: { id: string; name: string }, h
     via: draft.via ?? null,
     window: draft.window ?? null,
   };
-  const canonical = canonicalJson(record);
+  const canonical = record.detail ? canonicalJson(record) : JSON.stringify(record);
   const digest = hash('sha256', canonical);
   return { draft, seq: record.seq, hash: digest, body: `${canonical.slice(0, -1)},"hash":"${digest}"}` };
 }

@@ -1,7 +1,17 @@
-import { countTokens as countPiece, setMergeCacheSize } from 'gpt-tokenizer/encoding/o200k_base';
+import { createRequire } from 'node:module';
+import type * as O200k from 'gpt-tokenizer/encoding/o200k_base';
 
-// The cache holds pieces of callers' text, so it is kept small.
-setMergeCacheSize(20_000);
+let tokenizer: typeof O200k | undefined;
+
+/** Its tables take 60 MB and a fifth of a second, which a worker, counting nothing, need not pay. */
+export function loadTokenizer(): typeof O200k {
+  if (!tokenizer) {
+    tokenizer = createRequire(import.meta.url)('gpt-tokenizer/encoding/o200k_base') as typeof O200k;
+    // The cache holds pieces of callers' text, so it is kept small.
+    tokenizer.setMergeCacheSize(20_000);
+  }
+  return tokenizer;
+}
 
 /** Text such as `<|endoftext|>` is ordinary text here. */
 const AS_TEXT = { disallowedSpecial: new Set<string>() };
@@ -14,6 +24,7 @@ const SAMPLE_LENGTH = 512;
 
 /** The o200k count. */
 export function countTokens(text: string): number {
+  const countPiece = loadTokenizer().countTokens;
   let tokens = 0;
   let start = 0;
   if (text.length >= 200) {

@@ -15,6 +15,7 @@ export class Messaging {
   private readonly relay: EventRelay | undefined;
   private readonly queues = new Map<string, JobQueue>();
   private readonly workers: JobWorker[] = [];
+  private closing = false;
   private unsent = 0;
   private lastWarnedMs = 0;
 
@@ -53,6 +54,7 @@ export class Messaging {
   }
 
   async close(): Promise<void> {
+    this.closing = true;
     const parts = [...this.workers, ...this.queues.values(), ...(this.relay ? [this.relay] : [])];
     const closed = Promise.allSettled(parts.map((part) => part.close()));
     await Promise.race([closed, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
@@ -73,7 +75,7 @@ export class Messaging {
   }
 
   private warn(error: unknown, message: string): void {
-    if (Date.now() - this.lastWarnedMs < 5000) return;
+    if (this.closing || Date.now() - this.lastWarnedMs < 5000) return;
     this.lastWarnedMs = Date.now();
     this.options.log.warn({ error: messageOf(error) }, message);
   }

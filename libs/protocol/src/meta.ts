@@ -25,5 +25,6 @@ export const MODERN_ENVELOPE = {
 /** A copy of `_meta` fit for the next hop: without the protocol's per-hop keys, and without Sluice's own. */
 export function forwardableMeta(meta: unknown): JsonObject {
   if (!isObject(meta)) return {};
-  return Object.fromEntries(Object.entries(meta).filter(([key]) => !PER_HOP.has(key) && !key.startsWith('sluice/')));
+  const keys = Object.keys(meta).filter((key) => !PER_HOP.has(key) && !key.startsWith('sluice/'));
+  return keys.length === 0 ? {} : Object.fromEntries(keys.map((key) => [key, meta[key]]));
 }

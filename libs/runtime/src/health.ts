@@ -1,4 +1,4 @@
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { Database } from '@sluice/database';
 import { OPERATOR_TENANT } from '@sluice/tenancy';
@@ -6,9 +6,8 @@ import type { FastifyInstance } from 'fastify';
 
 /** The probes, which every kind of process serves to anyone. */
 @Injectable()
-export class Health implements OnModuleInit, OnApplicationBootstrap, OnModuleDestroy {
+export class Health implements OnModuleInit, OnModuleDestroy {
   private serving = false;
-  private holds = 0;
 
   constructor(
     private readonly http: HttpAdapterHost,
@@ -23,7 +22,7 @@ export class Health implements OnModuleInit, OnApplicationBootstrap, OnModuleDes
     );
   }
 
-  onApplicationBootstrap(): void {
+  markReady(): void {
     this.serving = true;
   }
 
@@ -31,17 +30,9 @@ export class Health implements OnModuleInit, OnApplicationBootstrap, OnModuleDes
     this.serving = false;
   }
 
-  /** Keeps `/readyz` at 503 until the returned function is called. */
-  hold(): () => void {
-    this.holds++;
-    return () => {
-      this.holds--;
-    };
-  }
-
   // Redis is not asked: without it requests are still served, and polls stand in for events.
   private async isReady(): Promise<boolean> {
-    if (!this.serving || this.holds > 0) return false;
+    if (!this.serving) return false;
     return Boolean(await this.database.across.findTenant(OPERATOR_TENANT.name).catch(() => undefined));
   }
 }

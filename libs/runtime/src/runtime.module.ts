@@ -6,7 +6,6 @@ import { Messaging } from '@sluice/messaging';
 import { Keyring } from '@sluice/secrets';
 import { IndexRequests, Router, Snapshots, TenantWriter } from '@sluice/tenancy';
 import type { Bridges } from '@sluice/upstream';
-import { Health } from './health.ts';
 import { Logger } from './logger.ts';
 import { Settings } from './settings.ts';
 
@@ -36,7 +35,6 @@ export class RuntimeModule {
       { provide: Snapshots, useValue: new Snapshots(database, keyring) },
       { provide: TenantWriter, useValue: new TenantWriter(database, messaging) },
       { provide: IndexRequests, useValue: new IndexRequests(database, messaging, log) },
-      Health,
     ];
     return { module: RuntimeModule, global: true, providers, exports: providers };
   }

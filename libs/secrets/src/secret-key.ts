@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, createHmac, createSecretKey, hkdfSync, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createSecretKey, hash, hkdfSync, randomBytes } from 'node:crypto';
 import type { KeyObject } from 'node:crypto';
 
 const FORMAT = 1;
@@ -9,6 +9,7 @@ const TAG_BYTES = 16;
 /** 256 bits that print as nothing. Use one key for one purpose, and `derive` the rest. */
 export class SecretKey {
   readonly #key: KeyObject;
+  #prefix: string | undefined;
 
   constructor(bytes: Uint8Array) {
     if (bytes.length !== KEY_BYTES) throw new RangeError(`A key is ${KEY_BYTES} bytes.`);
@@ -27,8 +28,10 @@ export class SecretKey {
     return new SecretKey(new Uint8Array(hkdfSync('sha256', this.#key, '', `sluice/${purpose}`, KEY_BYTES)));
   }
 
+  /** A keyed digest. SHA-512/256 can't be length-extended, so a secret prefix does what HMAC does, in one call. */
   digest(text: string): string {
-    return createHmac('sha256', this.#key).update(text).digest('hex');
+    this.#prefix ??= this.export().toString('hex');
+    return hash('sha512-256', this.#prefix + text);
   }
 
   /** AES-256-GCM. `context` says what the value belongs to, so that it opens nowhere else. */

@@ -4,6 +4,7 @@ import {
   encodeNotification,
   encodeRequest,
   encodeResponse,
+  extend,
   type JsonObject,
   MODERN_ENVELOPE,
   MODERN_VERSION,
@@ -41,7 +42,7 @@ export async function exchange(
 ): Promise<Answer> {
   const id = ++lastId;
   const modern = route.protocolVersion === MODERN_VERSION;
-  const meta: JsonObject = { ...asObject(params._meta), ...(modern && MODERN_ENVELOPE) };
+  const meta: JsonObject = extend(asObject(params._meta), modern ? MODERN_ENVELOPE : {});
   if (options.progress) meta.progressToken = id;
 
   const body = encodeRequest(id, method, Object.keys(meta).length > 0 ? { ...params, _meta: meta } : params);

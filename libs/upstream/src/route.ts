@@ -20,11 +20,11 @@ export function directRoute(egress: Egress, target: UrlTarget, protocolVersion: 
 
 /** Built from nothing but the route, so that no header of the caller's can reach a server. */
 export function postTo(route: Route, body: string): HttpRequest {
-  const headers = {
-    ...route.headers,
+  const headers: Record<string, string> = {
     'content-type': 'application/json',
     accept: 'application/json, text/event-stream',
-    ...(route.protocolVersion && { 'mcp-protocol-version': route.protocolVersion }),
+    ...route.headers,
   };
+  if (route.protocolVersion) headers['mcp-protocol-version'] = route.protocolVersion;
   return { dispatcher: route.dispatcher, url: route.url, method: 'POST', headers, body };
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { mcpUrl, type Settings } from '@sluice/runtime';
 import { type Demo, DEMO_TENANT } from '../demo/seed-demo.ts';
 import type { Configuration } from '../settings/configuration.ts';
-import { OPERATOR_TOKEN_FILE } from './open-resources.ts';
+import { OPERATOR_TOKEN_FILE } from './prepare-installation.ts';
 
 const FIRST_CALL = {
   jsonrpc: '2.0',

@@ -1,5 +1,3 @@
-import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
 import type { Log } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
@@ -8,65 +6,23 @@ import type { Resources } from '@sluice/runtime';
 import { Keyring, SecretKey } from '@sluice/secrets';
 import { ensureOperatorTenant } from '@sluice/tenancy';
 import { Bridges } from '@sluice/upstream';
-import { BridgeProcess } from '../bridge/bridge-process.ts';
-import { type Configuration, Key, localUrl } from '../settings/configuration.ts';
-import { keepSecret } from '../settings/data-folder.ts';
 import type { Closers } from './closers.ts';
-import { openStore } from './open-store.ts';
-import { digestsOfServices } from './own-services.ts';
+import type { Installation } from './prepare-installation.ts';
 
-export const OPERATOR_TOKEN_FILE = 'operator-token';
+/** One thread's connections to the installation. */
+export async function openResources(installation: Installation, log: Log, closers: Closers): Promise<Resources> {
+  const { settings, redisUrl, events, bridgeUrls, bridgeKey } = installation;
+  const keyring = new Keyring(new SecretKey(installation.masterKey));
+  const database = closers.own(new Database({ ...installation.database, log }));
+  const name = await ensureOperatorTenant(database, keyring);
 
-export async function openResources(configuration: Configuration, log: Log, closers: Closers): Promise<Resources> {
-  const { host, port, redisUrl, local, commands, reindexMs, events } = configuration;
-  const keyring = new Keyring(await masterKeyOf(configuration));
-  const operatorToken = await operatorTokenOf(configuration);
-  const [bridgeUrls, bridgeKey] = await findBridges(configuration, log, closers);
-
-  const store = await openStore(configuration, log, closers);
-  const database = closers.own(new Database({ ...store, log }));
-  const installation = await ensureOperatorTenant(database, keyring);
-  const backend = redisUrl ? await redisBackend(redisUrl, `sluice-${installation}`) : postgresBackend(store.url);
+  const backend = redisUrl
+    ? await redisBackend(redisUrl, `sluice-${name}`)
+    : postgresBackend(installation.database.url);
   const messaging = closers.own(new Messaging(backend, { events, log }));
   await messaging.ready();
 
-  const ownUrl = localUrl(host, port);
-  const publicUrl = configuration.publicUrl ?? ownUrl;
-  const services = await digestsOfServices([ownUrl, local ? publicUrl : undefined, store.url, redisUrl, ...bridgeUrls]);
-  const egress = closers.own(new Egress({ allow: configuration.egressAllow, services }));
-  const bridges = closers.own(new Bridges(bridgeUrls, bridgeKey, egress.policy));
-  const settings = { publicUrl, local, operatorToken, commands, reindexMs };
+  const egress = closers.own(new Egress(installation.egress));
+  const bridges = closers.own(new Bridges(bridgeUrls, new SecretKey(bridgeKey), egress.policy));
   return { settings, log, database, messaging, keyring, egress, bridges };
-}
-
-async function masterKeyOf({ masterKey, databaseUrl, dataDir }: Configuration): Promise<SecretKey> {
-  if (masterKey) return masterKey;
-  // A key made here would differ between replicas, and be lost with a container while the database lives on.
-  if (databaseUrl)
-    throw new Error('With DATABASE_URL, give SLUICE_MASTER_KEY too: `openssl rand -base64 32` makes one.');
-  const path = join(dataDir, 'master-key');
-  const key = Key.safeParse(await keepSecret(path, () => randomBytes(32).toString('base64')));
-  if (!key.success) throw new Error(`${path} is damaged. Restore it from a backup.`);
-  return key.data;
-}
-
-/** A process without the api accepts no token, and so needs no data folder to keep one in. */
-async function operatorTokenOf({ operatorToken, apps, dataDir }: Configuration): Promise<string> {
-  const make = () => `slo_${randomBytes(32).toString('base64url')}`;
-  return operatorToken ?? (apps.has('api') ? keepSecret(join(dataDir, OPERATOR_TOKEN_FILE), make) : make());
-}
-
-async function findBridges(
-  configuration: Configuration,
-  log: Log,
-  closers: Closers,
-): Promise<[urls: readonly string[], key: SecretKey]> {
-  const { bridgeUrls, bridgeKey, apps } = configuration;
-  if (bridgeUrls.length > 0) {
-    if (!bridgeKey) throw new Error('With SLUICE_BRIDGE_URL, give the SLUICE_BRIDGE_KEY that those bridges have.');
-    return [bridgeUrls, bridgeKey];
-  }
-  const key = SecretKey.generate();
-  if (!apps.has('gateway') && !apps.has('worker')) return [[], key];
-  return [[await closers.own(new BridgeProcess(configuration, key, log)).start()], key];
 }

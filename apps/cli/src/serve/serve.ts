@@ -1,5 +1,5 @@
 import type { Log } from '@sluice/contracts';
-import { openLog } from '../log.ts';
+import { logRejections, openLog } from '../log.ts';
 import { type Configuration, readConfiguration } from '../settings/configuration.ts';
 import type { Flags } from '../settings/flags.ts';
 import { Closers } from './closers.ts';
@@ -16,15 +16,15 @@ export async function serve(flags: Flags): Promise<void> {
   const closers = new Closers(log);
   // Listening from here on lets a Ctrl-C during the start stop whatever has been started.
   const stopping = stopSignal();
-  process.on('unhandledRejection', (error) =>
-    log.error({ stack: (error as Error).stack }, 'A promise was left to fail'),
-  );
+  logRejections(log);
 
   try {
-    if (configuration.apps.size === 1 && configuration.apps.has('bridge'))
+    if (configuration.apps.size === 1 && configuration.apps.has('bridge')) {
       await startLoneBridge(configuration, log, closers);
-    else await (await import('./start-apps.ts')).startApps(configuration, log, closers);
-    await stopping;
+      await stopping;
+    } else {
+      await (await import('./run-apps.ts')).runApps(configuration, { log, closers, stopping });
+    }
   } finally {
     await closers.closeAll();
   }

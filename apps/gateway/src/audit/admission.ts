@@ -30,7 +30,7 @@ export class Admission {
 
   /** Records an admission that dispatches nothing. False if it could not be written, and so must not be answered. */
   record(outcome: Outcome): Promise<boolean> {
-    return this.commit({ type: 'record', draft: { ...this.draft, ...outcome, durationMs: this.elapsedMs() } });
+    return this.commit({ type: 'record', draft: { durationMs: this.elapsedMs(), ...this.draft, ...outcome } });
   }
 
   /** Records the intent to dispatch a call that ends within `withinMs`. False if the call must not be made. */
@@ -47,7 +47,7 @@ export class Admission {
     return this.writer.commitEventually(this.exchange.caller.snapshot.id, {
       type: 'outcome',
       id: this.id,
-      outcome: { ...outcome, durationMs: this.elapsedMs() },
+      outcome: { durationMs: this.elapsedMs(), ...outcome },
     });
   }
 

@@ -34,7 +34,7 @@ export class Dispatcher {
     const { tool, definition } = call.tool;
     const meta = asObject(exchange.request.params._meta);
     const route = this.router.routeTo(server, exchange.caller.credential.principalId);
-    const params = { ...unknownParams(exchange), name: tool, arguments: call.arguments, _meta: forwardableMeta(meta) };
+    const params = { name: tool, arguments: call.arguments, _meta: forwardableMeta(meta), ...unknownParams(exchange) };
 
     let dispatched: Dispatched;
     try {
@@ -74,10 +74,12 @@ export class Dispatcher {
   }
 }
 
-/** Fields that Sluice doesn't know pass through. Those of features that it doesn't offer would go around its gates. */
-function unknownParams({ request }: Exchange): object {
-  const { task: _task, requestState: _state, inputResponses: _responses, ...rest } = request.params;
-  return rest;
+/** The last three belong to features that Sluice doesn't offer, and would go around its gates. */
+const KNOWN_PARAMS = new Set(['name', 'arguments', '_meta', 'task', 'requestState', 'inputResponses']);
+
+function unknownParams({ request: { params } }: Exchange): object | undefined {
+  const keys = Object.keys(params).filter((key) => !KNOWN_PARAMS.has(key));
+  return keys.length === 0 ? undefined : Object.fromEntries(keys.map((key) => [key, params[key]]));
 }
 
 /** An answer that is about the exchange rather than the call, such as a server that now wants another revision. */

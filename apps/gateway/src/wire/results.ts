@@ -1,5 +1,7 @@
-import { asObject, isObject, type JsonObject, META, SLUICE_INFO } from '@sluice/protocol';
+import { asObject, extend, isObject, type JsonObject, META, SLUICE_INFO } from '@sluice/protocol';
 import type { Peer } from './peer.ts';
+
+const SERVER_META = { [META.serverInfo]: SLUICE_INFO };
 
 /** The revision that brought each kind of content. */
 const CONTENT_SINCE = new Map([
@@ -9,8 +11,8 @@ const CONTENT_SINCE = new Map([
 
 /** Any result, in the envelope of the client's era. */
 export function resultFor(peer: Peer, result: JsonObject): JsonObject {
-  if (!peer.modern) return { ...result, resultType: undefined };
-  return { ...result, resultType: 'complete', _meta: { ...asObject(result._meta), [META.serverInfo]: SLUICE_INFO } };
+  if (!peer.modern) return extend(result, { resultType: undefined });
+  return extend(result, { resultType: 'complete', _meta: extend(asObject(result._meta), SERVER_META) });
 }
 
 /** A tool's result, changed only where the client's revision would reject it. */
@@ -19,11 +21,10 @@ export function toolResultFor(peer: Peer, result: JsonObject): JsonObject {
   if (peer.modern) return content === result.content ? result : { ...result, content };
 
   const structured = result.structuredContent ?? undefined;
-  return {
-    ...result,
+  return extend(result, {
     content: content.map((block) => (peer.version < since(block) ? asText(asObject(block)) : block)),
     structuredContent: structured === undefined || isObject(structured) ? structured : { result: structured },
-  };
+  });
 }
 
 function since(block: unknown): string {

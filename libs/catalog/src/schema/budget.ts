@@ -4,16 +4,14 @@ import type { KeywordDefinition } from 'ajv/dist/2020.js';
 /** Marks each subschema that can be costly, so that the validator looks at its budget there. */
 export const STEP_KEYWORD = 'sluiceStep';
 
-/** Steps alone don't bound the time, since each may read megabytes. Meanwhile no other caller is served. */
-const LONGEST_VALIDATION_MS = 1000;
-
 // Validation is synchronous, so one budget serves every validator.
 let stepsLeft = 0;
 let deadlineMs = 0;
 
 export function renewBudget(): void {
   stepsLeft = LIMITS.validationSteps;
-  deadlineMs = performance.now() + LONGEST_VALIDATION_MS;
+  // Steps alone don't bound the time, since each may read megabytes. Meanwhile no other caller is served.
+  deadlineMs = performance.now() + LIMITS.validationTimeoutMs;
 }
 
 export function spend(steps: number): void {

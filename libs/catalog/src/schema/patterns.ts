@@ -1,10 +1,6 @@
+import { LIMITS } from '@sluice/contracts';
 import { RE2JS } from 're2js';
 import { spend } from './budget.ts';
-
-/** A match takes up to the text's length times the program's size, and can't be interrupted. */
-const MOST_MATCH_STEPS = 5_000_000;
-/** Counted repeats are unrolled, so a short pattern can make a huge program. */
-const MOST_INSTRUCTIONS = 200_000;
 
 /** One schema's patterns, on a linear-time engine. What it can't match cheaply passes, and is left to the server. */
 export class Patterns {
@@ -27,7 +23,7 @@ export class Patterns {
 
   private compile(pattern: string): RE2JS | undefined {
     try {
-      if (this.instructions + sizeOf(pattern) <= MOST_INSTRUCTIONS) {
+      if (this.instructions + sizeOf(pattern) <= LIMITS.patternInstructions) {
         const program = RE2JS.compile(RE2JS.translateRegExp(pattern));
         this.instructions += program.programSize();
         return program;
@@ -41,7 +37,7 @@ export class Patterns {
 
   private test(program: RE2JS | undefined, text: string): boolean {
     spend(0);
-    if (program && program.programSize() * text.length <= MOST_MATCH_STEPS) return program.test(text);
+    if (program && program.programSize() * text.length <= LIMITS.patternSteps) return program.test(text);
     this.guessed = true;
     return true;
   }

@@ -20,6 +20,18 @@ export function asNumber(value: unknown): number | undefined {
   return typeof value === 'number' ? value : undefined;
 }
 
+/**
+ * `{ ...base, ...extra }` for the call path. On Node 20, a literal that begins with a spread and then adds a key makes a
+ * new hidden class every time, which slows down whatever reads the object.
+ */
+export function extend<Base extends object, Extra extends object>(
+  base: Base,
+  extra: Extra,
+): Omit<Base, keyof Extra> & Extra {
+  // oxlint-disable-next-line unicorn/no-useless-spread -- The empty spread is what avoids the slow path.
+  return { ...{}, ...base, ...extra };
+}
+
 export function mapValues(object: JsonObject, map: (value: unknown, key: string) => unknown): JsonObject {
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, map(value, key)]));
 }

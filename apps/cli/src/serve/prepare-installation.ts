@@ -1,0 +1,87 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import type { Log } from '@sluice/contracts';
+import type { EgressPolicy } from '@sluice/egress';
+import type { Settings } from '@sluice/runtime';
+import { SecretKey } from '@sluice/secrets';
+import { BridgeProcess } from '../bridge/bridge-process.ts';
+import { type Configuration, Key, localUrl } from '../settings/configuration.ts';
+import { keepSecret } from '../settings/data-folder.ts';
+import type { Closers } from './closers.ts';
+import { openStore } from './open-store.ts';
+import { digestsOfServices } from './own-services.ts';
+
+export const OPERATOR_TOKEN_FILE = 'operator-token';
+
+/** Where everything is, and the keys to it. Plain data, so that it can be handed to a thread. */
+export interface Installation {
+  readonly settings: Settings;
+  readonly database: { readonly url: string; readonly role: string | undefined };
+  readonly redisUrl: string | undefined;
+  readonly events: boolean;
+  readonly masterKey: Uint8Array;
+  readonly bridgeUrls: readonly string[];
+  readonly bridgeKey: Uint8Array;
+  readonly egress: EgressPolicy;
+  readonly logLevel: string;
+}
+
+/** Starts what this process has to bring itself, such as a private cluster or a bridge, and migrates the database. */
+export async function prepareInstallation(
+  configuration: Configuration,
+  log: Log,
+  closers: Closers,
+): Promise<Installation> {
+  const { host, port, redisUrl, local, commands, reindexMs, events, logLevel } = configuration;
+  const masterKey = await masterKeyOf(configuration);
+  const operatorToken = await operatorTokenOf(configuration);
+  const [bridgeUrls, bridgeKey] = await findBridges(configuration, log, closers);
+  const { url, role } = await openStore(configuration, log, closers);
+
+  const ownUrl = localUrl(host, port);
+  const publicUrl = configuration.publicUrl ?? ownUrl;
+  const services = await digestsOfServices([ownUrl, local ? publicUrl : undefined, url, redisUrl, ...bridgeUrls]);
+  return {
+    settings: { publicUrl, local, operatorToken, commands, reindexMs },
+    database: { url, role },
+    redisUrl,
+    events,
+    masterKey: masterKey.export(),
+    bridgeUrls,
+    bridgeKey: bridgeKey.export(),
+    egress: { allow: configuration.egressAllow, services },
+    logLevel,
+  };
+}
+
+async function masterKeyOf({ masterKey, databaseUrl, dataDir }: Configuration): Promise<SecretKey> {
+  if (masterKey) return masterKey;
+  // A key made here would differ between replicas, and be lost with a container while the database lives on.
+  if (databaseUrl)
+    throw new Error('With DATABASE_URL, give SLUICE_MASTER_KEY too: `openssl rand -base64 32` makes one.');
+  const path = join(dataDir, 'master-key');
+  const key = Key.safeParse(await keepSecret(path, () => randomBytes(32).toString('base64')));
+  if (!key.success) throw new Error(`${path} is damaged. Restore it from a backup.`);
+  return key.data;
+}
+
+/** A process without the api accepts no token, and so needs no data folder to keep one in. */
+async function operatorTokenOf({ operatorToken, apps, dataDir }: Configuration): Promise<string> {
+  const make = () => `slo_${randomBytes(32).toString('base64url')}`;
+  return operatorToken ?? (apps.has('api') ? keepSecret(join(dataDir, OPERATOR_TOKEN_FILE), make) : make());
+}
+
+async function findBridges(
+  configuration: Configuration,
+  log: Log,
+  closers: Closers,
+): Promise<[urls: readonly string[], key: SecretKey]> {
+  const { bridgeUrls, bridgeKey, apps } = configuration;
+  if (bridgeUrls.length > 0) {
+    if (!bridgeKey) throw new Error('With SLUICE_BRIDGE_URL, give the SLUICE_BRIDGE_KEY that those bridges have.');
+    return [bridgeUrls, bridgeKey];
+  }
+  const key = SecretKey.generate();
+  if (!apps.has('gateway') && !apps.has('worker')) return [[], key];
+  return [[await closers.own(new BridgeProcess(configuration, key, log)).start()], key];
+}

@@ -1,0 +1,27 @@
+import type { Log } from '@sluice/contracts';
+import { type Configuration, localUrl } from '../settings/configuration.ts';
+import { startWorker } from '../worker/start-worker.ts';
+import type { Closers } from './closers.ts';
+import { prepareInstallation } from './prepare-installation.ts';
+
+/** Runs the chosen ones of api, gateway and worker until `stopping` resolves, or the worker fails. */
+export async function runApps(
+  configuration: Configuration,
+  { log, closers, stopping }: { log: Log; closers: Closers; stopping: Promise<void> },
+): Promise<void> {
+  const installation = await prepareInstallation(configuration, log, closers);
+  const worker = configuration.apps.has('worker') ? startWorker(installation, closers) : undefined;
+  // Imported only now, so that both threads load their code at once.
+  const { startHttp } = await import('./start-http.ts');
+  const { seedDemo } = await import('../demo/seed-demo.ts');
+  const { banner } = await import('./banner.ts');
+  const markReady = await startHttp(configuration, installation, log, closers);
+  await worker?.started;
+
+  const { settings } = installation;
+  const url = localUrl(configuration.host, configuration.port);
+  const demo = configuration.demo ? await seedDemo(url, settings, configuration.dataDir) : undefined;
+  console.log(banner(configuration, settings, demo));
+  markReady();
+  await Promise.race([stopping, worker?.ended ?? stopping]);
+}

@@ -1,0 +1,46 @@
+import { Module, type Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { LIMITS, type Log } from '@sluice/contracts';
+import { Health, RuntimeModule } from '@sluice/runtime';
+import type { Configuration } from '../settings/configuration.ts';
+import type { Closers } from './closers.ts';
+import { nestOptions } from './nest-options.ts';
+import { openResources } from './open-resources.ts';
+import type { Installation } from './prepare-installation.ts';
+
+@Module({ providers: [Health] })
+class HttpModule {}
+
+/** Serves the probes, and the api and the gateway if they were chosen. Returns what turns `/readyz` to 200. */
+export async function startHttp(
+  { apps, host, port }: Configuration,
+  installation: Installation,
+  log: Log,
+  closers: Closers,
+): Promise<() => void> {
+  const resources = await openResources(installation, log, closers);
+  const api = apps.has('api') ? await import('@sluice/api') : undefined;
+  const imports: Type[] = api ? [api.ApiModule] : [];
+  if (apps.has('gateway')) imports.push((await import('@sluice/gateway')).GatewayModule);
+
+  const adapter = new FastifyAdapter({
+    // The gateway has drained its calls by the time that the listener closes.
+    forceCloseConnections: true,
+    skipMiddie: true,
+    // For reading a request, not for answering it.
+    requestTimeout: 120_000,
+    frameworkErrors: api?.refuseBadPath,
+    // A tool's name in a path, with every character percent-encoded.
+    routerOptions: { maxParamLength: LIMITS.toolNameLength * 12, ignoreTrailingSlash: true },
+  });
+  const module = { module: HttpModule, imports: [RuntimeModule.with(resources), ...imports] };
+  const app = await NestFactory.create<NestFastifyApplication>(module, adapter, {
+    ...nestOptions(log),
+    bodyParser: false,
+  });
+  closers.own(app);
+  api?.configureApi(app);
+  await app.listen(port, host);
+  return () => app.get(Health).markReady();
+}

@@ -1,0 +1,26 @@
+import { once } from 'node:events';
+import { parentPort, workerData } from 'node:worker_threads';
+import { NestFactory } from '@nestjs/core';
+import { RuntimeModule } from '@sluice/runtime';
+import { WorkerModule } from '@sluice/worker';
+import { logRejections, openLog } from '../log.ts';
+import { Closers } from '../serve/closers.ts';
+import { nestOptions } from '../serve/nest-options.ts';
+import { openResources } from '../serve/open-resources.ts';
+import type { Installation } from '../serve/prepare-installation.ts';
+
+const installation = workerData as Installation;
+const log = openLog(installation.logLevel);
+const closers = new Closers(log);
+const stopping = once(parentPort!, 'message');
+logRejections(log);
+
+try {
+  const imports = [RuntimeModule.with(await openResources(installation, log, closers))];
+  closers.own(await NestFactory.createApplicationContext({ module: WorkerModule, imports }, nestOptions(log)));
+  parentPort!.postMessage('started', []);
+  await stopping;
+} finally {
+  await closers.closeAll();
+}
+process.exit();
