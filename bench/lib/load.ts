@@ -1,0 +1,55 @@
+import { Pool } from 'undici';
+import { quantile } from './statistics.ts';
+
+export interface LoadTarget {
+  readonly url: string;
+  readonly tool: string;
+  readonly key?: string;
+}
+
+export interface LoadResult {
+  readonly calls: number;
+  readonly perSecond: number;
+  readonly p50Ms: number;
+  readonly p99Ms: number;
+}
+
+const MOST_CALLS = 500_000;
+const ENVELOPE = {
+  'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+  'io.modelcontextprotocol/clientCapabilities': {},
+};
+
+/** Each caller sends its next call when the last is answered. An answer without the call's own text fails the run. */
+export async function load({ url, tool, key }: LoadTarget, callers: number, seconds: number): Promise<LoadResult> {
+  const { hostname, origin, pathname: path } = new URL(url);
+  if (hostname !== '127.0.0.1') throw new Error('The benchmark loads only its own servers, on 127.0.0.1.');
+  const pool = new Pool(origin, { headersTimeout: 10_000, bodyTimeout: 10_000 });
+  const headers = {
+    'content-type': 'application/json',
+    accept: 'application/json, text/event-stream',
+    'mcp-protocol-version': '2026-07-28',
+    'mcp-method': 'tools/call',
+    'mcp-name': tool,
+    ...(key && { authorization: `Bearer ${key}` }),
+  };
+  const timesMs: number[] = [];
+  const startMs = performance.now();
+  let lastId = 0;
+
+  async function keepCalling(): Promise<void> {
+    for (let sentMs = startMs; lastId < MOST_CALLS && sentMs < startMs + seconds * 1000; sentMs = performance.now()) {
+      const id = ++lastId;
+      const text = `call number ${id}.`;
+      const params = { name: tool, arguments: { text }, _meta: ENVELOPE };
+      const body = JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params });
+      const answer = await (await pool.request({ path, method: 'POST', headers, body })).body.text();
+      if (!answer.includes(`"text":"${text}"`)) throw new Error(`A wrong answer: ${answer.slice(0, 300)}`);
+      timesMs.push(performance.now() - sentMs);
+    }
+  }
+
+  await Promise.all(Array.from({ length: callers }, keepCalling)).finally(() => pool.destroy());
+  const perSecond = (timesMs.length * 1000) / (performance.now() - startMs);
+  return { calls: timesMs.length, perSecond, p50Ms: quantile(timesMs, 0.5), p99Ms: quantile(timesMs, 0.99) };
+}
