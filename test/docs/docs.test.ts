@@ -1,0 +1,72 @@
+import { execFile } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { LIMITS, PROBLEM_STATUS, PRODUCT, TenantSettings } from '@sluice/contracts';
+import { describe, expect, it } from 'vitest';
+import { useStack } from '../use-stack.ts';
+
+const read = (path) => readFileSync(path, 'utf8');
+const UNITS = { '': 1, KB: 2 ** 10, MB: 2 ** 20, s: 1000 };
+
+it('states every limit at its real value', () => {
+  const rows = read('docs/limits.md').matchAll(/^\| `(\w+)` +\| ([\d,]+) ?(\w*) /gm);
+  const stated = [...rows].map(([, name, number, unit]) => [name, number.replaceAll(',', '') * UNITS[unit]]);
+
+  expect(Object.fromEntries(stated)).toEqual(LIMITS);
+});
+
+it('names every problem code and tenant setting', () => {
+  const names = [...Object.keys(PROBLEM_STATUS), ...Object.keys(TenantSettings.shape)];
+
+  expect(names.filter((name) => !read('docs/rest.md').includes(`\`${name}\``))).toEqual([]);
+});
+
+it('links only to pages and headings that exist', () => {
+  const pages = [
+    'README.md',
+    ...readdirSync('docs')
+      .filter((name) => name.endsWith('.md'))
+      .map((name) => join('docs', name)),
+  ];
+  const anchorsOf = (page) =>
+    [...read(page).matchAll(/^#+ (.+)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)]
+      .filter(([, file, anchor]) => {
+        const target = file ? join(dirname(page), file) : page;
+        return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
+      })
+      .map(([link]) => `${page}: ${link}`),
+  );
+
+  expect(broken).toEqual([]);
+});
+
+it("reports the package's version", () => {
+  expect(PRODUCT.version).toBe(JSON.parse(read('package.json')).version);
+});
+
+describe('the REST walk-through', () => {
+  const stack = useStack();
+
+  it('leads from a new tenant to its first audited call', async () => {
+    const upstream = await stack.upstream();
+    const [, script] = /```sh\n(.*?)```/s.exec(read('docs/rest.md'));
+    const env = {
+      PATH: process.env.PATH,
+      SLUICE: stack.sluice.url,
+      TOKEN: stack.operator.token,
+      UPSTREAM: upstream.url,
+    };
+    const { stdout } = await promisify(execFile)('bash', ['-ec', script], { env, timeout: 30_000 });
+
+    expect(upstream.calls).toHaveLength(1);
+    expect(stdout).toContain('"outcome":"ok"');
+  });
+});
