@@ -10,11 +10,15 @@ const alias = Object.fromEntries(
 export default defineConfig({
   resolve: { alias },
   test: {
-    include: ['{apps,libs}/*/{src,test}/**/*.test.ts', 'test/**/*.test.ts'],
-    globalSetup: ['libs/testing/src/global-setup.ts'],
     testTimeout: 60_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 20_000, interval: 50 } },
     maxWorkers: 2,
+    // Nothing is mocked, so test files can share their imports.
+    isolate: false,
+    projects: [
+      { extends: true, test: { name: 'unit', include: ['{apps,libs}/*/test/**/*.test.ts'] } },
+      { extends: true, test: { name: 'e2e', include: ['test/**/*.test.ts'], globalSetup: 'test/global-setup.ts' } },
+    ],
   },
 });

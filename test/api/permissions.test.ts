@@ -86,7 +86,8 @@ describe('every route', () => {
   });
 
   it('has schemas that compile, and that its answers fit', async () => {
-    const { tenant } = await stack.tenantWithServer();
+    const { tenant, upstream } = await stack.tenantWithServer();
+    await tenant.admin.put('embeddings', { url: upstream.url, model: 'none' });
     expect(document.openapi).toBe('3.0.0');
     // JSON Schema has these, and OpenAPI 3.0 does not.
     expect(JSON.stringify(document).match(/"(const|propertyNames|\$defs|\$schema)":|"type":(\[|"null")/g)).toBeNull();

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { LIMITS, PROBLEM_STATUS, PRODUCT, TenantSettings } from '@sluice/contracts';
 import { describe, expect, it } from 'vitest';
-import { useStack } from '../use-stack.ts';
+import { useSharedStack } from '../use-stack.ts';
 
 const read = (path) => readFileSync(path, 'utf8');
 const UNITS = { '': 1, KB: 2 ** 10, MB: 2 ** 20, s: 1000 };
@@ -53,7 +53,7 @@ it("reports the package's version", () => {
 });
 
 describe('the REST walk-through', () => {
-  const stack = useStack();
+  const stack = useSharedStack();
 
   it('leads from a new tenant to its first audited call', async () => {
     const upstream = await stack.upstream();

@@ -1,9 +1,9 @@
 import { LIMITS } from '@sluice/contracts';
 import { CLIENT_KINDS, codeOf, ERAS, EventLog, textOf, textReply, tool, until } from '@sluice/testing';
 import { describe, expect, it } from 'vitest';
-import { useStack } from '../use-stack.ts';
+import { useSharedStack } from '../use-stack.ts';
 
-const stack = useStack();
+const stack = useSharedStack();
 
 const ECHO = { name: 'up__echo', arguments: {} };
 const MAY_HAVE_RUN = /may have run/;

@@ -1,12 +1,12 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { BACKENDS, CLIENT_KINDS, codeOf, ERAS, referenceServer, textOf } from '@sluice/testing';
+import { CLIENT_KINDS, codeOf, ERAS, referenceServer, textOf } from '@sluice/testing';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { useStack } from '../use-stack.ts';
+import { useSharedStack } from '../use-stack.ts';
 
-describe.each(BACKENDS)('on %s', (backend) => {
-  const stack = useStack({ backend });
+describe('through the gateway', () => {
+  const stack = useSharedStack();
   let folder, tenant, agent;
 
   beforeAll(async () => {

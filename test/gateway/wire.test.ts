@@ -2,9 +2,9 @@ import { LIMITS } from '@sluice/contracts';
 import { META, MODERN_ENVELOPE, MODERN_VERSION, parseJson, RPC_ERROR } from '@sluice/protocol';
 import { CLIENT_KINDS, codeOf, ERAS, readAnswer, textOf, textReply, tool, until } from '@sluice/testing';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { useStack } from '../use-stack.ts';
+import { useSharedStack } from '../use-stack.ts';
 
-const stack = useStack();
+const stack = useSharedStack();
 
 const MB = 2 ** 20;
 const BILLION = 1_000_000_000;

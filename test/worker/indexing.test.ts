@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { parseJson } from '@sluice/protocol';
 import { BACKENDS, codeOf, ERAS, tool, until } from '@sluice/testing';
 import { describe, expect, it } from 'vitest';
-import { useStack } from '../use-stack.ts';
+import { useStackOn } from '../use-stack.ts';
 
 const GROWING = {
   command: process.execPath,
@@ -19,7 +19,7 @@ const expectList = (agent, ...names) =>
   );
 
 describe.each(BACKENDS)('on %s', (backend) => {
-  const stack = useStack({ backend });
+  const stack = useStackOn(backend);
   // A server's era has no bearing on the queue, so the second backend needn't meet them all.
   const eras = backend === 'postgres' ? ERAS : ERAS.slice(0, 1);
 

@@ -1,16 +1,21 @@
 import { Module, type OnModuleInit } from '@nestjs/common';
 import { loadTokenizer } from '@sluice/ledger';
 import { AuditLog } from './audit/audit-log.ts';
+import { ConnectedCalls } from './calls/connected-calls.ts';
 import { Dispatcher } from './calls/dispatcher.ts';
 import { Quotas } from './calls/quotas.ts';
 import { RunningCalls } from './calls/running-calls.ts';
 import { ServerSlots } from './calls/server-slots.ts';
 import { ToolCalls } from './calls/tool-calls.ts';
 import { Callers } from './callers/callers.ts';
+import { Discovery } from './discovery/discovery.ts';
+import { Similarities } from './discovery/similarities.ts';
 import { McpRoute } from './http/mcp-route.ts';
 import { ToolLists } from './lists/tool-lists.ts';
 import { McpEndpoint } from './mcp-endpoint.ts';
 import { Methods } from './methods.ts';
+import { ControlPlane } from './own-tools/control-plane.ts';
+import { OwnTools } from './own-tools/own-tools.ts';
 import { ChangeStreams } from './streams/change-streams.ts';
 import { Sessions } from './wire/sessions.ts';
 
@@ -19,7 +24,12 @@ import { Sessions } from './wire/sessions.ts';
     AuditLog,
     Callers,
     ChangeStreams,
+    ConnectedCalls,
+    ControlPlane,
+    Discovery,
     Dispatcher,
+    OwnTools,
+    Similarities,
     McpEndpoint,
     McpRoute,
     Methods,

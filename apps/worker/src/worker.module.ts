@@ -1,9 +1,10 @@
 import { Module } from '@nestjs/common';
 import { Sealer } from './audit/sealer.ts';
+import { Embedder } from './embedding/embedder.ts';
 import { Indexer } from './indexing/indexer.ts';
 import { ListingPublisher } from './indexing/listing-publisher.ts';
 import { ServerProbe } from './indexing/server-probe.ts';
 import { Watchers } from './watching/watchers.ts';
 
-@Module({ providers: [Sealer, Indexer, ListingPublisher, ServerProbe, Watchers] })
+@Module({ providers: [Sealer, Embedder, Indexer, ListingPublisher, ServerProbe, Watchers] })
 export class WorkerModule {}

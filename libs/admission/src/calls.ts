@@ -6,12 +6,22 @@ import type { JsonObject } from '@sluice/protocol';
 export interface ToolRequest {
   readonly name: string;
   readonly arguments: unknown;
+  /** It came through `execute_read_tool`. */
+  readonly readOnly: boolean;
 }
 
 export interface ResolvedCall {
   readonly stage: 'resolved';
   readonly tool: CatalogTool;
   readonly arguments: unknown;
+}
+
+export interface ReachedCall extends Omit<ResolvedCall, 'stage'> {
+  readonly stage: 'reached';
+}
+
+export interface FrozenCall extends Omit<ParsedCall, 'stage'> {
+  readonly stage: 'frozen';
 }
 
 export interface ParsedCall {

@@ -5,3 +5,5 @@ export * from './refusals/quota-exceeded.ts';
 export * from './refusals/stale-name.ts';
 export * from './tool-result.ts';
 export * from './verdict.ts';
+export { notReadOnly } from './gates/check-effect.ts';
+export * from './unwrap.ts';

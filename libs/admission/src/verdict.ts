@@ -6,7 +6,7 @@ export interface Refusal {
   /** For the model: what was refused, and what to try. */
   readonly text: string;
   /** The tool that was meant, where that is known. */
-  readonly about?: Pick<CatalogTool, 'server' | 'tool'> & Partial<Pick<CatalogTool, 'definition'>>;
+  readonly about?: Pick<CatalogTool, 'server' | 'tool'> & Partial<Pick<CatalogTool, 'definition' | 'variantOf'>>;
 }
 
 export type Verdict<T> = Passed<T> | Refused<T>;

@@ -8,7 +8,7 @@ type Needed = 'id' | 'time' | 'kind' | 'actor' | 'decision';
 export type Draft = Pick<AuditRecord, Needed> & Partial<Omit<AuditRecord, Sealed | Needed>>;
 
 /** What is known only once a call has ended. */
-export type Outcome = Partial<Pick<AuditRecord, 'decision' | 'code' | 'outcome' | 'tokens' | 'durationMs'>>;
+export type Outcome = Partial<Pick<AuditRecord, 'decision' | 'code' | 'outcome' | 'tokens' | 'durationMs' | 'detail'>>;
 
 /** What the inbox holds. The worker joins an intent and its outcome into one record. */
 export type Entry =

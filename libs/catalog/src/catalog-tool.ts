@@ -1,31 +1,34 @@
-import type { Effect, OverrideSpec } from '@sluice/contracts';
+import type { Effect, OverrideSpec, VariantSpec } from '@sluice/contracts';
 import { countTokens } from '@sluice/ledger';
-import { compareText, type JsonObject, stringifyJson } from '@sluice/protocol';
+import { asString, isObject, type JsonObject, stringifyJson } from '@sluice/protocol';
 import type { Definition } from './definition.ts';
 import { mendDefinition } from './display/mend-definition.ts';
+import { showVariant, withoutFrozen } from './display/show-variant.ts';
 import { simplifySchema } from './display/simplify-schema.ts';
-import { effectOf } from './effect.ts';
-import { exposedNames, type ToolRef } from './exposed-names.ts';
+import { effectOf, effectOfHints, effectOfName } from './effect.ts';
+import type { ToolRef } from './exposed-names.ts';
 
-/** What access is decided on. */
+/** What access is decided on. `tool` is the name that rules use, which for a variant is its own. */
 export interface ToolFacts extends ToolRef {
   readonly effect: Effect;
   /** Whether an administrator vouches for the tool's server. */
   readonly audited: boolean;
+  readonly variantOf?: string | undefined;
 }
 
 export interface RemovedTool extends ToolFacts {
   readonly name: string;
 }
 
-interface ToolSource {
-  readonly server: string;
+export interface ToolSource extends ToolRef {
   readonly audited: boolean;
   readonly definition: Definition;
+  /** The override of the definition's tool, which holds for its variants too. */
   readonly override: OverrideSpec;
+  readonly variant?: VariantSpec;
 }
 
-/** A tool under the name that clients see, with its administrator's overrides. */
+/** A tool or a variant under the name that clients see, with its administrator's overrides. */
 export class CatalogTool implements ToolFacts {
   readonly server: string;
   readonly tool: string;
@@ -33,6 +36,8 @@ export class CatalogTool implements ToolFacts {
   readonly effect: Effect;
   readonly disabled: boolean;
   readonly definition: Definition;
+  readonly variantOf: string | undefined;
+  readonly frozen: JsonObject | undefined;
   #shown: JsonObject | undefined;
   #json: string | undefined;
   #tokens: number | undefined;
@@ -42,23 +47,49 @@ export class CatalogTool implements ToolFacts {
     private readonly source: ToolSource,
     private readonly simplified = true,
   ) {
+    const { definition, override, variant } = source;
     this.server = source.server;
-    this.tool = source.definition.tool;
+    this.tool = source.tool;
     this.audited = source.audited;
-    this.definition = source.definition;
-    this.effect = source.override.effect ?? effectOf(this.tool, source.definition.body);
-    this.disabled = source.override.disabled ?? false;
+    this.definition = definition;
+    this.effect = override.effect ?? effectOf(definition.tool, definition.body);
+    this.disabled = override.disabled ?? false;
+    this.variantOf = variant?.tool;
+    this.frozen = variant?.frozen;
   }
 
   /** The definition as a model sees it. */
   get shown(): JsonObject {
     if (!this.#shown) {
       const { name: _name, ...rest } = mendDefinition(this.definition.body);
-      const { description = rest.description } = this.source.override;
-      const shown = { name: this.name, ...rest, ...(description !== undefined && { description }) };
+      const description = this.ownDescription;
+      const plain = { name: this.name, ...rest, ...(description !== undefined && { description }) };
+      const shown = this.frozen ? showVariant(plain, this.frozen) : plain;
       this.#shown = this.simplified ? simplifySchema(shown) : shown;
     }
     return this.#shown;
+  }
+
+  /** For search, which must not have every schema of a large catalog mended in order to read the prose. */
+  get description(): string {
+    return (this.frozen ? asString(this.shown.description) : this.ownDescription) ?? '';
+  }
+
+  get title(): string | undefined {
+    return asString(this.definition.body.title);
+  }
+
+  /** What a caller's arguments must fit. The schema in `shown` may be simpler than this. */
+  get exactSchema(): unknown {
+    const { inputSchema } = this.definition.body;
+    if (!isObject(inputSchema)) return this.shown.inputSchema;
+    return this.frozen ? withoutFrozen(inputSchema, this.frozen) : inputSchema;
+  }
+
+  /** What its name suggests, for a tool that has neither hints nor an administrator's word. */
+  get suggestedEffect(): Effect | undefined {
+    const { definition, override, variant } = this.source;
+    return (override.effect ?? variant ?? effectOfHints(definition.body)) ? undefined : effectOfName(definition.tool);
   }
 
   get json(): string {
@@ -73,24 +104,9 @@ export class CatalogTool implements ToolFacts {
   unprefixed(name: string): CatalogTool {
     return new CatalogTool(name, this.source, false);
   }
-}
 
-export interface ServerCatalog {
-  readonly server: string;
-  readonly audited: boolean;
-  readonly definitions: readonly Definition[];
-  readonly overrides: ReadonlyMap<string, OverrideSpec>;
-}
-
-/** A server's tools, in order of name. Server names hold no underscore, so those of two servers can't collide. */
-export function toolsOfServer(catalog: ServerCatalog, maxNameLength: number): CatalogTool[] {
-  const { server, audited, definitions, overrides } = catalog;
-  const refs = definitions.map(({ tool }) => ({ server, tool }));
-  const names = exposedNames(refs, { prefix: true, maxLength: maxNameLength });
-  return definitions
-    .map((definition, index) => {
-      const override = overrides.get(definition.tool) ?? {};
-      return new CatalogTool(names[index]!, { server, audited, definition, override });
-    })
-    .toSorted((a, b) => compareText(a.name, b.name));
+  private get ownDescription(): string | undefined {
+    const { definition, override, variant } = this.source;
+    return variant?.description ?? override.description ?? asString(definition.body.description);
+  }
 }

@@ -5,3 +5,5 @@ export * from './exposed-names.ts';
 export * from './read-listed-tool.ts';
 export { mirrors, paramHeaders } from './schema/param-headers.ts';
 export * from './words.ts';
+export * from './tools-of-server.ts';
+export { sizeOfPattern } from './schema/patterns.ts';

@@ -57,11 +57,14 @@ export type ScopeSpec = z.infer<typeof ScopeSpec>;
 export const Scope = z.object({ name: ScopeName, ...ScopeSpec.shape }).meta({ id: 'Scope' });
 export type Scope = z.infer<typeof Scope>;
 
+export const Ranker = z.enum(['default', 'strict', 'hybrid']);
+
 export const EndpointSpec = z.strictObject({
   description: text(1000).optional(),
   tools: Patterns,
   prefix: z.boolean().default(true),
   collapse: z.enum(['auto', 'always', 'never']).default('auto'),
+  ranker: Ranker.optional().describe("By default, the tenant's."),
 });
 export type EndpointSpec = z.infer<typeof EndpointSpec>;
 export const Endpoint = z.object({ name: Name, url: z.string(), ...EndpointSpec.shape }).meta({ id: 'Endpoint' });

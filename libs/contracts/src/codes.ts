@@ -2,6 +2,7 @@
 export type RefusalCode =
   | 'tool.unknown'
   | 'tool.removed'
+  | 'list.stale'
   | 'arguments.invalid'
   | 'policy.denied'
   | 'quota.exceeded'
@@ -23,6 +24,7 @@ export const PROBLEM_STATUS = {
   'resource.not_found': 404,
   'tenant.exists': 409,
   'template.in_use': 409,
+  'name.taken': 409,
   'precondition.failed': 412,
   'request.too_large': 413,
   'request.unsupported_type': 415,

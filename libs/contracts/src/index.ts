@@ -8,3 +8,4 @@ export * from './problem.ts';
 export * from './product.ts';
 export * from './servers.ts';
 export * from './tenants.ts';
+export * from './discovery.ts';

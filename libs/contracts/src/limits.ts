@@ -23,6 +23,10 @@ export const LIMITS = {
   removedToolsPerTenant: 20_000,
   removedToolDays: 30,
   suggestions: 5,
+  queryLength: 2_000,
+  searchResults: 20,
+  searchPatternInstructions: 1000,
+  searchPatternSteps: 50_000_000,
 
   callTimeoutFactor: 10,
   callCeilingMs: 3_600_000,

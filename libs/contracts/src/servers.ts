@@ -117,9 +117,11 @@ export const Tool = z
   .object({
     name: z.string().describe('As clients see it.'),
     server: Name,
-    tool: z.string().describe('As the server calls it.'),
+    tool: z.string().describe("As the server calls it, or a variant's own name."),
+    variantOf: z.string().optional(),
     status: z.enum(['approved', 'disabled']),
     effect: Effect,
+    suggestedEffect: Effect.optional().describe('What the name suggests, for a tool without hints.'),
     tokens: z.int(),
     description: z.string(),
     definitionHash: z.string(),

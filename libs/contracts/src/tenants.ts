@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Limits } from './access.ts';
+import { Limits, Ranker } from './access.ts';
 import { Name, text, Timestamp } from './fields.ts';
 
 export const TenantSpec = z.strictObject({ name: Name, title: text(200).optional() });
@@ -31,5 +31,8 @@ export type NewTenant = z.infer<typeof NewTenant>;
 /** Every field has a default, so that settings stored by an older release always parse. */
 export const TenantSettings = z.strictObject({
   maxNameLength: z.int().min(24).max(128).default(50),
+  collapseAboveTools: z.int().min(0).max(1_000_000).default(30),
+  collapseAboveTokens: z.int().min(0).max(1_000_000_000).default(10_000).describe('5% of a 200,000-token context.'),
+  ranker: Ranker.default('default'),
 });
 export type TenantSettings = z.infer<typeof TenantSettings>;

@@ -43,6 +43,10 @@ export class AcrossTenants {
     return this.call('tenants_to_seal()');
   }
 
+  tenantsToEmbed(): Promise<{ id: string; name: string }[]> {
+    return this.call('tenants_to_embed()');
+  }
+
   /** Tenants take turns in the order, so that one with many servers can't crowd out the rest. */
   listingsBehind(most: number): Promise<ServerRef[]> {
     return this.call('listings_behind($1)', most);

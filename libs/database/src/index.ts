@@ -3,6 +3,7 @@ export * from './database.ts';
 export * from './errors.ts';
 export type {
   Definition as DefinitionRow,
+  Embedder as EmbedderRow,
   Key as KeyRow,
   Listing as ListingRow,
   Principal as PrincipalRow,

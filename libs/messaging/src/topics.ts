@@ -8,4 +8,5 @@ export interface Events {
 /** Jobs say only what to look at. What there is to do is in PostgreSQL, and a sweep requeues it. */
 export interface Jobs {
   index: { tenantId: string; serverId: string };
+  embed: { tenantId: string; name: string };
 }

@@ -13,6 +13,8 @@ export interface Catalog {
 /** All that exists for one caller at one MCP URL. What it can list, find and call is read from here and nowhere else. */
 export class CallerView {
   readonly tools: readonly CatalogTool[];
+  /** How many of them each server has. */
+  readonly toolCounts = new Map<string, number>();
   private readonly byName: ReadonlyMap<string, CatalogTool>;
   private removedByName: ReadonlyMap<string, RemovedTool> | undefined;
 
@@ -23,6 +25,7 @@ export class CallerView {
   ) {
     this.tools = toolsAt(catalog, endpoint).filter((tool) => !tool.disabled && mayUse(access, tool));
     this.byName = new Map(this.tools.map((tool) => [tool.name, tool]));
+    for (const { server } of this.tools) this.toolCounts.set(server, (this.toolCounts.get(server) ?? 0) + 1);
   }
 
   find(name: string): CatalogTool | undefined {

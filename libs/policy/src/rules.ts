@@ -28,7 +28,14 @@ function compileGrant({ tools, except, effects }: Grant): (tool: ToolFacts) => b
 export function compileRole(name: string, spec: RoleSpec): RoleRule {
   const grants = spec.grants.map(compileGrant);
   const denied = new Patterns(spec.deny);
-  return { name, spec, allows: (tool) => grants.some((allows) => allows(tool)), denies: (tool) => denied.match(tool) };
+  return {
+    name,
+    spec,
+    allows: (tool) => grants.some((allows) => allows(tool)),
+    // What denies a tool denies its variants, or making one would be a way around it.
+    denies: ({ server, tool, variantOf }) =>
+      denied.match({ server, tool }) || (variantOf !== undefined && denied.match({ server, tool: variantOf })),
+  };
 }
 
 export function compileScope(name: string, spec: ScopeSpec): ScopeRule {

@@ -9,3 +9,4 @@ export * from './servers/router.ts';
 export type { CatalogServer, Snapshot } from './snapshots/snapshot.ts';
 export * from './snapshots/snapshots.ts';
 export * from './tenant-writer.ts';
+export * from './servers/load-tools.ts';

@@ -8,4 +8,4 @@ export * from './sluice-process.ts';
 export * from './stack.ts';
 export * from './test-tenant.ts';
 export * from './wait.ts';
-export { default as startPostgres } from './global-setup.ts';
+export * from './start-postgres.ts';

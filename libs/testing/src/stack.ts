@@ -21,8 +21,8 @@ export class Stack {
   operator!: Rest;
   databaseUrl!: string;
   private env: NodeJS.ProcessEnv = {};
+  private joined = false;
   private readonly running: { stop(): Promise<unknown> }[] = [];
-  private tenants = 0;
 
   async start({ backend = 'postgres', env }: StackOptions = {}): Promise<this> {
     const token = randomBytes(24).toString('hex');
@@ -39,13 +39,29 @@ export class Stack {
     return this;
   }
 
+  /** For `join`, in another process. */
+  get address(): string {
+    return JSON.stringify({ port: this.sluice.port, env: this.env });
+  }
+
+  /** Uses an installation that is running already. Stopping this stack then only deletes the tenants that it made. */
+  join(address: string): void {
+    const { port, env } = JSON.parse(address) as { port: number; env: Record<string, string> };
+    this.env = env;
+    this.joined = true;
+    this.databaseUrl = env.DATABASE_URL!;
+    this.sluice = new SluiceProcess(port, [], env);
+    this.operator = new Rest(`${this.sluice.url}/v1`, env.SLUICE_OPERATOR_TOKEN!);
+  }
+
   /** Another process of the same installation. */
   async replica(args: readonly string[] = [], env: NodeJS.ProcessEnv = {}): Promise<SluiceProcess> {
     return this.own(new SluiceProcess(await freePort(), args, { ...this.env, ...env })).start();
   }
 
-  async tenant(name = `tenant-${++this.tenants}`): Promise<TestTenant> {
+  async tenant(name = `tenant-${randomBytes(5).toString('hex')}`): Promise<TestTenant> {
     const made = (await this.operator.post('tenants', { name })) as NewTenant;
+    if (this.joined) this.own({ stop: () => this.operator.send('DELETE', `tenants/${name}`) });
     return new TestTenant(made, new Rest(`${this.operator.base}/tenants/${name}`, this.operator.token));
   }
 

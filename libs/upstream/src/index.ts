@@ -12,3 +12,4 @@ export * from './http/transfer.ts';
 export * from './route.ts';
 export * from './target.ts';
 export * from './upstream-failure.ts';
+export * from './http/fetch-text.ts';

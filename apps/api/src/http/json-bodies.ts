@@ -1,5 +1,5 @@
 import { LIMITS, messageOf, Problem } from '@sluice/contracts';
-import { parseJson, stringifyJson, withDoubles } from '@sluice/protocol';
+import { canonicalJson, parseJson, stringifyJson } from '@sluice/protocol';
 import type { FastifyInstance } from 'fastify';
 
 export function acceptJsonBodies(fastify: FastifyInstance): void {
@@ -25,7 +25,8 @@ function readJson(body: Buffer, contentType = ''): unknown {
     throw new Problem('request.unsupported_type', 'Send JSON, with "Content-Type: application/json".');
   }
   try {
-    return withDoubles(parseJson(new TextDecoder('utf-8', { fatal: true }).decode(body)));
+    // By way of the canonical form, 1.0 becomes a plain number, while a frozen 2^53 + 1 keeps its digits.
+    return parseJson(canonicalJson(parseJson(new TextDecoder('utf-8', { fatal: true }).decode(body))));
   } catch (error) {
     // The parser's own message quotes the body, which may hold a secret.
     const reason = messageOf(error).replace(/, (\.\.\.)?".*/s, '.');

@@ -2,21 +2,17 @@ import { Injectable } from '@nestjs/common';
 import type { ToolRef } from '@sluice/catalog';
 import { type Override, OverrideSpec, Problem } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
-import { type ChangeScope, TenantWriter } from '@sluice/tenancy';
+import { TenantWriter } from '@sluice/tenancy';
 import type { Actor } from '../auth/actor.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
 import { Stored } from '../http/stored.ts';
 import { requireServer } from '../servers/server-rows.ts';
+import { touchCatalog } from './touch-catalog.ts';
 
 async function find(tx: Transaction, tenantId: string, { server, tool }: ToolRef) {
   const where = { tenantId, serverId: (await requireServer(tx, tenantId, server)).id, tool };
   return { where, current: await tx.toolOverride.findFirst({ where }) };
-}
-
-/** Gateways keep a server's tools until this rises. */
-export async function touchCatalog({ tx, tenant, version }: ChangeScope, serverId: string): Promise<void> {
-  await tx.server.updateMany({ where: { tenantId: tenant.id, id: serverId }, data: { catalogRevision: version } });
 }
 
 /** An override may come before its tool, so that a tool can be turned off before it is first listed. */

@@ -1,13 +1,17 @@
 import { Module } from '@nestjs/common';
 import { DefinitionsController } from './definitions.controller.ts';
 import { DefinitionsService } from './definitions.service.ts';
+import { EffectsController } from './effects.controller.ts';
+import { EffectsService } from './effects.service.ts';
 import { OverridesController } from './overrides.controller.ts';
 import { OverridesService } from './overrides.service.ts';
 import { ToolsController } from './tools.controller.ts';
 import { ToolsService } from './tools.service.ts';
+import { VariantsController } from './variants.controller.ts';
+import { VariantsService } from './variants.service.ts';
 
 @Module({
-  controllers: [ToolsController, OverridesController, DefinitionsController],
-  providers: [ToolsService, OverridesService, DefinitionsService],
+  controllers: [ToolsController, OverridesController, VariantsController, EffectsController, DefinitionsController],
+  providers: [ToolsService, OverridesService, VariantsService, EffectsService, DefinitionsService],
 })
 export class ToolsModule {}

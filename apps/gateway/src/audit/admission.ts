@@ -1,5 +1,7 @@
-import { type AuditWriter, type Draft, type Entry, newDraft, type Outcome } from '@sluice/audit';
-import { asObject, asString } from '@sluice/protocol';
+import { AUDIT_UNAVAILABLE, type Refusal, refusalResult } from '@sluice/admission';
+import { type AuditWriter, type Author, type Draft, type Entry, newDraft, type Outcome } from '@sluice/audit';
+import { estimateTokens } from '@sluice/ledger';
+import { asObject, asString, type JsonObject } from '@sluice/protocol';
 import { type Exchange, StaleSnapshot } from '../exchange.ts';
 
 const TRACE_PARENT = /^[0-9a-f]{2}-([0-9a-f]{32})-/;
@@ -10,6 +12,9 @@ const DEADLINE_MARGIN_MS = 30_000;
 /** The record of one admission in the making. It ends by `record` alone, or by `begin` and then `finish`. */
 export class Admission {
   readonly draft: Draft;
+  readonly author: Author;
+  /** What the answer puts into the context, once it is known. */
+  tokens = 0;
   private readonly startedMs = performance.now();
 
   constructor(
@@ -19,7 +24,8 @@ export class Admission {
   ) {
     const { caller, peer, request } = exchange;
     const actor = { ...caller.credential.actor, client: peer.client };
-    this.draft = newDraft(kind, { actor, sourceIp: caller.visit.sourceIp });
+    this.author = { actor, sourceIp: caller.visit.sourceIp };
+    this.draft = newDraft(kind, this.author);
     this.draft.endpoint = caller.visit.endpoint;
     this.draft.traceId = asString(asObject(request.params._meta).traceparent)?.match(TRACE_PARENT)?.[1];
   }
@@ -33,6 +39,13 @@ export class Admission {
     return this.commit({ type: 'record', draft: { durationMs: this.elapsedMs(), ...this.draft, ...outcome } });
   }
 
+  /** Records a refused call, and returns its result. */
+  async refuse(refusal: Refusal, code: string = refusal.code): Promise<JsonObject> {
+    this.tokens = estimateTokens(refusal.text);
+    const recorded = await this.record({ decision: 'refused', code, tokens: this.tokens });
+    return refusalResult(recorded ? refusal : AUDIT_UNAVAILABLE, this.id);
+  }
+
   /** Records the intent to dispatch a call that ends within `withinMs`. False if the call must not be made. */
   async begin(withinMs: number): Promise<boolean> {
     const deadlineMs = Date.now() + withinMs + DEADLINE_MARGIN_MS;
@@ -44,6 +57,7 @@ export class Admission {
 
   /** The call has run, so it is answered even if this write has to be tried again later. */
   finish(outcome: Outcome): Promise<void> {
+    this.tokens = outcome.tokens ?? 0;
     return this.writer.commitEventually(this.exchange.caller.snapshot.id, {
       type: 'outcome',
       id: this.id,

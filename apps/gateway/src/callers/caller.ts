@@ -28,5 +28,5 @@ export function identify(visit: Visit, snapshot: Snapshot | undefined, nowMs: nu
 
   const endpoint = visit.endpoint === undefined ? undefined : snapshot.endpoints.get(visit.endpoint);
   if (visit.endpoint !== undefined && !endpoint) return 'endpoint';
-  return { visit, snapshot, credential, view: snapshot.viewOf(credential, endpoint) };
+  return { visit, snapshot, credential, view: snapshot.views.of(credential, endpoint) };
 }

@@ -31,7 +31,8 @@ export class Dispatcher {
     exchange: Exchange,
     cancellation: Cancellation,
   ): Promise<Dispatched> {
-    const { tool, definition } = call.tool;
+    const { definition } = call.tool;
+    const { tool } = definition;
     const meta = asObject(exchange.request.params._meta);
     const route = this.router.routeTo(server, exchange.caller.credential.principalId);
     const params = { name: tool, arguments: call.arguments, _meta: forwardableMeta(meta), ...unknownParams(exchange) };

@@ -2,7 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { type Reply, RPC_ERROR } from '@sluice/protocol';
 import { AuditLog } from '../audit/audit-log.ts';
 import type { Exchange } from '../exchange.ts';
-import { listedTools, tokensOfList } from './listed-tools.ts';
+import { tokensOfList } from './list-tokens.ts';
+import { listingOf } from './listing.ts';
 
 /** Lists follow a change within two seconds, also for a client that caches them and listens to nothing. */
 const LIST_TTL_MS = 1000;
@@ -19,12 +20,13 @@ export class ToolLists {
     }
 
     const admission = this.audit.open('tool.list', exchange);
-    const listed = listedTools(caller.view);
-    admission.draft.detail = { tools: listed.tools.length, digest: listed.digest };
+    const listed = listingOf(caller);
+    admission.draft.detail = { tools: listed.tools.length, collapsed: listed.collapsed, digest: listed.digest };
     if (!(await admission.record({ outcome: 'ok', tokens: await tokensOfList(listed) }))) {
       const message = 'The list could not be written to the audit log. Try again shortly.';
       return { error: { code: RPC_ERROR.internal, message, data: { code: 'audit.unavailable' } } };
     }
-    return { result: { tools: listed.tools, ...(peer.modern && { ttlMs: LIST_TTL_MS, cacheScope: 'private' }) } };
+    const tools = listed.tools.map(({ shown }) => shown);
+    return { result: peer.modern ? { tools, ttlMs: LIST_TTL_MS, cacheScope: 'private' } : { tools } };
   }
 }

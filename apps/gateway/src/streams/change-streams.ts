@@ -8,7 +8,7 @@ import { Snapshots } from '@sluice/tenancy';
 import { type Caller, identify } from '../callers/caller.ts';
 import type { Exchange } from '../exchange.ts';
 import type { Responder } from '../http/responder.ts';
-import { listedTools } from '../lists/listed-tools.ts';
+import { listingOf } from '../lists/listing.ts';
 
 const POLL_MS = 1000;
 const LIST_CHANGED = 'notifications/tools/list_changed';
@@ -103,7 +103,8 @@ export class ChangeStreams implements OnModuleInit, OnModuleDestroy {
   }
 
   private async update(stream: Stream, version: number | undefined): Promise<void> {
-    const { visit, view, snapshot: old } = stream.caller;
+    const before = stream.caller;
+    const { visit, snapshot: old } = before;
     const cached = this.snapshots.cached(visit.tenant);
     const fresh = cached?.id === old.id && version !== undefined && cached.version >= version;
     const caller = identify(visit, fresh ? cached : await this.snapshots.current(visit.tenant), Date.now());
@@ -112,7 +113,7 @@ export class ChangeStreams implements OnModuleInit, OnModuleDestroy {
       return;
     }
     stream.caller = caller;
-    if (stream.notification && listedTools(caller.view).digest !== listedTools(view).digest) {
+    if (stream.notification && listingOf(caller).digest !== listingOf(before).digest) {
       stream.responder.notify(stream.notification);
     }
   }

@@ -31,7 +31,7 @@ export async function storeDefinitions(
   const fresh = tools.filter(({ tool, hash }) => before.get(tool) !== hash);
   const removed = outdated.filter(({ tool }) => !after.has(tool)).length;
 
-  if (removed > 0) await rememberRemoved(scope, server, (tool) => !after.has(tool));
+  if (removed > 0) await rememberRemoved(scope, server, ({ definition }) => !after.has(definition.tool));
   await tx.$executeRaw`
     UPDATE definitions SET status = 'superseded', superseded_at = now()
     WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid

@@ -5,8 +5,7 @@ import type { Refusal } from '../verdict.ts';
 const LONGEST_SCHEMA = 40_000;
 
 export function invalidArguments(tool: CatalogTool, faults: readonly string[]): Refusal {
-  // The server's own schema, since the one in the list may be simplified, and the faults are against this one.
-  const schema = stringifyJson(tool.definition.body.inputSchema ?? tool.shown.inputSchema);
+  const schema = stringifyJson(tool.exactSchema);
   return {
     code: 'arguments.invalid',
     text: [

@@ -23,7 +23,7 @@ export class Patterns {
 
   private compile(pattern: string): RE2JS | undefined {
     try {
-      if (this.instructions + sizeOf(pattern) <= LIMITS.patternInstructions) {
+      if (this.instructions + sizeOfPattern(pattern) <= LIMITS.patternInstructions) {
         const program = RE2JS.compile(RE2JS.translateRegExp(pattern));
         this.instructions += program.programSize();
         return program;
@@ -44,7 +44,7 @@ export class Patterns {
 }
 
 /** Roughly an upper bound, known before compiling. The engine refuses repeats that multiply to over 1,000. */
-function sizeOf(pattern: string): number {
+export function sizeOfPattern(pattern: string): number {
   let repeats = 1;
   for (const [, count] of pattern.matchAll(/(\d+),?\}/g))
     repeats = Math.min(1000, repeats * Math.max(1, Number(count)));

@@ -1,6 +1,11 @@
 import { type CatalogTool, Definition, toolsOfServer } from '@sluice/catalog';
-import { OverrideSpec, ServerOptions } from '@sluice/contracts';
+import { OverrideSpec, ServerOptions, VariantSpec } from '@sluice/contracts';
 import type { ServerRow, Transaction } from '@sluice/database';
+import { parseJson } from '@sluice/protocol';
+
+export function readVariant(json: string): VariantSpec {
+  return VariantSpec.parse(parseJson(json));
+}
 
 /** A server's approved tools. Definitions that `known` holds are reused, with their compiled validators. */
 export async function loadTools(
@@ -17,12 +22,15 @@ export async function loadTools(
     WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid AND status = 'approved'`;
   const overrides = await tx.toolOverride.findMany({ where: { tenantId, serverId } });
 
+  const variants = await tx.variant.findMany({ where: { tenantId, serverId } });
+
   return toolsOfServer(
     {
       server: server.name,
       audited: ServerOptions.parse(server.options).audited,
       definitions: rows.map(({ tool, hash, body }) => byHash.get(hash) ?? new Definition(tool, hash, body!)),
       overrides: new Map(overrides.map(({ tool, spec }) => [tool, OverrideSpec.parse(spec)])),
+      variants: new Map(variants.map(({ name, spec }) => [name, readVariant(spec)])),
     },
     maxNameLength,
   );

@@ -1,3 +1,4 @@
+import type { CatalogTool } from '@sluice/catalog';
 import { LIMITS, TenantSettings } from '@sluice/contracts';
 import type { ServerRow } from '@sluice/database';
 import type { ChangeScope } from '../tenant-writer.ts';
@@ -7,20 +8,22 @@ import { loadTools } from './load-tools.ts';
 export async function rememberRemoved(
   { tx, tenant }: ChangeScope,
   server: ServerRow,
-  isLeaving: (tool: string) => boolean = () => true,
+  isLeaving: (tool: CatalogTool) => boolean = () => true,
 ): Promise<void> {
   const tools = await loadTools(tx, server, TenantSettings.parse(tenant.settings).maxNameLength);
-  const leaving = tools.filter(({ tool, disabled }) => !disabled && isLeaving(tool));
+  const leaving = tools.filter((tool) => !tool.disabled && isLeaving(tool));
   if (leaving.length === 0) return;
 
   await tx.$executeRaw`
-    INSERT INTO removed_tools (tenant_id, server, audited, tool, name, effect)
+    INSERT INTO removed_tools (tenant_id, server, audited, tool, name, variant_of, effect)
     SELECT ${tenant.id}::uuid, ${server.name}, ${leaving[0]!.audited}::boolean, * FROM unnest(
       ${leaving.map(({ tool }) => tool)}::text[],
       ${leaving.map(({ name }) => name)}::text[],
+      ${leaving.map(({ variantOf }) => variantOf ?? null)}::text[],
       ${leaving.map(({ effect }) => effect)}::text[])
     ON CONFLICT (tenant_id, server, tool) DO UPDATE
-    SET name = excluded.name, effect = excluded.effect, audited = excluded.audited, removed_at = now()`;
+    SET name = excluded.name, variant_of = excluded.variant_of, effect = excluded.effect,
+        audited = excluded.audited, removed_at = now()`;
   await tx.$executeRaw`
     DELETE FROM removed_tools WHERE tenant_id = ${tenant.id}::uuid AND (server, tool) IN (
       SELECT server, tool FROM removed_tools WHERE tenant_id = ${tenant.id}::uuid

@@ -1,12 +1,15 @@
+import { hash } from 'node:crypto';
 import { Effect, EndpointSpec, Limits, LIMITS, TenantSettings } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
+import { openService } from '@sluice/embeddings';
 import { type Catalog, compileEndpoint } from '@sluice/policy';
 import type { Keyring, TenantKeys } from '@sluice/secrets';
-import { type Credential, readCredential } from '../access/credential.ts';
+import { type AccessRules, type Credential, readCredential } from '../access/credential.ts';
 import { loadAccessRules } from '../access/load-rules.ts';
 import { loadTools } from '../servers/load-tools.ts';
 import { readServer } from '../servers/registered-server.ts';
-import { type CatalogServer, makeSnapshot, type Snapshot } from './snapshot.ts';
+import type { CatalogServer, Snapshot } from './snapshot.ts';
+import { ViewCache } from './view-cache.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -22,8 +25,17 @@ export async function loadSnapshot(
   const settings = TenantSettings.parse(tenant.settings);
   const keys = previous?.keys ?? keyring.keysOf(tenant);
   const endpoints = await tx.endpoint.findMany({ where: { tenantId } });
+  const embedder = await tx.embedder.findUnique({ where: { tenantId } });
+  const rules = await loadAccessRules(tx, tenantId);
+  const { servers, catalog } = await loadCatalog(
+    tx,
+    { tenantId, keys, maxNameLength: settings.maxNameLength },
+    previous,
+  );
+  const rulesKey = hash('sha256', JSON.stringify([settings, endpoints, [...rules.roles], [...rules.scopes]]));
+  const sameViews = previous?.catalog === catalog && previous.views.rulesKey === rulesKey;
 
-  return makeSnapshot({
+  return {
     id: tenant.id,
     name: tenant.name,
     version: tenant.version,
@@ -31,14 +43,20 @@ export async function loadSnapshot(
     limits: Limits.parse(tenant.limits),
     settings,
     keys,
-    credentials: await loadCredentials(tx, tenantId),
+    credentials: await loadCredentials(tx, tenantId, rules),
     endpoints: new Map(endpoints.map(({ name, spec }) => [name, compileEndpoint(name, EndpointSpec.parse(spec))])),
-    ...(await loadCatalog(tx, { tenantId, keys, maxNameLength: settings.maxNameLength }, previous)),
-  });
+    servers,
+    catalog,
+    views: sameViews ? previous.views : new ViewCache(catalog, rulesKey),
+    embedder: embedder ? openService(keys, embedder) : undefined,
+  };
 }
 
-async function loadCredentials(tx: Transaction, tenantId: string): Promise<Map<string, Credential>> {
-  const rules = await loadAccessRules(tx, tenantId);
+async function loadCredentials(
+  tx: Transaction,
+  tenantId: string,
+  rules: AccessRules,
+): Promise<Map<string, Credential>> {
   const principals = new Map((await tx.principal.findMany({ where: { tenantId } })).map((row) => [row.id, row]));
   const keys = await tx.key.findMany({
     where: { tenantId, OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] },
@@ -67,11 +85,15 @@ async function loadCatalog(
   }
   const removed = await tx.removedTool.findMany({
     where: { tenantId, removedAt: { gt: new Date(Date.now() - LIMITS.removedToolDays * DAY_MS) } },
-    select: { server: true, tool: true, name: true, effect: true, audited: true },
+    select: { server: true, tool: true, name: true, effect: true, audited: true, variantOf: true },
   });
   const catalog = {
     tools: [...servers.values()].flatMap(({ tools }) => tools),
-    removed: removed.map((tool) => ({ ...tool, effect: Effect.parse(tool.effect) })),
+    removed: removed.map((tool) => ({
+      ...tool,
+      effect: Effect.parse(tool.effect),
+      variantOf: tool.variantOf ?? undefined,
+    })),
     maxNameLength,
   };
   return { servers, catalog };

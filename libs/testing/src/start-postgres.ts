@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { startCluster } from '@sluice/cluster';
 
 /** One real PostgreSQL for the whole run. Each stack makes a database of its own in it. */
-export default async function startPostgres(): Promise<() => Promise<void>> {
+export async function startPostgres(): Promise<() => Promise<void>> {
   const folder = await mkdtemp(join(tmpdir(), 'sluice-test-'));
   const cluster = await startCluster({ folder: join(folder, 'postgres'), log: console.warn });
   process.env.SLUICE_TEST_CLUSTER_URL = cluster.url;

@@ -1,0 +1,97 @@
+import { Injectable } from '@nestjs/common';
+import { type Embedder, type EmbedderSpec, Problem } from '@sluice/contracts';
+import { Database, type EmbedderRow, type TenantRow } from '@sluice/database';
+import { Egress } from '@sluice/egress';
+import { openService, sealServiceHeaders } from '@sluice/embeddings';
+import { Keyring } from '@sluice/secrets';
+import { TenantWriter } from '@sluice/tenancy';
+import type { Actor } from '../auth/actor.ts';
+import type { Preconditions } from '../http/preconditions.ts';
+import { isSameJson } from '../http/same-json.ts';
+import { Stored } from '../http/stored.ts';
+import { isSameParty, publicPartOf } from '../servers/server-address.ts';
+import { readTenant } from './read-tenant.ts';
+
+const NONE = () => new Problem('resource.not_found', 'The tenant has given no embeddings service.');
+
+@Injectable()
+export class EmbedderService {
+  constructor(
+    private readonly database: Database,
+    private readonly writer: TenantWriter,
+    private readonly keyring: Keyring,
+    private readonly egress: Egress,
+  ) {}
+
+  async get(caller: Actor): Promise<Stored<Embedder>> {
+    const tenant = await readTenant(this.database, caller);
+    const row = await this.database.withTenant(tenant.id, (tx) =>
+      tx.embedder.findUnique({ where: { tenantId: tenant.id } }),
+    );
+    if (!row) throw NONE();
+    return new Stored(this.present(tenant, row), row.revision);
+  }
+
+  async put(
+    caller: Actor,
+    { url, model, headers }: EmbedderSpec,
+    conditions: Preconditions,
+  ): Promise<Stored<Embedder>> {
+    const objection = await this.egress.objectionTo(new URL(url));
+    if (objection) throw Problem.at('url', 'egress.denied', objection);
+
+    const where = { tenantId: caller.tenant.id };
+    return this.writer.change(where.tenantId, caller, async (scope) => {
+      const { tx, tenant, version: revision } = scope;
+      const current = await tx.embedder.findUnique({ where });
+      conditions.check(current);
+      const keys = this.keyring.keysOf(tenant);
+      const before = current && openService(keys, current);
+      const service = {
+        url,
+        model,
+        headers: headers ?? (before && isSameParty(before, { url }) ? before.headers : {}),
+      };
+      if (current && isSameJson(before, service)) {
+        return new Stored(this.present({ ...tenant, version: revision - 1 }, current), current.revision);
+      }
+
+      const data = {
+        url,
+        model,
+        secrets: sealServiceHeaders(keys, service.headers),
+        revision,
+        error: null,
+        retryAt: null,
+      };
+      const row = await tx.embedder.upsert({ where, create: { ...where, ...data }, update: data });
+      scope.record(`admin.embeddings.${current ? 'update' : 'create'}`, {
+        target: 'embeddings',
+        detail: { ...publicPartOf({ url }), model },
+      });
+      return new Stored(this.present(tenant, row), revision, !current);
+    });
+  }
+
+  remove(caller: Actor, conditions: Preconditions): Promise<void> {
+    const where = { tenantId: caller.tenant.id };
+    return this.writer.change(where.tenantId, caller, async (scope) => {
+      const current = await scope.tx.embedder.findUnique({ where });
+      if (!current) throw NONE();
+      conditions.check(current);
+      await scope.tx.embedder.delete({ where });
+      scope.record('admin.embeddings.delete', { target: 'embeddings' });
+    });
+  }
+
+  private present(tenant: TenantRow, row: EmbedderRow): Embedder {
+    const { headers, ...service } = openService(this.keyring.keysOf(tenant), row);
+    const progress = row.embeddedVersion < tenant.version ? 'embedding' : 'ready';
+    return {
+      ...service,
+      secretNames: Object.keys(headers),
+      status: row.error ? 'failing' : progress,
+      error: row.error ?? undefined,
+    };
+  }
+}

@@ -1,0 +1,34 @@
+import { Injectable } from '@nestjs/common';
+import { type ConfirmedEffects, type EffectConfirmation, TenantSettings } from '@sluice/contracts';
+import { loadTools, TenantWriter } from '@sluice/tenancy';
+import type { Actor } from '../auth/actor.ts';
+import { requireServer } from '../servers/server-rows.ts';
+import { touchCatalog } from './touch-catalog.ts';
+
+@Injectable()
+export class EffectsService {
+  constructor(private readonly writer: TenantWriter) {}
+
+  /** Each suggestion becomes an override. So a tool that the server adds later gains nothing from today's word. */
+  confirm(caller: Actor, name: string, { tools }: EffectConfirmation): Promise<ConfirmedEffects> {
+    const only = tools && new Set(tools);
+    return this.writer.change(caller.tenant.id, caller, async (scope) => {
+      const { tx, tenant, version } = scope;
+      const server = await requireServer(tx, tenant.id, name);
+      const all = await loadTools(tx, server, TenantSettings.parse(tenant.settings).maxNameLength);
+      const confirmed = all.flatMap(({ tool, suggestedEffect: effect }) =>
+        effect && (only?.has(tool) ?? true) ? [{ tool, effect }] : [],
+      );
+      if (confirmed.length === 0) return { confirmed };
+
+      await tx.$executeRaw`
+        INSERT INTO tool_overrides AS o (tenant_id, server_id, revision, tool, spec)
+        SELECT ${tenant.id}::uuid, ${server.id}::uuid, ${version}::int, tool, jsonb_build_object('effect', effect)
+        FROM jsonb_to_recordset(${JSON.stringify(confirmed)}::jsonb) AS confirmed (tool text, effect text)
+        ON CONFLICT (tenant_id, server_id, tool) DO UPDATE SET spec = o.spec || excluded.spec, revision = excluded.revision`;
+      await touchCatalog(scope, server.id);
+      scope.record('admin.effects.update', { target: `servers/${name}`, server: name, detail: { confirmed } });
+      return { confirmed };
+    });
+  }
+}

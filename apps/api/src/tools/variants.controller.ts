@@ -1,0 +1,60 @@
+import { Body, Controller, Delete, Get, Put, Query } from '@nestjs/common';
+import { type Page, pageOf, PageQuery, Variant, VariantName, VariantSpec } from '@sluice/contracts';
+import { type Actor, Caller } from '../auth/actor.ts';
+import { Requires } from '../auth/requires.decorator.ts';
+import { PathParam } from '../http/params.ts';
+import { Conditions, Preconditions } from '../http/preconditions.ts';
+import { Answers, AnswersDelete, AnswersPut, type Stored } from '../http/stored.ts';
+import { VariantsService } from './variants.service.ts';
+
+@Controller('v1/tenants/:tenant/servers/:server/variants')
+export class VariantsController {
+  constructor(private readonly variants: VariantsService) {}
+
+  @Get()
+  @Requires('config:read', "List a server's variants")
+  @Answers(pageOf(Variant))
+  list(
+    @Caller() caller: Actor,
+    @PathParam('server') server: string,
+    @Query({ schema: PageQuery }) query: PageQuery,
+  ): Promise<Page<Variant>> {
+    return this.variants.list(caller, server, query);
+  }
+
+  @Get(':name')
+  @Requires('config:read', 'Read a variant')
+  @Answers(Variant)
+  get(
+    @Caller() caller: Actor,
+    @PathParam('server') server: string,
+    @PathParam('name', VariantName) name: string,
+  ): Promise<Stored<Variant>> {
+    return this.variants.get(caller, { server, name });
+  }
+
+  @Put(':name')
+  @Requires('servers:write', 'Make a tool of another, with some of its arguments frozen')
+  @AnswersPut(Variant)
+  put(
+    @Caller() caller: Actor,
+    @PathParam('server') server: string,
+    @PathParam('name', VariantName) name: string,
+    @Body({ schema: VariantSpec }) spec: VariantSpec,
+    @Conditions() conditions: Preconditions,
+  ): Promise<Stored<Variant>> {
+    return this.variants.put(caller, { server, name }, spec, conditions);
+  }
+
+  @Delete(':name')
+  @Requires('servers:write', 'Delete a variant')
+  @AnswersDelete()
+  remove(
+    @Caller() caller: Actor,
+    @PathParam('server') server: string,
+    @PathParam('name', VariantName) name: string,
+    @Conditions() conditions: Preconditions,
+  ): Promise<void> {
+    return this.variants.remove(caller, { server, name }, conditions);
+  }
+}

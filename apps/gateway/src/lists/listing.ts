@@ -1,0 +1,46 @@
+import { hash } from 'node:crypto';
+import { collapses, EXECUTE_READ_TOOL, EXECUTE_TOOL, GET_TOOL_DETAILS, SEARCH_TOOLS } from '@sluice/discovery';
+import { type CallerView, permissionsOf } from '@sluice/policy';
+import type { JsonObject } from '@sluice/protocol';
+import type { Caller } from '../callers/caller.ts';
+import { CONTROL_TOOLS } from '../own-tools/control-tools.ts';
+import { OwnTool } from '../own-tools/own-tool.ts';
+
+export const SEARCH = new OwnTool(SEARCH_TOOLS);
+export const DETAILS = new OwnTool(GET_TOOL_DETAILS);
+const META_TOOLS = [SEARCH, DETAILS, new OwnTool(EXECUTE_TOOL), new OwnTool(EXECUTE_READ_TOOL)];
+
+export interface Listed {
+  readonly shown: JsonObject;
+  readonly json: string;
+}
+
+/** What `tools/list` shows one caller. */
+export class Listing {
+  readonly controlTools: readonly OwnTool[];
+  readonly collapsed: boolean;
+  readonly tools: readonly Listed[];
+  #digest: string | undefined;
+
+  constructor({ view, snapshot }: Caller) {
+    const permissions = permissionsOf(view.access);
+    this.controlTools = CONTROL_TOOLS.filter(({ permission }) => !permission || permissions.includes(permission));
+    const direct = [...this.controlTools, ...view.tools];
+    this.collapsed = collapses(direct, snapshot.settings, view.endpoint?.spec.collapse);
+    this.tools = this.collapsed ? [...META_TOOLS, ...this.controlTools] : direct;
+  }
+
+  /** Changes exactly when the list's bytes do. */
+  get digest(): string {
+    return (this.#digest ??= hash('sha256', this.tools.map(({ json }) => json).join()));
+  }
+}
+
+// A view lasts only as long as its tenant's settings do, so the thresholds need no place in the key.
+const listings = new WeakMap<CallerView, Listing>();
+
+export function listingOf(caller: Caller): Listing {
+  let listing = listings.get(caller.view);
+  if (!listing) listings.set(caller.view, (listing = new Listing(caller)));
+  return listing;
+}

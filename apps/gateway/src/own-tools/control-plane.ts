@@ -1,0 +1,102 @@
+import { Injectable } from '@nestjs/common';
+import { type Author, readRecords } from '@sluice/audit';
+import { AuditQuery } from '@sluice/contracts';
+import { Database } from '@sluice/database';
+import { clipTokens } from '@sluice/ledger';
+import { permissionsOf } from '@sluice/policy';
+import type { JsonObject } from '@sluice/protocol';
+import { IndexRequests } from '@sluice/tenancy';
+import type { Caller } from '../callers/caller.ts';
+import { jsonAnswer, type OwnAnswer } from './own-tool.ts';
+
+const DESCRIPTION_TOKENS = 40;
+
+function noSuchServer(name: string): OwnAnswer {
+  return {
+    code: 'arguments.invalid',
+    text: `There is no server "${name.slice(0, 63)}". sluice_list_servers names yours.`,
+  };
+}
+
+/** What the `sluice_*` tools answer. */
+@Injectable()
+export class ControlPlane {
+  constructor(
+    private readonly database: Database,
+    private readonly indexRequests: IndexRequests,
+  ) {}
+
+  /** A server of which the caller may use nothing doesn't exist for it. */
+  async listServers({ snapshot, view }: Caller): Promise<OwnAnswer> {
+    const listings = await this.database.withTenant(snapshot.id, (tx) =>
+      tx.listing.findMany({ where: { tenantId: snapshot.id }, select: { serverId: true, status: true } }),
+    );
+    const statuses = new Map(listings.map(({ serverId, status }) => [serverId, status]));
+    const servers = [...view.toolCounts].map(([name, toolCount]) => {
+      const { id, options } = snapshot.servers.get(name)!;
+      return {
+        name,
+        description: clipTokens(options.description, DESCRIPTION_TOKENS),
+        status: statuses.get(id),
+        toolCount,
+      };
+    });
+    return jsonAnswer({ servers });
+  }
+
+  whoami({ snapshot, credential, view, visit }: Caller): OwnAnswer {
+    return jsonAnswer({
+      tenant: snapshot.name,
+      principal: credential.actor.name,
+      kind: credential.actor.kind,
+      roles: credential.access.roles.map(({ name }) => name),
+      scopes: credential.scopeNames ?? null,
+      permissions: permissionsOf(credential.access),
+      endpoint: visit.endpoint ?? null,
+      expiresAt: credential.expiresAt?.toISOString() ?? null,
+      limits: credential.limits,
+      toolCount: view.tools.length,
+    });
+  }
+
+  // The error and the warnings quote the server, so they stay with REST, out of any model's context.
+  async serverStatus({ snapshot }: Caller, name: string): Promise<OwnAnswer> {
+    const where = { tenantId: snapshot.id, server: { name } };
+    const listing = await this.database.withTenant(snapshot.id, (tx) => tx.listing.findFirst({ where }));
+    if (!listing) return noSuchServer(name);
+    const { status, transport, protocolVersion, toolCount, failures, warnings, indexedAt } = listing;
+    return jsonAnswer({
+      name,
+      status,
+      transport,
+      protocolVersion,
+      toolCount,
+      failures,
+      warnings: warnings.length,
+      indexedAt,
+    });
+  }
+
+  async reindexServer({ snapshot }: Caller, name: string, author: Author): Promise<OwnAnswer> {
+    if (!snapshot.servers.has(name)) return noSuchServer(name);
+    await this.indexRequests.demand(snapshot.id, name, author);
+    return jsonAnswer({ name, queued: true });
+  }
+
+  async queryAudit({ snapshot }: Caller, args: JsonObject): Promise<OwnAnswer> {
+    const { data: query, error } = AuditQuery.safeParse({ limit: 20, order: 'desc', ...args });
+    if (error)
+      return { code: 'arguments.invalid', text: `${String(error.issues[0]!.path[0])}: ${error.issues[0]!.message}` };
+
+    const { items, nextCursor } = await this.database.withTenant(snapshot.id, (tx) =>
+      readRecords(tx, snapshot.id, query),
+    );
+    const records = items.map(
+      ({ id, seq, time, kind, actor, target, server, tool, decision, code, outcome, tokens }) => {
+        const brief = { id, seq, time, kind, actor: actor.name, target, server, tool, decision, code, outcome, tokens };
+        return Object.fromEntries(Object.entries(brief).filter(([, value]) => value !== null));
+      },
+    );
+    return jsonAnswer({ records, nextCursor });
+  }
+}

@@ -1,0 +1,54 @@
+import { Injectable } from '@nestjs/common';
+import { notReadOnly, type ToolRequest } from '@sluice/admission';
+import type { Author } from '@sluice/audit';
+import { asObject, isObject, type JsonObject, stringifyJson, tryParseJson, withDoubles } from '@sluice/protocol';
+import type { Caller } from '../callers/caller.ts';
+import { Discovery, type SearchArguments } from '../discovery/discovery.ts';
+import { DETAILS, listingOf, SEARCH } from '../lists/listing.ts';
+import { ControlPlane } from './control-plane.ts';
+import { LIST_SERVERS, QUERY_AUDIT, REINDEX_SERVER, SERVER_STATUS, WHOAMI } from './control-tools.ts';
+import type { OwnAnswer, OwnTool } from './own-tool.ts';
+
+type Handler = (caller: Caller, args: JsonObject, author: Author) => OwnAnswer | Promise<OwnAnswer>;
+
+/** Runs the tools that Sluice answers itself. */
+@Injectable()
+export class OwnTools {
+  private readonly handlers: ReadonlyMap<OwnTool, Handler>;
+
+  constructor(discovery: Discovery, control: ControlPlane) {
+    this.handlers = new Map<OwnTool, Handler>([
+      [SEARCH, (caller, args) => discovery.search(caller, args as unknown as SearchArguments)],
+      [DETAILS, (caller, args) => discovery.details(caller, args.names as string[])],
+      [LIST_SERVERS, (caller) => control.listServers(caller)],
+      [WHOAMI, (caller) => control.whoami(caller)],
+      [SERVER_STATUS, (caller, args) => control.serverStatus(caller, args.server as string)],
+      [REINDEX_SERVER, (caller, args, author) => control.reindexServer(caller, args.server as string, author)],
+      [QUERY_AUDIT, (caller, args) => control.queryAudit(caller, args)],
+    ]);
+  }
+
+  /** Search and details are found also where they aren't listed, in order to say that the caller's list is stale. */
+  find(name: string, caller: Caller): OwnTool | undefined {
+    if (name === SEARCH.name) return SEARCH;
+    if (name === DETAILS.name) return DETAILS;
+    return name.startsWith('sluice_') ? listingOf(caller).controlTools.find((tool) => tool.name === name) : undefined;
+  }
+
+  async run(tool: OwnTool, request: ToolRequest, caller: Caller, author: Author): Promise<OwnAnswer> {
+    if (request.readOnly && tool.effect !== 'read') return notReadOnly(tool.name, tool.effect);
+
+    const given = typeof request.arguments === 'string' ? tryParseJson(request.arguments) : (request.arguments ?? {});
+    // Some models write null for every option that they don't use.
+    const args = Object.fromEntries(Object.entries(asObject(withDoubles(given))).filter(([, value]) => value !== null));
+    const faults = isObject(given) ? tool.definition.validator.faultsOf(args) : ['arguments must be a JSON object'];
+    if (faults.length > 0) {
+      const schema = stringifyJson(tool.shown.inputSchema);
+      return {
+        code: 'arguments.invalid',
+        text: `The arguments don't fit: ${faults.join('; ')}. The input schema: ${schema}`,
+      };
+    }
+    return this.handlers.get(tool)!(caller, args, author);
+  }
+}

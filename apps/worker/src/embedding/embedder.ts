@@ -1,0 +1,84 @@
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { recordable } from '@sluice/audit';
+import { messageOf } from '@sluice/contracts';
+import { Database } from '@sluice/database';
+import { Egress } from '@sluice/egress';
+import { embed, embeddedText, type EmbeddingService, vectorKey, vectorToBytes } from '@sluice/embeddings';
+import { type Jobs, Messaging } from '@sluice/messaging';
+import { Logger, Ticker } from '@sluice/runtime';
+import { maskSecrets } from '@sluice/secrets';
+import { type Snapshot, Snapshots } from '@sluice/tenancy';
+
+const SWEEP_MS = 1000;
+const TENANTS_AT_ONCE = 10;
+const BATCH = 64;
+const TIMEOUT_MS = 60_000;
+const RETRY_MS = 15_000;
+
+/** Keeps a vector for each tool of each tenant that has given a service. Only new texts are sent. */
+@Injectable()
+export class Embedder implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly sweep: Ticker;
+
+  constructor(
+    private readonly database: Database,
+    private readonly snapshots: Snapshots,
+    private readonly messaging: Messaging,
+    private readonly egress: Egress,
+    log: Logger,
+  ) {
+    this.sweep = new Ticker('Looking for tools to embed', SWEEP_MS, log, async () => {
+      for (const { id, name } of await database.across.tenantsToEmbed())
+        messaging.enqueue('embed', 'all', { tenantId: id, name });
+    });
+  }
+
+  onApplicationBootstrap(): void {
+    this.messaging.process('embed', TENANTS_AT_ONCE, (job) => this.process(job));
+    this.sweep.start();
+  }
+
+  onModuleDestroy(): Promise<void> {
+    return this.sweep.stop();
+  }
+
+  private async process({ tenantId, name }: Jobs['embed']): Promise<void> {
+    const snapshot = await this.snapshots.current(name);
+    const service = snapshot?.id === tenantId ? snapshot.embedder : undefined;
+    if (!snapshot || !service) return;
+
+    const data = await this.catchUp(snapshot, service).then(
+      () => ({ embeddedVersion: snapshot.version, error: null, retryAt: null }),
+      (failure: unknown) => ({
+        error: recordable(maskSecrets(messageOf(failure), Object.values(service.headers)), 500),
+        retryAt: new Date(Date.now() + RETRY_MS),
+      }),
+    );
+    // What was found of a service says nothing about one that has taken its place meanwhile.
+    const where = { tenantId, revision: { lte: snapshot.version } };
+    await this.database.withTenant(tenantId, (tx) => tx.embedder.updateMany({ where, data }));
+  }
+
+  private async catchUp({ id: tenantId, catalog }: Snapshot, service: EmbeddingService): Promise<void> {
+    const tools = catalog.tools.filter(({ disabled }) => !disabled);
+    const wanted = new Map(tools.map((tool) => [vectorKey(service, tool), embeddedText(tool)]));
+    const stored = await this.database.withTenant(tenantId, async (tx) => {
+      await tx.$executeRaw`DELETE FROM embeddings WHERE tenant_id = ${tenantId}::uuid AND key <> ALL (${[...wanted.keys()]}::text[])`;
+      return tx.embedding.findMany({ where: { tenantId }, select: { key: true } });
+    });
+    for (const { key } of stored) wanted.delete(key);
+
+    const missing = [...wanted];
+    for (let start = 0; start < missing.length; start += BATCH) {
+      const batch = missing.slice(start, start + BATCH);
+      const vectors = await embed(
+        this.egress,
+        service,
+        batch.map(([, text]) => text),
+        TIMEOUT_MS,
+      );
+      const data = batch.map(([key], index) => ({ tenantId, key, vector: vectorToBytes(vectors[index]!) }));
+      await this.database.withTenant(tenantId, (tx) => tx.embedding.createMany({ data, skipDuplicates: true }));
+    }
+  }
+}

@@ -1,0 +1,16 @@
+import type { Effect } from '@sluice/contracts';
+import type { ResolvedCall, ToolRequest, ReachedCall } from '../calls.ts';
+import { pass, type Refusal, refuse, type Verdict } from '../verdict.ts';
+
+export function notReadOnly(name: string, effect: Effect): Refusal {
+  return {
+    code: 'policy.denied',
+    text: `${name} was not called: its effect is "${effect}", and execute_read_tool runs only tools that read. Use execute_tool.`,
+  };
+}
+
+// This is what lets a client allow execute_read_tool without asking.
+export function checkEffect({ readOnly }: ToolRequest, { tool, arguments: args }: ResolvedCall): Verdict<ReachedCall> {
+  if (readOnly && tool.effect !== 'read') return refuse({ ...notReadOnly(tool.name, tool.effect), about: tool });
+  return pass({ stage: 'reached', tool, arguments: args });
+}

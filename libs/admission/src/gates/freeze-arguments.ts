@@ -1,0 +1,23 @@
+import { canonicalJson } from '@sluice/protocol';
+import type { FrozenCall, ParsedCall } from '../calls.ts';
+import { invalidArguments } from '../refusals/invalid-arguments.ts';
+import { pass, refuse, type Verdict } from '../verdict.ts';
+
+// A conflicting value is refused rather than replaced, or the model would believe that it had read another folder.
+export function freezeArguments({ tool, arguments: given }: ParsedCall): Verdict<FrozenCall> {
+  const { frozen } = tool;
+  if (!frozen) return pass({ stage: 'frozen', tool, arguments: given });
+
+  const conflicts = Object.keys(frozen).filter(
+    (name) => Object.hasOwn(given, name) && canonicalJson(given[name]) !== canonicalJson(frozen[name]),
+  );
+  if (conflicts.length > 0) {
+    return refuse(
+      invalidArguments(
+        tool,
+        conflicts.map((name) => `${name} is frozen in this tool; leave it out`),
+      ),
+    );
+  }
+  return pass({ stage: 'frozen', tool, arguments: { ...given, ...frozen } });
+}

@@ -1,0 +1,22 @@
+import { asObject, tryParseJson } from '@sluice/protocol';
+import type { ToolRequest } from './calls.ts';
+import { pass, refuse, type Verdict } from './verdict.ts';
+
+export function isExecutor(name: string): boolean {
+  return name === 'execute_tool' || name === 'execute_read_tool';
+}
+
+/** Takes a name and arguments out of `execute_tool`, and decides nothing about them. Any other call is left as it is. */
+export function unwrap(name: string, given: unknown): Verdict<ToolRequest> {
+  if (!isExecutor(name)) return pass({ name, arguments: given, readOnly: false });
+
+  const { name: inner, arguments: args, ...stray } = asObject(typeof given === 'string' ? tryParseJson(given) : given);
+  // Arguments under another key, or beside the name, must not turn into a call without them.
+  if (typeof inner !== 'string' || Object.keys(stray).length > 0) {
+    return refuse({
+      code: 'arguments.invalid',
+      text: `Nothing was called. ${name} takes only a name and arguments: {"name": "server__tool", "arguments": {"key": "value"}}.`,
+    });
+  }
+  return pass({ name: inner, arguments: args, readOnly: name === 'execute_read_tool' });
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { Effect } from './access.ts';
+import { HttpUrl, Name, SecretHeaders, text } from './fields.ts';
+import { ToolName } from './servers.ts';
+
+export const VariantName = z
+  .string()
+  .max(63)
+  .regex(/^[a-z0-9][a-z0-9_-]*$/, 'Use lower-case letters, digits, hyphens and underscores.');
+
+export const VariantSpec = z.strictObject({
+  tool: ToolName,
+  frozen: z
+    .record(text(256), z.unknown())
+    .refine((frozen) => JSON.stringify(frozen).length <= 65_536, 'These are over 64 KB in all.'),
+  description: text(20_000).optional(),
+});
+export type VariantSpec = z.infer<typeof VariantSpec>;
+export const Variant = z.object({ server: Name, name: VariantName, ...VariantSpec.shape }).meta({ id: 'Variant' });
+export type Variant = z.infer<typeof Variant>;
+
+export const EffectConfirmation = z.strictObject({
+  tools: z.array(ToolName).optional().describe('Only these. By default, every tool that has a suggestion.'),
+});
+export type EffectConfirmation = z.infer<typeof EffectConfirmation>;
+
+export const ConfirmedEffects = z.object({ confirmed: z.array(z.object({ tool: z.string(), effect: Effect })) });
+export type ConfirmedEffects = z.infer<typeof ConfirmedEffects>;
+
+export const EmbedderSpec = z.strictObject({
+  url: HttpUrl.describe("An OpenAI-compatible API's base, or its /embeddings route."),
+  model: text(200).min(1),
+  headers: SecretHeaders.optional(),
+});
+export type EmbedderSpec = z.infer<typeof EmbedderSpec>;
+
+export const Embedder = z
+  .object({
+    url: z.string(),
+    model: z.string(),
+    secretNames: z.array(z.string()),
+    status: z.enum(['embedding', 'ready', 'failing']),
+    error: z.string().optional(),
+  })
+  .meta({ id: 'Embedder' });
+export type Embedder = z.infer<typeof Embedder>;

@@ -1,0 +1,4 @@
+export * from './collapse.ts';
+export * from './meta-tools.ts';
+export * from './search-answer.ts';
+export * from './search/index.ts';

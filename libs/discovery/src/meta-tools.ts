@@ -1,0 +1,57 @@
+import { LIMITS } from '@sluice/contracts';
+
+// Every collapsed caller pays for these words in every request, and they must not depend on the catalog, or prompt
+// caches would be lost with each change to it. The schemas are flat, which every client accepts.
+
+export const DEFAULT_SEARCH_LIMIT = 5;
+
+const READ_ONLY = { readOnlyHint: true };
+
+export const SEARCH_TOOLS = {
+  name: 'search_tools',
+  description:
+    "Find tools of the connected servers, which are not listed here. Name the app and the action, e.g. 'github create issue'. " +
+    'Empty means that nothing fits. The sluice_* tools are already listed, and are never search results.',
+  inputSchema: {
+    type: 'object',
+    properties: {
+      query: { type: 'string', maxLength: LIMITS.queryLength },
+      server: { type: 'string', description: 'Search only this server.' },
+      limit: { type: 'integer', minimum: 1, maximum: LIMITS.searchResults, default: DEFAULT_SEARCH_LIMIT },
+      detail: { type: 'string', enum: ['name', 'summary', 'schema'], default: 'summary' },
+      regex: { type: 'boolean', description: 'The query is an RE2 pattern.' },
+    },
+    required: ['query'],
+  },
+  annotations: READ_ONLY,
+};
+
+export const GET_TOOL_DETAILS = {
+  name: 'get_tool_details',
+  description: 'Get the full descriptions and input schemas of tools found by search_tools.',
+  inputSchema: {
+    type: 'object',
+    properties: { names: { type: 'array', items: { type: 'string' }, minItems: 1, maxItems: LIMITS.searchResults } },
+    required: ['names'],
+  },
+  annotations: READ_ONLY,
+};
+
+const NAME_AND_ARGUMENTS = {
+  type: 'object',
+  properties: { name: { type: 'string' }, arguments: { type: 'object', additionalProperties: true } },
+  required: ['name'],
+};
+
+export const EXECUTE_TOOL = {
+  name: 'execute_tool',
+  description: 'Call a tool found by search_tools, by its full name.',
+  inputSchema: NAME_AND_ARGUMENTS,
+};
+
+export const EXECUTE_READ_TOOL = {
+  name: 'execute_read_tool',
+  description: 'Like execute_tool, but only for tools marked read-only. Prefer it for those.',
+  inputSchema: NAME_AND_ARGUMENTS,
+  annotations: READ_ONLY,
+};

@@ -1,0 +1,43 @@
+import type { CatalogTool } from '@sluice/catalog';
+import { clipTokens, countTokens } from '@sluice/ledger';
+import type { JsonObject } from '@sluice/protocol';
+import { type Detail, rowOf } from './search-rows.ts';
+import type { SearchResult } from './search/index.ts';
+
+export type { Detail };
+
+export interface SearchAnswer {
+  readonly text: string;
+  readonly structured: JsonObject;
+}
+
+const MOST_UNMATCHED = 8;
+const WORD_TOKENS = 8;
+const SERVERS_TOKENS = 150;
+
+/** What a model is shown of a search. An empty one says why, since a model that isn't told goes on guessing. */
+export function searchAnswer(
+  result: SearchResult<CatalogTool>,
+  detail: Detail,
+  connected: readonly string[],
+): SearchAnswer {
+  const rows = result.hits.map(({ tool }) => rowOf(tool, detail));
+  if (rows.length > 0) {
+    return { text: rows.map(({ line }) => line).join('\n'), structured: { tools: rows.map(({ fields }) => fields) } };
+  }
+
+  const unmatched = result.unmatched.slice(0, MOST_UNMATCHED).map((word) => clipTokens(word, WORD_TOKENS));
+  let tokens = 0;
+  const servers = connected.filter(
+    (name) => tokens <= SERVERS_TOKENS && (tokens += countTokens(`,${name}`)) <= SERVERS_TOKENS,
+  );
+  const others = connected.length - servers.length;
+  const sentences = [
+    'No tool fits.',
+    result.absentApp &&
+      `"${clipTokens(result.absentApp, WORD_TOKENS)}" is not connected, so don't use another app's tool in its place.`,
+    unmatched.length > 0 && `These words matched nothing: ${unmatched.join(', ')}.`,
+    `Connected servers: ${servers.join(', ') || 'none'}${others > 0 ? `, and ${others} more (see sluice_list_servers)` : ''}.`,
+  ];
+  return { text: sentences.filter(Boolean).join(' '), structured: { tools: [], unmatched, servers } };
+}

@@ -1,0 +1,62 @@
+import { compact } from './terms.ts';
+import { Field, termsOfTool, type ToolTerms } from './tool-terms.ts';
+import type { Searchable } from './types.ts';
+
+/** BM25's saturation. */
+const K1 = 1.2;
+
+export interface Posting {
+  /** Positions in `tools`, ascending. */
+  readonly ids: number[];
+  readonly strengths: number[];
+}
+
+/** The inverted index of the default ranker. */
+export class Postings<Tool extends Searchable = Searchable> {
+  readonly terms: readonly ToolTerms[];
+  /** The stems of all names, among which a misspelt word is looked for. */
+  readonly nameStems: readonly string[];
+  private readonly byStem = new Map<string, Posting>();
+  private readonly byName = new Map<string, number[]>();
+
+  constructor(readonly tools: readonly Tool[]) {
+    this.terms = tools.map(termsOfTool);
+    this.nameStems = [...new Set(this.terms.flatMap(({ name }) => name))];
+    for (const [id, tool] of tools.entries()) {
+      for (const [term, { weight }] of this.terms[id]!.stems) {
+        const posting = this.byStem.get(term) ?? { ids: [], strengths: [] };
+        posting.ids.push(id);
+        posting.strengths.push((weight * (K1 + 1)) / (weight + K1));
+        this.byStem.set(term, posting);
+      }
+      for (const key of new Set([tool.name, tool.tool, tool.server + tool.tool].map(compact))) {
+        const ids = this.byName.get(key) ?? [];
+        ids.push(id);
+        this.byName.set(key, ids);
+      }
+    }
+  }
+
+  of(term: string): Posting | undefined {
+    return this.byStem.get(term);
+  }
+
+  idf(term: string): number {
+    const count = this.byStem.get(term)?.ids.length ?? 0;
+    return Math.log(1 + (this.tools.length - count + 0.5) / (count + 0.5));
+  }
+
+  /** The tools of this name, with or without their server's, whatever the separators and case. */
+  named(text: string): readonly number[] {
+    return this.byName.get(compact(text)) ?? [];
+  }
+
+  /** The tools that have all of these terms in their name or first sentence. */
+  leadingWith([first, ...others]: readonly string[]): number[] {
+    const leads = (id: number, term: string) =>
+      (this.terms[id]!.stems.get(term)?.fields ?? 0) & (Field.name | Field.lead);
+    return (this.byStem.get(first!)?.ids ?? []).filter(
+      (id) => leads(id, first!) && others.every((term) => leads(id, term)),
+    );
+  }
+}
