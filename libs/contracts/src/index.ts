@@ -9,3 +9,4 @@ export * from './product.ts';
 export * from './servers.ts';
 export * from './tenants.ts';
 export * from './discovery.ts';
+export * from './checkpoint.ts';
