@@ -10,3 +10,4 @@ export * from './servers.ts';
 export * from './tenants.ts';
 export * from './discovery.ts';
 export * from './checkpoint.ts';
+export * from './sinks.ts';

@@ -1,0 +1,134 @@
+import { z } from 'zod';
+import { AuditRecord } from './audit.ts';
+import { Name, PageQuery, SecretHeaders, text, Timestamp } from './fields.ts';
+
+export const SinkType = z.enum(['webhook', 'splunk', 'opensearch', 'syslog', 'otlp', 'file']);
+export type SinkType = z.infer<typeof SinkType>;
+
+export const SinkFormat = z.enum(['native', 'ocsf', 'cef']);
+export type SinkFormat = z.infer<typeof SinkFormat>;
+
+const Kind = z
+  .string()
+  .max(100)
+  .regex(/^[a-z_]+(\.[a-z_]+)*(\.\*)?$/, 'Give a kind, such as tool.call, or a family, such as admin.*.');
+
+export const SinkFilter = z.strictObject({
+  kinds: z.array(Kind).min(1).max(100).optional(),
+  decision: AuditRecord.shape.decision.optional(),
+  servers: z.array(Name).min(1).max(100).optional(),
+  alerts: z.boolean().optional().describe('Also every alert. By itself: only alerts.'),
+});
+export type SinkFilter = z.infer<typeof SinkFilter>;
+
+const Seq = z.int().min(1);
+
+const sinkOptions = {
+  type: SinkType,
+  url: text(2048),
+  format: SinkFormat.default('native'),
+  filter: SinkFilter.optional(),
+  index: text(255).min(1).optional(),
+  sourcetype: text(255).min(1).optional(),
+  ack: z.boolean().optional().describe("Wait for Splunk's indexer acknowledgment."),
+  ca: text(65_536)
+    .regex(/-----BEGIN CERTIFICATE-----/, 'Give certificates as PEM.')
+    .refine((pem) => !pem.includes('PRIVATE KEY'), 'Give certificates only, and no private key.')
+    .optional(),
+};
+/** What is stored in clear. */
+export const SinkOptions = z.object(sinkOptions);
+export type SinkOptions = z.infer<typeof SinkOptions>;
+
+const HTTP = { protocols: ['http:', 'https:'], form: 'an http or https URL' } as const;
+const SHAPES: Record<SinkType, { protocols: readonly string[]; form: string; fields: readonly string[] }> = {
+  webhook: { ...HTTP, fields: ['headers'] },
+  splunk: { ...HTTP, fields: ['headers', 'token', 'index', 'sourcetype', 'ack'] },
+  opensearch: { ...HTTP, fields: ['headers', 'index'] },
+  otlp: { ...HTTP, fields: ['headers'] },
+  syslog: { protocols: ['tcp:', 'tls:'], form: 'tcp://host:port or tls://host:port', fields: ['ca'] },
+  file: { protocols: ['file:', 'stdout:'], form: 'file:///path or stdout:', fields: [] },
+};
+
+function isComplete({ protocol, hostname, port, pathname, href }: URL): boolean {
+  if (protocol === 'stdout:') return href === 'stdout:';
+  if (protocol === 'file:') return hostname === '' && !/\/$|%2f|%00/i.test(pathname);
+  return protocol.startsWith('http') || (hostname !== '' && Number(port) > 0 && pathname.length <= 1);
+}
+
+export const SinkSpec = z
+  .strictObject({
+    ...sinkOptions,
+    fromSeq: Seq.optional().describe('Where a new sink starts. Ignored once it exists.'),
+    paused: z.boolean().optional().describe('Left out, it stays as it is.'),
+    headers: SecretHeaders.optional(),
+    token: z
+      .string()
+      .max(4096)
+      .regex(/^[\x21-\x7e]+$/, 'A token is printable ASCII, with no spaces.')
+      .optional(),
+  })
+  .superRefine((spec, context) => {
+    const fault = (field: string, message: string) => context.addIssue({ code: 'custom', path: [field], message });
+    const { protocols, form, fields } = SHAPES[spec.type];
+    const url = URL.canParse(spec.url) ? new URL(spec.url) : undefined;
+    if (!url || !protocols.includes(url.protocol) || !isComplete(url)) fault('url', `Must be ${form}.`);
+    else if (url.username || url.password) fault('url', 'Put credentials in headers, where they are encrypted.');
+    else if (spec.ca !== undefined && url.protocol === 'tcp:') fault('ca', 'Goes only with tls://.');
+    for (const field of ['headers', 'token', 'index', 'sourcetype', 'ack', 'ca'] as const) {
+      if (spec[field] !== undefined && !fields.includes(field)) fault(field, `A ${spec.type} sink has no such field.`);
+    }
+  });
+export type SinkSpec = z.infer<typeof SinkSpec>;
+
+export interface SinkSecrets {
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly token?: string;
+  /** A webhook's, as `whsec_…`. */
+  readonly signingSecret?: string;
+  /** The one that was rotated out, which also signs until its time is up. */
+  readonly retiring?: { readonly secret: string; readonly untilMs: number };
+}
+
+/** A sink's spec with its secrets opened. */
+export type SinkTarget = SinkOptions & SinkSecrets;
+
+export const SinkStatus = z.object({
+  state: z.enum(['active', 'retrying', 'paused', 'stopped']),
+  deliveredSeq: z.int().describe('Every record up to this one is done with.'),
+  lagRecords: z.int().describe('Sealed records after it, before filtering.'),
+  lagSeconds: z.int().describe('The age of the first of them.'),
+  deliveredAt: Timestamp.nullable(),
+  lastError: z.string().nullable(),
+  lastErrorAt: Timestamp.nullable(),
+  rejected: z.int().describe('Records that are set aside.'),
+});
+export type SinkStatus = z.infer<typeof SinkStatus>;
+
+export const Sink = z
+  .object({
+    name: Name,
+    ...sinkOptions,
+    paused: z.boolean(),
+    secretNames: z.array(z.string()).describe('The names of the stored headers, and `token` if there is one.'),
+    secret: z.string().optional().describe("A webhook's signing secret, only in the answer that made it."),
+    status: SinkStatus,
+  })
+  .meta({ id: 'Sink' });
+export type Sink = z.infer<typeof Sink>;
+
+export const SinkReplay = z.strictObject({ fromSeq: Seq });
+export type SinkReplay = z.infer<typeof SinkReplay>;
+
+export const SinkTest = z
+  .object({ ok: z.boolean(), error: z.string().nullable(), durationMs: z.int() })
+  .meta({ id: 'SinkTest' });
+export type SinkTest = z.infer<typeof SinkTest>;
+
+export const RejectedQuery = PageQuery.extend({ cursor: z.coerce.number().int().min(0).optional() });
+export type RejectedQuery = z.infer<typeof RejectedQuery>;
+
+export const RejectedRecord = z
+  .object({ seq: z.int(), id: z.uuid(), kind: z.string(), reason: z.string(), rejectedAt: Timestamp })
+  .meta({ id: 'RejectedRecord' });
+export type RejectedRecord = z.infer<typeof RejectedRecord>;
