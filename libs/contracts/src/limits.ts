@@ -39,6 +39,14 @@ export const LIMITS = {
   auditWriteTimeoutMs: 5_000,
   auditQueueEntries: 100_000,
 
+  receiverTimeoutMs: 20_000,
+  receiverRequestBytes: 900 * 1024,
+  receiverAnswerBytes: 4 * MB,
+  receiverQuoteLength: 300,
+  splunkAckTimeoutMs: 60_000,
+  syslogMessageBytes: 8_000,
+  syslogTailBytes: 1 * MB,
+
   bridgeInstancesPerTenant: 200,
   bridgeTicketMs: 30_000,
 } as const;
