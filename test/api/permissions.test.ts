@@ -79,7 +79,7 @@ describe('every route', () => {
       expect(inPath.toSorted(), path).toEqual((path.match(/\{\w+\}/g) ?? []).toSorted());
       expect(!['PUT', 'PATCH'].includes(method) || 'requestBody' in operation, path).toBe(true);
       const [status, { content }] = Object.entries(operation.responses)[0];
-      expect(['202', '204'].includes(status) || 'schema' in content['application/json'], path).toBe(true);
+      expect(['202', '204'].includes(status) || 'schema' in Object.values(content)[0], path).toBe(true);
       expect(Object.keys(operation.responses.default.content)).toEqual(['application/problem+json']);
     }
     expect(new Set(routes.map(({ operation }) => operation.operationId)).size).toBe(routes.length);
@@ -96,7 +96,7 @@ describe('every route', () => {
     for (const { method, path, operation } of routes) {
       if (operation.requestBody) compile(operation.requestBody.content['application/json'].schema);
       const url = path.replace('{tenant}', tenant.name);
-      if (method !== 'GET' || url.includes('{')) continue;
+      if (method !== 'GET' || url.includes('{') || !operation.responses[200].content['application/json']) continue;
       const fits = compile(operation.responses[200].content['application/json'].schema);
       fits(await stack.operator.get(url.slice('/v1/'.length)));
       expect(fits.errors, path).toBeNull();

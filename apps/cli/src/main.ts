@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { PRODUCT } from '@sluice/contracts';
+import type { VerifyFlags } from './audit/verify.ts';
 import { explain } from './explain.ts';
 import { DEFAULT_HOST, DEFAULT_PORT, type Flags } from './settings/flags.ts';
 
@@ -28,6 +29,16 @@ program
   .description('bring the database up to date and exit; serve does this too')
   .option(...DATA_DIR)
   .action(async (flags: Flags) => (await import('./migrate.ts')).runMigrations(flags));
+
+program
+  .command('audit')
+  .description('work with an exported audit log')
+  .command('verify <file>')
+  .description('check an NDJSON export (- for standard input) offline; exits with 0 if it is intact, and 1 if not')
+  .requiredOption('--key <file>', 'the public key, from GET audit/key')
+  .option('--checkpoint <file>', 'a checkpoint, from GET audit/checkpoint or a sink; shows a cut or rewritten tail')
+  .option('--json', 'print the result as JSON')
+  .action(async (file: string, flags: VerifyFlags) => (await import('./audit/verify.ts')).verifyLog(file, flags));
 
 program
   .command('bridge-child', { hidden: true })

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { AuditActor, AuditRecord } from '@sluice/contracts';
+import type { SealedPayload } from './payloads.ts';
 
 type Sealed = 'v' | 'seq' | 'tenant' | 'tenantId' | 'prevHash' | 'hash';
 type Needed = 'id' | 'time' | 'kind' | 'actor' | 'decision';
@@ -11,10 +12,11 @@ export type Draft = Pick<AuditRecord, Needed> & Partial<Omit<AuditRecord, Sealed
 export type Outcome = Partial<Pick<AuditRecord, 'decision' | 'code' | 'outcome' | 'tokens' | 'durationMs' | 'detail'>>;
 
 /** What the inbox holds. The worker joins an intent and its outcome into one record. */
-export type Entry =
+export type Entry = { readonly payload?: SealedPayload } & (
   | { readonly type: 'record'; readonly draft: Draft }
   | { readonly type: 'intent'; readonly draft: Draft; readonly deadlineMs: number }
-  | { readonly type: 'outcome'; readonly id: string; readonly outcome: Outcome };
+  | { readonly type: 'outcome'; readonly id: string; readonly outcome: Outcome }
+);
 
 /** Who acted, and from where. */
 export interface Author {

@@ -4,3 +4,8 @@ export * from './draft.ts';
 export { appendInTransaction, decodeEntries } from './inbox.ts';
 export * from './read-records.ts';
 export * from './read-checkpoint.ts';
+export * from './payloads.ts';
+export * from './proof/chain-verifier.ts';
+export { CheckpointSigner } from './proof/checkpoints.ts';
+export * from './usage/add-usage.ts';
+export * from './usage/read-usage.ts';

@@ -48,16 +48,61 @@ export type AuditRecord = z.infer<typeof AuditRecord>;
 
 const Filter = text(300).optional();
 
-export const AuditQuery = PageQuery.extend({
-  cursor: z.coerce.number().int().min(0).optional(),
-  after: z.coerce.number().int().min(0).optional().describe('Only records with a greater sequence number.'),
-  order: z.enum(['asc', 'desc']).default('asc'),
+export const AuditFilter = z.strictObject({
+  since: Timestamp.optional(),
+  until: Timestamp.optional().describe('Only records from before this time.'),
   id: z.uuid().optional(),
   kind: Filter.describe('A kind, or a family such as admin.*.'),
   actor: Filter.describe("An actor's name."),
   server: Filter,
   tool: Filter,
   decision: AuditRecord.shape.decision.optional(),
+  outcome: AuditRecord.shape.outcome.unwrap().optional(),
   code: Filter,
+  window: Filter,
+  traceId: Filter,
+});
+export type AuditFilter = z.infer<typeof AuditFilter>;
+
+const Seq = z.coerce.number().int().min(0);
+const AFTER = 'Only records with a greater sequence number.';
+
+export const AuditQuery = PageQuery.extend({
+  cursor: Seq.optional(),
+  after: Seq.optional().describe(AFTER),
+  order: z.enum(['asc', 'desc']).default('asc'),
+  wait: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .max(30)
+    .default(0)
+    .describe('Seconds to wait for a record, if there is none yet.'),
+  ...AuditFilter.shape,
 });
 export type AuditQuery = z.infer<typeof AuditQuery>;
+
+export const AuditExportQuery = AuditFilter.extend({
+  after: Seq.default(0).describe(AFTER),
+  format: z.enum(['ndjson', 'csv']).default('ndjson'),
+  checkpoints: z.stringbool().default(false).describe('End with the checkpoint that signs the last record.'),
+});
+export type AuditExportQuery = z.infer<typeof AuditExportQuery>;
+
+const PayloadPart = z
+  .union([z.object({ value: z.unknown() }), z.object({ start: z.string(), length: z.int() })])
+  .nullable()
+  .describe('The value or, if it was too long, the start of its JSON.');
+
+export const AuditPayload = z
+  .object({ id: z.uuid(), arguments: PayloadPart, result: PayloadPart })
+  .meta({ id: 'AuditPayload' });
+export type AuditPayload = z.infer<typeof AuditPayload>;
+
+export const PayloadErasure = z
+  .strictObject({ actor: Filter, before: Timestamp.optional() })
+  .refine(({ actor, before }) => actor ?? before, 'Give actor, before or both.');
+export type PayloadErasure = z.infer<typeof PayloadErasure>;
+
+export const ErasedPayloads = z.object({ erased: z.int() });
+export type ErasedPayloads = z.infer<typeof ErasedPayloads>;

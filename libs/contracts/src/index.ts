@@ -11,3 +11,4 @@ export * from './tenants.ts';
 export * from './discovery.ts';
 export * from './checkpoint.ts';
 export * from './sinks.ts';
+export * from './usage.ts';

@@ -25,6 +25,9 @@ export const LIMITS = {
   suggestions: 5,
   queryLength: 2_000,
   searchResults: 20,
+  payloadLength: 262_144,
+  auditFollowers: 50,
+  sinkGraceDays: 7,
   searchPatternInstructions: 1000,
   searchPatternSteps: 50_000_000,
 
@@ -39,6 +42,13 @@ export const LIMITS = {
   auditWriteTimeoutMs: 5_000,
   auditQueueEntries: 100_000,
 
+  sinksPerTenant: 100,
+  sinkBatchRecords: 500,
+  sinkBatchBytes: 512 * 1024,
+  sinkRetryMs: 30_000,
+  sinkBehindMs: 60_000,
+  sinkSecretOverlapMs: 86_400_000,
+  rejectedPerSink: 10_000,
   receiverTimeoutMs: 20_000,
   receiverRequestBytes: 900 * 1024,
   receiverAnswerBytes: 4 * MB,

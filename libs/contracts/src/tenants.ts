@@ -12,6 +12,16 @@ export const TenantPatch = z.strictObject({
 });
 export type TenantPatch = z.infer<typeof TenantPatch>;
 
+export const TenantDeletion = z.strictObject({
+  exportedThrough: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .optional()
+    .describe('Refuse if the audit log has gone on past this record.'),
+});
+export type TenantDeletion = z.infer<typeof TenantDeletion>;
+
 export const Tenant = z
   .object({
     id: z.uuid(),
@@ -34,5 +44,8 @@ export const TenantSettings = z.strictObject({
   collapseAboveTools: z.int().min(0).max(1_000_000).default(30),
   collapseAboveTokens: z.int().min(0).max(1_000_000_000).default(10_000).describe('5% of a 200,000-token context.'),
   ranker: Ranker.default('default'),
+  retentionDays: z.int().min(1).max(36_500).nullable().default(null).describe('Null keeps audit records for ever.'),
+  capturePayloads: z.boolean().default(false).describe("Keep calls' arguments and results, encrypted, beside the log."),
+  payloadRetentionDays: z.int().min(1).max(36_500).default(30),
 });
 export type TenantSettings = z.infer<typeof TenantSettings>;

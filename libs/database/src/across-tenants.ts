@@ -19,6 +19,11 @@ export interface ServerRef {
   readonly serverId: string;
 }
 
+export interface SinkRef {
+  readonly tenantId: string;
+  readonly sinkId: string;
+}
+
 /** Every read that crosses tenants. Each is a function in the migrations, since row security allows no other way. */
 export class AcrossTenants {
   constructor(private readonly pool: pg.Pool) {}
@@ -43,6 +48,10 @@ export class AcrossTenants {
     return this.call('tenants_to_seal()');
   }
 
+  tenantsToPrune(): Promise<{ id: string }[]> {
+    return this.call('tenants_to_prune()');
+  }
+
   tenantsToEmbed(): Promise<{ id: string; name: string }[]> {
     return this.call('tenants_to_embed()');
   }
@@ -55,6 +64,11 @@ export class AcrossTenants {
   /** `reach` changes whenever the way to the server does. */
   listingsToWatch(): Promise<(ServerRef & { reach: string })[]> {
     return this.call('listings_to_watch()');
+  }
+
+  /** Those that have records to deliver and may try now. Failing ones come last, the longest overdue first. */
+  sinksDue(): Promise<(SinkRef & { failing: boolean })[]> {
+    return this.call('sinks_due()');
   }
 
   private async call<Row extends pg.QueryResultRow>(signature: string, ...values: unknown[]): Promise<Row[]> {

@@ -40,7 +40,7 @@ export async function prepareApplicationRole(client: pg.Client): Promise<string 
     GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA ${schema} TO ${role};
     GRANT USAGE ON ALL SEQUENCES IN SCHEMA ${schema} TO ${role};
     GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA ${schema} TO ${role};
-    REVOKE UPDATE, DELETE ON audit_records FROM ${role};
+    REVOKE UPDATE, DELETE ON audit_records, audit_checkpoints FROM ${role};
     REVOKE ALL ON _prisma_migrations FROM ${role}`);
   return name;
 }

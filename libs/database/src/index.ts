@@ -9,6 +9,7 @@ export type {
   Principal as PrincipalRow,
   Prisma,
   Server as ServerRow,
+  Sink as SinkRow,
   Template as TemplateRow,
   Tenant as TenantRow,
 } from './generated/client.ts';

@@ -8,5 +8,7 @@ export interface Events {
 /** Jobs say only what to look at. What there is to do is in PostgreSQL, and a sweep requeues it. */
 export interface Jobs {
   index: { tenantId: string; serverId: string };
+  prune: { tenantId: string };
   embed: { tenantId: string; name: string };
+  deliver: { tenantId: string; sinkId: string };
 }

@@ -5,6 +5,8 @@ export interface TenantKeys {
   readonly storage: SecretKey;
   /** Keys the digests in its audit records, so that short arguments can't be guessed from them. */
   readonly digests: SecretKey;
+  /** The seed of the key that signs its audit log. */
+  readonly checkpoints: SecretKey;
 }
 
 /** Each tenant has a data key of its own, stored wrapped by the master key. Deleting the tenant destroys it. */
@@ -26,6 +28,10 @@ export class Keyring {
 
   keysOf(tenant: { readonly id: string; readonly dataKey: Uint8Array }): TenantKeys {
     const dataKey = new SecretKey(this.wrapping.open(tenant.dataKey, tenant.id));
-    return { storage: dataKey.derive('storage'), digests: dataKey.derive('digests') };
+    return {
+      storage: dataKey.derive('storage'),
+      digests: dataKey.derive('digests'),
+      checkpoints: dataKey.derive('checkpoints'),
+    };
   }
 }

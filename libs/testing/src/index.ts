@@ -9,3 +9,4 @@ export * from './stack.ts';
 export * from './test-tenant.ts';
 export * from './wait.ts';
 export * from './start-postgres.ts';
+export * from './inbox.ts';

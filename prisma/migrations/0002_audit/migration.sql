@@ -43,11 +43,24 @@ CREATE TABLE audit_records (
   tool      text COLLATE "C",
   decision  text COLLATE "C" NOT NULL,
   code      text COLLATE "C",
+  outcome   text COLLATE "C",
+  window_id text COLLATE "C",
+  trace_id  text COLLATE "C",
   body      text NOT NULL,
   PRIMARY KEY (tenant_id, seq)
 );
 
+-- One for each filter. The partial ones cost an ordinary call nothing, and a filter for the usual value needs none.
 CREATE INDEX ON audit_records (tenant_id, id);
+CREATE INDEX ON audit_records (tenant_id, actor, seq);
+CREATE INDEX ON audit_records (tenant_id, server, seq) WHERE server IS NOT NULL;
+CREATE INDEX ON audit_records (tenant_id, tool, seq) WHERE tool IS NOT NULL;
+CREATE INDEX ON audit_records (tenant_id, kind, seq) WHERE kind <> 'tool.call';
+CREATE INDEX ON audit_records (tenant_id, seq) WHERE decision = 'refused';
+CREATE INDEX ON audit_records (tenant_id, code, seq) WHERE code IS NOT NULL;
+CREATE INDEX ON audit_records (tenant_id, outcome, seq) WHERE outcome <> 'ok';
+CREATE INDEX ON audit_records (tenant_id, window_id, seq) WHERE window_id IS NOT NULL;
+CREATE INDEX ON audit_records (tenant_id, trace_id, seq) WHERE trace_id IS NOT NULL;
 
 CALL seal_off('audit_inbox');
 CALL seal_off('audit_intents');
@@ -90,14 +103,4 @@ LANGUAGE sql SECURITY DEFINER SET search_path FROM CURRENT AS $$
   SELECT set_config('sluice.across', 'on', true);
   SELECT tenant_id FROM audit_inbox
   UNION SELECT tenant_id FROM audit_intents WHERE is_abandoned(writer_id, deadline);
-$$;
-
--- Deletes the current tenant with all that it has stored. The head goes first, which waits for a sealer at work.
-CREATE FUNCTION erase_tenant() RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path FROM CURRENT AS $$
-  SELECT set_config('sluice.across', 'on', true);
-  DELETE FROM audit_heads WHERE tenant_id = current_tenant();
-  DELETE FROM audit_inbox WHERE tenant_id = current_tenant();
-  DELETE FROM audit_records WHERE tenant_id = current_tenant();
-  DELETE FROM tenants WHERE id = current_tenant();
-  SELECT set_config('sluice.across', 'off', true);
 $$;

@@ -1,6 +1,13 @@
 import { Module } from '@nestjs/common';
+import { AuditExports } from './audit-exports.ts';
 import { AuditController } from './audit.controller.ts';
 import { AuditService } from './audit.service.ts';
+import { OperatorAuditController } from './operator-audit.controller.ts';
+import { PayloadsController } from './payloads.controller.ts';
+import { PayloadsService } from './payloads.service.ts';
 
-@Module({ controllers: [AuditController], providers: [AuditService] })
+@Module({
+  controllers: [AuditController, OperatorAuditController, PayloadsController],
+  providers: [AuditService, AuditExports, PayloadsService],
+})
 export class AuditModule {}

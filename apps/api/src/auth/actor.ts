@@ -9,6 +9,8 @@ export interface Actor extends Author, Authority {
   /** The tenant in the path, or the operator's own where the path has none. */
   readonly tenant: { readonly id: string; readonly name: string };
   readonly isOperator: boolean;
+  /** Throws if the request would now be refused. For one that lasts, and so may outlive its key. */
+  confirm(): Promise<void>;
 }
 
 export type AuthenticatedRequest = FastifyRequest<{ Params: { tenant?: string } }> & { actor?: Actor };

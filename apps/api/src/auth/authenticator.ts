@@ -8,6 +8,8 @@ import { hashSecret, isSameSecret, tenantOfKeySecret } from '@sluice/secrets';
 import { type Credential, isUsable, loadAccessRules, OPERATOR_TENANT, readCredential } from '@sluice/tenancy';
 import type { Actor } from './actor.ts';
 
+export type Authenticated = Omit<Actor, 'confirm'>;
+
 const LAST_USE_PRECISION_MS = 60_000;
 
 /** Reads the key from the database on every request, so a revocation needs no event. */
@@ -18,7 +20,7 @@ export class Authenticator {
     private readonly settings: Settings,
   ) {}
 
-  async actorOf(secret: string | undefined, tenantName: string | undefined, sourceIp: string): Promise<Actor> {
+  async actorOf(secret: string | undefined, tenantName: string | undefined, sourceIp: string): Promise<Authenticated> {
     if (secret === undefined) {
       throw new Problem('auth.required', 'Send the operator token or a key as "Authorization: Bearer SECRET".');
     }
@@ -43,7 +45,7 @@ export class Authenticator {
     };
   }
 
-  private async operator(name: string | undefined, sourceIp: string): Promise<Actor> {
+  private async operator(name: string | undefined, sourceIp: string): Promise<Authenticated> {
     const authority = { permissions: PERMISSIONS, scopes: undefined, expiresAt: undefined };
     const operator = { isOperator: true, actor: namedActor('operator'), sourceIp, ...authority };
     if (name === undefined) return { ...operator, tenant: OPERATOR_TENANT };

@@ -3,7 +3,7 @@ import { Reflector } from '@nestjs/core';
 import { Problem } from '@sluice/contracts';
 import { bearerOf } from '@sluice/secrets';
 import type { AuthenticatedRequest } from './actor.ts';
-import { Authenticator } from './authenticator.ts';
+import { type Authenticated, Authenticator } from './authenticator.ts';
 import { REQUIREMENT, type Requirement } from './requires.decorator.ts';
 
 @Injectable()
@@ -18,6 +18,12 @@ export class PermissionGuard implements CanActivate {
     if (!requirement) throw new Problem('permission.denied', 'This route declares no permission, so it is closed.');
 
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
+    const confirm = async () => void (await this.admit(request, requirement));
+    request.actor = { ...(await this.admit(request, requirement)), confirm };
+    return true;
+  }
+
+  private async admit(request: AuthenticatedRequest, requirement: Requirement): Promise<Authenticated> {
     const secret = bearerOf(request.headers.authorization);
     const actor = await this.authenticator.actorOf(secret, request.params.tenant, request.ip);
     if (requirement === 'operator' && !actor.isOperator) {
@@ -26,7 +32,6 @@ export class PermissionGuard implements CanActivate {
     if (requirement !== 'operator' && !actor.permissions.includes(requirement)) {
       throw new Problem('permission.denied', `This needs the permission ${requirement}.`);
     }
-    request.actor = actor;
-    return true;
+    return actor;
   }
 }

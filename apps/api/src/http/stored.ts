@@ -33,3 +33,8 @@ export function AnswersPut(standardSchema: z.ZodType): MethodDecorator {
 export function AnswersDelete(): MethodDecorator {
   return applyDecorators(HttpCode(204), IfMatchHeader(), ApiNoContentResponse());
 }
+
+/** For an answer that is not JSON. */
+export function AnswersText(...types: string[]): MethodDecorator {
+  return ApiOkResponse({ content: Object.fromEntries(types.map((type) => [type, { schema: { type: 'string' } }])) });
+}

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { TenantSettings } from '@sluice/contracts';
 import { Database } from '@sluice/database';
+import { Messaging } from '@sluice/messaging';
 import { TenantWriter } from '@sluice/tenancy';
 import type { Actor } from '../auth/actor.ts';
 import type { Preconditions } from '../http/preconditions.ts';
@@ -17,14 +18,15 @@ export class SettingsService {
   constructor(
     private readonly database: Database,
     private readonly writer: TenantWriter,
+    private readonly messaging: Messaging,
   ) {}
 
   async get(caller: Actor): Promise<Stored<TenantSettings>> {
     return stored((await readTenant(this.database, caller)).settings);
   }
 
-  put(caller: Actor, settings: TenantSettings, conditions: Preconditions): Promise<Stored<TenantSettings>> {
-    return this.writer.change(caller.tenant.id, caller, async (scope) => {
+  async put(caller: Actor, settings: TenantSettings, conditions: Preconditions): Promise<Stored<TenantSettings>> {
+    const saved = await this.writer.change(caller.tenant.id, caller, async (scope) => {
       const [before, after] = [stored(scope.tenant.settings), stored(settings)];
       conditions.check(before);
       if (after.revision === before.revision) return before;
@@ -32,5 +34,7 @@ export class SettingsService {
       scope.record('admin.settings.update', { target: 'settings', detail: settings });
       return after;
     });
+    this.messaging.enqueue('prune', 'log', { tenantId: caller.tenant.id });
+    return saved;
   }
 }

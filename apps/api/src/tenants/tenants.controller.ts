@@ -1,6 +1,15 @@
 import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
 import { ApiCreatedResponse } from '@nestjs/swagger';
-import { NewTenant, type Page, pageOf, PageQuery, Tenant, TenantPatch, TenantSpec } from '@sluice/contracts';
+import {
+  NewTenant,
+  type Page,
+  pageOf,
+  PageQuery,
+  Tenant,
+  TenantDeletion,
+  TenantPatch,
+  TenantSpec,
+} from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
@@ -44,9 +53,13 @@ export class TenantsController {
   }
 
   @Delete(':tenant')
-  @Requires('operator', 'Delete a tenant with all that it has stored')
+  @Requires('operator', 'Delete a tenant with all that it has stored; export its audit log first')
   @AnswersDelete()
-  remove(@Caller() caller: Actor, @Conditions() conditions: Preconditions): Promise<void> {
-    return this.tenants.remove(caller, conditions);
+  remove(
+    @Caller() caller: Actor,
+    @Query({ schema: TenantDeletion }) query: TenantDeletion,
+    @Conditions() conditions: Preconditions,
+  ): Promise<void> {
+    return this.tenants.remove(caller, query, conditions);
   }
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { CheckpointSigner } from '@sluice/audit';
 import {
   Limits,
   type NewTenant,
@@ -7,6 +8,7 @@ import {
   type PageQuery,
   Problem,
   type Tenant,
+  type TenantDeletion,
   type TenantPatch,
   type TenantSpec,
 } from '@sluice/contracts';
@@ -75,15 +77,26 @@ export class TenantsService {
     });
   }
 
-  /** The tenant's log goes with it, so the operator's log keeps where its chain ended. */
-  async remove(caller: Actor, conditions: Preconditions): Promise<void> {
+  /** The tenant's log goes with it, so the operator's log keeps what verifies an export: the last checkpoint, and its key. */
+  async remove(caller: Actor, { exportedThrough }: TenantDeletion, conditions: Preconditions): Promise<void> {
     const { id, name } = caller.tenant;
     await this.writer.change(OPERATOR_TENANT.id, caller, async (operator) => {
       const head = await operator.alsoIn(id, async ({ tx, tenant }) => {
         conditions.check(this.stored(tenant));
-        const { seq, hash } = await tx.auditHead.findUniqueOrThrow({ where: { tenantId: id } });
+        const [end] = await tx.$queryRaw<[{ seq: number; hash: string }]>`
+          SELECT seq::float8, hash FROM audit_heads WHERE tenant_id = ${id}::uuid FOR UPDATE`;
+        const where = { tenantId: id };
+        const unsealed = (await tx.auditInbox.count({ where })) + (await tx.auditIntent.count({ where })) > 0;
+        if (exportedThrough !== undefined && (unsealed || end.seq > exportedThrough)) {
+          throw Problem.at(
+            'exportedThrough',
+            'precondition.failed',
+            'The audit log has newer records. Suspend the tenant, and export again.',
+          );
+        }
         await tx.$executeRaw`SELECT erase_tenant()`;
-        return { seq: Number(seq), hash };
+        const signer = new CheckpointSigner(this.keyring.keysOf(tenant).checkpoints);
+        return { ...end, unsealed, checkpoint: signer.sign(tenant, end), publicKey: signer.pem };
       });
       operator.record('admin.tenant.delete', { target: `tenants/${name}`, detail: { tenantId: id, ...head } });
     });

@@ -1,5 +1,15 @@
 import { AUDIT_UNAVAILABLE, type Refusal, refusalResult } from '@sluice/admission';
-import { type AuditWriter, type Author, type Draft, type Entry, newDraft, type Outcome } from '@sluice/audit';
+import {
+  type AuditWriter,
+  type Author,
+  type Draft,
+  type Entry,
+  newDraft,
+  type Outcome,
+  type PayloadPart,
+  type SealedPayload,
+  sealPayload,
+} from '@sluice/audit';
 import { estimateTokens } from '@sluice/ledger';
 import { asObject, asString, type JsonObject } from '@sluice/protocol';
 import { type Exchange, StaleSnapshot } from '../exchange.ts';
@@ -15,6 +25,8 @@ export class Admission {
   readonly author: Author;
   /** What the answer puts into the context, once it is known. */
   tokens = 0;
+  /** Stored with the record, if the tenant captures payloads. */
+  arguments: unknown;
   private readonly startedMs = performance.now();
 
   constructor(
@@ -36,7 +48,8 @@ export class Admission {
 
   /** Records an admission that dispatches nothing. False if it could not be written, and so must not be answered. */
   record(outcome: Outcome): Promise<boolean> {
-    return this.commit({ type: 'record', draft: { durationMs: this.elapsedMs(), ...this.draft, ...outcome } });
+    const draft = { durationMs: this.elapsedMs(), ...this.draft, ...outcome };
+    return this.commit({ type: 'record', draft, payload: this.captured('arguments', this.arguments) });
   }
 
   /** Records a refused call, and returns its result. */
@@ -49,19 +62,21 @@ export class Admission {
   /** Records the intent to dispatch a call that ends within `withinMs`. False if the call must not be made. */
   async begin(withinMs: number): Promise<boolean> {
     const deadlineMs = Date.now() + withinMs + DEADLINE_MARGIN_MS;
-    if (await this.commit({ type: 'intent', draft: this.draft, deadlineMs })) return true;
+    const payload = this.captured('arguments', this.arguments);
+    if (await this.commit({ type: 'intent', draft: this.draft, deadlineMs, payload })) return true;
     // The commit may have gone through with only its answer lost. Then the record must say that nothing was sent.
     void this.finish({ decision: 'refused', code: 'audit.unavailable' });
     return false;
   }
 
   /** The call has run, so it is answered even if this write has to be tried again later. */
-  finish(outcome: Outcome): Promise<void> {
+  finish(outcome: Outcome, result?: JsonObject): Promise<void> {
     this.tokens = outcome.tokens ?? 0;
     return this.writer.commitEventually(this.exchange.caller.snapshot.id, {
       type: 'outcome',
       id: this.id,
       outcome: { durationMs: this.elapsedMs(), ...outcome },
+      payload: this.captured('result', result),
     });
   }
 
@@ -70,6 +85,13 @@ export class Admission {
     const commit = await this.writer.commit(this.exchange.caller.snapshot.id, this.exchange.condition, entry);
     if (commit === 'stale') throw new StaleSnapshot();
     return commit === 'committed';
+  }
+
+  private captured(part: PayloadPart, value: unknown): SealedPayload | undefined {
+    const { settings, keys } = this.exchange.caller.snapshot;
+    return settings.capturePayloads && value !== undefined
+      ? sealPayload(keys.storage, this.id, part, value)
+      : undefined;
   }
 
   private elapsedMs(): number {

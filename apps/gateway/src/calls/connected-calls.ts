@@ -30,7 +30,8 @@ export class ConnectedCalls {
     const { view, snapshot } = exchange.caller;
     const { value: call, refusal } = judge(request, view);
     const { draft } = admission;
-    draft.argumentsDigest = snapshot.keys.digests.digest(canonicalJson(call?.arguments ?? request.arguments ?? {}));
+    admission.arguments = call?.arguments ?? request.arguments ?? {};
+    draft.argumentsDigest = snapshot.keys.digests.digest(canonicalJson(admission.arguments));
     const about = call?.tool ?? refusal?.about;
     if (about) {
       draft.server = about.server;
@@ -66,7 +67,7 @@ export class ConnectedCalls {
     }
 
     const { result, outcome, code } = concludeCall(dispatched, call.tool, caller.view, admission.id);
-    await admission.finish({ outcome, code, tokens: resultTokens(result) });
+    await admission.finish({ outcome, code, tokens: resultTokens(result) }, result);
     return result;
   }
 }

@@ -25,6 +25,9 @@ export async function callOwnTool(
     : { content: [{ type: 'text', text }], _meta: { 'sluice/admission': admission.id } };
   const result = { structuredContent: structured, ...said };
   const tokens = resultTokens(result);
-  await admission.finish(code ? { decision: 'refused', code, tokens, detail } : { outcome: 'ok', tokens, detail });
+  await admission.finish(
+    code ? { decision: 'refused', code, tokens, detail } : { outcome: 'ok', tokens, detail },
+    result,
+  );
   return result;
 }

@@ -60,7 +60,8 @@ export class ToolCalls {
 
     const own = this.ownTools.find(request.name, caller);
     if (!own) return this.connected.call(request, admission, exchange);
-    admission.draft.argumentsDigest = caller.snapshot.keys.digests.digest(canonicalJson(request.arguments ?? {}));
+    admission.arguments = request.arguments ?? {};
+    admission.draft.argumentsDigest = caller.snapshot.keys.digests.digest(canonicalJson(admission.arguments));
     return callOwnTool(own, admission, () => this.ownTools.run(own, request, caller, admission.author));
   }
 

@@ -1,4 +1,5 @@
 import { countTokens } from '@sluice/ledger';
+import type { CallerView } from '@sluice/policy';
 import { paced } from '@sluice/runtime';
 import { LRUCache } from 'lru-cache';
 import type { Listed, Listing } from './listing.ts';
@@ -11,6 +12,24 @@ export function tokensOfList({ digest, tools }: Listing): Promise<number> {
   const count = counts.get(digest) ?? countInPieces(tools);
   counts.set(digest, count);
   return count;
+}
+
+const SAMPLED_TOOLS = 300;
+const uncollapsed = new WeakMap<CallerView, Promise<number>>();
+
+/** What a caller's connected tools would cost to list. From an even sample, since a collapsed list must not wait for them all. */
+export function estimateOfUncollapsed(view: CallerView): Promise<number> {
+  const estimate = uncollapsed.get(view) ?? countSample(view.tools);
+  uncollapsed.set(view, estimate);
+  return estimate;
+}
+
+async function countSample(tools: CallerView['tools']): Promise<number> {
+  const stride = Math.ceil(tools.length / SAMPLED_TOOLS);
+  const sample = tools.filter((_, index) => index % stride === 0);
+  let tokens = 0;
+  for await (const tool of paced(sample)) tokens += tool.tokens;
+  return Math.round((tokens * tools.length) / (sample.length || 1));
 }
 
 // Every tool begins with {"name, and the tokenizer always breaks before that word. So the pieces add up to the whole.

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Reply, RPC_ERROR } from '@sluice/protocol';
 import { AuditLog } from '../audit/audit-log.ts';
 import type { Exchange } from '../exchange.ts';
-import { tokensOfList } from './list-tokens.ts';
+import { estimateOfUncollapsed, tokensOfList } from './list-tokens.ts';
 import { listingOf } from './listing.ts';
 
 /** Lists follow a change within two seconds, also for a client that caches them and listens to nothing. */
@@ -21,8 +21,11 @@ export class ToolLists {
 
     const admission = this.audit.open('tool.list', exchange);
     const listed = listingOf(caller);
-    admission.draft.detail = { tools: listed.tools.length, collapsed: listed.collapsed, digest: listed.digest };
-    if (!(await admission.record({ outcome: 'ok', tokens: await tokensOfList(listed) }))) {
+    const { collapsed, digest } = listed;
+    const tokens = await tokensOfList(listed);
+    const savedTokens = collapsed ? Math.max(0, (await estimateOfUncollapsed(caller.view)) - tokens) : 0;
+    admission.draft.detail = { tools: listed.tools.length, collapsed, digest, savedTokens };
+    if (!(await admission.record({ outcome: 'ok', tokens }))) {
       const message = 'The list could not be written to the audit log. Try again shortly.';
       return { error: { code: RPC_ERROR.internal, message, data: { code: 'audit.unavailable' } } };
     }

@@ -88,8 +88,8 @@ export class ControlPlane {
     if (error)
       return { code: 'arguments.invalid', text: `${String(error.issues[0]!.path[0])}: ${error.issues[0]!.message}` };
 
-    const { items, nextCursor } = await this.database.withTenant(snapshot.id, (tx) =>
-      readRecords(tx, snapshot.id, query),
+    const { items, nextCursor } = await this.database.withTenantSql(snapshot.id, (sql) =>
+      readRecords(sql, snapshot.id, query),
     );
     const records = items.map(
       ({ id, seq, time, kind, actor, target, server, tool, decision, code, outcome, tokens }) => {

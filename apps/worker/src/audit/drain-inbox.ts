@@ -1,7 +1,9 @@
 import { decodeEntries, type Draft, type Outcome } from '@sluice/audit';
 import type { Sql } from '@sluice/database';
+import { storePayloads } from './store-payloads.ts';
 
 const BATCH_ROWS = 250;
+const BATCH_BYTES = 16 * 2 ** 20;
 const BATCH_ABANDONED = 2000;
 
 interface OpenIntent {
@@ -18,16 +20,22 @@ export async function drainInbox(sql: Sql, tenantId: string): Promise<{ drafts: 
   const { rows } = await sql.query<{ writer_id: string; entries: Buffer }>(
     `WITH taken AS (
        DELETE FROM audit_inbox WHERE tenant_id = $1
-       AND id = ANY (ARRAY(SELECT id FROM audit_inbox WHERE tenant_id = $1 ORDER BY id LIMIT $2)) RETURNING *)
+       AND id = ANY (ARRAY(
+         SELECT id FROM (SELECT id, sum(octet_length(entries)) OVER (ORDER BY id) - octet_length(entries) AS before
+                         FROM audit_inbox WHERE tenant_id = $1 ORDER BY id LIMIT $2) sized
+         WHERE before < $3))
+       RETURNING *)
      SELECT writer_id, entries FROM taken ORDER BY id`,
-    [tenantId, BATCH_ROWS],
+    [tenantId, BATCH_ROWS, BATCH_BYTES],
   );
 
   const open = new Map<string, OpenIntent>();
   const late = new Map<string, Outcome>();
   const drafts: Draft[] = [];
   for (const row of rows) {
-    for (const entry of decodeEntries(row.entries)) {
+    const entries = decodeEntries(row.entries);
+    await storePayloads(sql, tenantId, entries);
+    for (const entry of entries) {
       if (entry.type === 'record') drafts.push(entry.draft);
       else if (entry.type === 'intent') open.set(entry.draft.id, { ...entry, writerId: row.writer_id });
       else if (!open.has(entry.id)) late.set(entry.id, entry.outcome);
@@ -40,7 +48,8 @@ export async function drainInbox(sql: Sql, tenantId: string): Promise<{ drafts: 
 
   await park(sql, tenantId, [...open.values()]);
   const resumed = await resume(sql, tenantId, late);
-  const more = rows.length === BATCH_ROWS;
+  const more =
+    rows.length === BATCH_ROWS || rows.reduce((bytes, { entries }) => bytes + entries.length, 0) >= BATCH_BYTES;
   // While the inbox holds more, a dead gateway's last outcomes may still be in it.
   const abandoned = more ? [] : await takeAbandoned(sql, tenantId);
   return { drafts: [...resumed, ...drafts, ...abandoned], more };

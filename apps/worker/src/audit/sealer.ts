@@ -1,6 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { Database } from '@sluice/database';
 import { Logger, Ticker } from '@sluice/runtime';
+import { Keyring } from '@sluice/secrets';
 import { sealBatch } from './seal-batch.ts';
 
 const PAUSE_MS = 200;
@@ -13,6 +14,7 @@ export class Sealer implements OnApplicationBootstrap, OnApplicationShutdown {
 
   constructor(
     private readonly database: Database,
+    private readonly keyring: Keyring,
     log: Logger,
   ) {
     this.ticker = new Ticker('Sealing the audit log', PAUSE_MS, log, () => this.sealAll());
@@ -34,7 +36,7 @@ export class Sealer implements OnApplicationBootstrap, OnApplicationShutdown {
     const serve = async () => {
       for (const { id } of line) {
         try {
-          if (await this.database.withTenantSql(id, (sql) => sealBatch(sql, id))) this.ticker.wake();
+          if (await this.database.withTenantSql(id, (sql) => sealBatch(sql, this.keyring, id))) this.ticker.wake();
         } catch (error) {
           failures.push(error);
         }

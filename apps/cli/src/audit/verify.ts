@@ -1,0 +1,51 @@
+import { createPublicKey, type KeyObject } from 'node:crypto';
+import { text } from 'node:stream/consumers';
+import { type Verification, verifyChain } from '@sluice/audit';
+import { Checkpoint } from '@sluice/contracts';
+import { linesOf, readText } from '../files/read-text.ts';
+
+export interface VerifyFlags {
+  readonly key: string;
+  readonly checkpoint?: string;
+  readonly json?: boolean;
+}
+
+export async function verifyLog(file: string, flags: VerifyFlags): Promise<void> {
+  const key = await readKey(flags.key);
+  const checkpoint = flags.checkpoint === undefined ? undefined : await readCheckpoint(flags.checkpoint);
+  const verification = await verifyChain(linesOf(file), key, checkpoint);
+  console.log(flags.json ? JSON.stringify(verification) : describe(verification));
+  process.exitCode = verification.intact ? 0 : 1;
+}
+
+function describe(verification: Verification): string {
+  if (!verification.intact) {
+    const { seq, line, reason } = verification;
+    return `NOT INTACT at record ${seq}${line === undefined ? '' : ` (line ${line})`}: ${reason}`;
+  }
+  const { first, last, signedThrough } = verification;
+  const chain = `Intact: records ${first} to ${last}`;
+  if (signedThrough === last) return `${chain}, all signed.`;
+  const unsigned = `No signature covers records ${Math.max(first, signedThrough + 1)} to ${last}`;
+  return `${chain}.\n${unsigned}, so a rewritten or cut tail would not show. Give a newer checkpoint with --checkpoint.`;
+}
+
+async function readKey(file: string): Promise<KeyObject> {
+  const pem = await text(readText(file));
+  try {
+    const key = createPublicKey(pem);
+    if (key.asymmetricKeyType === 'ed25519') return key;
+  } catch {
+    // Said below, in words that tell what to do.
+  }
+  throw new Error(`${file} is not an Ed25519 public key in PEM. GET audit/key gives one.`);
+}
+
+async function readCheckpoint(file: string): Promise<Checkpoint> {
+  const json = await text(readText(file));
+  try {
+    return Checkpoint.loose().parse(JSON.parse(json));
+  } catch {
+    throw new Error(`${file} is not a checkpoint. GET audit/checkpoint gives one.`);
+  }
+}

@@ -1,0 +1,61 @@
+import { type Draft, newDraft, readCheckpoint, SYSTEM } from '@sluice/audit';
+import { LIMITS, TenantSettings } from '@sluice/contracts';
+import type { Sql } from '@sluice/database';
+import type { LockedChain } from '../audit/locked-chain.ts';
+
+/** Sealing waits while a batch is pruned. */
+const BATCH_RECORDS = 20_000;
+
+/**
+ * Deletes the oldest expired records, up to a checkpoint. The record that says so is sealed in the same transaction, and
+ * holds that checkpoint, so what remains always verifies. Returns whether there may be more.
+ */
+export async function pruneRecords(sql: Sql, chain: LockedChain): Promise<boolean> {
+  const { id } = chain.tenant;
+  const { retentionDays } = TenantSettings.parse(chain.tenant.settings);
+  if (retentionDays === null) return false;
+
+  const { rows: sinks } = await sql.query<{ name: string; seq: number }>(
+    'SELECT name, delivered_seq::float8 AS seq FROM sinks WHERE tenant_id = $1',
+    [id],
+  );
+  const expired = await expiredSpan(sql, id, retentionDays);
+  const overdue = await expiredSpan(sql, id, retentionDays + LIMITS.sinkGraceDays);
+  const delivered = Math.min(expired.last, ...sinks.map(({ seq }) => seq));
+  const checkpoint = await readCheckpoint(sql, id, {
+    after: expired.first - 1,
+    through: Math.max(delivered, overdue.last),
+  });
+  if (!checkpoint) return false;
+
+  const { seq: through } = checkpoint;
+  const gaps = sinks
+    .filter(({ seq }) => seq < through)
+    .map(({ name, seq }) =>
+      record('audit.gap', `sinks/${name}`, { fromSeq: Math.max(seq + 1, expired.first), throughSeq: through }),
+    );
+  await sql.query('SELECT prune_audit($1)', [through]);
+  await chain.append([
+    ...gaps,
+    record('audit.prune', 'audit', { fromSeq: expired.first, throughSeq: through, checkpoint }),
+  ]);
+  // Under steady traffic something has always just expired. That waits for the next sweep.
+  return through - expired.first >= BATCH_RECORDS / 2;
+}
+
+/** The oldest record, and the last of one batch up to which all are older than so many days. */
+async function expiredSpan(sql: Sql, tenantId: string, days: number): Promise<{ first: number; last: number }> {
+  const { rows } = await sql.query<{ first: number; last: number }>(
+    `SELECT min(seq)::float8 AS first,
+            coalesce(min(seq) FILTER (WHERE time >= now() - make_interval(days => $2)) - 1, max(seq))::float8 AS last
+     FROM (SELECT seq, time FROM audit_records WHERE tenant_id = $1
+           AND seq <= (SELECT min(seq) FROM audit_checkpoints WHERE tenant_id = $1
+                       AND seq >= (SELECT min(seq) FROM audit_records WHERE tenant_id = $1)) + $3) oldest`,
+    [tenantId, days, BATCH_RECORDS],
+  );
+  return rows[0]!;
+}
+
+function record(kind: string, target: string, detail: Draft['detail']): Draft {
+  return { ...newDraft(kind, SYSTEM), outcome: 'ok', target, detail };
+}

@@ -1,0 +1,54 @@
+import { createPrivateKey, createPublicKey, hash, type KeyObject, sign, verify } from 'node:crypto';
+import type { Checkpoint } from '@sluice/contracts';
+import { canonicalJson } from '@sluice/protocol';
+import type { SecretKey } from '@sluice/secrets';
+import type { ChainHead } from '../chain.ts';
+
+/** What precedes an Ed25519 seed in PKCS #8 (RFC 8410). */
+const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
+const CONTEXT = 'sluice-checkpoint-v1\n';
+
+function messageOf(unsigned: Omit<Checkpoint, 'signature'>): Buffer {
+  return Buffer.from(CONTEXT + canonicalJson(unsigned));
+}
+
+export function keyIdOf(publicKey: KeyObject): string {
+  return hash('sha256', publicKey.export({ type: 'spki', format: 'der' })).slice(0, 16);
+}
+
+/** Its key is derived from the tenant's data key, and so is stored nowhere. */
+export class CheckpointSigner {
+  readonly publicKey: KeyObject;
+  readonly #privateKey: KeyObject;
+
+  constructor(seed: SecretKey) {
+    this.#privateKey = createPrivateKey({
+      key: Buffer.concat([PKCS8_PREFIX, seed.export()]),
+      format: 'der',
+      type: 'pkcs8',
+    });
+    this.publicKey = createPublicKey(this.#privateKey);
+  }
+
+  get pem(): string {
+    return String(this.publicKey.export({ type: 'spki', format: 'pem' }));
+  }
+
+  sign(tenant: { id: string; name: string }, head: ChainHead): Checkpoint {
+    const unsigned = {
+      v: 1,
+      type: 'checkpoint',
+      tenant: tenant.name,
+      tenantId: tenant.id,
+      seq: head.seq,
+      hash: head.hash,
+      time: new Date().toISOString(),
+      keyId: keyIdOf(this.publicKey),
+    } as const;
+    return { ...unsigned, signature: sign(null, messageOf(unsigned), this.#privateKey).toString('base64') };
+  }
+}
+
+export function isSignedBy({ signature, ...unsigned }: Checkpoint, publicKey: KeyObject): boolean {
+  return verify(null, messageOf(unsigned), publicKey, Buffer.from(signature, 'base64'));
+}
