@@ -73,12 +73,6 @@ export class Egress {
     throw failure;
   }
 
-  /** Under the same policy, but trusting only these authorities (PEM). It has its own connections, and must be closed. */
-  trusting(ca: string): Egress {
-    const connect = buildConnector({ timeout: LIMITS.connectTimeoutMs, ca });
-    return new Egress(this.policy, { resolve: this.network.resolve, connect });
-  }
-
   close(): Promise<void> {
     return this.dispatcher.destroy();
   }

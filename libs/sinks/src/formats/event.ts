@@ -10,8 +10,6 @@ const SEVERITY_OF_KIND: ReadonlyMap<string, Severity> = new Map([
   ['definition.held', 'medium'],
   ['server.down', 'medium'],
   ['sink.behind', 'medium'],
-  ['sink.down', 'medium'],
-  ['sink.stopped', 'medium'],
   ['sink.rejected', 'medium'],
   ['approval.pending', 'low'],
 ]);

@@ -1,3 +1,4 @@
+import type { SinkFormat } from '@sluice/contracts';
 import { toCef } from './cef.ts';
 import { spellOutControls } from './controls.ts';
 import type { SinkEvent } from './event.ts';
@@ -5,9 +6,7 @@ import { toOcsf } from './ocsf.ts';
 
 export { eventId, isCheckpoint, type SinkEvent } from './event.ts';
 
-type Format = 'native' | 'ocsf' | 'cef';
-
-export function formatEvent(event: SinkEvent, format: Format): object | string {
+export function formatEvent(event: SinkEvent, format: SinkFormat): object | string {
   switch (format) {
     case 'native':
       return event;
@@ -19,7 +18,7 @@ export function formatEvent(event: SinkEvent, format: Format): object | string {
 }
 
 /** One line by any reader's idea of a line: JSON itself leaves U+0085, U+2028 and U+2029 as they are. */
-export function formatLine(event: SinkEvent, format: Format): string {
+export function formatLine(event: SinkEvent, format: SinkFormat): string {
   const formatted = formatEvent(event, format);
   return typeof formatted === 'string' ? formatted : spellOutControls(JSON.stringify(formatted));
 }
