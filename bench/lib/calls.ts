@@ -5,7 +5,7 @@ import { median, spread } from './statistics.ts';
 
 const ROUNDS = 5;
 const WARM_UP_SECONDS = 5;
-const UNLIMITED = { callsPerMinute: 1e9, tokensPerHour: 1e9 };
+export const UNLIMITED = { callsPerMinute: 1e9, tokensPerHour: 1e9 };
 
 export async function newestSeq(tenant: TestTenant): Promise<number> {
   return ((await tenant.admin.get('audit?order=desc&limit=1')) as { items: { seq: number }[] }).items[0]!.seq;

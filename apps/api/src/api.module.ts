@@ -8,11 +8,12 @@ import { ProblemFilter } from './http/problem.filter.ts';
 import { StoredInterceptor } from './http/stored.interceptor.ts';
 import { validationPipe } from './http/validation.pipe.ts';
 import { ServersModule } from './servers/servers.module.ts';
+import { SinksModule } from './sinks/sinks.module.ts';
 import { TenantsModule } from './tenants/tenants.module.ts';
 import { ToolsModule } from './tools/tools.module.ts';
 
 @Module({
-  imports: [TenantsModule, ServersModule, ToolsModule, AccessModule, AuditModule],
+  imports: [TenantsModule, ServersModule, ToolsModule, AccessModule, AuditModule, SinksModule],
   providers: [
     Authenticator,
     { provide: APP_GUARD, useClass: PermissionGuard },

@@ -4,7 +4,12 @@ import { Embedder } from './embedding/embedder.ts';
 import { Indexer } from './indexing/indexer.ts';
 import { ListingPublisher } from './indexing/listing-publisher.ts';
 import { ServerProbe } from './indexing/server-probe.ts';
+import { Pruner } from './retention/pruner.ts';
+import { Deliverer } from './sinks/deliverer.ts';
+import { OpenTransports } from './sinks/open-transports.ts';
 import { Watchers } from './watching/watchers.ts';
 
-@Module({ providers: [Sealer, Embedder, Indexer, ListingPublisher, ServerProbe, Watchers] })
+@Module({
+  providers: [Sealer, Pruner, Embedder, Indexer, ListingPublisher, ServerProbe, Watchers, Deliverer, OpenTransports],
+})
 export class WorkerModule {}

@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto';
+import { LIMITS, Problem, SinkOptions, type SinkSecrets, type SinkSpec } from '@sluice/contracts';
+import type { SinkRow } from '@sluice/database';
+import type { TenantKeys } from '@sluice/secrets';
+import { newSigningSecret, openSinkSecrets, sealSinkSecrets } from '@sluice/sinks';
+import type { ChangeScope } from '@sluice/tenancy';
+import { isSameJson } from '../http/same-json.ts';
+import { AFRESH, newestSeq, placeBefore } from './sink-rows.ts';
+
+interface Saving {
+  readonly name: string;
+  readonly spec: SinkSpec;
+  readonly current: SinkRow | null;
+  readonly keys: TenantKeys;
+}
+
+/** Returns the signing secret, if this made one. */
+export async function saveSink(scope: ChangeScope, { name, spec, current, keys }: Saving): Promise<string | undefined> {
+  const options = SinkOptions.parse(spec);
+  const kept =
+    current && isSameReceiver(SinkOptions.parse(current.options), options) ? openSinkSecrets(keys, current) : {};
+  const made = spec.type === 'webhook' && !kept.signingSecret ? newSigningSecret() : undefined;
+  const secrets: SinkSecrets = {
+    ...kept,
+    ...(spec.headers && { headers: spec.headers }),
+    ...(spec.token && { token: spec.token }),
+    ...(made && { signingSecret: made }),
+  };
+  const paused = spec.paused ?? current?.paused ?? false;
+  if (current && isSameJson([current.options, kept, current.paused], [options, secrets, paused])) return undefined;
+
+  const tenantId = scope.tenant.id;
+  const id = current?.id ?? randomUUID();
+  const data = { options, secrets: sealSinkSecrets(keys, id, secrets), paused, revision: scope.version };
+  if (current) await scope.tx.sink.updateMany({ where: { tenantId, id }, data: { ...data, ...AFRESH } });
+  else {
+    await requireRoom(scope);
+    await scope.tx.sink.create({ data: { tenantId, id, name, ...data, ...(await firstPlace(scope, spec)) } });
+  }
+  const { type, format, filter = null } = options;
+  scope.record(`admin.sink.${current ? 'update' : 'create'}`, {
+    target: `sinks/${name}`,
+    detail: { type, origin: originOf(options), format, filter, paused, fromSeq: (!current && spec.fromSeq) || null },
+  });
+  return made;
+}
+
+/** Without the path and the query, which may hold a secret. `URL.origin` knows only the web's schemes. */
+function originOf({ url }: SinkOptions): string {
+  const { protocol, host } = new URL(url);
+  return host ? `${protocol}//${host}` : protocol;
+}
+
+function isSameReceiver(a: SinkOptions, b: SinkOptions): boolean {
+  return a.type === b.type && originOf(a) === originOf(b);
+}
+
+async function requireRoom({ tx, tenant }: ChangeScope): Promise<void> {
+  if ((await tx.sink.count({ where: { tenantId: tenant.id } })) >= LIMITS.sinksPerTenant) {
+    throw Problem.at('name', 'request.invalid', `A tenant may have ${LIMITS.sinksPerTenant} sinks.`);
+  }
+}
+
+/** The record of the creation has no number yet. The worker looks for it after the newest that has one. */
+async function firstPlace({ tx, tenant }: ChangeScope, { fromSeq }: SinkSpec) {
+  if (fromSeq !== undefined) return placeBefore(tx, tenant.id, fromSeq);
+  return { deliveredSeq: await newestSeq(tx, tenant.id), startsAt: new Date() };
+}

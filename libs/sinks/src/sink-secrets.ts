@@ -1,0 +1,41 @@
+import { randomBytes } from 'node:crypto';
+import { recordable } from '@sluice/audit';
+import { SinkOptions, type SinkSecrets, type SinkTarget } from '@sluice/contracts';
+import { maskSecrets, type TenantKeys } from '@sluice/secrets';
+
+export const SIGNING_PREFIX = 'whsec_';
+const LONGEST_ERROR = 500;
+
+interface SealedSink {
+  readonly id: string;
+  readonly options: unknown;
+  readonly secrets: Uint8Array;
+}
+
+export function newSigningSecret(): string {
+  return SIGNING_PREFIX + randomBytes(32).toString('base64');
+}
+
+export function sealSinkSecrets(keys: TenantKeys, id: string, secrets: SinkSecrets): Buffer<ArrayBuffer> {
+  return keys.storage.seal(JSON.stringify(secrets), `sink/${id}`);
+}
+
+export function openSinkSecrets(keys: TenantKeys, { id, secrets }: SealedSink): SinkSecrets {
+  return JSON.parse(keys.storage.open(secrets, `sink/${id}`).toString()) as SinkSecrets;
+}
+
+export function openSink(keys: TenantKeys, sink: SealedSink): SinkTarget {
+  return { ...SinkOptions.parse(sink.options), ...openSinkSecrets(keys, sink) };
+}
+
+/** Makes a receiver's words fit to be stored and shown. They may quote what it was sent. */
+export function showable(text: string, { headers = {}, token, signingSecret, retiring }: SinkSecrets): string {
+  const secrets = [...Object.values(headers), token, signingSecret, retiring?.secret];
+  return recordable(
+    maskSecrets(
+      text,
+      secrets.filter((secret) => secret !== undefined),
+    ),
+    LONGEST_ERROR,
+  );
+}

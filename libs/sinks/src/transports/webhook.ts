@@ -1,0 +1,96 @@
+import { createHmac, hash } from 'node:crypto';
+import { LIMITS, type SinkTarget } from '@sluice/contracts';
+import type { Egress } from '@sluice/egress';
+import { formatEvent, isCheckpoint, type SinkEvent } from '../formats/index.ts';
+import { showable, SIGNING_PREFIX } from '../sink-secrets.ts';
+import type { Batch, Delivery, Transport } from '../transport.ts';
+import { post, type PostResult } from './post.ts';
+
+const GONE = 410;
+const TOO_LARGE = 413;
+
+/** Standard Webhooks, with `v1` signatures. */
+export class Webhook implements Transport {
+  private readonly closed = new AbortController();
+  /** What is known of the parts of a batch that had to be split, so that its retry goes on where it failed. */
+  private readonly parts = new Map<string, Delivery | 'split'>();
+
+  constructor(
+    private readonly target: SinkTarget,
+    private readonly egress: Egress,
+    /** Differs for each replay, which the receiver must not take for a retry. */
+    private readonly stream: string,
+  ) {}
+
+  async send({ records, checkpoints }: Batch): Promise<Delivery> {
+    const delivery = await this.sendPart([...records, ...checkpoints], Date.now() + LIMITS.receiverTimeoutMs);
+    if (delivery.status === 'delivered') this.parts.clear();
+    return delivery;
+  }
+
+  close(): Promise<void> {
+    this.closed.abort();
+    return Promise.resolve();
+  }
+
+  private async sendPart(events: readonly SinkEvent[], deadlineMs: number): Promise<Delivery> {
+    const format = (event: SinkEvent) => formatEvent(event, this.target.format);
+    const body = JSON.stringify({
+      records: events.filter((event) => !isCheckpoint(event)).map(format),
+      checkpoints: events.filter(isCheckpoint).map(format),
+    });
+    const id = `msg_${hash('sha256', this.stream + body).slice(0, 32)}`;
+
+    let verdict = this.parts.get(id);
+    if (!verdict) {
+      if (Date.now() > deadlineMs) return { status: 'retry', error: 'The receiver takes only small parts, slowly.' };
+      const headers = this.headersFor(id, body);
+      const answer = await post(this.egress, {
+        url: new URL(this.target.url),
+        headers,
+        body,
+        signal: this.closed.signal,
+      });
+      verdict = this.judge(answer, events);
+      if (verdict === 'split' || verdict.status === 'delivered') this.parts.set(id, verdict);
+    }
+    return verdict === 'split' ? this.sendHalves(events, deadlineMs) : verdict;
+  }
+
+  private async sendHalves(events: readonly SinkEvent[], deadlineMs: number): Promise<Delivery> {
+    const middle = Math.floor(events.length / 2);
+    const first = await this.sendPart(events.slice(0, middle), deadlineMs);
+    if (first.status !== 'delivered') return first;
+    const second = await this.sendPart(events.slice(middle), deadlineMs);
+    return second.status === 'delivered' ? { ...second, rejected: [...first.rejected, ...second.rejected] } : second;
+  }
+
+  private judge(answer: PostResult, events: readonly SinkEvent[]): Delivery | 'split' {
+    if (!answer.answered) return { status: 'retry', error: answer.error };
+    const { status, text, retryAfterMs } = answer;
+    if (status >= 200 && status < 300) return { status: 'delivered', rejected: [] };
+    const error = `HTTP ${status} ${showable(text, this.target)}`.trim();
+    if (status === GONE) return { status: 'stop', error };
+    if (status !== TOO_LARGE) return { status: 'retry', error, retryAfterMs };
+    if (events.length > 1) return 'split';
+    const records = events.filter((event) => !isCheckpoint(event));
+    return { status: 'delivered', rejected: records.map(({ seq }) => ({ seq, reason: error })) };
+  }
+
+  private headersFor(id: string, body: string): Record<string, string> {
+    const { headers = {}, signingSecret, retiring } = this.target;
+    const timestamp = String(Math.floor(Date.now() / 1000));
+    const secrets = [signingSecret, retiring && retiring.untilMs > Date.now() ? retiring.secret : undefined];
+    const signatures = secrets
+      .filter((secret) => secret !== undefined)
+      .map((secret) => Buffer.from(secret.slice(SIGNING_PREFIX.length), 'base64'))
+      .map((key) => `v1,${createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64')}`);
+    return {
+      ...Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
+      'content-type': 'application/json',
+      'webhook-id': id,
+      'webhook-timestamp': timestamp,
+      'webhook-signature': signatures.join(' '),
+    };
+  }
+}

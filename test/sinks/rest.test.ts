@@ -1,0 +1,111 @@
+import { query } from '@sluice/testing';
+import { describe, expect, it } from 'vitest';
+import { problemOf } from '../api/problem.ts';
+import { useSharedStack } from '../use-stack.ts';
+import { startReceiver, statusWhen } from './webhook-receiver.ts';
+
+const stack = useSharedStack();
+const start = (answer) => Promise.all([stack.tenant(), startReceiver(stack, answer)]);
+const headers = { Authorization: 'Bearer hush-hush-hush' };
+
+describe.concurrent('sinks over REST', () => {
+  it('show a signing secret once, and no secret anywhere else, even when the receiver quotes it', async () => {
+    const [tenant, receiver] = await start(() => 401);
+    const made = await tenant.admin.send('PUT', 'sinks/siem', { ...receiver.spec, headers });
+    const again = await tenant.admin.send('PUT', 'sinks/siem', receiver.spec);
+    const { lastError } = await statusWhen(tenant, 'siem', ({ state }) => state === 'retrying');
+
+    expect([made.status, again.status]).toEqual([201, 200]);
+    expect(made.body).toMatchObject({ secret: expect.stringMatching(/^whsec_/), secretNames: ['Authorization'] });
+    expect(again.headers.get('etag')).toBe(made.headers.get('etag'));
+    expect(lastError).toBe('HTTP 401 You sent [secret]');
+    const stored = "SELECT s::text, encode(secrets, 'escape') FROM sinks s WHERE tenant_id = $1";
+    const elsewhere = JSON.stringify([
+      again.body,
+      await tenant.admin.post('sinks/siem/test'),
+      await tenant.admin.all('sinks'),
+      await tenant.records(),
+      await query(stack.databaseUrl, stored, [tenant.id]),
+    ]);
+    expect(elsewhere).not.toMatch(/hush|whsec_/);
+  });
+
+  it('keep omitted secrets at the same origin, and at no other', async () => {
+    const [[tenant, receiver], other] = await Promise.all([start(), startReceiver(stack)]);
+    const put = (spec) => tenant.admin.put('sinks/siem', spec);
+    const first = await put({ ...receiver.spec, headers, paused: true });
+    const moved = await put({ ...receiver.spec, url: `${receiver.spec.url}/new` });
+    await tenant.admin.post('sinks/siem/test');
+    const left = await put(other.spec);
+    await tenant.admin.post('sinks/siem/test');
+
+    expect([moved.secret, moved.paused]).toEqual([undefined, true]);
+    expect(receiver.requests[0].headers.authorization).toBe(headers.Authorization);
+    expect(other.requests[0].headers.authorization).toBeUndefined();
+    expect(left.secret).toMatch(/^whsec_/);
+    expect(left.secret).not.toBe(first.secret);
+  });
+
+  it('test with a made-up record, and leave the sink as it was', async () => {
+    const [tenant, receiver] = await start();
+    const { status } = await tenant.admin.put('sinks/siem', { ...receiver.spec, paused: true });
+    expect(await tenant.admin.post('sinks/siem/test')).toMatchObject({ ok: true, error: null });
+    receiver.answer = () => 500;
+    expect(await tenant.admin.post('sinks/siem/test')).toMatchObject({
+      ok: false,
+      error: expect.stringMatching(/500/),
+    });
+
+    expect(receiver.records).toMatchObject([{ kind: 'sink.test', seq: 0 }]);
+    expect((await tenant.admin.get('sinks/siem')).status).toMatchObject({
+      deliveredSeq: status.deliveredSeq,
+      lastError: null,
+    });
+  });
+
+  it('send the log nowhere for someone who may not read it', async () => {
+    const [tenant, { spec }] = await start();
+    await tenant.admin.put('sinks/siem', spec);
+    const writer = tenant.admin.as((await tenant.agent({ permissions: ['sinks:write'] })).key);
+    const answer = async (...request) => problemOf(await writer.send(...request));
+
+    expect(await answer('PUT', 'sinks/mine', spec)).toBe('403 permission.escalation url');
+    expect(await answer('POST', 'sinks/siem/replay', { fromSeq: 1 })).toBe('403 permission.escalation fromSeq');
+    expect(await answer('POST', 'sinks/siem/pause')).toBe('200');
+    expect(await answer('DELETE', 'sinks/siem')).toBe('204');
+    expect(await answer('DELETE', 'sinks/siem')).toBe('404 resource.not_found');
+  });
+
+  it('leave file sinks to the operator', async () => {
+    const [tenant, { spec }] = await start();
+    const file = { type: 'file', url: 'stdout:', paused: true };
+    await tenant.operator.put('sinks/host', file);
+
+    for (const request of [
+      ['PUT', 'sinks/mine', file],
+      ['PUT', 'sinks/host', spec],
+      ['POST', 'sinks/host/resume'],
+      ['POST', 'sinks/host/test'],
+      ['DELETE', 'sinks/host'],
+    ]) {
+      expect(problemOf(await tenant.admin.send(...request))).toBe('403 permission.denied type');
+    }
+  });
+
+  it('name the field that is wrong', async () => {
+    const [tenant, { spec }] = await start();
+    const { host } = new URL(spec.url);
+    for (const [change, problem] of [
+      [{ url: stack.sluice.url }, '422 egress.denied url'],
+      [{ type: 'syslog', url: `tcp://127.0.0.1:${stack.sluice.port}` }, '422 egress.denied url'],
+      [{ url: 'stdout:' }, '400 request.invalid url'],
+      [{ url: `http://user:password@${host}` }, '400 request.invalid url'],
+      [{ type: 'syslog', url: 'tcp://127.0.0.1' }, '400 request.invalid url'],
+      [{ token: 'for-splunk' }, '400 request.invalid token'],
+      [{ filter: { decision: 'maybe' } }, '400 request.invalid filter.decision'],
+      [{ fromSeq: 1000 }, '400 request.invalid fromSeq'],
+    ]) {
+      expect(problemOf(await tenant.admin.send('PUT', 'sinks/siem', { ...spec, ...change }))).toBe(problem);
+    }
+  });
+});
