@@ -18,7 +18,19 @@ export default defineConfig({
     isolate: false,
     projects: [
       { extends: true, test: { name: 'unit', include: ['{apps,libs}/*/test/**/*.test.ts'] } },
-      { extends: true, test: { name: 'e2e', include: ['test/**/*.test.ts'], globalSetup: 'test/global-setup.ts' } },
+      {
+        extends: true,
+        test: { name: 'e2e', include: ['test/!(console)/**/*.test.ts'], globalSetup: 'test/global-setup.ts' },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'console',
+          include: ['test/console/*.test.ts'],
+          globalSetup: 'test/global-setup.ts',
+          testTimeout: 120_000,
+        },
+      },
     ],
   },
 });

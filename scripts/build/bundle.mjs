@@ -9,7 +9,7 @@ const IS_PACKING = ['pack', 'publish'].includes(process.env.npm_command);
 export const bundle = {
   name: 'bundle',
   inputs: [
-    ...PROJECT_FOLDERS.map((folder) => join(folder, 'src')),
+    ...PROJECT_FOLDERS.filter((folder) => folder !== 'apps/console').map((folder) => join(folder, 'src')),
     'package.json',
     'package-lock.json',
     'rolldown.config.mjs',
@@ -42,7 +42,7 @@ function replace({ fileName, code, source }) {
 }
 
 function removeAllBut(files) {
-  const current = new Set(files.map(({ fileName }) => fileName));
+  const current = new Set(['console', ...files.map(({ fileName }) => fileName)]);
   for (const name of readdirSync(DIST)) {
     if (!current.has(name)) rmSync(join(DIST, name), { recursive: true, force: true });
   }

@@ -7,7 +7,8 @@ import { useStack } from '../use-stack.ts';
 import { problemOf } from './problem.ts';
 
 /** Open to anyone, or guarded by the gateway. A route that is neither here nor declared fails the walk. */
-const OUTSIDE_REST = /^\/(healthz|readyz|openapi\.json|docs(\/.*)?|mcp\/.*)$/;
+const OUTSIDE_REST = /^\/(healthz|readyz|openapi\.json|docs(\/.*)?|mcp\/.*|sign-in|(assets|t|operator)\/\*|)$/;
+const OPEN_TO_ANYONE = ['GET /v1/session', 'POST /v1/session', 'DELETE /v1/session'];
 
 const stack = useStack({ env: { NODE_OPTIONS: `--import=${new URL('print-routes.mjs', import.meta.url).href}` } });
 
@@ -41,9 +42,11 @@ describe('every route', () => {
   it('opens to its declared permission, in its own tenant, and to nothing else', async () => {
     const [tenant, other] = await Promise.all([stack.tenant(), stack.tenant()]);
     const [only, allBut] = [{}, { operator: tenant.admin.token }];
-    for (const permission of new Set(routes.map(({ operation }) => operation?.['x-permission']))) {
-      expect([...PERMISSIONS, 'operator']).toContain(permission);
-      if (permission === 'operator') continue;
+    only.member = (await keyWith(tenant, [])).token;
+    const guarded = routes.filter(({ method, path }) => !OPEN_TO_ANYONE.includes(`${method} ${path}`));
+    for (const permission of new Set(guarded.map(({ operation }) => operation?.['x-permission']))) {
+      expect([...PERMISSIONS, 'operator', 'member']).toContain(permission);
+      if (!PERMISSIONS.includes(permission)) continue;
       only[permission] = (await keyWith(tenant, [permission])).token;
       allBut[permission] = (
         await keyWith(
@@ -53,18 +56,18 @@ describe('every route', () => {
       ).token;
     }
 
-    for (const { method, path, operation } of routes) {
+    for (const { method, path, operation } of guarded) {
       const permission = operation['x-permission'];
       const url = path
         .slice(1)
         .replace('{tenant}', tenant.name)
         .replaceAll(/\{\w+\}/g, randomUUID());
       const tryWith = async (token) => problemOf(await new Rest(stack.sluice.url, token).send(method, url));
-      const tokens = ['', `${tenant.admin.token}x`, allBut[permission], other.admin.token];
+      const tokens = ['', `${tenant.admin.token}x`, allBut[permission] ?? '', other.admin.token];
       expect(await Promise.all(tokens.map(tryWith)), `${method} ${path}`).toEqual([
         '401 auth.required',
         '401 auth.invalid',
-        '403 permission.denied',
+        permission === 'member' ? '401 auth.required' : '403 permission.denied',
         path.includes('{tenant}') ? '404 resource.not_found' : '403 permission.denied',
       ]);
       if (permission === 'operator') continue;

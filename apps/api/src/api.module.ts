@@ -1,9 +1,8 @@
 import { Module } from '@nestjs/common';
-import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR, APP_PIPE } from '@nestjs/core';
+import { APP_FILTER, APP_INTERCEPTOR, APP_PIPE } from '@nestjs/core';
 import { AccessModule } from './access/access.module.ts';
 import { AuditModule } from './audit/audit.module.ts';
-import { Authenticator } from './auth/authenticator.ts';
-import { PermissionGuard } from './auth/permission.guard.ts';
+import { AuthModule } from './auth/auth.module.ts';
 import { ProblemFilter } from './http/problem.filter.ts';
 import { StoredInterceptor } from './http/stored.interceptor.ts';
 import { validationPipe } from './http/validation.pipe.ts';
@@ -13,10 +12,8 @@ import { TenantsModule } from './tenants/tenants.module.ts';
 import { ToolsModule } from './tools/tools.module.ts';
 
 @Module({
-  imports: [TenantsModule, ServersModule, ToolsModule, AccessModule, AuditModule, SinksModule],
+  imports: [AuthModule, TenantsModule, ServersModule, ToolsModule, AccessModule, AuditModule, SinksModule],
   providers: [
-    Authenticator,
-    { provide: APP_GUARD, useClass: PermissionGuard },
     { provide: APP_PIPE, useValue: validationPipe },
     { provide: APP_INTERCEPTOR, useClass: StoredInterceptor },
     { provide: APP_FILTER, useClass: ProblemFilter },

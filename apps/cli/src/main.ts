@@ -41,6 +41,11 @@ program
   .action(async (file: string, flags: VerifyFlags) => (await import('./audit/verify.ts')).verifyLog(file, flags));
 
 program
+  .command('openapi')
+  .description('print the OpenAPI document of the REST routes')
+  .action(async () => (await import('./print-openapi.ts')).printOpenApi());
+
+program
   .command('bridge-child', { hidden: true })
   .action(async () => (await import('./bridge/bridge-child.ts')).runBridgeChild());
 

@@ -12,3 +12,4 @@ export * from './discovery.ts';
 export * from './checkpoint.ts';
 export * from './sinks.ts';
 export * from './usage.ts';
+export * from './sessions.ts';

@@ -25,6 +25,8 @@ export const LIMITS = {
   suggestions: 5,
   queryLength: 2_000,
   searchResults: 20,
+  sessionMs: 43_200_000,
+  signInLinkMs: 3_600_000,
   payloadLength: 262_144,
   auditFollowers: 50,
   sinkGraceDays: 7,

@@ -1,14 +1,18 @@
 import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 
-const KEY_SECRET = /^slk_([0-9a-f]{8})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{12})[\w-]{43}$/;
+const PREFIXES = { key: 'slk_', session: 'sls_', link: 'sll_' } as const;
+export type SecretKind = keyof typeof PREFIXES;
 
-/** A key's secret names its tenant, so that finding the key needs no read across tenants. */
-export function newKeySecret(tenantId: string): string {
-  return `slk_${tenantId.replaceAll('-', '')}${randomBytes(32).toString('base64url')}`;
+const AFTER_PREFIX = /^([0-9a-f]{8})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{12})[\w-]{43}$/;
+
+/** A secret names its tenant, so that finding what it stands for needs no read across tenants. */
+export function newSecret(kind: SecretKind, tenantId: string): string {
+  return `${PREFIXES[kind]}${tenantId.replaceAll('-', '')}${randomBytes(32).toString('base64url')}`;
 }
 
-export function tenantOfKeySecret(secret: string): string | undefined {
-  return KEY_SECRET.exec(secret)?.slice(1).join('-');
+export function tenantOfSecret(kind: SecretKind, secret: string): string | undefined {
+  const prefix = PREFIXES[kind];
+  return secret.startsWith(prefix) ? AFTER_PREFIX.exec(secret.slice(prefix.length))?.slice(1).join('-') : undefined;
 }
 
 /** With 256 random bits in the secret, a slow hash would add nothing. */

@@ -1,14 +1,6 @@
 import { inspect } from 'node:util';
 import { describe, expect, it } from 'vitest';
-import {
-  bearerOf,
-  isSameSecret,
-  Keyring,
-  maskSecrets,
-  newKeySecret,
-  SecretKey,
-  tenantOfKeySecret,
-} from '../src/index.ts';
+import { bearerOf, isSameSecret, Keyring, maskSecrets, newSecret, SecretKey, tenantOfSecret } from '../src/index.ts';
 
 describe('a sealed value', () => {
   const key = SecretKey.generate();
@@ -59,16 +51,17 @@ describe('a key', () => {
 
 describe('a key’s secret', () => {
   const tenantId = '0199c0de-0000-7000-8000-00000000abcd';
-  const secret = newKeySecret(tenantId);
+  const secret = newSecret('key', tenantId);
 
   it('names its tenant, if it is whole', () => {
-    expect(tenantOfKeySecret(secret)).toBe(tenantId);
-    for (const broken of [secret.slice(0, -1), `${secret}\n`, '']) expect(tenantOfKeySecret(broken)).toBeUndefined();
+    expect(tenantOfSecret('key', secret)).toBe(tenantId);
+    for (const broken of [secret.slice(0, -1), `${secret}\n`, ''])
+      expect(tenantOfSecret('key', broken)).toBeUndefined();
   });
 
   it('is read from a bearer header, and equals only itself', () => {
     expect([`bearer  ${secret}`, `Basic ${secret}`, 'Bearer '].map(bearerOf)).toEqual([secret, undefined, undefined]);
-    expect([secret, newKeySecret(tenantId), ''].map((given) => isSameSecret(given, secret))).toEqual([
+    expect([secret, newSecret('key', tenantId), ''].map((given) => isSameSecret(given, secret))).toEqual([
       true,
       false,
       false,

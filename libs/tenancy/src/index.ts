@@ -10,3 +10,4 @@ export type { CatalogServer, Snapshot } from './snapshots/snapshot.ts';
 export * from './snapshots/snapshots.ts';
 export * from './tenant-writer.ts';
 export * from './servers/load-tools.ts';
+export * from './access/passes.ts';

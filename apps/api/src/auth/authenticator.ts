@@ -4,11 +4,16 @@ import { Name, PERMISSIONS, Problem } from '@sluice/contracts';
 import { Database, type TenantRow, type Transaction } from '@sluice/database';
 import { permissionsOf } from '@sluice/policy';
 import { Settings } from '@sluice/runtime';
-import { hashSecret, isSameSecret, tenantOfKeySecret } from '@sluice/secrets';
+import { bearerOf, hashSecret, isSameSecret, tenantOfSecret } from '@sluice/secrets';
 import { type Credential, isUsable, loadAccessRules, OPERATOR_TENANT, readCredential } from '@sluice/tenancy';
-import type { Actor } from './actor.ts';
+import type { Actor, AuthenticatedRequest } from './actor.ts';
+import { sessionCookieOf } from './session-cookie.ts';
+import { type Holder, SessionStore } from './session-store.ts';
 
 export type Authenticated = Omit<Actor, 'confirm'>;
+
+/** What a request claims to be, before the key is looked up. */
+type Claim = Holder | { readonly tenantId: string; readonly hash: string };
 
 const LAST_USE_PRECISION_MS = 60_000;
 
@@ -18,21 +23,43 @@ export class Authenticator {
   constructor(
     private readonly database: Database,
     private readonly settings: Settings,
+    private readonly sessions: SessionStore,
   ) {}
 
-  async actorOf(secret: string | undefined, tenantName: string | undefined, sourceIp: string): Promise<Authenticated> {
-    if (secret === undefined) {
-      throw new Problem('auth.required', 'Send the operator token or a key as "Authorization: Bearer SECRET".');
-    }
-    if (isSameSecret(secret, this.settings.operatorToken)) return this.operator(tenantName, sourceIp);
+  /** By its bearer value or, if it has none, by the console's cookie. */
+  async actorOf(request: AuthenticatedRequest): Promise<Authenticated> {
+    const bearer = bearerOf(request.headers.authorization);
+    if (bearer !== undefined) return this.resolve(this.claimOf(bearer), request);
+    const cookie = sessionCookieOf(request, this.settings);
+    if (cookie !== undefined) return this.resolve(await this.sessions.holderOf('session', cookie), request);
+    throw new Problem('auth.required', 'Send the operator token or a key as "Authorization: Bearer SECRET".');
+  }
 
-    const tenantId = tenantOfKeySecret(secret);
-    const found = tenantId && (await this.database.withTenant(tenantId, (tx) => findKey(tx, tenantId, secret)));
+  /** By what was typed into the sign-in page, or stood in a link. */
+  async signingIn(secret: string, request: AuthenticatedRequest): Promise<Authenticated> {
+    if (!tenantOfSecret('link', secret)) return this.resolve(this.claimOf(secret), request);
+    const holder = await this.sessions.holderOf('link', secret);
+    if (!holder) throw new Problem('auth.invalid', 'This link has expired or has been used.');
+    return this.resolve(holder, request);
+  }
+
+  private claimOf(secret: string): Claim | undefined {
+    if (isSameSecret(secret, this.settings.operatorToken)) return 'operator';
+    const tenantId = tenantOfSecret('key', secret);
+    return tenantId === undefined ? undefined : { tenantId, hash: hashSecret(secret) };
+  }
+
+  private async resolve(
+    claim: Claim | undefined,
+    { params, ip: sourceIp }: AuthenticatedRequest,
+  ): Promise<Authenticated> {
+    if (claim === 'operator') return this.operator(params.tenant, sourceIp);
+    const found = claim && (await this.database.withTenant(claim.tenantId, (tx) => findKey(tx, claim)));
     if (!found)
       throw new Problem('auth.invalid', 'The key is unknown, revoked or expired, or is for one MCP endpoint only.');
 
     const { tenant, credential } = found;
-    if (tenantName !== undefined && tenantName !== tenant.name) throw Problem.notFound('tenant', tenantName);
+    if (params.tenant !== undefined && params.tenant !== tenant.name) throw Problem.notFound('tenant', params.tenant);
     if (tenant.suspended) throw new Problem('tenant.suspended', 'This tenant is suspended.');
     return {
       tenant: { id: tenant.id, name: tenant.name },
@@ -58,11 +85,11 @@ export class Authenticator {
 
 async function findKey(
   tx: Transaction,
-  tenantId: string,
-  secret: string,
+  claim: Exclude<Claim, 'operator'>,
 ): Promise<{ tenant: TenantRow; credential: Credential } | undefined> {
-  const key = await tx.key.findUnique({
-    where: { tenantId_hash: { tenantId, hash: hashSecret(secret) } },
+  const { tenantId } = claim;
+  const key = await tx.key.findFirst({
+    where: 'hash' in claim ? claim : { tenantId, id: claim.keyId },
     include: { principal: true },
   });
   const tenant = key?.principal && (await tx.tenant.findUnique({ where: { id: tenantId } }));

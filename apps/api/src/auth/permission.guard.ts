@@ -1,7 +1,6 @@
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import { Problem } from '@sluice/contracts';
-import { bearerOf } from '@sluice/secrets';
 import type { AuthenticatedRequest } from './actor.ts';
 import { type Authenticated, Authenticator } from './authenticator.ts';
 import { REQUIREMENT, type Requirement } from './requires.decorator.ts';
@@ -16,6 +15,7 @@ export class PermissionGuard implements CanActivate {
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const requirement = this.reflector.get<Requirement | undefined>(REQUIREMENT, context.getHandler());
     if (!requirement) throw new Problem('permission.denied', 'This route declares no permission, so it is closed.');
+    if (requirement === 'nothing') return true;
 
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
     const confirm = async () => void (await this.admit(request, requirement));
@@ -23,13 +23,14 @@ export class PermissionGuard implements CanActivate {
     return true;
   }
 
-  private async admit(request: AuthenticatedRequest, requirement: Requirement): Promise<Authenticated> {
-    const secret = bearerOf(request.headers.authorization);
-    const actor = await this.authenticator.actorOf(secret, request.params.tenant, request.ip);
-    if (requirement === 'operator' && !actor.isOperator) {
-      throw new Problem('permission.denied', 'Only the operator may do this.');
-    }
-    if (requirement !== 'operator' && !actor.permissions.includes(requirement)) {
+  private async admit(
+    request: AuthenticatedRequest,
+    requirement: Exclude<Requirement, 'nothing'>,
+  ): Promise<Authenticated> {
+    const actor = await this.authenticator.actorOf(request);
+    if (requirement === 'operator') {
+      if (!actor.isOperator) throw new Problem('permission.denied', 'Only the operator may do this.');
+    } else if (requirement !== 'member' && !actor.permissions.includes(requirement)) {
       throw new Problem('permission.denied', `This needs the permission ${requirement}.`);
     }
     return actor;

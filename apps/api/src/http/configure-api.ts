@@ -2,6 +2,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { Settings } from '@sluice/runtime';
 import { acceptJsonBodies } from './json-bodies.ts';
 import { serveOpenApi } from './openapi.ts';
+import { serveConsole } from './serve-console.ts';
 
 /** What the api needs of the application before it starts. */
 export function configureApi(app: NestFastifyApplication): void {
@@ -14,4 +15,5 @@ export function configureApi(app: NestFastifyApplication): void {
     done();
   });
   serveOpenApi(app, app.get(Settings));
+  serveConsole(fastify, app.get(Settings));
 }

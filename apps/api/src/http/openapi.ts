@@ -1,4 +1,4 @@
-import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { PRODUCT } from '@sluice/contracts';
 import type { Settings } from '@sluice/runtime';
@@ -6,41 +6,39 @@ import { PROBLEM_TYPE } from './send-problem.ts';
 
 const TENANT_PARAMETER = { name: 'tenant', in: 'path', required: true, schema: { type: 'string' } } as const;
 
-/** `/openapi.json` and `/docs`, both made from the routes' own schemas on first use. */
-export function serveOpenApi(app: NestFastifyApplication, settings: Settings): void {
-  const config = new DocumentBuilder()
-    .setTitle(PRODUCT.title)
-    .setDescription('Administers tenants, their servers and access, and reads their audit logs.')
-    .setVersion(PRODUCT.version)
-    .addServer(settings.publicUrl)
-    .addBearerAuth({ type: 'http', bearerFormat: 'The operator token, or a key' })
-    .build();
-
-  function describe(): OpenAPIObject {
-    const document = SwaggerModule.createDocument(app, config, {
-      operationIdFactory: (controller, method) => `${controller.replace(/Controller$/, '')}_${method}`,
-    });
-    for (const [path, item] of Object.entries(document.paths)) {
-      for (const operation of [item.get, item.put, item.post, item.patch, item.delete]) {
-        // Nest gives every answer of a route the same media type.
-        const problem = operation?.responses.default;
-        if (problem && 'content' in problem)
-          problem.content = { [PROBLEM_TYPE]: problem.content!['application/json']! };
-      }
-      // The guard reads the tenant, so no handler declares it.
-      if (path.includes('{tenant}')) item.parameters = [TENANT_PARAMETER];
-    }
-    allowNullInEnums(document.components);
-    return document;
-  }
-
-  SwaggerModule.setup('docs', app, describe, {
+/** `/openapi.json` and `/docs`, both made on first use. */
+export function serveOpenApi(app: INestApplication, settings: Settings): void {
+  SwaggerModule.setup('docs', app, () => ({ ...describeApi(app), servers: [{ url: settings.publicUrl }] }), {
     jsonDocumentUrl: 'openapi.json',
     raw: ['json'],
     customSiteTitle: `${PRODUCT.title} REST API`,
     // The default would send the document's URL to an outside validator.
     swaggerOptions: { validatorUrl: null },
   });
+}
+
+/** From the routes' own schemas. */
+export function describeApi(app: INestApplication): OpenAPIObject {
+  const config = new DocumentBuilder()
+    .setTitle(PRODUCT.title)
+    .setDescription('Administers tenants, their servers and access, and reads their audit logs.')
+    .setVersion(PRODUCT.version)
+    .addBearerAuth({ type: 'http', bearerFormat: 'The operator token, or a key' })
+    .build();
+  const document = SwaggerModule.createDocument(app, config, {
+    operationIdFactory: (controller, method) => `${controller.replace(/Controller$/, '')}_${method}`,
+  });
+  for (const [path, item] of Object.entries(document.paths)) {
+    for (const operation of [item.get, item.put, item.post, item.patch, item.delete]) {
+      // Nest gives every answer of a route the same media type.
+      const problem = operation?.responses.default;
+      if (problem && 'content' in problem) problem.content = { [PROBLEM_TYPE]: problem.content!['application/json']! };
+    }
+    // The guard reads the tenant, so no handler declares it.
+    if (path.includes('{tenant}')) item.parameters = [TENANT_PARAMETER];
+  }
+  allowNullInEnums(document.components);
+  return document;
 }
 
 /** In OpenAPI 3.0 `nullable` does not widen an `enum`, so a generated client would reject the null. */

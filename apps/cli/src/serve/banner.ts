@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { SignInLink } from '@sluice/contracts';
 import { mcpUrl, type Settings } from '@sluice/runtime';
 import { type Demo, DEMO_TENANT } from '../demo/seed-demo.ts';
 import type { Configuration } from '../settings/configuration.ts';
@@ -11,11 +12,20 @@ const FIRST_CALL = {
   params: { name: 'everything__echo', arguments: { message: 'Hello, Sluice' } },
 };
 
-/** What a person needs in order to go on. Only the demo prints secrets, since other output tends to end up in logs. */
+export async function signInLink(localUrl: string, { operatorToken }: Settings): Promise<string> {
+  const response = await fetch(`${localUrl}/v1/sign-in-links`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${operatorToken}` },
+  });
+  return ((await response.json()) as SignInLink).url;
+}
+
+/** What a person needs in order to go on. Only the demo prints lasting secrets, since other output tends to end up in logs. */
 export function banner(
   { apps, dataDir, operatorToken }: Configuration,
   settings: Settings,
   demo: Demo | undefined,
+  link: string | undefined,
 ): string {
   const { publicUrl } = settings;
   const lines = [`Sluice is ready at ${publicUrl}${apps.size < 4 ? ` (${[...apps].join(', ')})` : ''}`];
@@ -23,6 +33,7 @@ export function banner(
   if (!apps.has('api')) return lines.join('\n');
 
   lines.push('');
+  row('Console', link ? `${link} (signs in once)` : `${publicUrl}/`);
   row('REST reference', `${publicUrl}/docs`);
   if (operatorToken) row('Operator token', 'from SLUICE_OPERATOR_TOKEN');
   else row('Operator token', demo ? settings.operatorToken : `in ${join(dataDir, OPERATOR_TOKEN_FILE)}`);

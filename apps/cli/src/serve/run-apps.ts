@@ -14,14 +14,15 @@ export async function runApps(
   // Imported only now, so that both threads load their code at once.
   const { startHttp } = await import('./start-http.ts');
   const { seedDemo } = await import('../demo/seed-demo.ts');
-  const { banner } = await import('./banner.ts');
+  const { banner, signInLink } = await import('./banner.ts');
   const markReady = await startHttp(configuration, installation, log, closers);
   await worker?.started;
 
   const { settings } = installation;
   const url = localUrl(configuration.host, configuration.port);
   const demo = configuration.demo ? await seedDemo(url, settings, configuration.dataDir) : undefined;
-  console.log(banner(configuration, settings, demo));
+  const signsIn = configuration.apps.has('api') && (demo !== undefined || settings.local);
+  console.log(banner(configuration, settings, demo, signsIn ? await signInLink(url, settings) : undefined));
   markReady();
   await Promise.race([stopping, worker?.ended ?? stopping]);
 }

@@ -1,6 +1,5 @@
 import type { CallerView } from '@sluice/policy';
-import { hashSecret } from '@sluice/secrets';
-import { type Credential, isUsable, type Snapshot } from '@sluice/tenancy';
+import { type Credential, credentialOf, isUsable, type Snapshot } from '@sluice/tenancy';
 
 /** What an HTTP request says of who sends it and where to. */
 export interface Visit {
@@ -21,7 +20,7 @@ export type Denial = 'credential' | 'suspended' | 'endpoint';
 
 /** Who a visitor is, according to one snapshot. */
 export function identify(visit: Visit, snapshot: Snapshot | undefined, nowMs: number): Caller | Denial {
-  const credential = visit.secret === undefined ? undefined : snapshot?.credentials.get(hashSecret(visit.secret));
+  const credential = visit.secret === undefined ? undefined : snapshot && credentialOf(visit.secret, snapshot, nowMs);
   if (!snapshot || !credential || !isUsable(credential, nowMs)) return 'credential';
   if (credential.endpoint !== undefined && credential.endpoint !== visit.endpoint) return 'credential';
   if (snapshot.suspended) return 'suspended';

@@ -1,0 +1,39 @@
+import createClient from 'openapi-fetch';
+import createHooks from 'openapi-react-query';
+import type { components, paths } from '../generated/api.ts';
+
+export type Schemas = components['schemas'];
+
+/** With no trailing slash. */
+export const BASE_URL = document.baseURI.replace(/\/$/, '');
+
+/** A request that failed: the api's problem, or one made for a network or a proxy that gave none. */
+export class ApiError extends Error {
+  constructor(readonly problem: Schemas['Problem']) {
+    super(problem.detail);
+  }
+}
+
+function unavailable(status: number): ApiError {
+  return new ApiError({
+    type: '',
+    title: '',
+    status,
+    code: 'service.unavailable',
+    detail: 'Sluice cannot be reached. Try again shortly.',
+  });
+}
+
+/** Typed by the OpenAPI document. Every failure is thrown as an `ApiError`. */
+export const api = createClient<paths>({ baseUrl: BASE_URL, headers: { 'sluice-console': '1' } });
+api.use({
+  async onResponse({ response }) {
+    if (response.ok) return;
+    const isProblem = response.headers.get('content-type')?.includes('problem+json');
+    throw isProblem ? new ApiError((await response.json()) as Schemas['Problem']) : unavailable(response.status);
+  },
+  onError: ({ request }) => (request.signal.aborted ? undefined : unavailable(0)),
+});
+
+/** `rest.useQuery('get', PATH, { params })`. */
+export const rest = createHooks(api);

@@ -1,0 +1,36 @@
+import { notifications } from '@mantine/notifications';
+import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { ApiError } from './client.ts';
+
+export const SESSION_KEY = ['session'];
+
+const statusOf = (error: Error) => (error instanceof ApiError ? error.problem.status : undefined);
+
+function noticeSignOut(error: Error): void {
+  if (statusOf(error) === 401) queryClient.setQueryData(SESSION_KEY, null);
+}
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: {
+      staleTime: 2000,
+      retry: (failures, error) => failures < 2 && [0, 502, 503, 504].includes(statusOf(error) ?? 400),
+    },
+  },
+  queryCache: new QueryCache({ onError: noticeSignOut }),
+  mutationCache: new MutationCache({
+    // Almost any change can show on any page, and only what is on screen is fetched again.
+    onSuccess: (_data, _variables, _context, { meta }) =>
+      meta?.reads ? undefined : void queryClient.invalidateQueries(),
+    onError(error, _variables, _context, { meta }) {
+      noticeSignOut(error);
+      if (!meta?.inline)
+        notifications.show({
+          color: 'red',
+          title: "That didn't work",
+          message: error.message,
+          closeButtonProps: { 'aria-label': 'Close' },
+        });
+    },
+  }),
+});

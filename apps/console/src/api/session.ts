@@ -1,0 +1,41 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { createContext, use } from 'react';
+import { useParams } from 'react-router';
+import { api, type Schemas } from './client.ts';
+import { SESSION_KEY } from './query-client.ts';
+
+export type Session = Schemas['Session'];
+export type Permission = Session['permissions'][number];
+
+export const SessionContext = createContext<Session | undefined>(undefined);
+
+/** Null when nobody is signed in. */
+export function useSessionQuery(): UseQueryResult<Session | null> {
+  return useQuery({ queryKey: SESSION_KEY, queryFn: async () => (await api.GET('/v1/session')).data!.session });
+}
+
+export function useSession(): Session {
+  return use(SessionContext)!;
+}
+
+export interface CurrentTenant {
+  readonly tenant: string;
+  /** For `params` of a route below the tenant. */
+  readonly path: { readonly tenant: string };
+  readonly isOperator: boolean;
+  readonly can: (permission: Permission) => boolean;
+  /** The address of one of the tenant's pages. Each part is escaped. */
+  readonly to: (...parts: string[]) => string;
+}
+
+export function useTenant(): CurrentTenant {
+  const { permissions, kind } = useSession();
+  const { tenant = '' } = useParams();
+  return {
+    tenant,
+    path: { tenant },
+    isOperator: kind === 'operator',
+    can: (permission) => permissions.includes(permission),
+    to: (...parts) => `/t/${[tenant, ...parts].map(encodeURIComponent).join('/')}`,
+  };
+}

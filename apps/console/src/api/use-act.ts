@@ -1,0 +1,32 @@
+import { notifications } from '@mantine/notifications';
+import { useMutation, type UseMutationResult } from '@tanstack/react-query';
+import { ApiError } from './client.ts';
+
+interface ActOptions<Result> {
+  /** Said in a notification when it has worked. */
+  readonly done?: string;
+  /** The form that gets the errors of its fields. The caller then shows `error` beside it, and no notification does. */
+  readonly form?: { setErrors(errors: Record<string, string>): void };
+  /** It changes nothing, so nothing is fetched again. */
+  readonly reads?: boolean;
+  readonly onDone?: (result: Result) => unknown;
+}
+
+/** Something that a person does. When it has worked, everything on screen is fetched again. */
+export function useAct<Result, Input = void>(
+  act: (input: Input) => Promise<Result>,
+  { done, form, reads, onDone }: ActOptions<Result> = {},
+): UseMutationResult<Result, Error, Input> {
+  return useMutation({
+    mutationFn: act,
+    meta: { inline: form !== undefined, reads },
+    onSuccess(result) {
+      if (done) notifications.show({ color: 'green', message: done, closeButtonProps: { 'aria-label': 'Close' } });
+      onDone?.(result);
+    },
+    onError(error) {
+      const errors = error instanceof ApiError ? (error.problem.errors ?? []) : [];
+      form?.setErrors(Object.fromEntries(errors.map(({ field, message }) => [field, message])));
+    },
+  });
+}

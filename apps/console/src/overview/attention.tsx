@@ -1,0 +1,67 @@
+import { Alert, Anchor, Group, List, Text } from '@mantine/core';
+import { CircleCheck, TriangleAlert } from 'lucide-react';
+import { Link } from 'react-router';
+import { useTenant } from '../api/session.ts';
+import { useList } from '../api/use-list.ts';
+import { counted } from '../ui/numbers.ts';
+import { ProblemAlert } from '../ui/problem-alert.tsx';
+
+interface Concern {
+  readonly name: string;
+  readonly to: string;
+  readonly text: string;
+}
+
+const LIVE = { refetchInterval: 5000 };
+const BEHIND_SECONDS = 60;
+const SHOWN = 8;
+
+export function Attention() {
+  const { path, to } = useTenant();
+  const servers = useList('/v1/tenants/{tenant}/servers', { path }, LIVE);
+  const sinks = useList('/v1/tenants/{tenant}/sinks', { path }, LIVE);
+  if (!servers.data || !sinks.data) return <ProblemAlert error={servers.error ?? sinks.error} />;
+
+  const concerns: Concern[] = [
+    ...servers.data
+      .filter(({ status }) => status === 'unreachable' || status === 'unauthorized')
+      .map(({ name, status }) => ({
+        name: `Server ${name}`,
+        to: to('servers', name),
+        text: status === 'unreachable' ? 'cannot be reached' : 'refuses its credentials',
+      })),
+    ...sinks.data
+      .filter(
+        ({ status }) => status.state === 'stopped' || status.state === 'retrying' || status.lagSeconds > BEHIND_SECONDS,
+      )
+      .map(({ name, status }) => ({
+        name: `Sink ${name}`,
+        to: to('sinks', name),
+        text: `is ${status.state}, and ${counted(status.lagRecords, 'record')} behind`,
+      })),
+  ];
+  if (concerns.length === 0) {
+    if (servers.data.length === 0) return null;
+    return (
+      <Group gap={6} c="green" wrap="nowrap">
+        <CircleCheck size={16} />
+        <Text>Nothing needs attention.</Text>
+      </Group>
+    );
+  }
+  return (
+    <Alert color="yellow" icon={<TriangleAlert size={16} />} title="Needs attention">
+      <List size="sm" listStyleType="none" p={0}>
+        {concerns.slice(0, SHOWN).map((concern) => (
+          <List.Item key={concern.to}>
+            <Anchor component={Link} to={concern.to} underline="always">
+              {concern.name}
+            </Anchor>{' '}
+            {concern.text}.
+          </List.Item>
+        ))}
+        {concerns.length > SHOWN && <List.Item>And {concerns.length - SHOWN} more.</List.Item>}
+      </List>
+    </Alert>
+  );
+}

@@ -1,0 +1,109 @@
+import { Alert, Anchor, Button, Group, Loader, Stack, Text, Timeline } from '@mantine/core';
+import { Check } from 'lucide-react';
+import { useState } from 'react';
+import { Link } from 'react-router';
+import { api, rest } from '../api/client.ts';
+import { useTenant } from '../api/session.ts';
+import { useAct } from '../api/use-act.ts';
+import { useList } from '../api/use-list.ts';
+import { Snippets } from '../connect/snippets.tsx';
+import { Panel } from '../ui/panel.tsx';
+
+/** The name of both the role and the principal that the guide makes. */
+const FIRST = 'first-agent';
+
+/** From an empty tenant to its first call. It is shown until one arrives. */
+export function FirstRun() {
+  const { path, to } = useTenant();
+  const params = { path, query: { kind: 'tool.call', limit: 1 } };
+  const { data } = rest.useQuery(
+    'get',
+    '/v1/tenants/{tenant}/audit',
+    { params },
+    { refetchInterval: ({ state }) => (state.data?.items.length ? false : 1000) },
+  );
+  const [waited, setWaited] = useState(false);
+  if (!data) return null;
+
+  const [call] = data.items;
+  if (!call && !waited) setWaited(true);
+  if (!call) return <Steps />;
+  return (
+    waited && (
+      <Alert color="green" icon={<Check size={16} />} title="Your first call has arrived">
+        {call.actor.name} called {call.tool}.{' '}
+        <Anchor component={Link} to={`${to('audit')}?id=${call.id}`}>
+          See its record
+        </Anchor>
+      </Alert>
+    )
+  );
+}
+
+function Steps() {
+  const { path, to, can } = useTenant();
+  const servers = useList('/v1/tenants/{tenant}/servers', { path }).data ?? [];
+  const principals = useList('/v1/tenants/{tenant}/principals', { path }).data;
+  const roles = useList('/v1/tenants/{tenant}/roles', { path }).data;
+  const named = { path: { ...path, name: FIRST } };
+  const grant = useAct(async () => {
+    // What an earlier visit made may have been edited since, and is left as it is.
+    if (!roles?.some(({ name }) => name === FIRST)) {
+      await api.PUT('/v1/tenants/{tenant}/roles/{name}', {
+        params: named,
+        body: { grants: [{ tools: servers.map(({ name }) => `${name}/*`) }] },
+      });
+    }
+    if (!principals?.some(({ name }) => name === FIRST)) {
+      await api.PUT('/v1/tenants/{tenant}/principals/{name}', {
+        params: named,
+        body: { kind: 'agent', roles: [FIRST] },
+      });
+    }
+    return (await api.POST('/v1/tenants/{tenant}/principals/{name}/keys', { params: named, body: {} })).data!.secret;
+  });
+  const step = servers.length === 0 ? 0 : grant.data ? 2 : 1;
+  const bullet = (at: number) => (at < step ? <Check size={13} /> : at + 1);
+
+  return (
+    <Panel title="Make your first call">
+      <Timeline active={step - 1} bulletSize={24} lineWidth={2} fz="sm">
+        <Timeline.Item title="Add a server" bullet={bullet(0)}>
+          <Text c="dimmed">Any MCP server, by its URL or as a command.</Text>
+          {step === 0 && can('servers:write') && (
+            <Button component={Link} to={to('servers', '_new')} mt="xs">
+              Add a server
+            </Button>
+          )}
+        </Timeline.Item>
+        <Timeline.Item title="Grant it" bullet={bullet(1)}>
+          <Text c="dimmed">
+            Nothing is allowed until a role allows it. This makes the agent {FIRST}, with a key and a role for your
+            servers' tools, but not those that destroy.
+          </Text>
+          {step === 1 && can('access:write') && (
+            <Button mt="xs" loading={grant.isPending} disabled={!roles || !principals} onClick={() => grant.mutate()}>
+              Grant and make a key
+            </Button>
+          )}
+        </Timeline.Item>
+        <Timeline.Item title="Connect a client" bullet={bullet(2)}>
+          {grant.data && (
+            <Stack gap="xs">
+              <Text c="dimmed">The key is filled in below, and is not shown again.</Text>
+              <Snippets secret={grant.data} />
+            </Stack>
+          )}
+        </Timeline.Item>
+        <Timeline.Item title="Watch the call arrive" bullet={bullet(3)}>
+          {step === 2 && (
+            <Group gap="xs" role="status">
+              <Loader size="xs" type="dots" />
+              <Text c="dimmed">Ask your client to use a tool.</Text>
+            </Group>
+          )}
+        </Timeline.Item>
+      </Timeline>
+    </Panel>
+  );
+}

@@ -1,0 +1,63 @@
+import { createBrowserRouter, Outlet, type RouteObject } from 'react-router';
+import { type Permission, useTenant } from '../api/session.ts';
+import { SignInPage } from '../sign-in/sign-in-page.tsx';
+import { Empty } from '../ui/empty.tsx';
+import { Page } from '../ui/page.tsx';
+import { Crashed } from './crashed.tsx';
+import { Frame } from './frame.tsx';
+import { Home } from './home.tsx';
+import type { Section } from './section.ts';
+import { OPERATOR_SECTIONS, TENANT_SECTIONS } from './sections.ts';
+import { SignedIn } from './signed-in.tsx';
+
+function Permitted({ permission }: { permission: Permission | undefined }) {
+  const { can } = useTenant();
+  if (!permission || can(permission)) return <Outlet />;
+  return (
+    <Page title="No access">
+      <Empty title={`This page needs the permission ${permission}`}>
+        Ask an administrator to add it to one of your roles.
+      </Empty>
+    </Page>
+  );
+}
+
+const NOT_FOUND = (
+  <Page title="Not found">
+    <Empty title="There is no such page">Choose one from the navigation.</Empty>
+  </Page>
+);
+
+function routesOf(sections: readonly Section[]): RouteObject[] {
+  const routes = sections.map(({ path, permission, pages }) => ({
+    path,
+    element: <Permitted permission={permission} />,
+    errorElement: <Crashed />,
+    children: Object.entries(pages).map(([below, load]) => ({
+      ...(below ? { path: below } : { index: true }),
+      lazy: async () => ({ Component: (await load()).default }),
+    })),
+  }));
+  return [...routes, { path: '*', element: NOT_FOUND }];
+}
+
+export const router = createBrowserRouter(
+  [
+    { path: 'sign-in', element: <SignInPage /> },
+    {
+      element: <SignedIn />,
+      errorElement: <Crashed />,
+      HydrateFallback: () => null,
+      children: [
+        { index: true, element: <Home /> },
+        {
+          path: 't/:tenant',
+          element: <Frame sections={TENANT_SECTIONS} />,
+          children: [{ index: true, element: <Home /> }, ...routesOf(TENANT_SECTIONS)],
+        },
+        { path: 'operator', element: <Frame sections={OPERATOR_SECTIONS} />, children: routesOf(OPERATOR_SECTIONS) },
+      ],
+    },
+  ],
+  { basename: new URL(document.baseURI).pathname.replace(/(?<=.)\/$/, '') },
+);

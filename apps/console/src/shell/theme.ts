@@ -1,0 +1,56 @@
+import { createTheme, type CSSVariablesResolver } from '@mantine/core';
+
+const CLOSE = { closeButtonProps: { 'aria-label': 'Close' } };
+
+export const theme = createTheme({
+  primaryColor: 'indigo',
+  primaryShade: 8,
+  defaultRadius: 'md',
+  cursorType: 'pointer',
+  respectReducedMotion: true,
+  fontFamily: 'system-ui, -apple-system, "Segoe UI", Roboto, sans-serif',
+  fontFamilyMonospace: 'ui-monospace, SFMono-Regular, Menlo, Consolas, monospace',
+  headings: {
+    fontWeight: '600',
+    sizes: { h1: { fontSize: '1.5rem' }, h2: { fontSize: '1.05rem' }, h3: { fontSize: '0.95rem' } },
+  },
+  components: {
+    Anchor: { defaultProps: { inherit: true } },
+    Badge: { defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 500 } },
+    Card: { defaultProps: { withBorder: true } },
+    Drawer: { defaultProps: { position: 'right', size: 'lg', ...CLOSE } },
+    Modal: { defaultProps: CLOSE },
+    NumberInput: { defaultProps: { hideControls: true } },
+    Table: { defaultProps: { verticalSpacing: 'xs' } },
+    Text: { defaultProps: { size: 'sm' } },
+  },
+});
+
+/** For each color: text on a light page, and text on a dark one. The library's own fall short of a contrast of 4.5. */
+const TEXT = {
+  indigo: ['#2f44ad', '#aab8ff'],
+  gray: ['#495057', '#ced4da'],
+  green: ['#1e6b30', '#8ce99a'],
+  yellow: ['#7a5200', '#ffe066'],
+  orange: ['#a63708', '#ffc078'],
+  red: ['#b02020', '#ffa8a8'],
+  blue: ['#14548f', '#a5d8ff'],
+};
+
+function textColors(scheme: 0 | 1): Record<string, string> {
+  const entries = Object.entries(TEXT).flatMap(([name, colors]) =>
+    ['text', 'light-color', 'outline'].map((use) => [`--mantine-color-${name}-${use}`, colors[scheme]!]),
+  );
+  return {
+    ...Object.fromEntries(entries),
+    '--mantine-color-anchor': TEXT.indigo[scheme]!,
+    '--mantine-color-error': TEXT.red[scheme]!,
+    '--mantine-color-red-filled': '#c92a2a',
+  };
+}
+
+export const readableColors: CSSVariablesResolver = () => ({
+  variables: {},
+  light: { ...textColors(0), '--mantine-color-dimmed': '#5c636a', '--mantine-color-placeholder': '#6c737a' },
+  dark: { ...textColors(1), '--mantine-color-dimmed': '#a6a7ab', '--mantine-color-placeholder': '#9a9b9f' },
+});

@@ -1,0 +1,42 @@
+import { Button, Stack, Text } from '@mantine/core';
+import { modals } from '@mantine/modals';
+import type { ReactNode } from 'react';
+import { CodeBlock } from './code-block.tsx';
+
+/** Asks before a destructive act. `verb` labels the button, and the text says what will be lost. */
+export function confirm({
+  title,
+  text,
+  verb,
+  onConfirm,
+}: {
+  title: string;
+  text: ReactNode;
+  verb: string;
+  onConfirm: () => void;
+}): void {
+  modals.openConfirmModal({
+    title,
+    children: <Text>{text}</Text>,
+    labels: { confirm: verb, cancel: 'Cancel' },
+    confirmProps: { color: 'red' },
+    onConfirm,
+  });
+}
+
+export function showSecret(title: string, secret: string): void {
+  modals.open({
+    title,
+    size: 'lg',
+    closeOnClickOutside: false,
+    children: (
+      <Stack>
+        <Text>Copy it now. It is never shown again.</Text>
+        <CodeBlock label="Secret">{secret}</CodeBlock>
+        <Button onClick={() => modals.closeAll()} ml="auto">
+          Done
+        </Button>
+      </Stack>
+    ),
+  });
+}

@@ -1,0 +1,20 @@
+const WHOLE = new Intl.NumberFormat('en');
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+
+export function whole(value: number): string {
+  return WHOLE.format(value);
+}
+
+/** 463,224 as 463.2K. */
+export function compact(value: number): string {
+  return value < 10_000 ? whole(value) : COMPACT.format(value);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function duration(ms: number | null): string {
+  if (ms === null) return '–';
+  return ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`;
+}

@@ -1,0 +1,37 @@
+import { Anchor, Box, Group, Stack, Text, Title } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+
+interface PageProps {
+  readonly title: string;
+  readonly description?: ReactNode;
+  /** Beside the title, such as a status. */
+  readonly badge?: ReactNode;
+  readonly actions?: ReactNode;
+  readonly parent?: { readonly label: string; readonly to: string };
+  readonly children: ReactNode;
+}
+
+export function Page({ title, description, badge, actions, parent, children }: PageProps) {
+  return (
+    <Stack gap="lg">
+      <title>{`${title} · Sluice`}</title>
+      <Group justify="space-between" align="flex-end">
+        <Box miw={0} flex="1 1 16rem">
+          {parent && (
+            <Anchor component={Link} to={parent.to} c="dimmed">
+              ← {parent.label}
+            </Anchor>
+          )}
+          <Group gap="sm">
+            <Title miw={0}>{title}</Title>
+            {badge}
+          </Group>
+          {description && <Text c="dimmed">{description}</Text>}
+        </Box>
+        {actions && <Group gap="xs">{actions}</Group>}
+      </Group>
+      {children}
+    </Stack>
+  );
+}

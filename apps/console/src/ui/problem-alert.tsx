@@ -1,0 +1,19 @@
+import { Alert, Button, Group, Text } from '@mantine/core';
+import { CircleAlert } from 'lucide-react';
+
+/** Shows nothing while there is no error. */
+export function ProblemAlert({ error, onRetry }: { error: unknown; onRetry?: () => void }) {
+  if (!error) return null;
+  return (
+    <Alert color="red" icon={<CircleAlert size={16} />} p="sm">
+      <Group justify="space-between">
+        <Text miw={0}>{error instanceof Error ? error.message : 'Something went wrong.'}</Text>
+        {onRetry && (
+          <Button variant="default" size="compact-sm" onClick={onRetry}>
+            Try again
+          </Button>
+        )}
+      </Group>
+    </Alert>
+  );
+}

@@ -1,0 +1,51 @@
+import { namedActor } from '@sluice/audit';
+import { compileRole, limitsOf } from '@sluice/policy';
+import { hashSecret, type TenantKeys } from '@sluice/secrets';
+import type { Snapshot } from '../snapshots/snapshot.ts';
+import type { Credential } from './credential.ts';
+
+const PREFIX = 'slp_';
+
+/** Lets the console call the MCP endpoint as whoever is signed in, without a page ever holding their key. */
+interface PassClaims {
+  /** Null for the operator. */
+  readonly keyId: string | null;
+  readonly expiresMs: number;
+}
+
+const OPERATOR_ACCESS = {
+  roles: [
+    compileRole('operator', {
+      grants: [{ tools: ['*'], effects: ['read', 'write', 'destructive'] }],
+      permissions: ['*'],
+    }),
+  ],
+  scopes: undefined,
+};
+
+/** The operator is no principal. Its calls pass the same gates, under a role that grants everything. */
+export const OPERATOR_CREDENTIAL: Credential = {
+  principalId: '00000000-0000-0000-0000-000000000000',
+  actor: namedActor('operator'),
+  access: OPERATOR_ACCESS,
+  limits: limitsOf(OPERATOR_ACCESS),
+  scopeNames: undefined,
+  endpoint: undefined,
+  expiresAt: undefined,
+  disabled: false,
+  accessKey: 'operator',
+};
+
+export function sealPass({ storage }: TenantKeys, claims: PassClaims): string {
+  return PREFIX + storage.seal(JSON.stringify(claims), 'pass').toString('base64url');
+}
+
+/** What a bearer value stands for at the MCP endpoint. */
+export function credentialOf(secret: string, { credentials, keys }: Snapshot, nowMs: number): Credential | undefined {
+  if (!secret.startsWith(PREFIX)) return credentials.get(hashSecret(secret));
+  const opened = keys.storage.tryOpen(Buffer.from(secret.slice(PREFIX.length), 'base64url'), 'pass');
+  const claims = opened && (JSON.parse(opened.toString()) as PassClaims);
+  if (!claims || claims.expiresMs <= nowMs) return undefined;
+  if (claims.keyId === null) return OPERATOR_CREDENTIAL;
+  return [...credentials.values()].find(({ actor }) => actor.credential === claims.keyId);
+}
