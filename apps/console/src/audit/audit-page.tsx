@@ -1,0 +1,89 @@
+import { Badge, Button, Drawer } from '@mantine/core';
+import { Link2, Pause, Play } from 'lucide-react';
+import { useState } from 'react';
+import { useTenant } from '../api/session.ts';
+import { Empty } from '../ui/empty.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { Page } from '../ui/page.tsx';
+import { Panel } from '../ui/panel.tsx';
+import { ProblemAlert } from '../ui/problem-alert.tsx';
+import { useUrlState } from '../ui/use-url-state.ts';
+import { ChainStatus } from './chain-status.tsx';
+import { ExportMenu } from './export-menu.tsx';
+import { FilterBar } from './filter-bar.tsx';
+import { useFilters } from './filters.ts';
+import { RecordDetail } from './record-detail.tsx';
+import { RecordDrawer } from './record-drawer.tsx';
+import { RecordTable } from './record-table.tsx';
+import { useRecords } from './use-records.ts';
+
+export default function AuditPage() {
+  const { tenant } = useTenant();
+  const filters = useFilters();
+  const [live, setLive] = useState(true);
+  const [view, setView] = useUrlState('view');
+  const { records, older, tailError } = useRecords(filters, live);
+  const isFollowing = live && !tailError && !records.error;
+
+  const showOlder = () => {
+    // New records would push out the old ones that were just asked for.
+    setLive(false);
+    older.mutate();
+  };
+  const empty =
+    Object.keys(filters).length > 0 ? (
+      <Empty title="No record matches">A filter matches a whole value, not a part of one.</Empty>
+    ) : (
+      <Empty title="Nothing is recorded yet">Records appear here as things happen.</Empty>
+    );
+
+  return (
+    <Page
+      title="Audit"
+      description={
+        tenant ? 'Every call, refusal and change, newest first.' : "The operator's own log, of tenants and templates."
+      }
+      badge={<Badge color={isFollowing ? 'green' : 'gray'}>{isFollowing ? 'Live' : 'Not live'}</Badge>}
+      actions={
+        <>
+          <Button
+            variant="default"
+            leftSection={live ? <Pause size={14} /> : <Play size={14} />}
+            onClick={() => setLive(!live)}
+          >
+            {live ? 'Pause' : 'Resume'}
+          </Button>
+          <Button variant="default" leftSection={<Link2 size={14} />} onClick={() => setView('chain')}>
+            Chain
+          </Button>
+          <ExportMenu filters={filters} />
+        </>
+      }
+    >
+      <FilterBar />
+      <ProblemAlert error={tailError} />
+      <Loaded query={records}>
+        {({ items, hasOlder }) =>
+          filters.id && items[0] ? (
+            <Panel title="Record">
+              <RecordDetail record={items[0]} />
+            </Panel>
+          ) : (
+            <>
+              <RecordTable records={items} empty={empty} />
+              {hasOlder && (
+                <Button variant="default" mx="auto" loading={older.isPending} onClick={showOlder}>
+                  Show older records
+                </Button>
+              )}
+            </>
+          )
+        }
+      </Loaded>
+      <RecordDrawer />
+      <Drawer title="Chain" opened={view === 'chain'} onClose={() => setView(null)}>
+        <ChainStatus />
+      </Drawer>
+    </Page>
+  );
+}

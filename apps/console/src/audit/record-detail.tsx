@@ -1,0 +1,56 @@
+import { Anchor, Stack, Title } from '@mantine/core';
+import { Link } from 'react-router';
+import { useTenant } from '../api/session.ts';
+import { CodeBlock } from '../ui/code-block.tsx';
+import { Facts } from '../ui/facts.tsx';
+import { duration, whole } from '../ui/numbers.ts';
+import type { Filters } from './filters.ts';
+import type { AuditRecord } from './log.ts';
+import { Payload } from './payload.tsx';
+import { Verdict } from './verdict.tsx';
+
+/** A value that leads to the other records that have it. */
+function filterLink(name: keyof Filters, value: string | null) {
+  if (value === null) return null;
+  return (
+    <Anchor component={Link} to={`?${new URLSearchParams({ [name]: value })}`}>
+      {value}
+    </Anchor>
+  );
+}
+
+export function RecordDetail({ record }: { record: AuditRecord }) {
+  const { can } = useTenant();
+  const { actor } = record;
+  return (
+    <Stack>
+      <Facts
+        facts={{
+          Kind: filterLink('kind', record.kind),
+          Result: <Verdict record={record} />,
+          Code: filterLink('code', record.code),
+          Time: new Date(record.time).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'long' }),
+          Actor: filterLink('actor', actor.name),
+          'On behalf of': actor.onBehalfOf,
+          Key: actor.credential,
+          'Client, by its own claim': actor.client,
+          Address: record.sourceIp,
+          Endpoint: record.endpoint,
+          Via: record.via,
+          Target: record.target,
+          Server: filterLink('server', record.server),
+          Tool: filterLink('tool', record.tool),
+          Tokens: record.tokens > 0 ? whole(record.tokens) : null,
+          Took: record.durationMs === null ? null : duration(record.durationMs),
+          Trace: filterLink('traceId', record.traceId),
+          Window: filterLink('window', record.window),
+          Number: whole(record.seq),
+          Id: record.id,
+        }}
+      />
+      {record.kind === 'tool.call' && can('audit:payloads') && <Payload key={record.id} id={record.id} />}
+      <Title order={3}>As JSON</Title>
+      <CodeBlock label="Record as JSON">{JSON.stringify(record, null, 2)}</CodeBlock>
+    </Stack>
+  );
+}

@@ -1,0 +1,20 @@
+import { Badge } from '@mantine/core';
+import type { AuditRecord } from './log.ts';
+
+const COLORS = {
+  ok: 'green',
+  admitted: 'gray',
+  refused: 'orange',
+  error: 'red',
+  withheld: 'yellow',
+  unknown: 'yellow',
+} as const;
+
+export function Verdict({ record: { outcome, decision } }: { record: AuditRecord }) {
+  const word = outcome ?? decision;
+  return (
+    <Badge color={COLORS[word]} miw="max-content">
+      {word}
+    </Badge>
+  );
+}

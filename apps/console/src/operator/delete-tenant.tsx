@@ -1,0 +1,73 @@
+import { Button, Stack, Text, TextInput } from '@mantine/core';
+import { Download } from 'lucide-react';
+import { useState } from 'react';
+import { api, type Schemas } from '../api/client.ts';
+import { useAct } from '../api/use-act.ts';
+import { downloadUrl, readCheckpoint } from '../audit/log.ts';
+import { guarding, type Tagged } from '../settings/tagged.ts';
+import { useDelete } from '../settings/use-delete.ts';
+
+export function DeleteTenant({ current }: { current: Tagged<Schemas['Tenant']> }) {
+  const { name, suspended } = current.value;
+  const [typed, setTyped] = useState('');
+  const exported = useAct(
+    async () => {
+      // Read first, so that the export holds at least this much.
+      const { seq } = await readCheckpoint(name);
+      Object.assign(document.createElement('a'), {
+        href: downloadUrl(name, 'export', { checkpoints: 'true' }),
+        download: '',
+      }).click();
+      return seq;
+    },
+    { reads: true },
+  );
+  const remove = useDelete(
+    () =>
+      api.DELETE('/v1/tenants/{tenant}', {
+        params: { path: { tenant: name }, query: { exportedThrough: exported.data } },
+        headers: guarding(current),
+      }),
+    {
+      done: `The tenant ${name} is deleted.`,
+      list: '/operator/tenants',
+    },
+  );
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        remove.mutate();
+      }}
+    >
+      <Stack>
+        <Text>
+          Its servers, people, keys and audit log are deleted for good. Export the log first.
+          {!suspended && ' Suspend the tenant before that, so that the log stops growing.'}
+        </Text>
+        <Button
+          variant="default"
+          leftSection={<Download size={14} />}
+          loading={exported.isPending}
+          onClick={() => exported.mutate()}
+        >
+          Export the audit log
+        </Button>
+        {exported.isSuccess && (
+          <Text c="dimmed">
+            Let the download finish. If the log has grown since, Sluice refuses to delete until you export again.
+          </Text>
+        )}
+        <TextInput
+          label={`Type ${name} to confirm`}
+          autoComplete="off"
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+        <Button type="submit" color="red" ml="auto" disabled={typed !== name} loading={remove.isPending}>
+          {exported.isSuccess ? 'Delete the tenant' : 'Delete without an export'}
+        </Button>
+      </Stack>
+    </form>
+  );
+}

@@ -1,0 +1,14 @@
+import { Page } from '../ui/page.tsx';
+import { TemplateForm } from './template-form.tsx';
+
+export default function NewTemplatePage() {
+  return (
+    <Page
+      title="Add a template"
+      description="Every tenant will be able to run this command on the host."
+      parent={{ label: 'Templates', to: '/operator/templates' }}
+    >
+      <TemplateForm />
+    </Page>
+  );
+}

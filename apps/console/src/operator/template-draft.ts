@@ -1,0 +1,28 @@
+import type { Schemas } from '../api/client.ts';
+import { type Pairs, recordOf } from '../settings/secret-pairs.tsx';
+
+type Template = Schemas['Template'];
+
+export type TemplateDraft = ReturnType<typeof draftOf>;
+
+export function draftOf(template?: Template) {
+  return {
+    name: template?.name ?? '',
+    description: template?.description ?? '',
+    command: template?.command ?? '',
+    args: template?.args?.join('\n') ?? '',
+    env: null as Pairs,
+    inputs: Object.entries(template?.inputs ?? {}).map(([name, input]) => ({ name, ...input })),
+  };
+}
+
+export function specOf({ description, command, args, env, inputs }: TemplateDraft, original?: Template) {
+  return {
+    description,
+    command,
+    // Lines can't hold an empty argument or one with a line break, so arguments that weren't edited go back as they came.
+    args: args === original?.args?.join('\n') ? original.args : args.split('\n').filter(Boolean),
+    env: recordOf(env),
+    inputs: Object.fromEntries(inputs.map(({ name, ...input }) => [name, input])),
+  };
+}

@@ -1,0 +1,69 @@
+import { Button, Group, Stack, Textarea, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { useNavigate } from 'react-router';
+import { api, type Schemas } from '../api/client.ts';
+import { useAct } from '../api/use-act.ts';
+import { SecretPairs } from '../settings/secret-pairs.tsx';
+import { guarding, type Tagged } from '../settings/tagged.ts';
+import { ProblemAlert } from '../ui/problem-alert.tsx';
+import { draftOf, specOf, type TemplateDraft } from './template-draft.ts';
+import { TemplateInputs } from './template-inputs.tsx';
+
+export function TemplateForm({ current }: { current?: Tagged<Schemas['Template']> }) {
+  const navigate = useNavigate();
+  const form = useForm({ initialValues: draftOf(current?.value) });
+  const save = useAct(
+    (draft: TemplateDraft) =>
+      api.PUT('/v1/templates/{name}', {
+        params: { path: { name: draft.name } },
+        headers: guarding(current),
+        body: specOf(draft, current?.value),
+      }),
+    {
+      form,
+      done: 'The template is saved.',
+      onDone: () => navigate('/operator/templates'),
+    },
+  );
+  return (
+    <form onSubmit={form.onSubmit((draft) => save.mutate(draft))}>
+      <Stack maw={620}>
+        {!current && (
+          <TextInput
+            label="Name"
+            description="Lower-case letters, digits and hyphens."
+            required
+            withAsterisk={false}
+            {...form.getInputProps('name')}
+          />
+        )}
+        <TextInput
+          label="Description"
+          description="Tenants see this, but not the command."
+          {...form.getInputProps('description')}
+        />
+        <TextInput label="Command" placeholder="npx" required withAsterisk={false} {...form.getInputProps('command')} />
+        <Textarea
+          label="Arguments"
+          description="One a line. A line such as {{folder}} stands for the input of that name."
+          rows={4}
+          {...form.getInputProps('args')}
+        />
+        <SecretPairs
+          noun="Variable"
+          description="The environment: encrypted, and never shown. A value may be an input. Give them again if the command or its arguments change."
+          storedNames={current?.value.secretNames ?? []}
+          value={form.values.env}
+          onChange={(pairs) => form.setFieldValue('env', pairs)}
+        />
+        <TemplateInputs value={form.values.inputs} onChange={(inputs) => form.setFieldValue('inputs', inputs)} />
+        <ProblemAlert error={save.error} />
+        <Group>
+          <Button type="submit" loading={save.isPending}>
+            {current ? 'Save' : 'Add the template'}
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  );
+}

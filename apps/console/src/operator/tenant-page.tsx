@@ -1,0 +1,112 @@
+import { Button, Modal, NumberInput } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { Link, useParams } from 'react-router';
+import { api, type Schemas } from '../api/client.ts';
+import { useAct } from '../api/use-act.ts';
+import { FormPanel } from '../settings/form-panel.tsx';
+import { guarding, type Tagged, useTagged } from '../settings/tagged.ts';
+import { WHOLE_NUMBER } from '../settings/topic.ts';
+import { confirm } from '../ui/dialogs.tsx';
+import { Facts } from '../ui/facts.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { Page } from '../ui/page.tsx';
+import { Panel } from '../ui/panel.tsx';
+import { Time } from '../ui/time.tsx';
+import { DeleteTenant } from './delete-tenant.tsx';
+import { TenantState } from './tenant-state.tsx';
+
+type Tenant = Schemas['Tenant'];
+
+export default function TenantPage() {
+  const name = useParams().name!;
+  const query = useTagged(['tenant', name], () =>
+    api.GET('/v1/tenants/{tenant}', { params: { path: { tenant: name } } }),
+  );
+  const open = query.data && (
+    <Button component={Link} to={`/t/${name}`}>
+      Open
+    </Button>
+  );
+  return (
+    <Page
+      title={name}
+      parent={{ label: 'Tenants', to: '/operator/tenants' }}
+      badge={query.data && <TenantState suspended={query.data.value.suspended} />}
+      actions={open}
+    >
+      <Loaded query={query}>{(current) => <Controls current={current} />}</Loaded>
+    </Page>
+  );
+}
+
+function Controls({ current }: { current: Tagged<Tenant> }) {
+  const { name, title, mcpUrl, createdAt, suspended, limits } = current.value;
+  const patch = (body: Partial<Pick<Tenant, 'suspended' | 'limits'>>) =>
+    api.PATCH('/v1/tenants/{tenant}', { params: { path: { tenant: name } }, headers: guarding(current), body });
+  const suspend = useAct((next: boolean) => patch({ suspended: next }));
+  const askToSuspend = () =>
+    confirm({
+      title: `Suspend ${name}?`,
+      text: 'All its keys are refused until you lift this. Nothing is deleted.',
+      verb: 'Suspend',
+      onConfirm: () => suspend.mutate(true),
+    });
+  const [deleting, deletion] = useDisclosure();
+  const actions = (
+    <>
+      <Button
+        variant="default"
+        size="xs"
+        loading={suspend.isPending}
+        onClick={suspended ? () => suspend.mutate(false) : askToSuspend}
+      >
+        {suspended ? 'Lift the suspension' : 'Suspend'}
+      </Button>
+      <Button variant="default" size="xs" c="red" onClick={deletion.open}>
+        Delete
+      </Button>
+    </>
+  );
+  return (
+    <>
+      <Panel title="About" actions={actions}>
+        <Facts facts={{ Title: title, 'MCP address': mcpUrl, Made: <Time value={createdAt} /> }} />
+      </Panel>
+      <FormPanel
+        title="Limits"
+        description="For the whole tenant, on top of each principal's own. Each gateway process counts for itself."
+        stored={{
+          callsPerMinute: limits.callsPerMinute ?? ('' as const),
+          tokensPerHour: limits.tokensPerHour ?? ('' as const),
+        }}
+        save={({ callsPerMinute, tokensPerHour }) =>
+          patch({
+            limits: { ...limits, callsPerMinute: limitOf(callsPerMinute), tokensPerHour: limitOf(tokensPerHour) },
+          })
+        }
+      >
+        {(form) => (
+          <>
+            <NumberInput
+              label="Calls a minute"
+              placeholder="No limit"
+              {...WHOLE_NUMBER}
+              {...form.getInputProps('callsPerMinute')}
+            />
+            <NumberInput
+              label="Tokens an hour"
+              placeholder="No limit"
+              {...WHOLE_NUMBER}
+              {...form.getInputProps('tokensPerHour')}
+            />
+          </>
+        )}
+      </FormPanel>
+      <Modal title={`Delete ${name}?`} opened={deleting} onClose={deletion.close}>
+        <DeleteTenant current={current} />
+      </Modal>
+    </>
+  );
+}
+
+const limitOf = (typed: number | '') => (typed === '' ? undefined : typed);

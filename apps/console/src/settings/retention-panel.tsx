@@ -1,0 +1,51 @@
+import { NumberInput, Switch } from '@mantine/core';
+import { counted } from '../ui/numbers.ts';
+import { FormPanel } from './form-panel.tsx';
+import { type TopicProps, WHOLE_NUMBER } from './topic.ts';
+
+export function RetentionPanel({
+  settings: { retentionDays, capturePayloads, payloadRetentionDays },
+  save,
+}: TopicProps) {
+  const stored = { retentionDays: retentionDays ?? ('' as const), capturePayloads, payloadRetentionDays };
+  const loss = (next: typeof stored) => {
+    if (next.retentionDays !== '' && next.retentionDays < (retentionDays ?? Infinity))
+      return `Records, usage and payloads older than ${counted(next.retentionDays, 'day')} will be deleted for good.`;
+    return next.payloadRetentionDays < payloadRetentionDays
+      ? `Payloads older than ${counted(next.payloadRetentionDays, 'day')} will be deleted for good.`
+      : undefined;
+  };
+  return (
+    <FormPanel
+      title="Audit log"
+      stored={stored}
+      loss={loss}
+      save={(next) => save({ ...next, retentionDays: next.retentionDays === '' ? null : next.retentionDays })}
+    >
+      {(form) => (
+        <>
+          <NumberInput
+            label="Days to keep records"
+            description="Leave it empty to keep them for ever."
+            placeholder="For ever"
+            {...WHOLE_NUMBER}
+            {...form.getInputProps('retentionDays')}
+          />
+          <Switch
+            label="Capture payloads"
+            description="Keeps each call's arguments and result, encrypted. Reading one needs audit:payloads, and is recorded."
+            {...form.getInputProps('capturePayloads', { type: 'checkbox' })}
+          />
+          <NumberInput
+            label="Days to keep payloads"
+            description="Never longer than their records."
+            required
+            withAsterisk={false}
+            {...WHOLE_NUMBER}
+            {...form.getInputProps('payloadRetentionDays')}
+          />
+        </>
+      )}
+    </FormPanel>
+  );
+}

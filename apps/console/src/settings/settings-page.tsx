@@ -1,0 +1,47 @@
+import type { ComponentType } from 'react';
+import { api } from '../api/client.ts';
+import { useTenant } from '../api/session.ts';
+import { Loaded } from '../ui/loaded.tsx';
+import { Page } from '../ui/page.tsx';
+import { EmbeddingsPanel } from './embeddings-panel.tsx';
+import { RankerPanel } from './ranker-panel.tsx';
+import { RetentionPanel } from './retention-panel.tsx';
+import { guarding, useTagged } from './tagged.ts';
+import { TitlePanel } from './title-panel.tsx';
+import { ToolListPanel } from './tool-list-panel.tsx';
+import type { Settings, TopicProps } from './topic.ts';
+
+const TOPICS: readonly ComponentType<TopicProps>[] = [
+  TitlePanel,
+  ToolListPanel,
+  RankerPanel,
+  EmbeddingsPanel,
+  RetentionPanel,
+];
+
+export default function SettingsPage() {
+  const { tenant, path, can } = useTenant();
+  const query = useTagged(['settings', tenant], () => api.GET('/v1/tenants/{tenant}/settings', { params: { path } }));
+  return (
+    <Page
+      title="Settings"
+      description={
+        can('settings:write')
+          ? 'These apply to the whole tenant.'
+          : 'Changing these needs the permission settings:write.'
+      }
+    >
+      <Loaded query={query}>
+        {(current) => {
+          const save = (change: Partial<Settings>) =>
+            api.PUT('/v1/tenants/{tenant}/settings', {
+              params: { path },
+              headers: guarding(current),
+              body: { ...current.value, ...change },
+            });
+          return TOPICS.map((Topic, index) => <Topic key={index} settings={current.value} save={save} />);
+        }}
+      </Loaded>
+    </Page>
+  );
+}

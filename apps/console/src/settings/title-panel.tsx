@@ -1,0 +1,30 @@
+import { TextInput } from '@mantine/core';
+import { api } from '../api/client.ts';
+import { useTenant } from '../api/session.ts';
+import { Loaded } from '../ui/loaded.tsx';
+import { FormPanel } from './form-panel.tsx';
+import { guarding, useTagged } from './tagged.ts';
+
+export function TitlePanel() {
+  const { tenant, path } = useTenant();
+  const query = useTagged(['tenant', tenant], () => api.GET('/v1/tenants/{tenant}', { params: { path } }));
+  return (
+    <Loaded query={query}>
+      {(current) => (
+        <FormPanel
+          title="Tenant"
+          stored={{ title: current.value.title }}
+          save={(body) => api.PATCH('/v1/tenants/{tenant}', { params: { path }, headers: guarding(current), body })}
+        >
+          {(form) => (
+            <TextInput
+              label="Title"
+              description={`For people to read. Addresses use the name ${tenant}, which cannot change.`}
+              {...form.getInputProps('title')}
+            />
+          )}
+        </FormPanel>
+      )}
+    </Loaded>
+  );
+}

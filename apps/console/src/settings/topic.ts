@@ -1,0 +1,19 @@
+import type { paths } from '../generated/api.ts';
+
+export type Settings = Required<
+  paths['/v1/tenants/{tenant}/settings']['get']['responses'][200]['content']['application/json']
+>;
+
+/** What each panel of the tenant's settings is given. */
+export interface TopicProps {
+  readonly settings: Settings;
+  /** Changes these settings, and keeps the rest. */
+  readonly save: (change: Partial<Settings>) => Promise<unknown>;
+}
+
+export const WHOLE_NUMBER = {
+  allowDecimal: false,
+  allowNegative: false,
+  thousandSeparator: ',',
+  clampBehavior: 'none',
+} as const;

@@ -1,0 +1,20 @@
+import { type UseMutationResult, useQueryClient } from '@tanstack/react-query';
+import { useNavigate } from 'react-router';
+import { useAct } from '../api/use-act.ts';
+
+/** Deletes the thing that the page shows, and goes to its list. Only lists are fetched again, since the thing itself is gone. */
+export function useDelete(
+  act: () => Promise<unknown>,
+  { done, list }: { done: string; list: string },
+): UseMutationResult<unknown, Error, void> {
+  const client = useQueryClient();
+  const navigate = useNavigate();
+  return useAct(act, {
+    done,
+    reads: true,
+    onDone() {
+      void client.invalidateQueries({ queryKey: ['list'] });
+      void navigate(list);
+    },
+  });
+}

@@ -1,0 +1,112 @@
+import { randomBytes } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { freePort, until } from '@sluice/testing';
+import { expect, it } from 'vitest';
+import { expectSound, expectText, useConsole } from './browser.ts';
+
+const { stack, signIn } = useConsole();
+
+const button = (within, name: string) => within.getByRole('button', { name, exact: true });
+const newName = () => `console-${randomBytes(4).toString('hex')}`;
+
+it('saves each topic of the settings by itself, and never over a newer change', async () => {
+  const tenant = await stack.tenant();
+  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/settings`, { expecting: [404, 412] });
+  const panel = (name: string) => page.getByRole('region', { name, exact: true });
+  const saved = (name: string) => panel(name).getByRole('button', { name: 'Save', disabled: true }).waitFor();
+
+  await page.getByLabel('Days to keep records').fill('90');
+  await page.getByLabel('Collapse above this many tools').fill('12');
+  const refetched = page.waitForResponse(
+    (response) => response.url().endsWith('/settings') && response.request().method() === 'GET',
+  );
+  await button(panel('Tool lists'), 'Save').click();
+  await refetched;
+  await saved('Tool lists');
+  await button(panel('Audit log'), 'Save').click();
+  await button(page, 'Save and delete').click();
+  await until('the retention', async () => (await tenant.admin.get('settings')).retentionDays === 90);
+  expect(await tenant.admin.get('settings')).toMatchObject({ collapseAboveTools: 12 });
+
+  await page.getByLabel('URL').fill(`http://127.0.0.1:${await freePort()}/v1`);
+  await page.getByLabel('Model').fill('small');
+  await button(panel('Embeddings service'), 'Save').click();
+  await button(page, 'Remove').waitFor();
+  await expectSound(page, 'settings');
+
+  await tenant.admin.put('settings', { maxNameLength: 64 });
+  await page.getByLabel('Strict').check();
+  await button(panel('Search'), 'Save').click();
+  await panel('Search').getByRole('alert').waitFor();
+  expect(await tenant.admin.get('settings')).toMatchObject({ maxNameLength: 64, ranker: 'default' });
+});
+
+it('makes, limits, suspends, exports and deletes a tenant, and logs it', async () => {
+  const name = newName();
+  const page = await signIn(stack.operator.token, '/operator/tenants/_new');
+  await page.getByLabel('Name', { exact: true }).fill(name);
+  await page.keyboard.press('Enter');
+  const admin = stack.operator.as(await page.getByRole('group', { name: 'Secret' }).textContent());
+  await button(page, 'Done').click();
+
+  await page.getByLabel('Calls a minute').fill('1200');
+  await button(page, 'Save').click();
+  await expectText(page, 'Saved.');
+  expect((await admin.get(`tenants/${name}`)).limits).toEqual({ callsPerMinute: 1200 });
+  await expectSound(page, 'tenant');
+  await button(page, 'Suspend').click();
+  await button(page.getByRole('dialog'), 'Suspend').click();
+  await button(page, 'Lift the suspension').waitFor();
+
+  await page.getByRole('link', { name: '← Tenants' }).click();
+  await page.getByLabel('Find a tenant').fill(name);
+  await page.getByRole('table').getByText('suspended').first().waitFor();
+  await expectSound(page, 'tenants');
+  await page.getByRole('link', { name, exact: true }).click();
+  await until(
+    'the record of the suspension',
+    async () => (await stack.operator.get(`tenants/${name}/audit?kind=admin.tenant.update`)).items.length === 2,
+  );
+  await button(page, 'Delete').click();
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export the audit log').click()]);
+  expect(await readFile(await download.path(), 'utf8')).toContain('"type":"checkpoint"');
+  expect(await button(page, 'Delete the tenant').isDisabled()).toBe(true);
+  await page.getByLabel(`Type ${name} to confirm`).fill(name);
+  await expectSound(page, 'tenant-delete');
+  await button(page, 'Delete the tenant').click();
+  await expectText(page, `The tenant ${name} is deleted`);
+
+  await page.getByRole('link', { name: 'Audit' }).click();
+  await page.getByRole('row').filter({ hasText: 'admin.tenant.delete' }).filter({ hasText: name }).waitFor();
+});
+
+it('adds, edits and deletes a template, and keeps its secrets', async () => {
+  const name = newName();
+  const page = await signIn(stack.operator.token, '/operator/templates/_new');
+  await page.getByLabel('Name', { exact: true }).fill(name);
+  await page.getByLabel('Command', { exact: true }).fill('node');
+  await page.getByLabel('Arguments', { exact: true }).fill('files.js\n{{folder}}');
+  await button(page, 'Add a variable').click();
+  await page.getByLabel('Variable 1 name').fill('TOKEN');
+  await page.getByLabel('Variable 1 value').fill('hidden');
+  await button(page, 'Add an input').click();
+  await page.getByRole('group', { name: 'Input 1' }).getByLabel('Name').fill('folder');
+  await expectSound(page, 'template-new');
+  await button(page, 'Add the template').click();
+
+  await page.getByRole('link', { name }).click();
+  await page.getByLabel('Description').first().fill('Shared files.');
+  await button(page, 'Save').click();
+  await page.getByRole('cell', { name: 'Shared files.' }).waitFor();
+  expect(await stack.operator.get(`templates/${name}`)).toMatchObject({
+    args: ['files.js', '{{folder}}'],
+    inputs: { folder: {} },
+    secretNames: ['TOKEN'],
+  });
+  await expectSound(page, 'templates');
+
+  await page.getByRole('link', { name }).click();
+  await button(page, 'Delete').click();
+  await button(page.getByRole('dialog'), 'Delete').click();
+  await expectText(page, 'The template is deleted');
+});
