@@ -10,15 +10,15 @@ const { stack, signIn } = useConsole();
 const button = (within, name: string) => within.getByRole('button', { name, exact: true });
 
 it('keeps a bounded run of records with no hole in it', () => {
-  const full = { items: range(101, 100 + SHOWN_RECORDS).reverse(), hasOlder: false };
+  const full = { items: range(101, 100 + SHOWN_RECORDS).toReversed(), hasOlder: false };
   const newest = full.items[0];
 
   expect(withNewer(full, { items: [newest + 1], hasOlder: false })).toEqual({
-    items: range(102, newest + 1).reverse(),
+    items: range(102, newest + 1).toReversed(),
     hasOlder: true,
   });
   expect(withNewer(full, { items: [9000], hasOlder: true })).toEqual({ items: [9000], hasOlder: true });
-  expect(withOlder(full, { items: [100], hasOlder: true }).items).toEqual(range(100, newest - 1).reverse());
+  expect(withOlder(full, { items: [100], hasOlder: true }).items).toEqual(range(100, newest - 1).toReversed());
 });
 
 it('follows, pages, filters and exports the log, and reads and erases a payload', async () => {

@@ -35,7 +35,7 @@ export default function TemplatesPage() {
               },
               {
                 title: 'Command',
-                cell: ({ command, args = [] }) => (
+                cell: ({ command, args }) => (
                   <Code style={{ overflowWrap: 'anywhere' }}>{[command, ...args].join(' ')}</Code>
                 ),
               },

@@ -10,7 +10,7 @@ import type { Sink } from './sink-types.ts';
 
 export function ReplayForm({ sink: { name, status }, onDone }: { sink: Sink; onDone: () => void }) {
   const { tenant } = useTenant();
-  const form = useForm({ initialValues: { fromSeq: '' as number | '' } });
+  const form = useForm<{ fromSeq: number | '' }>({ initialValues: { fromSeq: '' } });
   const fromSeq = Number(form.values.fromSeq);
   const replay = useAct(
     () =>
