@@ -9,6 +9,7 @@ import { Instances } from './instances/instances.ts';
 import { Listeners } from './instances/listeners.ts';
 import { Listings } from './instances/listings.ts';
 import { Opener } from './instances/opener.ts';
+import { RecentStderr } from './stdio/recent-stderr.ts';
 
 export interface BridgeOptions {
   readonly host: string;
@@ -37,12 +38,13 @@ const RECEIVE_TIMEOUT_MS = 30_000;
 const LAST_ANSWERS_MS = 200;
 
 export async function startBridge({ host, port, key, commands, idleMs, log }: BridgeOptions): Promise<Bridge> {
-  const opener = new Opener();
+  const stderr = new RecentStderr();
+  const opener = new Opener(stderr);
   const listeners = new Listeners();
   const instances = new Instances({ opener, listeners, idleMs, log });
   const server = createServer(
     { maxHeaderSize: HEADER_BYTES, keepAliveTimeout: IDLE_CONNECTION_MS, requestTimeout: RECEIVE_TIMEOUT_MS },
-    routes(new RequestReader(key), { instances, listeners, listings: new Listings(), commands }, log),
+    routes(new RequestReader(key), { instances, listeners, listings: new Listings(), stderr, commands }, log),
   );
   await once(server.listen(port, host), 'listening');
 

@@ -1,9 +1,9 @@
 import { Module } from '@nestjs/common';
+import { ServerProbe } from '@sluice/indexing';
 import { Sealer } from './audit/sealer.ts';
 import { Embedder } from './embedding/embedder.ts';
 import { Indexer } from './indexing/indexer.ts';
 import { ListingPublisher } from './indexing/listing-publisher.ts';
-import { ServerProbe } from './indexing/server-probe.ts';
 import { Pruner } from './retention/pruner.ts';
 import { Deliverer } from './sinks/deliverer.ts';
 import { OpenTransports } from './sinks/open-transports.ts';

@@ -1,3 +1,4 @@
+export * from './advice.ts';
 export * from './catalog-tool.ts';
 export { Definition } from './definition.ts';
 export * from './effect.ts';

@@ -25,6 +25,8 @@ export const LIMITS = {
   suggestions: 5,
   queryLength: 2_000,
   searchResults: 20,
+  previewItems: 100,
+  previewSteps: 20_000_000,
   sessionMs: 43_200_000,
   signInLinkMs: 3_600_000,
   payloadLength: 262_144,
@@ -58,6 +60,12 @@ export const LIMITS = {
   splunkAckTimeoutMs: 60_000,
   syslogMessageBytes: 8_000,
   syslogTailBytes: 1 * MB,
+
+  connectionTestMs: 150_000,
+  connectionTestsPerTenant: 5,
+  stderrLength: 16_000,
+  stderrServers: 500,
+  advisedToolTokens: 1_000,
 
   bridgeInstancesPerTenant: 200,
   bridgeTicketMs: 30_000,

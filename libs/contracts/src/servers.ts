@@ -125,6 +125,7 @@ export const Tool = z
     tokens: z.int(),
     description: z.string(),
     definitionHash: z.string(),
+    adviceCount: z.int().describe('How many weaknesses its definition has.'),
   })
   .meta({ id: 'Tool' });
 export type Tool = z.infer<typeof Tool>;

@@ -1,12 +1,16 @@
 import { Module } from '@nestjs/common';
+import { ServerProbe } from '@sluice/indexing';
+import { ConnectionTester } from './connection-tester.ts';
+import { DiagnosisController } from './diagnosis.controller.ts';
 import { ServersController } from './servers.controller.ts';
 import { ServersService } from './servers.service.ts';
+import { StderrService } from './stderr.service.ts';
 import { TemplatesController, TenantTemplatesController } from './templates/templates.controller.ts';
 import { TemplatesService } from './templates/templates.service.ts';
 import { TargetResolver } from './target-resolver.ts';
 
 @Module({
-  controllers: [ServersController, TemplatesController, TenantTemplatesController],
-  providers: [ServersService, TargetResolver, TemplatesService],
+  controllers: [ServersController, DiagnosisController, TemplatesController, TenantTemplatesController],
+  providers: [ServersService, ConnectionTester, ServerProbe, StderrService, TargetResolver, TemplatesService],
 })
 export class ServersModule {}

@@ -1,15 +1,28 @@
 import { Injectable } from '@nestjs/common';
-import type { CatalogTool } from '@sluice/catalog';
-import { type Page, Problem, type Tool, type ToolQuery } from '@sluice/contracts';
+import { adviceOn, type CatalogTool, type ToolRef } from '@sluice/catalog';
+import { OverrideSpec, type Page, Problem, type Tool, type ToolDetail, type ToolQuery } from '@sluice/contracts';
+import { Database } from '@sluice/database';
 import { asString } from '@sluice/protocol';
 import { paced } from '@sluice/runtime';
-import { Snapshots } from '@sluice/tenancy';
+import { type Snapshot, Snapshots } from '@sluice/tenancy';
 import type { Actor } from '../auth/actor.ts';
 import { keyAfter, toPage } from '../http/paging.ts';
+import { etagOf } from '../http/stored.ts';
 
 // A space sorts before every character of a server's name, so keys rise in the catalog's own order.
 function keyOf({ server, name }: Pick<Tool, 'server' | 'name'>): string {
   return `${server} ${name}`;
+}
+
+/** By bisection, so that reading every page takes time in proportion to the catalog, and not to its square. */
+function firstAfter(tools: readonly CatalogTool[], key: string): number {
+  let [low, high] = [0, tools.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (keyOf(tools[middle]!) > key) high = middle;
+    else low = middle + 1;
+  }
+  return low;
 }
 
 function present(tool: CatalogTool): Tool {
@@ -24,25 +37,44 @@ function present(tool: CatalogTool): Tool {
     tokens: tool.tokens,
     description: asString(tool.shown.description) ?? '',
     definitionHash: tool.definition.hash,
+    adviceCount: adviceOn(tool).length,
   };
 }
 
 /** Reads the catalog from the snapshot that the gateway uses, so the two can't disagree. */
 @Injectable()
 export class ToolsService {
-  constructor(private readonly snapshots: Snapshots) {}
+  constructor(
+    private readonly snapshots: Snapshots,
+    private readonly database: Database,
+  ) {}
 
-  async list({ tenant }: Actor, query: ToolQuery): Promise<Page<Tool>> {
-    const snapshot = await this.snapshots.current(tenant.name);
-    if (snapshot?.id !== tenant.id) throw Problem.notFound('tenant', tenant.name);
-
-    const after = keyAfter(query);
+  async list(caller: Actor, query: ToolQuery): Promise<Page<Tool>> {
+    const snapshot = await this.snapshotOf(caller);
     const tools =
       query.server === undefined ? snapshot.catalog.tools : (snapshot.servers.get(query.server)?.tools ?? []);
+    const start = firstAfter(tools, keyAfter(query));
     const items: Tool[] = [];
-    for await (const tool of paced(tools.filter((candidate) => keyOf(candidate) > after).slice(0, query.limit + 1))) {
+    for await (const tool of paced(tools.slice(start, start + query.limit + 1))) {
       items.push(present(tool));
     }
     return toPage(items, query, keyOf, (item) => item);
+  }
+
+  async get(caller: Actor, ref: ToolRef): Promise<ToolDetail> {
+    const server = (await this.snapshotOf(caller)).servers.get(ref.server);
+    const tool = server?.tools.find((candidate) => candidate.tool === ref.tool);
+    if (!server || !tool) throw Problem.notFound('tool', `${ref.server}/${ref.tool}`);
+
+    const where = { tenantId: server.tenantId, serverId: server.id, tool: tool.definition.tool };
+    const row = await this.database.readTenant(server.tenantId, (tx) => tx.toolOverride.findFirst({ where }));
+    const override = row && { spec: OverrideSpec.parse(row.spec), etag: etagOf(row.revision) };
+    return { ...present(tool), shown: tool.shown, frozen: tool.frozen, advice: adviceOn(tool), override };
+  }
+
+  private async snapshotOf({ tenant }: Actor): Promise<Snapshot> {
+    const snapshot = await this.snapshots.current(tenant.name);
+    if (snapshot?.id !== tenant.id) throw Problem.notFound('tenant', tenant.name);
+    return snapshot;
   }
 }

@@ -4,6 +4,7 @@ import { LRUCache } from 'lru-cache';
 import type { Connection, OpenOptions } from '../channels/channel.ts';
 import { openSession } from '../sessions/open-session.ts';
 import { type Era, openCommand } from '../stdio/open-command.ts';
+import type { RecentStderr } from '../stdio/recent-stderr.ts';
 import { revisionKey } from './server-key.ts';
 
 /** Turns a ticket into a process or a session, and keeps what one start can pass to the next. */
@@ -12,13 +13,18 @@ export class Opener {
   // One that drops out is left open for the sessions that use it. Its idle sockets close by themselves.
   private readonly egresses = new LRUCache<string, Egress>({ max: 16 });
 
+  constructor(private readonly stderr: RecentStderr) {}
+
   async open(ticket: Ticket, options: OpenOptions): Promise<Connection> {
     const { target } = ticket;
     if (target.kind === 'url') return openSession(target, this.egressFor(ticket.egress), options);
 
     const key = revisionKey(ticket);
     try {
-      const { connection, era } = await openCommand(target, this.eras.get(key), options);
+      const { connection, era } = await openCommand(target, this.eras.get(key), {
+        ...options,
+        onStderr: (quote) => this.stderr.note(ticket, quote),
+      });
       this.eras.set(key, era);
       return connection;
     } catch (error) {

@@ -1,8 +1,9 @@
 import { type Reply, RPC_ERROR } from '@sluice/protocol';
-import { RELEASE_METHOD, UpstreamFailure } from '@sluice/upstream';
+import { RELEASE_METHOD, STDERR_METHOD, UpstreamFailure } from '@sluice/upstream';
 import type { Instances } from '../instances/instances.ts';
 import type { Listeners } from '../instances/listeners.ts';
 import type { Listings } from '../instances/listings.ts';
+import type { RecentStderr } from '../stdio/recent-stderr.ts';
 import type { Call } from './call.ts';
 import { discover } from './discover.ts';
 import { forward } from './forward.ts';
@@ -13,17 +14,20 @@ export interface Services {
   readonly instances: Instances;
   readonly listeners: Listeners;
   readonly listings: Listings;
+  readonly stderr: RecentStderr;
   readonly commands: boolean;
 }
 
 /** Rejects with `UpstreamFailure` when the server gave no answer. */
-export async function dispatch(call: Call, { instances, listeners, listings, commands }: Services): Promise<Reply> {
+export async function dispatch(call: Call, services: Services): Promise<Reply> {
+  const { instances, listeners, listings, stderr, commands } = services;
   const { ticket, request } = call;
   if (request.method === RELEASE_METHOD) {
     listeners.endUpTo(ticket);
     await instances.stopUpTo(ticket);
     return { result: { resultType: 'complete' } };
   }
+  if (request.method === STDERR_METHOD) return { result: { resultType: 'complete', ...stderr.read(ticket) } };
   if (ticket.target.kind === 'command' && !commands) {
     const message = 'This bridge runs no commands. The operator can allow them with SLUICE_COMMANDS=on.';
     throw new UpstreamFailure('rejected', message, false);

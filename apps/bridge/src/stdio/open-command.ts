@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MODERN_ENVELOPE, MODERN_VERSION } from '@sluice/protocol';
 import type { CommandTarget } from '@sluice/upstream';
-import type { Connection, OpenOptions } from '../channels/channel.ts';
+import type { Connection } from '../channels/channel.ts';
 import { establish } from '../channels/establish.ts';
 import type { Peer } from '../channels/peer.ts';
 import { LateDiscovery, legacyHandshake, modernHandshake, probingHandshake } from './handshakes.ts';
 import { spawnCommand } from './spawn-command.ts';
-import { StdioChannel } from './stdio-channel.ts';
+import { type CommandOptions, StdioChannel } from './stdio-channel.ts';
 
 export type Era = 'modern' | 'legacy';
 
@@ -17,7 +17,7 @@ const LISTEN_AGAIN_MS = 1000;
 export async function openCommand(
   target: CommandTarget,
   known: Era | undefined,
-  options: OpenOptions,
+  options: CommandOptions,
 ): Promise<{ connection: Connection; era: Era }> {
   options.signal.throwIfAborted();
   const channel = new StdioChannel(await spawnCommand(target), target, options);

@@ -7,13 +7,19 @@ import { type OutgoingRequest, Peer } from '../channels/peer.ts';
 import { NotTaken } from '../failures.ts';
 import { LineReader } from './line-reader.ts';
 import { reapProcessGroup } from './reap-process-group.ts';
-import { followStderr } from './stderr-tail.ts';
+import { followStderr, type QuoteStderr } from './stderr-tail.ts';
 
 /** The most that may wait for a process that has stopped reading. */
 const UNREAD_BYTES = 8 * LIMITS.mcpRequestBytes;
 
 /** How long to read on after the exit. The pipes themselves stay open as long as a grandchild holds them. */
 const LAST_OUTPUT_MS = 200;
+
+const QUOTED_CHARS = 1500;
+
+export interface CommandOptions extends OpenOptions {
+  readonly onStderr: (quote: QuoteStderr) => void;
+}
 
 /** Newline-delimited JSON-RPC with a child process. */
 export class StdioChannel implements Channel {
@@ -22,7 +28,7 @@ export class StdioChannel implements Channel {
   /** Whether the process ended without being asked to. */
   crashed = false;
 
-  private readonly stderrTail: () => string;
+  private readonly stderrTail: QuoteStderr;
   /** Requests that the process can't have read. They wait for its exit, which has the reason. */
   private readonly unread: number[] = [];
   private reaping: Promise<void> | undefined;
@@ -31,10 +37,10 @@ export class StdioChannel implements Channel {
   constructor(
     private readonly child: ChildProcessWithoutNullStreams,
     private readonly target: CommandTarget,
-    { onNotification }: OpenOptions,
+    { onNotification, onStderr }: CommandOptions,
   ) {
     this.peer = new Peer((body, request) => this.write(body, request), onNotification);
-    this.stderrTail = followStderr(child.stderr, target);
+    this.stderrTail = followStderr(child.stderr, target, onStderr);
 
     const lines = new LineReader(LIMITS.resultBytes, {
       onLine: (line) => deliver(this.peer, line.trimStart()),
@@ -90,7 +96,7 @@ export class StdioChannel implements Channel {
   }
 
   private explain(reason: UpstreamFailure['reason'], event: string): UpstreamFailure {
-    const tail = this.stderrTail();
+    const tail = this.stderrTail(QUOTED_CHARS);
     const hint = tail ? `Its stderr ends:\n${tail}` : 'It wrote nothing to stderr. Try the command by hand.';
     return new UpstreamFailure(reason, `${event} ${hint}`, true);
   }

@@ -1,16 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Database, type ServerRef } from '@sluice/database';
+import { ServerProbe } from '@sluice/indexing';
 import { Messaging } from '@sluice/messaging';
 import { Logger, Ticker } from '@sluice/runtime';
 import { Keyring } from '@sluice/secrets';
-import { IndexRequests, Router } from '@sluice/tenancy';
+import { IndexRequests } from '@sluice/tenancy';
 import { Cancellation, UpstreamFailure } from '@sluice/upstream';
 import { Watchers } from '../watching/watchers.ts';
-import { fetchListing } from './fetch-listing.ts';
 import { type IndexRun, ListingPublisher } from './listing-publisher.ts';
 import { loadServer } from './load-server.ts';
-import { ServerProbe } from './server-probe.ts';
 
 const RUNS_AT_ONCE = 200;
 /** So that one tenant's hanging servers leave room for everyone else's. The sweep requeues what is turned away. */
@@ -18,8 +17,6 @@ const RUNS_PER_TENANT = 40;
 const LEAST_GAP_MS = 300;
 const SWEEP_MS = 1000;
 const SWEEP_SIZE = 200;
-/** A server's own timeout is for calls, and may be far too short or too long for a list. */
-const PAGE_TIMEOUT_MS = { least: 5000, most: 30_000 };
 
 /** Keeps each server's published tools and health up with the server. */
 @Injectable()
@@ -31,7 +28,6 @@ export class Indexer implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly database: Database,
     private readonly keyring: Keyring,
     private readonly messaging: Messaging,
-    private readonly router: Router,
     private readonly probe: ServerProbe,
     private readonly publisher: ListingPublisher,
     private readonly watchers: Watchers,
@@ -89,12 +85,9 @@ export class Indexer implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async index(run: IndexRun, cancellation: Cancellation): Promise<void> {
     const { server, listing } = run;
-    const timeoutMs = Math.min(Math.max(server.options.timeoutMs, PAGE_TIMEOUT_MS.least), PAGE_TIMEOUT_MS.most);
-    const options = { timeoutMs, cancellation };
     try {
-      const reach = await this.probe.reach(server, options);
-      const route = this.router.routeTo({ ...server, ...reach }, null);
-      await this.publisher.publish(run, reach, await fetchListing(route, 'tools' in reach.capabilities, options));
+      const found = await this.probe.list(server, cancellation);
+      await this.publisher.publish(run, found.reach, found.listing);
       if (listing.status !== 'ready') this.watchers.serverIsUp(server.id);
     } catch (error) {
       if (!(error instanceof UpstreamFailure)) throw error;

@@ -1,16 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { recordable, SYSTEM } from '@sluice/audit';
+import { SYSTEM } from '@sluice/audit';
 import { Database, type Prisma, type Transaction } from '@sluice/database';
+import { type Listing, type Reach, showFailure, warningsOf } from '@sluice/indexing';
 import { asObject } from '@sluice/protocol';
 import { Settings } from '@sluice/runtime';
-import { maskSecrets } from '@sluice/secrets';
 import { TenantWriter } from '@sluice/tenancy';
 import type { UpstreamFailure } from '@sluice/upstream';
-import type { Listing } from './fetch-listing.ts';
-import { warningsOf } from './listing-warnings.ts';
 import type { ListedServer } from './load-server.ts';
 import { nextAttempt, nextListing } from './schedule.ts';
-import type { Reach } from './server-probe.ts';
 import { storeDefinitions } from './store-definitions.ts';
 
 /** One look at a server, and the generation that it answers. */
@@ -69,10 +66,9 @@ export class ListingPublisher {
   async publishFailure(run: IndexRun, failure: UpstreamFailure): Promise<void> {
     const { server, listing } = run;
     const { target } = server;
-    const secrets = Object.values(target.kind === 'url' ? target.headers : target.env);
     const state = {
       status: failure.reason === 'unauthorized' ? 'unauthorized' : 'unreachable',
-      error: recordable(maskSecrets(failure.message, secrets), 3000),
+      error: showFailure(failure, target),
       failures: listing.failures + 1,
       dueAt: nextAttempt(target, listing.failures + 1),
     };

@@ -10,6 +10,9 @@ export const UPSTREAM_META = 'sluice/upstream';
 /** Stops a server's processes and sessions, up to the ticket's revision. */
 export const RELEASE_METHOD = 'sluice/release';
 
+/** Reads what a server's command last wrote to stderr. It starts nothing. */
+export const STDERR_METHOD = 'sluice/stderr';
+
 export function failureToError({ reason, message, mayHaveRun }: UpstreamFailure): RpcError {
   return { code: BRIDGE_FAILURE, message, data: { reason, mayHaveRun } };
 }

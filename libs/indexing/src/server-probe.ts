@@ -14,6 +14,7 @@ import { Settings } from '@sluice/runtime';
 import { type RegisteredServer, Router } from '@sluice/tenancy';
 import {
   type Answer,
+  type Cancellation,
   directRoute,
   exchange,
   type ExchangeOptions,
@@ -23,6 +24,7 @@ import {
   UpstreamFailure,
   type UrlTarget,
 } from '@sluice/upstream';
+import { fetchListing, type Listing } from './fetch-listing.ts';
 
 /** How a server is spoken to, and what it offers. */
 export interface Reach {
@@ -33,6 +35,8 @@ export interface Reach {
 
 /** A little over what the bridge gives a command to start, which may have to download itself. */
 const BRIDGE_TIMEOUT_MS = 130_000;
+/** A server's own timeout is for calls, and may be far too short or too long for a list. */
+const PAGE_TIMEOUT_MS = { least: 5000, most: 30_000 };
 
 /** Finds each server's era and transport. It asks every time, since a stale legacy verdict would never fail. */
 @Injectable()
@@ -43,7 +47,16 @@ export class ServerProbe {
     private readonly settings: Settings,
   ) {}
 
-  async reach(server: RegisteredServer, options: ExchangeOptions): Promise<Reach> {
+  /** Rejects with `UpstreamFailure`. */
+  async list(server: RegisteredServer, cancellation: Cancellation): Promise<{ reach: Reach; listing: Listing }> {
+    const timeoutMs = Math.min(Math.max(server.options.timeoutMs, PAGE_TIMEOUT_MS.least), PAGE_TIMEOUT_MS.most);
+    const options = { timeoutMs, cancellation };
+    const reach = await this.reach(server, options);
+    const route = this.router.routeTo({ ...server, ...reach }, null);
+    return { reach, listing: await fetchListing(route, 'tools' in reach.capabilities, options) };
+  }
+
+  private async reach(server: RegisteredServer, options: ExchangeOptions): Promise<Reach> {
     const { target, transport } = server;
     if (target.kind === 'command') {
       if (!this.settings.commands) throw new UpstreamFailure('unreachable', 'SLUICE_COMMANDS is off.', false);

@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { appendInTransaction, newDraft } from '@sluice/audit';
+import { effectOf } from '@sluice/catalog';
+import {
+  type ConnectionTest,
+  LIMITS,
+  Problem,
+  type ServerAddress,
+  ServerOptions,
+  type ServerSpec,
+} from '@sluice/contracts';
+import { Database } from '@sluice/database';
+import { ServerProbe, warningsOf } from '@sluice/indexing';
+import { asString } from '@sluice/protocol';
+import { Keyring } from '@sluice/secrets';
+import { openServerSecrets, type RegisteredServer, Router } from '@sluice/tenancy';
+import { Cancellation, exchange, RELEASE_METHOD, UpstreamFailure } from '@sluice/upstream';
+import type { Actor } from '../auth/actor.ts';
+import { readTenant } from '../tenants/read-tenant.ts';
+import { explainFailure } from './explain-failure.ts';
+import { addressOf, isSameParty, publicPartOf } from './server-address.ts';
+import { findServer } from './server-rows.ts';
+import { TargetResolver } from './target-resolver.ts';
+
+/** Lists a server as the worker would after a `PUT` of the same spec, and stores nothing but a record of having tried. */
+@Injectable()
+export class ConnectionTester implements OnModuleDestroy {
+  private readonly tenantOfTest = new Map<Cancellation, string>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly keyring: Keyring,
+    private readonly targets: TargetResolver,
+    private readonly probe: ServerProbe,
+    private readonly router: Router,
+  ) {}
+
+  onModuleDestroy(): void {
+    for (const cancellation of this.tenantOfTest.keys()) cancellation.cancel();
+  }
+
+  async test(caller: Actor, name: string, spec: ServerSpec): Promise<ConnectionTest> {
+    await this.targets.authorize(caller, spec);
+    if (
+      [...this.tenantOfTest.values()].filter((id) => id === caller.tenant.id).length >= LIMITS.connectionTestsPerTenant
+    ) {
+      throw new Problem('service.unavailable', 'Too many connection tests are running. Try again when one has ended.');
+    }
+    const cancellation = new Cancellation();
+    const timer = setTimeout(() => cancellation.cancel(), LIMITS.connectionTestMs);
+    this.tenantOfTest.set(cancellation, caller.tenant.id);
+    try {
+      return await this.list(await this.prepare(caller, name, spec), cancellation);
+    } finally {
+      clearTimeout(timer);
+      this.tenantOfTest.delete(cancellation);
+    }
+  }
+
+  /** The record commits before anything is reached or run. */
+  private async prepare(caller: Actor, name: string, spec: ServerSpec): Promise<RegisteredServer> {
+    const tenant = await readTenant(this.database, caller);
+    const address = addressOf(spec);
+    const target = await this.database.withTenant(tenant.id, async (tx) => {
+      const current = await findServer(tx, tenant.id, name);
+      const kept =
+        current && isSameParty(current.address as ServerAddress, address)
+          ? openServerSecrets(this.keyring.keysOf(tenant), current)
+          : undefined;
+      const given = spec.headers ?? spec.values ?? spec.env ?? kept?.given ?? {};
+      const resolved = await this.targets.resolve(tx, address, given);
+      const about = { target: `servers/${name}`, server: name, detail: { ...publicPartOf(address) } };
+      await appendInTransaction(tx, tenant.id, [{ ...newDraft('admin.server.test', caller), ...about, outcome: 'ok' }]);
+      return resolved;
+    });
+    // An id of its own keeps the test away from the processes and sessions of a server that has this name.
+    const identity = { tenantId: tenant.id, id: randomUUID(), name, targetRevision: 0 };
+    return { ...identity, options: ServerOptions.parse(spec), target, transport: null, protocolVersion: null };
+  }
+
+  private async list(server: RegisteredServer, cancellation: Cancellation): Promise<ConnectionTest> {
+    const startMs = performance.now();
+    const elapsed = () => ({ durationMs: Math.round(performance.now() - startMs) });
+    try {
+      const { reach, listing } = await this.probe.list(server, cancellation);
+      const tools = listing.tools.map(({ tool, body }) => ({
+        tool,
+        description: asString(body.description) ?? '',
+        effect: effectOf(tool, body),
+      }));
+      const { transport, protocolVersion } = reach;
+      return {
+        ok: true,
+        failure: null,
+        transport,
+        protocolVersion,
+        tools,
+        warnings: await warningsOf(listing),
+        ...elapsed(),
+      };
+    } catch (error) {
+      if (!(error instanceof UpstreamFailure)) throw error;
+      const failure = explainFailure(error, server.target);
+      return { ok: false, failure, transport: null, protocolVersion: null, tools: [], warnings: [], ...elapsed() };
+    } finally {
+      // Some programs allow one copy only, so it must be gone before the server is saved. If this is lost, it stops when idle.
+      await exchange(
+        this.router.routeTo(server, null),
+        RELEASE_METHOD,
+        {},
+        { timeoutMs: LIMITS.connectTimeoutMs },
+      ).catch(() => {});
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import { Injectable } from '@nestjs/common';
+import { LIMITS, Problem, Stderr } from '@sluice/contracts';
+import { Database } from '@sluice/database';
+import { Keyring, maskSecrets } from '@sluice/secrets';
+import { openServerSecrets, readServer, Router } from '@sluice/tenancy';
+import { exchange, STDERR_METHOD, UpstreamFailure } from '@sluice/upstream';
+import type { Actor } from '../auth/actor.ts';
+import { readTenant } from '../tenants/read-tenant.ts';
+import { requireServer } from './server-rows.ts';
+
+@Injectable()
+export class StderrService {
+  constructor(
+    private readonly database: Database,
+    private readonly keyring: Keyring,
+    private readonly router: Router,
+  ) {}
+
+  async read(caller: Actor, name: string): Promise<Stderr> {
+    const tenant = await readTenant(this.database, caller);
+    const keys = this.keyring.keysOf(tenant);
+    const row = await this.database.readTenant(tenant.id, (tx) => requireServer(tx, tenant.id, name));
+    const server = readServer(keys, row);
+    if (server.target.kind !== 'command') throw Problem.notFound('command behind the server', name);
+
+    try {
+      const { reply } = await exchange(
+        this.router.routeTo(server, null),
+        STDERR_METHOD,
+        {},
+        { timeoutMs: LIMITS.connectTimeoutMs },
+      );
+      const { text, writtenAt } = Stderr.parse(reply.result);
+      // The bridge has masked the environment, but doesn't know which arguments were a template's values.
+      const masked = maskSecrets(text, Object.values(openServerSecrets(keys, row).given));
+      return { text: masked.slice(-LIMITS.stderrLength).toWellFormed(), writtenAt };
+    } catch (error) {
+      if (!(error instanceof UpstreamFailure)) throw error;
+      throw new Problem('service.unavailable', 'The bridge, which runs this command, cannot be reached.');
+    }
+  }
+}

@@ -1,0 +1,23 @@
+import { LIMITS, type Stderr } from '@sluice/contracts';
+import type { Ticket } from '@sluice/upstream';
+import { LRUCache } from 'lru-cache';
+import { revisionKey } from '../instances/server-key.ts';
+import type { QuoteStderr } from './stderr-tail.ts';
+
+/** For each server, the stderr of the process that wrote last. It outlives the process, since a crash is when it is wanted. */
+export class RecentStderr {
+  private readonly latest = new LRUCache<string, { quote: QuoteStderr; writtenMs: number }>({
+    max: LIMITS.stderrServers,
+  });
+
+  note(ticket: Ticket, quote: QuoteStderr): void {
+    this.latest.set(revisionKey(ticket), { quote, writtenMs: Date.now() });
+  }
+
+  /** Twice what is shown, since the api masks a template's values and only then cuts. */
+  read(ticket: Ticket): Stderr {
+    const found = this.latest.get(revisionKey(ticket));
+    if (!found) return { text: '', writtenAt: null };
+    return { text: found.quote(2 * LIMITS.stderrLength), writtenAt: new Date(found.writtenMs).toISOString() };
+  }
+}
