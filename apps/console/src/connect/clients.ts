@@ -46,8 +46,13 @@ export const CLIENTS: Readonly<Record<string, Client>> = {
   },
   vscode: {
     label: 'VS Code',
-    where: 'Run "MCP: Open User Configuration", and add this to mcp.json.',
-    snippet: (url, bearer) => json({ servers: { sluice: { type: 'http', url, headers: { Authorization: bearer } } } }),
+    where:
+      'Run "MCP: Open User Configuration", and add this to mcp.json. VS Code asks for the key, and stores it safely.',
+    snippet: (url) =>
+      json({
+        inputs: [{ type: 'promptString', id: 'sluice-key', description: 'Your Sluice key', password: true }],
+        servers: { sluice: { type: 'http', url, headers: { Authorization: 'Bearer ${input:sluice-key}' } } },
+      }),
   },
   codex: {
     label: 'Codex',

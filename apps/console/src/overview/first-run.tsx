@@ -7,6 +7,7 @@ import { useTenant } from '../api/session.ts';
 import { useAct } from '../api/use-act.ts';
 import { useList } from '../api/use-list.ts';
 import { Snippets } from '../connect/snippets.tsx';
+import { CodeBlock } from '../ui/code-block.tsx';
 import { Panel } from '../ui/panel.tsx';
 
 /** The name of both the role and the principal that the guide makes. */
@@ -90,7 +91,8 @@ function Steps() {
         <Timeline.Item title="Connect a client" bullet={bullet(2)}>
           {grant.data && (
             <Stack gap="xs">
-              <Text c="dimmed">The key is filled in below, and is not shown again.</Text>
+              <Text c="dimmed">This key is not shown again.</Text>
+              <CodeBlock label="The new key">{grant.data}</CodeBlock>
               <Snippets secret={grant.data} />
             </Stack>
           )}
