@@ -1,8 +1,26 @@
+import { access } from '../access/section.ts';
+import { audit } from '../audit/section.ts';
 import { connect } from '../connect/section.ts';
+import { templates, tenants } from '../operator/section.ts';
 import { overview } from '../overview/section.ts';
+import { playground } from '../playground/section.ts';
+import { settings } from '../settings/section.ts';
+import { sinks } from '../sinks/section.ts';
+import { servers } from '../servers/section.ts';
+import { tools } from '../tools/section.ts';
 import type { Section } from './section.ts';
 
 /** In the order of the navigation. */
-export const TENANT_SECTIONS: readonly Section[] = [overview, connect];
+export const TENANT_SECTIONS: readonly Section[] = [
+  overview,
+  servers,
+  tools,
+  access,
+  playground,
+  audit,
+  sinks,
+  connect,
+  settings,
+];
 
-export const OPERATOR_SECTIONS: readonly Section[] = [];
+export const OPERATOR_SECTIONS: readonly Section[] = [tenants, templates, audit];

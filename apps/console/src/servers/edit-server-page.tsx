@@ -1,0 +1,20 @@
+import { useTenant } from '../api/session.ts';
+import { Empty } from '../ui/empty.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { Page } from '../ui/page.tsx';
+import { ServerForm } from './form/server-form.tsx';
+import { useServer } from './use-server.ts';
+
+export default function EditServerPage() {
+  const { can, to } = useTenant();
+  const { name, query } = useServer();
+  return (
+    <Page title={`Edit ${name}`} parent={{ label: name, to: to('servers', name) }}>
+      {can('servers:write') ? (
+        <Loaded query={query}>{(stored) => <ServerForm key={name} stored={stored} />}</Loaded>
+      ) : (
+        <Empty title="This needs the permission servers:write" />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,35 @@
+import { Checkbox, NumberInput, SimpleGrid, TagsInput, TextInput } from '@mantine/core';
+import { useTenant } from '../../api/session.ts';
+import { Panel } from '../../ui/panel.tsx';
+import type { DraftForm } from './draft.ts';
+
+export function OptionFields({ form }: { form: DraftForm }) {
+  const { can } = useTenant();
+  return (
+    <Panel title="Options">
+      <SimpleGrid cols={{ base: 1, sm: 2 }} verticalSpacing="sm">
+        <TextInput label="Description" {...form.getInputProps('description')} />
+        <TagsInput label="Other names, for search" {...form.getInputProps('aliases')} />
+        <NumberInput
+          label="Timeout in milliseconds"
+          required
+          allowDecimal={false}
+          {...form.getInputProps('timeoutMs')}
+        />
+        <NumberInput label="Calls at once" required allowDecimal={false} {...form.getInputProps('maxConcurrent')} />
+      </SimpleGrid>
+      <Checkbox
+        label="Shareable"
+        description="All principals use one process or session. Only for a server that keeps nothing about a caller."
+        {...form.getInputProps('shareable', { type: 'checkbox' })}
+      />
+      {can('catalog:review') && (
+        <Checkbox
+          label="Audited"
+          description="Wildcards in grants reach its destructive tools too."
+          {...form.getInputProps('audited', { type: 'checkbox' })}
+        />
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,17 @@
+import { useTenant } from '../api/session.ts';
+import { Empty } from '../ui/empty.tsx';
+import { Page } from '../ui/page.tsx';
+import { ServerForm } from './form/server-form.tsx';
+
+export default function NewServerPage() {
+  const { can, to } = useTenant();
+  return (
+    <Page
+      title="Add a server"
+      description="Test the connection, and read what its tools tell a model, before you save."
+      parent={{ label: 'Servers', to: to('servers') }}
+    >
+      {can('servers:write') ? <ServerForm /> : <Empty title="This needs the permission servers:write" />}
+    </Page>
+  );
+}

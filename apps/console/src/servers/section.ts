@@ -1,0 +1,15 @@
+import { Server } from 'lucide-react';
+import type { Section } from '../shell/section.ts';
+
+export const servers: Section = {
+  path: 'servers',
+  label: 'Servers',
+  icon: Server,
+  permission: 'config:read',
+  pages: {
+    '': () => import('./servers-page.tsx'),
+    _new: () => import('./new-server-page.tsx'),
+    ':name': () => import('./server-page.tsx'),
+    ':name/edit': () => import('./edit-server-page.tsx'),
+  },
+};

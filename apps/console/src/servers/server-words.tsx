@@ -1,0 +1,31 @@
+import { Badge } from '@mantine/core';
+import type { Schemas } from '../api/client.ts';
+
+export type Server = Schemas['Server'];
+
+const STATUSES = {
+  indexing: ['blue', 'Indexing'],
+  ready: ['green', 'Ready'],
+  unreachable: ['red', 'Unreachable'],
+  unauthorized: ['orange', 'Unauthorized'],
+} as const;
+
+export const TRANSPORTS = {
+  stateless: 'Streamable HTTP',
+  session: 'Streamable HTTP with sessions',
+  sse: 'HTTP+SSE',
+  stdio: 'stdio',
+} as const;
+
+export function ServerStatus({ status }: Pick<Server, 'status'>) {
+  const [color, label] = STATUSES[status];
+  return (
+    <Badge color={color} miw="max-content">
+      {label}
+    </Badge>
+  );
+}
+
+export function addressOf({ url, template, command, args = [] }: Server): string {
+  return url ?? (template ? `Template ${template}` : [command, ...args].join(' '));
+}

@@ -1,0 +1,70 @@
+import { Anchor, Badge, Button, Group, Text } from '@mantine/core';
+import { Link } from 'react-router';
+import { useTenant } from '../api/session.ts';
+import { useList } from '../api/use-list.ts';
+import { DataTable } from '../ui/data-table.tsx';
+import { Empty } from '../ui/empty.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { counted, whole } from '../ui/numbers.ts';
+import { Page } from '../ui/page.tsx';
+import { Time } from '../ui/time.tsx';
+import { addressOf, type Server, ServerStatus } from './server-words.tsx';
+
+export default function ServersPage() {
+  const { path, can, to } = useTenant();
+  const servers = useList('/v1/tenants/{tenant}/servers', { path }, { refetchInterval: 3000 });
+  const add = can('servers:write') && (
+    <Button component={Link} to={to('servers', '_new')}>
+      Add a server
+    </Button>
+  );
+
+  return (
+    <Page title="Servers" description="The MCP servers whose tools Sluice offers." actions={add}>
+      <Loaded query={servers}>
+        {(rows) => (
+          <DataTable
+            label="Servers"
+            rows={rows}
+            keyOf={({ name }) => name}
+            empty={
+              <Empty title="No servers yet">
+                Once a server is added, its tools can be granted to people and agents.
+              </Empty>
+            }
+            columns={[
+              { title: 'Name', cell: (server) => <Name server={server} /> },
+              { title: 'Health', cell: (server) => <Health server={server} /> },
+              { title: 'Revision', wide: true, cell: ({ protocolVersion }) => protocolVersion ?? '–' },
+              { title: 'Last index', wide: true, cell: ({ indexedAt }) => <Time value={indexedAt} /> },
+              { title: 'Tools', kind: 'number', cell: ({ toolCount }) => whole(toolCount) },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Name({ server }: { server: Server }) {
+  const { to } = useTenant();
+  return (
+    <>
+      <Anchor component={Link} to={to('servers', server.name)} fw={500}>
+        {server.name}
+      </Anchor>
+      <Text c="dimmed" size="xs" truncate maw="32vw">
+        {server.description || addressOf(server)}
+      </Text>
+    </>
+  );
+}
+
+function Health({ server: { status, warnings } }: { server: Server }) {
+  return (
+    <Group gap={6}>
+      <ServerStatus status={status} />
+      {warnings.length > 0 && <Badge color="yellow">{counted(warnings.length, 'warning')}</Badge>}
+    </Group>
+  );
+}

@@ -1,0 +1,67 @@
+import { Button, Checkbox, NativeSelect, Stack, Textarea } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { useState } from 'react';
+import type { Schemas } from '../api/client.ts';
+import { useTenant } from '../api/session.ts';
+import { useAct } from '../api/use-act.ts';
+import { ProblemAlert } from '../ui/problem-alert.tsx';
+import { EFFECTS } from './effect-badge.tsx';
+import { saveOverride } from './save-override.ts';
+
+type Tool = Schemas['ToolDetail'];
+
+interface Draft {
+  own: boolean;
+  description: string;
+  effect: Tool['effect'] | '';
+}
+
+export function OverrideForm({ tool, onDone }: { tool: Tool; onDone: () => void }) {
+  const { tenant } = useTenant();
+  // As it was when the form opened, so that someone else's later change is not overwritten.
+  const [before] = useState(tool);
+  const spec = before.override?.spec ?? {};
+  const form = useForm<Draft>({
+    initialValues: {
+      own: spec.description !== undefined,
+      description: spec.description ?? before.description,
+      effect: spec.effect ?? '',
+    },
+  });
+  const save = useAct(
+    ({ own, description, effect }: Draft) =>
+      saveOverride(tenant, before, { description: own ? description : undefined, effect: effect || undefined }),
+    {
+      form,
+      done: 'Override saved',
+      onDone,
+    },
+  );
+
+  return (
+    <form onSubmit={form.onSubmit((draft) => save.mutate(draft))}>
+      <Stack>
+        <Checkbox label="Replace the server's description" {...form.getInputProps('own', { type: 'checkbox' })} />
+        {form.values.own && (
+          <Textarea
+            label="What models read"
+            description="Say what it does, and when to use it."
+            rows={7}
+            resize="vertical"
+            {...form.getInputProps('description')}
+          />
+        )}
+        <NativeSelect
+          label="Effect"
+          description="It decides which grants reach the tool."
+          data={[{ value: '', label: 'From its hints and its name' }, ...EFFECTS]}
+          {...form.getInputProps('effect')}
+        />
+        <ProblemAlert error={save.error} />
+        <Button type="submit" ml="auto" loading={save.isPending}>
+          Save
+        </Button>
+      </Stack>
+    </form>
+  );
+}

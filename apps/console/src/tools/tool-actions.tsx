@@ -1,0 +1,61 @@
+import { Button, Modal } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { useNavigate } from 'react-router';
+import { api, type Schemas } from '../api/client.ts';
+import { useTenant } from '../api/session.ts';
+import { useAct } from '../api/use-act.ts';
+import { confirm } from '../ui/dialogs.tsx';
+import { OverrideForm } from './override-form.tsx';
+import { saveOverride } from './save-override.ts';
+
+export function ToolActions({ tool }: { tool: Schemas['ToolDetail'] }) {
+  const { tenant } = useTenant();
+  const [editing, { open, close }] = useDisclosure();
+  const off = tool.status === 'disabled';
+  const toggle = useAct(() => saveOverride(tenant, tool, { disabled: off ? undefined : true }));
+  const text = 'It leaves every list, with its variants, and calls to it are refused. You can turn it on again.';
+
+  return (
+    <>
+      <Button variant="default" onClick={open}>
+        Override
+      </Button>
+      <Button
+        variant="default"
+        loading={toggle.isPending}
+        onClick={() =>
+          off
+            ? toggle.mutate()
+            : confirm({ title: `Turn off ${tool.tool}?`, text, verb: 'Turn it off', onConfirm: toggle.mutate })
+        }
+      >
+        {off ? 'Turn on' : 'Turn off'}
+      </Button>
+      <Modal title={`Override ${tool.tool}`} size="lg" opened={editing} onClose={close}>
+        <OverrideForm tool={tool} onDone={close} />
+      </Modal>
+    </>
+  );
+}
+
+export function VariantActions({ variant: { server, tool: name, variantOf } }: { variant: Schemas['ToolDetail'] }) {
+  const { tenant, to } = useTenant();
+  const navigate = useNavigate();
+  const remove = useAct(
+    () =>
+      api.DELETE('/v1/tenants/{tenant}/servers/{server}/variants/{name}', {
+        params: { path: { tenant, server, name } },
+      }),
+    { done: `Deleted ${name}`, onDone: () => navigate(to('tools', server, variantOf!)) },
+  );
+  const text = `Calls to it are refused from now on. ${variantOf} itself stays.`;
+  return (
+    <Button
+      variant="light"
+      color="red"
+      onClick={() => confirm({ title: `Delete ${name}?`, text, verb: 'Delete variant', onConfirm: remove.mutate })}
+    >
+      Delete
+    </Button>
+  );
+}

@@ -1,0 +1,16 @@
+import { useState } from 'react';
+import { useTenant } from '../api/session.ts';
+import { useList } from '../api/use-list.ts';
+
+export const USAGE_DAYS = 7;
+
+/** A row for each tool that was called lately. It never loads for a person who may not read the audit log. */
+export function useToolUsage(only: { server?: string; tool?: string } = {}) {
+  const { path, can } = useTenant();
+  const [since] = useState(() => new Date(Date.now() - USAGE_DAYS * 86_400_000).toISOString());
+  return useList(
+    '/v1/tenants/{tenant}/usage',
+    { path, query: { by: 'tool', since, ...only } },
+    { enabled: can('audit:read') },
+  );
+}
