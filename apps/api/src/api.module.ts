@@ -6,13 +6,23 @@ import { AuthModule } from './auth/auth.module.ts';
 import { ProblemFilter } from './http/problem.filter.ts';
 import { StoredInterceptor } from './http/stored.interceptor.ts';
 import { validationPipe } from './http/validation.pipe.ts';
+import { PlaygroundModule } from './playground/playground.module.ts';
 import { ServersModule } from './servers/servers.module.ts';
 import { SinksModule } from './sinks/sinks.module.ts';
 import { TenantsModule } from './tenants/tenants.module.ts';
 import { ToolsModule } from './tools/tools.module.ts';
 
 @Module({
-  imports: [AuthModule, TenantsModule, ServersModule, ToolsModule, AccessModule, AuditModule, SinksModule],
+  imports: [
+    AuthModule,
+    TenantsModule,
+    ServersModule,
+    ToolsModule,
+    AccessModule,
+    PlaygroundModule,
+    AuditModule,
+    SinksModule,
+  ],
   providers: [
     { provide: APP_PIPE, useValue: validationPipe },
     { provide: APP_INTERCEPTOR, useClass: StoredInterceptor },

@@ -1,5 +1,6 @@
 import { Module, type OnModuleInit } from '@nestjs/common';
 import { loadTokenizer } from '@sluice/ledger';
+import { ViewsModule } from '@sluice/views';
 import { AuditLog } from './audit/audit-log.ts';
 import { ConnectedCalls } from './calls/connected-calls.ts';
 import { Dispatcher } from './calls/dispatcher.ts';
@@ -9,7 +10,6 @@ import { ServerSlots } from './calls/server-slots.ts';
 import { ToolCalls } from './calls/tool-calls.ts';
 import { Callers } from './callers/callers.ts';
 import { Discovery } from './discovery/discovery.ts';
-import { Similarities } from './discovery/similarities.ts';
 import { McpRoute } from './http/mcp-route.ts';
 import { ToolLists } from './lists/tool-lists.ts';
 import { McpEndpoint } from './mcp-endpoint.ts';
@@ -20,6 +20,7 @@ import { ChangeStreams } from './streams/change-streams.ts';
 import { Sessions } from './wire/sessions.ts';
 
 @Module({
+  imports: [ViewsModule],
   providers: [
     AuditLog,
     Callers,
@@ -29,7 +30,6 @@ import { Sessions } from './wire/sessions.ts';
     Discovery,
     Dispatcher,
     OwnTools,
-    Similarities,
     McpEndpoint,
     McpRoute,
     Methods,

@@ -10,12 +10,16 @@ export interface Access {
 
 const DEFAULT_LIMITS = { callsPerMinute: 6000, tokensPerHour: 20_000_000, maxResultTokens: 25_000 };
 
-export function mayUse({ roles, scopes }: Access, tool: ToolFacts): boolean {
-  return (
-    roles.some((role) => role.allows(tool)) &&
-    !roles.some((role) => role.denies(tool)) &&
-    (scopes?.some((scope) => scope.allows(tool)) ?? true)
-  );
+export function isGranted({ roles }: Access, tool: ToolFacts): boolean {
+  return roles.some((role) => role.allows(tool));
+}
+
+export function isInScope({ scopes }: Access, tool: ToolFacts): boolean {
+  return scopes?.some((scope) => scope.allows(tool)) ?? true;
+}
+
+export function mayUse(access: Access, tool: ToolFacts): boolean {
+  return isGranted(access, tool) && !access.roles.some((role) => role.denies(tool)) && isInScope(access, tool);
 }
 
 export function expandPermissions(named: readonly (Permission | '*')[] = []): Permission[] {

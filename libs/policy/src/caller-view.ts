@@ -1,4 +1,11 @@
-import { type CatalogTool, exposedNames, hashedName, plainName, type RemovedTool } from '@sluice/catalog';
+import {
+  type CatalogTool,
+  exposedNames,
+  hashedName,
+  plainName,
+  type RemovedTool,
+  type ToolFacts,
+} from '@sluice/catalog';
 import { compareText } from '@sluice/protocol';
 import { type Access, mayUse } from './access.ts';
 import type { EndpointRule } from './rules.ts';
@@ -8,6 +15,14 @@ export interface Catalog {
   readonly tools: readonly CatalogTool[];
   readonly removed: readonly RemovedTool[];
   readonly maxNameLength: number;
+}
+
+export function isUsableAt(
+  access: Access,
+  endpoint: EndpointRule | undefined,
+  tool: ToolFacts & { readonly disabled: boolean },
+): boolean {
+  return !tool.disabled && mayUse(access, tool) && (endpoint?.allows(tool) ?? true);
 }
 
 /** All that exists for one caller at one MCP URL. What it can list, find and call is read from here and nowhere else. */
@@ -23,7 +38,7 @@ export class CallerView {
     readonly access: Access,
     readonly endpoint: EndpointRule | undefined,
   ) {
-    this.tools = toolsAt(catalog, endpoint).filter((tool) => !tool.disabled && mayUse(access, tool));
+    this.tools = toolsAt(catalog, endpoint).filter((tool) => isUsableAt(access, endpoint, tool));
     this.byName = new Map(this.tools.map((tool) => [tool.name, tool]));
     for (const { server } of this.tools) this.toolCounts.set(server, (this.toolCounts.get(server) ?? 0) + 1);
   }
@@ -48,7 +63,7 @@ export class CallerView {
 }
 
 // Names are given before roles narrow the list, so that every caller knows a tool by the same name.
-function toolsAt(catalog: Catalog, endpoint: EndpointRule | undefined): readonly CatalogTool[] {
+export function toolsAt(catalog: Catalog, endpoint: EndpointRule | undefined): readonly CatalogTool[] {
   if (!endpoint) return catalog.tools;
   const tools = catalog.tools.filter((tool) => endpoint.allows(tool));
   if (endpoint.spec.prefix) return tools;

@@ -1,5 +1,7 @@
 export * from './access.ts';
 export * from './caller-view.ts';
 export * from './delegation.ts';
+export * from './explain.ts';
 export * from './patterns.ts';
+export * from './role-warnings.ts';
 export * from './rules.ts';

@@ -1,4 +1,9 @@
-import type { ToolRef } from '@sluice/catalog';
+import type { ToolFacts, ToolRef } from '@sluice/catalog';
+
+/** A tool as rules name it. */
+export function pathOf({ server, tool }: ToolRef): string {
+  return `${server}/${tool}`;
+}
 
 /** Matches in linear time, which a regular expression made from `*a*a*a*` would not. */
 function glob(pattern: string): (text: string) => boolean {
@@ -37,10 +42,15 @@ export class Patterns {
 
   /** Whether a pattern without a wildcard names the tool. */
   names(ref: ToolRef): boolean {
-    return this.exact.size > 0 && this.exact.has(`${ref.server}/${ref.tool}`);
+    return this.exact.size > 0 && this.exact.has(pathOf(ref));
   }
 
   match(ref: ToolRef): boolean {
     return this.wild.some((matches) => matches(ref)) || this.names(ref);
+  }
+
+  /** Also matches a variant by the tool that it was made from. */
+  matchOrItsBase(ref: ToolFacts): boolean {
+    return this.match(ref) || (ref.variantOf !== undefined && this.match({ server: ref.server, tool: ref.variantOf }));
   }
 }

@@ -8,20 +8,28 @@ interface Rule<Spec> {
   allows(tool: ToolFacts): boolean;
 }
 
+/** What one grant says of a tool. Undefined if none of its patterns matches. */
+type GrantRule = (
+  tool: ToolFacts,
+) => 'grant.allows' | 'grant.excepts' | 'grant.effects' | 'grant.destructive' | undefined;
+
 export interface RoleRule extends Rule<RoleSpec> {
+  /** In the order of the spec's. */
+  readonly grants: readonly GrantRule[];
   denies(tool: ToolFacts): boolean;
 }
 export type ScopeRule = Rule<ScopeSpec>;
 export type EndpointRule = Rule<EndpointSpec>;
 
-function compileGrant({ tools, except, effects }: Grant): (tool: ToolFacts) => boolean {
+function compileGrant({ tools, except, effects }: Grant): GrantRule {
   const included = new Patterns(tools);
   const excepted = new Patterns(except);
   return (tool) => {
-    if (!included.match(tool) || excepted.match(tool)) return false;
-    if (effects) return effects.includes(tool.effect);
+    if (!included.match(tool)) return undefined;
+    if (excepted.match(tool)) return 'grant.excepts';
+    if (effects) return effects.includes(tool.effect) ? 'grant.allows' : 'grant.effects';
     // A wildcard must not pick up a destructive tool that a server nobody vouches for adds later.
-    return tool.effect !== 'destructive' || tool.audited || included.names(tool);
+    return tool.effect !== 'destructive' || tool.audited || included.names(tool) ? 'grant.allows' : 'grant.destructive';
   };
 }
 
@@ -31,10 +39,10 @@ export function compileRole(name: string, spec: RoleSpec): RoleRule {
   return {
     name,
     spec,
-    allows: (tool) => grants.some((allows) => allows(tool)),
+    grants,
+    allows: (tool) => grants.some((judge) => judge(tool) === 'grant.allows'),
     // What denies a tool denies its variants, or making one would be a way around it.
-    denies: ({ server, tool, variantOf }) =>
-      denied.match({ server, tool }) || (variantOf !== undefined && denied.match({ server, tool: variantOf })),
+    denies: (tool) => denied.matchOrItsBase(tool),
   };
 }
 

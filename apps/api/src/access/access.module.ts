@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
 import { KeysController } from './keys/keys.controller.ts';
 import { KeysService } from './keys/keys.service.ts';
+import { AccessPreviewsController } from './previews/access-previews.controller.ts';
+import { Viewpoints } from './previews/viewpoints.ts';
 import { PrincipalsController } from './principals/principals.controller.ts';
 import { PrincipalsService } from './principals/principals.service.ts';
 import { EndpointsController } from './rules/endpoints.controller.ts';
@@ -9,7 +11,15 @@ import { RulesService } from './rules/rules.service.ts';
 import { ScopesController } from './rules/scopes.controller.ts';
 
 @Module({
-  controllers: [RolesController, ScopesController, EndpointsController, PrincipalsController, KeysController],
-  providers: [RulesService, PrincipalsService, KeysService],
+  controllers: [
+    RolesController,
+    ScopesController,
+    EndpointsController,
+    PrincipalsController,
+    KeysController,
+    AccessPreviewsController,
+  ],
+  providers: [RulesService, PrincipalsService, KeysService, Viewpoints],
+  exports: [Viewpoints],
 })
 export class AccessModule {}

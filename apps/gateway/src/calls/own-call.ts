@@ -1,9 +1,8 @@
 import { AUDIT_UNAVAILABLE, refusalResult } from '@sluice/admission';
 import { resultTokens } from '@sluice/ledger';
 import type { JsonObject } from '@sluice/protocol';
+import { DETAILS, type OwnAnswer, type OwnTool, SEARCH } from '@sluice/views';
 import type { Admission } from '../audit/admission.ts';
-import { DETAILS, SEARCH } from '../lists/listing.ts';
-import type { OwnAnswer, OwnTool } from '../own-tools/own-tool.ts';
 
 const LONGEST_RUN_MS = 180_000;
 

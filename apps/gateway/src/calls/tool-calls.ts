@@ -3,11 +3,11 @@ import { isExecutor, type Refusal, refusalResult, unwrap } from '@sluice/admissi
 import { recordable } from '@sluice/audit';
 import { canonicalJson, type JsonObject, type Reply, RPC_ERROR } from '@sluice/protocol';
 import { Snapshots } from '@sluice/tenancy';
+import { listingOf } from '@sluice/views';
 import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
 import { STALE_NOTICE } from '../discovery/discovery.ts';
 import { type Exchange, StaleSnapshot } from '../exchange.ts';
-import { listingOf } from '../lists/listing.ts';
 import { OwnTools } from '../own-tools/own-tools.ts';
 import { checkParamHeaders } from '../wire/check-param-headers.ts';
 import { toolResultFor } from '../wire/results.ts';

@@ -1,21 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { judge } from '@sluice/admission';
-import type { CatalogTool } from '@sluice/catalog';
-import { BadPattern, DEFAULT_SEARCH_LIMIT, type Detail, searchAnswer, SearchIndex } from '@sluice/discovery';
-import type { CallerView } from '@sluice/policy';
+import { BadPattern } from '@sluice/discovery';
 import { stringifyJson } from '@sluice/protocol';
+import { listingOf, type OwnAnswer, type SearchArguments, Searches } from '@sluice/views';
 import type { Caller } from '../callers/caller.ts';
-import { listingOf } from '../lists/listing.ts';
-import type { OwnAnswer } from '../own-tools/own-tool.ts';
-import { Similarities } from './similarities.ts';
-
-export interface SearchArguments {
-  readonly query: string;
-  readonly server?: string;
-  readonly limit?: number;
-  readonly detail?: Detail;
-  readonly regex?: boolean;
-}
 
 export const STALE_NOTICE =
   "Your client's list of tools is out of date: the tools are now listed directly, and can be called by name. " +
@@ -24,29 +12,12 @@ export const STALE_NOTICE =
 /** `search_tools` and `get_tool_details`. */
 @Injectable()
 export class Discovery {
-  /** One index for each view, so that even a word's weight tells nothing of tools that the caller can't see. */
-  private readonly indexes = new WeakMap<CallerView, SearchIndex<CatalogTool>>();
-
-  constructor(private readonly similarities: Similarities) {}
+  constructor(private readonly searches: Searches) {}
 
   async search(caller: Caller, args: SearchArguments): Promise<OwnAnswer> {
-    const { view, snapshot } = caller;
-    const { query, limit = DEFAULT_SEARCH_LIMIT, detail = 'summary' } = args;
-    const chosen = args.regex ? 'regex' : (view.endpoint?.spec.ranker ?? snapshot.settings.ranker);
-    const similarity = chosen === 'hybrid' ? await this.similarities.to(query, view.tools, snapshot) : undefined;
-    const ranker = chosen === 'hybrid' ? 'default' : chosen;
     try {
-      const result = this.indexOf(caller).search({
-        query,
-        limit,
-        server: args.server || undefined,
-        ranker,
-        similarity,
-      });
-      return unlessStale(caller, {
-        ...searchAnswer(result, detail, [...view.toolCounts.keys()]),
-        detail: { ranker: similarity ? 'hybrid' : ranker, tools: result.hits.map(({ tool }) => tool.name) },
-      });
+      const { answer, ranker, hits } = await this.searches.search(caller, args);
+      return unlessStale(caller, { ...answer, detail: { ranker, tools: hits.map(({ tool }) => tool.name) } });
     } catch (error) {
       if (error instanceof BadPattern) return { code: 'arguments.invalid', text: error.message };
       throw error;
@@ -71,18 +42,6 @@ export class Discovery {
       code: tools.length === 0 ? missing[0]?.code : undefined,
       detail: { tools: tools.map(({ name }) => name) },
     });
-  }
-
-  private indexOf({ view, snapshot }: Caller): SearchIndex<CatalogTool> {
-    let index = this.indexes.get(view);
-    if (!index) {
-      const servers = [...view.toolCounts.keys()].map((name) => {
-        const { description, aliases } = snapshot.servers.get(name)!.options;
-        return { name, description, aliases };
-      });
-      this.indexes.set(view, (index = new SearchIndex(view.tools, servers)));
-    }
-    return index;
   }
 }
 

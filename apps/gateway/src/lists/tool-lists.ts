@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { type Reply, RPC_ERROR } from '@sluice/protocol';
+import { costOfList, listingOf } from '@sluice/views';
 import { AuditLog } from '../audit/audit-log.ts';
 import type { Exchange } from '../exchange.ts';
-import { estimateOfUncollapsed, tokensOfList } from './list-tokens.ts';
-import { listingOf } from './listing.ts';
 
 /** Lists follow a change within two seconds, also for a client that caches them and listens to nothing. */
 const LIST_TTL_MS = 1000;
@@ -22,8 +21,7 @@ export class ToolLists {
     const admission = this.audit.open('tool.list', exchange);
     const listed = listingOf(caller);
     const { collapsed, digest } = listed;
-    const tokens = await tokensOfList(listed);
-    const savedTokens = collapsed ? Math.max(0, (await estimateOfUncollapsed(caller.view)) - tokens) : 0;
+    const { tokens, savedTokens } = await costOfList(listed, caller.view);
     admission.draft.detail = { tools: listed.tools.length, collapsed, digest, savedTokens };
     if (!(await admission.record({ outcome: 'ok', tokens }))) {
       const message = 'The list could not be written to the audit log. Try again shortly.';

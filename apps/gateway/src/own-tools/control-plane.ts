@@ -6,8 +6,8 @@ import { clipTokens } from '@sluice/ledger';
 import { permissionsOf } from '@sluice/policy';
 import type { JsonObject } from '@sluice/protocol';
 import { IndexRequests } from '@sluice/tenancy';
+import { jsonAnswer, type OwnAnswer } from '@sluice/views';
 import type { Caller } from '../callers/caller.ts';
-import { jsonAnswer, type OwnAnswer } from './own-tool.ts';
 
 const DESCRIPTION_TOKENS = 40;
 

@@ -2,12 +2,22 @@ import { Injectable } from '@nestjs/common';
 import { notReadOnly, type ToolRequest } from '@sluice/admission';
 import type { Author } from '@sluice/audit';
 import { asObject, isObject, type JsonObject, stringifyJson, tryParseJson, withDoubles } from '@sluice/protocol';
+import {
+  DETAILS,
+  LIST_SERVERS,
+  listingOf,
+  type OwnAnswer,
+  type OwnTool,
+  QUERY_AUDIT,
+  REINDEX_SERVER,
+  SEARCH,
+  type SearchArguments,
+  SERVER_STATUS,
+  WHOAMI,
+} from '@sluice/views';
 import type { Caller } from '../callers/caller.ts';
-import { Discovery, type SearchArguments } from '../discovery/discovery.ts';
-import { DETAILS, listingOf, SEARCH } from '../lists/listing.ts';
+import { Discovery } from '../discovery/discovery.ts';
 import { ControlPlane } from './control-plane.ts';
-import { LIST_SERVERS, QUERY_AUDIT, REINDEX_SERVER, SERVER_STATUS, WHOAMI } from './control-tools.ts';
-import type { OwnAnswer, OwnTool } from './own-tool.ts';
 
 type Handler = (caller: Caller, args: JsonObject, author: Author) => OwnAnswer | Promise<OwnAnswer>;
 

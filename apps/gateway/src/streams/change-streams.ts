@@ -5,10 +5,10 @@ import { Messaging } from '@sluice/messaging';
 import { asObject, encodeNotification, KEEP_ALIVE_MS, META, type Reply, RPC_ERROR } from '@sluice/protocol';
 import { Logger, Ticker } from '@sluice/runtime';
 import { Snapshots } from '@sluice/tenancy';
+import { listingOf } from '@sluice/views';
 import { type Caller, identify } from '../callers/caller.ts';
 import type { Exchange } from '../exchange.ts';
 import type { Responder } from '../http/responder.ts';
-import { listingOf } from '../lists/listing.ts';
 
 const POLL_MS = 1000;
 const LIST_CHANGED = 'notifications/tools/list_changed';

@@ -29,6 +29,10 @@ export function accessOf(rules: AccessRules, roles: readonly string[], scopes: r
   };
 }
 
+export function accessKeyOf(roles: readonly string[], scopes: readonly string[] | undefined): string {
+  return JSON.stringify([roles, scopes]);
+}
+
 export function readCredential(key: KeyRow, principal: PrincipalRow, rules: AccessRules): Credential {
   const scopeNames = key.scoped ? key.scopes : undefined;
   const access = accessOf(rules, principal.roles, scopeNames);
@@ -42,7 +46,7 @@ export function readCredential(key: KeyRow, principal: PrincipalRow, rules: Acce
     endpoint: key.endpoint ?? undefined,
     expiresAt: key.expiresAt ?? undefined,
     disabled: principal.disabled,
-    accessKey: JSON.stringify([principal.roles, scopeNames]),
+    accessKey: accessKeyOf(principal.roles, scopeNames),
   };
 }
 

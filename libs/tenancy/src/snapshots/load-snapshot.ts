@@ -43,6 +43,7 @@ export async function loadSnapshot(
     limits: Limits.parse(tenant.limits),
     settings,
     keys,
+    rules,
     credentials: await loadCredentials(tx, tenantId, rules),
     endpoints: new Map(endpoints.map(({ name, spec }) => [name, compileEndpoint(name, EndpointSpec.parse(spec))])),
     servers,

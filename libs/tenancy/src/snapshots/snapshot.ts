@@ -3,7 +3,7 @@ import type { Limits, TenantSettings } from '@sluice/contracts';
 import type { EmbeddingService } from '@sluice/embeddings';
 import type { Catalog, EndpointRule } from '@sluice/policy';
 import type { TenantKeys } from '@sluice/secrets';
-import type { Credential } from '../access/credential.ts';
+import type { AccessRules, Credential } from '../access/credential.ts';
 import type { RegisteredServer } from '../servers/registered-server.ts';
 import type { ViewCache } from './view-cache.ts';
 
@@ -21,6 +21,7 @@ export interface Snapshot {
   readonly limits: Limits;
   readonly settings: TenantSettings;
   readonly keys: TenantKeys;
+  readonly rules: AccessRules;
   /** By the hash of the secret. */
   readonly credentials: ReadonlyMap<string, Credential>;
   readonly endpoints: ReadonlyMap<string, EndpointRule>;

@@ -1,16 +1,20 @@
 import { hash } from 'node:crypto';
+import type { Effect } from '@sluice/contracts';
 import { collapses, EXECUTE_READ_TOOL, EXECUTE_TOOL, GET_TOOL_DETAILS, SEARCH_TOOLS } from '@sluice/discovery';
 import { type CallerView, permissionsOf } from '@sluice/policy';
 import type { JsonObject } from '@sluice/protocol';
-import type { Caller } from '../callers/caller.ts';
-import { CONTROL_TOOLS } from '../own-tools/control-tools.ts';
-import { OwnTool } from '../own-tools/own-tool.ts';
+import type { Viewer } from '../viewer.ts';
+import { CONTROL_TOOLS } from './control-tools.ts';
+import { OwnTool } from './own-tool.ts';
 
 export const SEARCH = new OwnTool(SEARCH_TOOLS);
 export const DETAILS = new OwnTool(GET_TOOL_DETAILS);
 const META_TOOLS = [SEARCH, DETAILS, new OwnTool(EXECUTE_TOOL), new OwnTool(EXECUTE_READ_TOOL)];
 
 export interface Listed {
+  readonly name: string;
+  readonly effect: Effect;
+  readonly tokens: number;
   readonly shown: JsonObject;
   readonly json: string;
 }
@@ -22,7 +26,7 @@ export class Listing {
   readonly tools: readonly Listed[];
   #digest: string | undefined;
 
-  constructor({ view, snapshot }: Caller) {
+  constructor({ view, snapshot }: Viewer) {
     const permissions = permissionsOf(view.access);
     this.controlTools = CONTROL_TOOLS.filter(({ permission }) => !permission || permissions.includes(permission));
     const direct = [...this.controlTools, ...view.tools];
@@ -39,8 +43,8 @@ export class Listing {
 // A view lasts only as long as its tenant's settings do, so the thresholds need no place in the key.
 const listings = new WeakMap<CallerView, Listing>();
 
-export function listingOf(caller: Caller): Listing {
-  let listing = listings.get(caller.view);
-  if (!listing) listings.set(caller.view, (listing = new Listing(caller)));
+export function listingOf(viewer: Viewer): Listing {
+  let listing = listings.get(viewer.view);
+  if (!listing) listings.set(viewer.view, (listing = new Listing(viewer)));
   return listing;
 }

@@ -7,8 +7,14 @@ import type { Listed, Listing } from './listing.ts';
 /** By digest, since many callers have the same list. */
 const counts = new LRUCache<string, Promise<number>>({ max: 10_000 });
 
+/** What a list costs, and what it saves by being collapsed. */
+export async function costOfList(listing: Listing, view: CallerView): Promise<{ tokens: number; savedTokens: number }> {
+  const tokens = await tokensOfList(listing);
+  return { tokens, savedTokens: listing.collapsed ? Math.max(0, (await estimateOfUncollapsed(view)) - tokens) : 0 };
+}
+
 /** The o200k count of the list as compact JSON. */
-export function tokensOfList({ digest, tools }: Listing): Promise<number> {
+function tokensOfList({ digest, tools }: Listing): Promise<number> {
   const count = counts.get(digest) ?? countInPieces(tools);
   counts.set(digest, count);
   return count;
@@ -18,7 +24,7 @@ const SAMPLED_TOOLS = 300;
 const uncollapsed = new WeakMap<CallerView, Promise<number>>();
 
 /** What a caller's connected tools would cost to list. From an even sample, since a collapsed list must not wait for them all. */
-export function estimateOfUncollapsed(view: CallerView): Promise<number> {
+function estimateOfUncollapsed(view: CallerView): Promise<number> {
   const estimate = uncollapsed.get(view) ?? countSample(view.tools);
   uncollapsed.set(view, estimate);
   return estimate;

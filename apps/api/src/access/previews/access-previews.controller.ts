@@ -1,0 +1,30 @@
+import { Body, Controller, Post } from '@nestjs/common';
+import { DecisionQuestion, Explanation, RoleDraft, RolePreview } from '@sluice/contracts';
+import { type Actor, Caller } from '../../auth/actor.ts';
+import { Requires } from '../../auth/requires.decorator.ts';
+import { Answers } from '../../http/stored.ts';
+import { explainDecision } from './explain-decision.ts';
+import { previewRole } from './preview-role.ts';
+import { Viewpoints } from './viewpoints.ts';
+
+@Controller('v1/tenants/:tenant/previews')
+export class AccessPreviewsController {
+  constructor(private readonly viewpoints: Viewpoints) {}
+
+  @Post('role')
+  @Requires('config:read', 'Say what saving a role would add and take away')
+  @Answers(RolePreview)
+  async role(@Caller() caller: Actor, @Body({ schema: RoleDraft }) draft: RoleDraft): Promise<RolePreview> {
+    return previewRole(await this.viewpoints.snapshotOf(caller), draft);
+  }
+
+  @Post('decision')
+  @Requires('config:read', 'Say why a principal may or may not use a tool')
+  @Answers(Explanation)
+  async decision(
+    @Caller() caller: Actor,
+    @Body({ schema: DecisionQuestion }) question: DecisionQuestion,
+  ): Promise<Explanation> {
+    return explainDecision(await this.viewpoints.resolve(caller, question), question.tool);
+  }
+}

@@ -1,0 +1,25 @@
+import type { Explanation, Reason } from '@sluice/contracts';
+import { explain, pathOf, toolsAt } from '@sluice/policy';
+import type { Viewer } from '@sluice/views';
+
+const UNKNOWN: Reason = {
+  code: 'tool.unknown',
+  message: 'No server offers a tool of this name. It may have been removed, or wait for review.',
+};
+const DISABLED: Reason = {
+  code: 'principal.disabled',
+  message: 'The principal is disabled, so none of its keys work.',
+};
+
+export function explainDecision(
+  { snapshot: { catalog }, view, disabled }: Viewer & { readonly disabled: boolean },
+  asked: string,
+): Explanation {
+  // An endpoint may know a tool by another name, and that one comes first.
+  const tool = [...toolsAt(catalog, view.endpoint), ...catalog.tools].find(
+    (each) => each.name === asked || pathOf(each) === asked,
+  );
+  const explanation = tool ? explain(view.access, view.endpoint, tool) : { allowed: false, reasons: [UNKNOWN] };
+  if (!disabled) return explanation;
+  return { allowed: false, reasons: [DISABLED, ...(explanation.allowed ? [] : explanation.reasons)] };
+}

@@ -1,0 +1,8 @@
+import { Module } from '@nestjs/common';
+import { ViewsModule } from '@sluice/views';
+import { AccessModule } from '../access/access.module.ts';
+import { PlaygroundController } from './playground.controller.ts';
+import { PlaygroundService } from './playground.service.ts';
+
+@Module({ imports: [AccessModule, ViewsModule], controllers: [PlaygroundController], providers: [PlaygroundService] })
+export class PlaygroundModule {}

@@ -1,0 +1,45 @@
+import { Injectable } from '@nestjs/common';
+import { type ListPreview, Problem, type SearchPreview, type SearchQuestion, type Viewpoint } from '@sluice/contracts';
+import { BadPattern } from '@sluice/discovery';
+import { countTokens } from '@sluice/ledger';
+import { paced } from '@sluice/runtime';
+import { costOfList, listingOf, Searches } from '@sluice/views';
+import { Viewpoints } from '../access/previews/viewpoints.ts';
+import type { Actor } from '../auth/actor.ts';
+
+/** Nothing here enters a model's context, so nothing is recorded or charged to the principal. */
+@Injectable()
+export class PlaygroundService {
+  constructor(
+    private readonly viewpoints: Viewpoints,
+    private readonly searches: Searches,
+  ) {}
+
+  async list(caller: Actor, viewpoint: Viewpoint): Promise<ListPreview> {
+    const viewer = await this.viewpoints.resolve(caller, viewpoint);
+    const listing = listingOf(viewer);
+    const tools = [];
+    for await (const { name, effect, tokens } of paced(listing.tools)) tools.push({ name, effect, tokens });
+    return {
+      collapsed: listing.collapsed,
+      ...(await costOfList(listing, viewer.view)),
+      usableTools: viewer.view.tools.length,
+      tools,
+    };
+  }
+
+  async search(caller: Actor, question: SearchQuestion): Promise<SearchPreview> {
+    const viewer = await this.viewpoints.resolve(caller, question);
+    try {
+      const { ranker, hits, answer } = await this.searches.search(viewer, question);
+      return {
+        ranker,
+        hits: hits.map(({ tool: { name, effect }, score }) => ({ name, effect, score })),
+        text: answer.text,
+        tokens: countTokens(answer.text),
+      };
+    } catch (error) {
+      throw error instanceof BadPattern ? Problem.at('query', 'request.invalid', error.message) : error;
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import { Effect, KeySpec, Ranker, RoleSpec } from './access.ts';
+import { Name, text } from './fields.ts';
+import { LIMITS } from './limits.ts';
+
+/** A principal, as it would be with a key of these scopes at this endpoint. */
+export const Viewpoint = z.strictObject({ principal: Name, scopes: KeySpec.shape.scopes, endpoint: Name.optional() });
+export type Viewpoint = z.infer<typeof Viewpoint>;
+
+export const DecisionQuestion = Viewpoint.extend({
+  tool: text(400).min(1).describe('As server/tool, or by the name that clients see.'),
+});
+export type DecisionQuestion = z.infer<typeof DecisionQuestion>;
+
+const Reason = z.object({
+  code: z.enum([
+    'grant.allows',
+    'grant.missing',
+    'grant.excepts',
+    'grant.effects',
+    'grant.destructive',
+    'role.denies',
+    'scope.excludes',
+    'endpoint.excludes',
+    'tool.disabled',
+    'tool.unknown',
+    'principal.disabled',
+  ]),
+  message: z.string(),
+  role: Name.optional(),
+  field: z.string().optional().describe('The part of that role, such as grants.0.except.'),
+  pattern: z.string().optional(),
+});
+export type Reason = z.infer<typeof Reason>;
+
+export const Explanation = z
+  .object({
+    allowed: z.boolean(),
+    reasons: z.array(Reason).describe('The grants that allow the tool, or else everything that stands in its way.'),
+  })
+  .meta({ id: 'Explanation' });
+export type Explanation = z.infer<typeof Explanation>;
+
+export const RoleDraft = z.strictObject({
+  name: Name.optional().describe('The role that this would replace, if there is one.'),
+  role: RoleSpec,
+});
+export type RoleDraft = z.infer<typeof RoleDraft>;
+
+const ToolTally = z
+  .object({
+    count: z.int(),
+    tokens: z.int(),
+    tools: z.array(z.string()).describe('The first of them, as server/tool.'),
+  })
+  .meta({ id: 'ToolTally' });
+export type ToolTally = z.infer<typeof ToolTally>;
+
+const RoleWarning = z.object({ code: z.enum(['pattern.unmatched', 'variant.bypassed']), message: z.string() });
+export type RoleWarning = z.infer<typeof RoleWarning>;
+
+export const RolePreview = z
+  .object({
+    granted: ToolTally.describe('What this role alone would give.'),
+    added: ToolTally,
+    removed: ToolTally,
+    denied: ToolTally.describe("Newly denied, whatever a holder's other roles grant."),
+    undenied: ToolTally.describe('No longer denied.'),
+    warnings: z.array(RoleWarning),
+  })
+  .meta({ id: 'RolePreview' });
+export type RolePreview = z.infer<typeof RolePreview>;
+
+export const ListPreview = z
+  .object({
+    collapsed: z.boolean(),
+    tokens: z.int(),
+    usableTools: z.int().describe('Connected tools that can be called, listed or not.'),
+    savedTokens: z.int().describe('By collapse. An estimate.'),
+    tools: z.array(z.object({ name: z.string(), effect: Effect, tokens: z.int() })),
+  })
+  .meta({ id: 'ListPreview' });
+export type ListPreview = z.infer<typeof ListPreview>;
+
+export const SearchQuestion = Viewpoint.extend({
+  query: text(LIMITS.queryLength),
+  server: text(200).optional(),
+  limit: z.int().min(1).max(LIMITS.searchResults).optional(),
+  regex: z.boolean().optional(),
+});
+export type SearchQuestion = z.infer<typeof SearchQuestion>;
+
+export const SearchPreview = z
+  .object({
+    ranker: z.enum([...Ranker.options, 'regex']),
+    hits: z.array(z.object({ name: z.string(), effect: Effect, score: z.number() })),
+    text: z.string().describe('What a model would read.'),
+    tokens: z.int().describe('Of that text.'),
+  })
+  .meta({ id: 'SearchPreview' });
+export type SearchPreview = z.infer<typeof SearchPreview>;

@@ -1,0 +1,93 @@
+import { tool } from '@sluice/testing';
+import { beforeAll, expect, it } from 'vitest';
+import { useSharedStack } from '../use-stack.ts';
+import { problemOf } from './problem.ts';
+
+const stack = useSharedStack();
+let tenant;
+
+beforeAll(async () => {
+  const tools = [
+    tool('list_issues', {
+      annotations: { readOnlyHint: true },
+      inputSchema: { type: 'object', properties: { repo: { type: 'string' } } },
+    }),
+    tool('create_issue'),
+    tool('delete_issue'),
+  ];
+  ({ tenant } = await stack.tenantWithServer({ tools }));
+  await tenant.admin.put('servers/up/variants/our_issues', { tool: 'list_issues', frozen: { repo: 'ours' } });
+  await tenant.admin.put('scopes/reading', { tools: ['*'], effects: ['read'] });
+  await tenant.admin.put('endpoints/bare', { tools: ['up/list_*'], prefix: false });
+  await tenant.admin.put('endpoints/folded', { tools: ['*'], collapse: 'always' });
+});
+
+it('names the rule that decides whether a principal may use a tool', async () => {
+  const { principal } = await tenant.agent({ grants: [{ tools: ['up/*'] }], deny: ['up/our_*'] });
+  const ask = (question) => tenant.admin.post('previews/decision', { principal, ...question });
+  const refused = (reason) => ({ allowed: false, reasons: [reason] });
+
+  expect(await ask({ tool: 'up__create_issue' })).toMatchObject({
+    allowed: true,
+    reasons: [{ role: principal, pattern: 'up/*' }],
+  });
+  expect(await ask({ tool: 'list_issues', endpoint: 'bare' })).toMatchObject({ allowed: true });
+  expect(await ask({ tool: 'up/our_issues' })).toMatchObject(refused({ code: 'role.denies', pattern: 'up/our_*' }));
+  expect(await ask({ tool: 'up/delete_issue' })).toMatchObject(
+    refused({ code: 'grant.destructive', field: 'grants.0.tools' }),
+  );
+  expect(await ask({ tool: 'up/create_issue', scopes: ['reading'] })).toMatchObject(
+    refused({ code: 'scope.excludes' }),
+  );
+  expect(await ask({ tool: 'up/create_issue', endpoint: 'bare' })).toMatchObject(
+    refused({ code: 'endpoint.excludes' }),
+  );
+  expect(await ask({ tool: 'up/absent' })).toMatchObject(refused({ code: 'tool.unknown' }));
+  await tenant.admin.put(`principals/${principal}`, { kind: 'agent', roles: [principal], disabled: true });
+  expect(await ask({ tool: 'up/create_issue' })).toMatchObject(refused({ code: 'principal.disabled' }));
+});
+
+it('says what a change to a role would do, and saves nothing', async () => {
+  const saved = await tenant.admin.put('roles/draft', { grants: [{ tools: ['up/create_issue'] }] });
+  const role = { grants: [{ tools: ['*', 'typo/*'], effects: ['read'] }], deny: ['up/delete_*'] };
+  const { tokens } = (await tenant.admin.all('tools')).find((each) => each.tool === 'create_issue');
+
+  expect(await tenant.admin.post('previews/role', { name: 'draft', role })).toMatchObject({
+    added: { count: 2, tools: ['up/list_issues', 'up/our_issues'] },
+    removed: { tools: ['up/create_issue'], tokens },
+    denied: { tools: ['up/delete_issue'] },
+    warnings: [{ code: 'variant.bypassed' }, { code: 'pattern.unmatched' }],
+  });
+  expect(await tenant.admin.get('roles/draft')).toEqual(saved);
+});
+
+it('lists and searches as the gateway does', async () => {
+  const agent = await tenant.agent(undefined, { scopes: ['reading'] });
+  const viewpoint = { principal: agent.principal, scopes: ['reading'] };
+  for (const endpoint of ['bare', 'folded']) {
+    const preview = await tenant.admin.post('previews/list', { ...viewpoint, endpoint });
+    expect(preview.tools.map(({ name }) => name)).toEqual(
+      (await agent.at(`${tenant.mcpUrl}/${endpoint}`).list()).map(({ name }) => name),
+    );
+    expect(preview.collapsed).toBe(endpoint === 'folded');
+    await expect
+      .poll(async () => (await tenant.records(`kind=tool.list&actor=${agent.principal}`)).at(-1)?.tokens)
+      .toBe(preview.tokens);
+  }
+
+  const query = 'list issues';
+  const { hits, text } = await tenant.admin.post('previews/search', { ...viewpoint, endpoint: 'folded', query });
+  expect(text).toBe((await agent.at(`${tenant.mcpUrl}/folded`).call('search_tools', { query })).content[0].text);
+  expect(hits[0]).toMatchObject({ name: 'up__list_issues', score: expect.any(Number) });
+});
+
+it.each([
+  ['list', { principal: 'nobody' }, /reference.unknown principal$/],
+  ['list', { scopes: ['none'] }, /reference.unknown scopes$/],
+  ['list', { endpoint: 'none' }, /reference.unknown endpoint$/],
+  ['search', { query: '(', regex: true }, /^400 request.invalid query$/],
+])('refuses a %s of %j', async (route, body, problem) => {
+  expect(
+    problemOf(await tenant.admin.send('POST', `previews/${route}`, { principal: 'tenant-admin', ...body })),
+  ).toMatch(problem);
+});
