@@ -1,0 +1,84 @@
+import { Anchor, Checkbox, Select, TextInput } from '@mantine/core';
+import { Link } from 'react-router';
+import { api, type Schemas } from '../../api/client.ts';
+import { useSession, useTenant } from '../../api/session.ts';
+import { CodeBlock } from '../../ui/code-block.tsx';
+import { Panel } from '../../ui/panel.tsx';
+import { errorBelow } from '../fields/field.ts';
+import { PatternsInput } from '../fields/patterns-input.tsx';
+import type { Kind, NamedForm } from '../named/kind.ts';
+import { NamedPage } from '../named/named-page.tsx';
+
+type EndpointSpec = Omit<Schemas['Endpoint'], 'name' | 'url'>;
+
+const ENDPOINT: Kind<EndpointSpec> = {
+  noun: 'endpoint',
+  blank: { tools: [], prefix: true, collapse: 'auto' },
+  loss: 'Its URL stops working, and the keys that were made for it are revoked.',
+  derived: ['url'],
+  read: (path) => api.GET('/v1/tenants/{tenant}/endpoints/{name}', { params: { path } }),
+  write: (path, body, headers) => api.PUT('/v1/tenants/{tenant}/endpoints/{name}', { params: { path }, body, headers }),
+};
+
+const COLLAPSE = [
+  { value: 'auto', label: 'When the list is long' },
+  { value: 'always', label: 'Always' },
+  { value: 'never', label: 'Never' },
+];
+const RANKERS = [{ value: '', label: "As in the tenant's settings" }, 'default', 'strict', 'hybrid'];
+
+export default function EndpointPage() {
+  return (
+    <NamedPage
+      kind={ENDPOINT}
+      fields={(form) => <EndpointFields form={form} />}
+      aside={(_form, saved) => saved && <Address name={saved} />}
+    />
+  );
+}
+
+function EndpointFields({ form }: { form: NamedForm<EndpointSpec> }) {
+  const { values, errors, setValues } = form;
+  return (
+    <>
+      <TextInput label="Description" {...form.getInputProps('description')} value={values.description ?? ''} />
+      <PatternsInput
+        label="Tools"
+        description="A caller sees those of them that its roles grant."
+        value={values.tools}
+        onChange={(tools) => setValues({ tools })}
+        error={errorBelow(errors, 'tools')}
+      />
+      <Select
+        label="Collapse the list behind search"
+        allowDeselect={false}
+        data={COLLAPSE}
+        {...form.getInputProps('collapse')}
+      />
+      <Select
+        label="Ranker"
+        allowDeselect={false}
+        data={RANKERS}
+        value={values.ranker ?? ''}
+        onChange={(ranker) => setValues({ ranker: (ranker || undefined) as EndpointSpec['ranker'] })}
+      />
+      <Checkbox
+        label="Put the server's name before each tool's"
+        {...form.getInputProps('prefix', { type: 'checkbox' })}
+      />
+    </>
+  );
+}
+
+function Address({ name }: { name: string }) {
+  const { publicUrl } = useSession();
+  const { tenant, to } = useTenant();
+  return (
+    <Panel title="Address" description="It is only a view, unless a key is made for it: that key works nowhere else.">
+      <CodeBlock label="URL">{`${publicUrl}/mcp/${tenant}/${name}`}</CodeBlock>
+      <Anchor component={Link} to={`${to('connect')}?endpoint=${name}`}>
+        Connect a client
+      </Anchor>
+    </Panel>
+  );
+}

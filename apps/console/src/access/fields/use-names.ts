@@ -1,0 +1,8 @@
+import { useTenant } from '../../api/session.ts';
+import { useList } from '../../api/use-list.ts';
+
+/** The choices of a picker. */
+export function useNames(of: 'roles' | 'principals' | 'scopes' | 'endpoints'): string[] {
+  const { path } = useTenant();
+  return useList(`/v1/tenants/{tenant}/${of}`, { path }).data?.map(({ name }) => name) ?? [];
+}

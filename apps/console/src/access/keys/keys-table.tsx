@@ -1,0 +1,46 @@
+import type { Schemas } from '../../api/client.ts';
+import { useTenant } from '../../api/session.ts';
+import { useList } from '../../api/use-list.ts';
+import { type Column, DataTable } from '../../ui/data-table.tsx';
+import { Empty } from '../../ui/empty.tsx';
+import { Loaded } from '../../ui/loaded.tsx';
+import { Time } from '../../ui/time.tsx';
+import { AccessLink } from '../access-link.tsx';
+import { ShortList } from '../short-list.tsx';
+import { RevokeButton } from './revoke-button.tsx';
+import { titleOf } from './title.ts';
+
+const DETAILS: Column<Schemas['Key']>[] = [
+  { title: 'Principal', cell: ({ principal }) => <AccessLink tab="principals" name={principal} /> },
+  {
+    title: 'Scopes',
+    wide: true,
+    cell: ({ scopes }) => <ShortList items={scopes} otherwise={scopes ? 'None' : 'Not narrowed'} />,
+  },
+  { title: 'Endpoint', wide: true, cell: ({ endpoint }) => endpoint ?? 'Any' },
+  { title: 'Expires', wide: true, cell: ({ expiresAt }) => <Time value={expiresAt} /> },
+];
+
+/** Every key, or one principal's in brief. */
+export function KeysTable({ principal }: { principal?: string }) {
+  const { path } = useTenant();
+  const keys = useList('/v1/tenants/{tenant}/keys', { path });
+  return (
+    <Loaded query={keys}>
+      {(all) => (
+        <DataTable
+          label="Keys"
+          rows={all.filter((key) => !principal || key.principal === principal)}
+          keyOf={({ id }) => id}
+          empty={<Empty title="No keys">A client needs one to connect.</Empty>}
+          columns={[
+            { title: 'Key', cell: (key) => <AccessLink tab="keys" name={key.id} label={titleOf(key)} /> },
+            ...(principal ? [] : DETAILS),
+            { title: 'Last used', wide: true, cell: ({ lastUsedAt }) => <Time value={lastUsedAt} /> },
+            { title: 'Actions', kind: 'actions', cell: (key) => <RevokeButton of={key} /> },
+          ]}
+        />
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,88 @@
+import { Button, MultiSelect, Select, Stack, TextInput } from '@mantine/core';
+import { isNotEmpty, useForm } from '@mantine/form';
+import { useNavigate } from 'react-router';
+import { api } from '../../api/client.ts';
+import { useTenant } from '../../api/session.ts';
+import { useAct } from '../../api/use-act.ts';
+import { showSecret } from '../../ui/dialogs.tsx';
+import { Page } from '../../ui/page.tsx';
+import { ProblemAlert } from '../../ui/problem-alert.tsx';
+import { useUrlState } from '../../ui/use-url-state.ts';
+import { unlessEmpty } from '../fields/field.ts';
+import { useNames } from '../fields/use-names.ts';
+
+const DAY_MS = 86_400_000;
+const LIFETIMES = [
+  { value: '1', label: 'In a day' },
+  ...[7, 30, 90, 365].map((days) => ({ value: String(days), label: `In ${days} days` })),
+  { value: '', label: 'Never' },
+];
+
+export default function NewKeyPage() {
+  const { tenant, to, can } = useTenant();
+  const navigate = useNavigate();
+  const [chosen] = useUrlState('principal');
+  const form = useForm({
+    initialValues: { principal: chosen || null, label: '', scopes: [] as string[], endpoint: '', days: '90' },
+    validate: { principal: isNotEmpty('Choose whose key it is.') },
+  });
+  const make = useAct(
+    async ({ principal, label, scopes, endpoint, days }: typeof form.values) => {
+      const expiresAt = days ? new Date(Date.now() + Number(days) * DAY_MS).toISOString() : undefined;
+      const body = {
+        label: label || undefined,
+        scopes: unlessEmpty(scopes),
+        endpoint: endpoint || undefined,
+        expiresAt,
+      };
+      const { data } = await api.POST('/v1/tenants/{tenant}/principals/{name}/keys', {
+        params: { path: { tenant, name: principal! } },
+        body,
+      });
+      showSecret(`The new key of ${principal}`, data!.secret);
+    },
+    { form, onDone: () => navigate(to('access', 'keys')) },
+  );
+
+  return (
+    <Page title="New key" parent={{ label: 'Keys', to: to('access', 'keys') }}>
+      <form onSubmit={form.onSubmit((values) => make.mutate(values))}>
+        <Stack maw={560}>
+          <Select
+            label="Principal"
+            searchable
+            limit={50}
+            withAsterisk
+            data={useNames('principals')}
+            {...form.getInputProps('principal')}
+          />
+          <TextInput
+            label="Label"
+            description="Where it will be used, so that you know what revoking it stops."
+            {...form.getInputProps('label')}
+          />
+          <MultiSelect
+            label="Scopes"
+            description="With none, the key can do all that its principal can."
+            data={useNames('scopes')}
+            {...form.getInputProps('scopes')}
+          />
+          <Select
+            label="Endpoint"
+            description="A key that is made for one works nowhere else."
+            allowDeselect={false}
+            data={[{ value: '', label: 'Any' }, ...useNames('endpoints')]}
+            {...form.getInputProps('endpoint')}
+          />
+          <Select label="Expires" allowDeselect={false} data={LIFETIMES} {...form.getInputProps('days')} />
+          <ProblemAlert error={make.error} />
+          {can('access:write') && (
+            <Button type="submit" mr="auto" loading={make.isPending}>
+              Create key
+            </Button>
+          )}
+        </Stack>
+      </form>
+    </Page>
+  );
+}

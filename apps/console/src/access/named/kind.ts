@@ -1,0 +1,21 @@
+import type { UseFormReturnType } from '@mantine/form';
+
+export interface Address {
+  readonly tenant: string;
+  readonly name: string;
+}
+
+/** The whole spec is among a form's values, so fields that no input shows are saved as they were read. */
+export type NamedForm<Spec> = UseFormReturnType<Spec & { name: string }>;
+
+/** All that differs between the editors of roles, principals, scopes and endpoints. */
+export interface Kind<Spec> {
+  readonly noun: 'role' | 'principal' | 'scope' | 'endpoint';
+  readonly blank: Spec;
+  /** What deleting one takes with it. */
+  readonly loss: string;
+  /** Members of an answer that a `PUT` doesn't take, beside `name`. */
+  readonly derived?: readonly string[];
+  read(path: Address): Promise<{ data?: Spec; response: Response }>;
+  write(path: Address, body: Spec, headers: Record<string, string>): Promise<unknown>;
+}

@@ -1,0 +1,75 @@
+import { Anchor, Checkbox, Group, MultiSelect, Radio, Stack, TextInput } from '@mantine/core';
+import { Link } from 'react-router';
+import { api, type Schemas } from '../../api/client.ts';
+import { useTenant } from '../../api/session.ts';
+import { Panel } from '../../ui/panel.tsx';
+import { useNames } from '../fields/use-names.ts';
+import { KeysTable } from '../keys/keys-table.tsx';
+import { NewKeyButton } from '../keys/new-key-button.tsx';
+import type { Kind, NamedForm } from '../named/kind.ts';
+import { NamedPage } from '../named/named-page.tsx';
+
+type PrincipalSpec = Omit<Schemas['Principal'], 'name' | 'id'>;
+
+const PRINCIPAL: Kind<PrincipalSpec> = {
+  noun: 'principal',
+  blank: { kind: 'agent', roles: [], disabled: false },
+  loss: 'All of its keys are revoked. Its audit records stay.',
+  derived: ['id'],
+  read: (path) => api.GET('/v1/tenants/{tenant}/principals/{name}', { params: { path } }),
+  write: (path, body, headers) =>
+    api.PUT('/v1/tenants/{tenant}/principals/{name}', {
+      params: { path },
+      body: { ...body, email: body.email || undefined },
+      headers,
+    }),
+};
+
+export default function PrincipalPage() {
+  return (
+    <NamedPage
+      kind={PRINCIPAL}
+      fields={(form) => <PrincipalFields form={form} />}
+      aside={(_form, saved) => saved && <Holdings name={saved} />}
+    />
+  );
+}
+
+function PrincipalFields({ form }: { form: NamedForm<PrincipalSpec> }) {
+  return (
+    <>
+      <Radio.Group label="Kind" {...form.getInputProps('kind')}>
+        <Group mt={6}>
+          <Radio value="agent" label="Agent" />
+          <Radio value="user" label="User" />
+        </Group>
+      </Radio.Group>
+      <TextInput label="Email" type="email" {...form.getInputProps('email')} value={form.values.email ?? ''} />
+      <MultiSelect label="Roles" searchable data={useNames('roles')} {...form.getInputProps('roles')} />
+      <Checkbox
+        label="Disabled"
+        description="None of its keys work until it is enabled again."
+        {...form.getInputProps('disabled', { type: 'checkbox' })}
+      />
+    </>
+  );
+}
+
+function Holdings({ name }: { name: string }) {
+  const { to } = useTenant();
+  return (
+    <Stack>
+      <Panel title="Keys" actions={<NewKeyButton principal={name} />}>
+        <KeysTable principal={name} />
+      </Panel>
+      <Panel title="Tools">
+        <Anchor component={Link} to={`${to('playground', 'preview')}?principal=${name}`}>
+          See its list, and search as it would
+        </Anchor>
+        <Anchor component={Link} to={`${to('access', 'explain')}?principal=${name}`}>
+          Why can't it use a tool?
+        </Anchor>
+      </Panel>
+    </Stack>
+  );
+}

@@ -1,0 +1,46 @@
+import { Button, Fieldset, Stack } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { EffectsInput } from '../fields/effects-input.tsx';
+import { PatternsInput } from '../fields/patterns-input.tsx';
+import type { Grant } from './role.ts';
+
+interface GrantFieldsProps {
+  readonly legend: string;
+  readonly grant: Grant;
+  readonly errorAt: (field: keyof Grant) => ReactNode;
+  readonly onChange: (change: Partial<Grant>) => void;
+  readonly onRemove: (() => void) | undefined;
+}
+
+export function GrantFields({ legend, grant, errorAt, onChange, onRemove }: GrantFieldsProps) {
+  const bind = <Field extends keyof Grant>(field: Field) => ({
+    value: grant[field],
+    error: errorAt(field),
+    onChange: (value: Grant[Field]) => onChange({ [field]: value }),
+  });
+  return (
+    <Fieldset legend={legend} miw={0}>
+      <Stack gap="sm">
+        <PatternsInput label="Allow" {...bind('tools')} />
+        <PatternsInput label="Except" {...bind('except')} />
+        <EffectsInput
+          label="Only these effects"
+          description="With none ticked, a destructive tool must be named in full, unless its server is audited."
+          {...bind('effects')}
+        />
+        {onRemove && (
+          <Button
+            variant="subtle"
+            color="gray"
+            size="compact-sm"
+            ml="auto"
+            aria-label={`Remove ${legend}`}
+            onClick={onRemove}
+          >
+            Remove
+          </Button>
+        )}
+      </Stack>
+    </Fieldset>
+  );
+}

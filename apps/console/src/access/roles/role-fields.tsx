@@ -1,0 +1,77 @@
+import { Button, NumberInput, SimpleGrid, TextInput } from '@mantine/core';
+import { useTenant } from '../../api/session.ts';
+import { Panel } from '../../ui/panel.tsx';
+import { errorBelow } from '../fields/field.ts';
+import { PatternsInput } from '../fields/patterns-input.tsx';
+import { PermissionsInput } from '../fields/permissions-input.tsx';
+import type { NamedForm } from '../named/kind.ts';
+import { GrantFields } from './grant-fields.tsx';
+import type { RoleSpec } from './role.ts';
+
+const LIMITS = [
+  ['callsPerMinute', 'Calls a minute'],
+  ['tokensPerHour', 'Tokens an hour'],
+  ['maxResultTokens', 'Tokens in a result'],
+] as const;
+
+export function RoleFields({ form }: { form: NamedForm<RoleSpec> }) {
+  const { can } = useTenant();
+  const { values, errors, setValues } = form;
+  const add = can('access:write') && (
+    <Button variant="default" size="xs" onClick={() => form.insertListItem('grants', { tools: [] })}>
+      Add a grant
+    </Button>
+  );
+  return (
+    <>
+      <TextInput label="Description" {...form.getInputProps('description')} value={values.description ?? ''} />
+      <Panel title="Tools" description="Grants add up. Nothing is allowed until one allows it." actions={add}>
+        {values.grants.map((grant, index) => (
+          <GrantFields
+            key={index}
+            legend={`Grant ${index + 1}`}
+            grant={grant}
+            errorAt={(field) => errorBelow(errors, `grants.${index}.${field}`)}
+            onChange={(change) => setValues({ grants: values.grants.with(index, { ...grant, ...change }) })}
+            onRemove={can('access:write') ? () => form.removeListItem('grants', index) : undefined}
+          />
+        ))}
+        <PatternsInput
+          label="Deny"
+          description="Beats every grant, of every role that a holder has."
+          value={values.deny}
+          onChange={(deny) => setValues({ deny })}
+          error={errorBelow(errors, 'deny')}
+        />
+      </Panel>
+      <Panel title="Administration">
+        <PermissionsInput
+          label="Permissions"
+          description="What holders may see and change in Sluice itself."
+          value={values.permissions}
+          onChange={(permissions) => setValues({ permissions })}
+          error={errorBelow(errors, 'permissions')}
+        />
+      </Panel>
+      <Panel title="Limits" description="A holder gets the highest that its roles state.">
+        <SimpleGrid cols={{ base: 1, xs: 3 }}>
+          {LIMITS.map(([limit, label]) => (
+            <NumberInput
+              key={limit}
+              label={label}
+              placeholder="Default"
+              min={1}
+              allowDecimal={false}
+              thousandSeparator=","
+              value={values.limits?.[limit] ?? ''}
+              error={errors[`limits.${limit}`]}
+              onChange={(value) =>
+                setValues({ limits: { ...values.limits, [limit]: value === '' ? undefined : Number(value) } })
+              }
+            />
+          ))}
+        </SimpleGrid>
+      </Panel>
+    </>
+  );
+}

@@ -1,0 +1,75 @@
+import { Alert, Box, Code, Group, Text } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { keepPreviousData } from '@tanstack/react-query';
+import { TriangleAlert } from 'lucide-react';
+import { rest, type Schemas } from '../../api/client.ts';
+import { useTenant } from '../../api/session.ts';
+import { Loaded } from '../../ui/loaded.tsx';
+import { counted, whole } from '../../ui/numbers.ts';
+import { Panel } from '../../ui/panel.tsx';
+import type { RoleSpec } from './role.ts';
+
+const CHANGES = [
+  ['added', 'Adds', 'green'],
+  ['removed', 'Takes away', 'red'],
+  ['denied', 'Denies, whatever other roles grant,', 'red'],
+  ['undenied', 'Stops denying', 'orange'],
+] as const;
+
+const sizeOf = ({ count, tokens }: Schemas['ToolTally']) => `${counted(count, 'tool')} (${counted(tokens, 'token')})`;
+
+export function RolePreview({ name, role: { grants, deny } }: { name: string | undefined; role: RoleSpec }) {
+  const { path } = useTenant();
+  // As text, which stays equal from one render to the next.
+  const [rules] = useDebouncedValue(JSON.stringify({ grants, deny }), 250);
+  const body = { name, role: JSON.parse(rules) as RoleSpec };
+  const preview = rest.useQuery(
+    'post',
+    '/v1/tenants/{tenant}/previews/role',
+    { params: { path }, body },
+    { placeholderData: keepPreviousData },
+  );
+
+  return (
+    <Box pos="sticky" top={72} aria-live="polite">
+      <Panel title="Before you save">
+        <Loaded query={preview}>
+          {(data) => (
+            <>
+              <Text>By itself, this role gives {sizeOf(data.granted)}.</Text>
+              {data.warnings.length > 0 && (
+                <Alert color="yellow" icon={<TriangleAlert size={16} />} p="sm">
+                  {data.warnings.map(({ message }) => (
+                    <Text key={message}>{message}</Text>
+                  ))}
+                </Alert>
+              )}
+              {CHANGES.every(([change]) => data[change].count === 0) && <Text c="dimmed">No change to its tools.</Text>}
+              {CHANGES.map(([change, verb, color]) => (
+                <Change key={change} verb={verb} color={color} tally={data[change]} />
+              ))}
+            </>
+          )}
+        </Loaded>
+      </Panel>
+    </Box>
+  );
+}
+
+function Change({ verb, color, tally }: { verb: string; color: string; tally: Schemas['ToolTally'] }) {
+  const { count, tools } = tally;
+  if (count === 0) return null;
+  return (
+    <div>
+      <Text fw={600} c={color}>
+        {verb} {sizeOf(tally)}
+      </Text>
+      <Group gap={4} mt={4} mah={180} style={{ overflowY: 'auto' }} tabIndex={0} role="group" aria-label={verb}>
+        {tools.map((tool) => (
+          <Code key={tool}>{tool}</Code>
+        ))}
+        {count > tools.length && <Text c="dimmed">and {whole(count - tools.length)} more</Text>}
+      </Group>
+    </div>
+  );
+}

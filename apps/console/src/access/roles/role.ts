@@ -1,0 +1,13 @@
+import { api, type Schemas } from '../../api/client.ts';
+import type { Kind } from '../named/kind.ts';
+
+export type RoleSpec = Omit<Schemas['Role'], 'name'>;
+export type Grant = RoleSpec['grants'][number];
+
+export const ROLE: Kind<RoleSpec> = {
+  noun: 'role',
+  blank: { grants: [{ tools: [] }] },
+  loss: 'Its holders lose what it grants at once, and what it denies is no longer denied.',
+  read: (path) => api.GET('/v1/tenants/{tenant}/roles/{name}', { params: { path } }),
+  write: (path, body, headers) => api.PUT('/v1/tenants/{tenant}/roles/{name}', { params: { path }, body, headers }),
+};

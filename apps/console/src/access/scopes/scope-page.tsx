@@ -1,0 +1,51 @@
+import { TextInput } from '@mantine/core';
+import { api, type Schemas } from '../../api/client.ts';
+import { EffectsInput } from '../fields/effects-input.tsx';
+import { errorBelow } from '../fields/field.ts';
+import { PatternsInput } from '../fields/patterns-input.tsx';
+import { PermissionsInput } from '../fields/permissions-input.tsx';
+import type { Kind, NamedForm } from '../named/kind.ts';
+import { NamedPage } from '../named/named-page.tsx';
+
+type ScopeSpec = Omit<Schemas['Scope'], 'name'>;
+
+const SCOPE: Kind<ScopeSpec> = {
+  noun: 'scope',
+  blank: { description: '', tools: [] },
+  loss: 'Keys that have it lose what it allows. A key with no scope left can do nothing.',
+  read: (path) => api.GET('/v1/tenants/{tenant}/scopes/{name}', { params: { path } }),
+  write: (path, body, headers) => api.PUT('/v1/tenants/{tenant}/scopes/{name}', { params: { path }, body, headers }),
+};
+
+export default function ScopePage() {
+  return <NamedPage kind={SCOPE} fields={(form) => <ScopeFields form={form} />} />;
+}
+
+function ScopeFields({ form }: { form: NamedForm<ScopeSpec> }) {
+  const { values, errors, setValues } = form;
+  return (
+    <>
+      <TextInput label="Description" {...form.getInputProps('description')} />
+      <PatternsInput
+        label="Tools"
+        description="A key with this scope keeps these, if its principal's roles grant them."
+        value={values.tools}
+        onChange={(tools) => setValues({ tools })}
+        error={errorBelow(errors, 'tools')}
+      />
+      <EffectsInput
+        label="Only these effects"
+        description="With none ticked, any effect."
+        value={values.effects}
+        onChange={(effects) => setValues({ effects })}
+      />
+      <PermissionsInput
+        label="Permissions"
+        description="Those of its principal's that the key keeps."
+        value={values.permissions}
+        onChange={(permissions) => setValues({ permissions })}
+        error={errorBelow(errors, 'permissions')}
+      />
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { useTenant } from '../../api/session.ts';
+import { callTool, listTools, textOf, type ToolDefinition } from './mcp.ts';
+
+export interface MyList {
+  readonly tools: readonly ToolDefinition[];
+  readonly collapsed: boolean;
+}
+
+const META_TOOLS = ['search_tools', 'get_tool_details', 'execute_tool', 'execute_read_tool'];
+const MOST_HITS = 20;
+
+/** Each of these requests is recorded and counts against a quota, so none is repeated in the background. */
+const ONCE = { staleTime: 'static', gcTime: 0, retry: false } as const;
+
+export function useMyList(): UseQueryResult<MyList> {
+  const { tenant } = useTenant();
+  return useQuery({
+    queryKey: ['mcp', tenant],
+    async queryFn() {
+      const listed = await listTools(tenant);
+      const tools = listed.filter(({ name }) => !META_TOOLS.includes(name));
+      return { tools, collapsed: tools.length < listed.length };
+    },
+    ...ONCE,
+  });
+}
+
+export function useFoundTools({ tools, collapsed }: MyList, query: string): UseQueryResult<readonly ToolDefinition[]> {
+  const { tenant } = useTenant();
+  const words = query.toLowerCase().split(/\s+/);
+  const fits = ({ name, description }: ToolDefinition) =>
+    words.every((word) => `${name} ${description ?? ''}`.toLowerCase().includes(word));
+  return useQuery({
+    queryKey: ['mcp', tenant, 'search', query],
+    queryFn: async () => [
+      ...(collapsed && query ? await discover(tenant, 'search_tools', { query, limit: MOST_HITS }) : []),
+      ...tools.filter(fits),
+    ],
+    ...ONCE,
+  });
+}
+
+/** Null if the person has no such tool. */
+export function useDefinition({ tools, collapsed }: MyList, name: string): UseQueryResult<ToolDefinition | null> {
+  const { tenant } = useTenant();
+  return useQuery({
+    queryKey: ['mcp', tenant, 'definition', name],
+    async queryFn() {
+      const listed = tools.find((tool) => tool.name === name);
+      return (
+        listed ?? (collapsed ? (await discover(tenant, 'get_tool_details', { names: [name] }))[0] : undefined) ?? null
+      );
+    },
+    ...ONCE,
+  });
+}
+
+async function discover(tenant: string, metaTool: string, args: object): Promise<ToolDefinition[]> {
+  const result = await callTool(tenant, metaTool, JSON.stringify(args));
+  if (!result.structuredContent?.tools) throw new Error(textOf(result));
+  return result.structuredContent.tools;
+}

@@ -1,0 +1,86 @@
+import { tool } from '@sluice/testing';
+import { expect, it } from 'vitest';
+import { expectSound, expectText, useConsole } from './browser.ts';
+
+const { stack, signIn } = useConsole();
+const tools = [tool('list_issues'), tool('create_issue'), tool('delete_issue')];
+
+const click = (page, name, role = 'button') => page.getByRole(role, { name, exact: true }).click();
+
+async function addPattern(page, label, pattern) {
+  await page.getByRole('combobox', { name: label, exact: true }).fill(pattern);
+  await page.keyboard.press('Enter');
+  await page.keyboard.press('Escape');
+}
+
+it('previews a role before saving it, explains a refusal, and loses no update', async () => {
+  const { tenant } = await stack.tenantWithServer({ tools });
+  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/access`, { expecting: [412] });
+  await click(page, 'New role', 'link');
+  await page.getByLabel('Name').fill('triage');
+  await addPattern(page, 'Allow', 'up/*');
+  await addPattern(page, 'Except', 'typo/*');
+  await expectText(page, 'typo/* matches no tool');
+  await expectText(page, /Adds 2 tools \(\d+ tokens\)/);
+  await expectSound(page, 'role');
+  await click(page, 'Create role');
+  await page.getByRole('link', { name: 'triage' }).waitFor();
+  await expectSound(page, 'roles');
+
+  await tenant.admin.put('principals/bot', { kind: 'agent', roles: ['triage'] });
+  await page.goto(`/t/${tenant.name}/access/explain?principal=bot&tool=up/delete_issue`);
+  await expectText(page, 'only by the wildcard up/*');
+  await expectSound(page, 'explain');
+
+  await click(page, 'Open triage', 'link');
+  await addPattern(page, 'Deny', 'up/create_*');
+  await expectText(page, 'Takes away 1 tool');
+  const theirs = await tenant.admin.put('roles/triage', { grants: [] });
+  await click(page, 'Save');
+  await expectText(page, 'It has changed since you read it');
+  expect(await tenant.admin.get('roles/triage')).toEqual(theirs);
+}, 90_000);
+
+it('makes a scope, an endpoint, a principal and its key, and takes them away', async () => {
+  const { tenant } = await stack.tenantWithServer({ tools });
+  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/access`);
+  for (const [tab, noun] of [
+    ['Scopes', 'scope'],
+    ['Endpoints', 'endpoint'],
+    ['Principals', 'principal'],
+  ]) {
+    await click(page, tab, 'tab');
+    await click(page, `New ${noun}`, 'link');
+    await page.getByRole('textbox', { name: 'Name' }).fill('ci');
+    if (noun !== 'principal') await addPattern(page, 'Tools', 'up/*');
+    await click(page, `Create ${noun}`);
+    await click(page, 'ci', 'link');
+    await page.getByRole('button', { name: 'Save' }).waitFor();
+    await expectSound(page, noun);
+    await click(page, 'Save');
+  }
+  expect(await tenant.admin.get('endpoints/ci')).toMatchObject({ tools: ['up/*'] });
+
+  await click(page, 'New key for ci', 'link');
+  await page.getByLabel('Label').fill('laptop');
+  await expectSound(page, 'new-key');
+  await click(page, 'Create key');
+  const holder = tenant.admin.as(await page.getByRole('group', { name: 'Secret' }).textContent());
+  await click(page, 'Done');
+  expect((await holder.send('POST', 'passes')).status).toBe(200);
+  await page.getByRole('dialog').waitFor({ state: 'hidden' });
+  await expectSound(page, 'keys');
+
+  await click(page, 'laptop', 'link');
+  await page.getByRole('heading', { name: 'laptop' }).waitFor();
+  await click(page, 'Revoke laptop');
+  await click(page, 'Revoke key');
+  await expectText(page, 'There is no such key');
+  expect((await holder.send('POST', 'passes')).status).toBe(401);
+
+  await page.goto(`/t/${tenant.name}/access/scopes/ci`);
+  await click(page, 'Delete');
+  await click(page, 'Delete scope');
+  await expectText(page, 'Deleted the scope ci');
+  expect((await tenant.admin.send('GET', 'scopes/ci')).status).toBe(404);
+}, 90_000);
