@@ -11,7 +11,7 @@ const newName = () => `console-${randomBytes(4).toString('hex')}`;
 
 it('saves each topic of the settings by itself, and never over a newer change', async () => {
   const tenant = await stack.tenant();
-  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/settings`, { expecting: [404, 412] });
+  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/settings`, { expecting: [412] });
   const panel = (name: string) => page.getByRole('region', { name, exact: true });
   const saved = (name: string) => panel(name).getByRole('button', { name: 'Save', disabled: true }).waitFor();
 

@@ -4,6 +4,12 @@ import type { FastifyReply } from 'fastify';
 export const PROBLEM_TYPE = 'application/problem+json';
 
 export function sendProblem(reply: FastifyReply, problem: Problem): void {
+  const { method, headers } = reply.request;
+  // Browsers log every 404 as an error, also one that only answers "is there an override?".
+  if (problem.status === 404 && method === 'GET' && headers.prefer === 'missing=no-content') {
+    reply.code(204).send();
+    return;
+  }
   if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
   reply.code(problem.status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
 }

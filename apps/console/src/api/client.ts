@@ -24,10 +24,24 @@ function unavailable(status: number): ApiError {
   });
 }
 
+function missing(): ApiError {
+  return new ApiError({
+    type: '',
+    title: '',
+    status: 404,
+    code: 'resource.not_found',
+    detail: 'This does not exist. It may have been deleted.',
+  });
+}
+
 /** Typed by the OpenAPI document. Every failure is thrown as an `ApiError`. */
-export const api = createClient<paths>({ baseUrl: BASE_URL, headers: { 'sluice-console': '1' } });
+export const api = createClient<paths>({
+  baseUrl: BASE_URL,
+  headers: { 'sluice-console': '1', prefer: 'missing=no-content' },
+});
 api.use({
-  async onResponse({ response }) {
+  async onResponse({ request, response }) {
+    if (request.method === 'GET' && response.status === 204) throw missing();
     if (response.ok) return;
     const isProblem = response.headers.get('content-type')?.includes('problem+json');
     throw isProblem ? new ApiError((await response.json()) as Schemas['Problem']) : unavailable(response.status);

@@ -1,4 +1,4 @@
-import { createBrowserRouter, Outlet, type RouteObject } from 'react-router';
+import { createBrowserRouter, Navigate, Outlet, type RouteObject } from 'react-router';
 import { type Permission, useTenant } from '../api/session.ts';
 import { SignInPage } from '../sign-in/sign-in-page.tsx';
 import { Empty } from '../ui/empty.tsx';
@@ -20,6 +20,10 @@ function Permitted({ permission }: { permission: Permission | undefined }) {
       </Empty>
     </Page>
   );
+}
+
+function OperatorFrame() {
+  return useTenant().isOperator ? <Frame sections={OPERATOR_SECTIONS} /> : <Navigate to="/" replace />;
 }
 
 const NOT_FOUND = (
@@ -55,7 +59,7 @@ export const router = createBrowserRouter(
           element: <Frame sections={TENANT_SECTIONS} />,
           children: [{ index: true, element: <Home /> }, ...routesOf(TENANT_SECTIONS)],
         },
-        { path: 'operator', element: <Frame sections={OPERATOR_SECTIONS} />, children: routesOf(OPERATOR_SECTIONS) },
+        { path: 'operator', element: <OperatorFrame />, children: routesOf(OPERATOR_SECTIONS) },
       ],
     },
   ],
