@@ -66,9 +66,8 @@ it('lists and searches as the gateway does', async () => {
   const viewpoint = { principal: agent.principal, scopes: ['reading'] };
   for (const endpoint of ['bare', 'folded']) {
     const preview = await tenant.admin.post('previews/list', { ...viewpoint, endpoint });
-    expect(preview.tools.map(({ name }) => name)).toEqual(
-      (await agent.at(`${tenant.mcpUrl}/${endpoint}`).list()).map(({ name }) => name),
-    );
+    const { body } = await agent.at(`${tenant.mcpUrl}/${endpoint}`).request('tools/list');
+    expect(preview.tools.map(({ name }) => name)).toEqual(body.result.tools.map(({ name }) => name));
     expect(preview.collapsed).toBe(endpoint === 'folded');
     await expect
       .poll(async () => (await tenant.records(`kind=tool.list&actor=${agent.principal}`)).at(-1)?.tokens)
