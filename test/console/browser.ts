@@ -63,7 +63,9 @@ export function useConsole(stack = useSharedStack()) {
 /** With SLUICE_SCREENSHOTS set to a folder. */
 async function screenshot(page: Page, name: string): Promise<void> {
   const folder = process.env.SLUICE_SCREENSHOTS;
-  if (folder) await page.screenshot({ path: join(folder, `${name}.png`), fullPage: true });
+  if (!folder) return;
+  await page.evaluate('scrollTo(0, 0)');
+  await page.screenshot({ path: join(folder, `${name}.png`), fullPage: true });
 }
 
 /** What is on screen has loaded, has no serious axe finding in light or in dark, and fits a phone's width. */

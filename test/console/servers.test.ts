@@ -7,7 +7,7 @@ const { stack, signIn } = useConsole();
 it('tests a URL before saving it, then confirms effects, edits and deletes', async () => {
   const tools = [tool('list_mail', { description: '<b>Lists</b> mail.' }), tool('delete_mail'), {}];
   const [tenant, upstream] = await Promise.all([stack.tenant(), stack.upstream({ tools })]);
-  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/servers/_new`, { expecting: [404] });
+  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/servers/_new`);
   const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
   await page.getByRole('textbox', { name: /^Name/ }).fill('mail');
   await page.getByLabel('Server URL').fill(upstream.url);

@@ -32,7 +32,7 @@ it('overrides a tool, makes and deletes a variant, and turns it off', async () =
   const { tenant, agent } = await stack.tenantWithServer({ tools: [tool('mail/find', { inputSchema })] });
   await agent.call('up__mail_find');
   await until('usage', async () => (await tenant.admin.all('usage?by=tool')).find((row) => row.tool));
-  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/tools`, { expecting: [404] });
+  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/tools`);
   const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
   await page.getByRole('link', { name: 'up/mail/find' }).click();
   await page.waitForURL('**/mail%2Ffind');

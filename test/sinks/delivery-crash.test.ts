@@ -16,7 +16,10 @@ describe.concurrent.each(BACKENDS)('on %s', (backend) => {
 
     // Never three times in a row, which would only make the test wait.
     let failures = 0;
-    const flaky = () => ((failures = failures < 2 && Math.random() < 0.5 ? failures + 1 : 0) ? 503 : 200);
+    const flaky = () => {
+      failures = failures < 2 && Math.random() < 0.5 ? failures + 1 : 0;
+      return failures > 0 ? 503 : 200;
+    };
     const receiver = await startReceiver(stack, flaky, port);
     await tenant.admin.post('sinks/siem/resume');
     await until('the backlog', () => receiver.records.length > 50);

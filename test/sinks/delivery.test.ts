@@ -46,7 +46,7 @@ describe.concurrent('a sink', () => {
     const [first, last] = [receiver.requests[0], receiver.requests.at(-1)];
 
     expect(verify(secret, first)).toEqual(first.records);
-    expect(() => verify(next, first)).toThrow();
+    expect(() => verify(next, first)).toThrow('No matching signature');
     expect([verify(secret, last), verify(next, last)]).toEqual([last.records, last.records]);
   });
 

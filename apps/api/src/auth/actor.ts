@@ -10,7 +10,7 @@ export interface Actor extends Author, Authority {
   readonly tenant: { readonly id: string; readonly name: string };
   readonly isOperator: boolean;
   /** Throws if the request would now be refused. For one that lasts, and so may outlive its key. */
-  confirm(): Promise<void>;
+  confirm(): Promise<unknown>;
 }
 
 export type AuthenticatedRequest = FastifyRequest<{ Params: { tenant?: string } }> & { actor?: Actor };

@@ -18,7 +18,7 @@ export class PermissionGuard implements CanActivate {
     if (requirement === 'nothing') return true;
 
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
-    const confirm = async () => void (await this.admit(request, requirement));
+    const confirm = () => this.admit(request, requirement);
     request.actor = { ...(await this.admit(request, requirement)), confirm };
     return true;
   }

@@ -37,14 +37,20 @@ export function describeApi(app: INestApplication): OpenAPIObject {
     // The guard reads the tenant, so no handler declares it.
     if (path.includes('{tenant}')) item.parameters = [TENANT_PARAMETER];
   }
-  allowNullInEnums(document.components);
+  allowNull(document);
   return document;
 }
 
-/** In OpenAPI 3.0 `nullable` does not widen an `enum`, so a generated client would reject the null. */
-function allowNullInEnums(node: unknown): void {
+/** In OpenAPI 3.0 `nullable` does not widen an `enum`, and means nothing without a `type`, so a generated client would reject the null. */
+function allowNull(node: unknown): void {
   if (typeof node !== 'object' || node === null) return;
-  const schema = node as { nullable?: unknown; enum?: unknown[] };
+  const schema = node as { nullable?: unknown; enum?: unknown[]; type?: unknown; allOf?: unknown; anyOf?: unknown };
+  if (schema.nullable === true && !schema.type && (schema.allOf ?? schema.anyOf)) {
+    const { allOf, anyOf } = schema;
+    delete schema.nullable;
+    delete schema.allOf;
+    schema.anyOf = [allOf ? { allOf } : { anyOf }, { type: 'object', nullable: true, enum: [null] }];
+  }
   if (schema.nullable === true && schema.enum?.includes(null) === false) schema.enum = [...schema.enum, null];
-  Object.values(node).forEach(allowNullInEnums);
+  Object.values(node).forEach(allowNull);
 }
