@@ -1,4 +1,5 @@
-import { Anchor, Badge, Button, Group, Text } from '@mantine/core';
+import { Anchor, Badge, Button, Group, Text, TextInput } from '@mantine/core';
+import { Search } from 'lucide-react';
 import { Link } from 'react-router';
 import { useTenant } from '../api/session.ts';
 import { useList } from '../api/use-list.ts';
@@ -8,11 +9,15 @@ import { Loaded } from '../ui/loaded.tsx';
 import { counted, whole } from '../ui/numbers.ts';
 import { Page } from '../ui/page.tsx';
 import { Time } from '../ui/time.tsx';
+import { useUrlState } from '../ui/use-url-state.ts';
 import { addressOf, type Server, ServerStatus } from './server-words.tsx';
 
 export default function ServersPage() {
   const { path, can, to } = useTenant();
   const servers = useList('/v1/tenants/{tenant}/servers', { path }, { refetchInterval: 3000 });
+  const [search, setSearch] = useUrlState('q');
+  const matches = ({ name, description, status }: Server) =>
+    `${name} ${description} ${status}`.toLowerCase().includes(search.toLowerCase());
   const add = can('servers:write') && (
     <Button component={Link} to={to('servers', '_new')}>
       Add a server
@@ -21,14 +26,23 @@ export default function ServersPage() {
 
   return (
     <Page title="Servers" description="The MCP servers whose tools Sluice offers." actions={add}>
+      <TextInput
+        type="search"
+        aria-label="Find a server"
+        placeholder="Find a server"
+        maw={320}
+        leftSection={<Search size={14} />}
+        defaultValue={search}
+        onChange={({ target }) => setSearch(target.value)}
+      />
       <Loaded query={servers}>
         {(rows) => (
           <DataTable
             label="Servers"
-            rows={rows}
+            rows={rows.filter(matches)}
             keyOf={({ name }) => name}
             empty={
-              <Empty title="No servers yet">
+              <Empty title={rows.length > 0 ? 'No server matches' : 'No servers yet'}>
                 Once a server is added, its tools can be granted to people and agents.
               </Empty>
             }
