@@ -1,42 +1,65 @@
 import { Module, type OnModuleInit } from '@nestjs/common';
 import { loadTokenizer } from '@sluice/ledger';
 import { ViewsModule } from '@sluice/views';
+import { Answerer } from './answerer.ts';
 import { AuditLog } from './audit/audit-log.ts';
+import { Callers } from './callers/callers.ts';
 import { ConnectedCalls } from './calls/connected-calls.ts';
 import { Dispatcher } from './calls/dispatcher.ts';
+import { Errands } from './calls/errands.ts';
+import { Meter } from './calls/meter.ts';
 import { Quotas } from './calls/quotas.ts';
 import { RunningCalls } from './calls/running-calls.ts';
 import { ServerSlots } from './calls/server-slots.ts';
 import { ToolCalls } from './calls/tool-calls.ts';
-import { Callers } from './callers/callers.ts';
 import { Discovery } from './discovery/discovery.ts';
 import { McpRoute } from './http/mcp-route.ts';
 import { ToolLists } from './lists/tool-lists.ts';
 import { McpEndpoint } from './mcp-endpoint.ts';
 import { Methods } from './methods.ts';
+import { OfferLists } from './offers/offer-lists.ts';
+import { OfferReads } from './offers/offer-reads.ts';
 import { ControlPlane } from './own-tools/control-plane.ts';
 import { OwnTools } from './own-tools/own-tools.ts';
+import { Continuations } from './questions/continuations.ts';
+import { LegacyQuestions } from './questions/legacy-questions.ts';
 import { ChangeStreams } from './streams/change-streams.ts';
+import { Listening } from './streams/listening.ts';
+import { SessionRequests } from './streams/session-requests.ts';
+import { Tasks } from './tasks/tasks.ts';
+import { SessionStates } from './wire/session-states.ts';
 import { Sessions } from './wire/sessions.ts';
 
 @Module({
   imports: [ViewsModule],
   providers: [
+    Answerer,
     AuditLog,
     Callers,
     ChangeStreams,
     ConnectedCalls,
+    Continuations,
     ControlPlane,
     Discovery,
     Dispatcher,
-    OwnTools,
+    Errands,
+    LegacyQuestions,
+    Listening,
     McpEndpoint,
     McpRoute,
+    Meter,
     Methods,
+    OfferLists,
+    OfferReads,
+    OwnTools,
     Quotas,
     RunningCalls,
     ServerSlots,
+    SessionRequests,
+    SessionStates,
     Sessions,
+    Similarities,
+    Tasks,
     ToolCalls,
     ToolLists,
   ],

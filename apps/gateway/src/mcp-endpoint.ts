@@ -4,30 +4,29 @@ import {
   asString,
   ASSUMED_LEGACY_VERSION,
   encodeResponse,
-  type Reply,
   RPC_ERROR,
   type RpcMessage,
   type RpcRequest,
 } from '@sluice/protocol';
+import { Answerer } from './answerer.ts';
 import type { Caller, Visit } from './callers/caller.ts';
 import { Callers } from './callers/callers.ts';
 import { RunningCalls } from './calls/running-calls.ts';
-import { StaleSnapshot } from './exchange.ts';
+
 import { readBody } from './http/read-body.ts';
 import { Rejection } from './http/rejection.ts';
 import type { Responder } from './http/responder.ts';
-import { Methods } from './methods.ts';
-import { ChangeStreams } from './streams/change-streams.ts';
+import { LegacyQuestions } from './questions/legacy-questions.ts';
+import { Listening } from './streams/listening.ts';
 import { isModern, legacyPeer, modernPeer, type Peer } from './wire/peer.ts';
 import { readPost } from './wire/read-post.ts';
-import { resultFor } from './wire/results.ts';
+
 import { Sessions } from './wire/sessions.ts';
 
-/**
- * A snapshot taken after a request arrived holds every write that had returned before it, which is all that is promised.
- * So the last attempt needs no condition, and a tenant that changes without pause can't starve its callers.
- */
-const ATTEMPTS = 3;
+const MODERN_STATUS = new Map<number | undefined, number>([
+  [RPC_ERROR.methodNotFound, 404],
+  [RPC_ERROR.missingCapability, 400],
+]);
 
 /** Streamable HTTP, in both eras. */
 @Injectable()
@@ -35,8 +34,9 @@ export class McpEndpoint {
   constructor(
     private readonly callers: Callers,
     private readonly sessions: Sessions,
-    private readonly methods: Methods,
-    private readonly streams: ChangeStreams,
+    private readonly answerer: Answerer,
+    private readonly listening: Listening,
+    private readonly questions: LegacyQuestions,
     private readonly running: RunningCalls,
   ) {}
 
@@ -52,8 +52,8 @@ export class McpEndpoint {
     }
 
     const peer = this.peerOf(posted, caller, http.headers);
-    const reply = await this.answer(posted, caller, peer, responder);
-    const status = peer.modern && reply.error?.code === RPC_ERROR.methodNotFound ? 404 : 200;
+    const reply = await this.answerer.answer({ request: posted, caller, peer, responder });
+    const status = (peer.modern && MODERN_STATUS.get(reply.error?.code)) || 200;
     return responder.end(status, encodeResponse(posted.id, reply));
   }
 
@@ -66,8 +66,7 @@ export class McpEndpoint {
       };
       throw new Rejection(405, error, null, { allow: 'GET, POST' });
     }
-    this.legacy(caller, http.headers);
-    await this.streams.serveLegacy(caller, responder);
+    await this.listening.serveLegacy(caller, this.legacy(caller, http.headers), responder);
     responder.end(200);
   }
 
@@ -88,29 +87,18 @@ export class McpEndpoint {
     const answers = await Promise.all(
       batch
         .filter((message) => message.kind === 'request')
-        .map(async (request) => encodeResponse(request.id, await this.answer(request, caller, peer, responder))),
+        .map(async (request) =>
+          encodeResponse(request.id, await this.answerer.answer({ request, caller, peer, responder })),
+        ),
     );
     if (answers.length === 0) responder.end(202);
     else responder.end(200, `[${answers.join(',')}]`);
   }
 
   private take(message: RpcMessage, caller: Caller, peer: Peer): void {
+    if (message.kind === 'response') this.questions.take(message, caller, peer);
     if (message.kind === 'notification' && message.method === 'notifications/cancelled') {
       this.running.cancel(caller, peer, message.params.requestId);
-    }
-  }
-
-  private async answer(request: RpcRequest, first: Caller, peer: Peer, responder: Responder): Promise<Reply> {
-    let caller = first;
-    for (let attempt = 1; ; attempt++) {
-      const condition = attempt < ATTEMPTS ? caller.snapshot.version : undefined;
-      try {
-        const reply = await this.methods.answer({ request, caller, peer, responder, condition });
-        return reply.result ? { result: resultFor(peer, reply.result) } : reply;
-      } catch (error) {
-        if (!(error instanceof StaleSnapshot) || attempt > ATTEMPTS) throw error;
-        caller = await this.callers.current(caller.visit);
-      }
     }
   }
 

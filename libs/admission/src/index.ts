@@ -7,3 +7,5 @@ export * from './tool-result.ts';
 export * from './verdict.ts';
 export { notReadOnly } from './gates/check-effect.ts';
 export * from './unwrap.ts';
+export * from './checked-result.ts';
+export * from './refusals/unknown-offer.ts';

@@ -7,6 +7,7 @@ import { showVariant, withoutFrozen } from './display/show-variant.ts';
 import { simplifySchema } from './display/simplify-schema.ts';
 import { effectOf, effectOfHints, effectOfName } from './effect.ts';
 import type { ToolRef } from './exposed-names.ts';
+import { withPrefixedView } from './offers/uris.ts';
 
 /** What access is decided on. `tool` is the name that rules use, which for a variant is its own. */
 export interface ToolFacts extends ToolRef {
@@ -65,7 +66,7 @@ export class CatalogTool implements ToolFacts {
       const description = this.ownDescription;
       const plain = { name: this.name, ...rest, ...(description !== undefined && { description }) };
       const shown = this.frozen ? showVariant(plain, this.frozen) : plain;
-      this.#shown = this.simplified ? simplifySchema(shown) : shown;
+      this.#shown = this.simplified ? withPrefixedView(simplifySchema(shown), this.server) : shown;
     }
     return this.#shown;
   }

@@ -6,6 +6,7 @@ import { type HeaderParam, headerParamsOf } from './schema/param-headers.ts';
 export class Definition {
   readonly body: JsonObject;
   #validator: Validator | undefined;
+  #outputValidator: Validator | undefined;
   #headerParams: readonly HeaderParam[] | undefined;
 
   constructor(
@@ -18,6 +19,12 @@ export class Definition {
 
   get validator(): Validator {
     return (this.#validator ??= compileValidator(argumentSchemaOf(this.body)));
+  }
+
+  /** Undefined unless it has an output schema of type object, the only kind that is shown. */
+  get outputValidator(): Validator | undefined {
+    const schema = asObject(this.body.outputSchema);
+    return schema.type === 'object' ? (this.#outputValidator ??= compileValidator(schema)) : undefined;
   }
 
   get headerParams(): readonly HeaderParam[] {

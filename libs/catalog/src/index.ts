@@ -8,3 +8,6 @@ export { mirrors, paramHeaders } from './schema/param-headers.ts';
 export * from './words.ts';
 export * from './tools-of-server.ts';
 export { sizeOfPattern } from './schema/patterns.ts';
+export * from './display/mend-offer.ts';
+export * from './offers/offer.ts';
+export * from './offers/uris.ts';

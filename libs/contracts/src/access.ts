@@ -28,6 +28,11 @@ const Patterns = z
   )
   .max(5000);
 
+const offerPatterns = {
+  resources: Patterns.optional().describe('Patterns over server/URI.'),
+  prompts: Patterns.optional().describe('Patterns over server/name.'),
+};
+
 export const Grant = z.strictObject({ tools: Patterns, except: Patterns.optional(), effects: Effects.optional() });
 export type Grant = z.infer<typeof Grant>;
 
@@ -40,6 +45,7 @@ export const RoleSpec = z.strictObject({
   description: text(1000).optional(),
   grants: z.array(Grant).max(500).default([]),
   deny: Patterns.optional(),
+  ...offerPatterns,
   permissions: Permissions.optional(),
   limits: Limits.optional(),
 });
@@ -51,6 +57,7 @@ export const ScopeSpec = z.strictObject({
   description: text(1000).default(''),
   tools: Patterns.default([]),
   effects: Effects.optional(),
+  ...offerPatterns,
   permissions: Permissions.optional(),
 });
 export type ScopeSpec = z.infer<typeof ScopeSpec>;

@@ -2,6 +2,11 @@
 export type RefusalCode =
   | 'tool.unknown'
   | 'tool.removed'
+  | 'resource.unknown'
+  | 'prompt.unknown'
+  | 'task.unknown'
+  | 'state.invalid'
+  | 'question.unanswered'
   | 'list.stale'
   | 'arguments.invalid'
   | 'policy.denied'

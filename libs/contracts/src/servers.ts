@@ -18,6 +18,8 @@ const serverOptions = {
   review: z.enum(['changes', 'all', 'flagged']).default('changes'),
   audited: z.boolean().default(false),
   shareable: z.boolean().default(false),
+  sampling: z.boolean().default(false).describe("Whether the server may ask a client's model."),
+  roots: z.boolean().default(false).describe("Whether the server may ask for a client's folders."),
 };
 export const ServerOptions = z.object(serverOptions);
 export type ServerOptions = z.infer<typeof ServerOptions>;
@@ -132,14 +134,22 @@ export type Tool = z.infer<typeof Tool>;
 
 const DefinitionStatus = z.enum(['approved', 'held', 'rejected', 'superseded']);
 
-export const DefinitionQuery = ToolQuery.extend({ tool: ToolName.optional(), status: DefinitionStatus.optional() });
+export const DefinitionKind = z.enum(['tool', 'prompt', 'resource', 'template', 'instructions']);
+export type DefinitionKind = z.infer<typeof DefinitionKind>;
+
+export const DefinitionQuery = ToolQuery.extend({
+  kind: DefinitionKind.optional(),
+  tool: ToolName.optional(),
+  status: DefinitionStatus.optional(),
+});
 export type DefinitionQuery = z.infer<typeof DefinitionQuery>;
 
 export const Definition = z
   .object({
     id: z.uuid(),
     server: Name,
-    tool: z.string(),
+    kind: DefinitionKind,
+    tool: z.string().describe("For another kind: a prompt's name, or a URI."),
     hash: z.string(),
     status: DefinitionStatus,
     createdAt: Timestamp,

@@ -1,6 +1,6 @@
 import type { ToolFacts } from '@sluice/catalog';
 import { type Limits, type Permission, PERMISSIONS } from '@sluice/contracts';
-import type { RoleRule, ScopeRule } from './rules.ts';
+import type { OfferField, OfferRef, RoleRule, ScopeRule } from './rules.ts';
 
 /** What one credential may do: its principal's roles, narrowed by its scopes if it has any. */
 export interface Access {
@@ -20,6 +20,14 @@ export function isInScope({ scopes }: Access, tool: ToolFacts): boolean {
 
 export function mayUse(access: Access, tool: ToolFacts): boolean {
   return isGranted(access, tool) && !access.roles.some((role) => role.denies(tool)) && isInScope(access, tool);
+}
+
+export function mayUseOffer({ roles, scopes }: Access, field: OfferField, offer: OfferRef): boolean {
+  return (
+    roles.some((role) => role.allowsOffer(field, offer)) &&
+    !roles.some((role) => role.deniesServer(offer.server)) &&
+    (scopes?.some((scope) => scope.allowsOffer(field, offer)) ?? true)
+  );
 }
 
 export function expandPermissions(named: readonly (Permission | '*')[] = []): Permission[] {

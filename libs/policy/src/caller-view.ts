@@ -4,16 +4,19 @@ import {
   hashedName,
   plainName,
   type RemovedTool,
+  type ServerOffers,
   type ToolFacts,
 } from '@sluice/catalog';
 import { compareText } from '@sluice/protocol';
 import { type Access, mayUse } from './access.ts';
+import { OfferView } from './offer-view.ts';
 import type { EndpointRule } from './rules.ts';
 
 export interface Catalog {
   /** In a fixed order. */
   readonly tools: readonly CatalogTool[];
   readonly removed: readonly RemovedTool[];
+  readonly offers: readonly ServerOffers[];
   readonly maxNameLength: number;
 }
 
@@ -31,6 +34,7 @@ export class CallerView {
   /** How many of them each server has. */
   readonly toolCounts = new Map<string, number>();
   private readonly byName: ReadonlyMap<string, CatalogTool>;
+  #offers: OfferView | undefined;
   private removedByName: ReadonlyMap<string, RemovedTool> | undefined;
 
   constructor(
@@ -41,6 +45,10 @@ export class CallerView {
     this.tools = toolsAt(catalog, endpoint).filter((tool) => isUsableAt(access, endpoint, tool));
     this.byName = new Map(this.tools.map((tool) => [tool.name, tool]));
     for (const { server } of this.tools) this.toolCounts.set(server, (this.toolCounts.get(server) ?? 0) + 1);
+  }
+
+  get offers(): OfferView {
+    return (this.#offers ??= new OfferView(this.catalog, this));
   }
 
   find(name: string): CatalogTool | undefined {

@@ -5,3 +5,4 @@ export * from './explain.ts';
 export * from './patterns.ts';
 export * from './role-warnings.ts';
 export * from './rules.ts';
+export type { OfferView } from './offer-view.ts';

@@ -27,8 +27,11 @@ export class Patterns {
   private readonly exact = new Set<string>();
   private readonly wild: ((ref: ToolRef) => boolean)[] = [];
 
+  private readonly servers: ((server: string) => boolean)[] = [];
+
   constructor(patterns: readonly string[] = []) {
     for (const pattern of patterns) {
+      this.servers.push(glob(pattern.split('/', 1)[0]!));
       if (!pattern.includes('*')) {
         this.exact.add(pattern);
         continue;
@@ -43,6 +46,11 @@ export class Patterns {
   /** Whether a pattern without a wildcard names the tool. */
   names(ref: ToolRef): boolean {
     return this.exact.size > 0 && this.exact.has(pathOf(ref));
+  }
+
+  /** Whether any pattern could match something of this server's. */
+  reach(server: string): boolean {
+    return this.servers.some((matches) => matches(server));
   }
 
   match(ref: ToolRef): boolean {

@@ -1,4 +1,4 @@
-import type { ToolFacts } from '@sluice/catalog';
+import type { Offer, ToolFacts } from '@sluice/catalog';
 import type { EndpointSpec, Grant, RoleSpec, ScopeSpec } from '@sluice/contracts';
 import { Patterns } from './patterns.ts';
 
@@ -13,13 +13,30 @@ type GrantRule = (
   tool: ToolFacts,
 ) => 'grant.allows' | 'grant.excepts' | 'grant.effects' | 'grant.destructive' | undefined;
 
-export interface RoleRule extends Rule<RoleSpec> {
+export type OfferField = 'resources' | 'prompts';
+export type OfferRef = Pick<Offer, 'server' | 'key'>;
+
+interface OfferRule {
+  allowsOffer(field: OfferField, offer: OfferRef): boolean;
+}
+
+export interface RoleRule extends Rule<RoleSpec>, OfferRule {
+  /** Whether it denies all of a server's tools, and so all else that the server has. */
+  deniesServer(server: string): boolean;
   /** In the order of the spec's. */
   readonly grants: readonly GrantRule[];
   denies(tool: ToolFacts): boolean;
 }
-export type ScopeRule = Rule<ScopeSpec>;
-export type EndpointRule = Rule<EndpointSpec>;
+export type ScopeRule = Rule<ScopeSpec> & OfferRule;
+export interface EndpointRule extends Rule<EndpointSpec> {
+  /** An endpoint shows the prompts and resources of the servers that its patterns name. */
+  reaches(server: string): boolean;
+}
+
+function compileOffers({ resources, prompts }: RoleSpec | ScopeSpec): OfferRule['allowsOffer'] {
+  const patterns = { resources: new Patterns(resources), prompts: new Patterns(prompts) };
+  return (field, { server, key }) => patterns[field].match({ server, tool: key });
+}
 
 function compileGrant({ tools, except, effects }: Grant): GrantRule {
   const included = new Patterns(tools);
@@ -41,6 +58,8 @@ export function compileRole(name: string, spec: RoleSpec): RoleRule {
     spec,
     grants,
     allows: (tool) => grants.some((judge) => judge(tool) === 'grant.allows'),
+    allowsOffer: compileOffers(spec),
+    deniesServer: (server) => denied.match({ server, tool: '' }),
     // What denies a tool denies its variants, or making one would be a way around it.
     denies: (tool) => denied.matchOrItsBase(tool),
   };
@@ -48,10 +67,15 @@ export function compileRole(name: string, spec: RoleSpec): RoleRule {
 
 export function compileScope(name: string, spec: ScopeSpec): ScopeRule {
   const included = new Patterns(spec.tools);
-  return { name, spec, allows: (tool) => included.match(tool) && (spec.effects?.includes(tool.effect) ?? true) };
+  return {
+    name,
+    spec,
+    allowsOffer: compileOffers(spec),
+    allows: (tool) => included.match(tool) && (spec.effects?.includes(tool.effect) ?? true),
+  };
 }
 
 export function compileEndpoint(name: string, spec: EndpointSpec): EndpointRule {
   const included = new Patterns(spec.tools);
-  return { name, spec, allows: (tool) => included.match(tool) };
+  return { name, spec, allows: (tool) => included.match(tool), reaches: (server) => included.reach(server) };
 }

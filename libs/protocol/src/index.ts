@@ -7,3 +7,5 @@ export * from './json/parse-json.ts';
 export * from './json/values.ts';
 export * from './meta.ts';
 export * from './revisions.ts';
+export * from './capabilities.ts';
+export * from './log-levels.ts';

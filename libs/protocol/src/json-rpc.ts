@@ -43,7 +43,17 @@ export const RPC_ERROR = {
   headerMismatch: -32020,
   missingCapability: -32021,
   unsupportedVersion: -32022,
+  // Only before 2026-07-28.
+  resourceNotFound: -32002,
+  urlElicitationRequired: -32042,
 } as const;
+
+/** What a request's `Mcp-Name` header repeats. */
+export function subjectOf(method: string, params: JsonObject): string | undefined {
+  if (method === 'tools/call' || method === 'prompts/get') return asString(params.name);
+  if (method === 'resources/read') return asString(params.uri);
+  return method.startsWith('tasks/') ? asString(params.taskId) : undefined;
+}
 
 export function isRequestId(value: unknown): value is RequestId {
   return typeof value === 'string' || typeof value === 'number' || value instanceof ExactNumber;

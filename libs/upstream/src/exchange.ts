@@ -1,17 +1,21 @@
 import {
   asObject,
+  type ClientCapabilities,
   encodeHeaderValue,
   encodeNotification,
   encodeRequest,
   encodeResponse,
   extend,
   type JsonObject,
+  type LogLevel,
+  META,
   MODERN_ENVELOPE,
   MODERN_VERSION,
   type Reply,
   RPC_ERROR,
   type RpcNotification,
   type RpcRequest,
+  subjectOf,
 } from '@sluice/protocol';
 import { TICKET_HEADER } from './bridge/ticket.ts';
 import { BRIDGE_FAILURE, failureFromError } from './bridge/wire.ts';
@@ -29,6 +33,9 @@ export interface ExchangeOptions {
   readonly progress?: boolean;
   /** `Mcp-Param-*`, for a 2026-07-28 server. */
   readonly paramHeaders?: Readonly<Record<string, string>>;
+  /** What such a server is told that the client can do, and wants to hear. */
+  readonly capabilities?: ClientCapabilities;
+  readonly logLevel?: LogLevel;
 }
 
 let lastId = 0;
@@ -43,13 +50,16 @@ export async function exchange(
   const id = ++lastId;
   const modern = route.protocolVersion === MODERN_VERSION;
   const meta: JsonObject = extend(asObject(params._meta), modern ? MODERN_ENVELOPE : {});
+  if (modern && options.capabilities) meta[META.clientCapabilities] = options.capabilities;
+  if (modern && options.logLevel) meta[META.logLevel] = options.logLevel;
   if (options.progress) meta.progressToken = id;
 
   const body = encodeRequest(id, method, Object.keys(meta).length > 0 ? { ...params, _meta: meta } : params);
   const request = postTo(route, body);
   if (modern) {
     Object.assign(request.headers, options.paramHeaders)['mcp-method'] = method;
-    if (typeof params.name === 'string') request.headers['mcp-name'] = encodeHeaderValue(params.name);
+    const subject = subjectOf(method, params);
+    if (subject !== undefined) request.headers['mcp-name'] = encodeHeaderValue(subject);
   }
   if (route.ticket) request.headers[TICKET_HEADER] = route.ticket(body);
 
@@ -74,7 +84,7 @@ export async function exchange(
   }
 }
 
-/** Sluice declares no client capabilities, so it answers a server's pings and declines the rest. */
+/** For a server that was told of no capability: its pings are answered, and the rest declined. */
 export function replyToServer({ method }: RpcRequest): Reply {
   if (method === 'ping') return { result: {} };
   return { error: { code: RPC_ERROR.methodNotFound, message: `Sluice does not offer ${method}.` } };

@@ -42,6 +42,7 @@ CREATE TABLE listings (
   protocol_version   text,
   announces_changes  boolean NOT NULL DEFAULT false,
   tool_count         integer NOT NULL DEFAULT 0,
+  features           text[] NOT NULL DEFAULT '{}',
   digest             text,
   wanted_generation  integer NOT NULL DEFAULT 1,
   indexed_generation integer NOT NULL DEFAULT 0,
@@ -57,6 +58,8 @@ CREATE TABLE definitions (
   tenant_id     uuid NOT NULL,
   id            uuid NOT NULL,
   server_id     uuid NOT NULL,
+  kind          text NOT NULL DEFAULT 'tool',
+  -- For another kind: a prompt's name, or a URI.
   tool          text COLLATE "C" NOT NULL,
   hash          text NOT NULL,
   body          text NOT NULL,
@@ -68,7 +71,7 @@ CREATE TABLE definitions (
   FOREIGN KEY (tenant_id, server_id) REFERENCES servers ON DELETE CASCADE
 );
 
-CREATE UNIQUE INDEX definitions_one_approved ON definitions (tenant_id, server_id, tool) WHERE status = 'approved';
+CREATE UNIQUE INDEX definitions_one_approved ON definitions (tenant_id, server_id, kind, tool) WHERE status = 'approved';
 
 CREATE TABLE tool_overrides (
   tenant_id uuid NOT NULL,

@@ -1,4 +1,4 @@
-import { AUDIT_UNAVAILABLE, type Refusal, refusalResult } from '@sluice/admission';
+import { AUDIT_UNAVAILABLE, type Refusal } from '@sluice/admission';
 import {
   type AuditWriter,
   type Author,
@@ -11,8 +11,9 @@ import {
   sealPayload,
 } from '@sluice/audit';
 import { estimateTokens } from '@sluice/ledger';
-import { asObject, asString, type JsonObject } from '@sluice/protocol';
+import { asObject, asString, type JsonObject, type Reply } from '@sluice/protocol';
 import { type Exchange, StaleSnapshot } from '../exchange.ts';
+import { refusalReply } from '../wire/refusal-reply.ts';
 
 const TRACE_PARENT = /^[0-9a-f]{2}-([0-9a-f]{32})-/;
 
@@ -39,7 +40,9 @@ export class Admission {
     this.author = { actor, sourceIp: caller.visit.sourceIp };
     this.draft = newDraft(kind, this.author);
     this.draft.endpoint = caller.visit.endpoint;
-    this.draft.traceId = asString(asObject(request.params._meta).traceparent)?.match(TRACE_PARENT)?.[1];
+    this.draft.traceId = asString(asObject(request.params._meta).traceparent ?? peer.headers.traceparent)?.match(
+      TRACE_PARENT,
+    )?.[1];
   }
 
   get id(): string {
@@ -52,11 +55,15 @@ export class Admission {
     return this.commit({ type: 'record', draft, payload: this.captured('arguments', this.arguments) });
   }
 
-  /** Records a refused call, and returns its result. */
-  async refuse(refusal: Refusal, code: string = refusal.code): Promise<JsonObject> {
+  /** Records a refusal, and returns its reply. */
+  async refuse(refusal: Refusal, code: string = refusal.code): Promise<Reply> {
     this.tokens = estimateTokens(refusal.text);
     const recorded = await this.record({ decision: 'refused', code, tokens: this.tokens });
-    return refusalResult(recorded ? refusal : AUDIT_UNAVAILABLE, this.id);
+    return this.replyFor(recorded ? refusal : AUDIT_UNAVAILABLE);
+  }
+
+  replyFor(refusal: Refusal, id = this.id): Reply {
+    return refusalReply(refusal, id, this.exchange);
   }
 
   /** Records the intent to dispatch a call that ends within `withinMs`. False if the call must not be made. */

@@ -1,29 +1,72 @@
-import { failedDispatch, passedResult, refusalResult, removedTool, serverErrorResult } from '@sluice/admission';
-import type { Outcome } from '@sluice/audit';
-import type { CatalogTool } from '@sluice/catalog';
+import { checkedResult, failedDispatch, passedResult, removedTool, serverErrorResult } from '@sluice/admission';
+import { type CatalogTool, withExposedBlock } from '@sluice/catalog';
+import { estimateTokens, resultTokens } from '@sluice/ledger';
 import type { CallerView } from '@sluice/policy';
-import type { JsonObject } from '@sluice/protocol';
+import { asObject, extend, type JsonObject } from '@sluice/protocol';
 import { UpstreamFailure } from '@sluice/upstream';
+import type { Admission } from '../audit/admission.ts';
+import type { Exchange } from '../exchange.ts';
+import { sealTaskId } from '../tasks/task-ids.ts';
 import type { Dispatched } from './dispatcher.ts';
+import type { Conclusion } from './errands.ts';
 
-export interface Conclusion extends Pick<Outcome, 'outcome' | 'code'> {
-  readonly result: JsonObject;
-}
-
-/** What the model is told of a dispatched call, and what the record says. */
-export function concludeCall(dispatched: Dispatched, tool: CatalogTool, view: CallerView, id: string): Conclusion {
+export function concludeCall(
+  dispatched: Dispatched,
+  tool: CatalogTool,
+  admission: Admission,
+  { caller }: Exchange,
+): Conclusion {
+  const { id } = admission;
+  if (dispatched instanceof UpstreamFailure) return concludeFailure(dispatched, tool.server, admission);
   if (dispatched === 'denied') {
-    return { result: refusalResult(removedTool(tool.name, tool, view), id), outcome: 'error', code: 'tool.removed' };
-  }
-  if (dispatched instanceof UpstreamFailure) {
-    const refusal = failedDispatch(tool.server, dispatched);
-    const ended = dispatched.mayHaveRun ? 'unknown' : 'error';
+    const refusal = removedTool(tool.name, tool, caller.view);
     return {
-      result: refusalResult(refusal, id),
-      outcome: refusal.code === 'result.withheld' ? 'withheld' : ended,
-      code: dispatched.reason === 'cancelled' ? 'call.cancelled' : refusal.code,
+      reply: admission.replyFor(refusal),
+      outcome: 'error',
+      code: refusal.code,
+      tokens: estimateTokens(refusal.text),
     };
   }
-  if (dispatched.error) return { result: serverErrorResult(tool.server, dispatched.error, id), outcome: 'error' };
-  return { result: passedResult(dispatched.result, id), outcome: dispatched.result.isError === true ? 'error' : 'ok' };
+  if (dispatched.error) {
+    const result = serverErrorResult(tool.server, dispatched.error, id);
+    return { reply: { result }, outcome: 'error', tokens: resultTokens(result) };
+  }
+  if (dispatched.result.resultType === 'task') {
+    const taskId = sealTaskId(caller, tool, id, String(dispatched.result.taskId));
+    return {
+      reply: { result: extend(passedResult(dispatched.result, id), { taskId }) },
+      outcome: 'ok',
+      detail: { task: true },
+    };
+  }
+  return concludeResult(dispatched.result, tool, caller.view, id);
+}
+
+/** For a tool's own result, whether it answers the call or a task. */
+export function concludeResult(given: JsonObject, tool: CatalogTool, view: CallerView, id: string): Conclusion {
+  const passed = passedResult(given, id);
+  const { content } = passed;
+  if (Array.isArray(content) && content.some((block) => asObject(block).type !== 'text')) {
+    passed.content = content.map((block) =>
+      withExposedBlock(block, (uri) => view.offers.expose({ server: tool.server, uri })),
+    );
+  }
+  const result = checkedResult(passed, tool);
+  return {
+    reply: { result },
+    outcome: given.isError === true ? 'error' : 'ok',
+    tokens: resultTokens(result),
+    detail: result === passed ? undefined : { fitsOutputSchema: false },
+  };
+}
+
+export function concludeFailure(failure: UpstreamFailure, server: string, admission: Admission): Conclusion {
+  const refusal = failedDispatch(server, failure);
+  const ended = failure.mayHaveRun ? 'unknown' : 'error';
+  return {
+    reply: admission.replyFor(refusal),
+    outcome: refusal.code === 'result.withheld' ? 'withheld' : ended,
+    code: failure.reason === 'cancelled' ? 'call.cancelled' : refusal.code,
+    tokens: estimateTokens(refusal.text),
+  };
 }

@@ -1,32 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import {
-  AUDIT_UNAVAILABLE,
-  judge,
-  type PermittedCall,
-  refusalResult,
-  serverBusy,
-  type ToolRequest,
-} from '@sluice/admission';
-import { resultTokens } from '@sluice/ledger';
-import { canonicalJson, type JsonObject } from '@sluice/protocol';
-import { type Cancellation, overallTimeoutMs } from '@sluice/upstream';
+import { judge, type PermittedCall, type ToolRequest } from '@sluice/admission';
+import { paramHeaders } from '@sluice/catalog';
+import { asObject, canonicalJson, type Reply } from '@sluice/protocol';
 import type { Admission } from '../audit/admission.ts';
 import type { Exchange } from '../exchange.ts';
 import { concludeCall } from './conclude-call.ts';
-import { Dispatcher } from './dispatcher.ts';
-import { RunningCalls } from './running-calls.ts';
-import { ServerSlots } from './server-slots.ts';
+import { type Errand, Errands } from './errands.ts';
 
 /** A call to a server's tool, from the gates to the recorded answer. */
 @Injectable()
 export class ConnectedCalls {
-  constructor(
-    private readonly slots: ServerSlots,
-    private readonly running: RunningCalls,
-    private readonly dispatcher: Dispatcher,
-  ) {}
+  constructor(private readonly errands: Errands) {}
 
-  call(request: ToolRequest, admission: Admission, exchange: Exchange): Promise<JsonObject> {
+  call(request: ToolRequest, admission: Admission, exchange: Exchange): Promise<Reply> {
     const { view, snapshot } = exchange.caller;
     const { value: call, refusal } = judge(request, view);
     const { draft } = admission;
@@ -40,34 +26,18 @@ export class ConnectedCalls {
       if (about.variantOf) draft.detail = { variant: about.tool };
     }
     if (refusal) return admission.refuse(refusal);
-    return this.running.during(exchange, (cancellation) => this.run(call, admission, exchange, cancellation));
+    return this.errands.run(errandOf(call, admission, exchange), admission, exchange);
   }
+}
 
-  // The slot comes before the intent, so that a key revoked while its call waits in line is still stopped.
-  private async run(
-    call: PermittedCall,
-    admission: Admission,
-    exchange: Exchange,
-    cancellation: Cancellation,
-  ): Promise<JsonObject> {
-    const { caller } = exchange;
-    const server = caller.snapshot.servers.get(call.tool.server)!;
-    if (!(await this.slots.acquire(server, cancellation))) {
-      const busy = serverBusy(server.name, server.options.maxConcurrent);
-      return admission.refuse(busy, cancellation.cancelled ? 'call.cancelled' : busy.code);
-    }
-
-    let dispatched;
-    try {
-      const recorded = await admission.begin(overallTimeoutMs(server.options.timeoutMs));
-      if (!recorded) return refusalResult(AUDIT_UNAVAILABLE, admission.id);
-      dispatched = await this.dispatcher.dispatch(call, server, exchange, cancellation);
-    } finally {
-      this.slots.release(server);
-    }
-
-    const { result, outcome, code } = concludeCall(dispatched, call.tool, caller.view, admission.id);
-    await admission.finish({ outcome, code, tokens: resultTokens(result) }, result);
-    return result;
-  }
+function errandOf(call: PermittedCall, admission: Admission, exchange: Exchange): Errand {
+  const { definition, server } = call.tool;
+  return {
+    server: exchange.caller.snapshot.servers.get(server)!,
+    method: 'tools/call',
+    params: { name: definition.tool, arguments: call.arguments },
+    paramHeaders: paramHeaders(definition.headerParams, call.arguments),
+    needsTask: asObject(definition.body.execution).taskSupport === 'required',
+    conclude: (dispatched) => concludeCall(dispatched, call.tool, admission, exchange),
+  };
 }

@@ -1,52 +1,95 @@
 import { Injectable } from '@nestjs/common';
-import { deniesTool, type PermittedCall } from '@sluice/admission';
-import { paramHeaders } from '@sluice/catalog';
+import { deniesTool } from '@sluice/admission';
 import {
   asObject,
+  capabilitiesToward,
+  type ClientCapabilities,
   encodeNotification,
+  EXTENSION,
   forwardableMeta,
+  isLoggedAt,
   isRequestId,
+  type JsonObject,
+  type LogLevel,
+  MODERN_VERSION,
   type Reply,
   RPC_ERROR,
   type RpcNotification,
 } from '@sluice/protocol';
-import { IndexRequests, type RegisteredServer, Router } from '@sluice/tenancy';
-import { type Answer, type Cancellation, exchange as send, failureOfStatus, UpstreamFailure } from '@sluice/upstream';
+import { type CatalogServer, IndexRequests, type RegisteredServer, Router } from '@sluice/tenancy';
+import {
+  type Answer,
+  type Cancellation,
+  exchange as send,
+  failureOfStatus,
+  NEEDS_TASK_META,
+  UpstreamFailure,
+} from '@sluice/upstream';
 import type { Exchange } from '../exchange.ts';
+import { relayedLog } from '../wire/results.ts';
+import { SessionStates } from '../wire/session-states.ts';
+
+export interface Outgoing {
+  readonly server: CatalogServer;
+  readonly method: string;
+  /** Those that Sluice decides. The client's others are passed on. */
+  readonly params: JsonObject;
+  readonly paramHeaders?: Readonly<Record<string, string>>;
+  /** A 2025-11-25 server runs this tool only as a task. */
+  readonly needsTask?: boolean;
+}
 
 /** `denied`: the server no longer knows the tool. */
 export type Dispatched = Reply | UpstreamFailure | 'denied';
 
-/** Sends a permitted call to its server, once. */
+/** Sends a permitted request to its server, once. */
 @Injectable()
 export class Dispatcher {
   constructor(
     private readonly router: Router,
     private readonly indexRequests: IndexRequests,
+    private readonly sessions: SessionStates,
   ) {}
 
+  /** `requestState` is the server's own. */
   async dispatch(
-    call: PermittedCall,
-    server: RegisteredServer,
+    outgoing: Outgoing,
+    requestState: unknown,
     exchange: Exchange,
     cancellation: Cancellation,
   ): Promise<Dispatched> {
-    const { definition } = call.tool;
-    const { tool } = definition;
-    const meta = asObject(exchange.request.params._meta);
-    const route = this.router.routeTo(server, exchange.caller.credential.principalId);
-    const params = { name: tool, arguments: call.arguments, _meta: forwardableMeta(meta), ...unknownParams(exchange) };
+    const { server, method, paramHeaders } = outgoing;
+    const { request, caller, peer } = exchange;
+    const route = this.router.routeTo(server, caller.credential.principalId);
+    const capabilities = capabilitiesToward(server.options, peer.capabilities);
+    const logLevel =
+      peer.sessionId !== undefined && server.offers.features.includes('logging')
+        ? await this.sessions.logLevelOf(caller, peer.sessionId)
+        : peer.logLevel;
+    const _meta = forwardableMeta(request.params._meta);
+    if (outgoing.needsTask && route.ticket) _meta[NEEDS_TASK_META] = true;
+    const inputResponses = route.protocolVersion === MODERN_VERSION ? request.params.inputResponses : undefined;
+    const params = {
+      _meta,
+      ...outgoing.params,
+      inputResponses,
+      requestState,
+      ...unknownParams(request.params, outgoing.params),
+    };
 
     let dispatched: Dispatched;
     try {
-      const answer = await send(route, 'tools/call', params, {
+      const answer = await send(route, method, params, {
         timeoutMs: server.options.timeoutMs,
         cancellation,
         progress: true,
-        paramHeaders: paramHeaders(definition.headerParams, call.arguments),
-        onNotification: (notification) => this.relay(notification, server, exchange, meta.progressToken),
+        paramHeaders,
+        capabilities,
+        logLevel,
+        onNotification: (notification) => this.relay(notification, server, exchange, logLevel),
       });
-      dispatched = deniesTool(answer.reply, tool) ? 'denied' : (faultOf(answer) ?? answer.reply);
+      const denied = method === 'tools/call' && deniesTool(answer.reply, String(outgoing.params.name));
+      dispatched = denied ? 'denied' : (faultOf(answer, method, capabilities) ?? answer.reply);
     } catch (error) {
       if (!(error instanceof UpstreamFailure)) throw error;
       dispatched = error;
@@ -62,12 +105,17 @@ export class Dispatcher {
     { method, params }: RpcNotification,
     server: RegisteredServer,
     exchange: Exchange,
-    token: unknown,
+    logLevel: LogLevel | undefined,
   ): void {
-    if (method === 'notifications/tools/list_changed') this.reindex(server);
-    if (method !== 'notifications/progress' || !isRequestId(token)) return;
-    const _meta = params._meta === undefined ? undefined : forwardableMeta(params._meta);
-    exchange.responder.notify(encodeNotification(method, { ...params, progressToken: token, _meta }));
+    const { request, responder, caller } = exchange;
+    const { progressToken } = asObject(request.params._meta);
+    if (method.endsWith('/list_changed')) this.reindex(server);
+    else if (method === 'notifications/message' && isLoggedAt(logLevel, params.level))
+      responder.notify(relayedLog(params, server.name, caller));
+    else if (method === 'notifications/progress' && isRequestId(progressToken)) {
+      const _meta = params._meta === undefined ? undefined : forwardableMeta(params._meta);
+      responder.notify(encodeNotification(method, { ...params, progressToken, _meta }));
+    }
   }
 
   private reindex({ tenantId, id }: RegisteredServer): void {
@@ -75,21 +123,31 @@ export class Dispatcher {
   }
 }
 
-/** The last three belong to features that Sluice doesn't offer, and would go around its gates. */
-const KNOWN_PARAMS = new Set(['name', 'arguments', '_meta', 'task', 'requestState', 'inputResponses']);
+/** `task` asks for a task of 2025-11-25, which Sluice doesn't offer, and whose result would go around its gates. */
+const OWN_PARAMS = new Set(['_meta', 'task', 'requestState', 'inputResponses']);
 
-function unknownParams({ request: { params } }: Exchange): object | undefined {
-  const keys = Object.keys(params).filter((key) => !KNOWN_PARAMS.has(key));
-  return keys.length === 0 ? undefined : Object.fromEntries(keys.map((key) => [key, params[key]]));
+function unknownParams(given: JsonObject, decided: JsonObject): object | undefined {
+  const keys = Object.keys(given).filter((key) => !OWN_PARAMS.has(key) && !Object.hasOwn(decided, key));
+  return keys.length === 0 ? undefined : Object.fromEntries(keys.map((key) => [key, given[key]]));
 }
 
-/** An answer that is about the exchange rather than the call, such as a server that now wants another revision. */
-function faultOf({ status, reply }: Answer): UpstreamFailure | undefined {
+const ABOUT_THE_REQUEST = new Set<number>([RPC_ERROR.invalidParams, RPC_ERROR.internal, RPC_ERROR.missingCapability]);
+const MAY_ASK = new Set(['tools/call', 'prompts/get', 'resources/read']);
+
+/** An answer that is about the exchange rather than the request, such as a server that now wants another revision. */
+function faultOf(
+  { status, reply }: Answer,
+  method: string,
+  { extensions }: ClientCapabilities,
+): UpstreamFailure | undefined {
   if (reply.error) {
-    const aboutCall =
-      status < 400 || reply.error.code === RPC_ERROR.invalidParams || reply.error.code === RPC_ERROR.internal;
-    return aboutCall ? undefined : failureOfStatus(status, reply.error.message);
+    return status < 400 || ABOUT_THE_REQUEST.has(reply.error.code)
+      ? undefined
+      : failureOfStatus(status, reply.error.message);
   }
-  const { resultType = 'complete' } = reply.result;
-  return resultType === 'complete' ? undefined : new UpstreamFailure('malformed', 'The result is not complete.', true);
+  const { resultType = 'complete', taskId } = reply.result;
+  const isTask =
+    resultType === 'task' && method === 'tools/call' && typeof taskId === 'string' && extensions?.[EXTENSION.tasks];
+  if (resultType === 'complete' || isTask || (resultType === 'input_required' && MAY_ASK.has(method))) return undefined;
+  return new UpstreamFailure('malformed', 'The result is of a type that was not asked for.', true);
 }

@@ -64,6 +64,8 @@ export class McpRoute implements OnModuleInit, OnModuleDestroy {
     try {
       if (this.draining) throw Rejection.of('service.unavailable', 'Sluice is stopping.', { connection: 'close' });
       this.checkOrigin(headers.origin);
+      if (this.settings.local && !isLoopbackHost(request.hostname))
+        throw Rejection.of('origin.denied', 'A local gateway answers only to a local host name.');
       const { tenant, endpoint } = params;
       const visit = { tenant, endpoint, secret: bearerOf(headers.authorization), sourceIp: request.ip };
       await this.endpoint.serve(visit, request.raw, responder);

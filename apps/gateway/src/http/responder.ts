@@ -3,11 +3,13 @@ import { EVENT_STREAM_HEADERS, eventFrame, KEEP_ALIVE_FRAME } from '@sluice/prot
 
 /** Notifications for a client that has stopped reading are dropped past this. */
 const MOST_UNREAD_BYTES = 1024 * 1024;
+const MOST_DEFERRED = 100;
 
 /** The answer to one HTTP request: plain JSON, unless something has to be sent before it. */
 export class Responder {
   readonly headers: Record<string, string> = {};
   private streaming = false;
+  private deferred: string[] | undefined;
 
   constructor(
     private readonly response: ServerResponse,
@@ -27,7 +29,24 @@ export class Responder {
   }
 
   notify(json: string): void {
-    this.write(eventFrame(json));
+    if (!this.deferred) this.write(eventFrame(json));
+    else if (this.deferred.length < MOST_DEFERRED) this.deferred.push(json);
+  }
+
+  /** A request is never dropped, since something waits for its answer. */
+  request(json: string): void {
+    if (this.response.writableEnded) return;
+    this.openStream();
+    this.response.write(eventFrame(json));
+  }
+
+  /** Holds notifications back, until the returned function gives the one that must come first. */
+  defer(): (first: string) => void {
+    const deferred: string[] = (this.deferred = []);
+    return (first) => {
+      this.deferred = undefined;
+      for (const json of [first, ...deferred]) this.notify(json);
+    };
   }
 
   keepAlive(): void {

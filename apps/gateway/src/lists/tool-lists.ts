@@ -3,9 +3,7 @@ import { type Reply, RPC_ERROR } from '@sluice/protocol';
 import { costOfList, listingOf } from '@sluice/views';
 import { AuditLog } from '../audit/audit-log.ts';
 import type { Exchange } from '../exchange.ts';
-
-/** Lists follow a change within two seconds, also for a client that caches them and listens to nothing. */
-const LIST_TTL_MS = 1000;
+import { listReply, UNKNOWN_CURSOR } from '../wire/results.ts';
 
 @Injectable()
 export class ToolLists {
@@ -14,9 +12,7 @@ export class ToolLists {
   /** One page, whatever its size: some clients never ask for a second. */
   async list(exchange: Exchange): Promise<Reply> {
     const { request, caller, peer } = exchange;
-    if (request.params.cursor) {
-      return { error: { code: RPC_ERROR.invalidParams, message: 'Unknown cursor. The list has one page.' } };
-    }
+    if (request.params.cursor) return UNKNOWN_CURSOR;
 
     const admission = this.audit.open('tool.list', exchange);
     const listed = listingOf(caller);
@@ -28,6 +24,6 @@ export class ToolLists {
       return { error: { code: RPC_ERROR.internal, message, data: { code: 'audit.unavailable' } } };
     }
     const tools = listed.tools.map(({ shown }) => shown);
-    return { result: peer.modern ? { tools, ttlMs: LIST_TTL_MS, cacheScope: 'private' } : { tools } };
+    return listReply(peer, { tools });
   }
 }

@@ -2,29 +2,20 @@ import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/com
 import { LIMITS } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Messaging } from '@sluice/messaging';
-import { asObject, encodeNotification, KEEP_ALIVE_MS, META, type Reply, RPC_ERROR } from '@sluice/protocol';
+import { KEEP_ALIVE_MS } from '@sluice/protocol';
 import { Logger, Ticker } from '@sluice/runtime';
 import { Snapshots } from '@sluice/tenancy';
-import { listingOf } from '@sluice/views';
-import { type Caller, identify } from '../callers/caller.ts';
-import type { Exchange } from '../exchange.ts';
-import type { Responder } from '../http/responder.ts';
+import { identify } from '../callers/caller.ts';
+import { SessionStates } from '../wire/session-states.ts';
+import { type ClientStream, LIST_NAMES } from './client-stream.ts';
 
 const POLL_MS = 1000;
-const LIST_CHANGED = 'notifications/tools/list_changed';
 
-interface Stream {
-  caller: Caller;
-  readonly responder: Responder;
-  /** What to send when the caller's list changes, if it asked to hear. */
-  readonly notification: string | undefined;
-  readonly end: () => void;
-}
-
-/** Tells each listening client when its own list has changed, and hangs up on one whose key no longer works. */
+/** Holds the open streams: it keeps each up with its tenant, and hangs up on one whose key no longer works. */
 @Injectable()
 export class ChangeStreams implements OnModuleInit, OnModuleDestroy {
-  private readonly streams = new Set<Stream>();
+  /** Each with the function that ends it. */
+  private readonly streams = new Map<ClientStream, () => void>();
   private readonly ticker: Ticker;
   private keptAliveMs = 0;
 
@@ -32,6 +23,7 @@ export class ChangeStreams implements OnModuleInit, OnModuleDestroy {
     private readonly database: Database,
     private readonly snapshots: Snapshots,
     private readonly messaging: Messaging,
+    private readonly sessions: SessionStates,
     log: Logger,
   ) {
     this.ticker = new Ticker('Following changes', POLL_MS, log, () => this.poll());
@@ -39,6 +31,7 @@ export class ChangeStreams implements OnModuleInit, OnModuleDestroy {
 
   async onModuleInit(): Promise<void> {
     await this.messaging.subscribe('tenant.changed', () => this.ticker.wake());
+    this.sessions.onChange((sessionId) => void this.followSession(sessionId));
     this.ticker.start();
   }
 
@@ -46,55 +39,48 @@ export class ChangeStreams implements OnModuleInit, OnModuleDestroy {
     return this.ticker.stop();
   }
 
-  /** `subscriptions/listen`. It resolves when the stream ends. */
-  async listen({ request, caller, responder }: Exchange): Promise<Reply> {
-    if (!responder.acceptsStream) {
-      return { error: { code: RPC_ERROR.invalidRequest, message: 'Listening needs "Accept: text/event-stream".' } };
-    }
-    const _meta = { [META.subscriptionId]: request.id };
-    const wanted = asObject(request.params.notifications).toolsListChanged === true;
-    const notifications = wanted ? { toolsListChanged: true } : {};
-    responder.notify(encodeNotification('notifications/subscriptions/acknowledged', { notifications, _meta }));
-    await this.hold(caller, responder, wanted ? encodeNotification(LIST_CHANGED, { _meta }) : undefined);
-    return { result: { _meta } };
-  }
-
-  /** The GET stream of earlier revisions. */
-  serveLegacy(caller: Caller, responder: Responder): Promise<void> {
-    responder.keepAlive();
-    return this.hold(caller, responder, encodeNotification(LIST_CHANGED));
-  }
-
-  endAll(): void {
-    for (const stream of this.streams) stream.end();
-  }
-
-  private hold(caller: Caller, responder: Responder, notification: string | undefined): Promise<void> {
+  /** Resolves when the stream ends. */
+  hold(stream: ClientStream): Promise<void> {
     // The oldest makes way, since it is the likeliest to belong to a client that has gone.
     const own = [...this.streams].filter(
-      (other) => other.caller.credential.principalId === caller.credential.principalId,
+      ([other]) => other.caller.credential.principalId === stream.caller.credential.principalId,
     );
-    if (own.length >= LIMITS.streamsPerPrincipal) own[0]!.end();
+    if (own.length >= LIMITS.streamsPerPrincipal) own[0]![1]();
 
     return new Promise((resolve) => {
       const end = () => {
         this.streams.delete(stream);
+        stream.close();
         resolve();
       };
-      const stream = { caller, responder, notification, end };
-      this.streams.add(stream);
-      responder.onClose(end);
+      this.streams.set(stream, end);
+      stream.options.responder.onClose(end);
     });
+  }
+
+  /** Has a session's GET stream, if it is here, follow what the session has asked for. */
+  async followSession(sessionId: string): Promise<void> {
+    for (const stream of this.streams.keys()) {
+      if (stream.options.peer.sessionId !== sessionId) continue;
+      const state = await this.sessions.of(stream.caller, sessionId).catch(() => undefined);
+      // The client opens it again, and the state is then read again.
+      if (!state) this.streams.get(stream)?.();
+      else await stream.follow({ ...state, lists: LIST_NAMES, taskIds: [] });
+    }
+  }
+
+  endAll(): void {
+    for (const end of this.streams.values()) end();
   }
 
   private async poll(): Promise<void> {
     if (this.streams.size === 0) return;
     this.keepAlive();
-    const ids = new Set([...this.streams].map(({ caller }) => caller.snapshot.id));
+    const ids = new Set([...this.streams.keys()].map(({ caller }) => caller.snapshot.id));
     const versions = new Map(
       (await this.database.across.tenantVersions([...ids])).map(({ id, version }) => [id, version]),
     );
-    for (const stream of this.streams) {
+    for (const stream of this.streams.keys()) {
       const { snapshot, credential } = stream.caller;
       const expired = credential.expiresAt !== undefined && credential.expiresAt <= new Date();
       if (expired || versions.get(snapshot.id) !== snapshot.version)
@@ -102,25 +88,18 @@ export class ChangeStreams implements OnModuleInit, OnModuleDestroy {
     }
   }
 
-  private async update(stream: Stream, version: number | undefined): Promise<void> {
-    const before = stream.caller;
-    const { visit, snapshot: old } = before;
+  private async update(stream: ClientStream, version: number | undefined): Promise<void> {
+    const { visit, snapshot: old } = stream.caller;
     const cached = this.snapshots.cached(visit.tenant);
     const fresh = cached?.id === old.id && version !== undefined && cached.version >= version;
     const caller = identify(visit, fresh ? cached : await this.snapshots.current(visit.tenant), Date.now());
-    if (typeof caller === 'string') {
-      stream.end();
-      return;
-    }
-    stream.caller = caller;
-    if (stream.notification && listingOf(caller).digest !== listingOf(before).digest) {
-      stream.responder.notify(stream.notification);
-    }
+    if (typeof caller === 'string') this.streams.get(stream)?.();
+    else stream.update(caller);
   }
 
   private keepAlive(): void {
     if (performance.now() - this.keptAliveMs < KEEP_ALIVE_MS) return;
     this.keptAliveMs = performance.now();
-    for (const { responder } of this.streams) responder.keepAlive();
+    for (const { options } of this.streams.keys()) options.responder.keepAlive();
   }
 }

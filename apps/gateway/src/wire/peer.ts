@@ -1,12 +1,19 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { recordable } from '@sluice/audit';
 import {
+  asLogLevel,
   asObject,
   asString,
   ASSUMED_LEGACY_VERSION,
+  type ClientCapabilities,
   decodeHeaderValue,
+  extend,
+  EXTENSION,
   isObject,
   LEGACY_VERSIONS,
+  type LogLevel,
+  readCapabilities,
+  subjectOf,
   META,
   MODERN_VERSION,
   RPC_ERROR,
@@ -23,6 +30,9 @@ export interface Peer {
   readonly modern: boolean;
   readonly client: string | null;
   readonly sessionId: string | undefined;
+  readonly capabilities: ClientCapabilities;
+  /** What this request asks for. An older client's level belongs to its session. */
+  readonly logLevel: LogLevel | undefined;
   readonly headers: IncomingHttpHeaders;
 }
 
@@ -51,18 +61,45 @@ export function modernPeer(headers: IncomingHttpHeaders, { id, method, params }:
   if (headers['mcp-protocol-version'] !== version) throw mismatch('MCP-Protocol-Version');
   if (version !== MODERN_VERSION) throw unsupported(version, id);
   if (headers['mcp-method'] !== method) throw mismatch('Mcp-Method');
-  if (method === 'tools/call' && typeof params.name === 'string') {
+  const subject = subjectOf(method, params);
+  if (subject !== undefined) {
     const named = asString(headers['mcp-name']);
-    if (named === undefined || decodeHeaderValue(named) !== params.name.toWellFormed()) throw mismatch('Mcp-Name');
+    if (named === undefined || decodeHeaderValue(named) !== subject.toWellFormed()) throw mismatch('Mcp-Name');
   }
-  return { version, modern: true, client: clientLabel(meta[META.clientInfo]), sessionId: undefined, headers };
+  const logLevel = asLogLevel(meta[META.logLevel]);
+  if (!logLevel && meta[META.logLevel] != null)
+    throw reject(RPC_ERROR.invalidParams, `${META.logLevel} is not a level of logging.`);
+  const capabilities = readCapabilities(meta[META.clientCapabilities]);
+  return {
+    version,
+    modern: true,
+    client: clientLabel(meta[META.clientInfo]),
+    sessionId: undefined,
+    capabilities,
+    logLevel,
+    headers,
+  };
 }
 
 /** A session is not required, so that one `curl` can make a call. */
 export function legacyPeer(headers: IncomingHttpHeaders, session: Session | undefined): Peer {
   const version = asString(headers['mcp-protocol-version']) ?? session?.version ?? ASSUMED_LEGACY_VERSION;
   if (!LEGACY_VERSIONS.includes(version)) throw unsupported(version, null);
-  return { version, modern: false, client: session?.client ?? null, sessionId: session?.id, headers };
+  const declared = session?.capabilities ?? {};
+  const ui = declared.extensions?.[EXTENSION.ui];
+  // A question needs a stream to be put on, and tasks are an extension of 2026-07-28 alone.
+  const capabilities = extend(headers.accept?.includes('text/event-stream') ? declared : {}, {
+    extensions: ui && { [EXTENSION.ui]: ui },
+  });
+  return {
+    version,
+    modern: false,
+    client: session?.client ?? null,
+    sessionId: session?.id,
+    capabilities,
+    logLevel: undefined,
+    headers,
+  };
 }
 
 function unsupported(requested: string, id: RpcRequest['id'] | null): Rejection {

@@ -1,4 +1,17 @@
-import { asObject, extend, isObject, type JsonObject, META, SLUICE_INFO } from '@sluice/protocol';
+import {
+  asObject,
+  asString,
+  encodeNotification,
+  extend,
+  forwardableMeta,
+  isObject,
+  type JsonObject,
+  META,
+  type Reply,
+  RPC_ERROR,
+  SLUICE_INFO,
+} from '@sluice/protocol';
+import type { Caller } from '../callers/caller.ts';
 import type { Peer } from './peer.ts';
 
 const SERVER_META = { [META.serverInfo]: SLUICE_INFO };
@@ -12,7 +25,15 @@ const CONTENT_SINCE = new Map([
 /** Any result, in the envelope of the client's era. */
 export function resultFor(peer: Peer, result: JsonObject): JsonObject {
   if (!peer.modern) return extend(result, { resultType: undefined });
-  return extend(result, { resultType: 'complete', _meta: extend(asObject(result._meta), SERVER_META) });
+  return extend(result, {
+    resultType: result.resultType ?? 'complete',
+    _meta: extend(asObject(result._meta), SERVER_META),
+  });
+}
+
+/** False for a question, or a task. */
+export function isComplete({ resultType = 'complete' }: JsonObject): boolean {
+  return resultType === 'complete';
 }
 
 /** A tool's result, changed only where the client's revision would reject it. */
@@ -22,7 +43,7 @@ export function toolResultFor(peer: Peer, result: JsonObject): JsonObject {
 
   const structured = result.structuredContent ?? undefined;
   return extend(result, {
-    content: content.map((block) => (peer.version < since(block) ? asText(asObject(block)) : block)),
+    content: content.map((block) => blockFor(peer, block)),
     structuredContent: structured === undefined || isObject(structured) ? structured : { result: structured },
   });
 }
@@ -35,4 +56,29 @@ function asText(block: JsonObject): JsonObject {
   const text =
     block.type === 'audio' ? "[Audio that this client's protocol revision can't carry]" : JSON.stringify(block);
   return { type: 'text', text };
+}
+
+export function blockFor(peer: Peer, block: unknown): unknown {
+  return peer.version < since(block) ? asText(asObject(block)) : block;
+}
+
+export function invalidParams(message: string): Reply {
+  return { error: { code: RPC_ERROR.invalidParams, message } };
+}
+
+export const UNKNOWN_CURSOR = invalidParams('Unknown cursor. The list has one page.');
+
+/** Lists follow a change within two seconds, also for a client that caches them and listens to nothing. */
+const LIST_TTL_MS = 1000;
+
+export function listReply(peer: Peer, list: JsonObject): Reply {
+  return { result: peer.modern ? { ...list, ttlMs: LIST_TTL_MS, cacheScope: 'private' } : list };
+}
+
+/** A server's log message, which says whose it is wherever names do. */
+export function relayedLog(params: JsonObject, server: string, { view }: Caller): string {
+  const logger =
+    view.endpoint?.spec.prefix === false ? params.logger : [server, asString(params.logger)].filter(Boolean).join('/');
+  const _meta = params._meta === undefined ? undefined : forwardableMeta(params._meta);
+  return encodeNotification('notifications/message', { ...params, logger, _meta });
 }

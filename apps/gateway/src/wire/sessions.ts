@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import type { ClientCapabilities } from '@sluice/protocol';
 import { Keyring, type SecretKey } from '@sluice/secrets';
 import type { Caller } from '../callers/caller.ts';
 
@@ -7,6 +8,7 @@ export interface Session {
   readonly id: string;
   readonly version: string;
   readonly client: string | null;
+  readonly capabilities: ClientCapabilities;
 }
 
 /** A legacy client's session is sealed into its id, so any replica serves it, also after a restart. */
@@ -18,8 +20,8 @@ export class Sessions {
     this.key = keyring.installationKey('mcp-sessions');
   }
 
-  issue(caller: Caller, version: string, client: string | null): string {
-    const session: Session = { id: randomBytes(12).toString('base64url'), version, client };
+  issue(caller: Caller, agreed: Omit<Session, 'id'>): string {
+    const session: Session = { id: randomBytes(12).toString('base64url'), ...agreed };
     return this.key.seal(JSON.stringify(session), caller.credential.principalId).toString('base64url');
   }
 

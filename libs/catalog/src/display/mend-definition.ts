@@ -2,11 +2,11 @@ import { asObject, isObject, type JsonObject, mapValues } from '@sluice/protocol
 import { isSound } from '../schema/is-sound.ts';
 import { withValidHeaderParams } from '../schema/param-headers.ts';
 
-const isString = (value: unknown) => typeof value === 'string';
-const isBoolean = (value: unknown) => typeof value === 'boolean';
+export const isString = (value: unknown) => typeof value === 'string';
+export const isBoolean = (value: unknown) => typeof value === 'boolean';
 const isStringList = (value: unknown) => Array.isArray(value) && value.every(isString);
 
-type Shape = Readonly<Record<string, (value: unknown) => boolean>>;
+export type Shape = Readonly<Record<string, (value: unknown) => boolean>>;
 
 const TOOL: Shape = {
   title: isString,
@@ -14,8 +14,9 @@ const TOOL: Shape = {
   annotations: isObject,
   outputSchema: isObject,
   _meta: isObject,
-  execution: (value) => isObject(value) && /^(undefined|required|optional|forbidden)$/.test(String(value.taskSupport)),
-  icons: (value) => Array.isArray(value) && value.every(isIcon),
+  // It offers the tasks of 2025-11-25, which Sluice sees through by itself. A client would refuse to make a plain call.
+  execution: (value) => isObject(value) && /^(undefined|forbidden)$/.test(String(value.taskSupport)),
+  icons: isIconList,
 };
 const ANNOTATIONS: Shape = {
   title: isString,
@@ -31,6 +32,10 @@ const ICON: Shape = {
 };
 const OBJECT_SCHEMA: Shape = { $schema: isString, properties: isObject, required: isStringList };
 
+export function isIconList(value: unknown): boolean {
+  return Array.isArray(value) && value.every(isIcon);
+}
+
 function isIcon(icon: unknown): boolean {
   return (
     isObject(icon) && isString(icon.src) && Object.keys(keepFitting(icon, ICON)).length === Object.keys(icon).length
@@ -38,7 +43,7 @@ function isIcon(icon: unknown): boolean {
 }
 
 /** Drops the known fields that have the wrong type, null included. Unknown fields stay. */
-function keepFitting(object: JsonObject, shape: Shape): JsonObject {
+export function keepFitting(object: JsonObject, shape: Shape): JsonObject {
   return Object.fromEntries(
     Object.entries(object).filter(([key, value]) => !Object.hasOwn(shape, key) || shape[key]!(value)),
   );

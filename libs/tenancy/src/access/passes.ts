@@ -17,6 +17,8 @@ const OPERATOR_ACCESS = {
   roles: [
     compileRole('operator', {
       grants: [{ tools: ['*'], effects: ['read', 'write', 'destructive'] }],
+      resources: ['*'],
+      prompts: ['*'],
       permissions: ['*'],
     }),
   ],

@@ -19,7 +19,7 @@ export async function loadTools(
   const rows = await tx.$queryRaw<{ tool: string; hash: string; body: string | null }[]>`
     SELECT tool, d.hash, CASE WHEN known.hash IS NULL THEN body END AS body
     FROM definitions d LEFT JOIN unnest(${[...byHash.keys()]}::text[]) known (hash) ON known.hash = d.hash
-    WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid AND status = 'approved'`;
+    WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid AND kind = 'tool' AND status = 'approved'`;
   const overrides = await tx.toolOverride.findMany({ where: { tenantId, serverId } });
 
   const variants = await tx.variant.findMany({ where: { tenantId, serverId } });

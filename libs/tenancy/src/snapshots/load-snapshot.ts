@@ -6,6 +6,7 @@ import { type Catalog, compileEndpoint } from '@sluice/policy';
 import type { Keyring, TenantKeys } from '@sluice/secrets';
 import { type AccessRules, type Credential, readCredential } from '../access/credential.ts';
 import { loadAccessRules } from '../access/load-rules.ts';
+import { loadOffers } from '../servers/load-offers.ts';
 import { loadTools } from '../servers/load-tools.ts';
 import { readServer } from '../servers/registered-server.ts';
 import type { CatalogServer, Snapshot } from './snapshot.ts';
@@ -82,7 +83,8 @@ async function loadCatalog(
   for (const row of rows) {
     const known = previous?.servers.get(row.name);
     const tools = known && isCurrent(row) ? known.tools : await loadTools(tx, row, maxNameLength, known?.tools);
-    servers.set(row.name, { ...readServer(keys, row), catalogRevision: row.catalogRevision, tools });
+    const offers = known && isCurrent(row) ? known.offers : await loadOffers(tx, row);
+    servers.set(row.name, { ...readServer(keys, row), catalogRevision: row.catalogRevision, tools, offers });
   }
   const removed = await tx.removedTool.findMany({
     where: { tenantId, removedAt: { gt: new Date(Date.now() - LIMITS.removedToolDays * DAY_MS) } },
@@ -90,6 +92,7 @@ async function loadCatalog(
   });
   const catalog = {
     tools: [...servers.values()].flatMap(({ tools }) => tools),
+    offers: [...servers.values()].map(({ offers }) => offers),
     removed: removed.map((tool) => ({
       ...tool,
       effect: Effect.parse(tool.effect),

@@ -1,4 +1,4 @@
-import type { CatalogTool } from '@sluice/catalog';
+import type { CatalogTool, ServerOffers } from '@sluice/catalog';
 import type { Limits, TenantSettings } from '@sluice/contracts';
 import type { EmbeddingService } from '@sluice/embeddings';
 import type { Catalog, EndpointRule } from '@sluice/policy';
@@ -10,6 +10,7 @@ import type { ViewCache } from './view-cache.ts';
 export interface CatalogServer extends RegisteredServer {
   readonly catalogRevision: number;
   readonly tools: readonly CatalogTool[];
+  readonly offers: ServerOffers;
 }
 
 /** One tenant at one version. It never changes: a newer one takes its place. */

@@ -22,3 +22,9 @@ export function failureFromError(error: RpcError): UpstreamFailure {
   const reason = FAILURE_REASONS.find((known) => known === data.reason) ?? 'unreachable';
   return new UpstreamFailure(reason, error.message, data.mayHaveRun !== false);
 }
+
+/** In a call's `_meta`: a 2025-11-25 server runs this tool only as a task, which the bridge is to see through. */
+export const NEEDS_TASK_META = 'sluice/needsTask';
+
+/** In the filter of `subscriptions/listen`: also the logs that the holder's process or session sends outside any call. */
+export const LOGS_FILTER = 'sluice/logs';

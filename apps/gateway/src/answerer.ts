@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { refusalResult } from '@sluice/admission';
+import { LIMITS } from '@sluice/contracts';
+import { asObject, type Reply, RPC_ERROR } from '@sluice/protocol';
+import { Callers } from './callers/callers.ts';
+import { type Exchange, StaleSnapshot } from './exchange.ts';
+import { Methods } from './methods.ts';
+import { LegacyQuestions } from './questions/legacy-questions.ts';
+import { resultFor } from './wire/results.ts';
+
+/**
+ * A snapshot taken after a request arrived holds every write that had returned before it, which is all that is promised.
+ * So the last attempt needs no condition, and a tenant that changes without pause can't starve its callers.
+ */
+const ATTEMPTS = 3;
+
+/** Before coming back to a server that asked nothing, and only wants more time. */
+const PAUSE_MS = 250;
+
+type Asked = Omit<Exchange, 'condition'>;
+
+/** Sees one request through to its answer. */
+@Injectable()
+export class Answerer {
+  constructor(
+    private readonly callers: Callers,
+    private readonly methods: Methods,
+    private readonly questions: LegacyQuestions,
+  ) {}
+
+  async answer(asked: Asked): Promise<Reply> {
+    const { request, peer } = asked;
+    let reply = await this.admit(asked);
+    // For an older client Sluice makes the retries that a newer one makes itself, and each passes the gates again.
+    for (let round = 1; !peer.modern && reply.result?.resultType === 'input_required'; round++) {
+      const { inputRequests, requestState, _meta } = reply.result;
+      if (Object.keys(asObject(inputRequests)).length === 0) await sleep(PAUSE_MS);
+      const inputResponses =
+        round <= LIMITS.questionRounds && (await this.questions.ask(inputRequests, { ...asked, condition: undefined }));
+      if (!inputResponses) return unanswered(request.method, String(asObject(_meta)['sluice/admission']));
+      const params = { ...request.params, inputResponses, requestState };
+      reply = await this.admit({
+        ...asked,
+        caller: await this.callers.current(asked.caller.visit),
+        request: { ...request, params },
+      });
+    }
+    return reply.result ? { result: resultFor(peer, reply.result) } : reply;
+  }
+
+  private async admit({ request, caller: first, peer, responder }: Asked): Promise<Reply> {
+    let caller = first;
+    for (let attempt = 1; ; attempt++) {
+      const condition = attempt < ATTEMPTS ? caller.snapshot.version : undefined;
+      try {
+        return await this.methods.answer({ request, caller, peer, responder, condition });
+      } catch (error) {
+        if (!(error instanceof StaleSnapshot) || attempt > ATTEMPTS) throw error;
+        caller = await this.callers.current(caller.visit);
+      }
+    }
+  }
+}
+
+function unanswered(method: string, admissionId: string): Reply {
+  const [code, text] = [
+    'question.unanswered',
+    'The call began, and did not finish: the server asked a question that got no answer, or asked too many.',
+  ] as const;
+  return method === 'tools/call'
+    ? { result: refusalResult({ code, text }, admissionId) }
+    : { error: { code: RPC_ERROR.internal, message: text, data: { code } } };
+}

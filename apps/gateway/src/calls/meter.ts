@@ -1,0 +1,42 @@
+import { Injectable } from '@nestjs/common';
+import type { Refusal } from '@sluice/admission';
+import type { Reply } from '@sluice/protocol';
+import { Snapshots } from '@sluice/tenancy';
+import type { Admission } from '../audit/admission.ts';
+import { AuditLog } from '../audit/audit-log.ts';
+import { type Exchange, StaleSnapshot } from '../exchange.ts';
+import { Quotas } from './quotas.ts';
+
+/** Takes an admission from its caller's quota, and charges the tokens of its answer. */
+@Injectable()
+export class Meter {
+  constructor(
+    private readonly audit: AuditLog,
+    private readonly quotas: Quotas,
+    private readonly snapshots: Snapshots,
+  ) {}
+
+  async around(admission: Admission, exchange: Exchange, answer: () => Promise<Reply>): Promise<Reply> {
+    const { caller } = exchange;
+    const shortage = this.quotas.take(caller);
+    if (shortage) return this.turnAway(shortage, admission, exchange);
+    try {
+      const reply = await answer();
+      this.quotas.charge(caller, 0, admission.tokens);
+      return reply;
+    } catch (error) {
+      if (error instanceof StaleSnapshot) this.quotas.charge(caller, -1, 0);
+      throw error;
+    }
+  }
+
+  /** Counted rather than recorded one by one, so there is no conditional write to show a raised limit or a revoked key. */
+  private async turnAway(refusal: Refusal, admission: Admission, exchange: Exchange): Promise<Reply> {
+    const { snapshot } = exchange.caller;
+    if (exchange.condition !== undefined && (await this.snapshots.current(snapshot.name)) !== snapshot) {
+      throw new StaleSnapshot();
+    }
+    const id = this.audit.count(snapshot.id, { ...admission.draft, decision: 'refused', code: refusal.code });
+    return admission.replyFor(refusal, id);
+  }
+}

@@ -1,0 +1,117 @@
+import { Injectable } from '@nestjs/common';
+import { passedResult, PROMPT_UNKNOWN, RESOURCE_UNKNOWN } from '@sluice/admission';
+import { recordable } from '@sluice/audit';
+import { withExposedBlock, withExposedUri } from '@sluice/catalog';
+import { resultTokens } from '@sluice/ledger';
+import { asArray, asObject, canonicalJson, type JsonObject, type Reply } from '@sluice/protocol';
+import type { Admission } from '../audit/admission.ts';
+import { AuditLog } from '../audit/audit-log.ts';
+import { concludeReply } from '../calls/conclude-reply.ts';
+import { Errands } from '../calls/errands.ts';
+import { Meter } from '../calls/meter.ts';
+import type { Exchange } from '../exchange.ts';
+import { blockFor, invalidParams } from '../wire/results.ts';
+
+const NO_COMPLETIONS = { completion: { values: [] } };
+
+type Present = (result: JsonObject, expose: (uri: string) => string) => { result: JsonObject; blocks: unknown[] };
+
+/** `resources/read`, `prompts/get` and `completion/complete`. Each is an admission. */
+@Injectable()
+export class OfferReads {
+  constructor(
+    private readonly audit: AuditLog,
+    private readonly meter: Meter,
+    private readonly errands: Errands,
+  ) {}
+
+  async read(exchange: Exchange): Promise<Reply> {
+    const { uri } = exchange.request.params;
+    if (typeof uri !== 'string') return invalidParams('params.uri must be a string.');
+    return this.admit('resource.read', exchange, (admission) => {
+      const found = exchange.caller.view.offers.locate(uri);
+      admission.draft.detail = { uri: recordable(found?.uri ?? uri, 1000) };
+      if (!found) return admission.refuse(RESOURCE_UNKNOWN);
+      return this.send(found.server, { uri: found.uri }, admission, exchange, (result, expose) => {
+        // Under the name that was asked for, by which a client finds it among the contents.
+        const contents = asArray(result.contents).map((item) =>
+          withExposedUri(item, (own) => (own === found.uri ? uri : expose(own))),
+        );
+        // A role can change, so no copy may be kept for long, or for anyone else.
+        const caching = exchange.peer.modern
+          ? { ttlMs: 0, cacheScope: 'private' }
+          : { ttlMs: undefined, cacheScope: undefined };
+        return { result: { ...result, contents, ...caching }, blocks: contents.map((resource) => ({ resource })) };
+      });
+    });
+  }
+
+  async getPrompt(exchange: Exchange): Promise<Reply> {
+    const { request, caller, peer } = exchange;
+    const { name, arguments: args } = request.params;
+    if (typeof name !== 'string') return invalidParams('params.name must be a string.');
+    return this.admit('prompt.get', exchange, (admission) => {
+      const prompt = caller.view.offers.prompts.get(name);
+      admission.arguments = args ?? {};
+      admission.draft.argumentsDigest = caller.snapshot.keys.digests.digest(canonicalJson(admission.arguments));
+      admission.draft.detail = { prompt: recordable(prompt?.key ?? name) };
+      admission.draft.definitionHash = prompt?.hash;
+      if (!prompt) return admission.refuse(PROMPT_UNKNOWN);
+      return this.send(prompt.server, { name: prompt.key, arguments: args }, admission, exchange, (result, expose) => {
+        const messages = asArray(result.messages).map((message) => ({
+          ...asObject(message),
+          content: blockFor(peer, withExposedBlock(asObject(message).content, expose)),
+        }));
+        return { result: { ...result, messages }, blocks: messages.map(({ content }) => content) };
+      });
+    });
+  }
+
+  complete(exchange: Exchange): Promise<Reply> {
+    const { view, snapshot } = exchange.caller;
+    const ref = asObject(exchange.request.params.ref);
+    return this.admit('completion.get', exchange, async (admission) => {
+      const ofPrompt = ref.type === 'ref/prompt';
+      const prompt = ofPrompt ? view.offers.prompts.get(String(ref.name)) : undefined;
+      const resource = ofPrompt ? undefined : view.offers.locate(String(ref.uri));
+      const server = (prompt ?? resource)?.server;
+      if (server === undefined) return admission.refuse(ofPrompt ? PROMPT_UNKNOWN : RESOURCE_UNKNOWN);
+      if (!snapshot.servers.get(server)!.offers.features.includes('completions')) {
+        await admission.record({ outcome: 'ok' });
+        return { result: NO_COMPLETIONS };
+      }
+      const own = prompt ? { ...ref, name: prompt.key } : { ...ref, uri: resource!.uri };
+      return this.send(server, { ref: own }, admission, exchange, (result) => ({
+        result,
+        blocks: [result.completion],
+      }));
+    });
+  }
+
+  private admit(kind: string, exchange: Exchange, answer: (admission: Admission) => Promise<Reply>): Promise<Reply> {
+    const admission = this.audit.open(kind, exchange);
+    return this.meter.around(admission, exchange, () => answer(admission));
+  }
+
+  private send(
+    server: string,
+    params: JsonObject,
+    admission: Admission,
+    exchange: Exchange,
+    present: Present,
+  ): Promise<Reply> {
+    const { snapshot, view } = exchange.caller;
+    admission.draft.server = server;
+    const conclude = concludeReply(server, admission, exchange, (given) => {
+      const { result, blocks } = present(passedResult(given, admission.id), (uri) =>
+        view.offers.expose({ server, uri }),
+      );
+      return { reply: { result }, outcome: 'ok', tokens: resultTokens({ content: blocks }) };
+    });
+    return this.errands.run(
+      { server: snapshot.servers.get(server)!, method: exchange.request.method, params, conclude },
+      admission,
+      exchange,
+    );
+  }
+}

@@ -1,0 +1,161 @@
+import { LIMITS } from '@sluice/contracts';
+import {
+  capabilitiesToward,
+  encodeNotification,
+  forwardableMeta,
+  isLoggedAt,
+  type JsonObject,
+  type LogLevel,
+  MODERN_VERSION,
+  type RpcNotification,
+} from '@sluice/protocol';
+import type { CatalogServer, Router } from '@sluice/tenancy';
+import { LOGS_FILTER } from '@sluice/upstream';
+import { listingOf } from '@sluice/views';
+import type { Caller } from '../callers/caller.ts';
+import type { Responder } from '../http/responder.ts';
+import { offerListOf } from '../offers/offer-lists.ts';
+import { openTaskId, type Task } from '../tasks/task-ids.ts';
+import type { Peer } from '../wire/peer.ts';
+import { relayedLog } from '../wire/results.ts';
+import { ServerListen } from './server-listen.ts';
+
+const DIGESTS = {
+  tools: (caller: Caller) => listingOf(caller).digest,
+  prompts: ({ view }: Caller) => offerListOf(view.offers, 'prompt').digest,
+  resources: ({ view }: Caller) =>
+    offerListOf(view.offers, 'resource').digest + offerListOf(view.offers, 'template').digest,
+};
+
+export type ListName = keyof typeof DIGESTS;
+export const LIST_NAMES = Object.keys(DIGESTS) as ListName[];
+
+/** What a client wants to hear, in its own names. */
+export interface Interests {
+  readonly lists: readonly ListName[];
+  readonly uris: readonly string[];
+  readonly taskIds: readonly string[];
+  /** For logs that belong to no call, which only the earlier revisions have. */
+  readonly logLevel: LogLevel | undefined;
+}
+
+export interface StreamOptions {
+  readonly peer: Peer;
+  readonly responder: Responder;
+  readonly router: Router;
+  /** Goes in every frame. */
+  readonly _meta?: JsonObject;
+  readonly admitTask?: (
+    state: JsonObject,
+    task: Task,
+    sealedId: string,
+    caller: Caller,
+  ) => Promise<JsonObject | undefined>;
+}
+
+/** One client's open stream. It hears of its own lists, and of what it follows at servers, as far as its caller may now. */
+export class ClientStream {
+  /** By all that each was opened with, so that only those that changed are opened again. */
+  private listens = new Map<string, ServerListen>();
+  private closed = false;
+
+  constructor(
+    public caller: Caller,
+    private interests: Interests,
+    readonly options: StreamOptions,
+  ) {}
+
+  /** Resolves when the servers are listening. */
+  async follow(interests = this.interests): Promise<void> {
+    if (this.closed) return;
+    this.interests = interests;
+    const { router, peer } = this.options;
+    const before = this.listens;
+    this.listens = new Map();
+    for (const server of this.caller.snapshot.servers.values()) {
+      const filter = this.filterFor(server);
+      const route = filter && router.routeTo(server, this.caller.credential.principalId);
+      if (!filter || route?.protocolVersion !== MODERN_VERSION || this.listens.size >= LIMITS.serversPerStream)
+        continue;
+      const key = JSON.stringify([server.id, server.targetRevision, server.options, server.transport, filter]);
+      const relay = (notification: RpcNotification) => this.relay(notification, server.name);
+      this.listens.set(
+        key,
+        before.get(key) ??
+          new ServerListen(route, filter, capabilitiesToward(server.options, peer.capabilities), relay),
+      );
+    }
+    await Promise.all([...this.listens.values()].map(({ opened }) => opened));
+    // Only now, so that a resource that both follow is never without a subscriber.
+    for (const [key, listen] of before) if (this.listens.get(key) !== listen) listen.stop();
+  }
+
+  update(caller: Caller): void {
+    const before = this.caller;
+    this.caller = caller;
+    for (const list of this.interests.lists) {
+      if (DIGESTS[list](caller) !== DIGESTS[list](before)) this.notify(`notifications/${list}/list_changed`, {});
+    }
+    void this.follow();
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const listen of this.listens.values()) listen.stop();
+  }
+
+  private filterFor({ name, offers, options, transport }: CatalogServer): JsonObject | undefined {
+    const { caller, interests } = this;
+    const uris = offers.features.includes('subscribe')
+      ? interests.uris.flatMap((uri) => caller.view.offers.locate(uri) ?? []).filter(({ server }) => server === name)
+      : [];
+    const tasks = interests.taskIds
+      .flatMap((id) => openTaskId(caller, id) ?? [])
+      .filter(({ server }) => server.name === name);
+    // A shared process's logs may be about anyone's calls.
+    const logs =
+      interests.logLevel &&
+      offers.features.includes('logging') &&
+      transport !== 'stateless' &&
+      !options.shareable &&
+      caller.view.toolCounts.has(name);
+    if (uris.length === 0 && tasks.length === 0 && !logs) return undefined;
+    return {
+      ...(uris.length > 0 && { resourceSubscriptions: uris.map(({ uri }) => uri) }),
+      ...(tasks.length > 0 && { taskIds: tasks.map(({ taskId }) => taskId) }),
+      ...(logs && { [LOGS_FILTER]: true }),
+    };
+  }
+
+  private relay({ method, params }: RpcNotification, server: string): void {
+    const { caller, interests, options } = this;
+    if (method === 'notifications/message' && isLoggedAt(interests.logLevel, params.level)) {
+      options.responder.notify(relayedLog(params, server, caller));
+    } else if (method === 'notifications/resources/updated' && typeof params.uri === 'string') {
+      const { offers } = caller.view;
+      const isIt = (exposed: string) =>
+        [offers.locate(exposed)].some((ref) => ref?.server === server && ref.uri === params.uri);
+      // It may be a part of the resource that was subscribed to.
+      const uri = [...interests.uris, offers.expose({ server, uri: params.uri })].find(isIt);
+      if (uri !== undefined) this.notify(method, { ...params, uri });
+    } else if (method === 'notifications/tasks') {
+      void this.relayTask(params, server);
+    }
+  }
+
+  private async relayTask(state: JsonObject, server: string): Promise<void> {
+    for (const sealedId of this.interests.taskIds) {
+      const task = openTaskId(this.caller, sealedId);
+      if (task?.server.name !== server || task.taskId !== state.taskId) continue;
+      // The client can still poll for what it is not sent.
+      const admitted = await this.options.admitTask?.(state, task, sealedId, this.caller).catch(() => undefined);
+      if (admitted) this.notify('notifications/tasks', admitted);
+    }
+  }
+
+  private notify(method: string, params: JsonObject): void {
+    const _meta = { ...forwardableMeta(params._meta), ...this.options._meta };
+    const whole = { ...params, _meta: Object.keys(_meta).length > 0 ? _meta : undefined };
+    this.options.responder.notify(encodeNotification(method, Object.values(whole).some(Boolean) ? whole : undefined));
+  }
+}

@@ -1,0 +1,79 @@
+import { Injectable } from '@nestjs/common';
+import { passedResult, TASK_UNKNOWN } from '@sluice/admission';
+import { EXTENSION, isObject, type JsonObject, type Reply, RPC_ERROR } from '@sluice/protocol';
+import type { Admission } from '../audit/admission.ts';
+import { AuditLog } from '../audit/audit-log.ts';
+import { concludeResult } from '../calls/conclude-call.ts';
+import { concludeReply } from '../calls/conclude-reply.ts';
+import { type Conclusion, Errands } from '../calls/errands.ts';
+import { Meter } from '../calls/meter.ts';
+import type { Exchange } from '../exchange.ts';
+import { concludeDenied, mayAskAll } from '../questions/conclude-asking.ts';
+import { openTaskId, type Task } from './task-ids.ts';
+
+export const NEEDS_TASKS: Reply = {
+  error: {
+    code: RPC_ERROR.missingCapability,
+    message: `This needs the extension ${EXTENSION.tasks}.`,
+    data: { requiredCapabilities: { extensions: { [EXTENSION.tasks]: {} } } },
+  },
+};
+
+/** `tasks/get`, `tasks/update` and `tasks/cancel`. A task's result enters the context here, so each is an admission. */
+@Injectable()
+export class Tasks {
+  constructor(
+    private readonly audit: AuditLog,
+    private readonly meter: Meter,
+    private readonly errands: Errands,
+  ) {}
+
+  async answer(exchange: Exchange): Promise<Reply> {
+    const { request, caller, peer } = exchange;
+    if (!peer.capabilities.extensions?.[EXTENSION.tasks]) return NEEDS_TASKS;
+    const admission = this.audit.open(request.method.replace('tasks/', 'task.'), exchange);
+    return this.meter.around(admission, exchange, () => {
+      const task = openTaskId(caller, request.params.taskId);
+      if (!task) return admission.refuse(TASK_UNKNOWN);
+      const { server, tool, taskId } = task;
+      Object.assign(admission.draft, {
+        server: server.name,
+        tool: tool.definition.tool,
+        detail: { continues: task.admissionId },
+      });
+      const conclude = concludeReply(server.name, admission, exchange, (state) =>
+        concludeState(state, task, request.params.taskId, admission, exchange),
+      );
+      return this.errands.run({ server, method: request.method, params: { taskId }, conclude }, admission, exchange);
+    });
+  }
+
+  /** A state that the server sent unasked, as the listening client may see it. Undefined if it may not. */
+  async admitState(
+    state: JsonObject,
+    task: Task,
+    sealedId: string,
+    exchange: Exchange,
+  ): Promise<JsonObject | undefined> {
+    const admission = this.audit.open('task.get', exchange);
+    Object.assign(admission.draft, { server: task.server.name, tool: task.tool.definition.tool });
+    const { reply, outcome, code, tokens, detail } = concludeState(state, task, sealedId, admission, exchange);
+    return (await admission.record({ outcome, code, tokens, detail: { ...detail, continues: task.admissionId } }))
+      ? reply.result
+      : undefined;
+  }
+}
+
+function concludeState(
+  given: JsonObject,
+  { server, tool }: Task,
+  sealedId: unknown,
+  admission: Admission,
+  { caller, peer }: Exchange,
+): Conclusion {
+  if (!mayAskAll(given.inputRequests, server, peer)) return concludeDenied(server, admission);
+  const state = { ...passedResult(given, admission.id), ...('taskId' in given && { taskId: sealedId }) };
+  if (!isObject(given.result)) return { reply: { result: state }, outcome: 'ok' };
+  const concluded = concludeResult(given.result, tool, caller.view, admission.id);
+  return { ...concluded, reply: { result: { ...state, result: concluded.reply.result } } };
+}

@@ -1,0 +1,15 @@
+import { type Refusal, refusalResult } from '@sluice/admission';
+import { type Reply, RPC_ERROR } from '@sluice/protocol';
+import type { Exchange } from '../exchange.ts';
+
+/** A model is told of a refused call in band. Other requests, and a state that only a client could have got wrong, get an error. */
+export function refusalReply(refusal: Refusal, admissionId: string, { request, peer }: Exchange): Reply {
+  const { code, text } = refusal;
+  if (request.method === 'tools/call' && code !== 'state.invalid')
+    return { result: refusalResult(refusal, admissionId) };
+
+  const aboutParams =
+    code.endsWith('.unknown') || code === 'state.invalid' ? RPC_ERROR.invalidParams : RPC_ERROR.internal;
+  const rpcCode = code === 'resource.unknown' && !peer.modern ? RPC_ERROR.resourceNotFound : aboutParams;
+  return { error: { code: rpcCode, message: text, data: { code, admission: admissionId, uri: request.params.uri } } };
+}

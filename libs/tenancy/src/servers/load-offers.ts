@@ -1,0 +1,24 @@
+import type { Feature, OfferKind, ServerOffers } from '@sluice/catalog';
+import type { ListingRow, ServerRow, Transaction } from '@sluice/database';
+import { asObject, parseJson } from '@sluice/protocol';
+
+export async function loadOffers(
+  tx: Transaction,
+  server: ServerRow & { listing: ListingRow | null },
+): Promise<ServerOffers> {
+  const rows = await tx.definition.findMany({
+    where: { tenantId: server.tenantId, serverId: server.id, status: 'approved', kind: { not: 'tool' } },
+    orderBy: { tool: 'asc' },
+  });
+  return {
+    server: server.name,
+    features: (server.listing?.features ?? []) as Feature[],
+    offers: rows.map(({ kind, tool, hash, body }) => ({
+      kind: kind as OfferKind,
+      server: server.name,
+      key: tool,
+      hash,
+      body: asObject(parseJson(body)),
+    })),
+  };
+}
