@@ -4,8 +4,13 @@ import { LIMITS } from '@sluice/contracts';
 import { asNumber, asObject, asString, RPC_ERROR } from '@sluice/protocol';
 import { paced } from '@sluice/runtime';
 import { exchange, type ExchangeOptions, type Route, UpstreamFailure } from '@sluice/upstream';
+import type { ListedOffers } from './fetch-offers.ts';
 
-export interface Listing {
+export interface Listing extends ToolListing {
+  readonly offers: ListedOffers;
+}
+
+interface ToolListing {
   readonly tools: readonly ListedTool[];
   /** Why entries were left out. */
   readonly skipped: readonly string[];
@@ -17,7 +22,7 @@ export interface Listing {
 const MOST_SKIPPED = 100;
 
 /** Reads every page, or fails: a part of a list must never pass for the whole. */
-export async function fetchListing(route: Route, offersTools: boolean, options: ExchangeOptions): Promise<Listing> {
+export async function fetchListing(route: Route, offersTools: boolean, options: ExchangeOptions): Promise<ToolListing> {
   const tools = new Map<string, ListedTool>();
   const skipped = new Set<string>();
   const cursors = new Set<string>();
@@ -56,6 +61,15 @@ export async function fetchListing(route: Route, offersTools: boolean, options: 
 
   const parts = [...[...tools.values()].map((tool) => tool.hash), ...skipped];
   return { tools: [...tools.values()], skipped: [...skipped], digest: hash('sha256', parts.toSorted().join()), ttlMs };
+}
+
+export function withOffers(listing: ToolListing, offers: ListedOffers): Listing {
+  const hashes = [...offers.byKind.values()]
+    .flat()
+    .map((offer) => offer.hash)
+    .toSorted();
+  const digest = hash('sha256', [listing.digest, ...offers.features, ...offers.warnings, ...hashes].join());
+  return { ...listing, offers, digest, skipped: [...listing.skipped, ...offers.warnings] };
 }
 
 function addsNothing(page: readonly unknown[], next: unknown, known: ReadonlyMap<string, ListedTool>): boolean {

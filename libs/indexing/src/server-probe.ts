@@ -2,7 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { Transport } from '@sluice/contracts';
 import { Egress } from '@sluice/egress';
 import {
+  ALL_CAPABILITIES,
   asObject,
+  capabilitiesToward,
   asString,
   encodeNotification,
   type JsonObject,
@@ -24,13 +26,15 @@ import {
   UpstreamFailure,
   type UrlTarget,
 } from '@sluice/upstream';
-import { fetchListing, type Listing } from './fetch-listing.ts';
+import { fetchListing, type Listing, withOffers } from './fetch-listing.ts';
+import { fetchOffers } from './fetch-offers.ts';
 
 /** How a server is spoken to, and what it offers. */
 export interface Reach {
   readonly transport: Transport;
   readonly protocolVersion: string;
   readonly capabilities: JsonObject;
+  readonly instructions: string | undefined;
 }
 
 /** A little over what the bridge gives a command to start, which may have to download itself. */
@@ -50,10 +54,11 @@ export class ServerProbe {
   /** Rejects with `UpstreamFailure`. */
   async list(server: RegisteredServer, cancellation: Cancellation): Promise<{ reach: Reach; listing: Listing }> {
     const timeoutMs = Math.min(Math.max(server.options.timeoutMs, PAGE_TIMEOUT_MS.least), PAGE_TIMEOUT_MS.most);
-    const options = { timeoutMs, cancellation };
+    const options = { timeoutMs, cancellation, capabilities: capabilitiesToward(server.options, ALL_CAPABILITIES) };
     const reach = await this.reach(server, options);
     const route = this.router.routeTo({ ...server, ...reach }, null);
-    return { reach, listing: await fetchListing(route, 'tools' in reach.capabilities, options) };
+    const listing = await fetchListing(route, 'tools' in reach.capabilities, options);
+    return { reach, listing: withOffers(listing, await fetchOffers(route, reach, options)) };
   }
 
   private async reach(server: RegisteredServer, options: ExchangeOptions): Promise<Reach> {
@@ -76,7 +81,7 @@ export class ServerProbe {
     const result = (await exchange(route, 'server/discover', {}, options).catch(unlessAnswered))?.reply.result;
     if (!Array.isArray(result?.supportedVersions) || !result.supportedVersions.includes(MODERN_VERSION))
       return undefined;
-    return { transport: 'stateless', protocolVersion: MODERN_VERSION, capabilities: asObject(result.capabilities) };
+    return { transport: 'stateless', protocolVersion: MODERN_VERSION, ...offeredIn(result) };
   }
 
   private async asStatelessLegacy(target: UrlTarget, options: ExchangeOptions): Promise<Reach | undefined> {
@@ -94,7 +99,7 @@ export class ServerProbe {
       () => {},
     );
     if (session) return undefined;
-    return { transport: 'stateless', protocolVersion, capabilities: asObject(answer.reply.result?.capabilities) };
+    return { transport: 'stateless', protocolVersion, ...offeredIn(asObject(answer.reply.result)) };
   }
 
   private async throughBridge(server: RegisteredServer, options: ExchangeOptions): Promise<Reach> {
@@ -105,9 +110,13 @@ export class ServerProbe {
     return {
       transport: Transport.parse(transport),
       protocolVersion: isRevision(String(protocolVersion)) ? String(protocolVersion) : NEWEST_LEGACY_VERSION,
-      capabilities: asObject(result.capabilities),
+      ...offeredIn(result),
     };
   }
+}
+
+function offeredIn({ capabilities, instructions }: JsonObject): Pick<Reach, 'capabilities' | 'instructions'> {
+  return { capabilities: asObject(capabilities), instructions: asString(instructions) };
 }
 
 function isRevision(text: string): boolean {

@@ -13,6 +13,7 @@ function present(row: Omit<DefinitionRow, 'body'> & { server: { name: string } }
   return {
     id,
     server: server.name,
+    kind: row.kind as Definition['kind'],
     tool,
     hash,
     status: status as Definition['status'],
@@ -25,10 +26,10 @@ export class DefinitionsService {
   constructor(private readonly database: Database) {}
 
   async list({ tenant }: Actor, query: DefinitionQuery): Promise<Page<Definition>> {
-    const { server, tool, status, limit } = query;
+    const { server, kind, tool, status, limit } = query;
     const rows = await this.database.readTenant(tenant.id, (tx) =>
       tx.definition.findMany({
-        where: { tenantId: tenant.id, id: { gt: idAfter(query) }, tool, status, server: { name: server } },
+        where: { tenantId: tenant.id, id: { gt: idAfter(query) }, kind, tool, status, server: { name: server } },
         omit: { body: true },
         include: WITH_SERVER,
         orderBy: { id: 'asc' },

@@ -84,7 +84,7 @@ async function checkVariant(
   { tool, frozen }: VariantSpec,
 ): Promise<void> {
   const rows = await tx.definition.findMany({
-    where: { tenantId, serverId, status: 'approved', tool: { in: [tool, name] } },
+    where: { tenantId, serverId, kind: 'tool', status: 'approved', tool: { in: [tool, name] } },
   });
   if (rows.some((row) => row.tool === name))
     throw Problem.at('name', 'name.taken', 'The server has a tool of this name.');

@@ -26,7 +26,9 @@ export class ListingPublisher {
 
   async publish(run: IndexRun, { transport, protocolVersion, capabilities }: Reach, found: Listing): Promise<void> {
     const { server, listing } = run;
-    const announcesChanges = asObject(capabilities.tools).listChanged === true;
+    const announcesChanges = ['tools', 'prompts', 'resources'].some(
+      (list) => asObject(capabilities[list]).listChanged === true,
+    );
     const facts = { transport, protocolVersion, announcesChanges, digest: found.digest };
     const changed = Object.entries(facts).some(([field, value]) => listing[field as keyof typeof facts] !== value);
     const state = {
@@ -34,6 +36,7 @@ export class ListingPublisher {
       status: 'ready',
       error: null,
       failures: 0,
+      features: found.offers.features,
       toolCount: found.tools.length,
       indexedAt: new Date(),
       dueAt: nextListing(server.target, this.settings.reindexMs, found.ttlMs),
@@ -54,7 +57,8 @@ export class ListingPublisher {
         where: { tenantId_id: { tenantId: server.tenantId, id: server.id } },
         data: { catalogRevision: scope.version },
       });
-      const change = await storeDefinitions(scope, row, found.tools);
+      const change = await storeDefinitions(scope, row, 'tool', found.tools);
+      for (const [kind, offers] of found.offers.byKind) await storeDefinitions(scope, row, kind, offers);
       scope.record('server.indexed', {
         ...about,
         detail: { ...change, tools: state.toolCount, transport, protocolVersion },

@@ -16,11 +16,11 @@ export async function followChanges(
   function receive(message: RpcMessage): void {
     if (message.kind !== 'notification') return;
     if (message.method === 'notifications/subscriptions/acknowledged') observer.onOpen();
-    if (message.method === 'notifications/tools/list_changed') observer.onChange();
+    if (message.method.endsWith('/list_changed')) observer.onChange();
   }
 
   if (route.protocolVersion === MODERN_VERSION) {
-    const params = { notifications: { toolsListChanged: true } };
+    const params = { notifications: { toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true } };
     const { reply } = await exchange(route, 'subscriptions/listen', params, { cancellation, onNotification: receive });
     return !reply.error;
   }

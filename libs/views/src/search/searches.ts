@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { CatalogTool } from '@sluice/catalog';
+import { type CatalogTool, isForAppsOnly } from '@sluice/catalog';
 import {
   DEFAULT_SEARCH_LIMIT,
   type Detail,
@@ -56,7 +56,13 @@ export class Searches {
         const { description, aliases } = snapshot.servers.get(name)!.options;
         return { name, description, aliases };
       });
-      this.indexes.set(view, (index = new SearchIndex(view.tools, servers)));
+      this.indexes.set(
+        view,
+        (index = new SearchIndex(
+          view.tools.filter(({ definition }) => !isForAppsOnly(definition.body)),
+          servers,
+        )),
+      );
     }
     return index;
   }
