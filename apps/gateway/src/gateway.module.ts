@@ -58,7 +58,6 @@ import { Sessions } from './wire/sessions.ts';
     SessionRequests,
     SessionStates,
     Sessions,
-    Similarities,
     Tasks,
     ToolCalls,
     ToolLists,

@@ -24,7 +24,7 @@ export const Usage = z
     principal: z.string().nullable(),
     server: z.string().nullable(),
     tool: z.string().nullable(),
-    calls: z.int().describe('Every admission but lists, refused ones included.'),
+    calls: z.int().describe('Calls, searches, reads and prompts, refused ones included.'),
     refusals: z.int(),
     errors: z.int().describe('Admitted, with an outcome other than ok.'),
     tokens: z.int(),

@@ -7,6 +7,7 @@ import {
   MODERN_VERSION,
   NEWEST_LEGACY_VERSION,
   stringifyJson,
+  subjectOf,
 } from '@sluice/protocol';
 import { EventLog } from './event-log.ts';
 import { type HttpAnswer, readAnswer, type Wire } from './rest.ts';
@@ -44,7 +45,8 @@ export class Agent {
   open(method: string, params: Record<string, unknown> = {}, signal?: AbortSignal): Promise<Response> {
     const _meta = { ...MODERN_ENVELOPE, 'io.modelcontextprotocol/clientInfo': INFO, ...(params._meta as object) };
     const headers: Record<string, string> = { 'mcp-protocol-version': MODERN_VERSION, 'mcp-method': method };
-    if (typeof params.name === 'string') headers['mcp-name'] = encodeHeaderValue(params.name);
+    const subject = subjectOf(method, params);
+    if (subject !== undefined) headers['mcp-name'] = encodeHeaderValue(subject);
     return this.post(stringifyJson({ jsonrpc: '2.0', id: 1, method, params: { ...params, _meta } }), headers, signal);
   }
 

@@ -54,6 +54,8 @@ export class ScriptedServer {
   era: Era;
   pageSize = Infinity;
   announces = true;
+  /** What it says of itself besides tools. */
+  greeting: { capabilities?: JsonObject; instructions?: string } = {};
   private port = 0;
   private readonly server = createServer((request, response) => void this.serve(request, response));
 
@@ -138,14 +140,20 @@ export class ScriptedServer {
 
   /** What the server would answer without a script. */
   usualReply({ method, params, response, notify }: Received): Reply | undefined {
-    const capabilities = { tools: { listChanged: this.announces } };
+    const capabilities = { tools: { listChanged: this.announces }, ...this.greeting.capabilities };
+    const { instructions } = this.greeting;
     switch (method) {
       case 'server/discover':
-        return { result: { supportedVersions: [MODERN_VERSION], capabilities } };
+        return { result: { supportedVersions: [MODERN_VERSION], capabilities, instructions } };
       case 'initialize':
         if (this.era === 'session') response.setHeader('mcp-session-id', [...this.sessions.add(randomUUID())].at(-1)!);
         return {
-          result: { protocolVersion: NEWEST_LEGACY_VERSION, capabilities, serverInfo: { name: 's', version: '1' } },
+          result: {
+            protocolVersion: NEWEST_LEGACY_VERSION,
+            capabilities,
+            instructions,
+            serverInfo: { name: 's', version: '1' },
+          },
         };
       case 'subscriptions/listen':
         this.addListener(response);

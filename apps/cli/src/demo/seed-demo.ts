@@ -38,7 +38,12 @@ export async function seedDemo(url: string, { operatorToken }: Settings, dataDir
   for (const [name, server] of Object.entries(await referenceServers(join(dataDir, 'demo')))) {
     await inDemo('PUT', `/servers/${name}`, server);
   }
-  await inDemo('PUT', '/roles/demo-tools', { description: 'Every tool.', grants: [{ tools: ['*'] }] });
+  await inDemo('PUT', '/roles/demo-tools', {
+    description: 'Every tool, resource and prompt.',
+    grants: [{ tools: ['*'] }],
+    resources: ['*'],
+    prompts: ['*'],
+  });
   await inDemo('PUT', '/principals/demo-agent', { kind: 'agent', roles: ['demo-tools'] });
   const newKey = async (principal: string) => (await inDemo<NewKey>('POST', `/principals/${principal}/keys`)).secret;
   const demo = { tenantId, adminKey: await newKey('tenant-admin'), agentKey: await newKey('demo-agent') };

@@ -48,11 +48,12 @@ function Steps() {
   const roles = useList('/v1/tenants/{tenant}/roles', { path }).data;
   const named = { path: { ...path, name: FIRST } };
   const grant = useAct(async () => {
+    const all = servers.map(({ name }) => `${name}/*`);
     // What an earlier visit made may have been edited since, and is left as it is.
     if (!roles?.some(({ name }) => name === FIRST)) {
       await api.PUT('/v1/tenants/{tenant}/roles/{name}', {
         params: named,
-        body: { grants: [{ tools: servers.map(({ name }) => `${name}/*`) }] },
+        body: { grants: [{ tools: all }], resources: all, prompts: all },
       });
     }
     if (!principals?.some(({ name }) => name === FIRST)) {

@@ -11,6 +11,7 @@ import { counted, duration, whole } from '../ui/numbers.ts';
 import { Page } from '../ui/page.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { Time } from '../ui/time.tsx';
+import { OffersPanel } from './offers-panel.tsx';
 import { addressOf, type Server, ServerStatus, TRANSPORTS } from './server-words.tsx';
 import { StderrPanel } from './stderr-panel.tsx';
 import { SuggestedEffects } from './suggested-effects.tsx';
@@ -54,6 +55,7 @@ export default function ServerPage() {
               </Panel>
             )}
             {server.indexedAt && <SuggestedEffects server={server} />}
+            <OffersPanel server={name} />
             {!server.url && can('servers:write') && <StderrPanel name={name} />}
           </>
         )}
@@ -81,6 +83,7 @@ function Details({ server }: { server: Server }) {
           'Other names': server.aliases.join(', ') || null,
           Timeout: duration(server.timeoutMs),
           'Calls at once': whole(server.maxConcurrent),
+          'May ask for': ['input', server.sampling && 'sampling', server.roots && 'roots'].filter(Boolean).join(', '),
           'Destructive tools': server.audited
             ? 'Wildcards reach them, as the server is audited'
             : 'Granted only by name or by effect',

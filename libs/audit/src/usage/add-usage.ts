@@ -3,13 +3,14 @@ import type { Draft } from '../draft.ts';
 import { bandOf, UNTIMED } from './bands.ts';
 
 const CALLS = new Set(['tool.call', 'tool.search', 'resource.read', 'prompt.get', 'code.run']);
+const ONLY_TOKENS = new Set(['tool.list', 'prompt.list', 'resource.list', 'instructions.get', 'task.get']);
 
 /** Adds newly sealed records to the rollups, in their transaction, so that each is counted once. */
 export async function addUsage(sql: Sql, tenantId: string, drafts: readonly Draft[]): Promise<void> {
   const rows = new Map<string, ReturnType<typeof emptyRow>>();
   for (const draft of drafts) {
     const isCall = CALLS.has(draft.kind);
-    if (!isCall && draft.kind !== 'tool.list') continue;
+    if (!isCall && !ONLY_TOKENS.has(draft.kind)) continue;
     const refused = draft.decision === 'refused';
     const durationMs = isCall && !refused ? (draft.durationMs ?? undefined) : undefined;
     const empty = emptyRow(draft, durationMs);

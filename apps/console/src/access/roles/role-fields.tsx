@@ -2,6 +2,7 @@ import { Button, NumberInput, SimpleGrid, TextInput } from '@mantine/core';
 import { useTenant } from '../../api/session.ts';
 import { Panel } from '../../ui/panel.tsx';
 import { errorBelow } from '../fields/field.ts';
+import { OfferInputs } from '../fields/offer-inputs.tsx';
 import { PatternsInput } from '../fields/patterns-input.tsx';
 import { PermissionsInput } from '../fields/permissions-input.tsx';
 import type { NamedForm } from '../named/kind.ts';
@@ -43,6 +44,9 @@ export function RoleFields({ form }: { form: NamedForm<RoleSpec> }) {
           onChange={(deny) => setValues({ deny })}
           error={errorBelow(errors, 'deny')}
         />
+      </Panel>
+      <Panel title="Resources and prompts" description="Denying all of a server's tools denies these too.">
+        <OfferInputs values={values} errors={errors} onChange={setValues} />
       </Panel>
       <Panel title="Administration">
         <PermissionsInput

@@ -2,6 +2,7 @@ import { TextInput } from '@mantine/core';
 import { api, type Schemas } from '../../api/client.ts';
 import { EffectsInput } from '../fields/effects-input.tsx';
 import { errorBelow } from '../fields/field.ts';
+import { OfferInputs } from '../fields/offer-inputs.tsx';
 import { PatternsInput } from '../fields/patterns-input.tsx';
 import { PermissionsInput } from '../fields/permissions-input.tsx';
 import type { Kind, NamedForm } from '../named/kind.ts';
@@ -39,6 +40,7 @@ function ScopeFields({ form }: { form: NamedForm<ScopeSpec> }) {
         value={values.effects}
         onChange={(effects) => setValues({ effects })}
       />
+      <OfferInputs values={values} errors={errors} onChange={setValues} />
       <PermissionsInput
         label="Permissions"
         description="Those of its principal's that the key keeps."

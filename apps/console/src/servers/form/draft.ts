@@ -4,7 +4,16 @@ import type { Server } from '../server-words.tsx';
 /** A server as its form holds it. */
 export interface Draft extends Pick<
   Server,
-  'name' | 'description' | 'aliases' | 'timeoutMs' | 'maxConcurrent' | 'review' | 'audited' | 'shareable'
+  | 'name'
+  | 'description'
+  | 'aliases'
+  | 'timeoutMs'
+  | 'maxConcurrent'
+  | 'review'
+  | 'audited'
+  | 'shareable'
+  | 'sampling'
+  | 'roots'
 > {
   kind: 'url' | 'template' | 'command';
   url: string;
@@ -28,13 +37,16 @@ const DEFAULTS = {
   review: 'changes',
   audited: false,
   shareable: false,
+  sampling: false,
+  roots: false,
 } satisfies Partial<Draft>;
 
 export function draftOf(server?: Server): Draft {
-  const { name, description, aliases, timeoutMs, maxConcurrent, review, audited, shareable } = server ?? DEFAULTS;
+  const { name, description, aliases, timeoutMs, maxConcurrent, review, audited, shareable, sampling, roots } =
+    server ?? DEFAULTS;
   const { url = '', template = '', command = '', args = [], secretNames = [] } = server ?? {};
   const kind = (['template', 'command'] as const).find((each) => server?.[each]) ?? 'url';
-  const options = { description, aliases, timeoutMs, maxConcurrent, review, audited, shareable };
+  const options = { description, aliases, timeoutMs, maxConcurrent, review, audited, shareable, sampling, roots };
   return {
     name,
     kind,
@@ -64,6 +76,17 @@ export function connectionOf(draft: Draft, before?: Server) {
 }
 
 export function specOf(draft: Draft, before?: Server) {
-  const { description, aliases, timeoutMs, maxConcurrent, review, audited, shareable } = draft;
-  return { ...connectionOf(draft, before), description, aliases, timeoutMs, maxConcurrent, review, audited, shareable };
+  const { description, aliases, timeoutMs, maxConcurrent, review, audited, shareable, sampling, roots } = draft;
+  return {
+    ...connectionOf(draft, before),
+    description,
+    aliases,
+    timeoutMs,
+    maxConcurrent,
+    review,
+    audited,
+    shareable,
+    sampling,
+    roots,
+  };
 }

@@ -23,6 +23,16 @@ export function OptionFields({ form }: { form: DraftForm }) {
         description="All principals use one process or session. Only for a server that keeps nothing about a caller."
         {...form.getInputProps('shareable', { type: 'checkbox' })}
       />
+      <Checkbox
+        label="Sampling"
+        description="It may ask a client's model, at the client's expense."
+        {...form.getInputProps('sampling', { type: 'checkbox' })}
+      />
+      <Checkbox
+        label="Roots"
+        description="It may ask which folders a client works in."
+        {...form.getInputProps('roots', { type: 'checkbox' })}
+      />
       {can('catalog:review') && (
         <Checkbox
           label="Audited"

@@ -1,0 +1,34 @@
+import { TagsInput } from '@mantine/core';
+import type { FormErrors } from '@mantine/form';
+import { errorBelow } from './field.ts';
+
+interface Offers {
+  readonly resources?: string[];
+  readonly prompts?: string[];
+}
+
+const FIELDS = [
+  ['resources', 'Resources', 'server/URI, such as files/file:///docs/*'],
+  ['prompts', 'Prompts', 'server/name, such as github/*'],
+] as const;
+
+export function OfferInputs({
+  values,
+  errors,
+  onChange,
+}: {
+  values: Offers;
+  errors: FormErrors;
+  onChange: (change: Offers) => void;
+}) {
+  return FIELDS.map(([field, label, example]) => (
+    <TagsInput
+      key={field}
+      label={label}
+      placeholder={values[field]?.length ? undefined : example}
+      value={values[field] ?? []}
+      onChange={(patterns) => onChange({ [field]: patterns })}
+      error={errorBelow(errors, field)}
+    />
+  ));
+}
