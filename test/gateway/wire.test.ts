@@ -72,7 +72,8 @@ describe.concurrent('a modern request', () => {
   async function send(headers, _meta = MODERN_ENVELOPE) {
     const params = { name: 'up__echo', arguments: { region: 'eu', shard: 7 }, _meta };
     const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
-    return readAnswer(await agent.post(body, { ...HEADERS, ...headers }));
+    const all = Object.entries({ ...HEADERS, 'mcp-param-region': 'eu', 'mcp-param-shard': '7', ...headers });
+    return readAnswer(await agent.post(body, Object.fromEntries(all.filter(([, value]) => value))));
   }
 
   it.each([
@@ -82,6 +83,7 @@ describe.concurrent('a modern request', () => {
     { 'mcp-param-region': 'us' },
     { 'mcp-param-region': '=?base64?***?=' },
     { 'mcp-param-shard': '8' },
+    { 'mcp-param-shard': undefined },
   ])('is refused when %o differs from its body', async (headers) => {
     expect(await send(headers)).toMatchObject({
       status: 400,

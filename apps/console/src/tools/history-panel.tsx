@@ -22,7 +22,7 @@ export function HistoryPanel(query: { server: string; tool: string }) {
   const [opened, open] = useUrlState('definition');
   return (
     <Panel title="History" description="Each version that the server has listed.">
-      <Loaded query={useList('/v1/tenants/{tenant}/definitions', { path, query })}>
+      <Loaded query={useList('/v1/tenants/{tenant}/definitions', { path, query: { ...query, kind: 'tool' } })}>
         {(definitions) => (
           <DataTable
             label="Versions"
