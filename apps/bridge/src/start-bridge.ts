@@ -3,6 +3,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Log } from '@sluice/contracts';
 import type { SecretKey } from '@sluice/secrets';
+import { ParkedCalls } from './calls/parked-calls.ts';
 import { RequestReader } from './http/request-reader.ts';
 import { routes } from './http/routes.ts';
 import { Instances } from './instances/instances.ts';
@@ -42,9 +43,10 @@ export async function startBridge({ host, port, key, commands, idleMs, log }: Br
   const opener = new Opener(stderr);
   const listeners = new Listeners();
   const instances = new Instances({ opener, listeners, idleMs, log });
+  const services = { instances, listeners, listings: new Listings(), parked: new ParkedCalls(), stderr, commands };
   const server = createServer(
     { maxHeaderSize: HEADER_BYTES, keepAliveTimeout: IDLE_CONNECTION_MS, requestTimeout: RECEIVE_TIMEOUT_MS },
-    routes(new RequestReader(key), { instances, listeners, listings: new Listings(), stderr, commands }, log),
+    routes(new RequestReader(key), services, log),
   );
   await once(server.listen(port, host), 'listening');
 

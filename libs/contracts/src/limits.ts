@@ -77,4 +77,7 @@ export const LIMITS = {
 
   bridgeInstancesPerTenant: 200,
   bridgeTicketMs: 30_000,
+  parkedCallsPerTenant: 1000,
+  parkedCallsPerPrincipal: 100,
+  questionsPerCall: 20,
 } as const;

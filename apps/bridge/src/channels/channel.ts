@@ -1,6 +1,6 @@
-import type { JsonObject, RpcNotification } from '@sluice/protocol';
+import type { ClientCapabilities, JsonObject } from '@sluice/protocol';
 import type { UpstreamFailure } from '@sluice/upstream';
-import type { Peer } from './peer.ts';
+import type { Peer, PeerListener } from './peer.ts';
 
 /** Carries a peer's messages to one process or session. */
 export interface Channel {
@@ -26,6 +26,7 @@ export interface OpenOptions {
   readonly signal: AbortSignal;
   /** Whether a session outlives the loss of its GET stream. */
   readonly reopenStream: boolean;
-  /** What the server announces outside any call. */
-  readonly onNotification: (notification: RpcNotification) => void;
+  /** What a legacy server is told that its client can do. */
+  readonly capabilities: ClientCapabilities;
+  readonly listener: PeerListener;
 }

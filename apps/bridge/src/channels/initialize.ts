@@ -1,4 +1,4 @@
-import { asObject, asString, NEWEST_LEGACY_VERSION, SLUICE_INFO } from '@sluice/protocol';
+import { asObject, asString, type ClientCapabilities, NEWEST_LEGACY_VERSION, SLUICE_INFO } from '@sluice/protocol';
 import { UpstreamFailure } from '@sluice/upstream';
 import type { Greeting } from './channel.ts';
 import type { Peer } from './peer.ts';
@@ -6,8 +6,8 @@ import type { Peer } from './peer.ts';
 const REVISION = /^\d{4}-\d{2}-\d{2}$/;
 
 /** The first half of the legacy handshake. */
-export async function initialize(peer: Peer): Promise<Greeting> {
-  const params = { protocolVersion: NEWEST_LEGACY_VERSION, capabilities: {}, clientInfo: SLUICE_INFO };
+export async function initialize(peer: Peer, capabilities: ClientCapabilities): Promise<Greeting> {
+  const params = { protocolVersion: NEWEST_LEGACY_VERSION, capabilities, clientInfo: SLUICE_INFO };
   const { result, error } = await peer.request('initialize', params);
   if (error) {
     const message = `The server refused to initialize (${error.code}): ${error.message.slice(0, 2000)}`;

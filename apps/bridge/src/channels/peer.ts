@@ -7,11 +7,13 @@ import {
   encodeRequest,
   encodeResponse,
   type JsonObject,
+  META,
   type Reply,
   type RpcMessage,
   type RpcNotification,
+  type RpcRequest,
 } from '@sluice/protocol';
-import { Cancellation, replyToServer, UpstreamFailure } from '@sluice/upstream';
+import { Cancellation, UpstreamFailure } from '@sluice/upstream';
 import { NotTaken } from '../failures.ts';
 
 export interface OutgoingRequest {
@@ -28,6 +30,16 @@ export interface RequestOptions {
   readonly timeoutMs?: number;
   /** Asks the server to report progress. */
   readonly onProgress?: (progress: JsonObject) => void;
+  /** Takes the notifications of a `subscriptions/listen`. */
+  readonly onNotification?: (notification: RpcNotification) => void;
+  /** Comes back to the listener with whatever arrives on this request's own stream. */
+  readonly origin?: object;
+}
+
+/** Takes what the server sends of its own accord. */
+export interface PeerListener {
+  onNotification(notification: RpcNotification, origin: object | undefined): void;
+  onRequest(request: RpcRequest, answer: (reply: Reply) => void, origin: object | undefined): void;
 }
 
 interface Pending extends OutgoingRequest, RequestOptions {
@@ -52,7 +64,7 @@ export class Peer {
 
   constructor(
     private readonly send: Send,
-    private readonly onNotification: (notification: RpcNotification) => void,
+    private readonly listener: PeerListener,
   ) {
     this.lost = new Promise((resolve) => (this.announceLoss = resolve));
   }
@@ -89,19 +101,24 @@ export class Peer {
     return this.send(encodeNotification(method, params));
   }
 
-  receive(message: RpcMessage): void {
+  /** `streamOf` is the id of the request on whose stream it came, where the transport has such streams. */
+  receive(message: RpcMessage, streamOf?: number): void {
+    const origin = this.find(streamOf)?.origin;
     if (message.kind === 'response') {
       this.take(message.id)?.resolve(message.reply);
     } else if (message.kind === 'request') {
-      void this.reply(encodeResponse(message.id, replyToServer(message)));
+      this.listener.onRequest(message, (reply) => void this.reply(encodeResponse(message.id, reply)), origin);
     } else if (message.method === 'notifications/progress') {
       this.find(message.params.progressToken)?.onProgress?.(message.params);
     } else if (message.method === 'notifications/cancelled') {
       // A way to end a subscription. Any other id in it is the server's own, even if it equals one of ours.
       const request = this.find(message.params.requestId);
       if (request?.method === 'subscriptions/listen') this.take(request.id)?.resolve({ result: {} });
+      else this.listener.onNotification(message, origin);
     } else {
-      this.onNotification(message);
+      const subscription = this.find(asObject(message.params._meta)[META.subscriptionId]);
+      if (subscription?.onNotification) subscription.onNotification(message);
+      else this.listener.onNotification(message, origin);
     }
   }
 

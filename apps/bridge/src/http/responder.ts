@@ -45,7 +45,7 @@ export class Responder {
   }
 
   private stream(frame: string): void {
-    // Each of these frames only repeats or supersedes the one before, so a caller that is behind can do without it.
+    // No call depends on these frames, so a caller that is far behind goes without them.
     if (!this.open || this.response.writableLength > 1024 * 1024) return;
     if (!this.response.headersSent) this.response.writeHead(200, EVENT_STREAM_HEADERS);
     this.response.write(frame);

@@ -2,6 +2,7 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import { type Log, messageOf } from '@sluice/contracts';
 import { failureToError, UpstreamFailure } from '@sluice/upstream';
 import { withoutSecrets } from '../failures.ts';
+import { claimOf } from '../instances/claim.ts';
 import { dispatch, type Services } from '../methods/dispatch.ts';
 import type { RequestReader } from './request-reader.ts';
 import { Responder } from './responder.ts';
@@ -17,7 +18,8 @@ export function routes(reader: RequestReader, services: Services, log: Log): Req
 
     const responder = new Responder(response, read.request.id);
     try {
-      responder.answer(await dispatch({ ...read, responder }, services));
+      const { ticket, request } = read;
+      responder.answer(await dispatch({ ticket: claimOf(ticket, request), request, responder }, services));
     } catch (error) {
       const message = withoutSecrets(messageOf(error), read.ticket.target);
       const known = error instanceof UpstreamFailure ? error : undefined;

@@ -1,8 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { type Ticket, UpstreamFailure } from '@sluice/upstream';
+import type { JsonObject, RpcNotification } from '@sluice/protocol';
+import { UpstreamFailure } from '@sluice/upstream';
+import { Switchboard } from '../calls/switchboard.ts';
 import type { Connection } from '../channels/channel.ts';
 import { beforeSending } from '../failures.ts';
+import type { Claim } from './claim.ts';
+import { isListChange, type ListChange } from './list-changes.ts';
+import { LogThreshold } from './log-threshold.ts';
 import type { Opener } from './opener.ts';
+import { Subscriptions } from './subscriptions.ts';
 
 /** Long enough for `npx` or `uvx` to download a server. */
 const START_TIMEOUT_MS = 120_000;
@@ -17,7 +23,9 @@ export interface InstanceOptions {
   readonly watching: boolean;
   readonly onStarted: () => void;
   readonly onStartFailed: (failure: UpstreamFailure) => void;
-  readonly onToolsChanged: () => void;
+  readonly onListChanged: (change: ListChange) => void;
+  /** A log that no call took. */
+  readonly onLog: (params: JsonObject) => void;
   readonly onLost: (failure: UpstreamFailure) => void;
   readonly onStopped: () => void;
 }
@@ -29,6 +37,9 @@ export class Instance {
   readonly ready: Promise<Connection>;
   /** Resolves on retiring: with the failure, if one was the cause. */
   readonly retirement: Promise<UpstreamFailure | undefined>;
+  readonly switchboard: Switchboard;
+  readonly subscriptions = new Subscriptions();
+  readonly logThreshold = new LogThreshold();
   retired = false;
   lastUsedMs = performance.now();
   /** When it started or last announced a change. The highest has the newest list. */
@@ -43,11 +54,12 @@ export class Instance {
   private loans = 0;
 
   constructor(
-    readonly ticket: Ticket,
+    readonly ticket: Claim,
     private readonly options: InstanceOptions,
   ) {
     this.retirement = new Promise((resolve) => (this.announceRetirement = resolve));
     this.idleTimer = setTimeout(() => this.holds === 0 && this.retire(), options.idleMs);
+    this.switchboard = new Switchboard(ticket, options.onLog);
     this.ready = this.start();
   }
 
@@ -108,7 +120,11 @@ export class Instance {
       const connection = await this.options.opener.open(this.ticket, {
         signal: this.starting.signal,
         reopenStream: !this.watching,
-        onNotification: ({ method }) => method === 'notifications/tools/list_changed' && this.toolsChanged(),
+        capabilities: this.ticket.capabilities,
+        listener: {
+          onNotification: (notification, origin) => this.hear(notification, origin),
+          onRequest: (request, answer, origin) => this.switchboard.ask({ request, answer }, origin),
+        },
       });
       this.freshnessMs = performance.now();
       this.healthyFromMs = this.freshnessMs + HEALTHY_AFTER_MS;
@@ -125,9 +141,14 @@ export class Instance {
     }
   }
 
-  private toolsChanged(): void {
-    this.freshnessMs = performance.now();
-    this.options.onToolsChanged();
+  private hear({ method, params }: RpcNotification, origin: object | undefined): void {
+    if (method === 'notifications/message') this.switchboard.log(params, origin);
+    else if (method === 'notifications/cancelled') this.switchboard.withdraw(params.requestId);
+    else if (method === 'notifications/resources/updated') this.subscriptions.announce(params);
+    else if (isListChange(method)) {
+      this.freshnessMs = performance.now();
+      this.options.onListChanged(method);
+    }
   }
 
   private lose(failure: UpstreamFailure): void {

@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Log } from '@sluice/contracts';
 import { type Ticket, UpstreamFailure } from '@sluice/upstream';
 import { NotTaken, withoutSecrets } from '../failures.ts';
 import { BackOff } from './back-off.ts';
+import type { Claim } from './claim.ts';
 import { Instance } from './instance.ts';
 import type { Listeners } from './listeners.ts';
 import { makeRoom } from './make-room.ts';
@@ -27,7 +29,7 @@ export class Instances {
   constructor(private readonly options: InstancesOptions) {}
 
   /** Does the work on the ticket's instance, and once more on a new one if the first provably did not take it. */
-  async use<T>(ticket: Ticket, work: Work<T>): Promise<T> {
+  async use<T>(ticket: Claim, work: Work<T>): Promise<T> {
     try {
       return await this.useOnce(ticket, work);
     } catch (error) {
@@ -37,7 +39,7 @@ export class Instances {
   }
 
   /** Does the work on a session of its own, which ends with it. The worker spaces out these starts itself. */
-  async watch<T>(ticket: Ticket, work: Work<T>): Promise<T> {
+  async watch<T>(ticket: Claim, work: Work<T>): Promise<T> {
     const session = this.start(ticket, true);
     const release = session.hold();
     try {
@@ -63,7 +65,7 @@ export class Instances {
     await Promise.all(all.map((instance) => instance.stop(SHUTTING_DOWN)));
   }
 
-  private async useOnce<T>(ticket: Ticket, work: Work<T>): Promise<T> {
+  private async useOnce<T>(ticket: Claim, work: Work<T>): Promise<T> {
     const running = this.find(ticket);
     if (!running) this.backOff.check(ticket);
     const instance = running ?? this.start(ticket, false);
@@ -82,8 +84,11 @@ export class Instances {
     }
   }
 
-  private find(ticket: Ticket): Instance | undefined {
-    const usable = this.ofServer(ticket).filter((each) => !each.retired && each.ticket.revision === ticket.revision);
+  private find(ticket: Claim): Instance | undefined {
+    const modern = this.options.opener.isModern(ticket);
+    const usable = this.ofServer(ticket)
+      .filter((each) => !each.retired && each.ticket.revision === ticket.revision)
+      .filter((each) => modern || isDeepStrictEqual(each.ticket.capabilities, ticket.capabilities));
     if (ticket.holder === null) return usable.toSorted((a, b) => b.freshnessMs - a.freshnessMs)[0];
     return usable.find((instance) => !instance.watching && instance.ticket.holder === ticket.holder);
   }
@@ -92,7 +97,7 @@ export class Instances {
     return [...(this.byTenant.get(tenantId) ?? [])].filter((instance) => instance.ticket.serverId === serverId);
   }
 
-  private start(ticket: Ticket, watching: boolean): Instance {
+  private start(ticket: Claim, watching: boolean): Instance {
     if (this.closed) throw new UpstreamFailure('unreachable', SHUTTING_DOWN, false);
     const { opener, listeners, idleMs, log } = this.options;
     const { tenantId, serverId, revision, holder, target } = ticket;
@@ -119,7 +124,8 @@ export class Instances {
         if (!watching) this.backOff.startFailed(ticket, failure);
         tellWorker();
       },
-      onToolsChanged: () => listeners.announceChange(ticket),
+      onListChanged: (change) => listeners.announceChange(ticket, change),
+      onLog: (params) => listeners.relayLog(ticket, params),
       onLost: (failure) => {
         warn(failure, 'A server was lost');
         if (target.kind !== 'command') return;

@@ -1,9 +1,12 @@
+import type { JsonObject } from '@sluice/protocol';
 import type { Ticket } from '@sluice/upstream';
+import type { ListChange } from './list-changes.ts';
 import { serverKey } from './server-key.ts';
 
 export interface Listener {
   readonly ticket: Ticket;
-  readonly onChange: () => void;
+  readonly onChange: (change: ListChange) => void;
+  readonly onLog: (params: JsonObject) => void;
   readonly end: () => void;
 }
 
@@ -21,8 +24,14 @@ export class Listeners {
     };
   }
 
-  announceChange(ticket: Ticket): void {
-    for (const listener of this.byServer.get(serverKey(ticket)) ?? []) listener.onChange();
+  announceChange(ticket: Ticket, change: ListChange = 'notifications/tools/list_changed'): void {
+    for (const listener of this.byServer.get(serverKey(ticket)) ?? []) listener.onChange(change);
+  }
+
+  relayLog(ticket: Ticket, params: JsonObject): void {
+    for (const listener of this.byServer.get(serverKey(ticket)) ?? []) {
+      if (listener.ticket.holder === ticket.holder) listener.onLog(params);
+    }
   }
 
   endUpTo(ticket: Ticket): void {

@@ -34,6 +34,11 @@ export class Opener {
     }
   }
 
+  /** Such a process hears the capabilities with each request, so one serves them all. */
+  isModern(ticket: Ticket): boolean {
+    return this.eras.get(revisionKey(ticket)) === 'modern';
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.egresses.values()].map((egress) => egress.close()));
   }

@@ -1,7 +1,10 @@
-import type { TicketedRequest } from '../http/request-reader.ts';
+import type { RpcRequest } from '@sluice/protocol';
 import type { Responder } from '../http/responder.ts';
+import type { Claim } from '../instances/claim.ts';
 
 /** One request of the gateway's or the worker's, with the way back to it. */
-export interface Call extends TicketedRequest {
+export interface Call {
+  readonly ticket: Claim;
+  readonly request: RpcRequest;
   readonly responder: Responder;
 }

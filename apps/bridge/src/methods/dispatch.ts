@@ -1,5 +1,6 @@
 import { type Reply, RPC_ERROR } from '@sluice/protocol';
 import { RELEASE_METHOD, STDERR_METHOD, UpstreamFailure } from '@sluice/upstream';
+import { isParkedState, type ParkedCalls } from '../calls/parked-calls.ts';
 import type { Instances } from '../instances/instances.ts';
 import type { Listeners } from '../instances/listeners.ts';
 import type { Listings } from '../instances/listings.ts';
@@ -14,13 +15,14 @@ export interface Services {
   readonly instances: Instances;
   readonly listeners: Listeners;
   readonly listings: Listings;
+  readonly parked: ParkedCalls;
   readonly stderr: RecentStderr;
   readonly commands: boolean;
 }
 
 /** Rejects with `UpstreamFailure` when the server gave no answer. */
 export async function dispatch(call: Call, services: Services): Promise<Reply> {
-  const { instances, listeners, listings, stderr, commands } = services;
+  const { instances, listeners, parked, stderr, commands } = services;
   const { ticket, request } = call;
   if (request.method === RELEASE_METHOD) {
     listeners.endUpTo(ticket);
@@ -43,7 +45,8 @@ export async function dispatch(call: Call, services: Services): Promise<Reply> {
       // The handshake is the bridge's, and a second one would reset a session that other calls are using.
       return { error: { code: RPC_ERROR.methodNotFound, message: 'The bridge is stateless.' } };
     default:
-      if (ticket.holder === null) return forwardPage(call, instances, listings);
-      return instances.use(ticket, (instance) => forward(call, instance));
+      if (isParkedState(request.params.requestState)) return parked.resume(call);
+      if (ticket.holder === null) return forwardPage(call, instances, services.listings, parked);
+      return instances.use(ticket, (instance) => forward(call, instance, parked));
   }
 }

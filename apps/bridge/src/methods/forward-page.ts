@@ -1,4 +1,5 @@
 import type { Reply } from '@sluice/protocol';
+import type { ParkedCalls } from '../calls/parked-calls.ts';
 import type { Instance } from '../instances/instance.ts';
 import type { Instances } from '../instances/instances.ts';
 import type { Listings } from '../instances/listings.ts';
@@ -6,11 +7,17 @@ import type { Call } from './call.ts';
 import { forward } from './forward.ts';
 
 /** Forwards a request of the worker's, which may borrow another instance each time, except within one listing. */
-export async function forwardPage(call: Call, instances: Instances, listings: Listings): Promise<Reply> {
+export async function forwardPage(
+  call: Call,
+  instances: Instances,
+  listings: Listings,
+  parked: ParkedCalls,
+): Promise<Reply> {
   const { ticket, request } = call;
 
   async function readPage(instance: Instance, cursor?: unknown): Promise<Reply> {
-    const reply = await forward({ ...call, request: { ...request, params: { ...request.params, cursor } } }, instance);
+    const page = { ...call, request: { ...request, params: { ...request.params, cursor } } };
+    const reply = await forward(page, instance, parked);
     const nextCursor = reply.result?.nextCursor;
     if (typeof nextCursor !== 'string') return reply;
     return { result: { ...reply.result, nextCursor: listings.pin(instance, nextCursor) } };

@@ -1,36 +1,43 @@
 import { LIMITS } from '@sluice/contracts';
-import {
-  asObject,
-  forwardableMeta,
-  isRequestId,
-  type JsonObject,
-  MODERN_ENVELOPE,
-  MODERN_VERSION,
-  type Reply,
-  RPC_ERROR,
-} from '@sluice/protocol';
-import { BRIDGE_FAILURE } from '@sluice/upstream';
+import { asObject, isRequestId, MODERN_VERSION, type Reply, RPC_ERROR } from '@sluice/protocol';
+import { BRIDGE_FAILURE, NEEDS_TASK_META } from '@sluice/upstream';
+import { NOT_PARKED, type ParkedCalls } from '../calls/parked-calls.ts';
+import { runAsTask } from '../calls/run-as-task.ts';
+import { logLevelOf, type RunningCall } from '../calls/running-call.ts';
 import type { Instance } from '../instances/instance.ts';
 import type { Call } from './call.ts';
+import { forLegacyServer, forModernServer } from './next-hop.ts';
 
 /** Sends a request on, once, changing only what belongs to a hop. */
-export async function forward({ request, responder }: Call, instance: Instance): Promise<Reply> {
-  const { channel, protocolVersion } = await instance.ready;
-  const { progressToken } = asObject(request.params._meta);
+export async function forward(call: Call, instance: Instance, parked: ParkedCalls): Promise<Reply> {
+  const { method, params } = call.request;
+  const connection = await instance.ready;
+  const { peer } = connection.channel;
+  const modern = connection.protocolVersion === MODERN_VERSION;
+  const meta = asObject(params._meta);
 
-  const reply = await channel.peer.request(request.method, forNextHop(request.params, protocolVersion), {
-    cancellation: responder.cancellation,
-    // The caller keeps the real timeout. This one ends a call whose caller vanished without closing its connection.
-    timeoutMs: LIMITS.callCeilingMs,
-    onProgress: isRequestId(progressToken)
-      ? (progress) => responder.notify('notifications/progress', { ...progress, progressToken })
-      : undefined,
-  });
-  // Or a server could claim, in the bridge's name, that a call did not run.
-  return reply.error?.code === BRIDGE_FAILURE ? { error: { ...reply.error, code: RPC_ERROR.internal } } : reply;
+  // A legacy server gave no state, and would take the retry for a new call.
+  if (!modern && params.requestState !== undefined) return NOT_PARKED;
+  const logLevel = logLevelOf(call.request);
+  if (!modern && logLevel) await instance.logThreshold.lowerTo(logLevel, connection);
+
+  function send(running: RunningCall): Promise<Reply> {
+    const sent = modern ? forModernServer(params) : forLegacyServer(params);
+    if (!modern && method === 'tools/call' && meta[NEEDS_TASK_META] === true) return runAsTask(peer, sent, running);
+    return peer.request(method, sent, {
+      origin: running,
+      cancellation: running.cancellation,
+      // The caller keeps the real timeout. This one ends a call whose caller vanished without closing its connection.
+      timeoutMs: LIMITS.callCeilingMs,
+      onProgress: isRequestId(meta.progressToken) ? (progress) => running.progress(progress) : undefined,
+    });
+  }
+
+  const running = instance.switchboard.start(call, (started) => send(started).then(asTheServers));
+  return parked.follow(call, running, instance);
 }
 
-function forNextHop(params: JsonObject, protocolVersion: string): JsonObject {
-  const meta = { ...forwardableMeta(params._meta), ...(protocolVersion === MODERN_VERSION && MODERN_ENVELOPE) };
-  return { ...params, _meta: Object.keys(meta).length > 0 ? meta : undefined };
+/** Or a server could claim, in the bridge's name, that a call did not run. */
+export function asTheServers(reply: Reply): Reply {
+  return reply.error?.code === BRIDGE_FAILURE ? { error: { ...reply.error, code: RPC_ERROR.internal } } : reply;
 }

@@ -1,34 +1,64 @@
-import { asObject, META, type Reply } from '@sluice/protocol';
-import type { UpstreamFailure } from '@sluice/upstream';
+import { asArray, asObject, MODERN_VERSION, type Reply } from '@sluice/protocol';
 import type { Instance } from '../instances/instance.ts';
 import type { Instances } from '../instances/instances.ts';
 import type { Listeners } from '../instances/listeners.ts';
 import type { Call } from './call.ts';
+import { asTheServers } from './forward.ts';
+import { ListenStream } from './listen-stream.ts';
+import { forModernServer } from './next-hop.ts';
 
-/** Watching keeps no process alive. A remote server, though, can announce a change only on a session. */
+/** Only following a resource or a task keeps a process alive. A remote server, though, announces only on a session. */
 export function listen(call: Call, instances: Instances, listeners: Listeners): Promise<Reply> {
-  if (call.ticket.target.kind === 'command') return relayChanges(call, listeners);
-  return instances.watch(call.ticket, async (session) => {
+  const { ticket, request } = call;
+  const filter = asObject(request.params.notifications);
+  const uris = [...new Set(asArray(filter.resourceSubscriptions).filter((uri) => typeof uri === 'string'))];
+  const stream = new ListenStream(call, listeners);
+
+  if (ticket.holder !== null && (uris.length > 0 || asArray(filter.taskIds).length > 0)) {
+    return instances.use(ticket, async (instance) => {
+      const modern = (await instance.ready).protocolVersion === MODERN_VERSION;
+      return modern ? passThrough(call, stream, instance) : subscribe(uris, stream, instance);
+    });
+  }
+  if (ticket.target.kind === 'command' || !stream.wantsLists) return stream.serve({});
+  return instances.watch(ticket, async (session) => {
     await session.ready;
-    return relayChanges(call, listeners, session);
+    return stream.serve({}, session);
   });
 }
 
-async function relayChanges(call: Call, listeners: Listeners, session?: Instance): Promise<Reply> {
-  const { ticket, request, responder } = call;
-  const _meta = { [META.subscriptionId]: request.id };
-  const wanted = asObject(request.params.notifications).toolsListChanged === true;
-  const notifications = wanted ? { toolsListChanged: true } : {};
-  responder.notify('notifications/subscriptions/acknowledged', { notifications, _meta });
+async function subscribe(uris: readonly string[], stream: ListenStream, instance: Instance): Promise<Reply> {
+  const { peer } = (await instance.ready).channel;
+  const subscriber = stream.notify.bind(stream, 'notifications/resources/updated');
+  try {
+    const taken = await Promise.all(uris.map((uri) => instance.subscriptions.add(peer, uri, subscriber)));
+    return await stream.serve({ resourceSubscriptions: uris.filter((_, index) => taken[index]) }, instance);
+  } finally {
+    for (const uri of uris) instance.subscriptions.remove(peer, uri, subscriber);
+  }
+}
 
-  let remove: (() => void) | undefined;
-  const failure = await new Promise<UpstreamFailure | void>((end) => {
-    const onChange = () => wanted && responder.notify('notifications/tools/list_changed', { _meta });
-    remove = listeners.add({ ticket, onChange, end });
-    responder.cancellation.onCancel(end);
-    void session?.retirement.then(end);
-  });
-  remove?.();
-  if (failure) throw failure;
-  return { result: { resultType: 'complete', _meta } };
+async function passThrough({ request }: Call, stream: ListenStream, instance: Instance): Promise<Reply> {
+  const { peer } = (await instance.ready).channel;
+  const { resourceSubscriptions, taskIds } = asObject(request.params.notifications);
+  const params = forModernServer({ ...request.params, notifications: { resourceSubscriptions, taskIds } });
+  const cancellation = stream.ended;
+  let served: Promise<Reply> | undefined;
+
+  const reply = await peer
+    .request('subscriptions/listen', params, {
+      cancellation,
+      onNotification({ method, params: heard }) {
+        if (method !== 'notifications/subscriptions/acknowledged') stream.notify(method, heard);
+        else (served ??= stream.serve(asObject(heard.notifications), instance)).catch(() => {});
+      },
+    })
+    .catch((error: unknown) => {
+      if (served && cancellation.cancelled) return served;
+      // Before the acknowledgment it may yet be tried on a new process.
+      if (served) stream.end();
+      throw error;
+    });
+  stream.end();
+  return reply.error ? asTheServers(reply) : (served ?? reply);
 }

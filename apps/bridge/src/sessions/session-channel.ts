@@ -39,11 +39,11 @@ export class SessionChannel implements Channel {
     private readonly options: OpenOptions,
   ) {
     this.request = requestTo(target, egress);
-    this.peer = new Peer((body, request) => this.send(body, request), options.onNotification);
+    this.peer = new Peer((body, request) => this.send(body, request), options.listener);
   }
 
   async handshake(): Promise<Greeting> {
-    const greeting = await initialize(this.peer);
+    const greeting = await initialize(this.peer, this.options.capabilities);
     this.initialized = true;
     this.addHeader('mcp-protocol-version', greeting.protocolVersion);
     await confirmInitialized(this.peer);
@@ -78,7 +78,7 @@ export class SessionChannel implements Channel {
     const { status, headers, reply } = await postRequest(postOf(this.request, body), {
       id,
       cancellation: abandoned,
-      onMessage: (message) => this.peer.receive(message),
+      onMessage: (message) => this.peer.receive(message, id),
     });
     if (status >= 400) {
       const refusal = failureOfStatus(status, reply.error?.message);

@@ -26,14 +26,18 @@ export class SseChannel implements Channel {
   private readonly stream = new Cancellation();
   private request: Omit<HttpRequest, 'method'>;
 
-  constructor(target: UrlTarget, egress: Egress, { onNotification }: OpenOptions) {
+  constructor(
+    target: UrlTarget,
+    egress: Egress,
+    private readonly options: OpenOptions,
+  ) {
     this.request = requestTo(target, egress);
-    this.peer = new Peer((body, request) => this.send(body, request), onNotification);
+    this.peer = new Peer((body, request) => this.send(body, request), options.listener);
   }
 
   async handshake(): Promise<Greeting> {
     this.request = { ...this.request, url: await this.openStream() };
-    const greeting = await initialize(this.peer);
+    const greeting = await initialize(this.peer, this.options.capabilities);
     await confirmInitialized(this.peer);
     return greeting;
   }

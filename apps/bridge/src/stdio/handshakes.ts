@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { asObject, asString, MODERN_ENVELOPE, MODERN_VERSION } from '@sluice/protocol';
+import { asObject, asString, type ClientCapabilities, MODERN_ENVELOPE, MODERN_VERSION } from '@sluice/protocol';
 import { UpstreamFailure } from '@sluice/upstream';
 import type { Greeting } from '../channels/channel.ts';
 import { confirmInitialized, initialize } from '../channels/initialize.ts';
@@ -14,8 +14,8 @@ const PATIENCE_MS = 1000;
  */
 export class LateDiscovery extends Error {}
 
-export async function legacyHandshake(peer: Peer): Promise<Greeting> {
-  const greeting = await initialize(peer);
+export async function legacyHandshake(peer: Peer, capabilities: ClientCapabilities): Promise<Greeting> {
+  const greeting = await initialize(peer, capabilities);
   await confirmInitialized(peer);
   return greeting;
 }
@@ -30,12 +30,12 @@ export async function modernHandshake(peer: Peer): Promise<Greeting> {
 }
 
 /** For a server of unknown era. Silence may mean a legacy server or a slow start, so both questions stay open. */
-export async function probingHandshake(peer: Peer): Promise<Greeting> {
+export async function probingHandshake(peer: Peer, capabilities: ClientCapabilities): Promise<Greeting> {
   const probe = modernHandshake(peer).catch(() => undefined);
   const prompt = await Promise.race([probe, sleep(PATIENCE_MS, undefined, { ref: false })]);
   if (prompt) return prompt;
 
-  const legacy = legacyHandshake(peer);
+  const legacy = legacyHandshake(peer, capabilities);
   // A modern server may refuse `initialize` just before it answers the probe.
   const afterRefusal = () => Promise.race([probe, sleep(PATIENCE_MS, undefined, { ref: false })]);
   if (await Promise.race([probe, legacy.then(() => undefined, afterRefusal)])) throw new LateDiscovery();

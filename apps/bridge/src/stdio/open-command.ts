@@ -4,6 +4,7 @@ import type { CommandTarget } from '@sluice/upstream';
 import type { Connection } from '../channels/channel.ts';
 import { establish } from '../channels/establish.ts';
 import type { Peer } from '../channels/peer.ts';
+import { LIST_CHANGES } from '../instances/list-changes.ts';
 import { LateDiscovery, legacyHandshake, modernHandshake, probingHandshake } from './handshakes.ts';
 import { spawnCommand } from './spawn-command.ts';
 import { type CommandOptions, StdioChannel } from './stdio-channel.ts';
@@ -23,7 +24,7 @@ export async function openCommand(
   const channel = new StdioChannel(await spawnCommand(target), target, options);
   try {
     const handshake = known ? HANDSHAKES[known] : probingHandshake;
-    const connection = await establish(channel, options.signal, () => handshake(channel.peer));
+    const connection = await establish(channel, options.signal, () => handshake(channel.peer, options.capabilities));
     const era = known ?? (connection.protocolVersion === MODERN_VERSION ? 'modern' : 'legacy');
     if (era === 'modern') void listenWhileRunning(channel.peer);
     return { connection, era };
@@ -37,7 +38,8 @@ export async function openCommand(
 
 // A modern server announces changes only to a subscriber. One that refuses the subscription is not asked again.
 async function listenWhileRunning(peer: Peer): Promise<void> {
-  const params = { notifications: { toolsListChanged: true }, _meta: MODERN_ENVELOPE };
+  const notifications = Object.fromEntries(Object.values(LIST_CHANGES).map((field) => [field, true]));
+  const params = { notifications, _meta: MODERN_ENVELOPE };
   while ((await peer.request('subscriptions/listen', params).catch(() => undefined))?.result) {
     await sleep(LISTEN_AGAIN_MS, undefined, { ref: false });
   }

@@ -37,9 +37,9 @@ export class StdioChannel implements Channel {
   constructor(
     private readonly child: ChildProcessWithoutNullStreams,
     private readonly target: CommandTarget,
-    { onNotification, onStderr }: CommandOptions,
+    { listener, onStderr }: CommandOptions,
   ) {
-    this.peer = new Peer((body, request) => this.write(body, request), onNotification);
+    this.peer = new Peer((body, request) => this.write(body, request), listener);
     this.stderrTail = followStderr(child.stderr, target, onStderr);
 
     const lines = new LineReader(LIMITS.resultBytes, {

@@ -1,4 +1,4 @@
-import { MODERN_VERSION, type RpcMessage } from '@sluice/protocol';
+import { type ClientCapabilities, MODERN_VERSION, type RpcMessage } from '@sluice/protocol';
 import { type Cancellation, exchange, readEventStream, readMessages, type Route } from '@sluice/upstream';
 
 export interface ChangeObserver {
@@ -10,6 +10,7 @@ export interface ChangeObserver {
 /** Follows a server's announcements until the stream ends. False if the server turns out to offer none. */
 export async function followChanges(
   route: Route,
+  capabilities: ClientCapabilities,
   cancellation: Cancellation,
   observer: ChangeObserver,
 ): Promise<boolean> {
@@ -21,7 +22,11 @@ export async function followChanges(
 
   if (route.protocolVersion === MODERN_VERSION) {
     const params = { notifications: { toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true } };
-    const { reply } = await exchange(route, 'subscriptions/listen', params, { cancellation, onNotification: receive });
+    const { reply } = await exchange(route, 'subscriptions/listen', params, {
+      capabilities,
+      cancellation,
+      onNotification: receive,
+    });
     return !reply.error;
   }
 

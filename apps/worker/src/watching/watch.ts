@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ClientCapabilities } from '@sluice/protocol';
 import { Cancellation, type Route, UpstreamFailure } from '@sluice/upstream';
 import { followChanges } from './follow-changes.ts';
 
@@ -14,6 +15,8 @@ export class Watch {
 
   constructor(
     readonly route: Route,
+    /** Those of a listing, which can then borrow this stream's session on the bridge. */
+    private readonly capabilities: ClientCapabilities,
     private readonly onHint: () => void,
   ) {
     void this.run();
@@ -43,7 +46,7 @@ export class Watch {
 
   private async follow(): Promise<boolean> {
     let openedMs: number | undefined;
-    const offered = await followChanges(this.route, this.cancellation, {
+    const offered = await followChanges(this.route, this.capabilities, this.cancellation, {
       // Whatever changed while nobody listened is found by listing once more.
       onOpen: () => {
         openedMs ??= performance.now();

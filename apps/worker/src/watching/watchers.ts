@@ -1,6 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { LIMITS } from '@sluice/contracts';
 import { Database, type ServerRef } from '@sluice/database';
+import { ALL_CAPABILITIES, capabilitiesToward } from '@sluice/protocol';
 import { Logger, Ticker } from '@sluice/runtime';
 import { Keyring } from '@sluice/secrets';
 import { IndexRequests, Router } from '@sluice/tenancy';
@@ -58,7 +59,8 @@ export class Watchers implements OnApplicationBootstrap, OnModuleDestroy {
   private async watch(ref: ServerRef, reach: string): Promise<void> {
     const found = await this.database.readTenant(ref.tenantId, (tx) => loadServer(tx, this.keyring, ref));
     if (!found) return;
-    const watch = new Watch(this.router.routeTo(found.server, null), () => this.requests.hint(ref));
+    const capabilities = capabilitiesToward(found.server.options, ALL_CAPABILITIES);
+    const watch = new Watch(this.router.routeTo(found.server, null), capabilities, () => this.requests.hint(ref));
     this.watches.set(ref.serverId, { reach, watch });
   }
 }

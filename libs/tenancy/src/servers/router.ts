@@ -21,6 +21,7 @@ export class Router {
       revision: server.targetRevision,
       target,
       holder: principalId && server.options.shareable ? 'shared' : principalId,
+      shareable: server.options.shareable,
     });
   }
 }

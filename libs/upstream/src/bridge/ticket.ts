@@ -15,6 +15,8 @@ export interface Ticket {
   readonly target: Target;
   /** Whose process or session to use: a principal's id, or `shared`. Null is the worker, which borrows anyone's. */
   readonly holder: string | null;
+  /** So that the worker lists such a server as its one shared process or session has it. */
+  readonly shareable?: boolean;
   readonly egress: EgressPolicy;
 }
 

@@ -1,0 +1,29 @@
+import {
+  asObject,
+  type ClientCapabilities,
+  EXTENSION,
+  META,
+  readCapabilities,
+  type RpcRequest,
+  UI_CAPABILITY,
+} from '@sluice/protocol';
+import type { Ticket } from '@sluice/upstream';
+
+/** What chooses an instance. A legacy server learns its client's capabilities once, and may list its tools by them. */
+export interface Claim extends Ticket {
+  /** What `initialize` declares. */
+  readonly capabilities: ClientCapabilities;
+}
+
+const UI = { [EXTENSION.ui]: UI_CAPABILITY };
+
+export function claimOf(ticket: Ticket, request: RpcRequest): Claim {
+  // One set for everyone, and no way of asking, since a question could reach the wrong person.
+  if (isShared(ticket)) return { ...ticket, capabilities: { extensions: UI } };
+  const { extensions, ...asking } = readCapabilities(asObject(request.params._meta)[META.clientCapabilities]);
+  return { ...ticket, capabilities: { ...asking, extensions: extensions?.[EXTENSION.ui] && UI } };
+}
+
+export function isShared({ holder, shareable }: Ticket): boolean {
+  return holder === 'shared' || shareable === true;
+}
