@@ -1,0 +1,15 @@
+import type { Stack } from '@sluice/testing';
+import { startFixture } from './fixture/fixture.ts';
+import { startKeyProxy } from './key-proxy.ts';
+
+/** Puts Sluice in front of the fixture, under the fixture's own names, and returns the URL for the suite. */
+export async function startServerLeg(stack: Stack): Promise<string> {
+  const fixture = stack.own(await startFixture());
+  const tenant = await stack.tenant();
+  const server = await tenant.addServer('fixture', { url: fixture.url, sampling: true, roots: true });
+  if (server.status !== 'ready') throw new Error(`The fixture was not indexed: ${JSON.stringify(server)}`);
+
+  await tenant.admin.put('endpoints/plain', { tools: ['*'], prefix: false, collapse: 'never' });
+  const agent = await tenant.agent({ grants: [{ tools: ['*'] }], resources: ['*'], prompts: ['*'] });
+  return stack.own(await startKeyProxy(`${tenant.mcpUrl}/plain`, agent.key)).url;
+}

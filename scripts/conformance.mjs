@@ -1,0 +1,15 @@
+// Bundles conformance/main.ts as the product is bundled, and runs it.
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build } from 'rolldown';
+import product from '../rolldown.config.mjs';
+
+// Three folders deep, like libs/testing/src, whose code finds the checkout by a relative path.
+const dir = join(product.cwd, 'node_modules/.cache/sluice-conformance');
+
+await build({
+  ...product,
+  input: { main: 'conformance/main.ts', 'loopback-only': 'conformance/loopback-only.ts' },
+  output: { ...product.output, dir },
+});
+await import(pathToFileURL(join(dir, 'main.js')).href);
