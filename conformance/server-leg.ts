@@ -10,6 +10,8 @@ export async function startServerLeg(stack: Stack): Promise<string> {
   if (server.status !== 'ready') throw new Error(`The fixture was not indexed: ${JSON.stringify(server)}`);
 
   await tenant.admin.put('endpoints/plain', { tools: ['*'], prefix: false, collapse: 'never' });
-  const agent = await tenant.agent({ grants: [{ tools: ['*'] }], resources: ['*'], prompts: ['*'] });
+  // A wildcard leaves out destructive tools unless it names that effect, and a scenario calls `confirm_delete`.
+  const grants = [{ tools: ['*'], effects: ['read', 'write', 'destructive'] }];
+  const agent = await tenant.agent({ grants, resources: ['*'], prompts: ['*'] });
   return stack.own(await startKeyProxy(`${tenant.mcpUrl}/plain`, agent.key)).url;
 }
