@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
-import type { RpcNotification } from '@sluice/protocol';
+import { asObject, type RpcNotification } from '@sluice/protocol';
 import { type Target, UPSTREAM_META } from '@sluice/upstream';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { fixture, node, testBridge } from './test-bridge.ts';
@@ -45,6 +45,24 @@ describe('the reference server', () => {
     const options = { progress: true, onNotification: (each: RpcNotification) => heard.push(each) };
     await ada.call('trigger-long-running-operation', { duration: 0.1, steps: 2 }, options);
     expect(heard[0]).toMatchObject({ method: 'notifications/progress', params: { progress: 1, total: 2 } });
+  });
+});
+
+describe('questions on a session', () => {
+  it('each go to the call on whose stream they came', async () => {
+    const [bridge, target] = await Promise.all([testBridge(), everythingOver('streamableHttp', '/mcp')]);
+    const ada = bridge.client(target, {}, { sampling: {} });
+    const name = 'trigger-sampling-request';
+    const prompts = ['first', 'second', 'third'];
+
+    const sample = async (prompt: string) => {
+      const { inputRequests, requestState } = await ada.call(name, { prompt });
+      expect(JSON.stringify(inputRequests)).toContain(prompt);
+      const answer = { role: 'assistant', model: 'test', content: { type: 'text', text: prompt } };
+      const inputResponses = { [Object.keys(asObject(inputRequests))[0]!]: answer };
+      return JSON.stringify(await ada.request('tools/call', { name, requestState, inputResponses }));
+    };
+    expect(await Promise.all(prompts.map(sample))).toEqual(prompts.map((prompt) => expect.stringContaining(prompt)));
   });
 });
 

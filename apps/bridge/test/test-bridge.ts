@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { EgressPolicy } from '@sluice/egress';
-import type { JsonObject, RpcNotification } from '@sluice/protocol';
+import type { ClientCapabilities, JsonObject, RpcNotification } from '@sluice/protocol';
 import { SecretKey } from '@sluice/secrets';
 import {
   Bridges,
@@ -50,14 +50,17 @@ export async function testBridge(options: Partial<BridgeOptions> & { egress?: Eg
     await bridges.close();
   });
 
-  const client = (target: Target, ticket: Partial<Ticket> = {}) =>
-    clientOf(bridges.routeTo({ tenantId: 'acme', serverId: 'one', revision: 1, holder: 'ada', target, ...ticket }));
+  const client = (target: Target, ticket: Partial<Ticket> = {}, capabilities?: ClientCapabilities) =>
+    clientOf(
+      bridges.routeTo({ tenantId: 'acme', serverId: 'one', revision: 1, holder: 'ada', target, ...ticket }),
+      capabilities,
+    );
   return { ...bridge, logged, client };
 }
 
-function clientOf(route: Route) {
+function clientOf(route: Route, capabilities: ClientCapabilities | undefined) {
   async function request(method: string, params: JsonObject = {}, options: ExchangeOptions = {}) {
-    const { reply } = await exchange(route, method, params, options);
+    const { reply } = await exchange(route, method, params, { capabilities, ...options });
     if (reply.error) throw Object.assign(new Error(reply.error.message), reply.error);
     return reply.result;
   }
@@ -82,6 +85,7 @@ function clientOf(route: Route) {
     route,
     request,
     call,
+    open,
     pid: async () => (await call('pid')).pid as number,
     hold: () => open('tools/call', { name: 'hold' }),
     listen: () => open('subscriptions/listen', { notifications: { toolsListChanged: true } }),
