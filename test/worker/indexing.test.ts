@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { ALL_CAPABILITIES, META, parseJson } from '@sluice/protocol';
+import { parseJson } from '@sluice/protocol';
 import { BACKENDS, codeOf, ERAS, tool, until } from '@sluice/testing';
 import { describe, expect, it } from 'vitest';
 import { useStackOn } from '../use-stack.ts';
@@ -88,13 +88,11 @@ describe.each(BACKENDS)('on %s', (backend) => {
       const [, agent] = await Promise.all([tenant.addServer('up', GROWING), tenant.agent()]);
       const exact = '{"order":9007199254740993}';
 
-      // The worker can list a caller's process only if that was declared the fullest capabilities.
-      const _meta = { [META.clientCapabilities]: ALL_CAPABILITIES };
-      const grow = (args = {}) => agent.request('tools/call', { name: 'up__grow', arguments: args, _meta });
-
-      expect((await grow(parseJson(exact))).text).toContain(exact);
+      expect((await agent.request('tools/call', { name: 'up__grow', arguments: parseJson(exact) })).text).toContain(
+        exact,
+      );
       await expectList(agent, 'grow', 'grown_1');
-      await grow();
+      await agent.call('up__grow');
       await expectList(agent, 'grow', 'grown_1', 'grown_2');
     });
 

@@ -52,7 +52,7 @@ export const RPC_ERROR = {
 export function subjectOf(method: string, params: JsonObject): string | undefined {
   if (method === 'tools/call' || method === 'prompts/get') return asString(params.name);
   if (method === 'resources/read') return asString(params.uri);
-  return method.startsWith('tasks/') ? asString(params.taskId) : undefined;
+  return /^tasks\/(get|update|cancel)$/.test(method) ? asString(params.taskId) : undefined;
 }
 
 export function isRequestId(value: unknown): value is RequestId {

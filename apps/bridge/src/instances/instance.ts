@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { JsonObject, RpcNotification } from '@sluice/protocol';
+import { asObject, type JsonObject, MODERN_VERSION, type RpcNotification } from '@sluice/protocol';
 import { UpstreamFailure } from '@sluice/upstream';
 import { Switchboard } from '../calls/switchboard.ts';
 import type { Connection } from '../channels/channel.ts';
@@ -12,6 +12,7 @@ import { Subscriptions } from './subscriptions.ts';
 
 /** Long enough for `npx` or `uvx` to download a server. */
 const START_TIMEOUT_MS = 120_000;
+const SETTLE_MS = 1000;
 
 /** A process that has run this long is no part of a crash loop. */
 const HEALTHY_AFTER_MS = 30_000;
@@ -41,6 +42,8 @@ export class Instance {
   readonly subscriptions = new Subscriptions();
   readonly logThreshold = new LogThreshold();
   retired = false;
+  /** It changed its tools while in use, so no other process or session can show what they are now. */
+  hasOwnTools = false;
   lastUsedMs = performance.now();
   /** When it started or last announced a change. The highest has the newest list. */
   freshnessMs = 0;
@@ -50,6 +53,7 @@ export class Instance {
   private announceRetirement!: (failure?: UpstreamFailure) => void;
   private stopping: Promise<void> | undefined;
   private healthyFromMs = Infinity;
+  private settled = false;
   private holds = 0;
   private loans = 0;
 
@@ -129,6 +133,7 @@ export class Instance {
       this.freshnessMs = performance.now();
       this.healthyFromMs = this.freshnessMs + HEALTHY_AFTER_MS;
       void connection.channel.peer.lost.then((failure) => this.lose(failure));
+      this.settle(connection);
       this.options.onStarted();
       return connection;
     } catch (error) {
@@ -141,12 +146,22 @@ export class Instance {
     }
   }
 
+  /** Servers that fit their tools to a client's capabilities announce that on starting, and so before they answer a ping. */
+  private settle({ channel, capabilities, protocolVersion }: Connection): void {
+    if (this.ticket.holder === null || protocolVersion === MODERN_VERSION || !asObject(capabilities.tools).listChanged)
+      return;
+    const settled = () => (this.settled = true);
+    channel.peer.request('ping', {}, { timeoutMs: SETTLE_MS }).then(settled, settled);
+  }
+
   private hear({ method, params }: RpcNotification, origin: object | undefined): void {
     if (method === 'notifications/message') this.switchboard.log(params, origin);
     else if (method === 'notifications/cancelled') this.switchboard.withdraw(params.requestId);
     else if (method === 'notifications/resources/updated') this.subscriptions.announce(params);
     else if (isListChange(method)) {
       this.freshnessMs = performance.now();
+      // After the handlers of an answer that was read just before it.
+      queueMicrotask(() => (this.hasOwnTools ||= this.settled && method === 'notifications/tools/list_changed'));
       this.options.onListChanged(method);
     }
   }

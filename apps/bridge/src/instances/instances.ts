@@ -88,7 +88,12 @@ export class Instances {
     const modern = this.options.opener.isModern(ticket);
     const usable = this.ofServer(ticket)
       .filter((each) => !each.retired && each.ticket.revision === ticket.revision)
-      .filter((each) => modern || isDeepStrictEqual(each.ticket.capabilities, ticket.capabilities));
+      .filter(
+        (each) =>
+          modern ||
+          (ticket.holder === null && each.hasOwnTools) ||
+          isDeepStrictEqual(each.ticket.capabilities, ticket.capabilities),
+      );
     if (ticket.holder === null) return usable.toSorted((a, b) => b.freshnessMs - a.freshnessMs)[0];
     return usable.find((instance) => !instance.watching && instance.ticket.holder === ticket.holder);
   }
