@@ -7,7 +7,8 @@ import { useStack } from '../use-stack.ts';
 import { problemOf } from './problem.ts';
 
 /** Open to anyone, or guarded by the gateway. A route that is neither here nor declared fails the walk. */
-const OUTSIDE_REST = /^\/(healthz|readyz|openapi\.json|docs(\/.*)?|mcp\/.*|sign-in|(assets|t|operator)\/\*|)$/;
+const OUTSIDE_REST =
+  /^\/(healthz|readyz|openapi\.json|docs(\/.*)?|mcp\/.*|sign-in|(assets|t|operator|consent)\/\*|oauth\/.*|\.well-known\/.*|)$/;
 const OPEN_TO_ANYONE = ['GET /v1/session', 'POST /v1/session', 'DELETE /v1/session'];
 
 const stack = useStack({ env: { NODE_OPTIONS: `--import=${new URL('print-routes.mjs', import.meta.url).href}` } });

@@ -6,6 +6,7 @@ import { AuthModule } from './auth/auth.module.ts';
 import { ProblemFilter } from './http/problem.filter.ts';
 import { StoredInterceptor } from './http/stored.interceptor.ts';
 import { validationPipe } from './http/validation.pipe.ts';
+import { OauthModule } from './oauth/oauth.module.ts';
 import { PlaygroundModule } from './playground/playground.module.ts';
 import { ServersModule } from './servers/servers.module.ts';
 import { SinksModule } from './sinks/sinks.module.ts';
@@ -15,6 +16,7 @@ import { ToolsModule } from './tools/tools.module.ts';
 @Module({
   imports: [
     AuthModule,
+    OauthModule,
     TenantsModule,
     ServersModule,
     ToolsModule,

@@ -5,6 +5,8 @@ export interface Refusal {
   readonly code: RefusalCode;
   /** For the model: what was refused, and what to try. */
   readonly text: string;
+  /** With `scope.insufficient`: one that would do. */
+  readonly scope?: string;
   /** The tool that was meant, where that is known. */
   readonly about?: Pick<CatalogTool, 'server' | 'tool'> & Partial<Pick<CatalogTool, 'definition' | 'variantOf'>>;
 }

@@ -10,6 +10,7 @@ export type RefusalCode =
   | 'list.stale'
   | 'arguments.invalid'
   | 'policy.denied'
+  | 'scope.insufficient'
   | 'quota.exceeded'
   | 'upstream.unavailable'
   | 'upstream.timeout'
@@ -23,6 +24,7 @@ export const PROBLEM_STATUS = {
   'auth.invalid': 401,
   'permission.denied': 403,
   'permission.escalation': 403,
+  'scope.insufficient': 403,
   'commands.disabled': 403,
   'origin.denied': 403,
   'tenant.suspended': 403,

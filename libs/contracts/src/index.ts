@@ -15,3 +15,4 @@ export * from './sinks.ts';
 export * from './usage.ts';
 export * from './sessions.ts';
 export * from './previews.ts';
+export * from './oauth.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Limits, Ranker } from './access.ts';
-import { Name, text, Timestamp } from './fields.ts';
+import { Name, ScopeName, text, Timestamp } from './fields.ts';
 
 export const TenantSpec = z.strictObject({ name: Name, title: text(200).optional() });
 export type TenantSpec = z.infer<typeof TenantSpec>;
@@ -44,6 +44,19 @@ export const TenantSettings = z.strictObject({
   collapseAboveTools: z.int().min(0).max(1_000_000).default(30),
   collapseAboveTokens: z.int().min(0).max(1_000_000_000).default(10_000).describe('5% of a 200,000-token context.'),
   ranker: Ranker.default('default'),
+  initialScopes: z
+    .array(ScopeName)
+    .max(50)
+    .default(['mcp:read'])
+    .describe('What OAuth clients are told to ask for first.'),
+  dynamicRegistration: z.boolean().default(true),
+  accessTokenSeconds: z.int().min(1).max(86_400).default(3600),
+  refreshGraceSeconds: z
+    .int()
+    .min(0)
+    .max(600)
+    .default(60)
+    .describe('How long a refresh token still works after it was used.'),
   retentionDays: z.int().min(1).max(36_500).nullable().default(null).describe('Null keeps audit records for ever.'),
   capturePayloads: z.boolean().default(false).describe("Keep calls' arguments and results, encrypted, beside the log."),
   payloadRetentionDays: z.int().min(1).max(36_500).default(30),

@@ -1,7 +1,7 @@
 import type { CatalogTool } from '@sluice/catalog';
 import { clipTokens, countTokens } from '@sluice/ledger';
 import type { JsonObject } from '@sluice/protocol';
-import { type Detail, rowOf } from './search-rows.ts';
+import { type Detail, type Row, rowOf } from './search-rows.ts';
 import type { SearchResult } from './search/index.ts';
 
 export type { Detail };
@@ -15,13 +15,18 @@ const MOST_UNMATCHED = 8;
 const WORD_TOKENS = 8;
 const SERVERS_TOKENS = 150;
 
+function withScope(row: Row, scope: string | undefined): Row {
+  return scope === undefined ? row : { fields: { ...row.fields, scope }, line: `[needs ${scope}] ${row.line}` };
+}
+
 /** What a model is shown of a search. An empty one says why, since a model that isn't told goes on guessing. */
 export function searchAnswer(
   result: SearchResult<CatalogTool>,
   detail: Detail,
   connected: readonly string[],
+  scopeNeededBy: (tool: CatalogTool) => string | undefined = () => undefined,
 ): SearchAnswer {
-  const rows = result.hits.map(({ tool }) => rowOf(tool, detail));
+  const rows = result.hits.map(({ tool }) => withScope(rowOf(tool, detail), scopeNeededBy(tool)));
   if (rows.length > 0) {
     return { text: rows.map(({ line }) => line).join('\n'), structured: { tools: rows.map(({ fields }) => fields) } };
   }

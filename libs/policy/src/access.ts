@@ -6,6 +6,8 @@ import type { OfferField, OfferRef, RoleRule, ScopeRule } from './rules.ts';
 export interface Access {
   readonly roles: readonly RoleRule[];
   readonly scopes: readonly ScopeRule[] | undefined;
+  /** For an OAuth token: the scopes that its client could step up to. */
+  readonly obtainable?: readonly ScopeRule[];
 }
 
 const DEFAULT_LIMITS = { callsPerMinute: 6000, tokensPerHour: 20_000_000, maxResultTokens: 25_000 };

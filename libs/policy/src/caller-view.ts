@@ -33,6 +33,8 @@ export class CallerView {
   readonly tools: readonly CatalogTool[];
   /** How many of them each server has. */
   readonly toolCounts = new Map<string, number>();
+  /** For a token that can step up: the tools that only its scopes keep from it, by name, each with a scope that has it. */
+  readonly beyondScope = new Map<string, { tool: CatalogTool; scope: string }>();
   private readonly byName: ReadonlyMap<string, CatalogTool>;
   #offers: OfferView | undefined;
   private removedByName: ReadonlyMap<string, RemovedTool> | undefined;
@@ -42,9 +44,35 @@ export class CallerView {
     readonly access: Access,
     readonly endpoint: EndpointRule | undefined,
   ) {
-    this.tools = toolsAt(catalog, endpoint).filter((tool) => isUsableAt(access, endpoint, tool));
+    const all = toolsAt(catalog, endpoint);
+    this.tools = all.filter((tool) => isUsableAt(access, endpoint, tool));
     this.byName = new Map(this.tools.map((tool) => [tool.name, tool]));
     for (const { server } of this.tools) this.toolCounts.set(server, (this.toolCounts.get(server) ?? 0) + 1);
+
+    // A client is asked for no more than it needs: the scope that has the fewest tools, and gives the fewest permissions.
+    const wider = (access.obtainable ?? [])
+      .map((scope) => ({
+        scope,
+        tools: all.filter((tool) => isUsableAt({ roles: access.roles, scopes: [scope] }, endpoint, tool)),
+      }))
+      .toSorted(
+        (a, b) =>
+          (a.scope.spec.permissions?.length ?? 0) - (b.scope.spec.permissions?.length ?? 0) ||
+          a.tools.length - b.tools.length ||
+          compareText(a.scope.name, b.scope.name),
+      );
+    for (const { scope, tools } of wider) {
+      for (const tool of tools)
+        if (!this.byName.has(tool.name) && !this.beyondScope.has(tool.name))
+          this.beyondScope.set(tool.name, { tool, scope: scope.name });
+    }
+  }
+
+  /** What a search looks through. */
+  get findable(): readonly CatalogTool[] {
+    return this.beyondScope.size === 0
+      ? this.tools
+      : [...this.tools, ...[...this.beyondScope.values()].map(({ tool }) => tool)];
   }
 
   get offers(): OfferView {

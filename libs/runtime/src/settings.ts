@@ -8,7 +8,3 @@ export abstract class Settings {
   abstract readonly commands: boolean;
   abstract readonly reindexMs: number;
 }
-
-export function mcpUrl({ publicUrl }: Settings, tenant: string, endpoint?: string): string {
-  return [publicUrl, 'mcp', tenant, endpoint].filter(Boolean).join('/');
-}

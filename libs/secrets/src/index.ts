@@ -2,3 +2,4 @@ export * from './key-secret.ts';
 export * from './keyring.ts';
 export * from './mask-secrets.ts';
 export * from './secret-key.ts';
+export * from './signing-key.ts';

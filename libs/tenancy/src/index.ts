@@ -11,3 +11,5 @@ export * from './snapshots/snapshots.ts';
 export * from './tenant-writer.ts';
 export * from './servers/load-tools.ts';
 export * from './access/passes.ts';
+export * from './access/access-tokens.ts';
+export * from './access/bearers.ts';

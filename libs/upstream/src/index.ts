@@ -13,3 +13,4 @@ export * from './route.ts';
 export * from './target.ts';
 export * from './upstream-failure.ts';
 export * from './http/fetch-text.ts';
+export * from './http/guarded-fetch.ts';

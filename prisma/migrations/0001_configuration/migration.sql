@@ -135,6 +135,11 @@ CREATE TABLE keys (
   tenant_id    uuid NOT NULL,
   id           uuid NOT NULL,
   principal_id uuid NOT NULL,
+  kind         text NOT NULL DEFAULT 'key',
+  -- For a grant: the OAuth client that has it, and the key that its person was signed in with.
+  client_id    text,
+  parent_id    uuid,
+  revoked_tokens jsonb NOT NULL DEFAULT '{}',
   hash         text NOT NULL,
   label        text,
   scoped       boolean NOT NULL,
@@ -146,8 +151,11 @@ CREATE TABLE keys (
   last_used_at timestamptz(3),
   PRIMARY KEY (tenant_id, id),
   UNIQUE (tenant_id, hash),
+  FOREIGN KEY (tenant_id, parent_id) REFERENCES keys ON DELETE CASCADE,
   FOREIGN KEY (tenant_id, principal_id) REFERENCES principals ON DELETE CASCADE
 );
+
+CREATE INDEX ON keys (tenant_id, parent_id);
 
 CREATE INDEX ON keys (tenant_id, principal_id);
 

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
+import { Attempts } from './attempts.ts';
 import { Authenticator } from './authenticator.ts';
 import { PermissionGuard } from './permission.guard.ts';
 import { SessionStore } from './session-store.ts';
@@ -8,7 +9,13 @@ import { SessionsService } from './sessions.service.ts';
 
 @Module({
   controllers: [SessionsController],
-  providers: [Authenticator, SessionStore, SessionsService, { provide: APP_GUARD, useClass: PermissionGuard }],
-  exports: [Authenticator, SessionStore],
+  providers: [
+    Attempts,
+    Authenticator,
+    SessionStore,
+    SessionsService,
+    { provide: APP_GUARD, useClass: PermissionGuard },
+  ],
+  exports: [Attempts, Authenticator, SessionStore],
 })
 export class AuthModule {}

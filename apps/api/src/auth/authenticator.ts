@@ -89,14 +89,14 @@ async function findKey(
 ): Promise<{ tenant: TenantRow; credential: Credential } | undefined> {
   const { tenantId } = claim;
   const key = await tx.key.findFirst({
-    where: 'hash' in claim ? claim : { tenantId, id: claim.keyId },
+    where: 'hash' in claim ? { ...claim, kind: 'key' } : { tenantId, id: claim.keyId },
     include: { principal: true },
   });
   const tenant = key?.principal && (await tx.tenant.findUnique({ where: { id: tenantId } }));
   if (!key || !tenant || key.endpoint !== null) return undefined;
 
   const rules = await loadAccessRules(tx, tenantId, { roles: key.principal.roles, scopes: key.scopes });
-  const credential = readCredential(key, key.principal, rules);
+  const credential = readCredential(key, rules);
   if (!isUsable(credential, Date.now())) return undefined;
   if (Date.now() - (key.lastUsedAt?.getTime() ?? 0) > LAST_USE_PRECISION_MS) {
     await tx.key.updateMany({ where: { tenantId, id: key.id }, data: { lastUsedAt: new Date() } });

@@ -23,6 +23,7 @@ import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
 import { Stored } from '../http/stored.ts';
 import { addAdministrator } from './add-administrator.ts';
+import { addScopes } from './add-scopes.ts';
 import { readTenant, revisionOf } from './read-tenant.ts';
 
 @Injectable()
@@ -43,6 +44,7 @@ export class TenantsService {
         return operator.alsoIn(
           id,
           async (scope) => {
+            await addScopes(scope);
             const { secret, ...made } = await addAdministrator(scope, caller);
             scope.record('admin.tenant.create', { target: `tenants/${name}`, detail: { title, ...made } });
             return { ...this.present(scope.tenant), adminKey: secret };

@@ -8,6 +8,7 @@ export const TABS = {
   roles: 'Roles',
   principals: 'Principals',
   keys: 'Keys',
+  oauth: 'OAuth',
   scopes: 'Scopes',
   endpoints: 'Endpoints',
   explain: 'Explain',

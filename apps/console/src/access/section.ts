@@ -19,6 +19,8 @@ export const access: Section = {
     'scopes/:name': () => import('./scopes/scope-page.tsx'),
     endpoints: () => import('./endpoints/endpoints-page.tsx'),
     'endpoints/:name': () => import('./endpoints/endpoint-page.tsx'),
+    oauth: () => import('../oauth/oauth-page.tsx'),
+    'oauth/_new': () => import('../oauth/new-client-page.tsx'),
     explain: () => import('./explain/explain-page.tsx'),
   },
 };

@@ -4,6 +4,7 @@ import { useTenant } from '../api/session.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { EmbeddingsPanel } from './embeddings-panel.tsx';
+import { OauthPanel } from './oauth-panel.tsx';
 import { RankerPanel } from './ranker-panel.tsx';
 import { RetentionPanel } from './retention-panel.tsx';
 import { guarding, useTagged } from './tagged.ts';
@@ -13,6 +14,7 @@ import type { Settings, TopicProps } from './topic.ts';
 
 const TOPICS: readonly ComponentType<TopicProps>[] = [
   TitlePanel,
+  OauthPanel,
   ToolListPanel,
   RankerPanel,
   EmbeddingsPanel,

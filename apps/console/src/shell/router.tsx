@@ -1,5 +1,6 @@
 import { createBrowserRouter, Navigate, Outlet, type RouteObject } from 'react-router';
 import { type Permission, useTenant } from '../api/session.ts';
+import { ConsentPage } from '../oauth/consent-page.tsx';
 import { SignInPage } from '../sign-in/sign-in-page.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Page } from '../ui/page.tsx';
@@ -48,6 +49,7 @@ function routesOf(sections: readonly Section[]): RouteObject[] {
 export const router = createBrowserRouter(
   [
     { path: 'sign-in', element: <SignInPage /> },
+    { path: 'consent/:tenant/:id', element: <ConsentPage /> },
     {
       element: <SignedIn />,
       errorElement: <Crashed />,

@@ -2,6 +2,7 @@ import { access } from '../access/section.ts';
 import { audit } from '../audit/section.ts';
 import { connect } from '../connect/section.ts';
 import { templates, tenants } from '../operator/section.ts';
+import { myAccess } from '../oauth/section.ts';
 import { overview } from '../overview/section.ts';
 import { playground } from '../playground/section.ts';
 import { settings } from '../settings/section.ts';
@@ -20,6 +21,7 @@ export const TENANT_SECTIONS: readonly Section[] = [
   audit,
   sinks,
   connect,
+  myAccess,
   settings,
 ];
 

@@ -36,7 +36,7 @@ export class Admission {
     private readonly exchange: Exchange,
   ) {
     const { caller, peer, request } = exchange;
-    const actor = { ...caller.credential.actor, client: peer.client };
+    const actor = { ...caller.credential.actor, client: peer.client ?? caller.credential.actor.client };
     this.author = { actor, sourceIp: caller.visit.sourceIp };
     this.draft = newDraft(kind, this.author);
     this.draft.endpoint = caller.visit.endpoint;

@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { namedActor, newDraft } from '@sluice/audit';
-import { Name } from '@sluice/contracts';
-import { hashSecret } from '@sluice/secrets';
-import { type Snapshot, Snapshots } from '@sluice/tenancy';
+import { Name, TenantSettings } from '@sluice/contracts';
+import { credentialOf, type Snapshot, Snapshots } from '@sluice/tenancy';
 import { AuditLog } from '../audit/audit-log.ts';
 import { Rejection } from '../http/rejection.ts';
 import { type Caller, type Denial, identify, type Visit } from './caller.ts';
 
 const PLACEHOLDER = /^(\$\{.*\}|\$[A-Z_]+|\{.*\}|<.*>|%\w+%)$/;
+
+const DEFAULTS = TenantSettings.parse({});
 
 @Injectable()
 export class Callers {
@@ -27,30 +28,32 @@ export class Callers {
     const snapshot = Name.safeParse(visit.tenant).success ? await this.snapshots.current(visit.tenant) : undefined;
     const caller = identify(visit, snapshot, Date.now());
     if (typeof caller !== 'string') return caller;
-    const rejection = rejectionOf(caller, visit);
+    const rejection = rejectionOf(caller, visit, (snapshot?.settings ?? DEFAULTS).initialScopes.join(' '));
     if (snapshot && caller !== 'endpoint') this.count(visit, snapshot, caller);
     throw rejection;
   }
 
   private count({ secret, sourceIp }: Visit, snapshot: Snapshot, denial: Denial): void {
-    const actor = snapshot.credentials.get(hashSecret(secret ?? ''))?.actor ?? namedActor('anonymous');
+    const actor = credentialOf(secret ?? '', snapshot, Date.now())?.actor ?? namedActor('anonymous');
     const invalid = secret === undefined ? 'auth.required' : 'auth.invalid';
     const code = denial === 'suspended' ? 'tenant.suspended' : invalid;
     this.audit.count(snapshot.id, { ...newDraft('auth.failure', { actor, sourceIp }), decision: 'refused', code });
   }
 }
 
-// An unknown tenant and a wrong key look the same, so that tenants' names can't be found by trying.
-function rejectionOf(denial: Denial, { secret }: Visit): Rejection {
+function rejectionOf(denial: Denial, { secret }: Visit, scope: string): Rejection {
   if (denial === 'suspended') return Rejection.of('tenant.suspended', 'This tenant is suspended.');
   if (denial === 'endpoint') return Rejection.of('resource.not_found', 'This tenant has no such endpoint.');
   if (secret === undefined) {
-    return Rejection.of('auth.required', 'Send a key as "Authorization: Bearer KEY".', {
-      'www-authenticate': 'Bearer',
-    });
+    return Rejection.of(
+      'auth.required',
+      'Sign in by OAuth, or send a key as "Authorization: Bearer KEY".',
+      {},
+      { scope },
+    );
   }
   const message = PLACEHOLDER.test(secret)
     ? 'The bearer value looks like a placeholder that the client did not fill in.'
-    : 'The key is not valid at this URL. It may have expired or been revoked, or be for another tenant or endpoint.';
-  return Rejection.of('auth.invalid', message, { 'www-authenticate': 'Bearer error="invalid_token"' });
+    : 'The key or token is not valid at this URL. It may have expired or been revoked, or be for another tenant or endpoint.';
+  return Rejection.of('auth.invalid', message, {}, { error: 'invalid_token', scope });
 }

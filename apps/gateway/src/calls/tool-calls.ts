@@ -36,7 +36,7 @@ export class ToolCalls {
     const reply = await this.meter.around(admission, exchange, () => this.route(name, admission, exchange));
     const { result } = reply;
     if (!result || !isComplete(result)) return reply;
-    return { result: toolResultFor(peer, wrapped && !listingOf(caller).collapsed ? withStaleNotice(result) : result) };
+    return { result: toolResultFor(peer, wrapped && !listingOf(caller).searches ? withStaleNotice(result) : result) };
   }
 
   private route(name: string, admission: Admission, exchange: Exchange): Promise<Reply> {

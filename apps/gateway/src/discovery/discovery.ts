@@ -27,10 +27,11 @@ export class Discovery {
   details(caller: Caller, names: readonly string[]): OwnAnswer {
     const { view } = caller;
     const asked = [...new Set(names)];
-    const tools = asked.flatMap((name) => view.find(name) ?? []);
+    const find = (name: string) => view.find(name) ?? view.beyondScope.get(name)?.tool;
+    const tools = asked.flatMap((name) => find(name) ?? []);
     // A name that isn't there gets what calling it would get.
     const missing = asked
-      .filter((name) => !view.find(name))
+      .filter((name) => !find(name))
       .map((name) => ({ name: name.slice(0, 128), ...judge({ name, arguments: {}, readOnly: false }, view).refusal! }));
 
     return unlessStale(caller, {
@@ -46,7 +47,7 @@ export class Discovery {
 }
 
 function unlessStale(caller: Caller, answer: OwnAnswer): OwnAnswer {
-  return listingOf(caller).collapsed
+  return listingOf(caller).searches
     ? answer
     : { ...answer, code: 'list.stale', text: `${STALE_NOTICE}\n${answer.text}` };
 }

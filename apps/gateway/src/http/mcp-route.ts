@@ -5,7 +5,7 @@ import { messageOf } from '@sluice/contracts';
 import { isOutage } from '@sluice/database';
 import { isLoopbackHost } from '@sluice/egress';
 import { encodeResponse } from '@sluice/protocol';
-import { Logger, Settings } from '@sluice/runtime';
+import { Logger, resourceMetadataUrl, Settings } from '@sluice/runtime';
 import { bearerOf } from '@sluice/secrets';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { RunningCalls } from '../calls/running-calls.ts';
@@ -72,10 +72,21 @@ export class McpRoute implements OnModuleInit, OnModuleDestroy {
     } catch (error) {
       const rejection = error instanceof Rejection ? error : this.unexpected(error);
       Object.assign(responder.headers, rejection.headers);
+      if (rejection.challenge) responder.headers['www-authenticate'] = this.challengeOf(rejection.challenge, params);
       responder.end(rejection.status, encodeResponse(rejection.id, { error: rejection.error }));
     } finally {
       this.open--;
     }
+  }
+
+  private challengeOf(given: NonNullable<Rejection['challenge']>, { tenant, endpoint }: McpRequest['params']): string {
+    const metadata = resourceMetadataUrl(
+      this.settings,
+      encodeURIComponent(tenant),
+      endpoint && encodeURIComponent(endpoint),
+    );
+    const parameters = Object.entries({ ...given, resource_metadata: metadata }).filter(([, value]) => value);
+    return `Bearer ${parameters.map(([name, value]) => `${name}="${value}"`).join(', ')}`;
   }
 
   // Against DNS rebinding: a page on another site must not reach a gateway on the user's own machine.

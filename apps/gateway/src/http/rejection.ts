@@ -8,13 +8,20 @@ export class Rejection extends Error {
     readonly error: RpcError,
     readonly id: RequestId | null = null,
     readonly headers: Readonly<Record<string, string>> = {},
+    /** The parameters of `WWW-Authenticate`, which the route completes. */
+    readonly challenge?: Readonly<Record<string, string | undefined>>,
   ) {
     super(error.message);
   }
 
   /** JSON-RPC reserves the negative codes, so Sluice's own errors take the HTTP status as theirs. */
-  static of(code: ProblemCode, message: string, headers?: Record<string, string>): Rejection {
+  static of(
+    code: ProblemCode,
+    message: string,
+    headers?: Record<string, string>,
+    challenge?: Rejection['challenge'],
+  ): Rejection {
     const status = PROBLEM_STATUS[code];
-    return new Rejection(status, { code: status, message, data: { code } }, null, headers);
+    return new Rejection(status, { code: status, message, data: { code } }, null, headers, challenge);
   }
 }

@@ -1,10 +1,25 @@
 import { type Refusal, refusalResult } from '@sluice/admission';
 import { type Reply, RPC_ERROR } from '@sluice/protocol';
 import type { Exchange } from '../exchange.ts';
+import { Rejection } from '../http/rejection.ts';
 
-/** A model is told of a refused call in band. Other requests, and a state that only a client could have got wrong, get an error. */
-export function refusalReply(refusal: Refusal, admissionId: string, { request, peer }: Exchange): Reply {
-  const { code, text } = refusal;
+/** A model is told of a refused call in band. Other requests, and a state that only a client could have got wrong, get an error. Too little scope throws, for HTTP to say. */
+export function refusalReply(refusal: Refusal, admissionId: string, { request, peer, caller }: Exchange): Reply {
+  const { code, text, scope } = refusal;
+  if (scope !== undefined) {
+    // With those that the token has, since some clients ask for exactly what they are told.
+    const challenge = {
+      error: 'insufficient_scope',
+      scope: [...(caller.credential.scopeNames ?? []), scope].join(' '),
+    };
+    throw new Rejection(
+      403,
+      { code: 403, message: text, data: { code, admission: admissionId } },
+      request.id,
+      {},
+      challenge,
+    );
+  }
   if (request.method === 'tools/call' && code !== 'state.invalid')
     return { result: refusalResult(refusal, admissionId) };
 

@@ -7,6 +7,11 @@ import { pass, refuse, type Verdict } from '../verdict.ts';
 export function resolveTool({ name, arguments: args }: ToolRequest, view: CallerView): Verdict<ResolvedCall> {
   const tool = view.find(name);
   if (tool) return pass({ stage: 'resolved', tool, arguments: args });
+  const beyond = view.beyondScope.get(name);
+  if (beyond) {
+    const text = `Nothing was called. ${name} needs the scope ${beyond.scope}, which the user can grant by signing in again.`;
+    return refuse({ code: 'scope.insufficient', text, scope: beyond.scope, about: beyond.tool });
+  }
   const removed = view.findRemoved(name);
   return refuse(removed ? removedTool(name, removed, view) : unknownTool(name, view));
 }

@@ -1,11 +1,9 @@
-import { createPrivateKey, createPublicKey, hash, type KeyObject, sign, verify } from 'node:crypto';
+import { createPublicKey, hash, type KeyObject, sign, verify } from 'node:crypto';
 import type { Checkpoint } from '@sluice/contracts';
 import { canonicalJson } from '@sluice/protocol';
-import type { SecretKey } from '@sluice/secrets';
+import { ed25519Of, type SecretKey } from '@sluice/secrets';
 import type { ChainHead } from '../chain.ts';
 
-/** What precedes an Ed25519 seed in PKCS #8 (RFC 8410). */
-const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
 const CONTEXT = 'sluice-checkpoint-v1\n';
 
 function messageOf(unsigned: Omit<Checkpoint, 'signature'>): Buffer {
@@ -22,11 +20,7 @@ export class CheckpointSigner {
   readonly #privateKey: KeyObject;
 
   constructor(seed: SecretKey) {
-    this.#privateKey = createPrivateKey({
-      key: Buffer.concat([PKCS8_PREFIX, seed.export()]),
-      format: 'der',
-      type: 'pkcs8',
-    });
+    this.#privateKey = ed25519Of(seed);
     this.publicKey = createPublicKey(this.#privateKey);
   }
 

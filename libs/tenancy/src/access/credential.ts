@@ -7,7 +7,16 @@ export interface AccessRules {
   readonly scopes: ReadonlyMap<string, ScopeRule>;
 }
 
-/** A key, with all that follows from it. */
+/**
+ * Whatever lets a principal in is a row of `keys`, so that all are listed, loaded and revoked in one way. Only a `key`'s
+ * secret is a bearer value. A `client`'s gets tokens, a `grant` is a person's consent to an OAuth client, and a `login`
+ * stands behind a person's sessions.
+ */
+export type KeyKind = 'key' | 'client' | 'grant' | 'login';
+
+export type HeldKey = KeyRow & { readonly principal: PrincipalRow };
+
+/** A key or a token, with all that follows from it. */
 export interface Credential {
   readonly principalId: string;
   readonly actor: AuditActor;
@@ -21,6 +30,12 @@ export interface Credential {
   readonly accessKey: string;
 }
 
+export interface Narrowing extends Pick<Credential, 'scopeNames' | 'endpoint' | 'expiresAt'> {
+  readonly keyId: string | null;
+  /** It is an OAuth token, whose client can ask for more scope. */
+  readonly stepsUp: boolean;
+}
+
 /** A role or a scope that no longer exists gives nothing. */
 export function accessOf(rules: AccessRules, roles: readonly string[], scopes: readonly string[] | undefined): Access {
   return {
@@ -29,25 +44,39 @@ export function accessOf(rules: AccessRules, roles: readonly string[], scopes: r
   };
 }
 
-export function accessKeyOf(roles: readonly string[], scopes: readonly string[] | undefined): string {
-  return JSON.stringify([roles, scopes]);
+export function accessKeyOf(roles: readonly string[], scopes: readonly string[] | undefined, stepsUp = false): string {
+  return JSON.stringify([roles, scopes, stepsUp]);
 }
 
-export function readCredential(key: KeyRow, principal: PrincipalRow, rules: AccessRules): Credential {
-  const scopeNames = key.scoped ? key.scopes : undefined;
-  const access = accessOf(rules, principal.roles, scopeNames);
+export function credentialFor(
+  principal: PrincipalRow,
+  rules: AccessRules,
+  { keyId, stepsUp, ...narrowing }: Narrowing,
+): Credential {
+  const access = {
+    ...accessOf(rules, principal.roles, narrowing.scopeNames),
+    obtainable: stepsUp ? [...rules.scopes.values()] : undefined,
+  };
   const kind = principal.kind === 'user' ? 'user' : 'agent';
   return {
     principalId: principal.id,
-    actor: { id: principal.id, name: principal.name, kind, credential: key.id, client: null, onBehalfOf: null },
+    actor: { id: principal.id, name: principal.name, kind, credential: keyId, client: null, onBehalfOf: null },
     access,
     limits: limitsOf(access),
-    scopeNames,
+    ...narrowing,
+    disabled: principal.disabled,
+    accessKey: accessKeyOf(principal.roles, narrowing.scopeNames, stepsUp),
+  };
+}
+
+export function readCredential(key: HeldKey, rules: AccessRules): Credential {
+  return credentialFor(key.principal, rules, {
+    keyId: key.id,
+    scopeNames: key.scoped ? key.scopes : undefined,
     endpoint: key.endpoint ?? undefined,
     expiresAt: key.expiresAt ?? undefined,
-    disabled: principal.disabled,
-    accessKey: accessKeyOf(principal.roles, scopeNames),
-  };
+    stepsUp: false,
+  });
 }
 
 export function isUsable({ disabled, expiresAt }: Credential, nowMs: number): boolean {

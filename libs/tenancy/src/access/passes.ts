@@ -1,10 +1,10 @@
 import { namedActor } from '@sluice/audit';
 import { compileRole, limitsOf } from '@sluice/policy';
-import { hashSecret, type TenantKeys } from '@sluice/secrets';
+import type { TenantKeys } from '@sluice/secrets';
 import type { Snapshot } from '../snapshots/snapshot.ts';
-import type { Credential } from './credential.ts';
+import { type Credential, readCredential } from './credential.ts';
 
-const PREFIX = 'slp_';
+export const PASS_PREFIX = 'slp_';
 
 /** Lets the console call the MCP endpoint as whoever is signed in, without a page ever holding their key. */
 interface PassClaims {
@@ -39,15 +39,18 @@ export const OPERATOR_CREDENTIAL: Credential = {
 };
 
 export function sealPass({ storage }: TenantKeys, claims: PassClaims): string {
-  return PREFIX + storage.seal(JSON.stringify(claims), 'pass').toString('base64url');
+  return PASS_PREFIX + storage.seal(JSON.stringify(claims), 'pass').toString('base64url');
 }
 
-/** What a bearer value stands for at the MCP endpoint. */
-export function credentialOf(secret: string, { credentials, keys }: Snapshot, nowMs: number): Credential | undefined {
-  if (!secret.startsWith(PREFIX)) return credentials.get(hashSecret(secret));
-  const opened = keys.storage.tryOpen(Buffer.from(secret.slice(PREFIX.length), 'base64url'), 'pass');
+export function credentialOfPass(
+  secret: string,
+  { heldKeys, rules, keys }: Snapshot,
+  nowMs: number,
+): Credential | undefined {
+  const opened = keys.storage.tryOpen(Buffer.from(secret.slice(PASS_PREFIX.length), 'base64url'), 'pass');
   const claims = opened && (JSON.parse(opened.toString()) as PassClaims);
   if (!claims || claims.expiresMs <= nowMs) return undefined;
   if (claims.keyId === null) return OPERATOR_CREDENTIAL;
-  return [...credentials.values()].find(({ actor }) => actor.credential === claims.keyId);
+  const key = heldKeys.get(claims.keyId);
+  return key && readCredential(key, rules);
 }

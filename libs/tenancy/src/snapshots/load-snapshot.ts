@@ -4,7 +4,7 @@ import type { Transaction } from '@sluice/database';
 import { openService } from '@sluice/embeddings';
 import { type Catalog, compileEndpoint } from '@sluice/policy';
 import type { Keyring, TenantKeys } from '@sluice/secrets';
-import { type AccessRules, type Credential, readCredential } from '../access/credential.ts';
+import { type AccessRules, readCredential } from '../access/credential.ts';
 import { loadAccessRules } from '../access/load-rules.ts';
 import { loadOffers } from '../servers/load-offers.ts';
 import { loadTools } from '../servers/load-tools.ts';
@@ -45,7 +45,7 @@ export async function loadSnapshot(
     settings,
     keys,
     rules,
-    credentials: await loadCredentials(tx, tenantId, rules),
+    ...(await loadCredentials(tx, tenantId, rules)),
     endpoints: new Map(endpoints.map(({ name, spec }) => [name, compileEndpoint(name, EndpointSpec.parse(spec))])),
     servers,
     catalog,
@@ -58,12 +58,19 @@ async function loadCredentials(
   tx: Transaction,
   tenantId: string,
   rules: AccessRules,
-): Promise<Map<string, Credential>> {
+): Promise<Pick<Snapshot, 'principals' | 'heldKeys' | 'credentials'>> {
   const principals = new Map((await tx.principal.findMany({ where: { tenantId } })).map((row) => [row.id, row]));
-  const keys = await tx.key.findMany({
+  const rows = await tx.key.findMany({
     where: { tenantId, OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] },
   });
-  return new Map(keys.map((key) => [key.hash, readCredential(key, principals.get(key.principalId)!, rules)]));
+  const keys = rows.map((key) => ({ ...key, principal: principals.get(key.principalId)! }));
+  return {
+    principals,
+    heldKeys: new Map(keys.map((key) => [key.id, key])),
+    credentials: new Map(
+      keys.filter(({ kind }) => kind === 'key').map((key) => [key.hash, readCredential(key, rules)]),
+    ),
+  };
 }
 
 async function loadCatalog(

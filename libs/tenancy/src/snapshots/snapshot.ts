@@ -1,9 +1,10 @@
 import type { CatalogTool, ServerOffers } from '@sluice/catalog';
 import type { Limits, TenantSettings } from '@sluice/contracts';
+import type { PrincipalRow } from '@sluice/database';
 import type { EmbeddingService } from '@sluice/embeddings';
 import type { Catalog, EndpointRule } from '@sluice/policy';
 import type { TenantKeys } from '@sluice/secrets';
-import type { AccessRules, Credential } from '../access/credential.ts';
+import type { AccessRules, Credential, HeldKey } from '../access/credential.ts';
 import type { RegisteredServer } from '../servers/registered-server.ts';
 import type { ViewCache } from './view-cache.ts';
 
@@ -23,7 +24,10 @@ export interface Snapshot {
   readonly settings: TenantSettings;
   readonly keys: TenantKeys;
   readonly rules: AccessRules;
-  /** By the hash of the secret. */
+  /** By id. */
+  readonly principals: ReadonlyMap<string, PrincipalRow>;
+  readonly heldKeys: ReadonlyMap<string, HeldKey>;
+  /** Of the keys that are bearer values, by the hash of the secret. */
   readonly credentials: ReadonlyMap<string, Credential>;
   readonly endpoints: ReadonlyMap<string, EndpointRule>;
   readonly servers: ReadonlyMap<string, CatalogServer>;

@@ -12,8 +12,7 @@ const CACHE_WEIGHT = 1_000_000;
 export class Snapshots {
   private readonly byName = new LRUCache<string, Snapshot>({
     maxSize: CACHE_WEIGHT,
-    sizeCalculation: ({ catalog, credentials }) =>
-      Math.min(CACHE_WEIGHT, 100 + catalog.tools.length + credentials.size),
+    sizeCalculation: ({ catalog, heldKeys }) => Math.min(CACHE_WEIGHT, 100 + catalog.tools.length + heldKeys.size),
   });
   private readonly refreshes = new Coalescer<Snapshot | undefined>();
 

@@ -23,6 +23,8 @@ export interface Listed {
 export class Listing {
   readonly controlTools: readonly OwnTool[];
   readonly collapsed: boolean;
+  /** Whether the meta-tools are listed. They also stand beside a short list, if only they can lead to tools that need more scope. */
+  readonly searches: boolean;
   readonly tools: readonly Listed[];
   #digest: string | undefined;
 
@@ -31,7 +33,8 @@ export class Listing {
     this.controlTools = CONTROL_TOOLS.filter(({ permission }) => !permission || permissions.includes(permission));
     const direct = [...this.controlTools, ...view.tools];
     this.collapsed = collapses(direct, snapshot.settings, view.endpoint?.spec.collapse);
-    this.tools = this.collapsed ? [...META_TOOLS, ...this.controlTools] : direct;
+    this.searches = this.collapsed || (view.beyondScope.size > 0 && view.endpoint?.spec.collapse !== 'never');
+    this.tools = [...(this.searches ? META_TOOLS : []), ...(this.collapsed ? this.controlTools : direct)];
   }
 
   /** Changes exactly when the list's bytes do. */

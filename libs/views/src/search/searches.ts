@@ -27,6 +27,10 @@ export interface Found {
   readonly answer: SearchAnswer;
 }
 
+function serversOf(view: CallerView): string[] {
+  return [...new Set([...view.toolCounts.keys(), ...[...view.beyondScope.values()].map(({ tool }) => tool.server)])];
+}
+
 @Injectable()
 export class Searches {
   /** One index for each view, so that even a word's weight tells nothing of tools that the caller can't see. */
@@ -39,27 +43,27 @@ export class Searches {
     const { view, snapshot } = viewer;
     const { query, limit = DEFAULT_SEARCH_LIMIT, detail = 'summary' } = args;
     const chosen = args.regex ? 'regex' : (view.endpoint?.spec.ranker ?? snapshot.settings.ranker);
-    const similarity = chosen === 'hybrid' ? await this.similarities.to(query, view.tools, snapshot) : undefined;
+    const similarity = chosen === 'hybrid' ? await this.similarities.to(query, view.findable, snapshot) : undefined;
     const ranker = chosen === 'hybrid' ? 'default' : chosen;
     const result = this.indexOf(viewer).search({ query, limit, server: args.server || undefined, ranker, similarity });
     return {
       ranker: similarity ? 'hybrid' : ranker,
       hits: result.hits,
-      answer: searchAnswer(result, detail, [...view.toolCounts.keys()]),
+      answer: searchAnswer(result, detail, serversOf(view), ({ name }) => view.beyondScope.get(name)?.scope),
     };
   }
 
   private indexOf({ view, snapshot }: Viewer): SearchIndex<CatalogTool> {
     let index = this.indexes.get(view);
     if (!index) {
-      const servers = [...view.toolCounts.keys()].map((name) => {
+      const servers = serversOf(view).map((name) => {
         const { description, aliases } = snapshot.servers.get(name)!.options;
         return { name, description, aliases };
       });
       this.indexes.set(
         view,
         (index = new SearchIndex(
-          view.tools.filter(({ definition }) => !isForAppsOnly(definition.body)),
+          view.findable.filter(({ definition }) => !isForAppsOnly(definition.body)),
           servers,
         )),
       );

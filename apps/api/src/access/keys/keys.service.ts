@@ -9,7 +9,7 @@ import { requireId } from '../../http/params.ts';
 import { requirePrincipal } from '../principals/principals.service.ts';
 import { insertKey } from './insert-key.ts';
 
-function present(key: KeyRow & { principal: PrincipalRow }): Key {
+export function presentKey(key: KeyRow & { principal: PrincipalRow }): Key {
   return {
     id: key.id,
     principal: key.principal.name,
@@ -34,13 +34,13 @@ export class KeysService {
     const rows = await this.database.readTenant(tenant.id, async (tx) => {
       const principal = principalName === undefined ? undefined : await requirePrincipal(tx, tenant.id, principalName);
       return tx.key.findMany({
-        where: { tenantId: tenant.id, principalId: principal?.id, id: { gt: idAfter(query) } },
+        where: { tenantId: tenant.id, kind: 'key', principalId: principal?.id, id: { gt: idAfter(query) } },
         include: { principal: true },
         orderBy: { id: 'asc' },
         take: query.limit + 1,
       });
     });
-    return toPage(rows, query, (key) => key.id, present);
+    return toPage(rows, query, (key) => key.id, presentKey);
   }
 
   get({ tenant }: Actor, id: string): Promise<Key> {
@@ -53,7 +53,7 @@ export class KeysService {
       await checkKey(scope.tx, caller, principal, spec);
       const { key, secret } = await insertKey(scope.tx, principal, spec, caller);
       scope.record('admin.key.create', { target: `keys/${key.id}`, detail: { principal: principalName, ...spec } });
-      return { ...present({ ...key, principal }), secret };
+      return { ...presentKey({ ...key, principal }), secret };
     });
   }
 
@@ -68,12 +68,15 @@ export class KeysService {
 }
 
 async function requireKey(tx: Transaction, tenantId: string, id: string): Promise<Key> {
-  const key = await tx.key.findFirst({ where: { tenantId, id: requireId('key', id) }, include: { principal: true } });
+  const key = await tx.key.findFirst({
+    where: { tenantId, kind: 'key', id: requireId('key', id) },
+    include: { principal: true },
+  });
   if (!key) throw Problem.notFound('key', id);
-  return present(key);
+  return presentKey(key);
 }
 
-async function checkKey(tx: Transaction, caller: Actor, principal: PrincipalRow, spec: KeySpec): Promise<void> {
+export async function checkKey(tx: Transaction, caller: Actor, principal: PrincipalRow, spec: KeySpec): Promise<void> {
   const { tenantId, roles } = principal;
   const { scopes, endpoint } = spec;
   const expiresAt = spec.expiresAt === undefined ? undefined : new Date(spec.expiresAt);

@@ -1,0 +1,94 @@
+import { Injectable } from '@nestjs/common';
+import { appendInTransaction, newDraft } from '@sluice/audit';
+import { type Consent, type ConsentAnswer, Problem, type Redirect } from '@sluice/contracts';
+import { Database } from '@sluice/database';
+import { Settings } from '@sluice/runtime';
+import { type Snapshot, Snapshots, TenantWriter } from '@sluice/tenancy';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Provider } from 'oidc-provider';
+import type { Actor } from '../../auth/actor.ts';
+import { addressAsPublic } from '../oauth-routes.ts';
+import { Providers } from '../provider/providers.ts';
+import { insertGrant } from './insert-grant.ts';
+
+interface Visit {
+  readonly id: string;
+  readonly request: FastifyRequest;
+  readonly reply: FastifyReply;
+}
+
+interface Pending {
+  readonly provider: Provider;
+  readonly snapshot: Snapshot;
+  readonly clientId: string;
+  readonly resource: string;
+  readonly consent: Consent;
+}
+
+@Injectable()
+export class ConsentsService {
+  constructor(
+    private readonly providers: Providers,
+    private readonly snapshots: Snapshots,
+    private readonly writer: TenantWriter,
+    private readonly database: Database,
+    private readonly settings: Settings,
+  ) {}
+
+  async describe(caller: Actor, visit: Visit): Promise<Consent> {
+    return (await this.find(caller, visit)).consent;
+  }
+
+  async answer(caller: Actor, visit: Visit, { scopes }: ConsentAnswer): Promise<Redirect> {
+    const { provider, snapshot, clientId, resource, consent } = await this.find(caller, visit);
+    const finish = async (result: Parameters<Provider['interactionResult']>[2]) => ({
+      url: await provider.interactionResult(visit.request.raw, visit.reply.raw, result),
+    });
+    if (scopes.length === 0) {
+      const draft = {
+        ...newDraft('auth.consent', caller),
+        decision: 'refused',
+        code: 'oauth.access_denied',
+        detail: { clientId },
+      } as const;
+      await this.database.withTenant(snapshot.id, (tx) => appendInTransaction(tx, snapshot.id, [draft]));
+      return finish({ error: 'access_denied', error_description: 'The person declined.' });
+    }
+    const unknown = scopes.find((scope) => !consent.scopes.some(({ name }) => name === scope));
+    if (unknown) throw Problem.at('scopes', 'reference.unknown', `You have no scope "${unknown}" to grant.`);
+
+    const grantId = await this.writer.change(snapshot.id, caller, (scope) =>
+      insertGrant(scope, caller, clientId, consent, scopes),
+    );
+    const accountId = caller.actor.id!;
+    const grant = Object.assign(new provider.Grant({ accountId, clientId }), { jti: grantId });
+    grant.addResourceScope(resource, scopes.join(' '));
+    await grant.save();
+    return finish({ login: { accountId, remember: false }, consent: { grantId } });
+  }
+
+  private async find(caller: Actor, { id, request, reply }: Visit): Promise<Pending> {
+    if (caller.isOperator)
+      throw new Problem('permission.denied', 'The operator is no principal. Sign in as one of the tenant’s.');
+    const snapshot = (await this.snapshots.current(caller.tenant.name))!;
+    const provider = await this.providers.of(snapshot);
+    // Like the provider, it needs the library, which is loaded on first use.
+    const { consentOf } = await import('./read-request.ts');
+    // By its cookie, so that nobody can have another person approve a request that they began themselves.
+    const interaction = await provider
+      .interactionDetails(addressAsPublic(request, this.settings), reply.raw)
+      .catch(() => undefined);
+    if (interaction?.uid !== id || interaction.result) throw Problem.notFound('pending consent', id);
+
+    const { params } = interaction;
+    const client = await provider.Client.find(String(params.client_id));
+    if (!client || typeof params.resource !== 'string') throw Problem.notFound('pending consent', id);
+    return {
+      provider,
+      snapshot,
+      clientId: client.clientId,
+      resource: params.resource,
+      consent: consentOf(client, params, caller, snapshot, this.settings),
+    };
+  }
+}

@@ -1,0 +1,55 @@
+import { type Consent, LIMITS } from '@sluice/contracts';
+import { hashSecret } from '@sluice/secrets';
+import type { ChangeScope } from '@sluice/tenancy';
+import { insertKey } from '../../access/keys/insert-key.ts';
+import type { Actor } from '../../auth/actor.ts';
+
+/** Returns its id. It lasts no longer than the key that its person signed in with. */
+export async function insertGrant(
+  scope: ChangeScope,
+  caller: Actor,
+  clientId: string,
+  consent: Consent,
+  scopes: string[],
+): Promise<string> {
+  const { tx, tenant } = scope;
+  const own = { tenantId: tenant.id, principalId: caller.actor.id!, kind: 'grant' };
+  const oldest = await tx.key.findMany({
+    where: own,
+    orderBy: { createdAt: 'desc' },
+    skip: LIMITS.grantsPerPrincipal - 1,
+    select: { id: true },
+  });
+  await tx.key.deleteMany({
+    where: { ...own, OR: [{ id: { in: oldest.map(({ id }) => id) } }, { expiresAt: { lt: new Date() } }] },
+  });
+
+  const expiresAt = new Date(Math.min(Date.now() + LIMITS.grantMs, caller.expiresAt?.getTime() ?? Infinity));
+  const spec = {
+    label: consent.clientName,
+    scopes,
+    endpoint: consent.endpoint ?? undefined,
+    expiresAt: expiresAt.toISOString(),
+  };
+  const { key } = await insertKey(tx, { tenantId: tenant.id, id: own.principalId }, spec, caller, {
+    kind: 'grant',
+    clientId,
+    parentId: caller.actor.credential,
+  });
+  // A client keeps its id for good, so one that has been used is kept well past its grants.
+  await tx.oauthArtifact.updateMany({
+    where: { tenantId: tenant.id, model: 'Client', hash: hashSecret(clientId) },
+    data: { expiresAt: new Date(Date.now() + 4 * LIMITS.grantMs) },
+  });
+  scope.record('auth.consent', {
+    target: `grants/${key.id}`,
+    detail: {
+      clientId,
+      client: consent.clientName,
+      redirectHost: consent.redirectHost,
+      scopes,
+      endpoint: consent.endpoint,
+    },
+  });
+  return key.id;
+}

@@ -1,0 +1,39 @@
+import { Controller, Delete, Get, Param, Query } from '@nestjs/common';
+import { OAuthGrant, type Page, pageOf, PageQuery } from '@sluice/contracts';
+import { type Actor, Caller } from '../../auth/actor.ts';
+import { Requires } from '../../auth/requires.decorator.ts';
+import { Answers, AnswersDelete } from '../../http/stored.ts';
+import { GrantsService } from './grants.service.ts';
+
+@Controller('v1/tenants/:tenant')
+export class GrantsController {
+  constructor(private readonly grants: GrantsService) {}
+
+  @Get('grants')
+  @Requires('config:read', 'List what people have granted to OAuth clients')
+  @Answers(pageOf(OAuthGrant))
+  list(@Caller() caller: Actor, @Query({ schema: PageQuery }) query: PageQuery): Promise<Page<OAuthGrant>> {
+    return this.grants.list(caller, 'all', query);
+  }
+
+  @Delete('grants/:id')
+  @Requires('access:write', "Revoke anyone's grant, with its tokens")
+  @AnswersDelete()
+  revoke(@Caller() caller: Actor, @Param('id') id: string): Promise<void> {
+    return this.grants.revoke(caller, 'all', id);
+  }
+
+  @Get('me/grants')
+  @Requires('member', 'List your own grants')
+  @Answers(pageOf(OAuthGrant))
+  listOwn(@Caller() caller: Actor, @Query({ schema: PageQuery }) query: PageQuery): Promise<Page<OAuthGrant>> {
+    return this.grants.list(caller, 'own', query);
+  }
+
+  @Delete('me/grants/:id')
+  @Requires('member', 'Revoke one of your own grants, with its tokens')
+  @AnswersDelete()
+  revokeOwn(@Caller() caller: Actor, @Param('id') id: string): Promise<void> {
+    return this.grants.revoke(caller, 'own', id);
+  }
+}

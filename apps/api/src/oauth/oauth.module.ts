@@ -1,0 +1,17 @@
+import { Module } from '@nestjs/common';
+import { AuthModule } from '../auth/auth.module.ts';
+import { ClientsController } from './clients/clients.controller.ts';
+import { ClientsService } from './clients/clients.service.ts';
+import { ConsentsController } from './consents/consents.controller.ts';
+import { ConsentsService } from './consents/consents.service.ts';
+import { GrantsController } from './grants/grants.controller.ts';
+import { GrantsService } from './grants/grants.service.ts';
+import { OauthRoutes } from './oauth-routes.ts';
+import { Providers } from './provider/providers.ts';
+
+@Module({
+  imports: [AuthModule],
+  controllers: [ClientsController, ConsentsController, GrantsController],
+  providers: [ClientsService, ConsentsService, GrantsService, OauthRoutes, Providers],
+})
+export class OauthModule {}

@@ -1,0 +1,89 @@
+import { namedActor, recordable } from '@sluice/audit';
+import { basePath, type Settings } from '@sluice/runtime';
+import { errors, type KoaContextWithOIDC } from 'oidc-provider';
+import type { Attempts } from '../../auth/attempts.ts';
+import { scopesIn } from '../audience.ts';
+import { type Realm, sourceIpOf } from '../realm.ts';
+import { issueToken } from '../tokens/issue-token.ts';
+import { ASKED_SCOPE } from './configuration.ts';
+
+type Middleware = (ctx: KoaContextWithOIDC, next: () => Promise<unknown>) => Promise<void>;
+
+/** What Sluice does before and after the library, outermost first. */
+export function middlewareOf(realm: Realm, settings: Settings, attempts: Attempts): Middleware[] {
+  const mount: Middleware = async (ctx, next) => {
+    Object.assign(ctx, { mountPath: `${basePath(settings)}/oauth/${realm.name}` });
+    ctx.set('x-content-type-options', 'nosniff');
+    await next();
+  };
+
+  const record: Middleware = async (ctx, next) => {
+    await next();
+    const author = { actor: namedActor('anonymous'), sourceIp: sourceIpOf(ctx) };
+    const { route, client } = (ctx.oidc as KoaContextWithOIDC['oidc'] | undefined) ?? {};
+    const {
+      error = 'invalid_request',
+      client_id: registered,
+      client_name: name,
+    } = (ctx.body ?? {}) as Record<string, string | undefined>;
+    if (route === 'registration' && ctx.status === 201) {
+      await realm.record('auth.register', author, {
+        target: `registrations/${registered}`,
+        detail: { name: recordable(name ?? '', 100) },
+      });
+    } else if (route && route !== 'registration' && ctx.status >= 400) {
+      await attempts.recordFailure(realm.id, author, `oauth.${error}`, {
+        step: route,
+        client: recordable(client?.clientId ?? ''),
+      });
+    }
+  };
+
+  const describe: Middleware = async (ctx, next) => {
+    await next();
+    if (!ctx.path.startsWith('/.well-known/') || ctx.status !== 200) return;
+    const { rules, settings: own } = await realm.current();
+    Object.assign(
+      ctx.body as object,
+      { scopes_supported: [...rules.scopes.keys()] },
+      own.dynamicRegistration ? {} : { registration_endpoint: undefined },
+    );
+  };
+
+  const authorize: Middleware = async (ctx, next) => {
+    if (ctx.path !== '/authorize') return void (await next());
+    const { rules, settings: own } = await realm.current();
+    const { scope, prompt, max_age: _, ...rest } = ctx.query;
+    const asked = scopesIn(scope).filter((name) => rules.scopes.has(name));
+    ctx.query = {
+      ...rest,
+      ...(prompt === 'none' && { prompt }),
+      scope: [...rules.scopes.keys()].filter((name) => name !== 'openid').join(' '),
+      [ASKED_SCOPE]: (asked.length > 0 ? asked : own.initialScopes).join(' '),
+    };
+    await next();
+    const uid = ctx.oidc.entities.Interaction?.uid;
+    if (uid) ctx.redirect(`${settings.publicUrl}/consent/${realm.name}/${uid}`);
+  };
+
+  /** Puts a token of Sluice's own in the place of the one that the library made for a code or a refresh token. */
+  const issue: Middleware = async (ctx, next) => {
+    await next();
+    const made = ctx.path === '/token' && ctx.status === 200 ? ctx.oidc.entities.AccessToken : undefined;
+    if (!made) return;
+    const snapshot = await realm.current();
+    const endpoint = snapshot.heldKeys.get(made.grantId)?.endpoint ?? undefined;
+    try {
+      Object.assign(
+        ctx.body as object,
+        await issueToken(ctx, realm, snapshot, { keyId: made.grantId, scopes: scopesIn(made.scope), endpoint }),
+      );
+    } catch (error) {
+      if (!(error instanceof errors.OIDCProviderError)) throw error;
+      ctx.status = error.status;
+      ctx.body = { error: error.error, error_description: error.error_description };
+    }
+  };
+
+  return [mount, record, describe, authorize, issue];
+}

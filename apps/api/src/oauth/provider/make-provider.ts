@@ -1,0 +1,27 @@
+import type { Settings } from '@sluice/runtime';
+import type { Fetch } from '@sluice/upstream';
+import { Provider } from 'oidc-provider';
+import type { Attempts } from '../../auth/attempts.ts';
+import type { Realm } from '../realm.ts';
+import type { Stores } from '../storage/adapters.ts';
+import { addAgentGrants } from '../tokens/agent-grants.ts';
+import { middlewareOf } from './around-provider.ts';
+import { applyClientRules } from './client-rules.ts';
+import { configurationOf } from './configuration.ts';
+
+interface Services {
+  readonly stores: Stores;
+  readonly settings: Settings;
+  readonly attempts: Attempts;
+  readonly fetch: Fetch;
+}
+
+export function makeProvider(issuer: string, realm: Realm, { stores, settings, attempts, fetch }: Services): Provider {
+  const provider = new Provider(issuer, configurationOf(realm, stores, settings, fetch));
+  // The forwarding headers that it reads are Sluice's own: see `addressAsPublic`.
+  provider.proxy = true;
+  applyClientRules(provider);
+  addAgentGrants(provider, realm, settings);
+  for (const middleware of middlewareOf(realm, settings, attempts)) provider.use(middleware);
+  return provider;
+}

@@ -1,0 +1,66 @@
+import { Injectable } from '@nestjs/common';
+import { appendInTransaction, newDraft } from '@sluice/audit';
+import { messageOf, Problem } from '@sluice/contracts';
+import { Database } from '@sluice/database';
+import { Egress } from '@sluice/egress';
+import { issuerUrl, Logger, Settings } from '@sluice/runtime';
+import { type Snapshot, Snapshots, TenantWriter } from '@sluice/tenancy';
+import { guardedFetch } from '@sluice/upstream';
+import { LRUCache } from 'lru-cache';
+import type { Provider } from 'oidc-provider';
+import { Attempts } from '../../auth/attempts.ts';
+import type { Realm } from '../realm.ts';
+
+/** Each tenant's authorization server. One holds no state, so it can be dropped and made again at any time. */
+@Injectable()
+export class Providers {
+  private readonly providers = new LRUCache<string, Provider>({ max: 200 });
+
+  constructor(
+    private readonly database: Database,
+    private readonly writer: TenantWriter,
+    private readonly snapshots: Snapshots,
+    private readonly attempts: Attempts,
+    private readonly egress: Egress,
+    private readonly settings: Settings,
+    private readonly log: Logger,
+  ) {}
+
+  async of({ id, name, keys }: Snapshot): Promise<Provider> {
+    // Loaded on first use, since it is large and many installations use only keys.
+    const { makeProvider } = await import('./make-provider.ts');
+    let provider = this.providers.get(id);
+    if (!provider) {
+      const { database, writer, settings, attempts } = this;
+      const stores = { database, writer, key: keys.storage };
+      provider = makeProvider(issuerUrl(settings, name), this.realmOf(id, name), {
+        stores,
+        settings,
+        attempts,
+        fetch: guardedFetch(this.egress),
+      });
+      const report = (error: unknown) =>
+        this.log.error({ tenantId: id, error: messageOf(error) }, 'An OAuth request failed');
+      provider.on('server_error', (_ctx, error) => report(error));
+      provider.onerror = report;
+      this.providers.set(id, provider);
+    }
+    return provider;
+  }
+
+  private realmOf(id: string, name: string): Realm {
+    return {
+      id,
+      name,
+      current: async () => {
+        const snapshot = await this.snapshots.current(name);
+        if (snapshot?.id !== id) throw Problem.notFound('tenant', name);
+        return snapshot;
+      },
+      record: (kind, author, fields) =>
+        this.database.withTenant(id, (tx) =>
+          appendInTransaction(tx, id, [{ ...newDraft(kind, author), outcome: 'ok', ...fields }]),
+        ),
+    };
+  }
+}

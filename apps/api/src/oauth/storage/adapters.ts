@@ -1,0 +1,98 @@
+import { SYSTEM } from '@sluice/audit';
+import type { Database } from '@sluice/database';
+import type { SecretKey } from '@sluice/secrets';
+import { openToken, type RevokedTokens, type TenantWriter } from '@sluice/tenancy';
+import type { Adapter, AdapterPayload } from 'oidc-provider';
+import type { Realm } from '../realm.ts';
+import { Artifacts, Unstored } from './artifacts.ts';
+
+export const TOKEN_EXCHANGE = 'urn:ietf:params:oauth:grant-type:token-exchange';
+
+/** Marks a `client_secret` of which only the hash is known. */
+export const HASHED = 'sha256:';
+
+export interface Stores {
+  readonly database: Database;
+  readonly writer: TenantWriter;
+  readonly key: SecretKey;
+}
+
+export function adapterFor(model: string, realm: Realm, stores: Stores): Adapter {
+  if (model === 'Session') return new Unstored();
+  if (model === 'AccessToken') return new AccessTokens(realm, stores.writer);
+  if (model === 'Client') return new Clients(model, realm, stores.database, stores.key);
+  return model === 'Grant' ? new Grants(realm, stores) : new Artifacts(model, realm, stores.database, stores.key);
+}
+
+/** Agents' clients, and then those that registered themselves. */
+class Clients extends Artifacts {
+  override async find(id: string): Promise<AdapterPayload | undefined> {
+    const key = (await this.realm.current()).heldKeys.get(id);
+    if (key?.kind !== 'client') return super.find(id);
+    return {
+      client_id: id,
+      client_secret: HASHED + key.hash,
+      token_endpoint_auth_method: 'client_secret_basic',
+      grant_types: ['client_credentials', TOKEN_EXCHANGE],
+      response_types: [],
+      redirect_uris: [],
+    };
+  }
+}
+
+/** The library ends a grant when its client revokes it, or a code or a refresh token is used twice. */
+class Grants extends Artifacts {
+  constructor(
+    realm: Realm,
+    private readonly stores: Stores,
+  ) {
+    super('Grant', realm, stores.database, stores.key);
+  }
+
+  override destroy(id: string): Promise<void> {
+    return this.stores.writer.change(this.realm.id, SYSTEM, async (scope) => {
+      const { count } = await scope.tx.key.deleteMany({ where: { tenantId: this.realm.id, id, kind: 'grant' } });
+      if (count > 0) scope.record('auth.revoke', { target: `grants/${id}` });
+    });
+  }
+}
+
+/** Only the revocation endpoint looks one up. */
+class AccessTokens extends Unstored {
+  constructor(
+    private readonly realm: Realm,
+    private readonly writer: TenantWriter,
+  ) {
+    super();
+  }
+
+  override async find(token: string): Promise<AdapterPayload | undefined> {
+    const { keys, heldKeys } = await this.realm.current();
+    const claims = openToken(keys, token);
+    const key = claims && heldKeys.get(claims.actorKeyIds.at(-1) ?? claims.keyId);
+    return (
+      claims &&
+      key && {
+        kind: 'AccessToken',
+        jti: token,
+        clientId: key.clientId ?? key.id,
+        exp: Math.ceil(claims.expiresMs / 1000),
+      }
+    );
+  }
+
+  override async destroy(token: string): Promise<void> {
+    const { keyId: id, ids, expiresMs } = openToken((await this.realm.current()).keys, token)!;
+    const where = { tenantId: this.realm.id, id };
+    await this.writer.change(where.tenantId, SYSTEM, async (scope) => {
+      const revoked = (await scope.tx.key.findFirst({ where }))?.revokedTokens as RevokedTokens | undefined;
+      if (!revoked || ids.at(-1)! in revoked) return;
+      const unexpired = Object.entries(revoked).filter(([, untilMs]) => untilMs > Date.now());
+      await scope.tx.key.updateMany({
+        where,
+        data: { revokedTokens: Object.fromEntries([...unexpired, [ids.at(-1)!, expiresMs]]) },
+      });
+      scope.record('auth.revoke', { target: `tokens/${ids.at(-1)}`, detail: { credential: id } });
+    });
+  }
+}

@@ -1,0 +1,46 @@
+import { ShortList } from '../access/short-list.tsx';
+import { api, type Schemas } from '../api/client.ts';
+import { useTenant } from '../api/session.ts';
+import { useList } from '../api/use-list.ts';
+import { type Column, DataTable } from '../ui/data-table.tsx';
+import { Empty } from '../ui/empty.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { Panel } from '../ui/panel.tsx';
+import { Time } from '../ui/time.tsx';
+import { Revoke } from './revoke.tsx';
+
+const PATHS = { all: '/v1/tenants/{tenant}/grants', own: '/v1/tenants/{tenant}/me/grants' } as const;
+
+export function GrantsPanel({ whose }: { whose: keyof typeof PATHS }) {
+  const { path, can } = useTenant();
+  const revoke = ({ id, clientName }: Schemas['OAuthGrant']) => (
+    <Revoke
+      what={`the grant to ${clientName}`}
+      loss="Its next call is refused, and it must ask again."
+      act={() => api.DELETE(`${PATHS[whose]}/{id}`, { params: { path: { ...path, id } } })}
+    />
+  );
+  const columns: Column<Schemas['OAuthGrant']>[] = [
+    { title: 'Client', cell: ({ clientName }) => <bdi>{clientName}</bdi> },
+    ...(whose === 'all' ? [{ title: 'Granted by', cell: ({ principal }: Schemas['OAuthGrant']) => principal }] : []),
+    { title: 'Scopes', wide: whose === 'all', cell: ({ scopes }) => <ShortList items={scopes} otherwise="None" /> },
+    { title: 'Granted', wide: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
+    { title: 'Last used', wide: true, cell: ({ lastUsedAt }) => <Time value={lastUsedAt} /> },
+    { title: 'Actions', kind: 'actions', cell: (grant) => (whose === 'own' || can('access:write')) && revoke(grant) },
+  ];
+  return (
+    <Panel title="Grants" description="Clients that were allowed in at a sign-in.">
+      <Loaded query={useList(PATHS[whose], { path })}>
+        {(rows) => (
+          <DataTable
+            label="Grants"
+            rows={rows}
+            keyOf={({ id }) => id}
+            columns={columns}
+            empty={<Empty title="No grants">Give a client the MCP URL, and it asks for one.</Empty>}
+          />
+        )}
+      </Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,44 @@
+import { Checkbox, MultiSelect, NumberInput } from '@mantine/core';
+import { useNames } from '../access/fields/use-names.ts';
+import { FormPanel } from './form-panel.tsx';
+import type { TopicProps } from './topic.ts';
+
+export function OauthPanel({
+  settings: { initialScopes, accessTokenSeconds, refreshGraceSeconds, dynamicRegistration },
+  save,
+}: TopicProps) {
+  const scopes = useNames('scopes');
+  return (
+    <FormPanel
+      title="OAuth"
+      stored={{ initialScopes, accessTokenSeconds, refreshGraceSeconds, dynamicRegistration }}
+      save={save}
+    >
+      {(form) => (
+        <>
+          <MultiSelect
+            label="Scopes that clients ask for first"
+            description="They ask for more when a tool needs it."
+            data={scopes}
+            {...form.getInputProps('initialScopes')}
+          />
+          <NumberInput
+            label="Seconds that an access token lasts"
+            min={1}
+            {...form.getInputProps('accessTokenSeconds')}
+          />
+          <NumberInput
+            label="Seconds in which a refresh token may be used again"
+            min={0}
+            {...form.getInputProps('refreshGraceSeconds')}
+          />
+          <Checkbox
+            label="Let clients register themselves"
+            description="Most MCP clients need this."
+            {...form.getInputProps('dynamicRegistration', { type: 'checkbox' })}
+          />
+        </>
+      )}
+    </FormPanel>
+  );
+}
