@@ -7,6 +7,14 @@ const alias = Object.fromEntries(
   Object.entries<string[]>(paths).map(([name, [path]]) => [name, fileURLToPath(new URL(path!, import.meta.url))]),
 );
 
+/** These start, kill or restart installations of their own, or run real servers, and would take `npm test` past five minutes. */
+const SLOW = [
+  'test/cli/*.test.ts',
+  'test/database/*.test.ts',
+  'test/sinks/delivery-crash.test.ts',
+  'test/protocol/everything.test.ts',
+];
+
 export default defineConfig({
   resolve: { alias },
   test: {
@@ -20,8 +28,14 @@ export default defineConfig({
       { extends: true, test: { name: 'unit', include: ['{apps,libs}/*/test/**/*.test.ts'] } },
       {
         extends: true,
-        test: { name: 'e2e', include: ['test/!(console)/**/*.test.ts'], globalSetup: 'test/global-setup.ts' },
+        test: {
+          name: 'e2e',
+          include: ['test/!(console)/**/*.test.ts'],
+          exclude: SLOW,
+          globalSetup: 'test/global-setup.ts',
+        },
       },
+      { extends: true, test: { name: 'slow', include: SLOW, globalSetup: 'test/global-setup.ts' } },
       {
         extends: true,
         test: {
