@@ -16,3 +16,4 @@ export * from './usage.ts';
 export * from './sessions.ts';
 export * from './previews.ts';
 export * from './oauth.ts';
+export * from './identity.ts';

@@ -88,4 +88,14 @@ export const LIMITS = {
   parkedCallsPerTenant: 1000,
   parkedCallsPerPrincipal: 100,
   questionsPerCall: 20,
+
+  providerSignInMs: 600_000,
+  providerSignInsPerMinute: 300,
+  rechecksAtOnce: 20,
+  recheckRetryMs: 60_000,
+  invitationMs: 259_200_000,
+  passwordLength: 12,
+  passwordPeriodMs: 900_000,
+  passwordTriesPerAccount: 10,
+  passwordTriesPerAddress: 100,
 } as const;

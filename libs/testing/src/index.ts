@@ -10,3 +10,4 @@ export * from './test-tenant.ts';
 export * from './wait.ts';
 export * from './start-postgres.ts';
 export * from './inbox.ts';
+export * from './identity-provider.ts';

@@ -1,0 +1,3 @@
+export { ClaimMapping } from '@sluice/contracts';
+export * from './admit-identity.ts';
+export * from './claims.ts';
