@@ -12,11 +12,13 @@ import { ServersModule } from './servers/servers.module.ts';
 import { SinksModule } from './sinks/sinks.module.ts';
 import { TenantsModule } from './tenants/tenants.module.ts';
 import { ToolsModule } from './tools/tools.module.ts';
+import { TrustedIssuerModule } from './trusted-issuer/trusted-issuer.module.ts';
 
 @Module({
   imports: [
     AuthModule,
     OauthModule,
+    TrustedIssuerModule,
     TenantsModule,
     ServersModule,
     ToolsModule,

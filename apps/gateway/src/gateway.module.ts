@@ -4,6 +4,7 @@ import { ViewsModule } from '@sluice/views';
 import { Answerer } from './answerer.ts';
 import { AuditLog } from './audit/audit-log.ts';
 import { Callers } from './callers/callers.ts';
+import { IssuerTokens } from './callers/issuer-tokens.ts';
 import { ConnectedCalls } from './calls/connected-calls.ts';
 import { Dispatcher } from './calls/dispatcher.ts';
 import { Errands } from './calls/errands.ts';
@@ -43,6 +44,7 @@ import { Sessions } from './wire/sessions.ts';
     Discovery,
     Dispatcher,
     Errands,
+    IssuerTokens,
     LegacyQuestions,
     Listening,
     McpEndpoint,

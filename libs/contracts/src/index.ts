@@ -17,3 +17,4 @@ export * from './sessions.ts';
 export * from './previews.ts';
 export * from './oauth.ts';
 export * from './identity.ts';
+export * from './trusted-issuer.ts';

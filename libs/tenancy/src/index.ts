@@ -13,3 +13,4 @@ export * from './servers/load-tools.ts';
 export * from './access/passes.ts';
 export * from './access/access-tokens.ts';
 export * from './access/bearers.ts';
+export * from './access/issuer-tokens.ts';

@@ -1,6 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { LIMITS, Name, Problem } from '@sluice/contracts';
+import { scopesToAsk } from '@sluice/identity';
 import { issuerUrl, mcpUrl, Settings } from '@sluice/runtime';
 import { type Snapshot, Snapshots } from '@sluice/tenancy';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
@@ -49,12 +50,12 @@ export class OauthRoutes implements OnModuleInit {
 
   private async describeResource(request: Wildcard, reply: FastifyReply): Promise<FastifyReply> {
     const [, tenant, endpoint] = RESOURCE_PATH.exec(request.params['*']) ?? [];
-    const { name, settings } = await this.tenantNamed(tenant);
+    const { name, settings, trustedIssuer } = await this.tenantNamed(tenant);
     if (endpoint !== undefined && !Name.safeParse(endpoint).success) throw Problem.notFound('endpoint', endpoint);
     return reply.headers(ANY_ORIGIN).send({
       resource: mcpUrl(this.settings, name, endpoint),
-      authorization_servers: [issuerUrl(this.settings, name)],
-      scopes_supported: settings.initialScopes,
+      authorization_servers: [trustedIssuer?.issuer ?? issuerUrl(this.settings, name)],
+      scopes_supported: scopesToAsk(settings.initialScopes, trustedIssuer),
       bearer_methods_supported: ['header'],
     });
   }

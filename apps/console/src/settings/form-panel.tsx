@@ -11,6 +11,7 @@ interface FormPanelProps<Values extends Record<string, unknown>> {
   readonly title: string;
   readonly description?: ReactNode;
   readonly actions?: ReactNode;
+  readonly permission?: 'settings:write' | 'access:write';
   readonly stored: Values;
   readonly save: (values: Values) => Promise<unknown>;
   /** What saving these values would destroy, if anything. It is then confirmed first. */
@@ -27,8 +28,14 @@ export function FormPanel<Values extends Record<string, unknown>>(props: FormPan
   );
 }
 
-function Fields<Values extends Record<string, unknown>>({ stored, save, loss, children }: FormPanelProps<Values>) {
-  const canWrite = useTenant().can('settings:write');
+function Fields<Values extends Record<string, unknown>>({
+  stored,
+  save,
+  loss,
+  children,
+  permission = 'settings:write',
+}: FormPanelProps<Values>) {
+  const canWrite = useTenant().can(permission);
   const form = useForm<Values>({ initialValues: stored });
   const saving = useAct(save, { done: 'Saved.', form, onDone: () => form.resetDirty() });
   const submit = (values: Values) => {

@@ -11,10 +11,12 @@ import { guarding, useTagged } from './tagged.ts';
 import { TitlePanel } from './title-panel.tsx';
 import { ToolListPanel } from './tool-list-panel.tsx';
 import type { Settings, TopicProps } from './topic.ts';
+import { TrustedIssuerPanel } from './trusted-issuer-panel.tsx';
 
 const TOPICS: readonly ComponentType<TopicProps>[] = [
   TitlePanel,
   OauthPanel,
+  TrustedIssuerPanel,
   ToolListPanel,
   RankerPanel,
   EmbeddingsPanel,

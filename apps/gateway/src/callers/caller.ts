@@ -1,5 +1,12 @@
 import type { CallerView } from '@sluice/policy';
-import { type Credential, credentialOf, isUsable, type Snapshot } from '@sluice/tenancy';
+import {
+  type Credential,
+  credentialOf,
+  credentialOfIssuerToken,
+  type IssuerToken,
+  isUsable,
+  type Snapshot,
+} from '@sluice/tenancy';
 
 /** What an HTTP request says of who sends it and where to. */
 export interface Visit {
@@ -7,6 +14,8 @@ export interface Visit {
   readonly endpoint: string | undefined;
   readonly secret: string | undefined;
   readonly sourceIp: string;
+  /** What the secret proved to be, if it is a JWT of the tenant's trusted issuer. */
+  readonly verified?: IssuerToken;
 }
 
 export interface Caller {
@@ -18,9 +27,18 @@ export interface Caller {
 
 export type Denial = 'credential' | 'suspended' | 'endpoint';
 
+export function credentialShown(
+  { secret, verified, endpoint }: Visit,
+  snapshot: Snapshot,
+  nowMs: number,
+): Credential | undefined {
+  if (verified) return credentialOfIssuerToken(verified, endpoint, snapshot);
+  return secret === undefined ? undefined : credentialOf(secret, snapshot, nowMs);
+}
+
 /** Who a visitor is, according to one snapshot. */
 export function identify(visit: Visit, snapshot: Snapshot | undefined, nowMs: number): Caller | Denial {
-  const credential = visit.secret === undefined ? undefined : snapshot && credentialOf(visit.secret, snapshot, nowMs);
+  const credential = snapshot && credentialShown(visit, snapshot, nowMs);
   if (!snapshot || !credential || !isUsable(credential, nowMs)) return 'credential';
   if (credential.endpoint !== undefined && credential.endpoint !== visit.endpoint) return 'credential';
   if (snapshot.suspended) return 'suspended';

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { namedActor, newDraft } from '@sluice/audit';
 import { Name, TenantSettings } from '@sluice/contracts';
-import { credentialOf, type Snapshot, Snapshots } from '@sluice/tenancy';
+import { type Snapshot, Snapshots } from '@sluice/tenancy';
 import { AuditLog } from '../audit/audit-log.ts';
 import { Rejection } from '../http/rejection.ts';
-import { type Caller, type Denial, identify, type Visit } from './caller.ts';
+import { type Caller, credentialShown, type Denial, identify, type Visit } from './caller.ts';
+import { IssuerTokens } from './issuer-tokens.ts';
 
 const PLACEHOLDER = /^(\$\{.*\}|\$[A-Z_]+|\{.*\}|<.*>|%\w+%)$/;
 
@@ -14,18 +15,23 @@ const DEFAULTS = TenantSettings.parse({});
 export class Callers {
   constructor(
     private readonly snapshots: Snapshots,
+    private readonly issuerTokens: IssuerTokens,
     private readonly audit: AuditLog,
   ) {}
 
   /** By the cached snapshot, with no I/O. What is done for this caller must be conditional on its version. */
   known(visit: Visit): Caller | undefined {
-    const caller = identify(visit, this.snapshots.cached(visit.tenant), Date.now());
+    const snapshot = this.snapshots.cached(visit.tenant);
+    const verified = this.issuerTokens.recall(visit, snapshot);
+    const caller = identify(verified ? { ...visit, verified } : visit, snapshot, Date.now());
     return typeof caller === 'string' ? undefined : caller;
   }
 
   /** By the tenant as it is now. Nobody is turned away on the word of a cached snapshot. */
-  async current(visit: Visit): Promise<Caller> {
-    const snapshot = Name.safeParse(visit.tenant).success ? await this.snapshots.current(visit.tenant) : undefined;
+  async current(given: Visit): Promise<Caller> {
+    let snapshot = Name.safeParse(given.tenant).success ? await this.snapshots.current(given.tenant) : undefined;
+    const visit = { ...given, verified: snapshot && (await this.issuerTokens.verify(given, snapshot)) };
+    if (visit.verified) snapshot = await this.snapshots.current(visit.tenant);
     const caller = identify(visit, snapshot, Date.now());
     if (typeof caller !== 'string') return caller;
     const rejection = rejectionOf(caller, visit, (snapshot?.settings ?? DEFAULTS).initialScopes.join(' '));
@@ -33,8 +39,9 @@ export class Callers {
     throw rejection;
   }
 
-  private count({ secret, sourceIp }: Visit, snapshot: Snapshot, denial: Denial): void {
-    const actor = credentialOf(secret ?? '', snapshot, Date.now())?.actor ?? namedActor('anonymous');
+  private count(visit: Visit, snapshot: Snapshot, denial: Denial): void {
+    const { secret, sourceIp } = visit;
+    const actor = credentialShown(visit, snapshot, Date.now())?.actor ?? namedActor('anonymous');
     const invalid = secret === undefined ? 'auth.required' : 'auth.invalid';
     const code = denial === 'suspended' ? 'tenant.suspended' : invalid;
     this.audit.count(snapshot.id, { ...newDraft('auth.failure', { actor, sourceIp }), decision: 'refused', code });

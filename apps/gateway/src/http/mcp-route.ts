@@ -4,9 +4,11 @@ import { HttpAdapterHost } from '@nestjs/core';
 import { messageOf } from '@sluice/contracts';
 import { isOutage } from '@sluice/database';
 import { isLoopbackHost } from '@sluice/egress';
+import { scopesToAsk } from '@sluice/identity';
 import { encodeResponse } from '@sluice/protocol';
 import { Logger, resourceMetadataUrl, Settings } from '@sluice/runtime';
 import { bearerOf } from '@sluice/secrets';
+import { Snapshots } from '@sluice/tenancy';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { RunningCalls } from '../calls/running-calls.ts';
 import { McpEndpoint } from '../mcp-endpoint.ts';
@@ -29,6 +31,7 @@ export class McpRoute implements OnModuleInit, OnModuleDestroy {
     private readonly endpoint: McpEndpoint,
     private readonly streams: ChangeStreams,
     private readonly running: RunningCalls,
+    private readonly snapshots: Snapshots,
     private readonly settings: Settings,
     private readonly log: Logger,
   ) {}
@@ -85,7 +88,8 @@ export class McpRoute implements OnModuleInit, OnModuleDestroy {
       encodeURIComponent(tenant),
       endpoint && encodeURIComponent(endpoint),
     );
-    const parameters = Object.entries({ ...given, resource_metadata: metadata }).filter(([, value]) => value);
+    const scope = scopesToAsk(given.scope?.split(' ') ?? [], this.snapshots.cached(tenant)?.trustedIssuer).join(' ');
+    const parameters = Object.entries({ ...given, scope, resource_metadata: metadata }).filter(([, value]) => value);
     return `Bearer ${parameters.map(([name, value]) => `${name}="${value}"`).join(', ')}`;
   }
 

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { Effect, EndpointSpec, Limits, LIMITS, TenantSettings } from '@sluice/contracts';
+import { Effect, EndpointSpec, Limits, LIMITS, TenantSettings, TrustedIssuerSpec } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
 import { openService } from '@sluice/embeddings';
 import { type Catalog, compileEndpoint } from '@sluice/policy';
@@ -27,6 +27,7 @@ export async function loadSnapshot(
   const keys = previous?.keys ?? keyring.keysOf(tenant);
   const endpoints = await tx.endpoint.findMany({ where: { tenantId } });
   const embedder = await tx.embedder.findUnique({ where: { tenantId } });
+  const trust = await tx.trustedIssuer.findUnique({ where: { tenantId } });
   const rules = await loadAccessRules(tx, tenantId);
   const { servers, catalog } = await loadCatalog(
     tx,
@@ -50,6 +51,9 @@ export async function loadSnapshot(
     servers,
     catalog,
     views: sameViews ? previous.views : new ViewCache(catalog, rulesKey),
+    trustedIssuer: trust
+      ? { ...TrustedIssuerSpec.parse(trust.spec), jwksUrl: trust.jwksUrl, revision: trust.revision }
+      : undefined,
     embedder: embedder ? openService(keys, embedder) : undefined,
   };
 }

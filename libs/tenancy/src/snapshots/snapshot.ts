@@ -1,5 +1,5 @@
 import type { CatalogTool, ServerOffers } from '@sluice/catalog';
-import type { Limits, TenantSettings } from '@sluice/contracts';
+import type { Limits, TenantSettings, TrustedIssuer } from '@sluice/contracts';
 import type { PrincipalRow } from '@sluice/database';
 import type { EmbeddingService } from '@sluice/embeddings';
 import type { Catalog, EndpointRule } from '@sluice/policy';
@@ -33,5 +33,6 @@ export interface Snapshot {
   readonly servers: ReadonlyMap<string, CatalogServer>;
   readonly catalog: Catalog;
   readonly views: ViewCache;
+  readonly trustedIssuer: (TrustedIssuer & { readonly revision: number }) | undefined;
   readonly embedder: EmbeddingService | undefined;
 }

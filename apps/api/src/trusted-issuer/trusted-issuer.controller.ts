@@ -1,0 +1,37 @@
+import { Body, Controller, Delete, Get, Put } from '@nestjs/common';
+import { TrustedIssuer, TrustedIssuerSpec } from '@sluice/contracts';
+import { type Actor, Caller } from '../auth/actor.ts';
+import { Requires } from '../auth/requires.decorator.ts';
+import { Conditions, Preconditions } from '../http/preconditions.ts';
+import { Answers, AnswersDelete, AnswersPut, type Stored } from '../http/stored.ts';
+import { TrustedIssuerService } from './trusted-issuer.service.ts';
+
+@Controller('v1/tenants/:tenant/trusted-issuer')
+export class TrustedIssuerController {
+  constructor(private readonly issuer: TrustedIssuerService) {}
+
+  @Get()
+  @Requires('config:read', 'Read the issuer whose tokens the MCP URL accepts')
+  @Answers(TrustedIssuer)
+  get(@Caller() caller: Actor): Promise<Stored<TrustedIssuer>> {
+    return this.issuer.get(caller);
+  }
+
+  @Put()
+  @Requires('access:write', "Accept an issuer's tokens at the MCP URL")
+  @AnswersPut(TrustedIssuer)
+  put(
+    @Caller() caller: Actor,
+    @Body({ schema: TrustedIssuerSpec }) spec: TrustedIssuerSpec,
+    @Conditions() conditions: Preconditions,
+  ): Promise<Stored<TrustedIssuer>> {
+    return this.issuer.put(caller, spec, conditions);
+  }
+
+  @Delete()
+  @Requires('access:write', "Stop accepting the issuer's tokens")
+  @AnswersDelete()
+  remove(@Caller() caller: Actor, @Conditions() conditions: Preconditions): Promise<void> {
+    return this.issuer.remove(caller, conditions);
+  }
+}

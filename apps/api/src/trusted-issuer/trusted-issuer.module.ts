@@ -1,0 +1,6 @@
+import { Module } from '@nestjs/common';
+import { TrustedIssuerController } from './trusted-issuer.controller.ts';
+import { TrustedIssuerService } from './trusted-issuer.service.ts';
+
+@Module({ controllers: [TrustedIssuerController], providers: [TrustedIssuerService] })
+export class TrustedIssuerModule {}

@@ -1,0 +1,66 @@
+import { Button, TextInput } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { api, type Schemas } from '../api/client.ts';
+import { useTenant } from '../api/session.ts';
+import { useAct } from '../api/use-act.ts';
+import { confirm } from '../ui/dialogs.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { FormPanel } from './form-panel.tsx';
+import { guarding, nullIfMissing, type Tagged, tagged } from './tagged.ts';
+import { TrustedIssuerFields } from './trusted-issuer-fields.tsx';
+import { specOf, valuesOf } from './trusted-issuer-values.ts';
+
+const ROUTE = '/v1/tenants/{tenant}/trusted-issuer';
+
+export function TrustedIssuerPanel() {
+  const { path } = useTenant();
+  const query = useQuery({
+    queryKey: ['trusted-issuer', path],
+    queryFn: () => api.GET(ROUTE, { params: { path } }).then(tagged, nullIfMissing),
+  });
+  return <Loaded query={query}>{(current) => <Trust key={current?.etag} current={current} />}</Loaded>;
+}
+
+function Trust({ current }: { current: Tagged<Schemas['TrustedIssuer']> | null }) {
+  const { path, can } = useTenant();
+  const request = { params: { path }, headers: guarding(current) };
+  const remove = useAct(() => api.DELETE(ROUTE, request), { done: 'The issuer is no longer trusted.' });
+  const askToRemove = () =>
+    confirm({
+      title: 'Stop trusting this issuer?',
+      text: 'Its tokens stop working at once. Their principals stay.',
+      verb: 'Remove',
+      onConfirm: remove.mutate,
+    });
+  return (
+    <FormPanel
+      title="Trusted issuer"
+      description="Accept your own authorization server's tokens at the MCP URL. Clients are then sent there, and not to Sluice's consent page."
+      permission="access:write"
+      actions={
+        current &&
+        can('access:write') && (
+          <Button variant="default" size="xs" loading={remove.isPending} onClick={askToRemove}>
+            Remove
+          </Button>
+        )
+      }
+      stored={valuesOf(current?.value)}
+      save={(values) => api.PUT(ROUTE, { ...request, body: specOf(values) })}
+    >
+      {(form) => (
+        <>
+          <TextInput
+            label="Issuer of tokens"
+            description={current && `Its keys are at ${current.value.jwksUrl}`}
+            placeholder="https://login.example.com"
+            required
+            withAsterisk={false}
+            {...form.getInputProps('issuer')}
+          />
+          {(current || form.values.issuer) && <TrustedIssuerFields form={form} />}
+        </>
+      )}
+    </FormPanel>
+  );
+}

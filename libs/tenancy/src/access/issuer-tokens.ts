@@ -1,0 +1,32 @@
+import type { Snapshot } from '../snapshots/snapshot.ts';
+import { type Credential, credentialFor } from './credential.ts';
+
+/** What was learned by verifying a JWT of a tenant's trusted issuer. It holds for one revision of that trust. */
+export interface IssuerToken {
+  readonly tenantId: string;
+  readonly revision: number;
+  readonly principalId: string;
+  readonly client: string | null;
+  readonly scopes: readonly string[];
+  /** Those that its audience binds it to. Undefined if it is for the whole tenant. */
+  readonly endpoints: readonly string[] | undefined;
+  readonly expiresMs: number;
+}
+
+/** At this endpoint. Undefined once the trust has changed or the principal is gone. */
+export function credentialOfIssuerToken(
+  token: IssuerToken,
+  endpoint: string | undefined,
+  { id, trustedIssuer, principals, rules }: Snapshot,
+): Credential | undefined {
+  const principal = principals.get(token.principalId);
+  if (!principal || token.tenantId !== id || token.revision !== trustedIssuer?.revision) return undefined;
+  const credential = credentialFor(principal, rules, {
+    keyId: null,
+    scopeNames: token.scopes,
+    endpoint: token.endpoints?.find((name) => name === endpoint) ?? token.endpoints?.[0],
+    expiresAt: new Date(token.expiresMs),
+    stepsUp: true,
+  });
+  return { ...credential, actor: { ...credential.actor, client: token.client } };
+}
