@@ -20,9 +20,15 @@ export async function insertGrant(
     skip: LIMITS.grantsPerPrincipal - 1,
     select: { id: true },
   });
-  await tx.key.deleteMany({
-    where: { ...own, OR: [{ id: { in: oldest.map(({ id }) => id) } }, { expiresAt: { lt: new Date() } }] },
-  });
+  // A step-up replaces the grant that it widens. Not for a metadata document, whose id all of a person's devices share.
+  const earlier = consent.clientHost
+    ? []
+    : await tx.key.findMany({ where: { ...own, clientId, endpoint: consent.endpoint } });
+  const widened = earlier.filter(
+    (key) => key.scopes.length < scopes.length && key.scopes.every((name) => scopes.includes(name)),
+  );
+  const ended = [...oldest, ...widened].map(({ id }) => id);
+  await tx.key.deleteMany({ where: { ...own, OR: [{ id: { in: ended } }, { expiresAt: { lt: new Date() } }] } });
 
   const expiresAt = new Date(Math.min(Date.now() + LIMITS.grantMs, caller.expiresAt?.getTime() ?? Infinity));
   const spec = {
