@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { PERMISSIONS } from '@sluice/contracts';
-import { query, Rest } from '@sluice/testing';
+import { IdentityProvider, query, Rest } from '@sluice/testing';
 import { Ajv } from 'ajv';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { useStack } from '../use-stack.ts';
@@ -8,8 +8,17 @@ import { problemOf } from './problem.ts';
 
 /** Open to anyone, or guarded by the gateway. A route that is neither here nor declared fails the walk. */
 const OUTSIDE_REST =
-  /^\/(healthz|readyz|openapi\.json|docs(\/.*)?|mcp\/.*|sign-in|(assets|t|operator|consent)\/\*|oauth\/.*|\.well-known\/.*|)$/;
-const OPEN_TO_ANYONE = ['GET /v1/session', 'POST /v1/session', 'DELETE /v1/session'];
+  /^\/(healthz|readyz|openapi\.json|docs(\/.*)?|mcp\/.*|sign-in|(sign-in|assets|t|operator|consent)\/\*|oauth\/.*|\.well-known\/.*|)$/;
+const OPEN_TO_ANYONE = [
+  'GET /v1/session',
+  'POST /v1/session',
+  'DELETE /v1/session',
+  'POST /v1/session/provider',
+  'POST /v1/session/invitation',
+  'GET /v1/tenants/{tenant}/sign-in',
+  'POST /v1/tenants/{tenant}/sign-in/provider',
+  'POST /v1/tenants/{tenant}/sign-in/password',
+];
 
 const stack = useStack({ env: { NODE_OPTIONS: `--import=${new URL('print-routes.mjs', import.meta.url).href}` } });
 
@@ -92,6 +101,8 @@ describe('every route', () => {
   it('has schemas that compile, and that its answers fit', async () => {
     const { tenant, upstream } = await stack.tenantWithServer();
     await tenant.admin.put('embeddings', { url: upstream.url, model: 'none' });
+    const provider = await IdentityProvider.start(`${stack.sluice.url}/sign-in/callback`);
+    await tenant.admin.put('identity-provider', provider.spec).finally(() => provider.stop());
     expect(document.openapi).toBe('3.0.0');
     // JSON Schema has these, and OpenAPI 3.0 does not.
     expect(JSON.stringify(document).match(/"(const|propertyNames|\$defs|\$schema)":|"type":(\[|"null")/g)).toBeNull();

@@ -9,6 +9,7 @@ import { validationPipe } from './http/validation.pipe.ts';
 import { OauthModule } from './oauth/oauth.module.ts';
 import { PlaygroundModule } from './playground/playground.module.ts';
 import { ServersModule } from './servers/servers.module.ts';
+import { SignInModule } from './sign-in/sign-in.module.ts';
 import { SinksModule } from './sinks/sinks.module.ts';
 import { TenantsModule } from './tenants/tenants.module.ts';
 import { ToolsModule } from './tools/tools.module.ts';
@@ -17,6 +18,7 @@ import { TrustedIssuerModule } from './trusted-issuer/trusted-issuer.module.ts';
 @Module({
   imports: [
     AuthModule,
+    SignInModule,
     OauthModule,
     TrustedIssuerModule,
     TenantsModule,

@@ -2,6 +2,8 @@ import { Module } from '@nestjs/common';
 import { ServerProbe } from '@sluice/indexing';
 import { Sealer } from './audit/sealer.ts';
 import { Embedder } from './embedding/embedder.ts';
+import { Recheck } from './identity/recheck.ts';
+import { Rechecker } from './identity/rechecker.ts';
 import { Indexer } from './indexing/indexer.ts';
 import { ListingPublisher } from './indexing/listing-publisher.ts';
 import { Pruner } from './retention/pruner.ts';
@@ -10,6 +12,18 @@ import { OpenTransports } from './sinks/open-transports.ts';
 import { Watchers } from './watching/watchers.ts';
 
 @Module({
-  providers: [Sealer, Pruner, Embedder, Indexer, ListingPublisher, ServerProbe, Watchers, Deliverer, OpenTransports],
+  providers: [
+    Sealer,
+    Pruner,
+    Embedder,
+    Indexer,
+    ListingPublisher,
+    ServerProbe,
+    Watchers,
+    Deliverer,
+    OpenTransports,
+    Recheck,
+    Rechecker,
+  ],
 })
 export class WorkerModule {}

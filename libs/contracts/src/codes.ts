@@ -32,11 +32,13 @@ export const PROBLEM_STATUS = {
   'tenant.exists': 409,
   'template.in_use': 409,
   'name.taken': 409,
+  'passwords.disabled': 409,
   'precondition.failed': 412,
   'request.too_large': 413,
   'request.unsupported_type': 415,
   'reference.unknown': 422,
   'egress.denied': 422,
+  'auth.throttled': 429,
   'internal.error': 500,
   'service.unavailable': 503,
 } as const;

@@ -71,6 +71,15 @@ export class AcrossTenants {
     return this.call('sinks_due()');
   }
 
+  /** Tenants take turns in the order. */
+  confirmationsDue(most: number): Promise<{ tenantId: string; principalId: string }[]> {
+    return this.call('confirmations_due($1)', most);
+  }
+
+  tenantsWithLapses(): Promise<{ id: string }[]> {
+    return this.call('tenants_with_lapses()');
+  }
+
   private async call<Row extends pg.QueryResultRow>(signature: string, ...values: unknown[]): Promise<Row[]> {
     return (await this.pool.query<Row>(`SELECT * FROM ${signature}`, values)).rows;
   }

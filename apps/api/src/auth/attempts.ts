@@ -28,6 +28,11 @@ export class Attempts {
     return rows[0]!.count <= most;
   }
 
+  async forget(tenantId: string, subject: string): Promise<void> {
+    const where = { tenantId, subject: hashSecret(subject) };
+    await this.database.withTenant(tenantId, (tx) => tx.attempt.deleteMany({ where }));
+  }
+
   /** Past a bound, failures get one last record that says so, or the log would become the outage. */
   async recordFailure(tenantId: string, author: Author, code: string, detail: Draft['detail']): Promise<void> {
     const recorded = await this.take(tenantId, 'failures', LIMITS.authFailuresPerMinute);

@@ -1,16 +1,16 @@
 import { CONSOLE_HEADER, LIMITS, Problem } from '@sluice/contracts';
 import type { Settings } from '@sluice/runtime';
-import { parse, serialize } from 'cookie';
+import { parse, serialize, type SerializeOptions } from 'cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 
 /** Cookies ignore ports, so two installations on one host need two names. */
-function nameOf({ publicUrl }: Settings): string {
+export function cookieNameOf({ publicUrl }: Settings, purpose = 'session'): string {
   const { port } = new URL(publicUrl);
-  return port ? `sluice_session_${port}` : 'sluice_session';
+  return port ? `sluice_${purpose}_${port}` : `sluice_${purpose}`;
 }
 
 export function sessionCookieOf(request: FastifyRequest, settings: Settings): string | undefined {
-  const secret = parse(request.headers.cookie ?? '')[nameOf(settings)];
+  const secret = parse(request.headers.cookie ?? '')[cookieNameOf(settings)];
   if (secret !== undefined && !['GET', 'HEAD'].includes(request.method)) requireConsole(request);
   return secret;
 }
@@ -21,16 +21,13 @@ export function requireConsole({ headers }: FastifyRequest): void {
   }
 }
 
+export function cookieOptionsOf({ publicUrl }: Settings, lifeMs: number): SerializeOptions {
+  const { protocol, pathname } = new URL(publicUrl);
+  return { httpOnly: true, sameSite: 'strict', secure: protocol === 'https:', path: pathname, maxAge: lifeMs / 1000 };
+}
+
 /** Without a secret, the cookie is removed. */
 export function setSessionCookie(reply: FastifyReply, settings: Settings, secret?: string): void {
-  const { protocol, pathname } = new URL(settings.publicUrl);
-  const maxAge = secret ? LIMITS.sessionMs / 1000 : 0;
-  const options = {
-    httpOnly: true,
-    sameSite: 'strict',
-    secure: protocol === 'https:',
-    path: pathname,
-    maxAge,
-  } as const;
-  reply.header('set-cookie', serialize(nameOf(settings), secret ?? '', options));
+  const options = cookieOptionsOf(settings, secret ? LIMITS.sessionMs : 0);
+  reply.header('set-cookie', serialize(cookieNameOf(settings), secret ?? '', options));
 }

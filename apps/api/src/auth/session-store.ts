@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { appendInTransaction, type Author, newDraft } from '@sluice/audit';
+import { appendInTransaction, type Author, type Draft, newDraft } from '@sluice/audit';
 import { LIMITS } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Settings } from '@sluice/runtime';
@@ -24,7 +24,12 @@ export class SessionStore {
     this.tokenDigest = keyring.installationKey('sessions').digest(settings.operatorToken);
   }
 
-  async open(kind: Kind, holder: Holder, author: Author): Promise<{ secret: string; expiresAt: Date }> {
+  async open(
+    kind: Kind,
+    holder: Holder,
+    author: Author,
+    detail?: Draft['detail'],
+  ): Promise<{ secret: string; expiresAt: Date }> {
     const tenantId = holder === 'operator' ? OPERATOR_TENANT.id : holder.tenantId;
     const secret = newSecret(kind, tenantId);
     const expiresAt = new Date(Date.now() + (kind === 'link' ? LIMITS.signInLinkMs : LIMITS.sessionMs));
@@ -35,7 +40,7 @@ export class SessionStore {
         data: { tenantId, hash: hashSecret(secret), isLink: kind === 'link', expiresAt, ...standsFor },
       });
       await appendInTransaction(tx, tenantId, [
-        { ...newDraft(kind === 'link' ? 'auth.link' : 'auth.signin', author), outcome: 'ok' },
+        { ...newDraft(kind === 'link' ? 'auth.link' : 'auth.signin', author), outcome: 'ok', detail },
       ]);
     });
     return { secret, expiresAt };

@@ -9,7 +9,7 @@ import type { FastifyInstance, FastifyReply } from 'fastify';
 const BUILT = new URL('console/', import.meta.url);
 
 /** The console's own routes. Any other path that is unknown stays a 404. */
-const PAGES = ['/', '/sign-in', '/consent/*', '/t/*', '/operator/*'];
+const PAGES = ['/', '/sign-in', '/sign-in/*', '/consent/*', '/t/*', '/operator/*'];
 
 export function serveConsole(fastify: FastifyInstance, { publicUrl }: Settings): void {
   // Assets are named by their content.

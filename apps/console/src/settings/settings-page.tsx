@@ -1,6 +1,7 @@
 import type { ComponentType } from 'react';
 import { api } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
+import { ProviderPanel } from '../sign-in/provider-panel.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { EmbeddingsPanel } from './embeddings-panel.tsx';
@@ -15,6 +16,7 @@ import { TrustedIssuerPanel } from './trusted-issuer-panel.tsx';
 
 const TOPICS: readonly ComponentType<TopicProps>[] = [
   TitlePanel,
+  ProviderPanel,
   OauthPanel,
   TrustedIssuerPanel,
   ToolListPanel,

@@ -3,6 +3,7 @@ import { BookOpen, Check, ChevronDown, LogOut } from 'lucide-react';
 import { api, BASE_URL } from '../api/client.ts';
 import { useSession } from '../api/session.ts';
 import { useAct } from '../api/use-act.ts';
+import { PasswordMenuItem } from '../sign-in/password-menu-item.tsx';
 
 const SCHEMES = [
   ['auto', 'As the system'],
@@ -11,7 +12,7 @@ const SCHEMES = [
 ] as const;
 
 export function AccountMenu() {
-  const { name } = useSession();
+  const { name, kind, tenant } = useSession();
   const { colorScheme, setColorScheme } = useMantineColorScheme();
   // A new page, so that nothing that was fetched stays in memory.
   const signOut = useAct(() => api.DELETE('/v1/session'), {
@@ -47,6 +48,7 @@ export function AccountMenu() {
         <Menu.Item component="a" href={`${BASE_URL}/docs`} target="_blank" leftSection={<BookOpen size={14} />}>
           REST reference
         </Menu.Item>
+        {kind === 'user' && tenant && <PasswordMenuItem tenant={tenant} />}
         <Menu.Item onClick={() => signOut.mutate()} leftSection={<LogOut size={14} />}>
           Sign out
         </Menu.Item>

@@ -1,6 +1,9 @@
 import { createBrowserRouter, Navigate, Outlet, type RouteObject } from 'react-router';
 import { type Permission, useTenant } from '../api/session.ts';
 import { ConsentPage } from '../oauth/consent-page.tsx';
+import { CallbackPage } from '../sign-in/callback-page.tsx';
+import { InvitationPage } from '../sign-in/invitation-page.tsx';
+import { PasswordPage } from '../sign-in/password-page.tsx';
 import { SignInPage } from '../sign-in/sign-in-page.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Page } from '../ui/page.tsx';
@@ -49,6 +52,8 @@ function routesOf(sections: readonly Section[]): RouteObject[] {
 export const router = createBrowserRouter(
   [
     { path: 'sign-in', element: <SignInPage /> },
+    { path: 'sign-in/callback', element: <CallbackPage /> },
+    { path: 'sign-in/invitation', element: <InvitationPage /> },
     { path: 'consent/:tenant/:id', element: <ConsentPage /> },
     {
       element: <SignedIn />,
@@ -61,6 +66,7 @@ export const router = createBrowserRouter(
           element: <Frame sections={TENANT_SECTIONS} />,
           children: [{ index: true, element: <Home /> }, ...routesOf(TENANT_SECTIONS)],
         },
+        { path: 'sign-in/password', element: <PasswordPage /> },
         { path: 'operator', element: <OperatorFrame />, children: routesOf(OPERATOR_SECTIONS) },
       ],
     },

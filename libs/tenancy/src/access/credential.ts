@@ -64,7 +64,7 @@ export function credentialFor(
     access,
     limits: limitsOf(access),
     ...narrowing,
-    disabled: principal.disabled,
+    disabled: principal.disabled || (principal.lapsed && keyId !== null),
     accessKey: accessKeyOf(principal.roles, narrowing.scopeNames, stepsUp),
   };
 }

@@ -2,6 +2,7 @@ import { Anchor, Checkbox, Group, MultiSelect, Radio, Stack, TextInput } from '@
 import { Link } from 'react-router';
 import { api, type Schemas } from '../../api/client.ts';
 import { useTenant } from '../../api/session.ts';
+import { IdentityPanel } from '../../sign-in/identity-panel.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { useNames } from '../fields/use-names.ts';
 import { KeysTable } from '../keys/keys-table.tsx';
@@ -30,7 +31,7 @@ export default function PrincipalPage() {
     <NamedPage
       kind={PRINCIPAL}
       fields={(form) => <PrincipalFields form={form} />}
-      aside={(_form, saved) => saved && <Holdings name={saved} />}
+      aside={(form, saved) => saved && <Holdings name={saved} isUser={form.values.kind === 'user'} />}
     />
   );
 }
@@ -55,10 +56,11 @@ function PrincipalFields({ form }: { form: NamedForm<PrincipalSpec> }) {
   );
 }
 
-function Holdings({ name }: { name: string }) {
+function Holdings({ name, isUser }: { name: string; isUser: boolean }) {
   const { to } = useTenant();
   return (
     <Stack>
+      {isUser && <IdentityPanel name={name} />}
       <Panel title="Keys" actions={<NewKeyButton principal={name} />}>
         <KeysTable principal={name} />
       </Panel>

@@ -1,0 +1,84 @@
+import { Injectable } from '@nestjs/common';
+import { type Author, type Draft, namedActor } from '@sluice/audit';
+import { Problem, type SignInMethod } from '@sluice/contracts';
+import { Database, type PrincipalRow, type Transaction } from '@sluice/database';
+import { Settings } from '@sluice/runtime';
+import type { ChangeScope } from '@sluice/tenancy';
+import { insertKey } from '../access/keys/insert-key.ts';
+import { Attempts } from '../auth/attempts.ts';
+import { setSessionCookie } from '../auth/session-cookie.ts';
+import { SessionStore } from '../auth/session-store.ts';
+import type { Visit } from './visit.ts';
+
+export function authorOf({ id, name }: PrincipalRow, { request }: Visit, credential: string | null = null): Author {
+  return { actor: { ...namedActor('user', name), id, credential }, sourceIp: request.ip };
+}
+
+export async function hasProvider(tx: Transaction, tenantId: string): Promise<boolean> {
+  return (await tx.identityProvider.count({ where: { tenantId } })) > 0;
+}
+
+/** The id of the one key that all of a person's sessions and grants stand on. Nobody is ever given its secret. */
+export async function ensureLogin(scope: ChangeScope, principal: PrincipalRow): Promise<string> {
+  const where = { tenantId: principal.tenantId, principalId: principal.id, kind: 'login' };
+  const current = await scope.tx.key.findFirst({ where });
+  if (current) return current.id;
+  const { key } = await insertKey(
+    scope.tx,
+    principal,
+    {},
+    { actor: namedActor('user', principal.name) },
+    { kind: 'login' },
+  );
+  scope.record('auth.login.create', { target: `principals/${principal.name}`, detail: { id: key.id } });
+  return key.id;
+}
+
+/** What every way of signing in has in common. */
+@Injectable()
+export class Logins {
+  constructor(
+    private readonly database: Database,
+    private readonly sessions: SessionStore,
+    private readonly attempts: Attempts,
+    private readonly settings: Settings,
+  ) {}
+
+  async tenantIdOf(name: string): Promise<string> {
+    const found = await this.database.across.findTenant(name);
+    if (!found) throw Problem.notFound('tenant', name);
+    return found.id;
+  }
+
+  async methodOf(name: string): Promise<SignInMethod> {
+    const tenantId = await this.tenantIdOf(name);
+    return {
+      method: (await this.database.withTenant(tenantId, (tx) => hasProvider(tx, tenantId))) ? 'provider' : 'password',
+    };
+  }
+
+  /** Throws unless the tenant can be signed in to, and this subject has a try left. */
+  async takeTry(tenantId: string, visit: Visit, subject: string, most: number, periodMs?: number): Promise<void> {
+    const tenant = await this.database.withTenant(tenantId, (tx) => tx.tenant.findUnique({ where: { id: tenantId } }));
+    if (!tenant) throw new Problem('auth.invalid', 'This tenant no longer exists.');
+    if (tenant.suspended) throw new Problem('tenant.suspended', 'This tenant is suspended.');
+    if (await this.attempts.take(tenantId, subject, most, periodMs)) return;
+    await this.recordFailure(tenantId, visit, 'auth.throttled', null);
+    throw new Problem('auth.throttled', 'There have been too many tries. Wait a quarter of an hour, and try again.');
+  }
+
+  recordFailure(tenantId: string, { request }: Visit, code: string, detail: Draft['detail']): Promise<void> {
+    return this.attempts.recordFailure(
+      tenantId,
+      { actor: namedActor('user', '(unknown)'), sourceIp: request.ip },
+      code,
+      detail,
+    );
+  }
+
+  async openSession(principal: PrincipalRow, keyId: string, visit: Visit, detail: Draft['detail']): Promise<void> {
+    const holder = { tenantId: principal.tenantId, keyId };
+    const { secret } = await this.sessions.open('session', holder, authorOf(principal, visit, keyId), detail);
+    setSessionCookie(visit.reply, this.settings, secret);
+  }
+}

@@ -1,0 +1,78 @@
+import { Injectable } from '@nestjs/common';
+import { type InvitationAnswer, LIMITS, Problem, type SignInLink } from '@sluice/contracts';
+import { Database } from '@sluice/database';
+import { hashPassword } from '@sluice/identity';
+import { Settings } from '@sluice/runtime';
+import { hashSecret, newSecret, tenantOfSecret } from '@sluice/secrets';
+import { TenantWriter } from '@sluice/tenancy';
+import type { Actor } from '../../auth/actor.ts';
+import { Attempts } from '../../auth/attempts.ts';
+import { authorOf, ensureLogin, Logins } from '../logins.ts';
+import { requirePerson } from '../require-person.ts';
+import type { Visit } from '../visit.ts';
+import { accountOf, addressOf, requirePasswordsOn } from './passwords.service.ts';
+
+const SPENT = () => new Problem('auth.invalid', 'This invitation has expired or has been used. Ask for a new one.');
+
+@Injectable()
+export class InvitationsService {
+  constructor(
+    private readonly database: Database,
+    private readonly writer: TenantWriter,
+    private readonly settings: Settings,
+    private readonly attempts: Attempts,
+    private readonly logins: Logins,
+  ) {}
+
+  /** Replaces the person's earlier invitation. The secret is in the fragment, and so reaches no access log. */
+  invite(caller: Actor, name: string): Promise<SignInLink> {
+    const tenantId = caller.tenant.id;
+    return this.writer.change(tenantId, caller, async (scope) => {
+      const person = { tenantId, principalId: (await requirePerson(scope.tx, caller, name)).id };
+      await requirePasswordsOn(scope.tx, tenantId);
+      const secret = newSecret('invitation', tenantId);
+      const data = { invitationHash: hashSecret(secret), invitedUntil: new Date(Date.now() + LIMITS.invitationMs) };
+      await scope.tx.password.upsert({
+        where: { tenantId_principalId: person },
+        create: { ...person, ...data },
+        update: data,
+      });
+      const expiresAt = data.invitedUntil.toISOString();
+      scope.record('admin.invitation.create', { target: `principals/${name}`, detail: { expiresAt } });
+      const query = new URLSearchParams({ tenant: caller.tenant.name, name });
+      return { url: `${this.settings.publicUrl}/sign-in/invitation?${query.toString()}#${secret}`, expiresAt };
+    });
+  }
+
+  /** This is also how a lost or stolen password is replaced, so the old login goes, with its sessions and grants. */
+  async accept({ secret, password }: InvitationAnswer, visit: Visit): Promise<void> {
+    const tenantId = tenantOfSecret('invitation', secret);
+    if (!tenantId) throw SPENT();
+    await this.logins.takeTry(
+      tenantId,
+      visit,
+      addressOf(visit),
+      LIMITS.passwordTriesPerAddress,
+      LIMITS.passwordPeriodMs,
+    );
+    const where = { tenantId, invitationHash: hashSecret(secret), invitedUntil: { gt: new Date() } };
+    const principal = await this.database.withTenant(tenantId, async (tx) => {
+      const row = await tx.password.findFirst({ where });
+      return row && tx.principal.findFirst({ where: { tenantId, id: row.principalId, kind: 'user', disabled: false } });
+    });
+    if (!principal) {
+      await this.logins.recordFailure(tenantId, visit, 'auth.invalid', { method: 'invitation' });
+      throw SPENT();
+    }
+
+    const data = { hash: await hashPassword(password), invitationHash: null, invitedUntil: null };
+    const keyId = await this.writer.change(tenantId, authorOf(principal, visit), async (scope) => {
+      if ((await scope.tx.password.updateMany({ where, data })).count === 0) throw SPENT();
+      await scope.tx.key.deleteMany({ where: { tenantId, principalId: principal.id, kind: 'login' } });
+      scope.record('auth.password', { target: `principals/${principal.name}`, detail: { by: 'invitation' } });
+      return ensureLogin(scope, principal);
+    });
+    await this.attempts.forget(tenantId, accountOf(principal.name));
+    await this.logins.openSession(principal, keyId, visit, { method: 'invitation' });
+  }
+}

@@ -1,0 +1,99 @@
+import { Injectable } from '@nestjs/common';
+import { LIMITS, type PasswordChange, type PasswordSignIn, Problem } from '@sluice/contracts';
+import { Database, type PrincipalRow, type Transaction } from '@sluice/database';
+import { hashPassword, isPasswordOf } from '@sluice/identity';
+import { TenantWriter } from '@sluice/tenancy';
+import type { Actor } from '../../auth/actor.ts';
+import { Attempts } from '../../auth/attempts.ts';
+import { authorOf, ensureLogin, hasProvider, Logins } from '../logins.ts';
+import type { Visit } from '../visit.ts';
+
+interface Proof {
+  readonly principal: PrincipalRow;
+  /** Matches only while the password is the one that was checked, which takes a while and holds no lock. */
+  readonly where: { readonly tenantId: string; readonly principalId: string; readonly hash: string };
+}
+
+export const accountOf = (name: string): string => `password/account/${name}`;
+export const addressOf = ({ request }: Visit): string => `password/address/${request.ip}`;
+
+export async function requirePasswordsOn(tx: Transaction, tenantId: string): Promise<void> {
+  if (await hasProvider(tx, tenantId)) {
+    throw new Problem('passwords.disabled', 'Passwords are off while the tenant has an identity provider.');
+  }
+}
+
+const WRONG = () => new Problem('auth.invalid', 'The name or the password is wrong.');
+const NOT_CURRENT = () => Problem.at('current', 'request.invalid', 'This is not your password.');
+
+@Injectable()
+export class PasswordsService {
+  constructor(
+    private readonly database: Database,
+    private readonly writer: TenantWriter,
+    private readonly attempts: Attempts,
+    private readonly logins: Logins,
+  ) {}
+
+  async signIn(tenant: string, given: PasswordSignIn, visit: Visit): Promise<void> {
+    const tenantId = await this.logins.tenantIdOf(tenant);
+    const proof = await this.prove(tenantId, given, visit);
+    if (!proof) throw WRONG();
+    const keyId = await this.writer.change(tenantId, authorOf(proof.principal, visit), async (scope) => {
+      if (!(await scope.tx.password.count({ where: proof.where }))) throw WRONG();
+      return ensureLogin(scope, proof.principal);
+    });
+    await this.logins.openSession(proof.principal, keyId, visit, { method: 'password' });
+  }
+
+  /** Every session ends, and this browser gets a new one. */
+  async change(caller: Actor, { current, password }: PasswordChange, visit: Visit): Promise<void> {
+    if (caller.isOperator) throw new Problem('permission.denied', 'The operator has no password.');
+    const tenantId = caller.tenant.id;
+    const proof = await this.prove(tenantId, { name: caller.actor.name, password: current }, visit);
+    if (!proof) throw NOT_CURRENT();
+    const data = { hash: await hashPassword(password), invitationHash: null, invitedUntil: null };
+    const keyId = await this.writer.change(tenantId, caller, async (scope) => {
+      if ((await scope.tx.password.updateMany({ where: proof.where, data })).count === 0) throw NOT_CURRENT();
+      const loginId = await ensureLogin(scope, proof.principal);
+      await scope.tx.session.deleteMany({ where: { tenantId, keyId: loginId } });
+      scope.record('auth.password', { target: `principals/${proof.principal.name}`, detail: { by: 'password' } });
+      return loginId;
+    });
+    await this.logins.openSession(proof.principal, keyId, visit, { method: 'password' });
+  }
+
+  /** An unknown name takes the same steps as a known one, and is counted in the same way. */
+  private async prove(tenantId: string, { name, password }: PasswordSignIn, visit: Visit): Promise<Proof | undefined> {
+    await this.logins.takeTry(
+      tenantId,
+      visit,
+      addressOf(visit),
+      LIMITS.passwordTriesPerAddress,
+      LIMITS.passwordPeriodMs,
+    );
+    await this.logins.takeTry(
+      tenantId,
+      visit,
+      accountOf(name),
+      LIMITS.passwordTriesPerAccount,
+      LIMITS.passwordPeriodMs,
+    );
+    const { principal, hash } = await this.database.withTenant(tenantId, async (tx) => {
+      await requirePasswordsOn(tx, tenantId);
+      const found = await tx.principal.findFirst({ where: { tenantId, name, kind: 'user' } });
+      const row = await tx.password.findFirst({ where: { tenantId, principalId: found?.id ?? tenantId } });
+      return { principal: found, hash: row?.hash };
+    });
+    if ((await isPasswordOf(password, hash)) && hash && principal && !principal.disabled) {
+      await this.attempts.forget(tenantId, accountOf(name));
+      return { principal, where: { tenantId, principalId: principal.id, hash } };
+    }
+    // An unknown name is left out, since it may be a password typed into the wrong field.
+    await this.logins.recordFailure(tenantId, visit, 'auth.invalid', {
+      method: 'password',
+      name: principal?.name ?? null,
+    });
+    return undefined;
+  }
+}

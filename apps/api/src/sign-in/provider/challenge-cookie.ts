@@ -1,0 +1,47 @@
+import { Injectable } from '@nestjs/common';
+import { LIMITS } from '@sluice/contracts';
+import type { Challenge } from '@sluice/identity';
+import { Settings } from '@sluice/runtime';
+import { Keyring, type SecretKey } from '@sluice/secrets';
+import { parse, serialize } from 'cookie';
+import { cookieNameOf, cookieOptionsOf } from '../../auth/session-cookie.ts';
+import type { Visit } from '../visit.ts';
+
+export interface Pending extends Challenge {
+  readonly tenantId: string;
+  /** The provider's, so that a code from one provider is never sent to the next. */
+  readonly revision: number;
+  readonly next: string;
+}
+
+/** A sign-in in progress is kept, encrypted, by the browser that began it. So any replica can finish it, and no other browser can. */
+@Injectable()
+export class ChallengeCookie {
+  private readonly key: SecretKey;
+  private readonly name: string;
+
+  constructor(
+    private readonly settings: Settings,
+    keyring: Keyring,
+  ) {
+    this.key = keyring.installationKey('sign-in');
+    this.name = cookieNameOf(settings, 'sign_in');
+  }
+
+  set(visit: Visit, pending: Pending): void {
+    const plain = JSON.stringify({ ...pending, expiresMs: Date.now() + LIMITS.providerSignInMs });
+    this.write(visit, this.key.seal(plain, this.name).toString('base64url'), LIMITS.providerSignInMs);
+  }
+
+  take(visit: Visit): Pending | undefined {
+    const sealed = Buffer.from(parse(visit.request.headers.cookie ?? '')[this.name] ?? '', 'base64url');
+    this.write(visit, '', 0);
+    const plain = this.key.tryOpen(sealed, this.name);
+    const pending = plain && (JSON.parse(plain.toString()) as Pending & { expiresMs: number });
+    return pending && pending.expiresMs > Date.now() ? pending : undefined;
+  }
+
+  private write({ reply }: Visit, value: string, lifeMs: number): void {
+    reply.header('set-cookie', serialize(this.name, value, cookieOptionsOf(this.settings, lifeMs)));
+  }
+}

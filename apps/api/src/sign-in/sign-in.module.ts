@@ -1,0 +1,28 @@
+import { Module } from '@nestjs/common';
+import { AuthModule } from '../auth/auth.module.ts';
+import { IdentitiesController } from './identities/identities.controller.ts';
+import { IdentitiesService } from './identities/identities.service.ts';
+import { Logins } from './logins.ts';
+import { InvitationsService } from './passwords/invitations.service.ts';
+import { PasswordsController } from './passwords/passwords.controller.ts';
+import { PasswordsService } from './passwords/passwords.service.ts';
+import { ChallengeCookie } from './provider/challenge-cookie.ts';
+import { IdentityProviderController } from './provider/identity-provider.controller.ts';
+import { IdentityProviderService } from './provider/identity-provider.service.ts';
+import { SingleSignOn } from './provider/single-sign-on.ts';
+import { SignInController } from './sign-in.controller.ts';
+
+@Module({
+  imports: [AuthModule],
+  controllers: [SignInController, IdentityProviderController, IdentitiesController, PasswordsController],
+  providers: [
+    Logins,
+    ChallengeCookie,
+    SingleSignOn,
+    IdentityProviderService,
+    IdentitiesService,
+    InvitationsService,
+    PasswordsService,
+  ],
+})
+export class SignInModule {}

@@ -1,0 +1,39 @@
+import { Button, Stack, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { useEffect } from 'react';
+import { Link, useLocation } from 'react-router';
+import { api } from '../api/client.ts';
+import { Lobby } from '../ui/lobby.tsx';
+import { ProblemAlert } from '../ui/problem-alert.tsx';
+import { enter } from './enter.ts';
+
+/** Where the identity provider sends the browser back to. */
+export function CallbackPage() {
+  const query = useLocation().search;
+  // A code works once, and a query is sent once however often the page renders.
+  const { data: next, error } = useQuery({
+    queryKey: ['callback', query],
+    queryFn: async () => (await api.POST('/v1/session/provider', { body: { query } })).data!.next,
+    retry: false,
+    refetchOnWindowFocus: false,
+    refetchOnReconnect: false,
+  });
+  useEffect(() => {
+    if (next) enter(next);
+  }, [next]);
+
+  return (
+    <Lobby title="Sign in">
+      {error ? (
+        <Stack>
+          <ProblemAlert error={error} />
+          <Button component={Link} to="/sign-in" replace>
+            Start again
+          </Button>
+        </Stack>
+      ) : (
+        <Text role="status">Signing you in…</Text>
+      )}
+    </Lobby>
+  );
+}

@@ -1,0 +1,122 @@
+import { Badge, Button, Group, Stack, Text, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { useQuery } from '@tanstack/react-query';
+import { api, type Schemas } from '../api/client.ts';
+import { useTenant } from '../api/session.ts';
+import { useAct } from '../api/use-act.ts';
+import { nullIfMissing } from '../settings/tagged.ts';
+import { confirm, showSecret } from '../ui/dialogs.tsx';
+import { Facts } from '../ui/facts.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { Panel } from '../ui/panel.tsx';
+import { ProblemAlert } from '../ui/problem-alert.tsx';
+import { Time } from '../ui/time.tsx';
+import { useProvider } from './use-provider.ts';
+
+const ROUTE = '/v1/tenants/{tenant}/principals/{name}/identity';
+
+interface PersonProps {
+  readonly path: { readonly tenant: string; readonly name: string };
+}
+
+/** How one user signs in. */
+export function IdentityPanel({ name }: { name: string }) {
+  const path = { tenant: useTenant().tenant, name };
+  const provider = useProvider();
+  const query = useQuery({
+    queryKey: ['identity', path],
+    queryFn: () => api.GET(ROUTE, { params: { path } }).then(({ data }) => data!, nullIfMissing),
+  });
+  return (
+    <Panel title="Signing in">
+      <Loaded query={provider}>
+        {(current) => (
+          <Loaded query={query}>
+            {(identity) => (
+              <>
+                {identity && <Linked path={path} identity={identity} />}
+                {!identity && current && <LinkForm path={path} issuer={current.value.issuer} />}
+                {!current && <Invite path={path} />}
+              </>
+            )}
+          </Loaded>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}
+
+function Invite({ path }: PersonProps) {
+  const invite = useAct(() => api.POST('/v1/tenants/{tenant}/principals/{name}/invitations', { params: { path } }), {
+    onDone: ({ data }) => showSecret(`Invitation for ${path.name}`, data!.url),
+  });
+  return (
+    <Stack gap="sm" align="flex-start">
+      <Text c="dimmed">An invitation is a link that sets a password once. It also replaces a forgotten one.</Text>
+      {useTenant().can('access:write') && (
+        <Button variant="default" size="xs" loading={invite.isPending} onClick={() => invite.mutate()}>
+          Invite
+        </Button>
+      )}
+    </Stack>
+  );
+}
+
+function LinkForm({ path, issuer }: PersonProps & { issuer: string }) {
+  const form = useForm({ initialValues: { subject: '' } });
+  const link = useAct(() => api.PUT(ROUTE, { params: { path }, body: { issuer, ...form.values } }), {
+    form,
+    done: 'Linked.',
+  });
+  if (!useTenant().can('access:write')) return <Text c="dimmed">Not linked to an account at the provider.</Text>;
+  return (
+    <Stack gap="sm">
+      <TextInput
+        label="Subject"
+        description="The sub claim of the account that is to sign in as this principal."
+        {...form.getInputProps('subject')}
+      />
+      <ProblemAlert error={link.error} />
+      <Group>
+        <Button
+          variant="default"
+          size="xs"
+          disabled={!form.isDirty()}
+          loading={link.isPending}
+          onClick={() => link.mutate()}
+        >
+          Link
+        </Button>
+      </Group>
+    </Stack>
+  );
+}
+
+function Linked({ path, identity }: PersonProps & { identity: Schemas['Identity'] }) {
+  const unlink = useAct(() => api.DELETE(ROUTE, { params: { path } }), { done: 'Unlinked.' });
+  const askToUnlink = () =>
+    confirm({
+      title: `Unlink ${path.name}?`,
+      text: "Their sessions, those sessions' grants and their mapped roles end. The account's next sign-in makes a new principal.",
+      verb: 'Unlink',
+      onConfirm: unlink.mutate,
+    });
+  return (
+    <Stack gap="sm" align="flex-start">
+      {identity.lapsed && <Badge color="orange">Paused until the provider confirms</Badge>}
+      <Facts
+        facts={{
+          Issuer: identity.issuer,
+          Subject: identity.subject,
+          'Mapped roles': identity.mappedRoles.join(', ') || null,
+          Confirmed: identity.confirmedAt && <Time value={identity.confirmedAt} />,
+        }}
+      />
+      {useTenant().can('access:write') && (
+        <Button variant="default" size="xs" loading={unlink.isPending} onClick={askToUnlink}>
+          Unlink
+        </Button>
+      )}
+    </Stack>
+  );
+}

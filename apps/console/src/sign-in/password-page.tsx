@@ -1,0 +1,17 @@
+import { Navigate } from 'react-router';
+import { api } from '../api/client.ts';
+import { useSession } from '../api/session.ts';
+import { Lobby } from '../ui/lobby.tsx';
+import { NewPasswordForm } from './new-password-form.tsx';
+
+export function PasswordPage() {
+  const { name, tenant } = useSession();
+  if (!tenant) return <Navigate to="/" replace />;
+  const save = (password: string, current: string) =>
+    api.PUT('/v1/tenants/{tenant}/password', { params: { path: { tenant } }, body: { current, password } });
+  return (
+    <Lobby title="Change password">
+      <NewPasswordForm name={name} asksCurrent save={save} />
+    </Lobby>
+  );
+}

@@ -1,0 +1,83 @@
+import { Button, Group, PasswordInput, Stack, Text, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { api } from '../api/client.ts';
+import { useAct } from '../api/use-act.ts';
+import { Loaded } from '../ui/loaded.tsx';
+import { ProblemAlert } from '../ui/problem-alert.tsx';
+import { enter } from './enter.ts';
+import { useMethod } from './use-method.ts';
+
+interface Destination {
+  readonly tenant: string;
+  readonly next: string;
+}
+
+export function PersonSignIn({ onLeave, ...destination }: Destination & { onLeave: () => void }) {
+  return (
+    <>
+      <Group justify="space-between" wrap="nowrap">
+        <Text fw={600} truncate>
+          {destination.tenant}
+        </Text>
+        <Button variant="subtle" size="compact-sm" flex="none" onClick={onLeave}>
+          Another tenant
+        </Button>
+      </Group>
+      <Loaded query={useMethod(destination.tenant)}>
+        {(method) => {
+          if (!method) return <Text role="alert">There is no tenant of this name.</Text>;
+          return method === 'provider' ? <ProviderButton {...destination} /> : <PasswordForm {...destination} />;
+        }}
+      </Loaded>
+    </>
+  );
+}
+
+function ProviderButton({ tenant, next }: Destination) {
+  const begin = useAct(
+    () => api.POST('/v1/tenants/{tenant}/sign-in/provider', { params: { path: { tenant } }, body: { next } }),
+    {
+      reads: true,
+      onDone: ({ data }) => location.assign(data!.url),
+    },
+  );
+  return (
+    <Button loading={begin.isPending} onClick={() => begin.mutate()}>
+      Continue with single sign-on
+    </Button>
+  );
+}
+
+function PasswordForm({ tenant, next }: Destination) {
+  const form = useForm({ initialValues: { name: '', password: '' } });
+  const signIn = useAct(
+    (body: typeof form.values) =>
+      api.POST('/v1/tenants/{tenant}/sign-in/password', { params: { path: { tenant } }, body }),
+    { form, reads: true, onDone: () => enter(next) },
+  );
+  return (
+    <form onSubmit={form.onSubmit((values) => signIn.mutate(values))}>
+      <Stack>
+        <TextInput
+          label="Name"
+          autoComplete="username"
+          autoCapitalize="none"
+          required
+          withAsterisk={false}
+          {...form.getInputProps('name')}
+        />
+        <PasswordInput
+          label="Password"
+          autoComplete="current-password"
+          required
+          withAsterisk={false}
+          {...form.getInputProps('password')}
+        />
+        <ProblemAlert error={signIn.error} />
+        <Button type="submit" loading={signIn.isPending}>
+          Sign in
+        </Button>
+      </Stack>
+    </form>
+  );
+}

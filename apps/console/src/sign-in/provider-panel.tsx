@@ -1,0 +1,126 @@
+import { Button, Checkbox, Input, MultiSelect, NumberInput, PasswordInput, TagsInput, TextInput } from '@mantine/core';
+import { useNames } from '../access/fields/use-names.ts';
+import { api } from '../api/client.ts';
+import { useSession, useTenant } from '../api/session.ts';
+import { useAct } from '../api/use-act.ts';
+import { FormPanel } from '../settings/form-panel.tsx';
+import { guarding } from '../settings/tagged.ts';
+import { WHOLE_NUMBER } from '../settings/topic.ts';
+import { CodeBlock } from '../ui/code-block.tsx';
+import { confirm } from '../ui/dialogs.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { GroupRolesInput } from './group-roles-input.tsx';
+import { type CurrentProvider, PROVIDER_ROUTE, useProvider } from './use-provider.ts';
+
+const BLANK = {
+  issuer: '',
+  clientId: '',
+  scopes: ['openid', 'profile', 'email', 'offline_access'],
+  nameClaim: 'preferred_username',
+  groupsClaim: 'groups',
+  groupRoles: {} as Record<string, string[]>,
+  defaultRoles: [] as string[],
+  allowedDomains: [] as string[],
+  assumeEmailVerified: false,
+  recheckMinutes: 480,
+};
+const REQUIRED = { required: true, withAsterisk: false };
+
+export function ProviderPanel() {
+  return <Loaded query={useProvider()}>{(current) => <Provider key={current?.etag} current={current} />}</Loaded>;
+}
+
+function Provider({ current }: { current: CurrentProvider }) {
+  const { path, can } = useTenant();
+  const roles = useNames('roles');
+  const { redirectUri, ...stored } = {
+    ...BLANK,
+    redirectUri: `${useSession().publicUrl}/sign-in/callback`,
+    ...current?.value,
+  };
+  const request = { params: { path }, headers: guarding(current) };
+  const remove = useAct(() => api.DELETE(PROVIDER_ROUTE, request), { done: 'The identity provider is removed.' });
+  const askToRemove = () =>
+    confirm({
+      title: 'Remove the identity provider?',
+      text: 'Everyone who signed in by it loses their sessions and grants. Their principals and keys stay.',
+      verb: 'Remove',
+      onConfirm: remove.mutate,
+    });
+  return (
+    <FormPanel
+      title="Single sign-on"
+      description="Your company's OpenID provider. Without one, people are invited to set a password."
+      actions={
+        current &&
+        can('settings:write') && (
+          <Button variant="default" size="xs" loading={remove.isPending} onClick={askToRemove}>
+            Remove
+          </Button>
+        )
+      }
+      stored={{ ...stored, clientSecret: '', groupRoles: Object.entries(stored.groupRoles) }}
+      loss={({ issuer, clientId }) =>
+        issuer === stored.issuer && clientId === stored.clientId
+          ? undefined
+          : "Passwords are deleted, and people's sessions and grants end. Keys stay, so keep an administrator's at hand."
+      }
+      save={({ clientSecret, groupRoles, ...spec }) =>
+        api.PUT(PROVIDER_ROUTE, {
+          ...request,
+          body: { ...spec, clientSecret: clientSecret || undefined, groupRoles: Object.fromEntries(groupRoles) },
+        })
+      }
+    >
+      {(form) => (
+        <>
+          <TextInput
+            label="Issuer"
+            placeholder="https://login.example.com"
+            {...REQUIRED}
+            {...form.getInputProps('issuer')}
+          />
+          {form.values.issuer && (
+            <>
+              <Input.Wrapper label="Redirect URI" description="Register it at the provider." labelElement="div">
+                <CodeBlock label="Redirect URI">{redirectUri}</CodeBlock>
+              </Input.Wrapper>
+              <TextInput label="Client ID" {...REQUIRED} {...form.getInputProps('clientId')} />
+              <PasswordInput
+                label="Client secret"
+                description="Encrypted, and never shown."
+                placeholder={current ? 'Unchanged' : undefined}
+                autoComplete="new-password"
+                {...form.getInputProps('clientSecret')}
+              />
+              <TagsInput label="Scopes to ask for" splitChars={[' ', ',']} {...form.getInputProps('scopes')} />
+              <TextInput label="Name claim" {...REQUIRED} {...form.getInputProps('nameClaim')} />
+              <TextInput label="Groups claim" {...REQUIRED} {...form.getInputProps('groupsClaim')} />
+              <MultiSelect label="Roles of everyone" searchable data={roles} {...form.getInputProps('defaultRoles')} />
+              <GroupRolesInput
+                roles={roles}
+                value={form.values.groupRoles}
+                onChange={(rows) => form.setFieldValue('groupRoles', rows)}
+              />
+              <TagsInput
+                label="Allowed domains"
+                description="With none, anyone whom the provider signs in is let in."
+                splitChars={[' ', ',']}
+                {...form.getInputProps('allowedDomains')}
+              />
+              <Checkbox
+                label="Count an email as verified when the provider doesn't say"
+                {...form.getInputProps('assumeEmailVerified', { type: 'checkbox' })}
+              />
+              <NumberInput
+                label="Minutes until someone who is removed loses access"
+                {...WHOLE_NUMBER}
+                {...form.getInputProps('recheckMinutes')}
+              />
+            </>
+          )}
+        </>
+      )}
+    </FormPanel>
+  );
+}

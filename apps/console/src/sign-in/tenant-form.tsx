@@ -1,0 +1,28 @@
+import { Button, Stack, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { rememberedTenant, rememberTenant } from './remembered-tenant.ts';
+
+export function TenantForm({ onChoose }: { onChoose: (tenant: string) => void }) {
+  const form = useForm({ initialValues: { tenant: rememberedTenant() } });
+  const submit = form.onSubmit((values) => {
+    const tenant = values.tenant.trim().toLowerCase();
+    rememberTenant(tenant);
+    onChoose(tenant);
+  });
+  return (
+    <form onSubmit={submit}>
+      <Stack>
+        <TextInput
+          label="Tenant"
+          description="Your organisation's name in Sluice: what follows /mcp/ in its URL."
+          required
+          withAsterisk={false}
+          autoFocus
+          autoCapitalize="none"
+          {...form.getInputProps('tenant')}
+        />
+        <Button type="submit">Continue</Button>
+      </Stack>
+    </form>
+  );
+}

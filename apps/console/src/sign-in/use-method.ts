@@ -1,0 +1,14 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { api } from '../api/client.ts';
+import { nullIfMissing } from '../settings/tagged.ts';
+
+/** How a tenant's people sign in. Null if there is no such tenant. */
+export function useMethod(tenant: string): UseQueryResult<'provider' | 'password' | null> {
+  return useQuery({
+    queryKey: ['sign-in', tenant],
+    queryFn: () =>
+      api
+        .GET('/v1/tenants/{tenant}/sign-in', { params: { path: { tenant } } })
+        .then(({ data }) => data!.method, nullIfMissing),
+  });
+}
