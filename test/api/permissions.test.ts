@@ -102,6 +102,7 @@ describe('every route', () => {
     const { tenant, upstream } = await stack.tenantWithServer();
     await tenant.admin.put('embeddings', { url: upstream.url, model: 'none' });
     const provider = await IdentityProvider.start(`${stack.sluice.url}/sign-in/callback`);
+    await tenant.admin.put('trusted-issuer', { issuer: provider.issuer });
     await tenant.admin.put('identity-provider', provider.spec).finally(() => provider.stop());
     expect(document.openapi).toBe('3.0.0');
     // JSON Schema has these, and OpenAPI 3.0 does not.
