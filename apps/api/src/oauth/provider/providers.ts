@@ -42,6 +42,7 @@ export class Providers {
       const report = (error: unknown) =>
         this.log.error({ tenantId: id, error: messageOf(error) }, 'An OAuth request failed');
       provider.on('server_error', (_ctx, error) => report(error));
+      // oxlint-disable-next-line unicorn/prefer-add-event-listener -- Koa's hook, which is no DOM event.
       provider.onerror = report;
       this.providers.set(id, provider);
     }

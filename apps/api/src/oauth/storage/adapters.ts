@@ -86,7 +86,7 @@ class AccessTokens extends Unstored {
     const where = { tenantId: this.realm.id, id };
     await this.writer.change(where.tenantId, SYSTEM, async (scope) => {
       const revoked = (await scope.tx.key.findFirst({ where }))?.revokedTokens as RevokedTokens | undefined;
-      if (!revoked || ids.at(-1)! in revoked) return;
+      if (!revoked || Object.hasOwn(revoked, ids.at(-1)!)) return;
       const unexpired = Object.entries(revoked).filter(([, untilMs]) => untilMs > Date.now());
       await scope.tx.key.updateMany({
         where,
