@@ -16,7 +16,7 @@ export class Rechecker implements OnApplicationBootstrap, OnApplicationShutdown 
   private readonly running = new Map<string, Promise<void>>();
 
   constructor(
-    private readonly database: Database,
+    database: Database,
     private readonly writer: TenantWriter,
     private readonly recheck: Recheck,
     private readonly log: Logger,
