@@ -21,6 +21,7 @@ export function GroupRolesInput({ roles, value, onChange }: GroupRolesInputProps
               aria-label={`Group ${index + 1}`}
               placeholder="Group"
               flex={1}
+              miw={0}
               required
               value={group}
               onChange={({ target }) => set(index, [target.value, given])}
@@ -28,6 +29,7 @@ export function GroupRolesInput({ roles, value, onChange }: GroupRolesInputProps
             <MultiSelect
               aria-label={`Roles of group ${index + 1}`}
               flex={1}
+              miw={0}
               searchable
               data={roles}
               value={given}
