@@ -65,10 +65,10 @@ it('lets one of several racing writers win', async () => {
 
 it('pages without a gap or a repeat while the list changes', async () => {
   const { admin } = await stack.tenant();
-  for (const name of ['a', 'a-b', 'a0', 'b']) await admin.put(`scopes/${name}`, {});
-  const first = await admin.get('scopes?limit=2');
-  await admin.delete('scopes/a');
-  const second = await admin.get(`scopes?limit=2&cursor=${first.nextCursor}`);
+  for (const name of ['a', 'a-b', 'a0', 'b']) await admin.put(`endpoints/${name}`, { tools: [] });
+  const first = await admin.get('endpoints?limit=2');
+  await admin.delete('endpoints/a');
+  const second = await admin.get(`endpoints?limit=2&cursor=${first.nextCursor}`);
   expect([...first.items, ...second.items].map(({ name }) => name)).toEqual(['a', 'a-b', 'a0', 'b']);
   expect(second.nextCursor).toBeNull();
 });

@@ -35,7 +35,8 @@ export function openToken({ storage }: TenantKeys, token: string): TokenClaims |
 /** Undefined once it, or anything that it came from, is revoked. */
 export function credentialOfToken(claims: TokenClaims, { heldKeys, rules }: Snapshot): Credential | undefined {
   const chain = [claims.keyId, ...claims.actorKeyIds].map((id) => heldKeys.get(id));
-  if (!chain.every((key): key is HeldKey => key !== undefined && !key.principal.disabled)) return undefined;
+  if (!chain.every((key): key is HeldKey => key !== undefined && !key.principal.disabled && !key.principal.lapsed))
+    return undefined;
   const subject = chain[0]!;
   if (claims.ids.some((id) => id in (subject.revokedTokens as RevokedTokens))) return undefined;
 
