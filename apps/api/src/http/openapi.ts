@@ -30,15 +30,20 @@ export function describeApi(app: INestApplication): OpenAPIObject {
   });
   for (const [path, item] of Object.entries(document.paths)) {
     for (const operation of [item.get, item.put, item.post, item.patch, item.delete]) {
+      if (operation?.parameters) operation.parameters = operation.parameters.filter((each) => !isTenant(each));
       // Nest gives every answer of a route the same media type.
       const problem = operation?.responses.default;
       if (problem && 'content' in problem) problem.content = { [PROBLEM_TYPE]: problem.content!['application/json']! };
     }
-    // The guard reads the tenant, so no handler declares it.
+    // The guard reads the tenant, so most handlers don't declare it.
     if (path.includes('{tenant}')) item.parameters = [TENANT_PARAMETER];
   }
   allowNull(document);
   return document;
+}
+
+function isTenant(parameter: object): boolean {
+  return 'name' in parameter && parameter.name === 'tenant';
 }
 
 /** In OpenAPI 3.0 `nullable` does not widen an `enum`, and means nothing without a `type`, so a generated client would reject the null. */

@@ -12,8 +12,6 @@ export function PathParam(name: string, schema: z.ZodType<string> = Name): Param
   };
   return (target, key, index) => {
     Param(name, { transform })(target, key, index);
-    // The document declares this one for whole paths.
-    if (name === 'tenant') return;
     ApiParam({ name, type: String })(target, key!, Object.getOwnPropertyDescriptor(target, key!)!);
   };
 }
