@@ -3,6 +3,7 @@ import { APP_FILTER, APP_INTERCEPTOR, APP_PIPE } from '@nestjs/core';
 import { AccessModule } from './access/access.module.ts';
 import { AuditModule } from './audit/audit.module.ts';
 import { AuthModule } from './auth/auth.module.ts';
+import { ConnectionsModule } from './connections/connections.module.ts';
 import { ProblemFilter } from './http/problem.filter.ts';
 import { StoredInterceptor } from './http/stored.interceptor.ts';
 import { validationPipe } from './http/validation.pipe.ts';
@@ -23,6 +24,7 @@ import { TrustedIssuerModule } from './trusted-issuer/trusted-issuer.module.ts';
     TrustedIssuerModule,
     TenantsModule,
     ServersModule,
+    ConnectionsModule,
     ToolsModule,
     AccessModule,
     PlaygroundModule,

@@ -1,6 +1,7 @@
 import { Module, type OnModuleInit } from '@nestjs/common';
 import { loadTokenizer } from '@sluice/ledger';
 import { ViewsModule } from '@sluice/views';
+import { Connecting } from './accounts/connecting.ts';
 import { Answerer } from './answerer.ts';
 import { AuditLog } from './audit/audit-log.ts';
 import { Callers } from './callers/callers.ts';
@@ -39,6 +40,7 @@ import { Sessions } from './wire/sessions.ts';
     Callers,
     ChangeStreams,
     ConnectedCalls,
+    Connecting,
     Continuations,
     ControlPlane,
     Discovery,

@@ -1,4 +1,4 @@
-import type { CatalogTool } from '@sluice/catalog';
+import type { CatalogTool, Choice } from '@sluice/catalog';
 import type { JsonObject } from '@sluice/protocol';
 
 // A call at each stage of its admission. Each gate takes what the one before returns, so skipping one doesn't compile.
@@ -16,11 +16,17 @@ export interface ResolvedCall {
   readonly arguments: unknown;
 }
 
-export interface ReachedCall extends Omit<ResolvedCall, 'stage'> {
+export interface ReachedCall extends Omit<ChosenCall, 'stage'> {
   readonly stage: 'reached';
 }
 
-export interface FrozenCall extends Omit<ParsedCall, 'stage'> {
+export interface ChosenCall extends Omit<ParsedCall, 'stage'> {
+  readonly stage: 'chosen';
+  /** Undefined for a server that is used with its own credentials. */
+  readonly connection: Choice | undefined;
+}
+
+export interface FrozenCall extends Omit<ChosenCall, 'stage'> {
   readonly stage: 'frozen';
 }
 
@@ -31,8 +37,6 @@ export interface ParsedCall {
 }
 
 /** The only thing that can be dispatched. */
-export interface PermittedCall {
+export interface PermittedCall extends Omit<ChosenCall, 'stage'> {
   readonly stage: 'permitted';
-  readonly tool: CatalogTool;
-  readonly arguments: JsonObject;
 }

@@ -9,3 +9,4 @@ export { notReadOnly } from './gates/check-effect.ts';
 export * from './unwrap.ts';
 export * from './checked-result.ts';
 export * from './refusals/unknown-offer.ts';
+export * from './refusals/account-required.ts';

@@ -1,6 +1,7 @@
 import type { CallerView } from '@sluice/policy';
 import type { PermittedCall, ToolRequest } from './calls.ts';
 import { checkEffect } from './gates/check-effect.ts';
+import { chooseAccount } from './gates/choose-account.ts';
 import { freezeArguments } from './gates/freeze-arguments.ts';
 import { parseArguments } from './gates/parse-arguments.ts';
 import { resolveTool } from './gates/resolve-tool.ts';
@@ -10,8 +11,9 @@ import type { Verdict } from './verdict.ts';
 /** Every call to a connected tool passes these gates, in this order. */
 export function judge(request: ToolRequest, view: CallerView): Verdict<PermittedCall> {
   return resolveTool(request, view)
-    .andThen((call) => checkEffect(request, call))
     .andThen(parseArguments)
+    .andThen((call) => chooseAccount(call, view))
+    .andThen((call) => checkEffect(request, call))
     .andThen(freezeArguments)
     .andThen(validateArguments);
 }

@@ -7,6 +7,8 @@ export interface Refusal {
   readonly text: string;
   /** With `scope.insufficient`: one that would do. */
   readonly scope?: string;
+  /** With `connection.required`: where an account is needed. */
+  readonly server?: string;
   /** The tool that was meant, where that is known. */
   readonly about?: Pick<CatalogTool, 'server' | 'tool'> & Partial<Pick<CatalogTool, 'definition' | 'variantOf'>>;
 }

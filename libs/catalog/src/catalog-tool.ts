@@ -1,8 +1,10 @@
 import type { Effect, OverrideSpec, VariantSpec } from '@sluice/contracts';
 import { countTokens } from '@sluice/ledger';
-import { asString, isObject, type JsonObject, stringifyJson } from '@sluice/protocol';
+import { asObject, asString, isObject, type JsonObject, stringifyJson } from '@sluice/protocol';
+import type { Choice } from './accounts.ts';
 import type { Definition } from './definition.ts';
 import { mendDefinition } from './display/mend-definition.ts';
+import { noteOnChoices, withChoiceArgument } from './display/show-choices.ts';
 import { showVariant, withoutFrozen } from './display/show-variant.ts';
 import { simplifySchema } from './display/simplify-schema.ts';
 import { effectOf, effectOfHints, effectOfName } from './effect.ts';
@@ -27,6 +29,8 @@ export interface ToolSource extends ToolRef {
   /** The override of the definition's tool, which holds for its variants too. */
   readonly override: OverrideSpec;
   readonly variant?: VariantSpec;
+  /** For a caller who has it on several accounts. */
+  readonly choices?: readonly Choice[];
 }
 
 /** A tool or a variant under the name that clients see, with its administrator's overrides. */
@@ -66,7 +70,15 @@ export class CatalogTool implements ToolFacts {
       const description = this.ownDescription;
       const plain = { name: this.name, ...rest, ...(description !== undefined && { description }) };
       const shown = this.frozen ? showVariant(plain, this.frozen) : plain;
-      this.#shown = this.simplified ? withPrefixedView(simplifySchema(shown), this.server) : shown;
+      const fitted: JsonObject = this.simplified ? withPrefixedView(simplifySchema(shown), this.server) : shown;
+      const { choices, choiceArgument } = this;
+      this.#shown = choices
+        ? {
+            ...fitted,
+            description: [asString(fitted.description), noteOnChoices(choices)].filter(Boolean).join('\n\n'),
+            inputSchema: withChoiceArgument(asObject(fitted.inputSchema), choices, choiceArgument),
+          }
+        : fitted;
     }
     return this.#shown;
   }
@@ -76,6 +88,17 @@ export class CatalogTool implements ToolFacts {
     return (this.frozen ? asString(this.shown.description) : this.ownDescription) ?? '';
   }
 
+  get choices(): readonly Choice[] | undefined {
+    return this.source.choices;
+  }
+
+  /** The argument that chooses an account, which is not sent to the server. */
+  get choiceArgument(): string {
+    return 'connection' in asObject(asObject(this.definition.body.inputSchema).properties)
+      ? 'sluice_connection'
+      : 'connection';
+  }
+
   get title(): string | undefined {
     return asString(this.definition.body.title);
   }
@@ -83,7 +106,7 @@ export class CatalogTool implements ToolFacts {
   /** What a caller's arguments must fit. The schema in `shown` may be simpler than this. */
   get exactSchema(): unknown {
     const { inputSchema } = this.definition.body;
-    if (!isObject(inputSchema)) return this.shown.inputSchema;
+    if (!isObject(inputSchema) || this.choices) return this.shown.inputSchema;
     return this.frozen ? withoutFrozen(inputSchema, this.frozen) : inputSchema;
   }
 
@@ -104,6 +127,16 @@ export class CatalogTool implements ToolFacts {
   /** For an endpoint without prefixes, which shows tools as their servers list them. */
   unprefixed(name: string): CatalogTool {
     return new CatalogTool(name, this.source, false);
+  }
+
+  withDefinition(definition: Definition): CatalogTool {
+    return definition === this.definition
+      ? this
+      : new CatalogTool(this.name, { ...this.source, definition }, this.simplified);
+  }
+
+  withChoices(choices: readonly Choice[]): CatalogTool {
+    return new CatalogTool(this.name, { ...this.source, choices }, this.simplified);
   }
 
   private get ownDescription(): string | undefined {

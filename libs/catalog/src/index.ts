@@ -11,3 +11,5 @@ export { sizeOfPattern } from './schema/patterns.ts';
 export * from './display/mend-offer.ts';
 export * from './offers/offer.ts';
 export * from './offers/uris.ts';
+export type * from './accounts.ts';
+export { describeChoice } from './display/show-choices.ts';

@@ -33,7 +33,12 @@ const offerPatterns = {
   prompts: Patterns.optional().describe('Patterns over server/name.'),
 };
 
-export const Grant = z.strictObject({ tools: Patterns, except: Patterns.optional(), effects: Effects.optional() });
+export const Grant = z.strictObject({
+  tools: Patterns,
+  except: Patterns.optional(),
+  effects: Effects.optional(),
+  connections: z.array(Name).max(500).optional().describe('The shared connections that it may use. Without it, all.'),
+});
 export type Grant = z.infer<typeof Grant>;
 
 const Limit = z.int().min(1).max(1_000_000_000).optional();

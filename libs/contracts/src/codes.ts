@@ -11,6 +11,7 @@ export type RefusalCode =
   | 'arguments.invalid'
   | 'policy.denied'
   | 'scope.insufficient'
+  | 'connection.required'
   | 'quota.exceeded'
   | 'upstream.unavailable'
   | 'upstream.timeout'
@@ -38,6 +39,8 @@ export const PROBLEM_STATUS = {
   'request.unsupported_type': 415,
   'reference.unknown': 422,
   'egress.denied': 422,
+  'connection.unsupported': 422,
+  'limit.reached': 422,
   'auth.throttled': 429,
   'internal.error': 500,
   'service.unavailable': 503,

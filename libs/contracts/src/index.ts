@@ -18,3 +18,4 @@ export * from './previews.ts';
 export * from './oauth.ts';
 export * from './identity.ts';
 export * from './trusted-issuer.ts';
+export * from './connections.ts';

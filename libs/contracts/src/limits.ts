@@ -13,6 +13,8 @@ export const LIMITS = {
   listingBytes: 64 * MB,
   listingTimeoutMs: 300_000,
   definitionBytes: 512 * 1024,
+  connectionsPerOwner: 100,
+  connectLinkMs: 3_600_000,
   offersPerServer: 5000,
   uriBytes: 2000,
   serverInstructionsLength: 4000,

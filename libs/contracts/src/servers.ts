@@ -6,7 +6,7 @@ import { LIMITS } from './limits.ts';
 const Program = text(4096).min(1);
 const Args = z.array(text(8192)).max(200);
 const VariableName = z.string().regex(/^[A-Za-z_]\w{0,127}$/, 'Use letters, digits and underscores.');
-const Variables = z
+export const Variables = z
   .record(VariableName, text(16_384))
   .refine((variables) => JSON.stringify(variables).length <= 65_536, 'These are over 64 KB in all.');
 
@@ -18,6 +18,12 @@ const serverOptions = {
   review: z.enum(['changes', 'all', 'flagged']).default('changes'),
   audited: z.boolean().default(false),
   shareable: z.boolean().default(false),
+  personalConnections: z
+    .boolean()
+    .optional()
+    .describe(
+      'Whether people may add accounts of their own. By default they may on a URL, unless its own headers are in use.',
+    ),
   sampling: z.boolean().default(false).describe("Whether the server may ask a client's model."),
   roots: z.boolean().default(false).describe("Whether the server may ask for a client's folders."),
 };
@@ -71,6 +77,7 @@ export const Server = z
     error: z.string().optional(),
     warnings: z.array(z.string()),
     toolCount: z.int(),
+    connectionCount: z.int(),
     transport: Transport.nullable(),
     protocolVersion: z.string().nullable(),
     indexedAt: Timestamp.nullable(),

@@ -1,6 +1,7 @@
 import type { CatalogTool } from '@sluice/catalog';
 import { clipTokens, countTokens } from '@sluice/ledger';
 import type { JsonObject } from '@sluice/protocol';
+import { withAccounts } from './row-accounts.ts';
 import { type Detail, type Row, rowOf } from './search-rows.ts';
 import type { SearchResult } from './search/index.ts';
 
@@ -9,6 +10,14 @@ export type { Detail };
 export interface SearchAnswer {
   readonly text: string;
   readonly structured: JsonObject;
+}
+
+export interface SearchContext {
+  readonly query: string;
+  readonly connected: readonly string[];
+  /** Servers on which the caller has no account yet. */
+  readonly unconnected: readonly string[];
+  readonly scopeNeededBy: (tool: CatalogTool) => string | undefined;
 }
 
 const MOST_UNMATCHED = 8;
@@ -23,10 +32,11 @@ function withScope(row: Row, scope: string | undefined): Row {
 export function searchAnswer(
   result: SearchResult<CatalogTool>,
   detail: Detail,
-  connected: readonly string[],
-  scopeNeededBy: (tool: CatalogTool) => string | undefined = () => undefined,
+  { query, connected, unconnected, scopeNeededBy }: SearchContext,
 ): SearchAnswer {
-  const rows = result.hits.map(({ tool }) => withScope(rowOf(tool, detail), scopeNeededBy(tool)));
+  const rows = result.hits.map(({ tool }) =>
+    withScope(withAccounts(rowOf(tool, detail), tool, query), scopeNeededBy(tool)),
+  );
   if (rows.length > 0) {
     return { text: rows.map(({ line }) => line).join('\n'), structured: { tools: rows.map(({ fields }) => fields) } };
   }
@@ -42,6 +52,8 @@ export function searchAnswer(
     result.absentApp &&
       `"${clipTokens(result.absentApp, WORD_TOKENS)}" is not connected, so don't use another app's tool in its place.`,
     unmatched.length > 0 && `These words matched nothing: ${unmatched.join(', ')}.`,
+    unconnected.length > 0 &&
+      `These need an account first (sluice_connect_account): ${clipTokens(unconnected.join(', '), SERVERS_TOKENS / 3)}.`,
     `Connected servers: ${servers.join(', ') || 'none'}${others > 0 ? `, and ${others} more (see sluice_list_servers)` : ''}.`,
   ];
   return { text: sentences.filter(Boolean).join(' '), structured: { tools: [], unmatched, servers } };

@@ -12,6 +12,8 @@ export interface Row {
 
 /** For a row's fields and its line together, so that five rows stay under 600 tokens for a client that shows both. */
 const SUMMARY_ROW_TOKENS = 100;
+/** Of those, what a row with several accounts leaves for them. */
+const ACCOUNTS_TOKENS = 30;
 const TOOL_TOKENS = 20;
 const DESCRIPTION_TOKENS = 250;
 const SCHEMA_TOKENS = 1500;
@@ -37,7 +39,14 @@ function nameRow({ name, server, tool, effect }: CatalogTool): Row {
 
 function summaryRow(tool: CatalogTool): Row {
   const { fields, line } = nameRow(tool);
-  const room = Math.floor((SUMMARY_ROW_TOKENS - countTokens(stringifyJson(fields)) - countTokens(line) - 6) / 2);
+  const room = Math.floor(
+    (SUMMARY_ROW_TOKENS -
+      (tool.choices ? ACCOUNTS_TOKENS : 0) -
+      countTokens(stringifyJson(fields)) -
+      countTokens(line) -
+      6) /
+      2,
+  );
   // On one line, so that a description can't pass for another row.
   const prose = tool.description
     .slice(0, 1000)

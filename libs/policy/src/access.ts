@@ -8,6 +8,8 @@ export interface Access {
   readonly scopes: readonly ScopeRule[] | undefined;
   /** For an OAuth token: the scopes that its client could step up to. */
   readonly obtainable?: readonly ScopeRule[];
+  /** The principal whose personal connections it may use. A key that someone else made for a user has none. */
+  readonly accountOwner?: string;
 }
 
 const DEFAULT_LIMITS = { callsPerMinute: 6000, tokensPerHour: 20_000_000, maxResultTokens: 25_000 };
@@ -22,6 +24,19 @@ export function isInScope({ scopes }: Access, tool: ToolFacts): boolean {
 
 export function mayUse(access: Access, tool: ToolFacts): boolean {
   return isGranted(access, tool) && !access.roles.some((role) => role.denies(tool)) && isInScope(access, tool);
+}
+
+export function reachesServer({ roles }: Access, server: string): boolean {
+  return roles.some((role) => role.grantsOf(server).length > 0) && !roles.some((role) => role.deniesServer(server));
+}
+
+/** For a tool, by the grants that allow it. For a server's prompts and resources, by any grant of its tools, if there is one. */
+export function mayUseConnection({ roles }: Access, shared: string, subject: ToolFacts | string): boolean {
+  const grants = roles.flatMap((role) => role.grantsOf(subject));
+  return (
+    grants.some(({ connections }) => connections?.includes(shared) ?? true) ||
+    (typeof subject === 'string' && grants.length === 0)
+  );
 }
 
 export function mayUseOffer({ roles, scopes }: Access, field: OfferField, offer: OfferRef): boolean {

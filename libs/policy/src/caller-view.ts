@@ -4,11 +4,13 @@ import {
   hashedName,
   plainName,
   type RemovedTool,
+  type ServerAccounts,
   type ServerOffers,
   type ToolFacts,
 } from '@sluice/catalog';
 import { compareText } from '@sluice/protocol';
-import { type Access, mayUse } from './access.ts';
+import { type Access, mayUse, mayUseConnection, reachesServer } from './access.ts';
+import { type Account, accountsFor, connectionsOf, type HeldConnection } from './account-view.ts';
 import { OfferView } from './offer-view.ts';
 import type { EndpointRule } from './rules.ts';
 
@@ -17,6 +19,8 @@ export interface Catalog {
   readonly tools: readonly CatalogTool[];
   readonly removed: readonly RemovedTool[];
   readonly offers: readonly ServerOffers[];
+  /** By server, for those that are used through accounts. */
+  readonly accounts: ReadonlyMap<string, ServerAccounts>;
   readonly maxNameLength: number;
 }
 
@@ -35,6 +39,10 @@ export class CallerView {
   readonly toolCounts = new Map<string, number>();
   /** For a token that can step up: the tools that only its scopes keep from it, by name, each with a scope that has it. */
   readonly beyondScope = new Map<string, { tool: CatalogTool; scope: string }>();
+  /** The servers that its roles reach, and on which it has no account that it may use. */
+  readonly unconnected = new Set<string>();
+  private readonly connections = new Map<string, readonly HeldConnection[]>();
+  private readonly accounts = new Map<CatalogTool, readonly Account[]>();
   private readonly byName: ReadonlyMap<string, CatalogTool>;
   #offers: OfferView | undefined;
   private removedByName: ReadonlyMap<string, RemovedTool> | undefined;
@@ -44,7 +52,16 @@ export class CallerView {
     readonly access: Access,
     readonly endpoint: EndpointRule | undefined,
   ) {
-    const all = toolsAt(catalog, endpoint);
+    for (const [server, accounts] of catalog.accounts) {
+      const held = connectionsOf(access, accounts).filter(
+        ({ sharedName }) => sharedName === undefined || mayUseConnection(access, sharedName, server),
+      );
+      this.connections.set(server, held);
+      if (held.length === 0 && reachesServer(access, server) && (endpoint?.reaches(server) ?? true))
+        this.unconnected.add(server);
+    }
+    const named = toolsAt(catalog, endpoint);
+    const all = catalog.accounts.size === 0 ? named : named.flatMap((tool) => this.asAccountsHave(tool) ?? []);
     this.tools = all.filter((tool) => isUsableAt(access, endpoint, tool));
     this.byName = new Map(this.tools.map((tool) => [tool.name, tool]));
     for (const { server } of this.tools) this.toolCounts.set(server, (this.toolCounts.get(server) ?? 0) + 1);
@@ -83,6 +100,16 @@ export class CallerView {
     return this.byName.get(name);
   }
 
+  /** Undefined for a server that is used with its own credentials. */
+  connectionsTo(server: string): readonly HeldConnection[] | undefined {
+    return this.connections.get(server);
+  }
+
+  /** Likewise. It is empty for a tool that the caller can see, but has no account for. */
+  accountsOf(tool: CatalogTool): readonly Account[] | undefined {
+    return this.accounts.get(tool);
+  }
+
   /** A tool that has gone, if this caller could use it were it still there. */
   findRemoved(name: string): RemovedTool | undefined {
     const { catalog, access, endpoint } = this;
@@ -95,6 +122,24 @@ export class CallerView {
         .flatMap((tool) => namesOf(tool).map((known) => [known, tool] as const)),
     );
     return this.removedByName.get(name);
+  }
+
+  /** Only in a version that one of the caller's accounts has, or that belongs to no account. Several merge into one tool. */
+  private asAccountsHave(tool: CatalogTool): CatalogTool | undefined {
+    const server = this.catalog.accounts.get(tool.server);
+    if (!server) return tool;
+    const versions = server.versions.get(tool.tool)!.map(({ definition }) => tool.withDefinition(definition));
+    // Versions may differ in effect. If some are within the caller's scopes, the others are not reached through them.
+    const usable = versions.filter((version) => mayUse(this.access, version));
+    const accounts = accountsFor(
+      this.access,
+      this.connections.get(tool.server)!,
+      usable.length > 0 ? usable : versions,
+    );
+    const version = accounts[0]?.tool ?? versions.find(({ definition }) => server.listed.has(definition.hash));
+    const merged = accounts.length > 1 ? version?.withChoices(accounts.map(({ choice }) => choice)) : version;
+    if (merged) this.accounts.set(merged, accounts);
+    return merged;
   }
 }
 

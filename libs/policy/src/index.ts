@@ -5,4 +5,4 @@ export * from './explain.ts';
 export * from './patterns.ts';
 export * from './role-warnings.ts';
 export * from './rules.ts';
-export type { OfferView } from './offer-view.ts';
+export { type OfferView, PROMPT_CHOICE } from './offer-view.ts';

@@ -1,5 +1,7 @@
 import {
+  type Choice,
   climbs,
+  describeChoice,
   exposedNames,
   mendOffer,
   type Offer,
@@ -10,9 +12,14 @@ import {
   type ServerOffers,
   viewOf,
 } from '@sluice/catalog';
-import type { JsonObject } from '@sluice/protocol';
+import { asArray, type JsonObject } from '@sluice/protocol';
 import { mayUseOffer } from './access.ts';
 import type { CallerView, Catalog } from './caller-view.ts';
+
+/** A resource, and the account to read it with if its server has accounts. */
+export interface LocatedResource extends ResourceRef {
+  readonly choice: Choice | undefined;
+}
 
 /** The prompts, resources and instructions that exist for one caller at one MCP URL. */
 export class OfferView {
@@ -34,16 +41,19 @@ export class OfferView {
   ) {
     const { endpoint, access, tools, toolCounts } = view;
     const reached = catalog.offers.filter(({ server }) => endpoint?.reaches(server) ?? true);
-    const all = (kind: OfferKind) => reached.flatMap(({ offers }) => offers.filter((offer) => offer.kind === kind));
+    const all = (kind: OfferKind) =>
+      reached.flatMap(({ offers }) =>
+        offers.filter((offer) => offer.kind === kind && this.choicesOf(offer).length > 0),
+      );
     this.servers = new Map(reached.map((offers) => [offers.server, offers]));
     this.prefixed = endpoint?.spec.prefix ?? true;
     this.views = new Set(
-      tools.flatMap(({ server, definition }) =>
-        [viewOf(definition.body) ?? []].flat().map((uri) => `${server} ${uri}`),
-      ),
+      tools
+        .filter(({ definition }) => viewOf(definition.body))
+        .map(({ server, definition }) => `${server} ${viewOf(definition.body)}`),
     );
 
-    const prompts = all('prompt');
+    const prompts = onePerKey(all('prompt'));
     const names = exposedNames(
       prompts.map(({ server, key }) => ({ server, tool: key })),
       { prefix: this.prefixed, maxLength: catalog.maxNameLength },
@@ -51,46 +61,73 @@ export class OfferView {
     this.prompts = new Map(
       prompts.flatMap((prompt, at) => (mayUseOffer(access, 'prompts', prompt) ? [[names[at]!, prompt]] : [])),
     );
-    [this.resources, this.templates] = [all('resource'), all('template')].map((offers) =>
-      offers.filter(({ server, key }) => this.mayRead({ server, uri: key })),
-    ) as [Offer[], Offer[]];
-    for (const { server, key } of [...this.resources, ...this.templates])
+    const readable = (kind: OfferKind) => all(kind).filter(({ server, key }) => this.mayRead({ server, uri: key }));
+    this.resources = readable('resource');
+    this.templates = readable('template');
+    for (const { server, key } of onePerKey([...this.resources, ...this.templates]))
       this.listedBy.set(key, [...(this.listedBy.get(key) ?? []), server]);
 
     const inUse = new Set([
       ...toolCounts.keys(),
       ...[...this.prompts.values(), ...this.resources, ...this.templates].map(({ server }) => server),
     ]);
-    this.instructions = all('instructions').filter(({ server }) => inUse.has(server));
+    this.instructions = onePerKey(all('instructions')).filter(({ server }) => inUse.has(server));
   }
 
   shown(kind: 'prompt' | 'resource' | 'template'): JsonObject[] {
-    if (kind === 'prompt') return [...this.prompts].map(([name, prompt]) => ({ ...mendOffer(prompt), name }));
+    if (kind === 'prompt') return [...this.prompts].map(([name, prompt]) => this.shownPrompt(name, prompt));
     const [offers, field] = kind === 'resource' ? [this.resources, 'uri'] : [this.templates, 'uriTemplate'];
-    return offers.map((offer) => ({
-      ...mendOffer(offer),
-      [field]: this.expose({ server: offer.server, uri: offer.key }),
-    }));
+    return offers.flatMap((offer) =>
+      this.choicesOf(offer).map((choice) => ({
+        ...mendOffer(offer),
+        [field]: this.expose(offer.server, choice, offer.key),
+      })),
+    );
+  }
+
+  /** The caller's accounts that list it. A server without accounts has one way, which is no choice. */
+  choicesOf({ server, hash }: Offer): (Choice | undefined)[] {
+    return (
+      this.view.connectionsTo(server)?.flatMap(({ choice, listed }) => (listed.has(hash) ? [choice] : [])) ?? [
+        undefined,
+      ]
+    );
   }
 
   /** The resource that a client's URI names, if the caller may read it. A server has more than it lists. */
-  locate(exposed: string): ResourceRef | undefined {
-    const ref = parsePrefixedUri(exposed, this.prefixed);
-    if (ref) return this.mayRead(ref) ? ref : undefined;
-    // A URI as its server has it, which a model may have read in a result's text. It is never sent to a server on a guess.
-    const [server, ...others] = this.ownersOf(exposed);
-    return server !== undefined && others.length === 0 ? { server, uri: exposed } : undefined;
+  locate(exposed: string): LocatedResource | undefined {
+    const ref = parsePrefixedUri(exposed, this.prefixed) ?? this.unprefixed(exposed);
+    if (!ref || !this.mayRead(ref)) return undefined;
+    const held = this.view.connectionsTo(ref.server);
+    if (!held) return ref.connection === undefined ? { ...ref, choice: undefined } : undefined;
+    // An app's view is the same page for every account.
+    const sole = held.length === 1 || this.views.has(`${ref.server} ${ref.uri}`) ? held[0] : undefined;
+    const choice = (ref.connection === undefined ? sole : held.find((each) => each.choice.value === ref.connection))
+      ?.choice;
+    return choice && { ...ref, choice };
   }
 
   /** The URI by which a client can come back for one of a server's own. */
-  expose(ref: ResourceRef): string {
-    const { server, uri } = ref;
+  expose(server: string, choice: Choice | undefined, uri: string): string {
     if (!this.servers.get(server)?.features.includes('resources')) return uri;
     // A link to the web is for the client to follow, unless the server says that it serves it.
     if (/^https?:/i.test(uri) && !this.claimantsOf(uri).includes(server)) return uri;
+    const ref = {
+      server,
+      uri,
+      connection: (this.view.connectionsTo(server)?.length ?? 0) > 1 ? choice?.value : undefined,
+    };
     if (this.prefixed) return prefixedUri(ref);
     const found = this.locate(uri);
     return found?.server === server && found.uri === uri ? uri : prefixedUri(ref, false);
+  }
+
+  private shownPrompt(name: string, prompt: Offer): JsonObject {
+    const shown: JsonObject = { ...mendOffer(prompt), name };
+    const choices = this.choicesOf(prompt).filter((choice) => choice !== undefined);
+    if (choices.length < 2) return shown;
+    const description = `The account to use: ${choices.map(describeChoice).join(', ')}`;
+    return { ...shown, arguments: [...asArray(shown.arguments), { name: PROMPT_CHOICE, description, required: true }] };
   }
 
   private mayRead({ server, uri }: ResourceRef): boolean {
@@ -107,9 +144,19 @@ export class OfferView {
     return this.listedBy.get(uri) ?? [...new Set(templated())];
   }
 
-  private ownersOf(uri: string): string[] {
+  /** A URI as its server has it, which a model may have read in a result's text. It is never sent to a server on a guess. */
+  private unprefixed(uri: string): ResourceRef | undefined {
     const claimants = this.claimantsOf(uri);
     const candidates = claimants.length > 0 || this.prefixed ? claimants : [...this.servers.keys()];
-    return candidates.filter((server) => this.mayRead({ server, uri }));
+    const [server, ...others] = candidates.filter((each) => this.mayRead({ server: each, uri }));
+    return server !== undefined && others.length === 0 ? { server, uri } : undefined;
   }
+}
+
+/** The argument that a prompt gains when several of a caller's accounts have it. */
+export const PROMPT_CHOICE = 'sluice_connection';
+
+/** Accounts may have different versions of one. */
+function onePerKey(offers: readonly Offer[]): Offer[] {
+  return [...new Map(offers.map((offer) => [`${offer.server} ${offer.key}`, offer])).values()];
 }

@@ -25,6 +25,8 @@ export interface RoleRule extends Rule<RoleSpec>, OfferRule {
   deniesServer(server: string): boolean;
   /** In the order of the spec's. */
   readonly grants: readonly GrantRule[];
+  /** The grants that allow a tool or, for a server's name, those that could match anything of it. */
+  grantsOf(subject: ToolFacts | string): readonly Grant[];
   denies(tool: ToolFacts): boolean;
 }
 export type ScopeRule = Rule<ScopeSpec> & OfferRule;
@@ -52,12 +54,17 @@ function compileGrant({ tools, except, effects }: Grant): GrantRule {
 
 export function compileRole(name: string, spec: RoleSpec): RoleRule {
   const grants = spec.grants.map(compileGrant);
+  const patterns = spec.grants.map(({ tools }) => new Patterns(tools));
   const denied = new Patterns(spec.deny);
   return {
     name,
     spec,
     grants,
     allows: (tool) => grants.some((judge) => judge(tool) === 'grant.allows'),
+    grantsOf: (subject) =>
+      spec.grants.filter((_, at) =>
+        typeof subject === 'string' ? patterns[at]!.reach(subject) : grants[at]!(subject) === 'grant.allows',
+      ),
     allowsOffer: compileOffers(spec),
     deniesServer: (server) => denied.match({ server, tool: '' }),
     // What denies a tool denies its variants, or making one would be a way around it.

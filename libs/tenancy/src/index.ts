@@ -14,3 +14,6 @@ export * from './access/passes.ts';
 export * from './access/access-tokens.ts';
 export * from './access/bearers.ts';
 export * from './access/issuer-tokens.ts';
+export * from './servers/connect-link.ts';
+export * from './servers/supersede-unlisted.ts';
+export * from './servers/touch-catalog.ts';

@@ -10,7 +10,7 @@ export interface ChangeScope {
   /** The version that this change makes, and so the revision of what it writes. */
   readonly version: number;
   /** Says what changed. Work that records nothing is rolled back, so no write can go without its record. */
-  record(kind: string, fields: Pick<Draft, 'target' | 'server' | 'detail' | 'outcome'>): void;
+  record(kind: string, fields: Pick<Draft, 'target' | 'server' | 'connection' | 'detail' | 'outcome'>): void;
   /** Changes another tenant in the same transaction. For the operator, whose lock is always taken first. */
   alsoIn<T>(tenantId: string, work: Work<T>, prepare?: (tx: Transaction) => Promise<unknown>): Promise<T>;
 }

@@ -21,6 +21,9 @@ CREATE TABLE servers (
   tenant_id        uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
   id               uuid NOT NULL,
   name             text COLLATE "C" NOT NULL,
+  parent_id        uuid,
+  owner_id         uuid,
+  label            text,
   address          jsonb NOT NULL,
   template         text COLLATE "C" REFERENCES templates,
   options          jsonb NOT NULL,
@@ -29,8 +32,11 @@ CREATE TABLE servers (
   target_revision  integer NOT NULL,
   catalog_revision integer NOT NULL,
   PRIMARY KEY (tenant_id, id),
-  UNIQUE (tenant_id, name)
+  UNIQUE (tenant_id, name),
+  FOREIGN KEY (tenant_id, parent_id) REFERENCES servers ON DELETE CASCADE
 );
+
+CREATE INDEX ON servers (tenant_id, parent_id);
 
 CREATE TABLE listings (
   tenant_id          uuid NOT NULL,
@@ -43,6 +49,7 @@ CREATE TABLE listings (
   announces_changes  boolean NOT NULL DEFAULT false,
   tool_count         integer NOT NULL DEFAULT 0,
   features           text[] NOT NULL DEFAULT '{}',
+  listed             text[] NOT NULL DEFAULT '{}',
   digest             text,
   wanted_generation  integer NOT NULL DEFAULT 1,
   indexed_generation integer NOT NULL DEFAULT 0,
@@ -71,7 +78,7 @@ CREATE TABLE definitions (
   FOREIGN KEY (tenant_id, server_id) REFERENCES servers ON DELETE CASCADE
 );
 
-CREATE UNIQUE INDEX definitions_one_approved ON definitions (tenant_id, server_id, kind, tool) WHERE status = 'approved';
+CREATE INDEX ON definitions (tenant_id, server_id, tool);
 
 CREATE TABLE tool_overrides (
   tenant_id uuid NOT NULL,
@@ -131,6 +138,8 @@ CREATE TABLE principals (
   UNIQUE (tenant_id, name)
 );
 
+ALTER TABLE servers ADD FOREIGN KEY (tenant_id, owner_id) REFERENCES principals ON DELETE CASCADE;
+
 CREATE TABLE keys (
   tenant_id    uuid NOT NULL,
   id           uuid NOT NULL,
@@ -139,6 +148,7 @@ CREATE TABLE keys (
   -- For a grant: the OAuth client that has it, and the key that its person was signed in with.
   client_id    text,
   parent_id    uuid,
+  by_owner     boolean NOT NULL DEFAULT false,
   revoked_tokens jsonb NOT NULL DEFAULT '{}',
   hash         text NOT NULL,
   label        text,

@@ -1,7 +1,7 @@
 import { createParamDecorator } from '@nestjs/common';
 import type { Author } from '@sluice/audit';
 import { type Permission, Problem } from '@sluice/contracts';
-import { type Authority, permissionsBeyond } from '@sluice/policy';
+import { type Access, type Authority, permissionsBeyond } from '@sluice/policy';
 import type { FastifyRequest } from 'fastify';
 
 /** Who makes a request, and in which tenant. */
@@ -9,6 +9,9 @@ export interface Actor extends Author, Authority {
   /** The tenant in the path, or the operator's own where the path has none. */
   readonly tenant: { readonly id: string; readonly name: string };
   readonly isOperator: boolean;
+  readonly access: Access;
+  /** It is the principal itself, and not someone who made a key in a user's name. */
+  readonly ownsAccounts: boolean;
   /** Throws if the request would now be refused. For one that lasts, and so may outlive its key. */
   confirm(): Promise<unknown>;
 }

@@ -5,7 +5,14 @@ import { Database, type TenantRow, type Transaction } from '@sluice/database';
 import { permissionsOf } from '@sluice/policy';
 import { Settings } from '@sluice/runtime';
 import { bearerOf, hashSecret, isSameSecret, tenantOfSecret } from '@sluice/secrets';
-import { type Credential, isUsable, loadAccessRules, OPERATOR_TENANT, readCredential } from '@sluice/tenancy';
+import {
+  type Credential,
+  isUsable,
+  loadAccessRules,
+  OPERATOR_CREDENTIAL,
+  OPERATOR_TENANT,
+  readCredential,
+} from '@sluice/tenancy';
 import type { Actor, AuthenticatedRequest } from './actor.ts';
 import { sessionCookieOf } from './session-cookie.ts';
 import { type Holder, SessionStore } from './session-store.ts';
@@ -64,6 +71,8 @@ export class Authenticator {
     return {
       tenant: { id: tenant.id, name: tenant.name },
       isOperator: false,
+      access: credential.access,
+      ownsAccounts: credential.access.accountOwner !== undefined,
       actor: credential.actor,
       sourceIp,
       permissions: permissionsOf(credential.access),
@@ -74,7 +83,14 @@ export class Authenticator {
 
   private async operator(name: string | undefined, sourceIp: string): Promise<Authenticated> {
     const authority = { permissions: PERMISSIONS, scopes: undefined, expiresAt: undefined };
-    const operator = { isOperator: true, actor: namedActor('operator'), sourceIp, ...authority };
+    const operator = {
+      isOperator: true,
+      access: OPERATOR_CREDENTIAL.access,
+      ownsAccounts: false,
+      actor: namedActor('operator'),
+      sourceIp,
+      ...authority,
+    };
     if (name === undefined) return { ...operator, tenant: OPERATOR_TENANT };
 
     const found = Name.safeParse(name).success ? await this.database.across.findTenant(name) : undefined;

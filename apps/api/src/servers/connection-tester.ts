@@ -75,7 +75,16 @@ export class ConnectionTester implements OnModuleDestroy {
       return resolved;
     });
     // An id of its own keeps the test away from the processes and sessions of a server that has this name.
-    const identity = { tenantId: tenant.id, id: randomUUID(), name, targetRevision: 0 };
+    const id = randomUUID();
+    const identity = {
+      tenantId: tenant.id,
+      id,
+      serverId: id,
+      name,
+      connection: undefined,
+      targetRevision: 0,
+      features: [],
+    };
     return { ...identity, options: ServerOptions.parse(spec), target, transport: null, protocolVersion: null };
   }
 

@@ -9,10 +9,11 @@ export async function restartListing({ tx }: ChangeScope, { tenantId, id }: Serv
     WHERE tenant_id = ${tenantId}::uuid AND server_id = ${id}::uuid`;
 }
 
-/** Before a name passes to another party, which inherits none of the approvals of the one before. */
+/** Before a name passes to another party, which inherits none of the approvals or accounts of the one before. */
 export async function withdrawCatalog(scope: ChangeScope, server: ServerRow): Promise<void> {
   const where = { tenantId: server.tenantId, serverId: server.id };
   await rememberRemoved(scope, server);
+  await scope.tx.server.deleteMany({ where: { tenantId: server.tenantId, parentId: server.id } });
   await scope.tx.definition.updateMany({
     where: { ...where, status: { not: 'superseded' } },
     data: { status: 'superseded', supersededAt: new Date() },
@@ -24,6 +25,7 @@ export async function withdrawCatalog(scope: ChangeScope, server: ServerRow): Pr
       protocolVersion: null,
       announcesChanges: false,
       digest: null,
+      listed: [],
       toolCount: 0,
       warnings: [],
       indexedAt: null,

@@ -1,12 +1,15 @@
 import { Problem, type Server, type ServerAddress, ServerOptions, ServerStatus, Transport } from '@sluice/contracts';
-import type { ListingRow, ServerRow, Transaction } from '@sluice/database';
+import type { Transaction } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
-import { openServerSecrets } from '@sluice/tenancy';
+import { type ListedServerRow, openServerSecrets } from '@sluice/tenancy';
 
-export type ListedRow = ServerRow & { listing: ListingRow | null };
+export type ListedRow = ListedServerRow & { connections: Pick<ListedServerRow, 'listing'>[] };
+
+const LISTING = { listing: { omit: { listed: true } } } as const;
+export const WITH_LISTINGS = { ...LISTING, connections: { select: LISTING } } as const;
 
 export function findServer(tx: Transaction, tenantId: string, name: string): Promise<ListedRow | null> {
-  return tx.server.findFirst({ where: { tenantId, name }, include: { listing: true } });
+  return tx.server.findFirst({ where: { tenantId, name }, include: WITH_LISTINGS });
 }
 
 export async function requireServer(tx: Transaction, tenantId: string, name: string): Promise<ListedRow> {
@@ -16,7 +19,12 @@ export async function requireServer(tx: Transaction, tenantId: string, name: str
 }
 
 export function presentServer(keys: TenantKeys, row: ListedRow): Server {
-  const listing = row.listing!;
+  // A server that is used through accounts is as well as the best of them.
+  const ready = [row, ...row.connections].map((each) => each.listing!).filter(({ status }) => status === 'ready');
+  const listing =
+    ready.toSorted((a, b) => b.toolCount - a.toolCount)[0] ??
+    row.connections.find((each) => each.listing!.status === 'indexing')?.listing ??
+    row.listing!;
   return {
     name: row.name,
     ...(row.address as ServerAddress),
@@ -26,6 +34,7 @@ export function presentServer(keys: TenantKeys, row: ListedRow): Server {
     error: listing.error ?? undefined,
     warnings: listing.warnings,
     toolCount: listing.toolCount,
+    connectionCount: row.connections.length,
     transport: Transport.nullable().parse(listing.transport),
     protocolVersion: listing.protocolVersion,
     indexedAt: listing.indexedAt?.toISOString() ?? null,

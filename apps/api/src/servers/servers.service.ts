@@ -20,13 +20,14 @@ import {
   TenantWriter,
 } from '@sluice/tenancy';
 import type { Actor } from '../auth/actor.ts';
+import { retargetConnections } from '../connections/retarget-connections.ts';
 import { byName, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
 import { Stored } from '../http/stored.ts';
 import { restartListing, withdrawCatalog } from './retarget.ts';
 import { addressOf, isSameParty, publicPartOf } from './server-address.ts';
-import { findServer, type ListedRow, presentServer, requireServer } from './server-rows.ts';
+import { findServer, type ListedRow, presentServer, requireServer, WITH_LISTINGS } from './server-rows.ts';
 import { TargetResolver } from './target-resolver.ts';
 
 @Injectable()
@@ -41,7 +42,12 @@ export class ServersService {
 
   list(caller: Actor, query: PageQuery): Promise<Page<Server>> {
     return this.read(caller, async (tx, keys) => {
-      const rows = await tx.server.findMany({ ...byName(caller.tenant.id, query), include: { listing: true } });
+      const page = byName(caller.tenant.id, query);
+      const rows = await tx.server.findMany({
+        ...page,
+        where: { ...page.where, parentId: null },
+        include: WITH_LISTINGS,
+      });
       return toPage(rows, query, nameOf, (row) => presentServer(keys, row));
     });
   }
@@ -118,6 +124,7 @@ export class ServersService {
     if (current) {
       if (!kept) await withdrawCatalog(scope, current);
       if (retargeted) await restartListing(scope, current);
+      await retargetConnections(scope, keys, current, (own) => this.targets.resolve(tx, address, own));
       await tx.server.updateMany({ where: { tenantId: tenant.id, id }, data });
     } else {
       await tx.server.create({ data: { tenantId: tenant.id, id, name, ...data, listing: { create: {} } } });

@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { type ConfirmedEffects, type EffectConfirmation, TenantSettings } from '@sluice/contracts';
-import { loadTools, TenantWriter } from '@sluice/tenancy';
+import { loadTools, TenantWriter, touchCatalog } from '@sluice/tenancy';
 import type { Actor } from '../auth/actor.ts';
 import { requireServer } from '../servers/server-rows.ts';
-import { touchCatalog } from './touch-catalog.ts';
 
 @Injectable()
 export class EffectsService {

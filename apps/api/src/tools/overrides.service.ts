@@ -2,13 +2,12 @@ import { Injectable } from '@nestjs/common';
 import type { ToolRef } from '@sluice/catalog';
 import { type Override, OverrideSpec, Problem } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
-import { TenantWriter } from '@sluice/tenancy';
+import { TenantWriter, touchCatalog } from '@sluice/tenancy';
 import type { Actor } from '../auth/actor.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
 import { Stored } from '../http/stored.ts';
 import { requireServer } from '../servers/server-rows.ts';
-import { touchCatalog } from './touch-catalog.ts';
 
 async function find(tx: Transaction, tenantId: string, { server, tool }: ToolRef) {
   const where = { tenantId, serverId: (await requireServer(tx, tenantId, server)).id, tool };

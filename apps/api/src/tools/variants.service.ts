@@ -3,13 +3,12 @@ import { Definition } from '@sluice/catalog';
 import { type Page, type PageQuery, Problem, type Variant, type VariantSpec } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
 import { asObject, canonicalJson } from '@sluice/protocol';
-import { readVariant, rememberRemoved, TenantWriter } from '@sluice/tenancy';
+import { readVariant, rememberRemoved, TenantWriter, touchCatalog } from '@sluice/tenancy';
 import type { Actor } from '../auth/actor.ts';
 import { byName, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { Stored } from '../http/stored.ts';
 import { requireServer } from '../servers/server-rows.ts';
-import { touchCatalog } from './touch-catalog.ts';
 
 type VariantRef = Pick<Variant, 'server' | 'name'>;
 

@@ -1,5 +1,12 @@
-import { checkedResult, failedDispatch, passedResult, removedTool, serverErrorResult } from '@sluice/admission';
-import { type CatalogTool, withExposedBlock } from '@sluice/catalog';
+import {
+  checkedResult,
+  failedDispatch,
+  passedResult,
+  type PermittedCall,
+  removedTool,
+  serverErrorResult,
+} from '@sluice/admission';
+import { withExposedBlock } from '@sluice/catalog';
 import { estimateTokens, resultTokens } from '@sluice/ledger';
 import type { CallerView } from '@sluice/policy';
 import { asObject, extend, type JsonObject } from '@sluice/protocol';
@@ -12,11 +19,12 @@ import type { Conclusion } from './errands.ts';
 
 export function concludeCall(
   dispatched: Dispatched,
-  tool: CatalogTool,
+  call: PermittedCall,
   admission: Admission,
   { caller }: Exchange,
 ): Conclusion {
   const { id } = admission;
+  const { tool } = call;
   if (dispatched instanceof UpstreamFailure) return concludeFailure(dispatched, tool.server, admission);
   if (dispatched === 'denied') {
     const refusal = removedTool(tool.name, tool, caller.view);
@@ -32,23 +40,28 @@ export function concludeCall(
     return { reply: { result }, outcome: 'error', tokens: resultTokens(result) };
   }
   if (dispatched.result.resultType === 'task') {
-    const taskId = sealTaskId(caller, tool, id, String(dispatched.result.taskId));
+    const taskId = sealTaskId(caller, call, id, String(dispatched.result.taskId));
     return {
       reply: { result: extend(passedResult(dispatched.result, id), { taskId }) },
       outcome: 'ok',
       detail: { task: true },
     };
   }
-  return concludeResult(dispatched.result, tool, caller.view, id);
+  return concludeResult(dispatched.result, call, caller.view, id);
 }
 
 /** For a tool's own result, whether it answers the call or a task. */
-export function concludeResult(given: JsonObject, tool: CatalogTool, view: CallerView, id: string): Conclusion {
+export function concludeResult(
+  given: JsonObject,
+  { tool, connection }: Pick<PermittedCall, 'tool' | 'connection'>,
+  view: CallerView,
+  id: string,
+): Conclusion {
   const passed = passedResult(given, id);
   const { content } = passed;
   if (Array.isArray(content) && content.some((block) => asObject(block).type !== 'text')) {
     passed.content = content.map((block) =>
-      withExposedBlock(block, (uri) => view.offers.expose({ server: tool.server, uri })),
+      withExposedBlock(block, (uri) => view.offers.expose(tool.server, connection, uri)),
     );
   }
   const result = checkedResult(passed, tool);

@@ -2,6 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { judge, type PermittedCall, type ToolRequest } from '@sluice/admission';
 import { paramHeaders } from '@sluice/catalog';
 import { asObject, canonicalJson, type Reply } from '@sluice/protocol';
+import { accountOf } from '../accounts/account-of.ts';
+import { Connecting } from '../accounts/connecting.ts';
 import type { Admission } from '../audit/admission.ts';
 import type { Exchange } from '../exchange.ts';
 import { concludeCall } from './conclude-call.ts';
@@ -10,7 +12,10 @@ import { type Errand, Errands } from './errands.ts';
 /** A call to a server's tool, from the gates to the recorded answer. */
 @Injectable()
 export class ConnectedCalls {
-  constructor(private readonly errands: Errands) {}
+  constructor(
+    private readonly errands: Errands,
+    private readonly connecting: Connecting,
+  ) {}
 
   call(request: ToolRequest, admission: Admission, exchange: Exchange): Promise<Reply> {
     const { view, snapshot } = exchange.caller;
@@ -25,7 +30,10 @@ export class ConnectedCalls {
       draft.definitionHash = about.definition?.hash;
       if (about.variantOf) draft.detail = { variant: about.tool };
     }
-    if (refusal) return admission.refuse(refusal);
+    if (refusal)
+      return refusal.server === undefined
+        ? admission.refuse(refusal)
+        : this.connecting.refuse(refusal, admission, exchange);
     return this.errands.run(errandOf(call, admission, exchange), admission, exchange);
   }
 }
@@ -33,11 +41,11 @@ export class ConnectedCalls {
 function errandOf(call: PermittedCall, admission: Admission, exchange: Exchange): Errand {
   const { definition, server } = call.tool;
   return {
-    server: exchange.caller.snapshot.servers.get(server)!,
+    server: accountOf(exchange.caller, server, call.connection),
     method: 'tools/call',
     params: { name: definition.tool, arguments: call.arguments },
     paramHeaders: paramHeaders(definition.headerParams, call.arguments),
     needsTask: asObject(definition.body.execution).taskSupport === 'required',
-    conclude: (dispatched) => concludeCall(dispatched, call.tool, admission, exchange),
+    conclude: (dispatched) => concludeCall(dispatched, call, admission, exchange),
   };
 }

@@ -16,7 +16,7 @@ import {
   RPC_ERROR,
   type RpcNotification,
 } from '@sluice/protocol';
-import { type CatalogServer, IndexRequests, type RegisteredServer, Router } from '@sluice/tenancy';
+import { IndexRequests, type RegisteredServer, Router } from '@sluice/tenancy';
 import {
   type Answer,
   type Cancellation,
@@ -25,12 +25,13 @@ import {
   NEEDS_TASK_META,
   UpstreamFailure,
 } from '@sluice/upstream';
+import { CONNECT_QUESTION } from '../accounts/connecting.ts';
 import type { Exchange } from '../exchange.ts';
 import { relayedLog } from '../wire/results.ts';
 import { SessionStates } from '../wire/session-states.ts';
 
 export interface Outgoing {
-  readonly server: CatalogServer;
+  readonly server: RegisteredServer;
   readonly method: string;
   /** Those that Sluice decides. The client's others are passed on. */
   readonly params: JsonObject;
@@ -63,12 +64,13 @@ export class Dispatcher {
     const route = this.router.routeTo(server, caller.credential.principalId);
     const capabilities = capabilitiesToward(server.options, peer.capabilities);
     const logLevel =
-      peer.sessionId !== undefined && server.offers.features.includes('logging')
+      peer.sessionId !== undefined && server.features.includes('logging')
         ? await this.sessions.logLevelOf(caller, peer.sessionId)
         : peer.logLevel;
     const _meta = forwardableMeta(request.params._meta);
     if (outgoing.needsTask && route.ticket) _meta[NEEDS_TASK_META] = true;
-    const inputResponses = route.protocolVersion === MODERN_VERSION ? request.params.inputResponses : undefined;
+    const inputResponses =
+      route.protocolVersion === MODERN_VERSION ? answersForServer(request.params.inputResponses) : undefined;
     const params = {
       _meta,
       ...outgoing.params,
@@ -121,6 +123,10 @@ export class Dispatcher {
   private reindex({ tenantId, id }: RegisteredServer): void {
     this.indexRequests.hint({ tenantId, serverId: id });
   }
+}
+
+function answersForServer(inputResponses: unknown): unknown {
+  return CONNECT_QUESTION in asObject(inputResponses) ? undefined : inputResponses;
 }
 
 /** `task` asks for a task of 2025-11-25, which Sluice doesn't offer, and whose result would go around its gates. */

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { AUDIT_UNAVAILABLE, serverBusy, STATE_INVALID } from '@sluice/admission';
+import { accountRefused, AUDIT_UNAVAILABLE, serverBusy, STATE_INVALID } from '@sluice/admission';
 import type { Outcome } from '@sluice/audit';
 import type { Reply } from '@sluice/protocol';
-import { type Cancellation, overallTimeoutMs } from '@sluice/upstream';
+import { type Cancellation, overallTimeoutMs, UpstreamFailure } from '@sluice/upstream';
+import { Connecting } from '../accounts/connecting.ts';
 import type { Admission } from '../audit/admission.ts';
 import type { Exchange } from '../exchange.ts';
 import { concludeAsking } from '../questions/conclude-asking.ts';
@@ -29,6 +30,7 @@ export class Errands {
     private readonly running: RunningCalls,
     private readonly continuations: Continuations,
     private readonly dispatcher: Dispatcher,
+    private readonly connecting: Connecting,
   ) {}
 
   run(errand: Errand, admission: Admission, exchange: Exchange): Promise<Reply> {
@@ -42,6 +44,8 @@ export class Errands {
     cancellation: Cancellation,
   ): Promise<Reply> {
     const { server } = errand;
+    admission.draft.connection = server.connection?.name;
+    if (server.connection?.ownerId) admission.draft.detail = { ...admission.draft.detail, personal: true };
     const continued = this.continuations.open(errand, exchange);
     if (continued === 'invalid') return admission.refuse(STATE_INVALID);
     if (continued) admission.draft.detail = { ...admission.draft.detail, continues: continued.admissionId };
@@ -68,10 +72,25 @@ export class Errands {
 
     const seal = (requestState: unknown) => this.continuations.seal(errand, exchange, admission.id, requestState);
     const { reply, outcome, code, tokens, detail } =
-      concludeAsking(dispatched, server, admission, exchange, seal) ?? errand.conclude(dispatched);
+      concludeAsking(dispatched, server, admission, exchange, seal) ??
+      this.concludeUnauthorized(dispatched, errand, admission, exchange) ??
+      errand.conclude(dispatched);
     const ended: Outcome = { outcome, code, tokens };
     if (detail) ended.detail = { ...admission.draft.detail, ...detail };
     await admission.finish(ended, reply.result);
     return reply;
+  }
+
+  /** Only its owner can mend a personal account. No other is tried in its place. */
+  private concludeUnauthorized(
+    dispatched: Dispatched,
+    { server }: Errand,
+    admission: Admission,
+    { caller }: Exchange,
+  ): Conclusion | undefined {
+    if (!server.connection?.ownerId || !(dispatched instanceof UpstreamFailure) || dispatched.reason !== 'unauthorized')
+      return undefined;
+    const refusal = this.connecting.explain(accountRefused(server.name, server.connection.label), caller);
+    return { reply: admission.replyFor(refusal), outcome: 'error', code: refusal.code };
   }
 }

@@ -14,7 +14,7 @@ export class ServerSlots {
   private readonly usage = new Map<string, Usage>();
 
   /** After true, the caller must `release`. */
-  acquire({ id, options }: RegisteredServer, cancellation: Cancellation): boolean | Promise<boolean> {
+  acquire({ serverId: id, options }: RegisteredServer, cancellation: Cancellation): boolean | Promise<boolean> {
     const usage = this.usage.get(id) ?? { taken: 0, waiting: new Set() };
     this.usage.set(id, usage);
     if (usage.taken < options.maxConcurrent) {
@@ -36,7 +36,7 @@ export class ServerSlots {
     });
   }
 
-  release({ id, options }: RegisteredServer): void {
+  release({ serverId: id, options }: RegisteredServer): void {
     const usage = this.usage.get(id)!;
     const [next] = usage.waiting;
     if (next && usage.taken <= options.maxConcurrent) next();

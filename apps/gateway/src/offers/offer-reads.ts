@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { passedResult, PROMPT_UNKNOWN, RESOURCE_UNKNOWN } from '@sluice/admission';
 import { recordable } from '@sluice/audit';
-import { withExposedBlock, withExposedUri } from '@sluice/catalog';
+import { type Choice, withExposedBlock, withExposedUri } from '@sluice/catalog';
 import { resultTokens } from '@sluice/ledger';
+import { PROMPT_CHOICE } from '@sluice/policy';
 import { asArray, asObject, canonicalJson, type JsonObject, type Reply } from '@sluice/protocol';
+import { accountOf } from '../accounts/account-of.ts';
 import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
 import { concludeReply } from '../calls/conclude-reply.ts';
@@ -32,7 +34,7 @@ export class OfferReads {
       const found = exchange.caller.view.offers.locate(uri);
       admission.draft.detail = { uri: recordable(found?.uri ?? uri, 1000) };
       if (!found) return admission.refuse(RESOURCE_UNKNOWN);
-      return this.send(found.server, { uri: found.uri }, admission, exchange, (result, expose) => {
+      return this.send(found, { uri: found.uri }, admission, exchange, (result, expose) => {
         // Under the name that was asked for, by which a client finds it among the contents.
         const contents = asArray(result.contents).map((item) =>
           withExposedUri(item, (own) => (own === found.uri ? uri : expose(own))),
@@ -57,31 +59,43 @@ export class OfferReads {
       admission.draft.detail = { prompt: recordable(prompt?.key ?? name) };
       admission.draft.definitionHash = prompt?.hash;
       if (!prompt) return admission.refuse(PROMPT_UNKNOWN);
-      return this.send(prompt.server, { name: prompt.key, arguments: args }, admission, exchange, (result, expose) => {
-        const messages = asArray(result.messages).map((message) => ({
-          ...asObject(message),
-          content: blockFor(peer, withExposedBlock(asObject(message).content, expose)),
-        }));
-        return { result: { ...result, messages }, blocks: messages.map(({ content }) => content) };
-      });
+      const { [PROMPT_CHOICE]: named, ...own } = asObject(args);
+      const choices = caller.view.offers.choicesOf(prompt);
+      const at = choices.length === 1 ? 0 : choices.findIndex((choice) => choice?.value === named);
+      if (at < 0)
+        return admission.refuse({ code: 'arguments.invalid', text: `${PROMPT_CHOICE} must name the account to use.` });
+      return this.send(
+        { server: prompt.server, choice: choices[at] },
+        { name: prompt.key, arguments: named === undefined ? args : own },
+        admission,
+        exchange,
+        (result, expose) => {
+          const messages = asArray(result.messages).map((message) => ({
+            ...asObject(message),
+            content: blockFor(peer, withExposedBlock(asObject(message).content, expose)),
+          }));
+          return { result: { ...result, messages }, blocks: messages.map(({ content }) => content) };
+        },
+      );
     });
   }
 
   complete(exchange: Exchange): Promise<Reply> {
-    const { view, snapshot } = exchange.caller;
+    const { view } = exchange.caller;
     const ref = asObject(exchange.request.params.ref);
     return this.admit('completion.get', exchange, async (admission) => {
       const ofPrompt = ref.type === 'ref/prompt';
       const prompt = ofPrompt ? view.offers.prompts.get(String(ref.name)) : undefined;
       const resource = ofPrompt ? undefined : view.offers.locate(String(ref.uri));
+      const choices = prompt ? view.offers.choicesOf(prompt) : [resource?.choice];
       const server = (prompt ?? resource)?.server;
       if (server === undefined) return admission.refuse(ofPrompt ? PROMPT_UNKNOWN : RESOURCE_UNKNOWN);
-      if (!snapshot.servers.get(server)!.offers.features.includes('completions')) {
+      if (choices.length > 1 || !accountOf(exchange.caller, server, choices[0]).features.includes('completions')) {
         await admission.record({ outcome: 'ok' });
         return { result: NO_COMPLETIONS };
       }
       const own = prompt ? { ...ref, name: prompt.key } : { ...ref, uri: resource!.uri };
-      return this.send(server, { ref: own }, admission, exchange, (result) => ({
+      return this.send({ server, choice: choices[0] }, { ref: own }, admission, exchange, (result) => ({
         result,
         blocks: [result.completion],
       }));
@@ -94,22 +108,22 @@ export class OfferReads {
   }
 
   private send(
-    server: string,
+    { server, choice }: { server: string; choice: Choice | undefined },
     params: JsonObject,
     admission: Admission,
     exchange: Exchange,
     present: Present,
   ): Promise<Reply> {
-    const { snapshot, view } = exchange.caller;
+    const { view } = exchange.caller;
     admission.draft.server = server;
     const conclude = concludeReply(server, admission, exchange, (given) => {
       const { result, blocks } = present(passedResult(given, admission.id), (uri) =>
-        view.offers.expose({ server, uri }),
+        view.offers.expose(server, choice, uri),
       );
       return { reply: { result }, outcome: 'ok', tokens: resultTokens({ content: blocks }) };
     });
     return this.errands.run(
-      { server: snapshot.servers.get(server)!, method: exchange.request.method, params, conclude },
+      { server: accountOf(exchange.caller, server, choice), method: exchange.request.method, params, conclude },
       admission,
       exchange,
     );

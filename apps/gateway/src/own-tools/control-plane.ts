@@ -3,10 +3,11 @@ import { type Author, readRecords } from '@sluice/audit';
 import { AuditQuery } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { clipTokens } from '@sluice/ledger';
-import { permissionsOf } from '@sluice/policy';
+import { permissionsOf, reachesServer } from '@sluice/policy';
 import type { JsonObject } from '@sluice/protocol';
 import { IndexRequests } from '@sluice/tenancy';
 import { jsonAnswer, type OwnAnswer } from '@sluice/views';
+import { Connecting } from '../accounts/connecting.ts';
 import type { Caller } from '../callers/caller.ts';
 
 const DESCRIPTION_TOKENS = 40;
@@ -24,6 +25,7 @@ export class ControlPlane {
   constructor(
     private readonly database: Database,
     private readonly indexRequests: IndexRequests,
+    private readonly connecting: Connecting,
   ) {}
 
   /** A server of which the caller may use nothing doesn't exist for it. */
@@ -32,16 +34,31 @@ export class ControlPlane {
       tx.listing.findMany({ where: { tenantId: snapshot.id }, select: { serverId: true, status: true } }),
     );
     const statuses = new Map(listings.map(({ serverId, status }) => [serverId, status]));
-    const servers = [...view.toolCounts].map(([name, toolCount]) => {
+    const servers = [...new Set([...view.toolCounts.keys(), ...view.unconnected])].map((name) => {
       const { id, options } = snapshot.servers.get(name)!;
+      const accounts = view
+        .connectionsTo(name)
+        ?.map(({ choice }) => ({ name: choice.value, label: choice.label, status: statuses.get(choice.id) }));
+      const best = accounts?.find(({ status }) => status === 'ready') ?? accounts?.[0];
       return {
         name,
         description: clipTokens(options.description, DESCRIPTION_TOKENS),
-        status: statuses.get(id),
-        toolCount,
+        status: accounts ? (best?.status ?? 'needs an account') : statuses.get(id),
+        toolCount: view.toolCounts.get(name) ?? 0,
+        connections: accounts,
       };
     });
     return jsonAnswer({ servers });
+  }
+
+  connectAccount(caller: Caller, server: string): OwnAnswer {
+    if (!caller.snapshot.servers.has(server) || !reachesServer(caller.credential.access, server))
+      return noSuchServer(server);
+    const url = this.connecting.linkFor(caller, server);
+    return {
+      text: `Give the user this link, which works only for them. Never ask for a password or a token in the chat. ${url}`,
+      structured: { url },
+    };
   }
 
   whoami({ snapshot, credential, view, visit }: Caller): OwnAnswer {

@@ -3,6 +3,7 @@ import { notReadOnly, type ToolRequest } from '@sluice/admission';
 import type { Author } from '@sluice/audit';
 import { asObject, isObject, type JsonObject, stringifyJson, tryParseJson, withDoubles } from '@sluice/protocol';
 import {
+  CONNECT_ACCOUNT,
   DETAILS,
   LIST_SERVERS,
   listingOf,
@@ -32,6 +33,7 @@ export class OwnTools {
       [DETAILS, (caller, args) => discovery.details(caller, args.names as string[])],
       [LIST_SERVERS, (caller) => control.listServers(caller)],
       [WHOAMI, (caller) => control.whoami(caller)],
+      [CONNECT_ACCOUNT, (caller, args) => control.connectAccount(caller, args.server as string)],
       [SERVER_STATUS, (caller, args) => control.serverStatus(caller, args.server as string)],
       [REINDEX_SERVER, (caller, args, author) => control.reindexServer(caller, args.server as string, author)],
       [QUERY_AUDIT, (caller, args) => control.queryAudit(caller, args)],

@@ -1,3 +1,4 @@
+import type { Choice } from '@sluice/catalog';
 import { LIMITS } from '@sluice/contracts';
 import {
   capabilitiesToward,
@@ -9,9 +10,10 @@ import {
   MODERN_VERSION,
   type RpcNotification,
 } from '@sluice/protocol';
-import type { CatalogServer, Router } from '@sluice/tenancy';
+import type { RegisteredServer, Router } from '@sluice/tenancy';
 import { LOGS_FILTER } from '@sluice/upstream';
 import { listingOf } from '@sluice/views';
+import { accountOf } from '../accounts/account-of.ts';
 import type { Caller } from '../callers/caller.ts';
 import type { Responder } from '../http/responder.ts';
 import { offerListOf } from '../offers/offer-lists.ts';
@@ -72,13 +74,13 @@ export class ClientStream {
     const { router, peer } = this.options;
     const before = this.listens;
     this.listens = new Map();
-    for (const server of this.caller.snapshot.servers.values()) {
-      const filter = this.filterFor(server);
+    for (const { server, choice } of this.reachable()) {
+      const filter = this.filterFor(server, choice);
       const route = filter && router.routeTo(server, this.caller.credential.principalId);
       if (!filter || route?.protocolVersion !== MODERN_VERSION || this.listens.size >= LIMITS.serversPerStream)
         continue;
       const key = JSON.stringify([server.id, server.targetRevision, server.options, server.transport, filter]);
-      const relay = (notification: RpcNotification) => this.relay(notification, server.name);
+      const relay = (notification: RpcNotification) => this.relay(notification, server, choice);
       this.listens.set(
         key,
         before.get(key) ??
@@ -104,18 +106,34 @@ export class ClientStream {
     for (const listen of this.listens.values()) listen.stop();
   }
 
-  private filterFor({ name, offers, options, transport }: CatalogServer): JsonObject | undefined {
+  /** Each server, once for each account that the caller has on it. */
+  private reachable(): { server: RegisteredServer; choice: Choice | undefined }[] {
+    const { caller } = this;
+    return [...caller.snapshot.servers.keys()].flatMap((name) =>
+      (caller.view.connectionsTo(name) ?? [{ choice: undefined }]).map(({ choice }) => ({
+        server: accountOf(caller, name, choice),
+        choice,
+      })),
+    );
+  }
+
+  private filterFor(
+    { id: accountId, name, features, options, transport }: RegisteredServer,
+    choice: Choice | undefined,
+  ): JsonObject | undefined {
     const { caller, interests } = this;
-    const uris = offers.features.includes('subscribe')
-      ? interests.uris.flatMap((uri) => caller.view.offers.locate(uri) ?? []).filter(({ server }) => server === name)
+    const uris = features.includes('subscribe')
+      ? interests.uris
+          .flatMap((uri) => caller.view.offers.locate(uri) ?? [])
+          .filter((found) => found.server === name && found.choice?.id === choice?.id)
       : [];
     const tasks = interests.taskIds
       .flatMap((id) => openTaskId(caller, id) ?? [])
-      .filter(({ server }) => server.name === name);
+      .filter(({ server }) => server.id === accountId);
     // A shared process's logs may be about anyone's calls.
     const logs =
       interests.logLevel &&
-      offers.features.includes('logging') &&
+      features.includes('logging') &&
       transport !== 'stateless' &&
       !options.shareable &&
       caller.view.toolCounts.has(name);
@@ -127,26 +145,32 @@ export class ClientStream {
     };
   }
 
-  private relay({ method, params }: RpcNotification, server: string): void {
+  private relay(
+    { method, params }: RpcNotification,
+    { id, name: server }: RegisteredServer,
+    choice: Choice | undefined,
+  ): void {
     const { caller, interests, options } = this;
     if (method === 'notifications/message' && isLoggedAt(interests.logLevel, params.level)) {
       options.responder.notify(relayedLog(params, server, caller));
     } else if (method === 'notifications/resources/updated' && typeof params.uri === 'string') {
       const { offers } = caller.view;
       const isIt = (exposed: string) =>
-        [offers.locate(exposed)].some((ref) => ref?.server === server && ref.uri === params.uri);
+        [offers.locate(exposed)].some(
+          (ref) => ref?.server === server && ref.choice?.id === choice?.id && ref.uri === params.uri,
+        );
       // It may be a part of the resource that was subscribed to.
-      const uri = [...interests.uris, offers.expose({ server, uri: params.uri })].find(isIt);
+      const uri = [...interests.uris, offers.expose(server, choice, params.uri)].find(isIt);
       if (uri !== undefined) this.notify(method, { ...params, uri });
     } else if (method === 'notifications/tasks') {
-      void this.relayTask(params, server);
+      void this.relayTask(params, id);
     }
   }
 
-  private async relayTask(state: JsonObject, server: string): Promise<void> {
+  private async relayTask(state: JsonObject, accountId: string): Promise<void> {
     for (const sealedId of this.interests.taskIds) {
       const task = openTaskId(this.caller, sealedId);
-      if (task?.server.name !== server || task.taskId !== state.taskId) continue;
+      if (task?.server.id !== accountId || task.taskId !== state.taskId) continue;
       // The client can still poll for what it is not sent.
       const admitted = await this.options.admitTask?.(state, task, sealedId, this.caller).catch(() => undefined);
       if (admitted) this.notify('notifications/tasks', admitted);

@@ -66,14 +66,14 @@ export class Tasks {
 
 function concludeState(
   given: JsonObject,
-  { server, tool }: Task,
+  task: Task,
   sealedId: unknown,
   admission: Admission,
   { caller, peer }: Exchange,
 ): Conclusion {
-  if (!mayAskAll(given.inputRequests, server, peer)) return concludeDenied(server, admission);
+  if (!mayAskAll(given.inputRequests, task.server, peer)) return concludeDenied(task.server, admission);
   const state = { ...passedResult(given, admission.id), ...('taskId' in given && { taskId: sealedId }) };
   if (!isObject(given.result)) return { reply: { result: state }, outcome: 'ok' };
-  const concluded = concludeResult(given.result, tool, caller.view, admission.id);
+  const concluded = concludeResult(given.result, task, caller.view, admission.id);
   return { ...concluded, reply: { result: { ...state, result: concluded.reply.result } } };
 }

@@ -23,8 +23,7 @@ export function refusalReply(refusal: Refusal, admissionId: string, { request, p
   if (request.method === 'tools/call' && code !== 'state.invalid')
     return { result: refusalResult(refusal, admissionId) };
 
-  const aboutParams =
-    code.endsWith('.unknown') || code === 'state.invalid' ? RPC_ERROR.invalidParams : RPC_ERROR.internal;
+  const aboutParams = /\.(unknown|invalid)$/.test(code) ? RPC_ERROR.invalidParams : RPC_ERROR.internal;
   const rpcCode = code === 'resource.unknown' && !peer.modern ? RPC_ERROR.resourceNotFound : aboutParams;
   return { error: { code: rpcCode, message: text, data: { code, admission: admissionId, uri: request.params.uri } } };
 }

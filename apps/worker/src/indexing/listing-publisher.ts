@@ -4,7 +4,7 @@ import { Database, type Prisma, type Transaction } from '@sluice/database';
 import { type Listing, type Reach, showFailure, warningsOf } from '@sluice/indexing';
 import { asObject } from '@sluice/protocol';
 import { Settings } from '@sluice/runtime';
-import { TenantWriter } from '@sluice/tenancy';
+import { type RegisteredServer, TenantWriter, touchCatalog } from '@sluice/tenancy';
 import type { UpstreamFailure } from '@sluice/upstream';
 import type { ListedServer } from './load-server.ts';
 import { nextAttempt, nextListing } from './schedule.ts';
@@ -49,17 +49,18 @@ export class ListingPublisher {
     const warnings = changed ? await warningsOf(found) : listing.warnings;
     await this.writer.change(server.tenantId, SYSTEM, async (scope) => {
       if (!(await settle(scope.tx, run, { ...state, warnings }))) return;
-      const about = { target: `servers/${server.name}`, server: server.name };
-      if (listing.failures > 0) scope.record('server.up', about);
+      const { noun, ...about } = subjectOf(server);
+      const row = await touchCatalog(scope, server.serverId);
+      if (listing.failures > 0) scope.record(`${noun}.up`, about);
       if (!changed && listing.failures > 0) return;
 
-      const row = await scope.tx.server.update({
-        where: { tenantId_id: { tenantId: server.tenantId, id: server.id } },
-        data: { catalogRevision: scope.version },
-      });
-      const change = await storeDefinitions(scope, row, 'tool', found.tools);
-      for (const [kind, offers] of found.offers.byKind) await storeDefinitions(scope, row, kind, offers);
-      scope.record('server.indexed', {
+      const change = await storeDefinitions(
+        scope,
+        row,
+        server,
+        new Map([['tool', found.tools], ...found.offers.byKind]),
+      );
+      scope.record(`${noun}.indexed`, {
         ...about,
         detail: { ...change, tools: state.toolCount, transport, protocolVersion },
       });
@@ -83,9 +84,18 @@ export class ListingPublisher {
     await this.writer.change(server.tenantId, SYSTEM, async (scope) => {
       if (!(await settle(scope.tx, run, state))) return;
       const detail = { status: state.status, reason: failure.reason };
-      scope.record('server.down', { target: `servers/${server.name}`, server: server.name, outcome: 'error', detail });
+      const { noun, ...about } = subjectOf(server);
+      // A server that asks who is calling, and has no credentials, is from then on used through accounts.
+      if ([state.status, listing.status].includes('unauthorized')) await touchCatalog(scope, server.serverId);
+      scope.record(`${noun}.down`, { ...about, outcome: 'error', detail });
     });
   }
+}
+
+/** Trouble with one person's account is no alert about the server. */
+function subjectOf({ name, connection }: RegisteredServer) {
+  const target = connection ? `servers/${name}/connections/${connection.name}` : `servers/${name}`;
+  return { noun: connection?.ownerId ? 'connection' : 'server', target, server: name, connection: connection?.name };
 }
 
 /** False if a newer run has been published, or the server has moved or gone, since this run began. */

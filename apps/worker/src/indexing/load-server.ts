@@ -4,14 +4,17 @@ import { readServer, type RegisteredServer } from '@sluice/tenancy';
 
 export interface ListedServer {
   readonly server: RegisteredServer;
-  readonly listing: ListingRow;
+  readonly listing: Omit<ListingRow, 'listed'>;
 }
 
 /** Undefined if the server has gone, or its tenant is suspended. */
 export async function loadServer(tx: Transaction, keyring: Keyring, ref: ServerRef): Promise<ListedServer | undefined> {
   const { tenantId, serverId: id } = ref;
   const tenant = await tx.tenant.findUnique({ where: { id: tenantId, suspended: false } });
-  const row = await tx.server.findUnique({ where: { tenantId_id: { tenantId, id } }, include: { listing: true } });
+  const row = await tx.server.findUnique({
+    where: { tenantId_id: { tenantId, id } },
+    include: { listing: { omit: { listed: true } }, parent: true },
+  });
   if (!tenant || !row?.listing) return undefined;
   return { server: readServer(keyring.keysOf(tenant), row), listing: row.listing };
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { ListedTool } from '@sluice/catalog';
-import { type DefinitionKind, LIMITS } from '@sluice/contracts';
+import type { DefinitionKind } from '@sluice/contracts';
 import type { ServerRow } from '@sluice/database';
-import { type ChangeScope, rememberRemoved } from '@sluice/tenancy';
+import { type ChangeScope, type RegisteredServer, rememberRemoved, supersedeUnlisted } from '@sluice/tenancy';
 
 export interface CatalogChange {
   readonly added: number;
@@ -10,51 +10,47 @@ export interface CatalogChange {
   readonly removed: number;
 }
 
-/** How much history a server keeps, so that one that changes without end can't fill the disk. */
-const SUPERSEDED_KEPT = LIMITS.toolsPerServer;
-
-/** Makes `tools` the server's approved definitions of their kind. One that the server had before takes its old row again. */
+/**
+ * Stores what a server lists, under its own credentials or for one account. A kind that `byKind` lacks stays as it was. A
+ * definition that the server has had before takes its old row again. Returns how the tools have changed.
+ */
 export async function storeDefinitions(
   scope: ChangeScope,
   server: ServerRow,
-  kind: DefinitionKind,
-  tools: readonly ListedTool[],
+  lister: RegisteredServer,
+  byKind: ReadonlyMap<DefinitionKind, readonly ListedTool[]>,
 ): Promise<CatalogChange> {
   const { tx } = scope;
   const { tenantId, id: serverId } = server;
-  const approved = await tx.definition.findMany({
-    where: { tenantId, serverId, kind, status: 'approved' },
-    select: { tool: true, hash: true },
-  });
-  const before = new Map(approved.map(({ tool, hash }) => [tool, hash]));
-  const after = new Map(tools.map(({ tool, hash }) => [tool, hash]));
-  const outdated = approved.filter(({ tool, hash }) => after.get(tool) !== hash);
-  const fresh = tools.filter(({ tool, hash }) => before.get(tool) !== hash);
-  const removed = outdated.filter(({ tool }) => !after.has(tool)).length;
+  const before = await tx.$queryRaw<{ kind: DefinitionKind; tool: string; hash: string }[]>`
+    SELECT kind, tool, hash FROM definitions WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid
+      AND hash IN (SELECT unnest(listed) FROM listings WHERE tenant_id = ${tenantId}::uuid AND server_id = ${lister.id}::uuid)`;
+  const known = new Set(before.map(({ hash }) => hash));
+  const after = [...byKind].flatMap(([kind, entries]) => entries.map((entry) => ({ kind, ...entry })));
+  const fresh = after.filter(({ hash }) => !known.has(hash));
 
-  if (outdated.length + fresh.length === 0) return { added: 0, changed: 0, removed };
-  if (kind === 'tool' && removed > 0)
-    await rememberRemoved(scope, server, ({ definition }) => !after.has(definition.tool));
+  const toolsOf = (definitions: typeof before) =>
+    new Set(definitions.filter(({ kind }) => kind === 'tool').map(({ tool }) => tool));
+  const [had, has, freshTools] = [toolsOf(before), toolsOf(after), [...toolsOf(fresh)]];
+  const gone = new Set([...had].filter((tool) => !has.has(tool)));
+  // That a personal account had a tool is not for others to learn.
+  if (gone.size > 0 && !lister.connection?.ownerId)
+    await rememberRemoved(scope, server, ({ definition }) => gone.has(definition.tool));
+  await tx.removedTool.deleteMany({ where: { tenantId, server: server.name, tool: { in: freshTools } } });
+
   await tx.$executeRaw`
-    UPDATE definitions SET status = 'superseded', superseded_at = now()
-    WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid
-      AND hash = ANY (${outdated.map(({ hash }) => hash)}::text[])`;
-  await tx.$executeRaw`
-    INSERT INTO definitions (tenant_id, server_id, kind, status, id, tool, hash, body)
-    SELECT ${tenantId}::uuid, ${serverId}::uuid, ${kind}, 'approved', * FROM unnest(
+    INSERT INTO definitions (tenant_id, server_id, status, id, kind, tool, hash, body)
+    SELECT ${tenantId}::uuid, ${serverId}::uuid, 'approved', * FROM unnest(
       ${fresh.map(() => randomUUID())}::uuid[],
+      ${fresh.map(({ kind }) => kind)}::text[],
       ${fresh.map(({ tool }) => tool)}::text[],
       ${fresh.map(({ hash }) => hash)}::text[],
       string_to_array(${fresh.map(({ json }) => json).join('\n')}, chr(10)))
     ON CONFLICT (tenant_id, server_id, hash) DO UPDATE SET status = 'approved', superseded_at = NULL`;
-  await tx.$executeRaw`
-    DELETE FROM removed_tools WHERE tenant_id = ${tenantId}::uuid AND server = ${server.name} AND ${kind} = 'tool'
-      AND tool = ANY (${fresh.map(({ tool }) => tool)}::text[])`;
-  await tx.$executeRaw`
-    DELETE FROM definitions WHERE tenant_id = ${tenantId}::uuid AND id = ANY (ARRAY(
-      SELECT id FROM definitions WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid
-        AND kind = ${kind} AND status = 'superseded' ORDER BY superseded_at DESC OFFSET ${SUPERSEDED_KEPT}))`;
+  const listed = [...after, ...before.filter(({ kind }) => !byKind.has(kind))].map(({ hash }) => hash);
+  await tx.listing.updateMany({ where: { tenantId, serverId: lister.id }, data: { listed } });
+  await supersedeUnlisted(tx, server);
 
-  const changed = outdated.length - removed;
-  return { added: fresh.length - changed, changed, removed };
+  const changed = freshTools.filter((tool) => had.has(tool)).length;
+  return { added: freshTools.length - changed, changed, removed: gone.size };
 }

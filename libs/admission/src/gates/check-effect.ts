@@ -1,5 +1,5 @@
 import type { Effect } from '@sluice/contracts';
-import type { ResolvedCall, ToolRequest, ReachedCall } from '../calls.ts';
+import type { ChosenCall, ToolRequest, ReachedCall } from '../calls.ts';
 import { pass, type Refusal, refuse, type Verdict } from '../verdict.ts';
 
 export function notReadOnly(name: string, effect: Effect): Refusal {
@@ -10,7 +10,10 @@ export function notReadOnly(name: string, effect: Effect): Refusal {
 }
 
 // This is what lets a client allow execute_read_tool without asking.
-export function checkEffect({ readOnly }: ToolRequest, { tool, arguments: args }: ResolvedCall): Verdict<ReachedCall> {
+export function checkEffect(
+  { readOnly }: ToolRequest,
+  { tool, connection, arguments: args }: ChosenCall,
+): Verdict<ReachedCall> {
   if (readOnly && tool.effect !== 'read') return refuse({ ...notReadOnly(tool.name, tool.effect), about: tool });
-  return pass({ stage: 'reached', tool, arguments: args });
+  return pass({ stage: 'reached', tool, connection, arguments: args });
 }

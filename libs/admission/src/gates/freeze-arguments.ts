@@ -1,12 +1,12 @@
 import { canonicalJson } from '@sluice/protocol';
-import type { FrozenCall, ParsedCall } from '../calls.ts';
+import type { FrozenCall, ReachedCall } from '../calls.ts';
 import { invalidArguments } from '../refusals/invalid-arguments.ts';
 import { pass, refuse, type Verdict } from '../verdict.ts';
 
 // A conflicting value is refused rather than replaced, or the model would believe that it had read another folder.
-export function freezeArguments({ tool, arguments: given }: ParsedCall): Verdict<FrozenCall> {
+export function freezeArguments({ tool, connection, arguments: given }: ReachedCall): Verdict<FrozenCall> {
   const { frozen } = tool;
-  if (!frozen) return pass({ stage: 'frozen', tool, arguments: given });
+  if (!frozen) return pass({ stage: 'frozen', tool, connection, arguments: given });
 
   const conflicts = Object.keys(frozen).filter(
     (name) => Object.hasOwn(given, name) && canonicalJson(given[name]) !== canonicalJson(frozen[name]),
@@ -19,5 +19,5 @@ export function freezeArguments({ tool, arguments: given }: ParsedCall): Verdict
       ),
     );
   }
-  return pass({ stage: 'frozen', tool, arguments: { ...given, ...frozen } });
+  return pass({ stage: 'frozen', tool, connection, arguments: { ...given, ...frozen } });
 }

@@ -1,5 +1,6 @@
 import type { CallerView } from '@sluice/policy';
 import type { ResolvedCall, ToolRequest } from '../calls.ts';
+import { accountRequired } from '../refusals/account-required.ts';
 import { removedTool, unknownTool } from '../refusals/stale-name.ts';
 import { pass, refuse, type Verdict } from '../verdict.ts';
 
@@ -12,6 +13,9 @@ export function resolveTool({ name, arguments: args }: ToolRequest, view: Caller
     const text = `Nothing was called. ${name} needs the scope ${beyond.scope}, which the user can grant by signing in again.`;
     return refuse({ code: 'scope.insufficient', text, scope: beyond.scope, about: beyond.tool });
   }
+  // Whether or not the tool exists, since that is for an account's own list to say.
+  const server = name.split('__', 1)[0]!;
+  if (view.unconnected.has(server)) return refuse(accountRequired(server));
   const removed = view.findRemoved(name);
   return refuse(removed ? removedTool(name, removed, view) : unknownTool(name, view));
 }

@@ -3,20 +3,23 @@ import { asObject, extend, isObject, type JsonObject } from '@sluice/protocol';
 export interface ResourceRef {
   readonly server: string;
   readonly uri: string;
+  /** For a caller who has several accounts on the server. */
+  readonly connection?: string | undefined;
 }
 
 const UI = 'ui://';
-const EXPOSED = /^(sluice|ui):\/\/([a-z0-9][a-z0-9-]*)\/(.*)$/s;
+const EXPOSED = /^(sluice|ui):\/\/(?:([a-z0-9.-]+)@)?([a-z0-9][a-z0-9-]*)\/(.*)$/s;
 
 /** The server's own URI stands unescaped at the end, so that a template's variables still expand. Hosts know an app by its scheme. */
-export function prefixedUri({ server, uri }: ResourceRef, keepUi = true): string {
-  return keepUi && uri.startsWith(UI) ? `${UI}${server}/${uri.slice(UI.length)}` : `sluice://${server}/${uri}`;
+export function prefixedUri({ server, uri, connection }: ResourceRef, keepUi = true): string {
+  const authority = connection === undefined ? server : `${connection}@${server}`;
+  return keepUi && uri.startsWith(UI) ? `${UI}${authority}/${uri.slice(UI.length)}` : `sluice://${authority}/${uri}`;
 }
 
 export function parsePrefixedUri(exposed: string, keepUi = true): ResourceRef | undefined {
-  const [, scheme, server, rest] = EXPOSED.exec(exposed) ?? [];
+  const [, scheme, connection, server, rest] = EXPOSED.exec(exposed) ?? [];
   if (!server || (scheme === 'ui' && !keepUi)) return undefined;
-  return { server, uri: scheme === 'ui' ? UI + rest : rest! };
+  return { server, connection, uri: scheme === 'ui' ? UI + rest : rest! };
 }
 
 /** Whether a server could resolve it to something outside the folder that it seems to be in. */

@@ -15,6 +15,7 @@ export interface ToolWords {
   /** Its title, and the first sentence of its description. */
   readonly lead: readonly string[];
   readonly rest: readonly string[];
+  readonly accounts: readonly string[];
 }
 
 export function wordsOfTool(tool: Searchable): ToolWords {
@@ -29,6 +30,7 @@ export function wordsOfTool(tool: Searchable): ToolWords {
   return {
     name: wordsOf(`${tool.tool} ${frozen}`),
     server: wordsOf(tool.server),
+    accounts: [...new Set(tool.choices?.flatMap(({ value, label }) => wordsOf(`${value} ${label}`)))],
     lead: [...wordsOf(`${title} ${tool.variantOf ?? ''}`), ...inProse(prose.slice(0, end))],
     rest: inProse(prose.slice(end)),
   };
@@ -81,6 +83,10 @@ function analyse(tool: Searchable): ToolTerms {
       stems.set(term, entry);
     }
   }
+
+  // Each counts once, however many there are, and so does not thin out the description.
+  for (const term of words.accounts.map(stem))
+    if (!stems.has(term)) stems.set(term, { weight: FIELDS.server[0], fields: Field.server });
 
   const name = own.filter((word) => !STOP_WORDS.has(word) && !NAME_FILLERS.has(word));
   const verbs = verbsOf(wordsOf(tool.variantOf ?? tool.tool).filter((word) => !words.server.includes(word)));

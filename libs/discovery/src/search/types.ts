@@ -15,6 +15,8 @@ export interface Searchable {
   /** For a variant: the tool that it calls, and the arguments that it fixes. */
   readonly variantOf: string | undefined;
   readonly frozen: JsonObject | undefined;
+  /** The accounts, if the caller has several. */
+  readonly choices?: readonly { readonly value: string; readonly label: string }[] | undefined;
 }
 
 export interface SearchableServer {

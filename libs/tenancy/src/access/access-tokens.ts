@@ -42,7 +42,11 @@ export function credentialOfToken(claims: TokenClaims, { heldKeys, rules }: Snap
 
   const expiresAt = new Date(Math.min(claims.expiresMs, ...chain.map((key) => key.expiresAt?.getTime() ?? Infinity)));
   const narrowing = { scopeNames: claims.scopes, endpoint: claims.endpoint, expiresAt, stepsUp: true };
-  const credential = credentialFor(subject.principal, rules, { ...narrowing, keyId: subject.id });
+  const credential = credentialFor(subject.principal, rules, {
+    ...narrowing,
+    keyId: subject.id,
+    byOwner: subject.byOwner,
+  });
   const acting = chain.at(-1)!;
   const { actor } = credentialFor(acting.principal, rules, { ...narrowing, keyId: acting.id });
   return {

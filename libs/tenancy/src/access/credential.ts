@@ -34,6 +34,8 @@ export interface Narrowing extends Pick<Credential, 'scopeNames' | 'endpoint' | 
   readonly keyId: string | null;
   /** It is an OAuth token, whose client can ask for more scope. */
   readonly stepsUp: boolean;
+  /** False if it comes from a key that someone else made. */
+  readonly byOwner?: boolean;
 }
 
 /** A role or a scope that no longer exists gives nothing. */
@@ -51,11 +53,13 @@ export function accessKeyOf(roles: readonly string[], scopes: readonly string[] 
 export function credentialFor(
   principal: PrincipalRow,
   rules: AccessRules,
-  { keyId, stepsUp, ...narrowing }: Narrowing,
+  { keyId, stepsUp, byOwner = true, ...narrowing }: Narrowing,
 ): Credential {
   const access = {
     ...accessOf(rules, principal.roles, narrowing.scopeNames),
     obtainable: stepsUp ? [...rules.scopes.values()] : undefined,
+    // An agent has no way in but what someone else made for it.
+    accountOwner: byOwner || principal.kind === 'agent' ? principal.id : undefined,
   };
   const kind = principal.kind === 'user' ? 'user' : 'agent';
   return {
@@ -76,6 +80,7 @@ export function readCredential(key: HeldKey, rules: AccessRules): Credential {
     endpoint: key.endpoint ?? undefined,
     expiresAt: key.expiresAt ?? undefined,
     stepsUp: false,
+    byOwner: key.byOwner || key.kind === 'login',
   });
 }
 

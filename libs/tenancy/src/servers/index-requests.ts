@@ -36,17 +36,18 @@ export class IndexRequests {
 
   /** For an administrator. It is recorded, but changes no verdict, and so leaves the tenant's version alone. */
   async demand(tenantId: string, name: string, author: Author): Promise<void> {
-    const serverId = await this.database.withTenant(tenantId, async (tx) => {
-      const [listing] = await tx.listing.updateManyAndReturn({
-        where: { tenantId, server: { name } },
+    const raised = await this.database.withTenant(tenantId, async (tx) => {
+      const listings = await tx.listing.updateManyAndReturn({
+        where: { tenantId, server: { OR: [{ name }, { parent: { name } }] } },
+        select: { serverId: true },
         data: { wantedGeneration: { increment: 1 } },
       });
-      if (!listing) throw Problem.notFound('server', name);
+      if (listings.length === 0) throw Problem.notFound('server', name);
       const draft = { ...newDraft('admin.server.reindex', author), target: `servers/${name}`, server: name };
       await appendInTransaction(tx, tenantId, [{ ...draft, outcome: 'ok' }]);
-      return listing.serverId;
+      return listings;
     });
-    this.enqueue({ tenantId, serverId });
+    for (const { serverId } of raised) this.enqueue({ tenantId, serverId });
   }
 
   /** For a server whose wanted generation is already raised and committed. */

@@ -1,10 +1,11 @@
 import type { Feature, OfferKind, ServerOffers } from '@sluice/catalog';
-import type { ListingRow, ServerRow, Transaction } from '@sluice/database';
+import type { ServerRow, Transaction } from '@sluice/database';
 import { asObject, parseJson } from '@sluice/protocol';
 
 export async function loadOffers(
   tx: Transaction,
-  server: ServerRow & { listing: ListingRow | null },
+  server: ServerRow,
+  features: readonly Feature[],
 ): Promise<ServerOffers> {
   const rows = await tx.definition.findMany({
     where: { tenantId: server.tenantId, serverId: server.id, status: 'approved', kind: { not: 'tool' } },
@@ -12,7 +13,7 @@ export async function loadOffers(
   });
   return {
     server: server.name,
-    features: (server.listing?.features ?? []) as Feature[],
+    features,
     offers: rows.map(({ kind, tool, hash, body }) => ({
       kind: kind as OfferKind,
       server: server.name,

@@ -1,3 +1,4 @@
+import type { Feature } from '@sluice/catalog';
 import { ServerOptions, type Transport } from '@sluice/contracts';
 import type { ListingRow, ServerRow } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
@@ -10,17 +11,33 @@ export interface ServerSecrets {
   readonly target: Target;
 }
 
-/** A server as those who call it need it. */
+/** A connection is a row of `servers` below its server's, so that it is indexed, watched and bridged just as a server is. */
+export type ListedServerRow = ServerRow & { listing: Omit<ListingRow, 'listed'> | null; parent?: ServerRow | null };
+
+/** A server, or one account on it, as those who call it need it. */
 export interface RegisteredServer {
   readonly tenantId: string;
+  /** For an account, the connection's. */
   readonly id: string;
+  readonly serverId: string;
   readonly name: string;
+  readonly connection: { readonly name: string; readonly label: string; readonly ownerId: string | null } | undefined;
   readonly options: ServerOptions;
   readonly target: Target;
   readonly targetRevision: number;
   /** Null until the worker has reached it. */
   readonly transport: Transport | null;
   readonly protocolVersion: string | null;
+  readonly features: readonly Feature[];
+}
+
+/** The name of a connection's row. No server can have it, and it is unique for each owner. */
+export function connectionRowName(server: string, ownerId: string | null, name: string): string {
+  return `${server}/${ownerId ?? ''}/${name}`;
+}
+
+export function connectionNameOf({ name }: ServerRow): string {
+  return name.slice(name.lastIndexOf('/') + 1);
 }
 
 export function sealServerSecrets(keys: TenantKeys, serverId: string, secrets: ServerSecrets): Buffer<ArrayBuffer> {
@@ -31,15 +48,19 @@ export function openServerSecrets(keys: TenantKeys, row: ServerRow): ServerSecre
   return JSON.parse(keys.storage.open(row.secrets, `server ${row.id}`).toString()) as ServerSecrets;
 }
 
-export function readServer(keys: TenantKeys, row: ServerRow & { listing: ListingRow | null }): RegisteredServer {
+export function readServer(keys: TenantKeys, row: ListedServerRow): RegisteredServer {
+  const server = row.parent ?? row;
   return {
     tenantId: row.tenantId,
     id: row.id,
-    name: row.name,
-    options: ServerOptions.parse(row.options),
+    serverId: server.id,
+    name: server.name,
+    connection: row.parent ? { name: connectionNameOf(row), label: row.label!, ownerId: row.ownerId } : undefined,
+    options: ServerOptions.parse(server.options),
     target: openServerSecrets(keys, row).target,
     targetRevision: row.targetRevision,
     transport: (row.listing?.transport ?? null) as Transport | null,
     protocolVersion: row.listing?.protocolVersion ?? null,
+    features: (row.listing?.features ?? []) as Feature[],
   };
 }

@@ -1,18 +1,14 @@
 import { hash } from 'node:crypto';
-import { Effect, EndpointSpec, Limits, LIMITS, TenantSettings, TrustedIssuerSpec } from '@sluice/contracts';
+import { EndpointSpec, Limits, TenantSettings, TrustedIssuerSpec } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
 import { openService } from '@sluice/embeddings';
-import { type Catalog, compileEndpoint } from '@sluice/policy';
-import type { Keyring, TenantKeys } from '@sluice/secrets';
+import { compileEndpoint } from '@sluice/policy';
+import type { Keyring } from '@sluice/secrets';
 import { type AccessRules, readCredential } from '../access/credential.ts';
 import { loadAccessRules } from '../access/load-rules.ts';
-import { loadOffers } from '../servers/load-offers.ts';
-import { loadTools } from '../servers/load-tools.ts';
-import { readServer } from '../servers/registered-server.ts';
-import type { CatalogServer, Snapshot } from './snapshot.ts';
+import { loadCatalog } from './load-catalog.ts';
+import type { Snapshot } from './snapshot.ts';
 import { ViewCache } from './view-cache.ts';
-
-const DAY_MS = 86_400_000;
 
 /** `tx` must be REPEATABLE READ, so that the contents are those of the version. What `previous` still has right is kept. */
 export async function loadSnapshot(
@@ -30,8 +26,7 @@ export async function loadSnapshot(
   const trust = await tx.trustedIssuer.findUnique({ where: { tenantId } });
   const rules = await loadAccessRules(tx, tenantId);
   const { servers, catalog } = await loadCatalog(
-    tx,
-    { tenantId, keys, maxNameLength: settings.maxNameLength },
+    { tx, tenantId, keys, maxNameLength: settings.maxNameLength },
     previous,
   );
   const rulesKey = hash('sha256', JSON.stringify([settings, endpoints, [...rules.roles], [...rules.scopes]]));
@@ -75,41 +70,4 @@ async function loadCredentials(
       keys.filter(({ kind }) => kind === 'key').map((key) => [key.hash, readCredential(key, rules)]),
     ),
   };
-}
-
-async function loadCatalog(
-  tx: Transaction,
-  { tenantId, keys, maxNameLength }: { tenantId: string; keys: TenantKeys; maxNameLength: number },
-  previous: Snapshot | undefined,
-): Promise<{ servers: ReadonlyMap<string, CatalogServer>; catalog: Catalog }> {
-  const rows = await tx.server.findMany({ where: { tenantId }, include: { listing: true }, orderBy: { name: 'asc' } });
-  const sameNames = previous?.catalog.maxNameLength === maxNameLength;
-  const isCurrent = ({ name, catalogRevision }: (typeof rows)[number]) =>
-    sameNames && previous.servers.get(name)?.catalogRevision === catalogRevision;
-  if (rows.length === previous?.servers.size && rows.every(isCurrent)) {
-    return { servers: previous.servers, catalog: previous.catalog };
-  }
-
-  const servers = new Map<string, CatalogServer>();
-  for (const row of rows) {
-    const known = previous?.servers.get(row.name);
-    const tools = known && isCurrent(row) ? known.tools : await loadTools(tx, row, maxNameLength, known?.tools);
-    const offers = known && isCurrent(row) ? known.offers : await loadOffers(tx, row);
-    servers.set(row.name, { ...readServer(keys, row), catalogRevision: row.catalogRevision, tools, offers });
-  }
-  const removed = await tx.removedTool.findMany({
-    where: { tenantId, removedAt: { gt: new Date(Date.now() - LIMITS.removedToolDays * DAY_MS) } },
-    select: { server: true, tool: true, name: true, effect: true, audited: true, variantOf: true },
-  });
-  const catalog = {
-    tools: [...servers.values()].flatMap(({ tools }) => tools),
-    offers: [...servers.values()].map(({ offers }) => offers),
-    removed: removed.map((tool) => ({
-      ...tool,
-      effect: Effect.parse(tool.effect),
-      variantOf: tool.variantOf ?? undefined,
-    })),
-    maxNameLength,
-  };
-  return { servers, catalog };
 }

@@ -1,4 +1,4 @@
-import type { CatalogTool, ServerOffers } from '@sluice/catalog';
+import type { CatalogTool, ServerAccounts, ServerOffers } from '@sluice/catalog';
 import type { Limits, TenantSettings, TrustedIssuer } from '@sluice/contracts';
 import type { PrincipalRow } from '@sluice/database';
 import type { EmbeddingService } from '@sluice/embeddings';
@@ -12,6 +12,9 @@ export interface CatalogServer extends RegisteredServer {
   readonly catalogRevision: number;
   readonly tools: readonly CatalogTool[];
   readonly offers: ServerOffers;
+  /** Its accounts, by the connection's id. */
+  readonly connections: ReadonlyMap<string, RegisteredServer>;
+  readonly accounts: ServerAccounts | undefined;
 }
 
 /** One tenant at one version. It never changes: a newer one takes its place. */

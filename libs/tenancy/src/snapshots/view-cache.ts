@@ -15,14 +15,20 @@ export class ViewCache {
     sizeCalculation: (view) => Math.min(CACHE_TOOLS / 4, view.tools.length + 100),
   });
 
+  private readonly owners: ReadonlySet<string>;
+
   constructor(
     readonly catalog: Catalog,
     /** Changes with any role, scope, endpoint or setting. */
     readonly rulesKey: string,
-  ) {}
+  ) {
+    this.owners = new Set([...catalog.accounts.values()].flatMap(({ personal }) => [...personal.keys()]));
+  }
 
   of({ access, accessKey }: Pick<Credential, 'access' | 'accessKey'>, endpoint: EndpointRule | undefined): CallerView {
-    const key = endpoint ? accessKey + endpoint.name : accessKey;
+    // Those who have no account of their own share their views.
+    const owner = access.accountOwner !== undefined && this.owners.has(access.accountOwner) ? access.accountOwner : '';
+    const key = endpoint || owner ? `${accessKey}${endpoint?.name} ${owner}` : accessKey;
     let view = this.views.get(key);
     if (!view) this.views.set(key, (view = new CallerView(this.catalog, access, endpoint)));
     return view;

@@ -23,6 +23,13 @@ export const WHOAMI = new OwnTool({
   annotations,
 });
 
+export const CONNECT_ACCOUNT = new OwnTool({
+  name: 'sluice_connect_account',
+  description: 'Get a link at which the user connects an account of their own to a server.',
+  inputSchema: ONE_SERVER,
+  annotations,
+});
+
 export const SERVER_STATUS = new OwnTool(
   {
     name: 'sluice_server_status',
@@ -67,4 +74,4 @@ export const QUERY_AUDIT = new OwnTool(
 );
 
 /** In the order of the list. */
-export const CONTROL_TOOLS = [LIST_SERVERS, WHOAMI, SERVER_STATUS, REINDEX_SERVER, QUERY_AUDIT];
+export const CONTROL_TOOLS = [LIST_SERVERS, WHOAMI, CONNECT_ACCOUNT, SERVER_STATUS, REINDEX_SERVER, QUERY_AUDIT];

@@ -49,7 +49,12 @@ export class Searches {
     return {
       ranker: similarity ? 'hybrid' : ranker,
       hits: result.hits,
-      answer: searchAnswer(result, detail, serversOf(view), ({ name }) => view.beyondScope.get(name)?.scope),
+      answer: searchAnswer(result, detail, {
+        query,
+        connected: serversOf(view),
+        unconnected: [...view.unconnected],
+        scopeNeededBy: ({ name }) => view.beyondScope.get(name)?.scope,
+      }),
     };
   }
 

@@ -11,7 +11,7 @@ export async function insertKey(
   tx: Transaction,
   { tenantId, id: principalId }: Pick<PrincipalRow, 'tenantId' | 'id'>,
   { scopes, ...spec }: KeySpec,
-  caller: Pick<Actor, 'actor'>,
+  caller: Pick<Actor, 'actor'> & Partial<Pick<Actor, 'ownsAccounts'>>,
   nature: Nature = { kind: 'key' },
 ): Promise<{ key: KeyRow; secret: string }> {
   const secret = newSecret(nature.kind === 'key' ? 'key' : 'client', tenantId);
@@ -22,6 +22,7 @@ export async function insertKey(
       principalId,
       hash: hashSecret(secret),
       createdBy: caller.actor.name,
+      byOwner: caller.ownsAccounts === true && caller.actor.id === principalId,
       ...narrowing,
       ...spec,
       ...nature,

@@ -36,7 +36,10 @@ export class Viewpoints {
     const { roles, disabled } = principal;
     // The view is cached with the gateway's own, so its rules must be the snapshot's and no newer.
     const view = snapshot.views.of(
-      { access: accessOf(snapshot.rules, roles, scopes), accessKey: accessKeyOf(roles, scopes) },
+      {
+        access: { ...accessOf(snapshot.rules, roles, scopes), accountOwner: principal.id },
+        accessKey: accessKeyOf(roles, scopes),
+      },
       rule,
     );
     return { snapshot, view, disabled };

@@ -4,6 +4,7 @@ import { Database, type PrincipalRow, type Transaction } from '@sluice/database'
 import { permissionsOf } from '@sluice/policy';
 import { accessOf, loadAccessRules, TenantWriter } from '@sluice/tenancy';
 import { type Actor, requireOwnPermissions } from '../../auth/actor.ts';
+import { dropPersonalConnections } from '../../connections/drop-personal.ts';
 import { byName, nameOf, toPage } from '../../http/paging.ts';
 import type { Preconditions } from '../../http/preconditions.ts';
 import { isSameJson } from '../../http/same-json.ts';
@@ -47,6 +48,7 @@ export class PrincipalsService {
         return new Stored(present(current), current.revision);
       }
 
+      if (current?.kind === 'user' && spec.kind === 'agent') await dropPersonalConnections(scope, current);
       const data = { ...spec, email: spec.email ?? null, revision: scope.version };
       const row = await tx.principal.upsert({
         where: { tenantId_name: where },
@@ -64,6 +66,7 @@ export class PrincipalsService {
     return this.writer.change(tenantId, caller, async (scope) => {
       const current = await requirePrincipal(scope.tx, tenantId, name);
       conditions.check(current);
+      await dropPersonalConnections(scope, current);
       await scope.tx.principal.deleteMany({ where: { tenantId, name } });
       scope.record('admin.principal.delete', { target: `principals/${name}`, detail: { id: current.id } });
     });

@@ -1,6 +1,7 @@
 import { Problem, ServerOptions } from '@sluice/contracts';
 import type { Keyring } from '@sluice/secrets';
 import { type ChangeScope, openServerSecrets, sealServerSecrets } from '@sluice/tenancy';
+import { retargetConnections } from '../../connections/retarget-connections.ts';
 import { isSameJson } from '../../http/same-json.ts';
 import { restartListing, withdrawCatalog } from '../retarget.ts';
 import { fillTemplate } from './fill-template.ts';
@@ -19,18 +20,24 @@ export async function refillServers(scope: ChangeScope, keyring: Keyring, change
   const keys = keyring.keysOf(tenant);
   for (const server of await tx.server.findMany({ where: { tenantId: tenant.id, template: change.name } })) {
     const { given, target: before } = openServerSecrets(keys, server);
-    let target;
-    try {
-      target = fillTemplate(change.template, given);
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      throw new Problem('template.in_use', `The server ${tenant.name}/${server.name} would not fit: ${error.message}`);
-    }
+    const fill = (values: typeof given) => {
+      try {
+        return fillTemplate(change.template, values);
+      } catch (error) {
+        if (!(error instanceof Problem)) throw error;
+        throw new Problem(
+          'template.in_use',
+          `The server ${tenant.name}/${server.name} would not fit: ${error.message}`,
+        );
+      }
+    };
+    const target = fill(given);
     if (isSameJson(before, target)) continue;
 
     const options = ServerOptions.parse(server.options);
     if (change.commandChanged) await withdrawCatalog(scope, server);
     await restartListing(scope, server);
+    await retargetConnections(scope, keys, server, fill);
     await tx.server.updateMany({
       where: { tenantId: tenant.id, id: server.id },
       data: {

@@ -21,10 +21,10 @@ export class StrictRanker<Tool extends Searchable> {
 
   constructor(private readonly tools: readonly Tool[]) {
     for (const [id, tool] of tools.entries()) {
-      const { name, server, lead, rest } = wordsOfTool(tool);
+      const { name, server, lead, rest, accounts } = wordsOfTool(tool);
       add(this.name, name, id);
       add(this.server, server, id);
-      add(this.description, [...lead, ...rest], id);
+      add(this.description, [...lead, ...rest, ...accounts], id);
     }
   }
 

@@ -1,0 +1,21 @@
+import { Problem } from '@sluice/contracts';
+import { reachesServer } from '@sluice/policy';
+import type { CatalogServer } from '@sluice/tenancy';
+import type { Actor } from '../auth/actor.ts';
+
+/**
+ * Whether a principal may add an account of their own, with no permission. A server's first connection retires its own
+ * credentials for everyone, and a template's values reach a command, so either takes an administrator's word.
+ */
+export function mayConnect(caller: Actor, { name, options, target, accounts }: CatalogServer): boolean {
+  const byDefault = target.kind === 'url' && (accounts !== undefined || Object.keys(target.headers).length === 0);
+  return caller.ownsAccounts && reachesServer(caller.access, name) && (options.personalConnections ?? byDefault);
+}
+
+export function requireMayConnect(caller: Actor, server: CatalogServer | undefined, name: string): void {
+  if (caller.permissions.includes('servers:write')) return;
+  // A server that none of the caller's roles names doesn't exist for it.
+  if (!server || !reachesServer(caller.access, name)) throw Problem.notFound('server', name);
+  if (!mayConnect(caller, server))
+    throw new Problem('permission.denied', 'An administrator must first allow personal connections to this server.');
+}

@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import { type ConnectableServer, type Connection, type Page, type PageQuery, Problem } from '@sluice/contracts';
+import { Database } from '@sluice/database';
+import { Keyring } from '@sluice/secrets';
+import { type CatalogServer, openConnectClaims, Snapshots } from '@sluice/tenancy';
+import type { Actor } from '../auth/actor.ts';
+import { keyAfter, nameOf, toPage } from '../http/paging.ts';
+import { openTemplate } from '../servers/templates/template-rows.ts';
+import { ConnectionsService } from './connections.service.ts';
+import { mayConnect, requireMayConnect } from './may-connect.ts';
+
+@Injectable()
+export class MyAccountsService {
+  constructor(
+    private readonly all: ConnectionsService,
+    private readonly snapshots: Snapshots,
+    private readonly database: Database,
+    private readonly keyring: Keyring,
+  ) {}
+
+  async connections(caller: Actor, query: PageQuery): Promise<Page<Connection>> {
+    return caller.ownsAccounts
+      ? this.all.list(caller, undefined, { ...query, owner: caller.actor.name })
+      : { items: [], nextCursor: null };
+  }
+
+  async servers(caller: Actor, query: PageQuery): Promise<Page<ConnectableServer>> {
+    const { servers } = (await this.snapshots.current(caller.tenant.name))!;
+    const after = keyAfter(query);
+    const open = [...servers.values()]
+      .filter((server) => server.name > after && mayConnect(caller, server))
+      .slice(0, query.limit + 1);
+    return toPage(await this.present(caller, open), query, nameOf, (server) => server);
+  }
+
+  async serverOfLink(caller: Actor, link: string): Promise<ConnectableServer> {
+    const { servers, keys } = (await this.snapshots.current(caller.tenant.name))!;
+    const claims = openConnectClaims(keys, link);
+    const server = claims && servers.get(claims.server);
+    if (!claims || !server)
+      throw new Problem('resource.not_found', 'This link has expired. Ask for a new one in the chat.');
+    if (claims.principalId !== caller.actor.id || !caller.ownsAccounts) {
+      throw new Problem(
+        'permission.denied',
+        'This link is for someone else. Sign in as the person whose chat it came from.',
+      );
+    }
+    requireMayConnect(caller, server, server.name);
+    return (await this.present(caller, [server]))[0]!;
+  }
+
+  private present({ tenant }: Actor, servers: readonly CatalogServer[]): Promise<ConnectableServer[]> {
+    return this.database.readTenant(tenant.id, async (tx) => {
+      const rows = await tx.server.findMany({
+        where: { tenantId: tenant.id, template: { not: null } },
+        select: { id: true, template: true },
+      });
+      const templates = await tx.template.findMany({ where: { name: { in: rows.map(({ template }) => template!) } } });
+      return servers.map(({ id, name, options, target, accounts }) => {
+        const template = templates.find((each) => each.name === rows.find((row) => row.id === id)?.template);
+        return {
+          name,
+          description: options.description,
+          host: target.kind === 'url' ? new URL(target.url).host : null,
+          template: template?.name ?? null,
+          inputs: template ? Object.keys(openTemplate(this.keyring, template).inputs) : [],
+          needsAccount: accounts !== undefined,
+        };
+      });
+    });
+  }
+}

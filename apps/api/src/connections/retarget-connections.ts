@@ -1,0 +1,23 @@
+import type { ServerRow } from '@sluice/database';
+import type { TenantKeys } from '@sluice/secrets';
+import { type ChangeScope, openServerSecrets, sealServerSecrets, type ServerSecrets } from '@sluice/tenancy';
+import type { Target } from '@sluice/upstream';
+import { isSameJson } from '../http/same-json.ts';
+import { restartListing } from '../servers/retarget.ts';
+
+/** After a server's path or template has changed, while it is still the same party: its accounts follow. */
+export async function retargetConnections(
+  scope: ChangeScope,
+  keys: TenantKeys,
+  { tenantId, id: parentId }: ServerRow,
+  resolve: (given: ServerSecrets['given']) => Target | Promise<Target>,
+): Promise<void> {
+  for (const row of await scope.tx.server.findMany({ where: { tenantId, parentId } })) {
+    const before = openServerSecrets(keys, row);
+    const target = await resolve(before.given);
+    if (isSameJson(before.target, target)) continue;
+    await restartListing(scope, row);
+    const data = { secrets: sealServerSecrets(keys, row.id, { ...before, target }), targetRevision: scope.version };
+    await scope.tx.server.updateMany({ where: { tenantId, id: row.id }, data });
+  }
+}
