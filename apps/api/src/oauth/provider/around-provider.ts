@@ -51,7 +51,10 @@ export function middlewareOf(realm: Realm, settings: Settings, attempts: Attempt
   };
 
   const authorize: Middleware = async (ctx, next) => {
-    if (ctx.path !== '/authorize') return next();
+    if (ctx.path !== '/authorize') {
+      await next();
+      return;
+    }
     const { rules, settings: own } = await realm.current();
     const { scope, prompt, max_age: _, ...rest } = ctx.query;
     const asked = scopesIn(scope).filter((name) => rules.scopes.has(name));
