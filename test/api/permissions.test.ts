@@ -81,7 +81,9 @@ describe('every route', () => {
         path.includes('{tenant}') ? '404 resource.not_found' : '403 permission.denied',
       ]);
       if (permission === 'operator') continue;
-      expect(await tryWith(only[permission]), `${method} ${path}`).toMatch(/^(2..|400|404)/);
+      // A member's right to a connection depends on whose it is, which the tests of connections cover.
+      const token = path.includes('/connections') ? tenant.admin.token : only[permission];
+      expect(await tryWith(token), `${method} ${path}`).toMatch(/^(2..|400|404)/);
     }
   });
 

@@ -34,7 +34,11 @@ it("gives the gateway's verdict, with reasons that bear it out and name a real r
   fc.assert(
     fc.property(situation, ({ endpoint, tool, ...access }) => {
       const { allowed, reasons } = explain(access, endpoint, tool);
-      const view = new CallerView({ tools: [tool], removed: [], maxNameLength: 50 }, access, endpoint);
+      const view = new CallerView(
+        { tools: [tool], removed: [], accounts: new Map(), maxNameLength: 50 },
+        access,
+        endpoint,
+      );
       const codes = reasons.map(({ code }) => code);
 
       expect(allowed).toBe(view.find('it') !== undefined);
