@@ -26,7 +26,8 @@ export const HttpUrl = text(2048).superRefine((value, context) => {
   else if (url.username || url.password) context.addIssue('Put credentials in headers, where they are encrypted.');
 });
 
-const SET_BY_SLUICE =
+export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+export const SET_BY_SLUICE =
   /^(host|connection|keep-alive|upgrade|expect|te|transfer-encoding|content-(length|type|encoding)|accept(-encoding)?|mcp-(session-id|protocol-version|method|name|param-.*))$/i;
 
 export const SecretHeaders = z
@@ -42,7 +43,7 @@ export const SecretHeaders = z
     if (JSON.stringify(headers).length > 32_768) context.addIssue('The headers are over 32 KB in all.');
     for (const name of names) {
       const fault = (message: string) => context.addIssue({ code: 'custom', path: [name], message });
-      if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) fault('Not a valid header name.');
+      if (!HEADER_NAME.test(name)) fault('Not a valid header name.');
       else if (SET_BY_SLUICE.test(name)) fault('Sluice sets this header itself.');
     }
   });

@@ -19,3 +19,4 @@ export * from './oauth.ts';
 export * from './identity.ts';
 export * from './trusted-issuer.ts';
 export * from './connections.ts';
+export * from './forwarded-identity.ts';

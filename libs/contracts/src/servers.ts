@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Effect } from './access.ts';
 import { HttpUrl, Name, PageQuery, SecretHeaders, text, Timestamp } from './fields.ts';
+import { ForwardedIdentity, identityHeaderNames } from './forwarded-identity.ts';
 import { LIMITS } from './limits.ts';
 
 const Program = text(4096).min(1);
@@ -24,13 +25,14 @@ const serverOptions = {
     .describe(
       'Whether people may add accounts of their own. By default they may on a URL, unless its own headers are in use.',
     ),
+  identity: ForwardedIdentity.optional().describe('Tells a URL server who is calling. Off by default.'),
   sampling: z.boolean().default(false).describe("Whether the server may ask a client's model."),
   roots: z.boolean().default(false).describe("Whether the server may ask for a client's folders."),
 };
 export const ServerOptions = z.object(serverOptions);
 export type ServerOptions = z.infer<typeof ServerOptions>;
 
-const COMPANIONS = { url: ['headers'], template: ['values'], command: ['args', 'env'] } as const;
+const COMPANIONS = { url: ['headers', 'identity'], template: ['values'], command: ['args', 'env'] } as const;
 
 // One flat object rather than a union, so that an error names its field instead of listing three alternatives.
 export const ServerSpec = z
@@ -51,6 +53,10 @@ export const ServerSpec = z
     for (const [kind, fields] of Object.entries(COMPANIONS)) {
       for (const field of fields) if (kind !== kinds[0] && spec[field]) fault(field, `Goes only with ${kind}.`);
     }
+    const told = identityHeaderNames(spec.identity);
+    if (spec.shareable && told.length > 0) fault('identity', 'A shared session would mix callers. Turn shareable off.');
+    const taken = Object.keys(spec.headers ?? {}).find((name) => told.includes(name.toLowerCase()));
+    if (taken) fault('identity', `${taken} is among the server's own headers.`);
   });
 export type ServerSpec = z.infer<typeof ServerSpec>;
 

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { HEADER_NAME, SET_BY_SLUICE } from './fields.ts';
+
+/** These carry the server's credential, or mean something to MCP, to HTTP or to a proxy on the way. */
+const RESERVED =
+  /^(authorization|cookie|origin|user-agent|last-event-id|trailer|forwarded|via|(mcp|proxy|content|sec)-.*)$/i;
+
+const HeaderName = z
+  .string()
+  .max(128)
+  .regex(HEADER_NAME, 'Not a valid header name.')
+  .refine((name) => !SET_BY_SLUICE.test(name) && !RESERVED.test(name), 'This header is reserved. Choose another name.');
+
+export const ForwardedIdentity = z
+  .strictObject({
+    headers: z
+      .strictObject({
+        principal: HeaderName.optional(),
+        email: HeaderName.optional(),
+        roles: HeaderName.optional(),
+        tenant: HeaderName.optional(),
+      })
+      .optional()
+      .describe('The header that carries each fact.'),
+    jwt: z.strictObject({ header: HeaderName }).optional().describe('The header that carries a JWT signed by Sluice.'),
+  })
+  .refine((identity) => {
+    const names = identityHeaderNames(identity);
+    return new Set(names).size === names.length;
+  }, 'Give each header a name of its own.');
+export type ForwardedIdentity = z.infer<typeof ForwardedIdentity>;
+
+interface NamedHeaders {
+  readonly headers?: Readonly<Record<string, string | undefined>>;
+  readonly jwt?: { readonly header: string };
+}
+
+/** In lower case. None means that the server is told nothing. */
+export function identityHeaderNames({ headers = {}, jwt }: NamedHeaders = {}): string[] {
+  return [...Object.values(headers), jwt?.header].flatMap((name) => name?.toLowerCase() ?? []);
+}
