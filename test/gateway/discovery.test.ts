@@ -10,6 +10,7 @@ import { useSharedStack } from '../use-stack.ts';
 const stack = useSharedStack();
 
 const META_TOOLS = ['search_tools', 'get_tool_details', 'execute_tool', 'execute_read_tool'];
+const CONTROL_TOOLS = ['sluice_list_servers', 'sluice_whoami', 'sluice_connect_account'];
 const READ = { annotations: { readOnlyHint: true } };
 const FOLDER = {
   type: 'object',
@@ -31,15 +32,11 @@ const big = (count = 300) => stack.tenantWithServer({ tools: [...TOOLS, ...fille
 
 describe.concurrent('collapse', () => {
   it('begins past 30 tools, counting those of the control plane', async () => {
-    const { tenant, agent } = await stack.tenantWithServer({ tools: filler(29) });
+    const { tenant, agent } = await stack.tenantWithServer({ tools: filler(31 - CONTROL_TOOLS.length) });
     const narrower = await tenant.agent({ grants: [{ tools: ['*'], except: ['up/filler_0'] }] });
 
     expect(await listOf(narrower)).toHaveLength(30);
-    expect((await listOf(agent)).map(({ name }) => name)).toEqual([
-      ...META_TOOLS,
-      'sluice_list_servers',
-      'sluice_whoami',
-    ]);
+    expect((await listOf(agent)).map(({ name }) => name)).toEqual([...META_TOOLS, ...CONTROL_TOOLS]);
   });
 
   it('begins past 10,000 tokens, and follows settings and endpoints', async () => {
