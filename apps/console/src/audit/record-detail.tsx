@@ -40,6 +40,7 @@ export function RecordDetail({ record }: { record: AuditRecord }) {
           Target: record.target,
           Server: filterLink('server', record.server),
           Tool: filterLink('tool', record.tool),
+          Connection: record.connection && `${record.connection}${record.detail?.personal ? ' (personal)' : ''}`,
           Tokens: record.tokens > 0 ? whole(record.tokens) : null,
           Took: record.durationMs === null ? null : duration(record.durationMs),
           Trace: filterLink('traceId', record.traceId),

@@ -50,6 +50,7 @@ export function RecordTable({ records, empty }: { records: readonly AuditRecord[
           cell: (record) => (
             <Text truncate maw={300}>
               {subjectOf(record)}
+              {record.tool && record.connection && ` as ${record.connection}`}
             </Text>
           ),
         },

@@ -11,5 +11,7 @@ export const servers: Section = {
     _new: () => import('./new-server-page.tsx'),
     ':name': () => import('./server-page.tsx'),
     ':name/edit': () => import('./edit-server-page.tsx'),
+    ':name/connections/_new': () => import('./connections/new-connection-page.tsx'),
+    ':name/connections/:connection': () => import('./connections/edit-connection-page.tsx'),
   },
 };

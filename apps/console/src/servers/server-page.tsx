@@ -11,6 +11,8 @@ import { counted, duration, whole } from '../ui/numbers.ts';
 import { Page } from '../ui/page.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { Time } from '../ui/time.tsx';
+import { ConnectionsPanel } from './connections/connections-panel.tsx';
+import { OAuthClientPanel } from './connections/oauth-client-panel.tsx';
 import { OffersPanel } from './offers-panel.tsx';
 import { addressOf, type Server, ServerStatus, TRANSPORTS } from './server-words.tsx';
 import { StderrPanel } from './stderr-panel.tsx';
@@ -37,7 +39,7 @@ export default function ServerPage() {
                 color="red"
                 title={
                   server.status === 'unauthorized'
-                    ? 'The server refuses its credentials'
+                    ? 'The server wants other credentials, or a connection'
                     : 'The server cannot be reached'
                 }
               >
@@ -45,6 +47,7 @@ export default function ServerPage() {
               </Alert>
             )}
             <Details server={server} />
+            {!server.command && <ConnectionsPanel server={name} />}
             {server.warnings.length > 0 && (
               <Panel title="Warnings">
                 <List size="sm" spacing={4} style={{ overflowWrap: 'anywhere' }}>
@@ -56,6 +59,7 @@ export default function ServerPage() {
             )}
             {server.indexedAt && <SuggestedEffects server={server} />}
             <OffersPanel server={name} />
+            {server.url && <OAuthClientPanel server={name} />}
             {!server.url && can('servers:write') && <StderrPanel name={name} />}
           </>
         )}
@@ -104,7 +108,7 @@ function Actions({ server: { name, command }, etag }: StoredServer) {
     () => api.DELETE('/v1/tenants/{tenant}/servers/{name}', { params: { path, header: { 'If-Match': etag } } }),
     { done: `Deleted ${name}`, onDone: () => navigate(to('servers')) },
   );
-  const text = 'Its tools, secrets, overrides and variants go with it, and calls to it stop at once.';
+  const text = 'Its tools, secrets, connections, overrides and variants go with it, and calls to it stop at once.';
 
   return (
     <>

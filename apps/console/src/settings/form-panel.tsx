@@ -11,7 +11,7 @@ interface FormPanelProps<Values extends Record<string, unknown>> {
   readonly title: string;
   readonly description?: ReactNode;
   readonly actions?: ReactNode;
-  readonly permission?: 'settings:write' | 'access:write';
+  readonly permission?: 'settings:write' | 'access:write' | 'servers:write';
   readonly stored: Values;
   readonly save: (values: Values) => Promise<unknown>;
   /** What saving these values would destroy, if anything. It is then confirmed first. */

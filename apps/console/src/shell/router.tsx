@@ -1,5 +1,6 @@
 import { createBrowserRouter, Navigate, Outlet, type RouteObject } from 'react-router';
 import { type Permission, useTenant } from '../api/session.ts';
+import { ConnectionCallbackPage } from '../connections/callback-page.tsx';
 import { ConsentPage } from '../oauth/consent-page.tsx';
 import { CallbackPage } from '../sign-in/callback-page.tsx';
 import { InvitationPage } from '../sign-in/invitation-page.tsx';
@@ -67,6 +68,7 @@ export const router = createBrowserRouter(
           children: [{ index: true, element: <Home /> }, ...routesOf(TENANT_SECTIONS)],
         },
         { path: 'sign-in/password', element: <PasswordPage /> },
+        { path: 'sign-in/connection', element: <ConnectionCallbackPage /> },
         { path: 'operator', element: <OperatorFrame />, children: routesOf(OPERATOR_SECTIONS) },
       ],
     },

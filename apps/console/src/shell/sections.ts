@@ -1,4 +1,5 @@
 import { access } from '../access/section.ts';
+import { accounts } from '../accounts/section.ts';
 import { audit } from '../audit/section.ts';
 import { connect } from '../connect/section.ts';
 import { templates, tenants } from '../operator/section.ts';
@@ -21,6 +22,7 @@ export const TENANT_SECTIONS: readonly Section[] = [
   audit,
   sinks,
   connect,
+  accounts,
   myAccess,
   settings,
 ];

@@ -1,5 +1,6 @@
 import { Button, Fieldset, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { ConnectionsInput } from '../fields/connections-input.tsx';
 import { EffectsInput } from '../fields/effects-input.tsx';
 import { PatternsInput } from '../fields/patterns-input.tsx';
 import type { Grant } from './role.ts';
@@ -28,6 +29,7 @@ export function GrantFields({ legend, grant, errorAt, onChange, onRemove }: Gran
           description="With none ticked, a destructive tool must be named in full, unless its server is audited."
           {...bind('effects')}
         />
+        <ConnectionsInput label="Only some shared connections" {...bind('connections')} />
         {onRemove && (
           <Button
             variant="subtle"

@@ -57,7 +57,7 @@ export function AddressFields({ form, before }: { form: DraftForm; before: Serve
       {before && before.secretNames.length > 0 && (
         <Checkbox
           label={`Keep the stored ${before.secretNames.join(', ')}`}
-          description="They are dropped all the same if the URL's origin, the template or the command changes."
+          description="They are dropped all the same, as are its connections, if the URL's origin, the template or the command changes."
           {...form.getInputProps('keepSecrets', { type: 'checkbox' })}
         />
       )}

@@ -1,20 +1,19 @@
 import type { UseFormReturnType } from '@mantine/form';
+import type { paths } from '../../generated/api.ts';
 import type { Server } from '../server-words.tsx';
+import { type IdentityDraft, identityDraftOf, identityOf } from './identity.ts';
+
+type Spec = paths['/v1/tenants/{tenant}/servers/{name}']['put']['requestBody']['content']['application/json'];
+type OptionName = Exclude<
+  keyof Spec,
+  'url' | 'headers' | 'template' | 'values' | 'command' | 'args' | 'env' | 'identity'
+>;
+type Options = Pick<Server, OptionName>;
 
 /** A server as its form holds it. */
-export interface Draft extends Pick<
-  Server,
-  | 'name'
-  | 'description'
-  | 'aliases'
-  | 'timeoutMs'
-  | 'maxConcurrent'
-  | 'review'
-  | 'audited'
-  | 'shareable'
-  | 'sampling'
-  | 'roots'
-> {
+export interface Draft extends Options {
+  name: string;
+  identity: IdentityDraft;
   kind: 'url' | 'template' | 'command';
   url: string;
   template: string;
@@ -28,8 +27,8 @@ export interface Draft extends Pick<
 
 export type DraftForm = UseFormReturnType<Draft>;
 
+/** Every option that the api takes must be here, shown or not, since a save resets those that it leaves out. */
 const DEFAULTS = {
-  name: '',
   description: '',
   aliases: [],
   timeoutMs: 60_000,
@@ -39,14 +38,16 @@ const DEFAULTS = {
   shareable: false,
   sampling: false,
   roots: false,
-} satisfies Partial<Draft>;
+  personalConnections: undefined,
+} satisfies Options & Record<OptionName, unknown>;
+
+function optionsOf(source: Options): Options {
+  return Object.fromEntries(Object.keys(DEFAULTS).map((name) => [name, source[name as OptionName]])) as Options;
+}
 
 export function draftOf(server?: Server): Draft {
-  const { name, description, aliases, timeoutMs, maxConcurrent, review, audited, shareable, sampling, roots } =
-    server ?? DEFAULTS;
-  const { url = '', template = '', command = '', args = [], secretNames = [] } = server ?? {};
+  const { name = '', url = '', template = '', command = '', args = [], secretNames = [] } = server ?? {};
   const kind = (['template', 'command'] as const).find((each) => server?.[each]) ?? 'url';
-  const options = { description, aliases, timeoutMs, maxConcurrent, review, audited, shareable, sampling, roots };
   return {
     name,
     kind,
@@ -57,7 +58,8 @@ export function draftOf(server?: Server): Draft {
     keepSecrets: secretNames.length > 0,
     secrets: [],
     values: {},
-    ...options,
+    identity: identityDraftOf(server?.identity),
+    ...optionsOf(server ?? DEFAULTS),
   };
 }
 
@@ -76,17 +78,6 @@ export function connectionOf(draft: Draft, before?: Server) {
 }
 
 export function specOf(draft: Draft, before?: Server) {
-  const { description, aliases, timeoutMs, maxConcurrent, review, audited, shareable, sampling, roots } = draft;
-  return {
-    ...connectionOf(draft, before),
-    description,
-    aliases,
-    timeoutMs,
-    maxConcurrent,
-    review,
-    audited,
-    shareable,
-    sampling,
-    roots,
-  };
+  const identity = draft.kind === 'url' ? identityOf(draft.identity) : undefined;
+  return { ...connectionOf(draft, before), ...optionsOf(draft), identity };
 }

@@ -1,7 +1,13 @@
-import { Checkbox, NumberInput, SimpleGrid, TagsInput, TextInput } from '@mantine/core';
+import { Checkbox, NativeSelect, NumberInput, SimpleGrid, TagsInput, TextInput } from '@mantine/core';
 import { useTenant } from '../../api/session.ts';
 import { Panel } from '../../ui/panel.tsx';
 import type { DraftForm } from './draft.ts';
+
+const PERSONAL = [
+  { value: '', label: 'By default' },
+  { value: 'true', label: 'Allowed' },
+  { value: 'false', label: 'Not allowed' },
+];
 
 export function OptionFields({ form }: { form: DraftForm }) {
   const { can } = useTenant();
@@ -18,6 +24,17 @@ export function OptionFields({ form }: { form: DraftForm }) {
         />
         <NumberInput label="Calls at once" required allowDecimal={false} {...form.getInputProps('maxConcurrent')} />
       </SimpleGrid>
+      {form.values.kind !== 'command' && (
+        <NativeSelect
+          label="Personal connections"
+          description="Whether people may add accounts of their own. By default they may on a URL, unless its own headers are in use."
+          data={PERSONAL}
+          value={String(form.values.personalConnections ?? '')}
+          onChange={({ target }) =>
+            form.setFieldValue('personalConnections', target.value ? target.value === 'true' : undefined)
+          }
+        />
+      )}
       <Checkbox
         label="Shareable"
         description="All principals use one process or session. Only for a server that keeps nothing about a caller."

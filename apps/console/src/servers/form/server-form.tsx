@@ -10,6 +10,7 @@ import { ProblemAlert } from '../../ui/problem-alert.tsx';
 import type { StoredServer } from '../use-server.ts';
 import { AddressFields } from './address-fields.tsx';
 import { connectionOf, type Draft, draftOf, specOf } from './draft.ts';
+import { IdentityFields } from './identity-fields.tsx';
 import { OptionFields } from './option-fields.tsx';
 import { TestResult } from './test-result.tsx';
 
@@ -48,7 +49,7 @@ export function ServerForm({ stored }: { stored?: StoredServer }) {
   return (
     <form onSubmit={onSubmit}>
       <Stack maw={760}>
-        <Panel title="Connection">
+        <Panel title="Address">
           {!before && (
             <TextInput
               label="Name"
@@ -61,6 +62,7 @@ export function ServerForm({ stored }: { stored?: StoredServer }) {
           <AddressFields form={form} before={before?.server} />
         </Panel>
         <OptionFields form={form} />
+        {form.values.kind === 'url' && <IdentityFields form={form} />}
         <div role="status">{result && <TestResult result={result} />}</div>
         <ProblemAlert error={save.error ?? test.error} />
         <Group gap="xs">

@@ -1,0 +1,18 @@
+import { Badge } from '@mantine/core';
+import { type Connection, signsIn } from './connection.ts';
+
+const STATUSES = {
+  indexing: ['blue', 'Checking'],
+  ready: ['green', 'Connected'],
+  unreachable: ['red', 'Unreachable'],
+  unauthorized: ['orange', 'Refused'],
+} as const;
+
+export function ConnectionStatus({ connection }: { connection: Connection }) {
+  const [color, label] = STATUSES[connection.status];
+  return (
+    <Badge color={color} miw="max-content">
+      {connection.status === 'unauthorized' && signsIn(connection) ? 'Needs a sign-in' : label}
+    </Badge>
+  );
+}

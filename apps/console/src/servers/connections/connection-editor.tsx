@@ -1,0 +1,43 @@
+import { Alert } from '@mantine/core';
+import { useTenant } from '../../api/session.ts';
+import { useList } from '../../api/use-list.ts';
+import { ConnectionForm } from '../../connections/connection-form.tsx';
+import type { Connection } from '../../connections/connection.ts';
+import type { Tagged } from '../../settings/tagged.ts';
+import { Empty } from '../../ui/empty.tsx';
+import { Loaded } from '../../ui/loaded.tsx';
+import type { Server } from '../server-words.tsx';
+
+/** An administrator's form, for a new shared connection or for anyone's stored one. */
+export function ConnectionEditor({ server, stored }: { server: Server; stored?: Tagged<Connection> }) {
+  const { path, can, to } = useTenant();
+  const templates = useList('/v1/tenants/{tenant}/templates', { path });
+  if (!can('servers:write')) return <Empty title="This needs the permission servers:write" />;
+
+  const { name, url, template, status, secretNames, connectionCount } = server;
+  const back = to('servers', name);
+  return (
+    <>
+      {connectionCount === 0 && secretNames.length > 0 && (
+        <Alert color="yellow" maw={760}>
+          Once this server has a connection, its own {secretNames.join(', ')} will no longer be used for anyone.
+        </Alert>
+      )}
+      <Loaded query={templates}>
+        {(offers) => (
+          <ConnectionForm
+            server={{
+              name,
+              host: url ? new URL(url).host : null,
+              inputs: Object.keys(offers.find((offer) => offer.name === template)?.inputs ?? {}),
+              oauth: status === 'unauthorized' && secretNames.length === 0,
+            }}
+            owner={stored?.value.owner ?? null}
+            stored={stored}
+            onwardOf={() => ({ done: back, back })}
+          />
+        )}
+      </Loaded>
+    </>
+  );
+}

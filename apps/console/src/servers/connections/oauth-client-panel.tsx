@@ -1,0 +1,79 @@
+import { Button, Input, TextInput } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { api } from '../../api/client.ts';
+import { useSession, useTenant } from '../../api/session.ts';
+import { useAct } from '../../api/use-act.ts';
+import { FormPanel } from '../../settings/form-panel.tsx';
+import { guarding, nullIfMissing, tagged } from '../../settings/tagged.ts';
+import { CodeBlock } from '../../ui/code-block.tsx';
+import { confirm } from '../../ui/dialogs.tsx';
+import { Loaded } from '../../ui/loaded.tsx';
+
+const PATH = '/v1/tenants/{tenant}/servers/{server}/oauth-client';
+
+export function OAuthClientPanel({ server }: { server: string }) {
+  const { tenant, can } = useTenant();
+  const { publicUrl } = useSession();
+  const params = { path: { tenant, server } };
+  const query = useQuery({
+    queryKey: ['oauth-client', tenant, server],
+    queryFn: () => api.GET(PATH, { params }).then(tagged, nullIfMissing),
+    gcTime: 0,
+  });
+  const remove = useAct(() => api.DELETE(PATH, { params, headers: guarding(query.data) }), {
+    done: 'OAuth client removed',
+  });
+  const text = 'Sluice forgets its secret, and must register itself for new sign-ins.';
+  const removeButton = can('servers:write') && (
+    <Button
+      variant="light"
+      color="red"
+      size="xs"
+      onClick={() =>
+        confirm({ title: 'Remove the OAuth client?', text, verb: 'Remove client', onConfirm: remove.mutate })
+      }
+    >
+      Remove
+    </Button>
+  );
+
+  return (
+    <Loaded query={query}>
+      {(client) => (
+        <FormPanel
+          key={client?.etag}
+          title="OAuth client"
+          description="Only for a server that doesn't let Sluice register itself. Register an app there, and sign-ins use it."
+          permission="servers:write"
+          actions={client && removeButton}
+          stored={{ clientId: client?.value.clientId ?? '', clientSecret: '' }}
+          save={({ clientId, clientSecret }) =>
+            api.PUT(PATH, {
+              params,
+              headers: guarding(client),
+              body: { clientId: clientId.trim(), clientSecret: clientSecret || undefined },
+            })
+          }
+        >
+          {(form) => (
+            <>
+              <Input.Wrapper label="Redirect URI" labelElement="div">
+                <CodeBlock label="Redirect URI">
+                  {client?.value.redirectUri ?? `${publicUrl}/sign-in/connection`}
+                </CodeBlock>
+              </Input.Wrapper>
+              <TextInput label="Client ID" required autoComplete="off" {...form.getInputProps('clientId')} />
+              <TextInput
+                label="Client secret"
+                placeholder="Never shown again"
+                type="password"
+                autoComplete="new-password"
+                {...form.getInputProps('clientSecret')}
+              />
+            </>
+          )}
+        </FormPanel>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,57 @@
+import { textOf, textReply, tool, until } from '@sluice/testing';
+import { expect, it } from 'vitest';
+import { expectSound, expectText, useConsole } from './browser.ts';
+
+const { stack, signIn } = useConsole();
+
+it('adds a shared connection, renames it, grants it by name and deletes it', async () => {
+  const [tenant, upstream] = await Promise.all([stack.tenant(), stack.upstream({ tools: [tool('search')] })]);
+  upstream.scripts['tools/call'] = ({ headers }) => textReply(headers.authorization);
+  await tenant.addServer('crm', {
+    url: upstream.url,
+    review: 'flagged',
+    identity: { headers: { tenant: 'X-Tenant' } },
+  });
+  const agent = await tenant.agent();
+  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/servers/crm/edit`);
+  const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+  const choose = async (label: string, name: string) => {
+    await press(`Actions for ${label}`);
+    await page.getByRole('menuitem', { name }).click();
+  };
+
+  await page.getByLabel('Personal connections').selectOption('Not allowed');
+  await page.getByLabel('Header for the principal').fill('X-User');
+  await press('Save server');
+  await page.getByRole('link', { name: 'Add a shared connection' }).click();
+  expect(await tenant.admin.get('servers/crm')).toMatchObject({
+    review: 'flagged',
+    personalConnections: false,
+    identity: { headers: { tenant: 'X-Tenant', principal: 'X-User' } },
+  });
+
+  await page.getByLabel('Label').fill('Sales team');
+  await page.getByLabel('Header 1 value').fill('Bearer sales');
+  await press('Save connection');
+  await choose('Sales team', 'Edit');
+  await page.getByLabel('Label').fill('Sales');
+  await press('Save connection');
+  await page.getByRole('table', { name: 'Connections' }).getByText('Connected').waitFor();
+  await expectSound(page, 'connections');
+  expect(textOf(await agent.call('crm__search'))).toBe('Bearer sales');
+
+  await page.goto(`/t/${tenant.name}/access/roles/${agent.principal}`);
+  await page.getByLabel('Only some shared connections').check();
+  await page.getByLabel('Shared connections', { exact: true }).first().fill('sales-team');
+  await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: /^Save/ }).click();
+  const grant = await until('the grant', async () =>
+    (await tenant.admin.get(`roles/${agent.principal}`)).grants.find(({ connections }) => connections),
+  );
+  expect(grant.connections).toEqual(['sales-team']);
+
+  await page.goto(`/t/${tenant.name}/servers/crm`);
+  await choose('Sales', 'Delete');
+  await press('Delete connection');
+  await expectText(page, 'No connections');
+});
