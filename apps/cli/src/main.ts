@@ -31,6 +31,12 @@ program
   .action(async (flags: Flags) => (await import('./migrate.ts')).runMigrations(flags));
 
 program
+  .command('rotate-key')
+  .description('replace the master key: SLUICE_PREVIOUS_MASTER_KEY by SLUICE_MASTER_KEY, or the one in the data folder')
+  .option(...DATA_DIR)
+  .action(async (flags: Flags) => (await import('./rotate-key.ts')).rotateKey(flags));
+
+program
   .command('audit')
   .description('work with an exported audit log')
   .command('verify <file>')

@@ -26,7 +26,7 @@ export const HttpUrl = text(2048).superRefine((value, context) => {
   else if (url.username || url.password) context.addIssue('Put credentials in headers, where they are encrypted.');
 });
 
-export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 export const SET_BY_SLUICE =
   /^(host|connection|keep-alive|upgrade|expect|te|transfer-encoding|content-(length|type|encoding)|accept(-encoding)?|mcp-(session-id|protocol-version|method|name|param-.*))$/i;
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { HEADER_NAME, SET_BY_SLUICE } from './fields.ts';
+import { SET_BY_SLUICE } from './fields.ts';
 
 /** These carry the server's credential, or mean something to MCP, to HTTP or to a proxy on the way. */
 const RESERVED =
@@ -8,7 +8,7 @@ const RESERVED =
 const HeaderName = z
   .string()
   .max(128)
-  .regex(HEADER_NAME, 'Not a valid header name.')
+  .regex(/^[a-z][a-z\d-]*$/i, 'Use letters, digits and hyphens, and start with a letter.')
   .refine((name) => !SET_BY_SLUICE.test(name) && !RESERVED.test(name), 'This header is reserved. Choose another name.');
 
 export const ForwardedIdentity = z
@@ -39,3 +39,20 @@ interface NamedHeaders {
 export function identityHeaderNames({ headers = {}, jwt }: NamedHeaders = {}): string[] {
   return [...Object.values(headers), jwt?.header].flatMap((name) => name?.toLowerCase() ?? []);
 }
+
+export const IdentityKeySet = z
+  .object({
+    keys: z.array(
+      z.object({
+        kty: z.literal('EC'),
+        crv: z.literal('P-256'),
+        x: z.string(),
+        y: z.string(),
+        kid: z.string(),
+        alg: z.literal('ES256'),
+        use: z.literal('sig'),
+      }),
+    ),
+  })
+  .meta({ id: 'IdentityKeySet' });
+export type IdentityKeySet = z.infer<typeof IdentityKeySet>;

@@ -1,4 +1,5 @@
-import { SecretKey } from './secret-key.ts';
+import type { MasterKeys, WrappedKey } from './master-keys.ts';
+import type { SecretKey } from './secret-key.ts';
 
 export interface TenantKeys {
   /** Encrypts what the tenant stores. */
@@ -7,31 +8,33 @@ export interface TenantKeys {
   readonly digests: SecretKey;
   /** The seed of the key that signs its audit log. */
   readonly checkpoints: SecretKey;
+  /** The seed of the key that signs what its servers are told of a caller. */
+  readonly identity: SecretKey;
 }
 
 /** Each tenant has a data key of its own, stored wrapped by the master key. Deleting the tenant destroys it. */
 export class Keyring {
-  private readonly wrapping: SecretKey;
+  private readonly installation: SecretKey;
 
-  constructor(private readonly master: SecretKey) {
-    this.wrapping = master.derive('data-keys');
+  constructor(
+    readonly masterKeys: MasterKeys,
+    operator: WrappedKey,
+  ) {
+    this.installation = masterKeys.unwrap(operator);
   }
 
-  /** A key that every replica of this installation shares. */
+  /** A key that every replica of this installation shares. It comes from the operator's data key, to outlast a rotation. */
   installationKey(purpose: string): SecretKey {
-    return this.master.derive(`installation/${purpose}`);
+    return this.installation.derive(`installation/${purpose}`);
   }
 
-  newDataKey(tenantId: string): Buffer<ArrayBuffer> {
-    return this.wrapping.seal(SecretKey.generate().export(), tenantId);
-  }
-
-  keysOf(tenant: { readonly id: string; readonly dataKey: Uint8Array }): TenantKeys {
-    const dataKey = new SecretKey(this.wrapping.open(tenant.dataKey, tenant.id));
+  keysOf(tenant: WrappedKey): TenantKeys {
+    const dataKey = this.masterKeys.unwrap(tenant);
     return {
       storage: dataKey.derive('storage'),
       digests: dataKey.derive('digests'),
       checkpoints: dataKey.derive('checkpoints'),
+      identity: dataKey.derive('identity'),
     };
   }
 }

@@ -1,6 +1,15 @@
 import { inspect } from 'node:util';
 import { describe, expect, it } from 'vitest';
-import { bearerOf, isSameSecret, Keyring, maskSecrets, newSecret, SecretKey, tenantOfSecret } from '../src/index.ts';
+import {
+  bearerOf,
+  isSameSecret,
+  Keyring,
+  maskSecrets,
+  MasterKeys,
+  newSecret,
+  SecretKey,
+  tenantOfSecret,
+} from '../src/index.ts';
 
 describe('a sealed value', () => {
   const key = SecretKey.generate();
@@ -33,15 +42,20 @@ describe('a key', () => {
 
   it('is the same on every replica, and another for each purpose', () => {
     const master = SecretKey.generate();
+    const operator = { id: 'operator', dataKey: new MasterKeys(master).newDataKey('operator') };
     const digest = (purpose: string) =>
-      new Keyring(new SecretKey(master.export())).installationKey(purpose).digest('x');
+      new Keyring(new MasterKeys(new SecretKey(master.export())), operator).installationKey(purpose).digest('x');
     expect(digest('bridge')).toBe(digest('bridge'));
     expect(digest('bridge')).not.toBe(digest('sessions'));
   });
 
   it('of one tenant is of no use to another', () => {
-    const keyring = new Keyring(SecretKey.generate());
-    const [acme, other] = ['acme', 'other'].map((id) => ({ id, dataKey: keyring.newDataKey(id) }));
+    const masterKeys = new MasterKeys(SecretKey.generate());
+    const [operator, acme, other] = ['operator', 'acme', 'other'].map((id) => ({
+      id,
+      dataKey: masterKeys.newDataKey(id),
+    }));
+    const keyring = new Keyring(masterKeys, operator!);
     const sealed = keyring.keysOf(acme!).storage.seal('plain', 'server');
     expect(keyring.keysOf(acme!).storage.tryOpen(sealed, 'server')).toBeDefined();
     expect(keyring.keysOf(other!).storage.tryOpen(sealed, 'server')).toBeUndefined();

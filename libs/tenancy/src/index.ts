@@ -17,3 +17,4 @@ export * from './access/issuer-tokens.ts';
 export * from './servers/connect-link.ts';
 export * from './servers/supersede-unlisted.ts';
 export * from './servers/touch-catalog.ts';
+export * from './rotate-master-key.ts';

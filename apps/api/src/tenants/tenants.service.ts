@@ -49,7 +49,8 @@ export class TenantsService {
             scope.record('admin.tenant.create', { target: `tenants/${name}`, detail: { title, ...made } });
             return { ...this.present(scope.tenant), adminKey: secret };
           },
-          (tx) => insertTenant(tx, this.keyring, { id, name, title }),
+          (tx) =>
+            insertTenant(tx, { id, name, title, dataKey: this.keyring.masterKeys.newDataKey(id, operator.tenant) }),
         );
       });
     } catch (error) {

@@ -3,18 +3,19 @@ import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { Messaging, postgresBackend, redisBackend } from '@sluice/messaging';
 import type { Resources } from '@sluice/runtime';
-import { Keyring, SecretKey } from '@sluice/secrets';
-import { ensureOperatorTenant } from '@sluice/tenancy';
+import { MasterKeys, SecretKey } from '@sluice/secrets';
+import { openKeyring } from '@sluice/tenancy';
 import { Bridges } from '@sluice/upstream';
 import type { Closers } from './closers.ts';
 import type { Installation } from './prepare-installation.ts';
 
 /** One thread's connections to the installation. */
 export async function openResources(installation: Installation, log: Log, closers: Closers): Promise<Resources> {
-  const { settings, redisUrl, events, bridgeUrls, bridgeKey } = installation;
-  const keyring = new Keyring(new SecretKey(installation.masterKey));
+  const { settings, redisUrl, events, bridgeUrls, bridgeKey, masterKey, previousMasterKey } = installation;
+  const masterKeys = new MasterKeys(new SecretKey(masterKey), previousMasterKey && new SecretKey(previousMasterKey));
   const database = closers.own(new Database({ ...installation.database, log }));
-  const name = await ensureOperatorTenant(database, keyring);
+  const keyring = await openKeyring(database, masterKeys);
+  const name = keyring.installationKey('name').digest('').slice(0, 12);
 
   const backend = redisUrl
     ? await redisBackend(redisUrl, `sluice-${name}`)

@@ -5,8 +5,9 @@ import type { EgressPolicy } from '@sluice/egress';
 import type { Settings } from '@sluice/runtime';
 import { SecretKey } from '@sluice/secrets';
 import { BridgeProcess } from '../bridge/bridge-process.ts';
-import { type Configuration, Key, localUrl } from '../settings/configuration.ts';
+import { type Configuration, localUrl } from '../settings/configuration.ts';
 import { keepSecret } from '../settings/data-folder.ts';
+import { type KeyPair, MasterKeyFiles } from '../settings/master-key-files.ts';
 import type { Closers } from './closers.ts';
 import { openStore } from './open-store.ts';
 import { digestsOfServices } from './own-services.ts';
@@ -20,6 +21,7 @@ export interface Installation {
   readonly redisUrl: string | undefined;
   readonly events: boolean;
   readonly masterKey: Uint8Array;
+  readonly previousMasterKey: Uint8Array | undefined;
   readonly bridgeUrls: readonly string[];
   readonly bridgeKey: Uint8Array;
   readonly egress: EgressPolicy;
@@ -33,7 +35,7 @@ export async function prepareInstallation(
   closers: Closers,
 ): Promise<Installation> {
   const { host, port, redisUrl, local, commands, reindexMs, events, logLevel } = configuration;
-  const masterKey = await masterKeyOf(configuration);
+  const masterKeys = await masterKeysOf(configuration);
   const operatorToken = await operatorTokenOf(configuration);
   const [bridgeUrls, bridgeKey] = await findBridges(configuration, log, closers);
   const { url, role } = await openStore(configuration, log, closers);
@@ -46,7 +48,8 @@ export async function prepareInstallation(
     database: { url, role },
     redisUrl,
     events,
-    masterKey: masterKey.export(),
+    masterKey: masterKeys.current.export(),
+    previousMasterKey: masterKeys.previous?.export(),
     bridgeUrls,
     bridgeKey: bridgeKey.export(),
     egress: { allow: configuration.egressAllow, services },
@@ -54,15 +57,12 @@ export async function prepareInstallation(
   };
 }
 
-async function masterKeyOf({ masterKey, databaseUrl, dataDir }: Configuration): Promise<SecretKey> {
-  if (masterKey) return masterKey;
+async function masterKeysOf({ masterKey, previousMasterKey, databaseUrl, dataDir }: Configuration): Promise<KeyPair> {
+  if (masterKey) return { current: masterKey, previous: previousMasterKey };
   // A key made here would differ between replicas, and be lost with a container while the database lives on.
   if (databaseUrl)
     throw new Error('With DATABASE_URL, give SLUICE_MASTER_KEY too: `openssl rand -base64 32` makes one.');
-  const path = join(dataDir, 'master-key');
-  const key = Key.safeParse(await keepSecret(path, () => randomBytes(32).toString('base64')));
-  if (!key.success) throw new Error(`${path} is damaged. Restore it from a backup.`);
-  return key.data;
+  return new MasterKeyFiles(dataDir).read();
 }
 
 /** A process without the api accepts no token, and so needs no data folder to keep one in. */

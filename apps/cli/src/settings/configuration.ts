@@ -50,6 +50,7 @@ const Inputs = z.object({
     .min(8, 'Give at least 8 characters, and preferably 32 random ones.')
     .optional(),
   SLUICE_MASTER_KEY: Key.optional(),
+  SLUICE_PREVIOUS_MASTER_KEY: Key.optional(),
   SLUICE_PUBLIC_URL: httpUrl.refine((url) => !/[?#@]/.test(url), 'Give no query, fragment or credentials.').optional(),
   SLUICE_EGRESS_ALLOW: list.pipe(z.array(AllowRule)).optional(),
   SLUICE_COMMANDS: onOrOff.optional(),
@@ -74,6 +75,8 @@ export function readConfiguration(flags: Flags, env: NodeJS.ProcessEnv) {
   });
   if (error)
     throw new Error(error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`).join('\n        '));
+  if (inputs.SLUICE_PREVIOUS_MASTER_KEY && !inputs.SLUICE_MASTER_KEY)
+    throw new Error('With SLUICE_PREVIOUS_MASTER_KEY, give the new key as SLUICE_MASTER_KEY.');
 
   const host = inputs['--host'];
   const publicUrl = inputs.SLUICE_PUBLIC_URL?.replace(/\/+$/, '');
@@ -88,6 +91,7 @@ export function readConfiguration(flags: Flags, env: NodeJS.ProcessEnv) {
     redisUrl: inputs.REDIS_URL,
     operatorToken: inputs.SLUICE_OPERATOR_TOKEN,
     masterKey: inputs.SLUICE_MASTER_KEY,
+    previousMasterKey: inputs.SLUICE_PREVIOUS_MASTER_KEY,
     publicUrl,
     local,
     // Here an empty value does say something: allow nothing.
