@@ -10,6 +10,7 @@ import { problemOf } from './problem.ts';
 const OUTSIDE_REST =
   /^\/(healthz|readyz|openapi\.json|docs(\/.*)?|mcp\/.*|sign-in|(sign-in|assets|t|operator|consent)\/\*|oauth\/.*|\.well-known\/.*|)$/;
 const OPEN_TO_ANYONE = [
+  'GET /v1/tenants/{tenant}/identity-keys',
   'GET /v1/session',
   'POST /v1/session',
   'DELETE /v1/session',

@@ -7,6 +7,7 @@ import { AuditLog } from './audit/audit-log.ts';
 import { Callers } from './callers/callers.ts';
 import { IssuerTokens } from './callers/issuer-tokens.ts';
 import { ConnectedCalls } from './calls/connected-calls.ts';
+import { IdentityHeaders } from './callers/identity-headers.ts';
 import { Dispatcher } from './calls/dispatcher.ts';
 import { Errands } from './calls/errands.ts';
 import { Meter } from './calls/meter.ts';
@@ -45,6 +46,7 @@ import { Sessions } from './wire/sessions.ts';
     ControlPlane,
     Discovery,
     Dispatcher,
+    IdentityHeaders,
     Errands,
     IssuerTokens,
     LegacyQuestions,

@@ -56,6 +56,7 @@ export const LIMITS = {
   searchPatternInstructions: 1000,
   searchPatternSteps: 50_000_000,
 
+  streamResumptions: 1000,
   callTimeoutFactor: 10,
   callCeilingMs: 3_600_000,
   waitingCallsPerServer: 256,
@@ -87,6 +88,8 @@ export const LIMITS = {
   stderrLength: 16_000,
   stderrServers: 500,
   advisedToolTokens: 1_000,
+  identityTokenMs: 300_000,
+  identityTokensCached: 10_000,
 
   bridgeInstancesPerTenant: 200,
   bridgeTicketMs: 30_000,

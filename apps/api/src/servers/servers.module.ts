@@ -2,6 +2,8 @@ import { Module } from '@nestjs/common';
 import { ServerProbe } from '@sluice/indexing';
 import { ConnectionTester } from './connection-tester.ts';
 import { DiagnosisController } from './diagnosis.controller.ts';
+import { IdentityKeysController } from './identity-keys.controller.ts';
+import { IdentityKeysService } from './identity-keys.service.ts';
 import { ServersController } from './servers.controller.ts';
 import { ServersService } from './servers.service.ts';
 import { StderrService } from './stderr.service.ts';
@@ -10,7 +12,21 @@ import { TemplatesService } from './templates/templates.service.ts';
 import { TargetResolver } from './target-resolver.ts';
 
 @Module({
-  controllers: [ServersController, DiagnosisController, TemplatesController, TenantTemplatesController],
-  providers: [ServersService, ConnectionTester, ServerProbe, StderrService, TargetResolver, TemplatesService],
+  controllers: [
+    ServersController,
+    DiagnosisController,
+    IdentityKeysController,
+    TemplatesController,
+    TenantTemplatesController,
+  ],
+  providers: [
+    ServersService,
+    ConnectionTester,
+    IdentityKeysService,
+    ServerProbe,
+    StderrService,
+    TargetResolver,
+    TemplatesService,
+  ],
 })
 export class ServersModule {}

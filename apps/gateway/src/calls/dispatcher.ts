@@ -26,6 +26,7 @@ import {
   UpstreamFailure,
 } from '@sluice/upstream';
 import { CONNECT_QUESTION } from '../accounts/connecting.ts';
+import { IdentityHeaders } from '../callers/identity-headers.ts';
 import type { Exchange } from '../exchange.ts';
 import { relayedLog } from '../wire/results.ts';
 import { SessionStates } from '../wire/session-states.ts';
@@ -48,6 +49,7 @@ export type Dispatched = Reply | UpstreamFailure | 'denied';
 export class Dispatcher {
   constructor(
     private readonly router: Router,
+    private readonly identities: IdentityHeaders,
     private readonly indexRequests: IndexRequests,
     private readonly sessions: SessionStates,
   ) {}
@@ -61,7 +63,8 @@ export class Dispatcher {
   ): Promise<Dispatched> {
     const { server, method, paramHeaders } = outgoing;
     const { request, caller, peer } = exchange;
-    const route = this.router.routeTo(server, caller.credential.principalId);
+    const identity = server.options.identity && (await this.identities.toward(server, caller));
+    const route = this.router.routeTo(server, caller.credential.principalId, identity);
     const capabilities = capabilitiesToward(server.options, peer.capabilities);
     const logLevel =
       peer.sessionId !== undefined && server.features.includes('logging')

@@ -15,6 +15,7 @@ import { LOGS_FILTER } from '@sluice/upstream';
 import { listingOf } from '@sluice/views';
 import { accountOf } from '../accounts/account-of.ts';
 import type { Caller } from '../callers/caller.ts';
+import type { IdentityHeaders } from '../callers/identity-headers.ts';
 import type { Responder } from '../http/responder.ts';
 import { offerListOf } from '../offers/offer-lists.ts';
 import { openTaskId, type Task } from '../tasks/task-ids.ts';
@@ -45,6 +46,7 @@ export interface StreamOptions {
   readonly peer: Peer;
   readonly responder: Responder;
   readonly router: Router;
+  readonly identities: IdentityHeaders;
   /** Goes in every frame. */
   readonly _meta?: JsonObject;
   readonly admitTask?: (
@@ -71,7 +73,7 @@ export class ClientStream {
   async follow(interests = this.interests): Promise<void> {
     if (this.closed) return;
     this.interests = interests;
-    const { router, peer } = this.options;
+    const { router, identities, peer } = this.options;
     const before = this.listens;
     this.listens = new Map();
     for (const { server, choice } of this.reachable()) {
@@ -81,10 +83,12 @@ export class ClientStream {
         continue;
       const key = JSON.stringify([server.id, server.targetRevision, server.options, server.transport, filter]);
       const relay = (notification: RpcNotification) => this.relay(notification, server, choice);
+      const routeNow = async () =>
+        router.routeTo(server, this.caller.credential.principalId, await identities.toward(server, this.caller));
       this.listens.set(
         key,
         before.get(key) ??
-          new ServerListen(route, filter, capabilitiesToward(server.options, peer.capabilities), relay),
+          new ServerListen(routeNow, filter, capabilitiesToward(server.options, peer.capabilities), relay),
       );
     }
     await Promise.all([...this.listens.values()].map(({ opened }) => opened));

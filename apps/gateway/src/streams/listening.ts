@@ -21,6 +21,7 @@ import { openTaskId } from '../tasks/task-ids.ts';
 import { NEEDS_TASKS, Tasks } from '../tasks/tasks.ts';
 import type { Peer } from '../wire/peer.ts';
 import { ChangeStreams } from './change-streams.ts';
+import { IdentityHeaders } from '../callers/identity-headers.ts';
 import { ClientStream, type Interests, LIST_NAMES } from './client-stream.ts';
 
 /** Opens a client's stream, in each era's way. Both methods resolve when it ends. */
@@ -29,6 +30,7 @@ export class Listening {
   constructor(
     private readonly streams: ChangeStreams,
     private readonly router: Router,
+    private readonly identities: IdentityHeaders,
     private readonly tasks: Tasks,
     private readonly audit: AuditLog,
   ) {}
@@ -54,6 +56,7 @@ export class Listening {
       peer,
       responder,
       router: this.router,
+      identities: this.identities,
       _meta,
       admitTask: (state, task, id, current) =>
         this.tasks.admitState(state, task, id, { ...exchange, caller: current, condition: undefined }),
@@ -76,7 +79,9 @@ export class Listening {
   async serveLegacy(caller: Caller, peer: Peer, responder: Responder): Promise<void> {
     responder.keepAlive();
     const interests = { lists: LIST_NAMES, uris: [], taskIds: [], logLevel: undefined };
-    const ended = this.streams.hold(new ClientStream(caller, interests, { peer, responder, router: this.router }));
+    const ended = this.streams.hold(
+      new ClientStream(caller, interests, { peer, responder, router: this.router, identities: this.identities }),
+    );
     if (peer.sessionId !== undefined) await this.streams.followSession(peer.sessionId);
     await ended;
   }

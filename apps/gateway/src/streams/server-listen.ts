@@ -12,7 +12,8 @@ export class ServerListen {
   private readonly cancellation = new Cancellation();
 
   constructor(
-    private readonly route: Route,
+    /** Asked at each attempt, since what a route says of the caller expires. */
+    private readonly routeNow: () => Promise<Route>,
     private readonly notifications: JsonObject,
     private readonly capabilities: ClientCapabilities,
     private readonly onNotification: (notification: RpcNotification) => void,
@@ -28,7 +29,7 @@ export class ServerListen {
   }
 
   private async run(markOpened: () => void): Promise<void> {
-    const { route, notifications, capabilities, cancellation } = this;
+    const { notifications, capabilities, cancellation } = this;
     const onNotification = (notification: RpcNotification) =>
       notification.method === 'notifications/subscriptions/acknowledged'
         ? markOpened()
@@ -36,12 +37,11 @@ export class ServerListen {
     for (let pauseMs = RETRY_MS.first; !cancellation.cancelled; pauseMs = Math.min(RETRY_MS.longest, pauseMs * 2)) {
       const beganMs = performance.now();
       // However it ends, it is tried again. The worker is what reports a server as down.
-      await exchange(
-        route,
-        'subscriptions/listen',
-        { notifications },
-        { capabilities, cancellation, onNotification },
-      ).catch(() => {});
+      await this.routeNow()
+        .then((route) =>
+          exchange(route, 'subscriptions/listen', { notifications }, { capabilities, cancellation, onNotification }),
+        )
+        .catch(() => {});
       markOpened();
       if (performance.now() - beganMs > RETRY_MS.longest) pauseMs = RETRY_MS.first;
       await sleep(pauseMs, undefined, { ref: false });

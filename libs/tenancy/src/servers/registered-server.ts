@@ -3,6 +3,7 @@ import { ServerOptions, type Transport } from '@sluice/contracts';
 import type { ListingRow, ServerRow } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
 import type { Target } from '@sluice/upstream';
+import { withoutIdentity } from './without-identity.ts';
 
 export interface ServerSecrets {
   /** The headers, values or variables as they were given. */
@@ -50,14 +51,15 @@ export function openServerSecrets(keys: TenantKeys, row: ServerRow): ServerSecre
 
 export function readServer(keys: TenantKeys, row: ListedServerRow): RegisteredServer {
   const server = row.parent ?? row;
+  const options = ServerOptions.parse(server.options);
   return {
     tenantId: row.tenantId,
     id: row.id,
     serverId: server.id,
     name: server.name,
     connection: row.parent ? { name: connectionNameOf(row), label: row.label!, ownerId: row.ownerId } : undefined,
-    options: ServerOptions.parse(server.options),
-    target: openServerSecrets(keys, row).target,
+    options,
+    target: withoutIdentity(openServerSecrets(keys, row).target, options.identity),
     targetRevision: row.targetRevision,
     transport: (row.listing?.transport ?? null) as Transport | null,
     protocolVersion: row.listing?.protocolVersion ?? null,
