@@ -192,8 +192,17 @@ describe.concurrent('one faulty definition', () => {
     python_output: output({ type: 'string', pattern: '(?P<name>a)' }),
     mistyped_output: output({ type: 'str' }),
     old_output: output({ type: 'number', minimum: 0, exclusiveMinimum: true }),
-    number_header: { inputSchema: { type: 'object', properties: { a: { type: 'number', 'x-mcp-header': 'a b' } } } },
   };
+
+  it.each([
+    ['modern', []],
+    ['session', ['up__routed']],
+  ])('in x-mcp-header leaves a %s server with %j', async (era, names) => {
+    const inputSchema = { type: 'object', properties: { a: { type: 'number', 'x-mcp-header': 'a b' } } };
+    const { agent, server } = await stack.tenantWithServer({ era, tools: [tool('routed', { inputSchema })] });
+    expect(await agent.names()).toEqual(names);
+    expect(server.warnings.join().includes('routed breaks the rules')).toBe(names.length === 0);
+  });
 
   it.each(CLIENT_KINDS)('costs %s no tool', async (kind) => {
     const tools = Object.entries(FAULTS).map(([name, fields]) => tool(name, fields));

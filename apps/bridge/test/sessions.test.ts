@@ -40,6 +40,31 @@ describe('a session', () => {
     },
   );
 
+  it.each([
+    [200, { value: { resumedAt: 'event-1' } }],
+    [404, { reason: { mayHaveRun: true } }],
+  ])('resumes a stream that ends early, and never repeats its call (GET gives %i)', async (status, outcome) => {
+    const calls: unknown[] = [];
+    const target = await serve(async (incoming, response) => {
+      const answer = (id: unknown, result: object) => eventFrame(JSON.stringify({ jsonrpc: '2.0', id, result }));
+      const resumedAt = incoming.headers['last-event-id'];
+      if (resumedAt)
+        return response
+          .writeHead(status, EVENT_STREAM_HEADERS)
+          .end(status === 200 ? answer(calls[0], { resumedAt }) : '');
+      if (incoming.method !== 'POST') return response.writeHead(405).end();
+      const { id, method } = (await json(incoming)) as { id?: number; method: string };
+      if (method === 'tools/call') calls.push(id);
+      response.writeHead(id ? 200 : 202, { ...EVENT_STREAM_HEADERS, 'mcp-session-id': 's1' });
+      return response.end(
+        method === 'tools/call' ? 'id: event-1\nretry: 1\ndata: \n\n' : answer(id, { protocolVersion: '2025-11-25' }),
+      );
+    });
+    const ada = (await testBridge()).client(target);
+    expect(await Promise.allSettled([ada.call('any')])).toMatchObject([outcome]);
+    expect(calls).toHaveLength(1);
+  });
+
   it('never repeats a call whose connection broke', async () => {
     const server = await sessionServer();
     const ada = (await testBridge()).client(server.target);

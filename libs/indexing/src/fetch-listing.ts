@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
-import { type ListedTool, readListedTool } from '@sluice/catalog';
+import { type ListedTool, readListedTool, withValidHeaderParams } from '@sluice/catalog';
 import { LIMITS } from '@sluice/contracts';
-import { asNumber, asObject, asString, RPC_ERROR } from '@sluice/protocol';
+import { asNumber, asObject, asString, MODERN_VERSION, RPC_ERROR } from '@sluice/protocol';
 import { paced } from '@sluice/runtime';
 import { exchange, type ExchangeOptions, type Route, UpstreamFailure } from '@sluice/upstream';
 import type { ListedOffers } from './fetch-offers.ts';
@@ -41,7 +41,7 @@ export async function fetchListing(route: Route, offersTools: boolean, options: 
     if (cursor === '' && addsNothing(result.tools, result.nextCursor, tools)) break;
 
     for await (const entry of paced(result.tools)) {
-      const tool = readListedTool(entry);
+      const tool = readCallable(entry, route);
       if (typeof tool !== 'string' && !tools.has(tool.tool)) {
         tools.set(tool.tool, tool);
         bytes += tool.json.length;
@@ -70,6 +70,15 @@ export function withOffers(listing: ToolListing, offers: ListedOffers): Listing 
     .toSorted();
   const digest = hash('sha256', [listing.digest, ...offers.features, ...offers.warnings, ...hashes].join());
   return { ...listing, offers, digest, skipped: [...listing.skipped, ...offers.warnings] };
+}
+
+/** A 2026-07-28 server over HTTP may route by `Mcp-Param-*`, so its clients must drop a tool whose headers are faulty. */
+function readCallable(entry: unknown, { protocolVersion, ticket }: Route): ListedTool | string {
+  const tool = readListedTool(entry);
+  if (typeof tool === 'string' || protocolVersion !== MODERN_VERSION || ticket) return tool;
+  const schema = asObject(tool.body.inputSchema);
+  const isFaulty = tool.json.includes('x-mcp-header') && withValidHeaderParams(schema) !== schema;
+  return isFaulty ? `${tool.tool} breaks the rules of x-mcp-header.` : tool;
 }
 
 function addsNothing(page: readonly unknown[], next: unknown, known: ReadonlyMap<string, ListedTool>): boolean {

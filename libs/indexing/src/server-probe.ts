@@ -3,6 +3,7 @@ import { Transport } from '@sluice/contracts';
 import { Egress } from '@sluice/egress';
 import {
   ALL_CAPABILITIES,
+  asArray,
   asObject,
   capabilitiesToward,
   asString,
@@ -10,6 +11,8 @@ import {
   type JsonObject,
   MODERN_VERSION,
   NEWEST_LEGACY_VERSION,
+  type Reply,
+  RPC_ERROR,
   SLUICE_INFO,
 } from '@sluice/protocol';
 import { Settings } from '@sluice/runtime';
@@ -78,7 +81,9 @@ export class ServerProbe {
 
   private async asModern(target: UrlTarget, options: ExchangeOptions): Promise<Reach | undefined> {
     const route = directRoute(this.egress, target, MODERN_VERSION);
-    const result = (await exchange(route, 'server/discover', {}, options).catch(unlessAnswered))?.reply.result;
+    const discover = async () => (await exchange(route, 'server/discover', {}, options).catch(unlessAnswered))?.reply;
+    const first = await discover();
+    const result = (invitesModern(first) ? await discover() : first)?.result;
     if (!Array.isArray(result?.supportedVersions) || !result.supportedVersions.includes(MODERN_VERSION))
       return undefined;
     return { transport: 'stateless', protocolVersion: MODERN_VERSION, ...offeredIn(result) };
@@ -113,6 +118,12 @@ export class ServerProbe {
       ...offeredIn(result),
     };
   }
+}
+
+/** A client whose revision is turned down tries again with one that the server names, and sends no `initialize`. */
+function invitesModern(reply: Reply | undefined): boolean {
+  const { code, data } = reply?.error ?? {};
+  return code === RPC_ERROR.unsupportedVersion && asArray(asObject(data).supported).includes(MODERN_VERSION);
 }
 
 function offeredIn({ capabilities, instructions }: JsonObject): Pick<Reach, 'capabilities' | 'instructions'> {

@@ -13,6 +13,7 @@ import {
 } from '@sluice/protocol';
 import { Cancellation } from '@sluice/upstream';
 import type { Call } from '../methods/call.ts';
+import { withFormDefaults } from './form-defaults.ts';
 import { asInputRequest, mayAskDuring, type Question, UNANSWERED } from './questions.ts';
 
 export function logLevelOf({ params }: RpcRequest): LogLevel | undefined {
@@ -80,7 +81,9 @@ export class RunningCall {
     const answers = asObject(retry.request.params.inputResponses);
     for (const [key, question] of this.questions) {
       const result = answers[key];
-      if (isObject(result) && this.questions.delete(key)) question.answer({ result });
+      if (isObject(result) && this.questions.delete(key)) {
+        question.answer({ result: withFormDefaults(question.request, result) });
+      }
     }
   }
 

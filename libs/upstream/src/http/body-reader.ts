@@ -29,7 +29,7 @@ export function wholeBodyReader(onBody: (text: string) => void): BodyReader {
   };
 }
 
-export function eventReader(onEvent: (event: EventSourceMessage) => void): BodyReader {
+export function eventReader(onEvent: (event: EventSourceMessage) => void, onRetry?: (ms: number) => void): BodyReader {
   const decoder = new StringDecoder();
   let bytes = 0;
   let begun = false;
@@ -39,6 +39,7 @@ export function eventReader(onEvent: (event: EventSourceMessage) => void): BodyR
       bytes = 0;
       onEvent(event);
     },
+    onRetry,
     onComment() {
       // Keep-alives on a quiet stream add up over days, and are no part of any event.
       if (bytes < 4096) bytes = 0;
