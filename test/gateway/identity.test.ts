@@ -96,6 +96,22 @@ describe.concurrent('a server that asks who is calling', () => {
     expect(JSON.stringify(upstream.received.map(({ headers }) => headers))).not.toContain('boss');
   });
 
+  it('is told who follows a resource', async () => {
+    const [tenant, upstream] = await Promise.all([stack.tenant(), stack.upstream()]);
+    upstream.greeting = { capabilities: { resources: { subscribe: true } } };
+    upstream.scripts['resources/list'] = () => ({ result: { resources: [{ uri: 'page://one', name: 'one' }] } });
+    await tenant.addServer('up', { url: upstream.url, identity });
+    const agent = await tenant.agent({ grants: [{ tools: ['*'] }], resources: ['*'] });
+    const [{ uri }] = (await agent.request('resources/list')).body.result.resources;
+    const stream = await agent.open('subscriptions/listen', { notifications: { resourceSubscriptions: [uri] } });
+
+    const { headers } = await until('the subscription', () =>
+      upstream.received.find(({ params }) => params.notifications?.resourceSubscriptions),
+    );
+    await stream.body.cancel();
+    expect((await jwtVerify(headers['x-identity'], keySetOf(tenant))).payload.name).toBe(agent.principal);
+  });
+
   it('is told nothing once the option is off', async () => {
     const { tenant, upstream, agent } = await setUp('session');
     await toldOf(agent);
