@@ -11,7 +11,8 @@ export class NotTaken extends UpstreamFailure {
 
 /** A failure of a start, as the calls that waited for it see it: none of them was sent. */
 export function beforeSending(error: unknown): UpstreamFailure {
-  return new UpstreamFailure(error instanceof UpstreamFailure ? error.reason : 'unreachable', messageOf(error), false);
+  const known = error instanceof UpstreamFailure ? error : undefined;
+  return new UpstreamFailure(known?.reason ?? 'unreachable', messageOf(error), false, known?.status, known?.challenge);
 }
 
 export function withoutSecrets(text: string, target: Target): string {

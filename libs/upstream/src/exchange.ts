@@ -24,6 +24,7 @@ import { type Answer, postRequest } from './http/post-request.ts';
 import { sendOneWay } from './http/send-one-way.ts';
 import { postTo, type Route } from './route.ts';
 import { UpstreamFailure } from './upstream-failure.ts';
+import { withBearer } from './with-bearer.ts';
 
 export interface ExchangeOptions {
   readonly timeoutMs?: number;
@@ -41,7 +42,11 @@ export interface ExchangeOptions {
 let lastId = 0;
 
 /** Sends one request in the route's own revision, under an id of Sluice's own. Rejects with `UpstreamFailure`. */
-export async function exchange(
+export function exchange(route: Route, method: string, params: JsonObject, options: ExchangeOptions): Promise<Answer> {
+  return withBearer(route, (ready) => exchangeOnce(ready, method, params, options));
+}
+
+async function exchangeOnce(
   route: Route,
   method: string,
   params: JsonObject,

@@ -12,5 +12,6 @@ export * from './http/transfer.ts';
 export * from './route.ts';
 export * from './target.ts';
 export * from './upstream-failure.ts';
+export * from './with-bearer.ts';
 export * from './http/fetch-text.ts';
 export * from './http/guarded-fetch.ts';

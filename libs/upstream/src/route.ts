@@ -2,6 +2,7 @@ import type { Egress } from '@sluice/egress';
 import type { Dispatcher } from 'undici';
 import type { HttpRequest } from './http/transfer.ts';
 import type { UrlTarget } from './target.ts';
+import type { UpstreamFailure } from './upstream-failure.ts';
 
 /** A stateless MCP endpoint: a server of either era, or the bridge standing in for one. */
 export interface Route {
@@ -12,6 +13,17 @@ export interface Route {
   readonly protocolVersion: string | undefined;
   /** Present on a route to the bridge. */
   readonly ticket?: (body: string) => string;
+  /** Present for an account that uses OAuth. */
+  readonly bearer?: Bearer;
+}
+
+/** Gives a route its token anew for each request, so that one which is kept for long never holds a stale one. */
+export interface Bearer {
+  /** Rejects with `UpstreamFailure`. */
+  token(): Promise<string>;
+  /** Hears that the server turned a token away. True if there is now another to try. */
+  refused(token: string, failure: UpstreamFailure): Promise<boolean>;
+  routeWith(token: string): Route;
 }
 
 export function directRoute(egress: Egress, target: UrlTarget, protocolVersion: string | undefined): Route {

@@ -13,3 +13,9 @@ export interface CommandTarget {
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string>>;
 }
+
+/** `added` has names in lower case, and replaces a stored header however that is spelled. */
+export function withHeaders(target: UrlTarget, added: Readonly<Record<string, string>>): UrlTarget {
+  const kept = Object.entries(target.headers).filter(([name]) => !Object.hasOwn(added, name.toLowerCase()));
+  return { ...target, headers: { ...Object.fromEntries(kept), ...added } };
+}

@@ -20,6 +20,8 @@ export class UpstreamFailure extends Error {
     /** False only when the server provably did not take the request. */
     readonly mayHaveRun: boolean,
     readonly status?: number,
+    /** The `WWW-Authenticate` header of a 401 or 403. */
+    readonly challenge?: string,
   ) {
     super(message);
   }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '@sluice/contracts';
 import { asNumber, asObject, asString, type JsonObject, type Reply } from '@sluice/protocol';
 import { UpstreamFailure } from '@sluice/upstream';
-import type { Peer } from '../channels/peer.ts';
+import type { Peer, RequestOptions } from '../channels/peer.ts';
 import { NotTaken } from '../failures.ts';
 import { withoutTask } from './related-task.ts';
 import type { RunningCall } from './running-call.ts';
@@ -11,10 +11,15 @@ const POLL_MS = { least: 100, most: 1000 };
 const BRIEFLY = { timeoutMs: LIMITS.connectTimeoutMs };
 
 /** Calls a 2025-11-25 tool that runs only as a task, and gives its plain result. */
-export async function runAsTask(peer: Peer, params: JsonObject, running: RunningCall): Promise<Reply> {
+export async function runAsTask(
+  peer: Peer,
+  params: JsonObject,
+  running: RunningCall,
+  headers: RequestOptions['headers'],
+): Promise<Reply> {
   const { cancellation } = running;
   if (cancellation.cancelled) throw new UpstreamFailure('cancelled', 'The request was cancelled.', false);
-  const options = { origin: running, timeoutMs: LIMITS.callCeilingMs };
+  const options = { origin: running, headers, timeoutMs: LIMITS.callCeilingMs };
   // Not cancellable, since only its answer names the task that would have to be cancelled.
   const started = await peer.request('tools/call', { ...params, task: { ttl: LIMITS.callCeilingMs } }, options);
   const task = asObject(started.result?.task);

@@ -29,4 +29,6 @@ export interface OpenOptions {
   /** What a legacy server is told that its client can do. */
   readonly capabilities: ClientCapabilities;
   readonly listener: PeerListener;
+  /** What a session sends with a message that brings no headers of its own. */
+  readonly headers: () => Readonly<Record<string, string>>;
 }

@@ -20,6 +20,7 @@ export interface OutgoingRequest {
   readonly id: number;
   /** Cancelled when nobody waits for the answer any more. */
   readonly abandoned: Cancellation;
+  readonly headers?: Readonly<Record<string, string>>;
 }
 
 /** Hands one message to the server. A rejection fails its request. */
@@ -34,6 +35,8 @@ export interface RequestOptions {
   readonly onNotification?: (notification: RpcNotification) => void;
   /** Comes back to the listener with whatever arrives on this request's own stream. */
   readonly origin?: object;
+  /** Over HTTP, in place of the session's. */
+  readonly headers?: Readonly<Record<string, string>>;
 }
 
 /** Takes what the server sends of its own accord. */

@@ -24,7 +24,13 @@ export function routes(reader: RequestReader, services: Services, log: Log): Req
       const message = withoutSecrets(messageOf(error), read.ticket.target);
       const known = error instanceof UpstreamFailure ? error : undefined;
       if (!known) log.error({ serverId: read.ticket.serverId, reason: message }, 'The bridge failed on a request');
-      const failure = new UpstreamFailure(known?.reason ?? 'unreachable', message, known?.mayHaveRun ?? true);
+      const failure = new UpstreamFailure(
+        known?.reason ?? 'unreachable',
+        message,
+        known?.mayHaveRun ?? true,
+        known?.status,
+        known?.challenge,
+      );
       responder.answer({ error: failureToError(failure) });
     }
   }

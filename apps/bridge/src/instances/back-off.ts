@@ -1,4 +1,5 @@
-import { type Ticket, UpstreamFailure } from '@sluice/upstream';
+import { isDeepStrictEqual } from 'node:util';
+import { type Target, type Ticket, UpstreamFailure } from '@sluice/upstream';
 import { LRUCache } from 'lru-cache';
 import { revisionKey } from './server-key.ts';
 
@@ -7,6 +8,7 @@ const LONGEST_DELAY_MS = 30_000;
 
 interface Setback {
   readonly failure: UpstreamFailure;
+  readonly target: Target;
   readonly failedStarts: number;
   readonly crashes: number;
   readonly untilMs: number;
@@ -21,8 +23,16 @@ export class BackOff {
     const setback = this.setbackOf(ticket);
     const waitMs = setback ? setback.untilMs - performance.now() : 0;
     if (!setback || waitMs <= 0) return;
-    const { reason, message } = setback.failure;
-    throw new UpstreamFailure(reason, `${message}\nIt can be tried again in ${Math.ceil(waitMs / 1000)} s.`, false);
+    const { reason, message, status, challenge } = setback.failure;
+    // A new token deserves a try at once.
+    if (reason === 'unauthorized' && !isDeepStrictEqual(setback.target, ticket.target)) return;
+    throw new UpstreamFailure(
+      reason,
+      `${message}\nIt can be tried again in ${Math.ceil(waitMs / 1000)} s.`,
+      false,
+      status,
+      challenge,
+    );
   }
 
   startFailed(ticket: Ticket, failure: UpstreamFailure): void {
@@ -47,9 +57,12 @@ export class BackOff {
     return this.revisions.get(revisionKey(ticket))?.get(ticket.holder);
   }
 
-  private record(ticket: Ticket, setback: Setback): void {
+  private record(ticket: Ticket, setback: Omit<Setback, 'target'>): void {
     const key = revisionKey(ticket);
-    this.revisions.set(key, (this.revisions.get(key) ?? new Map()).set(ticket.holder, setback));
+    this.revisions.set(
+      key,
+      (this.revisions.get(key) ?? new Map()).set(ticket.holder, { ...setback, target: ticket.target }),
+    );
   }
 }
 

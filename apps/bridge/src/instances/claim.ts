@@ -27,3 +27,7 @@ export function claimOf(ticket: Ticket, request: RpcRequest): Claim {
 export function isShared({ holder, shareable }: Ticket): boolean {
   return holder === 'shared' || shareable === true;
 }
+
+export function headersOf({ target, headers }: Pick<Ticket, 'target' | 'headers'>): Readonly<Record<string, string>> {
+  return target.kind === 'url' ? { ...target.headers, ...headers } : {};
+}

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { asObject, type JsonObject, MODERN_VERSION, type RpcNotification } from '@sluice/protocol';
-import { UpstreamFailure } from '@sluice/upstream';
+import { type Target, UpstreamFailure } from '@sluice/upstream';
 import { Switchboard } from '../calls/switchboard.ts';
 import type { Connection } from '../channels/channel.ts';
 import { beforeSending } from '../failures.ts';
-import type { Claim } from './claim.ts';
+import { type Claim, headersOf, isShared } from './claim.ts';
 import { isListChange, type ListChange } from './list-changes.ts';
 import { LogThreshold } from './log-threshold.ts';
 import type { Opener } from './opener.ts';
@@ -56,11 +56,13 @@ export class Instance {
   private settled = false;
   private holds = 0;
   private loans = 0;
+  private newest: Claim;
 
   constructor(
     readonly ticket: Claim,
     private readonly options: InstanceOptions,
   ) {
+    this.newest = ticket;
     this.retirement = new Promise((resolve) => (this.announceRetirement = resolve));
     this.idleTimer = setTimeout(() => this.holds === 0 && this.retire(), options.idleMs);
     this.switchboard = new Switchboard(ticket, options.onLog);
@@ -77,6 +79,15 @@ export class Instance {
 
   get healthy(): boolean {
     return performance.now() >= this.healthyFromMs;
+  }
+
+  get target(): Target {
+    return this.newest.target;
+  }
+
+  /** The worker, which only borrows, brings a newer token but says nothing of who the holder is. */
+  renew(ticket: Claim): void {
+    this.newest = ticket.holder === this.ticket.holder ? ticket : { ...this.newest, target: ticket.target };
   }
 
   markHealthy(): void {
@@ -124,6 +135,8 @@ export class Instance {
       const connection = await this.options.opener.open(this.ticket, {
         signal: this.starting.signal,
         reopenStream: !this.watching,
+        // What a shared session says of its own accord is in no one caller's name.
+        headers: () => headersOf(isShared(this.ticket) ? { target: this.target } : this.newest),
         capabilities: this.ticket.capabilities,
         listener: {
           onNotification: (notification, origin) => this.hear(notification, origin),

@@ -67,7 +67,8 @@ export class Instances {
 
   private async useOnce<T>(ticket: Claim, work: Work<T>): Promise<T> {
     const running = this.find(ticket);
-    if (!running) this.backOff.check(ticket);
+    if (running) running.renew(ticket);
+    else this.backOff.check(ticket);
     const instance = running ?? this.start(ticket, false);
     // The worker borrows even from an instance that it started earlier, or indexing on a timer would keep that alive.
     const release = running && ticket.holder === null ? instance.borrow() : instance.hold();
@@ -110,8 +111,8 @@ export class Instances {
     makeRoom(siblings, watching);
 
     const fields = { tenantId, serverId, revision, holder };
-    const warn = (failure: UpstreamFailure, message: string) =>
-      log.warn({ ...fields, reason: withoutSecrets(failure.message, target) }, message);
+    const warn = (failure: UpstreamFailure, message: string): void =>
+      log.warn({ ...fields, reason: withoutSecrets(failure.message, instance.target) }, message);
     // The worker knows the outcome of its own starts, and telling it would only set off the next.
     const tellWorker = () => holder !== null && !watching && listeners.announceChange(ticket);
 

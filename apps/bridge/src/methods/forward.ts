@@ -4,6 +4,7 @@ import { BRIDGE_FAILURE, NEEDS_TASK_META } from '@sluice/upstream';
 import { NOT_PARKED, type ParkedCalls } from '../calls/parked-calls.ts';
 import { runAsTask } from '../calls/run-as-task.ts';
 import { logLevelOf, type RunningCall } from '../calls/running-call.ts';
+import { headersOf } from '../instances/claim.ts';
 import type { Instance } from '../instances/instance.ts';
 import type { Call } from './call.ts';
 import { forLegacyServer, forModernServer } from './next-hop.ts';
@@ -15,6 +16,7 @@ export async function forward(call: Call, instance: Instance, parked: ParkedCall
   const { peer } = connection.channel;
   const modern = connection.protocolVersion === MODERN_VERSION;
   const meta = asObject(params._meta);
+  const headers = headersOf(call.ticket);
 
   // A legacy server gave no state, and would take the retry for a new call.
   if (!modern && params.requestState !== undefined) return NOT_PARKED;
@@ -23,9 +25,11 @@ export async function forward(call: Call, instance: Instance, parked: ParkedCall
 
   function send(running: RunningCall): Promise<Reply> {
     const sent = modern ? forModernServer(params) : forLegacyServer(params);
-    if (!modern && method === 'tools/call' && meta[NEEDS_TASK_META] === true) return runAsTask(peer, sent, running);
+    if (!modern && method === 'tools/call' && meta[NEEDS_TASK_META] === true)
+      return runAsTask(peer, sent, running, headers);
     return peer.request(method, sent, {
       origin: running,
+      headers,
       cancellation: running.cancellation,
       // The caller keeps the real timeout. This one ends a call whose caller vanished without closing its connection.
       timeoutMs: LIMITS.callCeilingMs,

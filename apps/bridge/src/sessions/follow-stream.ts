@@ -16,14 +16,14 @@ export interface FollowOptions {
 }
 
 /** Reads a session's GET stream for as long as the session lasts, if the server offers one. It never rejects. */
-export async function followStream(request: Omit<HttpRequest, 'method'>, options: FollowOptions): Promise<void> {
+export async function followStream(request: () => Omit<HttpRequest, 'method'>, options: FollowOptions): Promise<void> {
   const { peer, reopen, cancellation, onSettled } = options;
   let offered = false;
   let delayMs = FIRST_DELAY_MS;
 
   while (!cancellation.cancelled) {
     const startedMs = performance.now();
-    const failure = await readEventStream(request, {
+    const failure = await readEventStream(request(), {
       cancellation,
       onOpen() {
         offered = true;

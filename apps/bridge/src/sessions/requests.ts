@@ -1,12 +1,16 @@
 import type { Egress } from '@sluice/egress';
 import type { HttpRequest, UrlTarget } from '@sluice/upstream';
 
-type Address = Omit<HttpRequest, 'method'>;
+export type Address = Omit<HttpRequest, 'method'>;
+
+export function requestTo({ url }: UrlTarget, { dispatcher }: Egress): Address {
+  return { dispatcher, url: new URL(url), headers: {} };
+}
 
 /** Names are put in lower case, so that the protocol's own headers replace a stored one instead of repeating it. */
-export function requestTo({ url, headers }: UrlTarget, { dispatcher }: Egress): Address {
+export function carrying(address: Address, headers: Readonly<Record<string, string>>): Address {
   const entries = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value] as const);
-  return { dispatcher, url: new URL(url), headers: Object.fromEntries(entries) };
+  return { ...address, headers: { ...Object.fromEntries(entries), ...address.headers } };
 }
 
 export function postOf(address: Address, body: string): HttpRequest {

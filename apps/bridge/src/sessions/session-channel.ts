@@ -5,7 +5,6 @@ import {
   Cancellation,
   failureOfStatus,
   type HttpRequest,
-  postRequest,
   sendOneWay,
   type UpstreamFailure,
   type UrlTarget,
@@ -15,7 +14,8 @@ import { confirmInitialized, initialize } from '../channels/initialize.ts';
 import { type OutgoingRequest, Peer } from '../channels/peer.ts';
 import { NotTaken } from '../failures.ts';
 import { followStream } from './follow-stream.ts';
-import { postOf, requestTo } from './requests.ts';
+import { postResuming } from './post-resuming.ts';
+import { type Address, carrying, postOf, requestTo } from './requests.ts';
 import { isUnknownSession } from './unknown-session.ts';
 
 /** Some servers send the headers of their GET stream only with its first event. */
@@ -51,7 +51,7 @@ export class SessionChannel implements Channel {
     // Before the first call, so that a change which that call makes is heard.
     const settled = new Promise<void>((onSettled) => {
       const { peer, stream: cancellation } = this;
-      void followStream(this.request, { peer, cancellation, reopen: this.options.reopenStream, onSettled });
+      void followStream(() => this.address(), { peer, cancellation, reopen: this.options.reopenStream, onSettled });
     });
     await Promise.race([settled, sleep(STREAM_WAIT_MS, undefined, { ref: false })]);
     return greeting;
@@ -64,7 +64,7 @@ export class SessionChannel implements Channel {
   }
 
   private async send(body: string, request?: OutgoingRequest): Promise<void> {
-    if (!request) return sendOneWay(postOf(this.request, body));
+    if (!request) return sendOneWay(postOf(this.address(), body));
     try {
       return await this.ask(body, request);
     } catch (error) {
@@ -74,8 +74,8 @@ export class SessionChannel implements Channel {
     }
   }
 
-  private async ask(body: string, { id, abandoned }: OutgoingRequest): Promise<void> {
-    const { status, headers, reply } = await postRequest(postOf(this.request, body), {
+  private async ask(body: string, { id, abandoned, headers: own }: OutgoingRequest): Promise<void> {
+    const { status, headers, reply } = await postResuming(postOf(this.address(own), body), {
       id,
       cancellation: abandoned,
       onMessage: (message) => this.peer.receive(message, id),
@@ -95,12 +95,16 @@ export class SessionChannel implements Channel {
     this.peer.receive({ kind: 'response', id, reply });
   }
 
+  private address(headers = this.options.headers()): Address {
+    return carrying(this.request, headers);
+  }
+
   private addHeader(name: string, value: string): void {
     this.request = { ...this.request, headers: { ...this.request.headers, [name]: value } };
   }
 
   // A courtesy: a server that refuses or misses it lets the session expire.
   private async deleteSession(): Promise<void> {
-    if (this.hasSession) await sendOneWay({ ...this.request, method: 'DELETE' }, DELETE_TIMEOUT_MS).catch(() => {});
+    if (this.hasSession) await sendOneWay({ ...this.address(), method: 'DELETE' }, DELETE_TIMEOUT_MS).catch(() => {});
   }
 }

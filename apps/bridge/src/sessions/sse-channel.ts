@@ -13,7 +13,7 @@ import { deliver } from '../channels/deliver.ts';
 import { confirmInitialized, initialize } from '../channels/initialize.ts';
 import { type OutgoingRequest, Peer } from '../channels/peer.ts';
 import { NotTaken } from '../failures.ts';
-import { postOf, requestTo } from './requests.ts';
+import { carrying, postOf, requestTo } from './requests.ts';
 import { isUnknownSession } from './unknown-session.ts';
 
 /** HTTP+SSE of 2024-11-05: one GET stream is the session and carries every answer, and its first event says where to post. */
@@ -55,7 +55,7 @@ export class SseChannel implements Channel {
     }, LIMITS.connectTimeoutMs);
 
     return new Promise((resolve) => {
-      void readEventStream(this.request, {
+      void readEventStream(carrying(this.request, this.options.headers()), {
         cancellation: this.stream,
         onEvent: ({ event, data }) => {
           if (event !== 'endpoint') return deliver(this.peer, data);
@@ -82,7 +82,8 @@ export class SseChannel implements Channel {
     // Some servers acknowledge a request only when they have answered it.
     const timeoutMs = request ? LIMITS.callCeilingMs : LIMITS.connectTimeoutMs;
     try {
-      await sendOneWay(postOf(this.request, body), timeoutMs, request?.abandoned);
+      const address = carrying(this.request, request?.headers ?? this.options.headers());
+      await sendOneWay(postOf(address, body), timeoutMs, request?.abandoned);
     } catch (error) {
       if (!isUnknownSession(error)) throw error;
       this.peer.lose(error);

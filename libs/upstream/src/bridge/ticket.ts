@@ -12,7 +12,10 @@ export interface Ticket {
   readonly serverId: string;
   /** Rises when the target changes, which retires the processes and sessions of the old one. */
   readonly revision: number;
+  /** Its headers may change within a revision, as an OAuth token does. A session goes on with the newest. */
   readonly target: Target;
+  /** For this request alone, on top of the target's. A command gets none. */
+  readonly headers?: Readonly<Record<string, string>>;
   /** Whose process or session to use: a principal's id, or `shared`. Null is the worker, which borrows anyone's. */
   readonly holder: string | null;
   /** So that the worker lists such a server as its one shared process or session has it. */

@@ -1,4 +1,4 @@
-import { asObject, type RpcError } from '@sluice/protocol';
+import { asNumber, asObject, asString, type RpcError } from '@sluice/protocol';
 import { FAILURE_REASONS, UpstreamFailure } from '../upstream-failure.ts';
 
 /** The bridge's own JSON-RPC error, for a request that got no answer. It renumbers a server's error with this code. */
@@ -13,14 +13,21 @@ export const RELEASE_METHOD = 'sluice/release';
 /** Reads what a server's command last wrote to stderr. It starts nothing. */
 export const STDERR_METHOD = 'sluice/stderr';
 
-export function failureToError({ reason, message, mayHaveRun }: UpstreamFailure): RpcError {
-  return { code: BRIDGE_FAILURE, message, data: { reason, mayHaveRun } };
+export function failureToError({ reason, message, mayHaveRun, status, challenge }: UpstreamFailure): RpcError {
+  const refusal = reason === 'unauthorized' && { status, challenge };
+  return { code: BRIDGE_FAILURE, message, data: { reason, mayHaveRun, ...refusal } };
 }
 
 export function failureFromError(error: RpcError): UpstreamFailure {
   const data = asObject(error.data);
   const reason = FAILURE_REASONS.find((known) => known === data.reason) ?? 'unreachable';
-  return new UpstreamFailure(reason, error.message, data.mayHaveRun !== false);
+  return new UpstreamFailure(
+    reason,
+    error.message,
+    data.mayHaveRun !== false,
+    asNumber(data.status),
+    asString(data.challenge),
+  );
 }
 
 /** In a call's `_meta`: a 2025-11-25 server runs this tool only as a task, which the bridge is to see through. */

@@ -14,6 +14,9 @@ export interface PostOptions {
   readonly cancellation?: Cancellation;
   /** What the server sends on the request's stream before its answer. */
   readonly onMessage?: (message: RpcNotification | RpcRequest) => void;
+  /** Where that stream could be resumed, and after what pause. */
+  readonly onEventId?: (id: string) => void;
+  readonly onRetry?: (ms: number) => void;
 }
 
 export interface Answer {
@@ -66,14 +69,15 @@ export function postRequest(request: HttpRequest, options: PostOptions): Promise
       onResponse(status, headers) {
         if (Number(headers['content-length']) > LIMITS.resultBytes) throw tooLarge();
         if (isEventStream(headers) && status < 300) {
-          return eventReader(({ data }) => {
+          return eventReader(({ id: eventId, data }) => {
             if (answered) return;
+            if (eventId !== undefined) options.onEventId?.(eventId);
             for (const message of readMessages(data)) receive(message, status, headers);
             if (answered) abortIn(LINGER_MS);
-          });
+          }, options.onRetry);
         }
         return wholeBodyReader((body) => {
-          if (status === 401 || status === 403) throw failureOfStatus(status, body);
+          if (status === 401 || status === 403) throw failureOfStatus(status, body, headers);
           for (const message of readMessages(body)) receive(message, status, headers);
           if (!answered && status >= 300) throw failureOfStatus(status, body);
         });

@@ -18,7 +18,7 @@ export function readEventStream(request: Omit<HttpRequest, 'method'>, options: S
       { ...request, method: 'GET', headers: { ...request.headers, accept: 'text/event-stream' } },
       {
         onResponse(status, headers) {
-          if (status >= 300) throw failureOfStatus(status);
+          if (status >= 300) throw failureOfStatus(status, '', headers);
           if (!isEventStream(headers)) throw new UpstreamFailure('malformed', 'The answer is no event stream.', false);
           options.onOpen?.();
           return eventReader(options.onEvent);

@@ -18,9 +18,10 @@ export function isEventStream(headers: ResponseHeaders): boolean {
 }
 
 /** A 3xx or 4xx turns a request away. After a 5xx, which may come from a proxy in front, nobody knows whether it ran. */
-export function failureOfStatus(status: number, body = ''): UpstreamFailure {
+export function failureOfStatus(status: number, body = '', headers?: ResponseHeaders): UpstreamFailure {
   const quoted = body.replace(/\s+/g, ' ').trim().slice(0, 2000);
   const message = `The server answered HTTP ${status}${quoted ? `: ${quoted}` : '.'}`;
-  if (status === 401 || status === 403) return new UpstreamFailure('unauthorized', message, false, status);
+  if (status === 401 || status === 403)
+    return new UpstreamFailure('unauthorized', message, false, status, headers?.['www-authenticate']?.toString());
   return new UpstreamFailure('rejected', message, status >= 500, status);
 }

@@ -17,9 +17,9 @@ export function sendOneWay(
       timeoutMs,
     );
     const transfer = new Transfer(request, {
-      onResponse: (status) =>
+      onResponse: (status, headers) =>
         wholeBodyReader((body) => {
-          if (status >= 300) throw failureOfStatus(status, body);
+          if (status >= 300) throw failureOfStatus(status, body, headers);
         }),
       onClose(failure) {
         clearTimeout(timer);

@@ -1,0 +1,24 @@
+import { maskSecrets } from '@sluice/secrets';
+import type { Bearer, Route } from './route.ts';
+import { UpstreamFailure } from './upstream-failure.ts';
+
+type Send<T> = (route: Route) => Promise<T>;
+
+/** Sends with the newest token, and once more if the server turned that away and another is to be had. */
+export function withBearer<T>(route: Route, send: Send<T>): Promise<T> {
+  return route.bearer ? attempt(route.bearer, send, true) : send(route);
+}
+
+async function attempt<T>(bearer: Bearer, send: Send<T>, mayRetry: boolean): Promise<T> {
+  const token = await bearer.token();
+  try {
+    return await send(bearer.routeWith(token));
+  } catch (error) {
+    if (!(error instanceof UpstreamFailure)) throw error;
+    const { reason, message, mayHaveRun, status, challenge } = error;
+    // A second 401 is not reported, or it would cost one more refresh. A 403 may name scopes to remember.
+    const reports = reason === 'unauthorized' && !mayHaveRun && (mayRetry || status === 403);
+    if (reports && (await bearer.refused(token, error)) && mayRetry) return attempt(bearer, send, false);
+    throw new UpstreamFailure(reason, maskSecrets(message, [token]), mayHaveRun, status, challenge);
+  }
+}
