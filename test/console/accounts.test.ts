@@ -1,8 +1,49 @@
-import { textOf, textReply, tool, until } from '@sluice/testing';
+import { Agent, textOf, textReply, tool, until } from '@sluice/testing';
 import { expect, it } from 'vitest';
 import { expectSound, expectText, useConsole } from './browser.ts';
 
-const { stack, signIn } = useConsole();
+const { stack, visit, signIn } = useConsole();
+const PASSWORD = 'a long enough password';
+
+/** A person with a password, and a chat that holds a key which they made themselves. */
+async function chatOfAda(tenant): Promise<Agent> {
+  await tenant.admin.put('roles/member', { grants: [{ tools: ['*'] }], permissions: ['access:write'] });
+  await tenant.admin.put('principals/ada', { kind: 'user', roles: ['member'] });
+  const secret = new URL((await tenant.admin.post('principals/ada/invitations')).url).hash.slice(1);
+  const post = (path: string, body: object, cookie = '') =>
+    fetch(`${stack.sluice.url}/v1/${path}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', 'sluice-console': '1', cookie },
+      body: JSON.stringify(body),
+    });
+  const [cookie] = (await post('session/invitation', { secret, password: PASSWORD })).headers.getSetCookie();
+  const key = await post(`tenants/${tenant.name}/principals/ada/keys`, {}, cookie!.split(';')[0]);
+  return new Agent(tenant.mcpUrl, (await key.json()).secret);
+}
+
+it("follows a chat's link through signing in, connects an account, and the call then works", async () => {
+  const [tenant, upstream] = await Promise.all([stack.tenant(), stack.upstream({ tools: [tool('search')] })]);
+  upstream.scripts['tools/call'] = ({ headers }) => textReply(headers.authorization);
+  await tenant.addServer('notes', { url: upstream.url });
+  const chat = await chatOfAda(tenant);
+  const [link] = /http\S+/.exec(textOf(await chat.call('sluice_connect_account', { server: 'notes' })))!;
+
+  const page = await visit(link);
+  await page.getByLabel('Name', { exact: true }).fill('ada');
+  await page.getByLabel('Password', { exact: true }).fill(PASSWORD);
+  await page.keyboard.press('Enter');
+  await page.getByLabel('Label').fill('Work notes');
+  await expectSound(page, 'connect-link');
+  await page.getByLabel('Header 1 value').fill('Bearer ada');
+  await page.getByRole('button', { name: 'Save connection' }).click();
+  await expectText(page, 'go back to the chat');
+  await expectSound(page, 'connected');
+  expect(textOf(await chat.call('notes__search'))).toBe('Bearer ada');
+
+  await page.getByRole('link', { name: '← My accounts' }).click();
+  await expectText(page, 'notes · work-notes');
+  await expectSound(page, 'my-accounts');
+});
 
 it('adds a shared connection, renames it, grants it by name and deletes it', async () => {
   const [tenant, upstream] = await Promise.all([stack.tenant(), stack.upstream({ tools: [tool('search')] })]);

@@ -1,4 +1,5 @@
 import { Button, Input, TextInput } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { api } from '../../api/client.ts';
 import { useSession, useTenant } from '../../api/session.ts';
@@ -8,12 +9,18 @@ import { guarding, nullIfMissing, tagged } from '../../settings/tagged.ts';
 import { CodeBlock } from '../../ui/code-block.tsx';
 import { confirm } from '../../ui/dialogs.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
+import { Panel } from '../../ui/panel.tsx';
 
 const PATH = '/v1/tenants/{tenant}/servers/{server}/oauth-client';
+const HEADING = {
+  title: 'OAuth client',
+  description: "Only for a server that doesn't let Sluice register itself. Register an app there, and sign-ins use it.",
+};
 
 export function OAuthClientPanel({ server }: { server: string }) {
   const { tenant, can } = useTenant();
   const { publicUrl } = useSession();
+  const [opened, { open }] = useDisclosure();
   const params = { path: { tenant, server } };
   const query = useQuery({
     queryKey: ['oauth-client', tenant, server],
@@ -37,13 +44,23 @@ export function OAuthClientPanel({ server }: { server: string }) {
     </Button>
   );
 
+  if (query.data === null && !opened) {
+    return (
+      can('servers:write') && (
+        <Panel {...HEADING}>
+          <Button variant="default" size="xs" mr="auto" onClick={open}>
+            Set a client
+          </Button>
+        </Panel>
+      )
+    );
+  }
   return (
     <Loaded query={query}>
       {(client) => (
         <FormPanel
           key={client?.etag}
-          title="OAuth client"
-          description="Only for a server that doesn't let Sluice register itself. Register an app there, and sign-ins use it."
+          {...HEADING}
           permission="servers:write"
           actions={client && removeButton}
           stored={{ clientId: client?.value.clientId ?? '', clientSecret: '' }}
