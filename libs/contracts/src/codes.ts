@@ -40,6 +40,7 @@ export const PROBLEM_STATUS = {
   'reference.unknown': 422,
   'egress.denied': 422,
   'connection.unsupported': 422,
+  'authorization.failed': 422,
   'limit.reached': 422,
   'auth.throttled': 429,
   'internal.error': 500,

@@ -24,10 +24,12 @@ import {
   exchange,
   type ExchangeOptions,
   postTo,
+  type Route,
   sendOneWay,
   UPSTREAM_META,
   UpstreamFailure,
   type UrlTarget,
+  withBearer,
 } from '@sluice/upstream';
 import { fetchListing, type Listing, withOffers } from './fetch-listing.ts';
 import { fetchOffers } from './fetch-offers.ts';
@@ -39,6 +41,8 @@ export interface Reach {
   readonly capabilities: JsonObject;
   readonly instructions: string | undefined;
 }
+
+type UrlServer = RegisteredServer & { readonly target: UrlTarget };
 
 /** A little over what the bridge gives a command to start, which may have to download itself. */
 const BRIDGE_TIMEOUT_MS = 130_000;
@@ -73,14 +77,18 @@ export class ServerProbe {
     // The bridge already holds a session with such a server, and a handshake here would open one more.
     const bridged = transport === 'session' || transport === 'sse';
     return (
-      (await this.asModern(target, options)) ??
-      (bridged ? undefined : await this.asStatelessLegacy(target, options)) ??
+      (await this.asModern({ ...server, target }, options)) ??
+      (bridged ? undefined : await this.asStatelessLegacy({ ...server, target }, options)) ??
       (await this.throughBridge(server, options))
     );
   }
 
-  private async asModern(target: UrlTarget, options: ExchangeOptions): Promise<Reach | undefined> {
-    const route = directRoute(this.egress, target, MODERN_VERSION);
+  private straightTo(server: UrlServer, protocolVersion: string | undefined): Route {
+    return this.router.authorized(server, ({ target }) => directRoute(this.egress, target, protocolVersion));
+  }
+
+  private async asModern(server: UrlServer, options: ExchangeOptions): Promise<Reach | undefined> {
+    const route = this.straightTo(server, MODERN_VERSION);
     const discover = async () => (await exchange(route, 'server/discover', {}, options).catch(unlessAnswered))?.reply;
     const first = await discover();
     const result = (invitesModern(first) ? await discover() : first)?.result;
@@ -89,20 +97,20 @@ export class ServerProbe {
     return { transport: 'stateless', protocolVersion: MODERN_VERSION, ...offeredIn(result) };
   }
 
-  private async asStatelessLegacy(target: UrlTarget, options: ExchangeOptions): Promise<Reach | undefined> {
+  private async asStatelessLegacy(server: UrlServer, options: ExchangeOptions): Promise<Reach | undefined> {
     const hello = { protocolVersion: NEWEST_LEGACY_VERSION, capabilities: {}, clientInfo: SLUICE_INFO };
-    const opening = directRoute(this.egress, target, undefined);
+    const opening = this.straightTo(server, undefined);
     const answer = await exchange(opening, 'initialize', hello, options).catch(unlessAnswered);
     const protocolVersion = asString(answer?.reply.result?.protocolVersion);
     if (!answer || !protocolVersion || !isRevision(protocolVersion)) return undefined;
 
-    const post = postTo({ ...opening, protocolVersion }, encodeNotification('notifications/initialized'));
     const session = asString(answer.headers['mcp-session-id']);
-    const ending = { ...post, method: 'DELETE' as const, body: undefined };
     // Neither message has an answer that matters: the listing that follows shows whether the server works.
-    await sendOneWay(session ? { ...ending, headers: { ...post.headers, 'mcp-session-id': session } } : post).catch(
-      () => {},
-    );
+    await withBearer(this.straightTo(server, protocolVersion), (route) => {
+      const post = postTo(route, encodeNotification('notifications/initialized'));
+      const ending = { ...post, method: 'DELETE' as const, body: undefined };
+      return sendOneWay(session ? { ...ending, headers: { ...post.headers, 'mcp-session-id': session } } : post);
+    }).catch(() => {});
     if (session) return undefined;
     return { transport: 'stateless', protocolVersion, ...offeredIn(asObject(answer.reply.result)) };
   }

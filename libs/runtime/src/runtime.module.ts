@@ -4,7 +4,7 @@ import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { Messaging } from '@sluice/messaging';
 import { Keyring } from '@sluice/secrets';
-import { IndexRequests, Router, Snapshots, TenantWriter } from '@sluice/tenancy';
+import { IndexRequests, Router, Snapshots, TenantWriter, TokenKeeper } from '@sluice/tenancy';
 import type { Bridges } from '@sluice/upstream';
 import { Logger } from './logger.ts';
 import { Settings } from './settings.ts';
@@ -31,7 +31,7 @@ export class RuntimeModule {
       { provide: Messaging, useValue: messaging },
       { provide: Keyring, useValue: keyring },
       { provide: Egress, useValue: egress },
-      { provide: Router, useValue: new Router(egress, bridges) },
+      { provide: Router, useValue: new Router(egress, bridges, new TokenKeeper(database, keyring, egress, log)) },
       { provide: Snapshots, useValue: new Snapshots(database, keyring) },
       { provide: TenantWriter, useValue: new TenantWriter(database, messaging) },
       { provide: IndexRequests, useValue: new IndexRequests(database, messaging, log) },

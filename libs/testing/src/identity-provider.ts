@@ -7,7 +7,7 @@ import { exportJWK, generateKeyPair } from 'jose';
 import type Provider from 'oidc-provider';
 
 const CLIENT = { clientId: 'sluice', clientSecret: 'secret-of-the-test-provider' };
-const FORM = `<!doctype html><html lang="en"><title>Company sign-in</title><link rel="icon" href="data:,">
+export const ACCOUNT_FORM = `<!doctype html><html lang="en"><title>Company sign-in</title><link rel="icon" href="data:,">
 <form method="post"><label>Account <input name="account"></label><button>Continue</button></form></html>`;
 
 /** A company's OpenID provider, on loopback. Its form has the field "Account" and the button "Continue". */
@@ -37,22 +37,8 @@ export class IdentityProvider {
     this.accounts.set(subject, { ...usual, ...claims });
   }
 
-  /** Does what a browser would, from an authorization URL on. Gives the URL that the provider sends it back to. */
-  async signIn(authorizationUrl: string, account: string): Promise<URL> {
-    const cookies = new Map<string, string>();
-    let url = new URL(authorizationUrl);
-    while (url.origin === this.issuer) {
-      const response = await fetch(url, {
-        redirect: 'manual',
-        headers: { cookie: [...cookies.values()].join('; ') },
-        ...(url.pathname.startsWith('/interaction/') && { method: 'POST', body: new URLSearchParams({ account }) }),
-      });
-      const [body, location] = [await response.text(), response.headers.get('location')];
-      if (!location) throw new Error(`The provider answered ${response.status}: ${body}`);
-      for (const cookie of response.headers.getSetCookie()) cookies.set(cookie.split('=')[0]!, cookie.split(';')[0]!);
-      url = new URL(location, url);
-    }
-    return url;
+  signIn(authorizationUrl: string, account: string): Promise<URL> {
+    return followSignIn(authorizationUrl, account);
   }
 
   async stop(): Promise<void> {
@@ -96,7 +82,8 @@ export class IdentityProvider {
   }
 
   private async interact(provider: Provider, request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (request.method === 'GET') return void response.writeHead(200, { 'content-type': 'text/html' }).end(FORM);
+    if (request.method === 'GET')
+      return void response.writeHead(200, { 'content-type': 'text/html' }).end(ACCOUNT_FORM);
     const accountId = new URLSearchParams(await text(request)).get('account') ?? '';
     if (!this.accounts.has(accountId))
       return provider.interactionFinished(request, response, { error: 'access_denied' });
@@ -109,4 +96,23 @@ export class IdentityProvider {
       consent: { grantId: await grant.save() },
     });
   }
+}
+
+/** Does what a browser would, from an authorization URL on. Gives the URL that the provider sends it back to. */
+export async function followSignIn(authorizationUrl: string, account: string): Promise<URL> {
+  const cookies = new Map<string, string>();
+  let url = new URL(authorizationUrl);
+  const { origin } = url;
+  while (url.origin === origin) {
+    const response = await fetch(url, {
+      redirect: 'manual',
+      headers: { cookie: [...cookies.values()].join('; ') },
+      ...(url.pathname.startsWith('/interaction/') && { method: 'POST', body: new URLSearchParams({ account }) }),
+    });
+    const [body, location] = [await response.text(), response.headers.get('location')];
+    if (!location) throw new Error(`The provider answered ${response.status}: ${body}`);
+    for (const cookie of response.headers.getSetCookie()) cookies.set(cookie.split('=')[0]!, cookie.split(';')[0]!);
+    url = new URL(location, url);
+  }
+  return url;
 }

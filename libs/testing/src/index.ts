@@ -11,3 +11,4 @@ export * from './wait.ts';
 export * from './start-postgres.ts';
 export * from './inbox.ts';
 export * from './identity-provider.ts';
+export * from './protected-server.ts';

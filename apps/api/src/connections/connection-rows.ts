@@ -1,7 +1,13 @@
 import { type Connection, type Permission, Problem, ServerStatus } from '@sluice/contracts';
 import type { PrincipalRow, ServerRow, Transaction } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
-import { connectionNameOf, connectionRowName, type ListedServerRow, openServerSecrets } from '@sluice/tenancy';
+import {
+  connectionNameOf,
+  connectionRowName,
+  type ListedServerRow,
+  openAccount,
+  openServerSecrets,
+} from '@sluice/tenancy';
 import { requirePrincipal } from '../access/principals/principals.service.ts';
 import type { Actor } from '../auth/actor.ts';
 import { requireServer } from '../servers/server-rows.ts';
@@ -12,9 +18,13 @@ export interface ConnectionRef {
   readonly owner: string | undefined;
 }
 
-export type ConnectionRow = ListedServerRow & { parent: ServerRow | null; owner: PrincipalRow | null };
+export type ConnectionRow = ListedServerRow & {
+  parent: ServerRow | null;
+  owner: PrincipalRow | null;
+  tokens: { serverId: string; sealed: Uint8Array } | null;
+};
 
-export const WITH_RELATIONS = { listing: { omit: { listed: true } }, parent: true, owner: true } as const;
+export const WITH_RELATIONS = { listing: { omit: { listed: true } }, parent: true, owner: true, tokens: true } as const;
 
 export function isOwn(caller: Actor, owner: string | undefined): boolean {
   return caller.ownsAccounts && caller.actor.name === owner;
@@ -44,13 +54,17 @@ export function aboutConnection({ server, name, owner }: ConnectionRef) {
 
 export function presentConnection(keys: TenantKeys, row: ConnectionRow): Connection {
   const { status, error, toolCount, indexedAt } = row.listing!;
+  const { given, oauth } = openServerSecrets(keys, row);
+  const { tokens } = openAccount(keys, row.tokens);
+  const needsSignIn = oauth?.grant === 'authorization_code' && !tokens;
   return {
     server: row.parent!.name,
     name: connectionNameOf(row),
     owner: row.owner?.name ?? null,
     label: row.label!,
-    secretNames: Object.keys(openServerSecrets(keys, row).given),
-    status: ServerStatus.parse(status),
+    secretNames: Object.keys(given),
+    oauth: oauth && { grant: oauth.grant, signedIn: tokens !== undefined, scopes: [...(tokens?.scopes ?? [])] },
+    status: needsSignIn ? 'unauthorized' : ServerStatus.parse(status),
     error: error ?? undefined,
     toolCount,
     indexedAt: indexedAt?.toISOString() ?? null,

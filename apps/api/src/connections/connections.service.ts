@@ -39,6 +39,7 @@ import {
   WITH_RELATIONS,
 } from './connection-rows.ts';
 import { requireMayConnect } from './may-connect.ts';
+import { oauthOf, resetAccount } from './oauth/connection-oauth.ts';
 
 @Injectable()
 export class ConnectionsService {
@@ -132,8 +133,12 @@ export class ConnectionsService {
 
     const keys = this.keyring.keysOf(tenant);
     const kept = row ? openServerSecrets(keys, row) : undefined;
-    const given = spec[field] ?? kept?.given ?? {};
-    const secrets = { given, target: await this.targets.resolve(tx, address, given) };
+    if (spec.oauth && field !== 'headers')
+      throw Problem.at('oauth', 'request.invalid', 'Only a server with a URL can use OAuth.');
+    const oauth = await oauthOf(spec, kept);
+    // An account that turns to OAuth leaves its old credentials behind.
+    const given = spec[field] ?? (oauth && !kept?.oauth ? undefined : kept?.given) ?? {};
+    const secrets = { given, target: await this.targets.resolve(tx, address, given), ...(oauth && { oauth }) };
     const retargeted = !isSameJson(kept, secrets);
     if (!retargeted && row?.label === spec.label) return;
 
@@ -161,10 +166,11 @@ export class ConnectionsService {
       });
       await tx.listing.createMany({ data: { tenantId: tenant.id, serverId: id } });
     }
+    if (!isSameJson([kept?.oauth], [oauth])) await resetAccount(tx, keys, { tenantId: tenant.id, serverId: id }, oauth);
     await touchCatalog(scope, server.id);
     scope.record(`admin.connection.${row ? 'update' : 'create'}`, {
       ...aboutConnection(ref),
-      detail: { label: spec.label, secretNames: Object.keys(given) },
+      detail: { label: spec.label, secretNames: Object.keys(given), ...(oauth && { grant: oauth.grant }) },
     });
   }
 }

@@ -56,6 +56,18 @@ export class MyAccountsService {
         select: { id: true, template: true },
       });
       const templates = await tx.template.findMany({ where: { name: { in: rows.map(({ template }) => template!) } } });
+      const wantingOAuth = await tx.server.findMany({
+        where: {
+          tenantId: tenant.id,
+          id: { in: servers.map(({ id }) => id) },
+          OR: [
+            { listing: { wantsOauth: true } },
+            { clients: { some: {} } },
+            { connections: { some: { tokens: { isNot: null } } } },
+          ],
+        },
+        select: { id: true },
+      });
       return servers.map(({ id, name, options, target, accounts }) => {
         const template = templates.find((each) => each.name === rows.find((row) => row.id === id)?.template);
         return {
@@ -65,6 +77,7 @@ export class MyAccountsService {
           template: template?.name ?? null,
           inputs: template ? Object.keys(openTemplate(this.keyring, template).inputs) : [],
           needsAccount: accounts !== undefined,
+          oauth: wantingOAuth.some((row) => row.id === id),
         };
       });
     });

@@ -14,6 +14,7 @@ export async function withdrawCatalog(scope: ChangeScope, server: ServerRow): Pr
   const where = { tenantId: server.tenantId, serverId: server.id };
   await rememberRemoved(scope, server);
   await scope.tx.server.deleteMany({ where: { tenantId: server.tenantId, parentId: server.id } });
+  await scope.tx.upstreamClient.deleteMany({ where });
   await scope.tx.definition.updateMany({
     where: { ...where, status: { not: 'superseded' } },
     data: { status: 'superseded', supersededAt: new Date() },
@@ -24,6 +25,7 @@ export async function withdrawCatalog(scope: ChangeScope, server: ServerRow): Pr
       transport: null,
       protocolVersion: null,
       announcesChanges: false,
+      wantsOauth: false,
       digest: null,
       listed: [],
       toolCount: 0,

@@ -5,7 +5,7 @@ import { type Listing, type Reach, showFailure, warningsOf } from '@sluice/index
 import { asObject } from '@sluice/protocol';
 import { Settings } from '@sluice/runtime';
 import { type RegisteredServer, TenantWriter, touchCatalog } from '@sluice/tenancy';
-import type { UpstreamFailure } from '@sluice/upstream';
+import { readChallenge, type UpstreamFailure } from '@sluice/upstream';
 import type { ListedServer } from './load-server.ts';
 import { nextAttempt, nextListing } from './schedule.ts';
 import { storeDefinitions } from './store-definitions.ts';
@@ -74,6 +74,7 @@ export class ListingPublisher {
     const state = {
       status: failure.reason === 'unauthorized' ? 'unauthorized' : 'unreachable',
       error: showFailure(failure, target),
+      wantsOauth: listing.wantsOauth || readChallenge(failure.challenge).resourceMetadata !== undefined,
       failures: listing.failures + 1,
       dueAt: nextAttempt(target, listing.failures + 1),
     };

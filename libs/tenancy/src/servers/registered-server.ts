@@ -1,8 +1,8 @@
 import type { Feature } from '@sluice/catalog';
-import { ServerOptions, type Transport } from '@sluice/contracts';
+import { type OAuthSpec, ServerOptions, type Transport } from '@sluice/contracts';
 import type { ListingRow, ServerRow } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
-import type { Target } from '@sluice/upstream';
+import type { Target, UrlTarget } from '@sluice/upstream';
 import { withoutIdentity } from './without-identity.ts';
 
 export interface ServerSecrets {
@@ -10,6 +10,8 @@ export interface ServerSecrets {
   readonly given: Readonly<Record<string, string>>;
   /** What they make together with the address, or with the template. */
   readonly target: Target;
+  /** How a connection gets its tokens, which are kept apart. */
+  readonly oauth?: OAuthSpec;
 }
 
 /** A connection is a row of `servers` below its server's, so that it is indexed, watched and bridged just as a server is. */
@@ -25,11 +27,18 @@ export interface RegisteredServer {
   readonly connection: { readonly name: string; readonly label: string; readonly ownerId: string | null } | undefined;
   readonly options: ServerOptions;
   readonly target: Target;
+  readonly oauth?: OAuthSpec;
   readonly targetRevision: number;
   /** Null until the worker has reached it. */
   readonly transport: Transport | null;
   readonly protocolVersion: string | null;
   readonly features: readonly Feature[];
+}
+
+export type OAuthServer = RegisteredServer & { readonly oauth: OAuthSpec; readonly target: UrlTarget };
+
+export function usesOAuth(server: RegisteredServer): server is OAuthServer {
+  return server.oauth !== undefined && server.target.kind === 'url';
 }
 
 /** The name of a connection's row. No server can have it, and it is unique for each owner. */
@@ -51,6 +60,7 @@ export function openServerSecrets(keys: TenantKeys, row: ServerRow): ServerSecre
 
 export function readServer(keys: TenantKeys, row: ListedServerRow): RegisteredServer {
   const server = row.parent ?? row;
+  const { target, oauth } = openServerSecrets(keys, row);
   const options = ServerOptions.parse(server.options);
   return {
     tenantId: row.tenantId,
@@ -59,7 +69,8 @@ export function readServer(keys: TenantKeys, row: ListedServerRow): RegisteredSe
     name: server.name,
     connection: row.parent ? { name: connectionNameOf(row), label: row.label!, ownerId: row.ownerId } : undefined,
     options,
-    target: withoutIdentity(openServerSecrets(keys, row).target, options.identity),
+    target: withoutIdentity(target, options.identity),
+    oauth,
     targetRevision: row.targetRevision,
     transport: (row.listing?.transport ?? null) as Transport | null,
     protocolVersion: row.listing?.protocolVersion ?? null,

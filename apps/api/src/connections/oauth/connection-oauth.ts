@@ -1,0 +1,36 @@
+import { type ConnectionSpec, type OAuthSpec, Problem } from '@sluice/contracts';
+import type { Transaction } from '@sluice/database';
+import type { TenantKeys } from '@sluice/secrets';
+import { type AccountRef, sealAccount, type ServerSecrets } from '@sluice/tenancy';
+import { importSigningKey } from '@sluice/upstream';
+
+/** Secrets are never read back, so a spec that gives none keeps those that are there. */
+export async function oauthOf(
+  { oauth, headers }: ConnectionSpec,
+  kept: ServerSecrets | undefined,
+): Promise<OAuthSpec | undefined> {
+  if (!oauth) return headers ? undefined : kept?.oauth;
+  if (Object.keys(headers ?? {}).some((name) => name.toLowerCase() === 'authorization')) {
+    throw Problem.at('headers', 'request.invalid', 'With OAuth, Sluice sets the Authorization header itself.');
+  }
+  if (oauth.privateKey) {
+    await importSigningKey(oauth.privateKey, oauth.signingAlgorithm).catch(() => {
+      throw Problem.at('oauth.privateKey', 'request.invalid', 'This is no private key in PEM that fits the algorithm.');
+    });
+  }
+  return oauth;
+}
+
+/** Tokens belong to the client and the scopes that they were asked with, and go when those change. */
+export async function resetAccount(
+  tx: Transaction,
+  keys: TenantKeys,
+  ref: AccountRef,
+  oauth: OAuthSpec | undefined,
+): Promise<void> {
+  await tx.connectionTokens.deleteMany({ where: ref });
+  if (oauth)
+    await tx.connectionTokens.createMany({
+      data: { ...ref, sealed: sealAccount(keys, ref.serverId, { wantedScopes: [] }) },
+    });
+}

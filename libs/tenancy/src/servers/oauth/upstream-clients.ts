@@ -1,0 +1,49 @@
+import type { Transaction } from '@sluice/database';
+import type { TenantKeys } from '@sluice/secrets';
+import type { OAuthClient } from '@sluice/upstream';
+
+export interface ClientRef {
+  readonly tenantId: string;
+  readonly serverId: string;
+  readonly source: 'server' | 'registered';
+}
+
+export interface StoredClient extends OAuthClient {
+  /** An administrator's client has none until its first use. */
+  readonly issuer?: string;
+  readonly redirectUri?: string;
+  readonly expiresMs?: number;
+}
+
+export async function readClient(
+  tx: Transaction,
+  { storage }: TenantKeys,
+  ref: ClientRef,
+): Promise<{ client: StoredClient; revision: number } | null> {
+  const row = await tx.upstreamClient.findFirst({ where: ref });
+  return (
+    row && {
+      client: JSON.parse(storage.open(row.sealed, purposeOf(ref)).toString()) as StoredClient,
+      revision: row.revision,
+    }
+  );
+}
+
+export async function saveClient(
+  tx: Transaction,
+  { storage }: TenantKeys,
+  ref: ClientRef,
+  client: StoredClient,
+  revision: number,
+): Promise<void> {
+  const data = { sealed: storage.seal(JSON.stringify(client), purposeOf(ref)), revision };
+  await tx.upstreamClient.upsert({
+    where: { tenantId_serverId_source: ref },
+    create: { ...ref, ...data },
+    update: data,
+  });
+}
+
+function purposeOf({ serverId, source }: ClientRef): string {
+  return `oauth-client ${serverId} ${source}`;
+}
