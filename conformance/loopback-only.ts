@@ -1,4 +1,5 @@
 // Preloaded into the suite, whose mocks would listen on every interface, and one of whose scenarios fetches a URL.
+import dns from 'node:dns';
 import { isIPv4, Server, Socket } from 'node:net';
 
 const LOOPBACK = '127.0.0.1';
@@ -17,11 +18,27 @@ function optionsOf([first, second]: unknown[]): { host?: string; path?: string; 
   };
 }
 
+/** Given a host, `listen` binds only after a look-up. The mocks give none, and read their port as soon as it returns. */
+function withInstantLookup<T>(bind: () => T): T {
+  const { lookup } = dns;
+  const instant = (_: string, ...rest: unknown[]) => {
+    const found = rest.length > 1 ? [[{ address: LOOPBACK, family: 4 }]] : [LOOPBACK, 4];
+    (rest.at(-1) as (error: null, ...found: unknown[]) => void)(null, ...found);
+  };
+  Object.assign(dns, { lookup: instant });
+  try {
+    return bind();
+  } finally {
+    Object.assign(dns, { lookup });
+  }
+}
+
 Server.prototype.listen = new Proxy(Server.prototype.listen, {
   apply(listen, server: Server, args: unknown[]) {
     const options = optionsOf(args);
     const callbacks = args.filter((arg) => typeof arg === 'function');
-    return Reflect.apply(listen, server, options.path ? args : [{ ...options, host: LOOPBACK }, ...callbacks]);
+    if (options.path) return Reflect.apply(listen, server, args);
+    return withInstantLookup(() => Reflect.apply(listen, server, [{ ...options, host: LOOPBACK }, ...callbacks]));
   },
 });
 

@@ -1,4 +1,5 @@
 import { Stack, startPostgres } from '@sluice/testing';
+import { startClientLeg } from './client-leg.ts';
 import { report } from './report.ts';
 import { startServerLeg } from './server-leg.ts';
 import { Suite } from './suite.ts';
@@ -6,10 +7,17 @@ import { Suite } from './suite.ts';
 /** The suite leaves these unscored. Sluice must pass them all the same. */
 const HEADER_SCENARIOS = ['http-header-validation', 'http-custom-header-server-validation'];
 
-const REVISIONS = [
+const AS_SERVER = [
   { revision: '2026-07-28', requiredCount: 37, headerScenarios: HEADER_SCENARIOS },
   { revision: '2025-11-25', requiredCount: 30, headerScenarios: [] },
 ];
+const AS_CLIENT = [
+  { revision: '2026-07-28', requiredCount: 32, headerScenarios: [] },
+  { revision: '2025-11-25', requiredCount: 18, headerScenarios: [] },
+];
+
+const [only] = process.argv.slice(2);
+if (only !== undefined && only !== 'server' && only !== 'client') throw new Error('Give server, client or nothing.');
 
 const suite = await Suite.prepare();
 const stopPostgres = await startPostgres();
@@ -19,10 +27,17 @@ const stop = () => stack.stop().finally(stopPostgres);
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void stop().finally(() => process.exit(130)));
 
 try {
-  const url = await startServerLeg(await stack.start());
-  for (const expected of REVISIONS) {
-    const run = await suite.run('server', expected.revision, ['--url', url]);
-    if (!report(run, expected)) process.exitCode = 1;
+  if (only !== 'client') {
+    const url = await startServerLeg(await stack.own(new Stack()).start());
+    for (const expected of AS_SERVER) {
+      if (!report(await suite.run('server', expected.revision, ['--url', url]), expected)) process.exitCode = 1;
+    }
+  }
+  if (only !== 'server') {
+    const { options, env } = await startClientLeg(stack.own(new Stack()));
+    for (const expected of AS_CLIENT) {
+      if (!report(await suite.run('client', expected.revision, options, env), expected)) process.exitCode = 1;
+    }
   }
   console.log(`Every check is in ${suite.folder}`);
 } finally {

@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 import { parse } from 'yaml';
 
 const PACKAGE = dirname(createRequire(import.meta.url).resolve('@modelcontextprotocol/conformance/package.json'));
-const PRELOAD = new URL('loopback-only.js', import.meta.url).href;
+export const LOOPBACK_ONLY = new URL('loopback-only.js', import.meta.url).href;
 const RUN_TIMEOUT_MS = 180_000;
 
 /** The role in which Sluice is tested. */
@@ -44,14 +44,15 @@ export class Suite {
     return new Suite(stdout.trim());
   }
 
-  async run(leg: Leg, revision: string, options: readonly string[]): Promise<Run> {
+  async run(leg: Leg, revision: string, options: readonly string[], env: NodeJS.ProcessEnv = {}): Promise<Run> {
     const folder = join(this.folder, `${leg}-${revision}`);
     await rm(folder, { recursive: true, force: true });
     await mkdir(folder, { recursive: true });
 
     const log = await open(join(folder, 'suite.log'), 'w');
     const command = [join(PACKAGE, 'dist/index.js'), leg, '--requirements', revision, '-o', folder, ...options];
-    const child = spawn(this.node, ['--import', PRELOAD, ...command], {
+    const child = spawn(this.node, ['--import', LOOPBACK_ONLY, ...command], {
+      env: { ...process.env, ...env },
       stdio: ['ignore', log.fd, log.fd],
       timeout: RUN_TIMEOUT_MS,
     });

@@ -12,4 +12,11 @@ await build({
   input: { main: 'conformance/main.ts', 'loopback-only': 'conformance/loopback-only.ts' },
   output: { ...product.output, dir },
 });
+// The suite starts the driver once for each scenario, so it must not load the packages of helpers that it doesn't use.
+await build({
+  ...product,
+  input: { driver: 'conformance/driver/main.ts' },
+  treeshake: { moduleSideEffects: false },
+  output: { ...product.output, dir },
+});
 await import(pathToFileURL(join(dir, 'main.js')).href);

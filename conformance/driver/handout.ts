@@ -1,0 +1,35 @@
+import type { JsonObject } from '@sluice/protocol';
+
+export interface ToolCall {
+  readonly name: string;
+  readonly arguments: JsonObject;
+}
+
+/** What a server's owner might tell a user beside its URL. */
+interface Context {
+  readonly name?: string;
+  readonly client_id?: string;
+  readonly private_key_pem?: string;
+  readonly signing_algorithm?: string;
+  readonly client_secret?: string;
+  readonly toolCalls?: readonly ToolCall[];
+}
+
+export function readHandout() {
+  const { CONFORMANCE_SLUICE_URL, CONFORMANCE_OPERATOR_TOKEN, MCP_CONFORMANCE_CONTEXT = '{}' } = process.env;
+  const context = JSON.parse(MCP_CONFORMANCE_CONTEXT) as Context;
+  return {
+    serverUrl: process.argv.at(-1)!,
+    sluiceUrl: CONFORMANCE_SLUICE_URL!,
+    operatorToken: CONFORMANCE_OPERATOR_TOKEN!,
+    oauth: {
+      // Only its name says what kind of client the credentials are for.
+      grant: context.name?.includes('client-credentials') ? 'client_credentials' : 'authorization_code',
+      clientId: context.client_id,
+      clientSecret: context.client_secret,
+      privateKey: context.private_key_pem,
+      signingAlgorithm: context.signing_algorithm,
+    },
+    toolCalls: context.toolCalls,
+  };
+}
