@@ -46,7 +46,10 @@ describe.concurrent('an OAuth connection', () => {
       const [ann, bob] = [await person(), await person()];
       expect((await ann.rest.get('me/servers')).items).toMatchObject([{ name: 'notes', oauth: true }]);
       await ann.signIn('ann');
-      expect(await read(await tenant.agent())).toBe('connection.required');
+      expect([await read(bob.agent), await read(await tenant.agent())]).toEqual([
+        'connection.required',
+        'connection.required',
+      ]);
       await bob.signIn('bob');
 
       const theirOwn = Array.from({ length: 40 }, (_, index) => (index % 2 ? 'notes of bob' : 'notes of ann'));

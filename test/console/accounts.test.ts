@@ -1,4 +1,4 @@
-import { Agent, textOf, textReply, tool, until } from '@sluice/testing';
+import { Agent, ProtectedServer, textOf, textReply, tool, until } from '@sluice/testing';
 import { expect, it } from 'vitest';
 import { expectSound, expectText, useConsole } from './browser.ts';
 
@@ -21,9 +21,9 @@ async function chatOfAda(tenant): Promise<Agent> {
   return new Agent(tenant.mcpUrl, (await key.json()).secret);
 }
 
-it("follows a chat's link through signing in, connects an account, and the call then works", async () => {
-  const [tenant, upstream] = await Promise.all([stack.tenant(), stack.upstream({ tools: [tool('search')] })]);
-  upstream.scripts['tools/call'] = ({ headers }) => textReply(headers.authorization);
+it("follows a chat's link through signing in, connects an account by OAuth, and the call then works", async () => {
+  const [tenant, upstream] = await Promise.all([stack.tenant(), ProtectedServer.start()]);
+  stack.own(upstream);
   await tenant.addServer('notes', { url: upstream.url });
   const chat = await chatOfAda(tenant);
   const [link] = /http\S+/.exec(textOf(await chat.call('sluice_connect_account', { server: 'notes' })))!;
@@ -34,11 +34,12 @@ it("follows a chat's link through signing in, connects an account, and the call 
   await page.keyboard.press('Enter');
   await page.getByLabel('Label').fill('Work notes');
   await expectSound(page, 'connect-link');
-  await page.getByLabel('Header 1 value').fill('Bearer ada');
-  await page.getByRole('button', { name: 'Save connection' }).click();
+  await page.getByRole('button', { name: 'Continue to sign in' }).click();
+  await page.getByLabel('Account', { exact: true }).fill('ada');
+  await page.getByRole('button', { name: 'Continue', exact: true }).click();
   await expectText(page, 'go back to the chat');
   await expectSound(page, 'connected');
-  expect(textOf(await chat.call('notes__search'))).toBe('Bearer ada');
+  await expect.poll(async () => textOf(await chat.call('notes__read_notes'))).toBe('notes of ada');
 
   await page.getByRole('link', { name: '← My accounts' }).click();
   await expectText(page, 'notes · work-notes');

@@ -57,7 +57,12 @@ export class CallerView {
         ({ sharedName }) => sharedName === undefined || mayUseConnection(access, sharedName, server),
       );
       this.connections.set(server, held);
-      if (held.length === 0 && reachesServer(access, server) && (endpoint?.reaches(server) ?? true))
+      // An account that was never signed in to lists nothing.
+      if (
+        held.every(({ listed }) => listed.size === 0) &&
+        reachesServer(access, server) &&
+        (endpoint?.reaches(server) ?? true)
+      )
         this.unconnected.add(server);
     }
     const named = toolsAt(catalog, endpoint);
