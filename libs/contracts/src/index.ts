@@ -20,3 +20,4 @@ export * from './identity.ts';
 export * from './trusted-issuer.ts';
 export * from './connections.ts';
 export * from './forwarded-identity.ts';
+export * from './findings.ts';

@@ -94,6 +94,10 @@ export const LIMITS = {
   stderrLength: 16_000,
   stderrServers: 500,
   advisedToolTokens: 1_000,
+  findingsPerDefinition: 20,
+  excerptLength: 240,
+  scanModelMs: 120_000,
+  scanModelAnswerBytes: 1 * MB,
   identityTokenMs: 300_000,
   identityTokensCached: 10_000,
 

@@ -1,0 +1,18 @@
+import type { DefinitionKind, Severity } from '@sluice/contracts';
+import type { Passage } from './text/passages.ts';
+
+export interface ScanContext {
+  readonly kind?: DefinitionKind;
+  /** Each other server's name, and the names of its tools. */
+  readonly otherServers?: ReadonlyMap<string, ReadonlySet<string>>;
+}
+
+export interface Subject extends ScanContext {
+  readonly name: string;
+}
+
+export interface Rule {
+  readonly id: string;
+  readonly summary: string;
+  readonly judge: (passage: Passage, subject: Subject) => Severity | undefined;
+}
