@@ -36,7 +36,13 @@ export interface ParsedCall {
   readonly arguments: JsonObject;
 }
 
+export interface ValidatedCall extends Omit<ChosenCall, 'stage'> {
+  readonly stage: 'validated';
+}
+
 /** The only thing that can be dispatched. */
 export interface PermittedCall extends Omit<ChosenCall, 'stage'> {
   readonly stage: 'permitted';
+  /** Some grant that allows this tool, account and arguments asks for approval. */
+  readonly needsApproval: boolean;
 }

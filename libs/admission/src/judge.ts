@@ -1,7 +1,8 @@
-import type { CallerView } from '@sluice/policy';
+import type { CallerView, RulePrincipal } from '@sluice/policy';
 import type { PermittedCall, ToolRequest } from './calls.ts';
 import { checkEffect } from './gates/check-effect.ts';
 import { chooseAccount } from './gates/choose-account.ts';
+import { enforceArgumentRules } from './gates/enforce-argument-rules.ts';
 import { freezeArguments } from './gates/freeze-arguments.ts';
 import { parseArguments } from './gates/parse-arguments.ts';
 import { resolveTool } from './gates/resolve-tool.ts';
@@ -9,11 +10,12 @@ import { validateArguments } from './gates/validate-arguments.ts';
 import type { Verdict } from './verdict.ts';
 
 /** Every call to a connected tool passes these gates, in this order. */
-export function judge(request: ToolRequest, view: CallerView): Verdict<PermittedCall> {
+export function judge(request: ToolRequest, view: CallerView, principal: RulePrincipal): Verdict<PermittedCall> {
   return resolveTool(request, view)
     .andThen(parseArguments)
     .andThen((call) => chooseAccount(call, view))
     .andThen((call) => checkEffect(request, call))
     .andThen(freezeArguments)
-    .andThen(validateArguments);
+    .andThen(validateArguments)
+    .andThen((call) => enforceArgumentRules(call, view, principal));
 }

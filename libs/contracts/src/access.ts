@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Name, ScopeName, text, Timestamp } from './fields.ts';
+import { LIMITS } from './limits.ts';
 
 export const PERMISSIONS = [
   'config:read',
@@ -38,6 +39,11 @@ export const Grant = z.strictObject({
   except: Patterns.optional(),
   effects: Effects.optional(),
   connections: z.array(Name).max(500).optional().describe('The shared connections that it may use. Without it, all.'),
+  when: text(LIMITS.ruleLength)
+    .min(1)
+    .optional()
+    .describe('A CEL expression over `args` and `principal`. The grant allows only the calls for which it is true.'),
+  approval: z.boolean().optional().describe('A person must approve each call that this grant allows.'),
 });
 export type Grant = z.infer<typeof Grant>;
 

@@ -1,5 +1,6 @@
 import {
   type CatalogTool,
+  type Choice,
   exposedNames,
   hashedName,
   plainName,
@@ -8,6 +9,7 @@ import {
   type ServerOffers,
   type ToolFacts,
 } from '@sluice/catalog';
+import type { Grant } from '@sluice/contracts';
 import { compareText } from '@sluice/protocol';
 import { type Access, mayUse, mayUseConnection, reachesServer } from './access.ts';
 import { type Account, accountsFor, connectionsOf, type HeldConnection } from './account-view.ts';
@@ -43,6 +45,7 @@ export class CallerView {
   readonly unconnected = new Set<string>();
   private readonly connections = new Map<string, readonly HeldConnection[]>();
   private readonly accounts = new Map<CatalogTool, readonly Account[]>();
+  private readonly grants = new WeakMap<CatalogTool, readonly Grant[]>();
   private readonly byName: ReadonlyMap<string, CatalogTool>;
   #offers: OfferView | undefined;
   private removedByName: ReadonlyMap<string, RemovedTool> | undefined;
@@ -113,6 +116,15 @@ export class CallerView {
   /** Likewise. It is empty for a tool that the caller can see, but has no account for. */
   accountsOf(tool: CatalogTool): readonly Account[] | undefined {
     return this.accounts.get(tool);
+  }
+
+  /** The grants that allow a tool through this account. No grant's `connections` limits a personal one. */
+  grantsFor(tool: CatalogTool, account: Choice | undefined): readonly Grant[] {
+    let grants = this.grants.get(tool);
+    if (!grants) this.grants.set(tool, (grants = this.access.roles.flatMap((role) => role.grantsOf(tool))));
+    const shared =
+      account && this.connectionsTo(tool.server)?.find(({ choice }) => choice.id === account.id)?.sharedName;
+    return shared === undefined ? grants : grants.filter(({ connections }) => connections?.includes(shared) ?? true);
   }
 
   /** A tool that has gone, if this caller could use it were it still there. */

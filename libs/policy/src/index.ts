@@ -5,4 +5,6 @@ export * from './explain.ts';
 export * from './patterns.ts';
 export * from './role-warnings.ts';
 export * from './rules.ts';
+export type { RulePrincipal } from './when/argument-rule.ts';
+export * from './when/judge-grant.ts';
 export { type OfferView, PROMPT_CHOICE } from './offer-view.ts';

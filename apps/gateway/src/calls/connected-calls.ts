@@ -19,7 +19,7 @@ export class ConnectedCalls {
 
   call(request: ToolRequest, admission: Admission, exchange: Exchange): Promise<Reply> {
     const { view, snapshot } = exchange.caller;
-    const { value: call, refusal } = judge(request, view);
+    const { value: call, refusal } = judge(request, view, exchange.caller.credential.principal);
     const { draft } = admission;
     admission.arguments = call?.arguments ?? request.arguments ?? {};
     draft.argumentsDigest = snapshot.keys.digests.digest(canonicalJson(admission.arguments));

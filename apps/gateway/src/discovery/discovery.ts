@@ -32,7 +32,10 @@ export class Discovery {
     // A name that isn't there gets what calling it would get.
     const missing = asked
       .filter((name) => !find(name))
-      .map((name) => ({ name: name.slice(0, 128), ...judge({ name, arguments: {}, readOnly: false }, view).refusal! }));
+      .map((name) => ({
+        name: name.slice(0, 128),
+        ...judge({ name, arguments: {}, readOnly: false }, view, caller.credential.principal).refusal!,
+      }));
 
     return unlessStale(caller, {
       text: [...tools.map(({ shown }) => stringifyJson(shown)), ...missing.map(({ text }) => text)].join('\n'),

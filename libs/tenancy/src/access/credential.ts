@@ -1,6 +1,6 @@
 import type { AuditActor, Limits } from '@sluice/contracts';
 import type { KeyRow, PrincipalRow } from '@sluice/database';
-import { type Access, limitsOf, type RoleRule, type ScopeRule } from '@sluice/policy';
+import { type Access, limitsOf, type RoleRule, type RulePrincipal, type ScopeRule } from '@sluice/policy';
 
 export interface AccessRules {
   readonly roles: ReadonlyMap<string, RoleRule>;
@@ -19,6 +19,7 @@ export type HeldKey = KeyRow & { readonly principal: PrincipalRow };
 /** A key or a token, with all that follows from it. */
 export interface Credential {
   readonly principalId: string;
+  readonly principal: RulePrincipal;
   readonly actor: AuditActor;
   readonly access: Access;
   readonly limits: Required<Limits>;
@@ -64,6 +65,7 @@ export function credentialFor(
   const kind = principal.kind === 'user' ? 'user' : 'agent';
   return {
     principalId: principal.id,
+    principal: { name: principal.name, kind, roles: principal.roles, email: principal.email ?? undefined },
     actor: { id: principal.id, name: principal.name, kind, credential: keyId, client: null, onBehalfOf: null },
     access,
     limits: limitsOf(access),

@@ -1,0 +1,32 @@
+import { LIMITS } from '@sluice/contracts';
+import { type CallerView, judgeGrant, type RulePrincipal } from '@sluice/policy';
+import type { PermittedCall, ValidatedCall } from '../calls.ts';
+import { pass, refuse, type Verdict } from '../verdict.ts';
+
+// Runs after frozen values are merged, so that rules judge what the server will receive.
+export function enforceArgumentRules(
+  { tool, connection, arguments: args }: ValidatedCall,
+  view: CallerView,
+  principal: RulePrincipal,
+): Verdict<PermittedCall> {
+  const answers = view
+    .grantsFor(tool, connection)
+    .map((grant) => ({ grant, answer: judgeGrant(grant, args, principal) }));
+  const allowing = answers.filter(({ answer }) => answer === true);
+  if (allowing.length > 0) {
+    const needsApproval = allowing.some(({ grant }) => grant.approval === true);
+    return pass({ stage: 'permitted', tool, connection, arguments: args, needsApproval });
+  }
+  const rules = answers
+    .slice(0, LIMITS.suggestions)
+    .map(({ grant, answer }) => `- ${grant.when}${answer === false ? '' : ` (could not be judged: ${answer})`}`);
+  return refuse({
+    code: 'policy.denied',
+    text: [
+      `${tool.name} was not called. You may call it only when ${rules.length > 1 ? 'one of these rules' : 'this rule'} holds:`,
+      ...rules,
+      "If the task needs other arguments, tell the user. Don't look for a way around the rule.",
+    ].join('\n'),
+    about: tool,
+  });
+}
