@@ -4,6 +4,7 @@ import { AccessModule } from './access/access.module.ts';
 import { AuditModule } from './audit/audit.module.ts';
 import { AuthModule } from './auth/auth.module.ts';
 import { ConnectionsModule } from './connections/connections.module.ts';
+import { DefinitionsModule } from './definitions/definitions.module.ts';
 import { ProblemFilter } from './http/problem.filter.ts';
 import { StoredInterceptor } from './http/stored.interceptor.ts';
 import { validationPipe } from './http/validation.pipe.ts';
@@ -26,6 +27,7 @@ import { TrustedIssuerModule } from './trusted-issuer/trusted-issuer.module.ts';
     ServersModule,
     ConnectionsModule,
     ToolsModule,
+    DefinitionsModule,
     AccessModule,
     PlaygroundModule,
     AuditModule,

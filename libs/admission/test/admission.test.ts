@@ -8,7 +8,11 @@ const definitions = ['get_issue', 'get_issues', 'list_users'].map(
 );
 const tools = toolsOfServer({ server: 'up', audited: false, definitions, overrides: new Map() }, 50);
 const access = { roles: [compileRole('all', { grants: [{ tools: ['*'] }] })], scopes: undefined };
-const view = new CallerView({ tools, removed: [], accounts: new Map(), maxNameLength: 50 }, access, undefined);
+const view = new CallerView(
+  { tools, removed: [], accounts: new Map(), suspended: new Map(), maxNameLength: 50 },
+  access,
+  undefined,
+);
 
 describe('arguments', () => {
   const judged = (args) => judge({ name: 'up__get_issue', arguments: args }, view);

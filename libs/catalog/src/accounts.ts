@@ -7,6 +7,8 @@ export interface Connection {
   readonly label: string;
   /** The hashes of the definitions that the server lists for it. */
   readonly listed: ReadonlySet<string>;
+  /** Those of them that have changed since they were approved, in a way that waits for review. */
+  readonly suspended: ReadonlySet<string>;
 }
 
 /** What there is to know of a server that is used through accounts, and no longer with its own credentials. */

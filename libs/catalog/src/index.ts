@@ -13,3 +13,4 @@ export * from './offers/offer.ts';
 export * from './offers/uris.ts';
 export type * from './accounts.ts';
 export { describeChoice } from './display/show-choices.ts';
+export * from './review.ts';

@@ -2,6 +2,7 @@
 export type RefusalCode =
   | 'tool.unknown'
   | 'tool.removed'
+  | 'tool.held'
   | 'resource.unknown'
   | 'prompt.unknown'
   | 'task.unknown'
@@ -33,6 +34,7 @@ export const PROBLEM_STATUS = {
   'tenant.exists': 409,
   'template.in_use': 409,
   'name.taken': 409,
+  'definition.superseded': 409,
   'passwords.disabled': 409,
   'precondition.failed': 412,
   'request.too_large': 413,

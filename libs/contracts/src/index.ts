@@ -21,3 +21,4 @@ export * from './trusted-issuer.ts';
 export * from './connections.ts';
 export * from './forwarded-identity.ts';
 export * from './findings.ts';
+export * from './definitions.ts';

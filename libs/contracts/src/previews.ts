@@ -24,6 +24,7 @@ const Reason = z.object({
     'endpoint.excludes',
     'tool.disabled',
     'tool.unknown',
+    'tool.held',
     'principal.disabled',
   ]),
   message: z.string(),

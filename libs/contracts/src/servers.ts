@@ -78,12 +78,14 @@ export const Server = z
     command: z.string().optional(),
     args: z.array(z.string()).optional(),
     secretNames: z.array(z.string()).describe('The names of the stored headers, values or variables.'),
+    isolated: z.boolean().describe('Whether it is a command that runs confined, or else not at all.'),
     ...serverOptions,
     status: ServerStatus,
     error: z.string().optional(),
     warnings: z.array(z.string()),
     toolCount: z.int(),
     connectionCount: z.int(),
+    heldCount: z.int().describe('How many of its definitions wait for review.'),
     transport: Transport.nullable(),
     protocolVersion: z.string().nullable(),
     indexedAt: Timestamp.nullable(),
@@ -97,12 +99,23 @@ const TemplateInput = z.strictObject({
   choices: z.array(text(1000)).min(1).max(200).optional(),
 });
 
+const TemplateFolder = z.strictObject({
+  path: text(4096).min(1).describe('A full path, or an input that has choices.'),
+  writable: z.boolean().default(false),
+});
+
 export const TemplateSpec = z.strictObject({
   description: text(2000).default(''),
   command: Program,
   args: Args.default([]),
   env: Variables.optional(),
   inputs: z.record(VariableName, TemplateInput).default({}),
+  folders: z
+    .array(TemplateFolder)
+    .max(LIMITS.templateFolders)
+    .optional()
+    .describe("Isolates the command: it sees these, and the system's programs."),
+  network: z.boolean().optional().describe('Isolates the command, and if false leaves it no network.'),
 });
 export type TemplateSpec = z.infer<typeof TemplateSpec>;
 
@@ -134,7 +147,7 @@ export const Tool = z
     server: Name,
     tool: z.string().describe("As the server calls it, or a variant's own name."),
     variantOf: z.string().optional(),
-    status: z.enum(['approved', 'disabled']),
+    status: z.enum(['approved', 'disabled', 'held', 'rejected']),
     effect: Effect,
     suggestedEffect: Effect.optional().describe('What the name suggests, for a tool without hints.'),
     tokens: z.int(),
@@ -144,33 +157,3 @@ export const Tool = z
   })
   .meta({ id: 'Tool' });
 export type Tool = z.infer<typeof Tool>;
-
-const DefinitionStatus = z.enum(['approved', 'held', 'rejected', 'superseded']);
-
-export const DefinitionKind = z.enum(['tool', 'prompt', 'resource', 'template', 'instructions']);
-export type DefinitionKind = z.infer<typeof DefinitionKind>;
-
-export const DefinitionQuery = ToolQuery.extend({
-  kind: DefinitionKind.optional(),
-  tool: ToolName.optional(),
-  status: DefinitionStatus.optional(),
-});
-export type DefinitionQuery = z.infer<typeof DefinitionQuery>;
-
-export const Definition = z
-  .object({
-    id: z.uuid(),
-    server: Name,
-    kind: DefinitionKind,
-    tool: z.string().describe("For another kind: a prompt's name, or a URI."),
-    hash: z.string(),
-    status: DefinitionStatus,
-    createdAt: Timestamp,
-  })
-  .meta({ id: 'Definition' });
-export type Definition = z.infer<typeof Definition>;
-
-export const DefinitionDetail = z
-  .object({ ...Definition.shape, body: z.record(z.string(), z.unknown()).describe('As the server listed it.') })
-  .meta({ id: 'DefinitionDetail' });
-export type DefinitionDetail = z.infer<typeof DefinitionDetail>;

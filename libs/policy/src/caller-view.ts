@@ -23,6 +23,8 @@ export interface Catalog {
   readonly offers: readonly ServerOffers[];
   /** By server, for those that are used through accounts. */
   readonly accounts: ReadonlyMap<string, ServerAccounts>;
+  /** By server: the hashes of approved definitions that have changed since, in a way that waits for review. */
+  readonly suspended: ReadonlyMap<string, ReadonlySet<string>>;
   readonly maxNameLength: number;
 }
 
@@ -41,6 +43,8 @@ export class CallerView {
   readonly toolCounts = new Map<string, number>();
   /** For a token that can step up: the tools that only its scopes keep from it, by name, each with a scope that has it. */
   readonly beyondScope = new Map<string, { tool: CatalogTool; scope: string }>();
+  /** The tools that it could use until they changed, and that now wait for review, by name. */
+  readonly held = new Map<string, CatalogTool>();
   /** The servers that its roles reach, and on which it has no account that it may use. */
   readonly unconnected = new Set<string>();
   private readonly connections = new Map<string, readonly HeldConnection[]>();
@@ -69,7 +73,11 @@ export class CallerView {
         this.unconnected.add(server);
     }
     const named = toolsAt(catalog, endpoint);
-    const all = catalog.accounts.size === 0 ? named : named.flatMap((tool) => this.asAccountsHave(tool) ?? []);
+    const all: CatalogTool[] = [];
+    for (const tool of catalog.accounts.size === 0 ? named : named.flatMap((each) => this.asAccountsHave(each) ?? [])) {
+      if (!this.waitsForReview(tool)) all.push(tool);
+      else if (isUsableAt(access, endpoint, tool)) this.held.set(tool.name, tool);
+    }
     this.tools = all.filter((tool) => isUsableAt(access, endpoint, tool));
     this.byName = new Map(this.tools.map((tool) => [tool.name, tool]));
     for (const { server } of this.tools) this.toolCounts.set(server, (this.toolCounts.get(server) ?? 0) + 1);
@@ -139,6 +147,18 @@ export class CallerView {
         .flatMap((tool) => namesOf(tool).map((known) => [known, tool] as const)),
     );
     return this.removedByName.get(name);
+  }
+
+  /** For what a server lists under its own credentials. */
+  isSuspended(server: string, hash: string): boolean {
+    return this.catalog.suspended.get(server)?.has(hash) ?? false;
+  }
+
+  private waitsForReview(tool: CatalogTool): boolean {
+    const accounts = this.accounts.get(tool);
+    return accounts?.length
+      ? accounts.every(({ suspended }) => suspended)
+      : this.isSuspended(tool.server, tool.definition.hash);
   }
 
   /** Only in a version that one of the caller's accounts has, or that belongs to no account. Several merge into one tool. */

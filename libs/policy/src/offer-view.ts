@@ -87,10 +87,10 @@ export class OfferView {
 
   /** The caller's accounts that list it. A server without accounts has one way, which is no choice. */
   choicesOf({ server, hash }: Offer): (Choice | undefined)[] {
-    return (
-      this.view.connectionsTo(server)?.flatMap(({ choice, listed }) => (listed.has(hash) ? [choice] : [])) ?? [
-        undefined,
-      ]
+    const connections = this.view.connectionsTo(server);
+    if (!connections) return this.view.isSuspended(server, hash) ? [] : [undefined];
+    return connections.flatMap(({ choice, listed, suspended }) =>
+      listed.has(hash) && !suspended.has(hash) ? [choice] : [],
     );
   }
 

@@ -35,7 +35,7 @@ it("gives the gateway's verdict, with reasons that bear it out and name a real r
     fc.property(situation, ({ endpoint, tool, ...access }) => {
       const { allowed, reasons } = explain(access, endpoint, tool);
       const view = new CallerView(
-        { tools: [tool], removed: [], accounts: new Map(), maxNameLength: 50 },
+        { tools: [tool], removed: [], accounts: new Map(), suspended: new Map(), maxNameLength: 50 },
         access,
         endpoint,
       );

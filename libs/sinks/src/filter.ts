@@ -1,7 +1,13 @@
 import type { AuditRecord, SinkFilter } from '@sluice/contracts';
 
 /** The kinds that someone should look at, or that say that they no longer need to. */
-const ALERTS: ReadonlySet<string> = new Set(['server.down', 'server.up', 'sink.behind', 'sink.recovered']);
+const ALERTS: ReadonlySet<string> = new Set([
+  'server.down',
+  'server.up',
+  'server.held',
+  'sink.behind',
+  'sink.recovered',
+]);
 
 /** Whatever a sink picks, it must hear that records were pruned before it had them. */
 const GAP = 'audit.gap';

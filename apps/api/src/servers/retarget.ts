@@ -19,6 +19,7 @@ export async function withdrawCatalog(scope: ChangeScope, server: ServerRow): Pr
     where: { ...where, status: { not: 'superseded' } },
     data: { status: 'superseded', supersededAt: new Date() },
   });
+  await scope.tx.definition.updateMany({ where, data: { verdict: null } });
   await scope.tx.listing.updateMany({
     where,
     data: {
@@ -28,6 +29,7 @@ export async function withdrawCatalog(scope: ChangeScope, server: ServerRow): Pr
       wantsOauth: false,
       digest: null,
       listed: [],
+      suspended: [],
       toolCount: 0,
       warnings: [],
       indexedAt: null,

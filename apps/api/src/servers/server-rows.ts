@@ -3,10 +3,17 @@ import type { Transaction } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
 import { type ListedServerRow, openServerSecrets } from '@sluice/tenancy';
 
-export type ListedRow = ListedServerRow & { connections: Pick<ListedServerRow, 'listing'>[] };
+export type ListedRow = ListedServerRow & {
+  connections: Pick<ListedServerRow, 'listing'>[];
+  _count: { definitions: number };
+};
 
 const LISTING = { listing: { omit: { listed: true } } } as const;
-export const WITH_LISTINGS = { ...LISTING, connections: { select: LISTING } } as const;
+export const WITH_LISTINGS = {
+  ...LISTING,
+  connections: { select: LISTING },
+  _count: { select: { definitions: { where: { status: 'held' } } } },
+} as const;
 
 export function findServer(tx: Transaction, tenantId: string, name: string): Promise<ListedRow | null> {
   return tx.server.findFirst({ where: { tenantId, name }, include: WITH_LISTINGS });
@@ -25,15 +32,18 @@ export function presentServer(keys: TenantKeys, row: ListedRow): Server {
     ready.toSorted((a, b) => b.toolCount - a.toolCount)[0] ??
     row.connections.find((each) => each.listing!.status === 'indexing')?.listing ??
     row.listing!;
+  const { given, target } = openServerSecrets(keys, row);
   return {
     name: row.name,
     ...(row.address as ServerAddress),
-    secretNames: Object.keys(openServerSecrets(keys, row).given),
+    secretNames: Object.keys(given),
+    isolated: target.kind === 'command' && target.isolation !== undefined,
     ...ServerOptions.parse(row.options),
     status: ServerStatus.parse(listing.status),
     error: listing.error ?? undefined,
     warnings: listing.warnings,
     toolCount: listing.toolCount,
+    heldCount: row._count.definitions,
     connectionCount: row.connections.length,
     transport: Transport.nullable().parse(listing.transport),
     protocolVersion: listing.protocolVersion,

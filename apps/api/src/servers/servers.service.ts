@@ -25,6 +25,7 @@ import { byName, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
 import { Stored } from '../http/stored.ts';
+import { checkTrust } from './check-trust.ts';
 import { restartListing, withdrawCatalog } from './retarget.ts';
 import { addressOf, isSameParty, publicPartOf } from './server-address.ts';
 import { findServer, type ListedRow, presentServer, requireServer, WITH_LISTINGS } from './server-rows.ts';
@@ -102,9 +103,7 @@ export class ServersService {
       current && isSameParty(current.address as ServerAddress, address)
         ? { ...openServerSecrets(keys, current), options: ServerOptions.parse(current.options) }
         : undefined;
-    if (options.audited && !kept?.options.audited && !caller.permissions.includes('catalog:review')) {
-      throw Problem.at('audited', 'permission.denied', 'Vouching for a server needs the permission catalog:review.');
-    }
+    checkTrust(caller, options, kept?.options);
 
     const given = spec.headers ?? spec.values ?? spec.env ?? kept?.given ?? {};
     const target = await this.targets.resolve(tx, address, given);

@@ -1,6 +1,4 @@
 import { Module } from '@nestjs/common';
-import { DefinitionsController } from './definitions.controller.ts';
-import { DefinitionsService } from './definitions.service.ts';
 import { EffectsController } from './effects.controller.ts';
 import { EffectsService } from './effects.service.ts';
 import { OverridesController } from './overrides.controller.ts';
@@ -11,7 +9,7 @@ import { VariantsController } from './variants.controller.ts';
 import { VariantsService } from './variants.service.ts';
 
 @Module({
-  controllers: [ToolsController, OverridesController, VariantsController, EffectsController, DefinitionsController],
-  providers: [ToolsService, OverridesService, VariantsService, EffectsService, DefinitionsService],
+  controllers: [ToolsController, OverridesController, VariantsController, EffectsController],
+  providers: [ToolsService, OverridesService, VariantsService, EffectsService],
 })
 export class ToolsModule {}

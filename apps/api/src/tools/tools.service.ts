@@ -2,12 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { adviceOn, type CatalogTool, type ToolRef } from '@sluice/catalog';
 import { OverrideSpec, type Page, Problem, type Tool, type ToolDetail, type ToolQuery } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { asString } from '@sluice/protocol';
+import { asString, compareText } from '@sluice/protocol';
 import { paced } from '@sluice/runtime';
 import { type Snapshot, Snapshots } from '@sluice/tenancy';
 import type { Actor } from '../auth/actor.ts';
 import { keyAfter, toPage } from '../http/paging.ts';
 import { etagOf } from '../http/stored.ts';
+import { loadWaitingTools, type WaitingTools } from './waiting-tools.ts';
 
 // A space sorts before every character of a server's name, so keys rise in the catalog's own order.
 function keyOf({ server, name }: Pick<Tool, 'server' | 'name'>): string {
@@ -25,12 +26,12 @@ function firstAfter(tools: readonly CatalogTool[], key: string): number {
   return low;
 }
 
-function present(tool: CatalogTool): Tool {
+function present(tool: CatalogTool, waiting: WaitingTools): Tool {
   return {
     name: tool.name,
     server: tool.server,
     tool: tool.tool,
-    status: tool.disabled ? 'disabled' : 'approved',
+    status: waiting.statusOf(tool),
     variantOf: tool.variantOf,
     effect: tool.effect,
     suggestedEffect: tool.suggestedEffect,
@@ -53,23 +54,33 @@ export class ToolsService {
     const snapshot = await this.snapshotOf(caller);
     const tools =
       query.server === undefined ? snapshot.catalog.tools : (snapshot.servers.get(query.server)?.tools ?? []);
-    const start = firstAfter(tools, keyAfter(query));
+    const waiting = await this.waitingIn(snapshot, query.server);
+    const next = [tools, waiting.hidden]
+      .flatMap((sorted) => {
+        const start = firstAfter(sorted, keyAfter(query));
+        return sorted.slice(start, start + query.limit + 1);
+      })
+      .toSorted((a, b) => compareText(keyOf(a), keyOf(b)));
     const items: Tool[] = [];
-    for await (const tool of paced(tools.slice(start, start + query.limit + 1))) {
-      items.push(present(tool));
-    }
+    for await (const tool of paced(next.slice(0, query.limit + 1))) items.push(present(tool, waiting));
     return toPage(items, query, keyOf, (item) => item);
   }
 
   async get(caller: Actor, ref: ToolRef): Promise<ToolDetail> {
-    const server = (await this.snapshotOf(caller)).servers.get(ref.server);
-    const tool = server?.tools.find((candidate) => candidate.tool === ref.tool);
+    const snapshot = await this.snapshotOf(caller);
+    const server = snapshot.servers.get(ref.server);
+    const waiting = await this.waitingIn(snapshot, ref.server);
+    const tool = [...(server?.tools ?? []), ...waiting.hidden].find((candidate) => candidate.tool === ref.tool);
     if (!server || !tool) throw Problem.notFound('tool', `${ref.server}/${ref.tool}`);
 
     const where = { tenantId: server.tenantId, serverId: server.id, tool: tool.definition.tool };
     const row = await this.database.readTenant(server.tenantId, (tx) => tx.toolOverride.findFirst({ where }));
     const override = row && { spec: OverrideSpec.parse(row.spec), etag: etagOf(row.revision) };
-    return { ...present(tool), shown: tool.shown, frozen: tool.frozen, advice: adviceOn(tool), override };
+    return { ...present(tool, waiting), shown: tool.shown, frozen: tool.frozen, advice: adviceOn(tool), override };
+  }
+
+  private waitingIn(snapshot: Snapshot, server: string | undefined): Promise<WaitingTools> {
+    return this.database.readTenant(snapshot.id, (tx) => loadWaitingTools(tx, snapshot, server));
   }
 
   private async snapshotOf({ tenant }: Actor): Promise<Snapshot> {

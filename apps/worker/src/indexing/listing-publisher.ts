@@ -7,6 +7,8 @@ import { Settings } from '@sluice/runtime';
 import { type RegisteredServer, TenantWriter, touchCatalog } from '@sluice/tenancy';
 import { readChallenge, type UpstreamFailure } from '@sluice/upstream';
 import type { ListedServer } from './load-server.ts';
+import { awaitsFirstListing } from './review-listing.ts';
+import { scanListing } from './scan-listing.ts';
 import { nextAttempt, nextListing } from './schedule.ts';
 import { storeDefinitions } from './store-definitions.ts';
 
@@ -47,19 +49,19 @@ export class ListingPublisher {
     }
 
     const warnings = changed ? await warningsOf(found) : listing.warnings;
+    const byKind = new Map([['tool', found.tools] as const, ...found.offers.byKind]);
+    const entries = await scanListing(this.database, server, byKind);
     await this.writer.change(server.tenantId, SYSTEM, async (scope) => {
+      const isFirstListing = await awaitsFirstListing(scope.tx, server);
       if (!(await settle(scope.tx, run, { ...state, warnings }))) return;
       const { noun, ...about } = subjectOf(server);
       const row = await touchCatalog(scope, server.serverId);
       if (listing.failures > 0) scope.record(`${noun}.up`, about);
       if (!changed && listing.failures > 0) return;
 
-      const change = await storeDefinitions(
-        scope,
-        row,
-        server,
-        new Map([['tool', found.tools], ...found.offers.byKind]),
-      );
+      const arriving = { entries, kinds: new Set(byKind.keys()), isFirstListing };
+      const { held, flagged, ...change } = await storeDefinitions(scope, row, server, arriving);
+      if (held > 0) scope.record('server.held', { ...about, detail: { held, flagged } });
       scope.record(`${noun}.indexed`, {
         ...about,
         detail: { ...change, tools: state.toolCount, transport, protocolVersion },

@@ -1,56 +1,83 @@
 import { randomUUID } from 'node:crypto';
-import type { ListedTool } from '@sluice/catalog';
-import type { DefinitionKind } from '@sluice/contracts';
-import type { ServerRow } from '@sluice/database';
+import { ServerOptions } from '@sluice/contracts';
+import type { ServerRow, Transaction } from '@sluice/database';
+import { isFlagged } from '@sluice/scan';
 import { type ChangeScope, type RegisteredServer, rememberRemoved, supersedeUnlisted } from '@sluice/tenancy';
+import { type Arriving, type ReviewedEntry, reviewListing, type StoredDefinition } from './review-listing.ts';
 
 export interface CatalogChange {
   readonly added: number;
   readonly changed: number;
   readonly removed: number;
+  /** Definitions of any kind that now begin to wait for review, and how many of them the scanner flagged. */
+  readonly held: number;
+  readonly flagged: number;
 }
 
-/**
- * Stores what a server lists, under its own credentials or for one account. A kind that `byKind` lacks stays as it was. A
- * definition that the server has had before takes its old row again. Returns how the tools have changed.
- */
+/** Stores what a server lists, under its own credentials or for one account. */
 export async function storeDefinitions(
   scope: ChangeScope,
   server: ServerRow,
   lister: RegisteredServer,
-  byKind: ReadonlyMap<DefinitionKind, readonly ListedTool[]>,
+  arriving: Arriving,
 ): Promise<CatalogChange> {
   const { tx } = scope;
   const { tenantId, id: serverId } = server;
-  const before = await tx.$queryRaw<{ kind: DefinitionKind; tool: string; hash: string }[]>`
-    SELECT kind, tool, hash FROM definitions WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid
-      AND hash IN (SELECT unnest(listed) FROM listings WHERE tenant_id = ${tenantId}::uuid AND server_id = ${lister.id}::uuid)`;
-  const known = new Set(before.map(({ hash }) => hash));
-  const after = [...byKind].flatMap(([kind, entries]) => entries.map((entry) => ({ kind, ...entry })));
-  const fresh = after.filter(({ hash }) => !known.has(hash));
+  const where = { tenantId, serverId: lister.id };
+  const listing = await tx.listing.findFirstOrThrow({ where, select: { listed: true, suspended: true } });
+  const before = await tx.$queryRaw<StoredDefinition[]>`
+    SELECT id, kind, tool, hash, status FROM definitions JOIN unnest(${listing.listed}::text[]) listed (hash) USING (hash)
+    WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid`;
+  const options = ServerOptions.parse(server.options);
+  const after = await reviewListing(tx, { tenantId, serverId, options }, arriving, before);
 
-  const toolsOf = (definitions: typeof before) =>
-    new Set(definitions.filter(({ kind }) => kind === 'tool').map(({ tool }) => tool));
+  const known = new Set(listing.listed);
+  const fresh = after.filter(({ hash }) => !known.has(hash));
   const [had, has, freshTools] = [toolsOf(before), toolsOf(after), [...toolsOf(fresh)]];
   const gone = new Set([...had].filter((tool) => !has.has(tool)));
   // That a personal account had a tool is not for others to learn.
-  if (gone.size > 0 && !lister.connection?.ownerId)
+  if (gone.size > 0 && !lister.connection?.ownerId) {
     await rememberRemoved(scope, server, ({ definition }) => gone.has(definition.tool));
-  await tx.removedTool.deleteMany({ where: { tenantId, server: server.name, tool: { in: freshTools } } });
+  }
+  const back = [...toolsOf(fresh.filter(({ status }) => status === 'approved'))];
+  await tx.removedTool.deleteMany({ where: { tenantId, server: server.name, tool: { in: back } } });
 
-  await tx.$executeRaw`
-    INSERT INTO definitions (tenant_id, server_id, status, id, kind, tool, hash, body)
-    SELECT ${tenantId}::uuid, ${serverId}::uuid, 'approved', * FROM unnest(
-      ${fresh.map(() => randomUUID())}::uuid[],
-      ${fresh.map(({ kind }) => kind)}::text[],
-      ${fresh.map(({ tool }) => tool)}::text[],
-      ${fresh.map(({ hash }) => hash)}::text[],
-      string_to_array(${fresh.map(({ json }) => json).join('\n')}, chr(10)))
-    ON CONFLICT (tenant_id, server_id, hash) DO UPDATE SET status = 'approved', superseded_at = NULL`;
-  const listed = [...after, ...before.filter(({ kind }) => !byKind.has(kind))].map(({ hash }) => hash);
-  await tx.listing.updateMany({ where: { tenantId, serverId: lister.id }, data: { listed } });
+  const arrived = after.filter(({ isLive }) => !isLive);
+  await insertDefinitions(tx, server, arrived);
+  const kept = new Set(before.filter(({ kind }) => !arriving.kinds.has(kind)).map(({ hash }) => hash));
+  const listed = [...kept, ...after.flatMap(({ hash, replaces }) => (replaces ? [hash, replaces.hash] : [hash]))];
+  const suspended = [
+    ...listing.suspended.filter((hash) => kept.has(hash)),
+    ...after.flatMap(({ meanwhile, replaces }) => (meanwhile === 'suspended' ? [replaces!.hash] : [])),
+  ];
+  await tx.listing.updateMany({ where, data: { listed, suspended } });
   await supersedeUnlisted(tx, server);
 
   const changed = freshTools.filter((tool) => had.has(tool)).length;
-  return { added: freshTools.length - changed, changed, removed: gone.size };
+  const held = arrived.filter(({ status }) => status === 'held');
+  const flagged = held.filter(({ findings }) => isFlagged(findings)).length;
+  return { added: freshTools.length - changed, changed, removed: gone.size, held: held.length, flagged };
+}
+
+function toolsOf(definitions: readonly Pick<StoredDefinition, 'kind' | 'tool'>[]): Set<string> {
+  return new Set(definitions.filter(({ kind }) => kind === 'tool').map(({ tool }) => tool));
+}
+
+/** A definition that the server has had before takes its old row again. */
+async function insertDefinitions(tx: Transaction, server: ServerRow, entries: readonly ReviewedEntry[]): Promise<void> {
+  await tx.$executeRaw`
+    INSERT INTO definitions (tenant_id, server_id, verdict, id, kind, tool, hash, status, meanwhile, replaces, findings, body)
+    SELECT ${server.tenantId}::uuid, ${server.id}::uuid, nullif(status, 'held'), * FROM unnest(
+      ${entries.map(() => randomUUID())}::uuid[],
+      ${entries.map(({ kind }) => kind)}::text[],
+      ${entries.map(({ tool }) => tool)}::text[],
+      ${entries.map(({ hash }) => hash)}::text[],
+      ${entries.map(({ status }) => status)}::text[],
+      ${entries.map(({ meanwhile }) => meanwhile ?? null)}::text[],
+      ${entries.map(({ replaces }) => replaces?.id ?? null)}::uuid[],
+      string_to_array(${entries.map(({ findings }) => JSON.stringify(findings)).join('\n')}, chr(10)),
+      string_to_array(${entries.map(({ json }) => json).join('\n')}, chr(10))) AS arrived (id, kind, tool, hash, status)
+    ON CONFLICT (tenant_id, server_id, hash) DO UPDATE SET
+      status = excluded.status, verdict = excluded.verdict, meanwhile = excluded.meanwhile, replaces = excluded.replaces,
+      findings = excluded.findings, superseded_at = NULL`;
 }

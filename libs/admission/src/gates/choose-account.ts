@@ -3,6 +3,7 @@ import type { CallerView } from '@sluice/policy';
 import type { ChosenCall, ParsedCall } from '../calls.ts';
 import { accountRequired } from '../refusals/account-required.ts';
 import { invalidArguments } from '../refusals/invalid-arguments.ts';
+import { heldTool } from '../refusals/stale-name.ts';
 import { pass, refuse, type Verdict } from '../verdict.ts';
 
 /** With several accounts the model must choose. A name that fits none is refused also when there is only one. */
@@ -14,6 +15,7 @@ export function chooseAccount({ tool, arguments: given }: ParsedCall, view: Call
   const { [tool.choiceArgument]: named, ...args } = given;
   const chosen =
     named == null && accounts.length === 1 ? accounts[0] : accounts.find(({ choice }) => choice.value === named);
+  if (chosen?.suspended) return refuse(heldTool(tool.name, chosen.tool));
   if (chosen) return pass({ stage: 'chosen', tool: chosen.tool, connection: chosen.choice, arguments: args });
   const choices = accounts.map(({ choice }) => describeChoice(choice)).join(', ');
   return refuse(

@@ -1,13 +1,15 @@
 import type { CallerView } from '@sluice/policy';
 import type { ResolvedCall, ToolRequest } from '../calls.ts';
 import { accountRequired } from '../refusals/account-required.ts';
-import { removedTool, unknownTool } from '../refusals/stale-name.ts';
+import { heldTool, removedTool, unknownTool } from '../refusals/stale-name.ts';
 import { pass, refuse, type Verdict } from '../verdict.ts';
 
 // The view holds only what role and scope allow, so a hidden tool and an absent one take the same path.
 export function resolveTool({ name, arguments: args }: ToolRequest, view: CallerView): Verdict<ResolvedCall> {
   const tool = view.find(name);
   if (tool) return pass({ stage: 'resolved', tool, arguments: args });
+  const held = view.held.get(name);
+  if (held) return refuse(heldTool(name, held));
   const beyond = view.beyondScope.get(name);
   if (beyond) {
     const text = `Nothing was called. ${name} needs the scope ${beyond.scope}, which the user can grant by signing in again.`;

@@ -30,3 +30,13 @@ export function removedTool(name: string, about: Refusal['about'], view: CallerV
     about,
   };
 }
+
+export function heldTool(name: string, about: Refusal['about']): Refusal {
+  return {
+    code: 'tool.held',
+    text:
+      `Nothing was called. The server has changed ${quote(name)}, and it is suspended until an administrator approves the change. ` +
+      "Tell the user, and don't try again before then.",
+    about,
+  };
+}

@@ -9,6 +9,7 @@ const SEVERITY_OF_KIND: ReadonlyMap<string, Severity> = new Map([
   ['auth.failure', 'medium'],
   ['definition.held', 'medium'],
   ['server.down', 'medium'],
+  ['server.held', 'medium'],
   ['sink.behind', 'medium'],
   ['sink.rejected', 'medium'],
   ['approval.pending', 'low'],

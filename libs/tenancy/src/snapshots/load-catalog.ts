@@ -52,6 +52,7 @@ export async function loadCatalog(
     tools: all.flatMap(({ tools }) => tools),
     offers: all.map(({ offers }) => offers),
     accounts: new Map(all.flatMap(({ name, accounts }) => (accounts ? [[name, accounts]] : []))),
+    suspended: new Map(rows.map(({ name, listing }) => [name, new Set(listing?.suspended)])),
     removed: removed.map((tool) => ({
       ...tool,
       effect: Effect.parse(tool.effect),
@@ -86,7 +87,10 @@ async function loadServer(
     const byOwner = new Map<string | null, Connection[]>();
     for (const { id, ownerId, listing } of children) {
       const { name, label } = connections.get(id)!.connection!;
-      byOwner.set(ownerId, [...(byOwner.get(ownerId) ?? []), { id, name, label, listed: new Set(listing?.listed) }]);
+      byOwner.set(ownerId, [
+        ...(byOwner.get(ownerId) ?? []),
+        { id, name, label, listed: new Set(listing?.listed), suspended: new Set(listing?.suspended) },
+      ]);
     }
     accounts = {
       shared: byOwner.get(null) ?? [],

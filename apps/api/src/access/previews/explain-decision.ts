@@ -6,6 +6,7 @@ const UNKNOWN: Reason = {
   code: 'tool.unknown',
   message: 'No server offers a tool of this name. It may have been removed, or wait for review.',
 };
+const HELD: Reason = { code: 'tool.held', message: 'The tool has changed, and is suspended until that is approved.' };
 const DISABLED: Reason = {
   code: 'principal.disabled',
   message: 'The principal is disabled, so none of its keys work.',
@@ -20,6 +21,7 @@ export function explainDecision(
     (each) => each.name === asked || pathOf(each) === asked,
   );
   const explanation = tool ? explain(view.access, view.endpoint, tool) : { allowed: false, reasons: [UNKNOWN] };
-  if (!disabled) return explanation;
-  return { allowed: false, reasons: [DISABLED, ...(explanation.allowed ? [] : explanation.reasons)] };
+  const stops = [...(disabled ? [DISABLED] : []), ...(tool && view.held.has(tool.name) ? [HELD] : [])];
+  if (stops.length === 0) return explanation;
+  return { allowed: false, reasons: [...stops, ...(explanation.allowed ? [] : explanation.reasons)] };
 }

@@ -1,0 +1,44 @@
+import { type CatalogTool, Definition, toolsOfServer } from '@sluice/catalog';
+import type { Tool } from '@sluice/contracts';
+import type { Transaction } from '@sluice/database';
+import type { Snapshot } from '@sluice/tenancy';
+
+export interface WaitingTools {
+  /** Those with no approved version. They are in no snapshot, so that no gateway holds their text. */
+  readonly hidden: readonly CatalogTool[];
+  statusOf(tool: CatalogTool): Tool['status'];
+}
+
+/** The tools that review keeps from callers, for an administrator's list. */
+export async function loadWaitingTools(
+  tx: Transaction,
+  snapshot: Snapshot,
+  only: string | undefined,
+): Promise<WaitingTools> {
+  const rows = await tx.definition.findMany({
+    where: {
+      tenantId: snapshot.id,
+      kind: 'tool',
+      status: { in: ['held', 'rejected'] },
+      meanwhile: { not: 'stand-in' },
+      server: { name: only },
+    },
+    include: { server: { select: { name: true } } },
+  });
+  const waiting = new Map(rows.map((row) => [`${row.server.name}/${row.tool}`, row]));
+  const hidden = [...snapshot.servers.values()].flatMap(({ id, name, options, tools }) => {
+    const own = [...waiting.values()].filter(({ serverId }) => serverId === id);
+    const served = new Set(own.length > 0 ? tools.map(({ tool }) => tool) : []);
+    const definitions = own
+      .filter(({ tool }) => !served.has(tool))
+      .map(({ tool, hash, body }) => new Definition(tool, hash, body));
+    const catalog = { server: name, audited: options.audited, definitions, overrides: new Map() };
+    return toolsOfServer(catalog, snapshot.catalog.maxNameLength);
+  });
+  return {
+    hidden,
+    statusOf: ({ server, definition, disabled }) =>
+      (waiting.get(`${server}/${definition.tool}`)?.status as Tool['status'] | undefined) ??
+      (disabled ? 'disabled' : 'approved'),
+  };
+}

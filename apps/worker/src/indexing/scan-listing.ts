@@ -1,0 +1,40 @@
+import type { ListedTool } from '@sluice/catalog';
+import type { DefinitionKind, Finding } from '@sluice/contracts';
+import type { Database } from '@sluice/database';
+import { paced } from '@sluice/runtime';
+import { scanDefinition } from '@sluice/scan';
+import type { RegisteredServer } from '@sluice/tenancy';
+
+export interface ScannedEntry extends ListedTool {
+  readonly kind: DefinitionKind;
+  readonly findings: readonly Finding[];
+}
+
+/** Done before the tenant is locked. A definition that the server has now keeps the findings that it was judged by. */
+export async function scanListing(
+  database: Database,
+  { tenantId, serverId }: RegisteredServer,
+  byKind: ReadonlyMap<DefinitionKind, readonly ListedTool[]>,
+): Promise<ScannedEntry[]> {
+  const { own, others } = await database.readTenant(tenantId, async (tx) => ({
+    own: await tx.definition.findMany({
+      where: { tenantId, serverId, status: { not: 'superseded' } },
+      select: { hash: true, findings: true },
+    }),
+    others: await tx.$queryRaw<{ name: string; tools: string[] }[]>`
+      SELECT s.name, array_agg(d.tool) AS tools FROM definitions d JOIN servers s ON (s.tenant_id, s.id) = (d.tenant_id, d.server_id)
+      WHERE d.tenant_id = ${tenantId}::uuid AND d.server_id <> ${serverId}::uuid AND d.kind = 'tool' AND d.status = 'approved'
+      GROUP BY s.name`,
+  }));
+  const known = new Map(own.map(({ hash, findings }) => [hash, JSON.parse(findings) as Finding[]]));
+  const otherServers = new Map(others.map(({ name, tools }) => [name, new Set(tools)]));
+
+  const scanned: ScannedEntry[] = [];
+  for (const [kind, entries] of byKind) {
+    for await (const entry of paced(entries)) {
+      const findings = known.get(entry.hash) ?? scanDefinition(entry.body, { kind, otherServers });
+      scanned.push({ ...entry, kind, findings });
+    }
+  }
+  return scanned;
+}
