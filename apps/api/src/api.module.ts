@@ -1,10 +1,12 @@
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_INTERCEPTOR, APP_PIPE } from '@nestjs/core';
 import { AccessModule } from './access/access.module.ts';
+import { ApprovalsModule } from './approvals/approvals.module.ts';
 import { AuditModule } from './audit/audit.module.ts';
 import { AuthModule } from './auth/auth.module.ts';
 import { ConnectionsModule } from './connections/connections.module.ts';
 import { DefinitionsModule } from './definitions/definitions.module.ts';
+import { FreezesModule } from './freezes/freezes.module.ts';
 import { ProblemFilter } from './http/problem.filter.ts';
 import { StoredInterceptor } from './http/stored.interceptor.ts';
 import { validationPipe } from './http/validation.pipe.ts';
@@ -29,6 +31,8 @@ import { TrustedIssuerModule } from './trusted-issuer/trusted-issuer.module.ts';
     ToolsModule,
     DefinitionsModule,
     AccessModule,
+    FreezesModule,
+    ApprovalsModule,
     PlaygroundModule,
     AuditModule,
     SinksModule,

@@ -3,6 +3,9 @@ import { loadTokenizer } from '@sluice/ledger';
 import { ViewsModule } from '@sluice/views';
 import { Connecting } from './accounts/connecting.ts';
 import { Answerer } from './answerer.ts';
+import { Approvals } from './approvals/approvals.ts';
+import { Clearances } from './approvals/clearances.ts';
+import { OutsideMarks } from './approvals/outside-marks.ts';
 import { AuditLog } from './audit/audit-log.ts';
 import { Callers } from './callers/callers.ts';
 import { IssuerTokens } from './callers/issuer-tokens.ts';
@@ -37,9 +40,11 @@ import { Sessions } from './wire/sessions.ts';
   imports: [ViewsModule],
   providers: [
     Answerer,
+    Approvals,
     AuditLog,
     Callers,
     ChangeStreams,
+    Clearances,
     ConnectedCalls,
     Connecting,
     Continuations,
@@ -57,6 +62,7 @@ import { Sessions } from './wire/sessions.ts';
     Methods,
     OfferLists,
     OfferReads,
+    OutsideMarks,
     OwnTools,
     Quotas,
     RunningCalls,

@@ -6,6 +6,7 @@ import { Recheck } from './identity/recheck.ts';
 import { Rechecker } from './identity/rechecker.ts';
 import { Indexer } from './indexing/indexer.ts';
 import { ListingPublisher } from './indexing/listing-publisher.ts';
+import { ApprovalSweeper } from './retention/approval-sweeper.ts';
 import { Pruner } from './retention/pruner.ts';
 import { Deliverer } from './sinks/deliverer.ts';
 import { OpenTransports } from './sinks/open-transports.ts';
@@ -15,6 +16,7 @@ import { Watchers } from './watching/watchers.ts';
   providers: [
     Sealer,
     Pruner,
+    ApprovalSweeper,
     Embedder,
     Indexer,
     ListingPublisher,

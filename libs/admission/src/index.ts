@@ -10,3 +10,6 @@ export * from './unwrap.ts';
 export * from './checked-result.ts';
 export * from './refusals/unknown-offer.ts';
 export * from './refusals/account-required.ts';
+export * from './controls.ts';
+export * from './masked-result.ts';
+export * from './refusals/held-call.ts';

@@ -52,6 +52,12 @@ const Limit = z.int().min(1).max(1_000_000_000).optional();
 export const Limits = z.strictObject({ callsPerMinute: Limit, tokensPerHour: Limit, maxResultTokens: Limit });
 export type Limits = z.infer<typeof Limits>;
 
+export const AfterOutsideContent = z.strictObject({
+  writes: z.enum(['approval', 'deny']),
+  minutes: z.int().min(1).max(10_080),
+});
+export type AfterOutsideContent = z.infer<typeof AfterOutsideContent>;
+
 export const RoleSpec = z.strictObject({
   description: text(1000).optional(),
   grants: z.array(Grant).max(500).default([]),
@@ -59,6 +65,9 @@ export const RoleSpec = z.strictObject({
   ...offerPatterns,
   permissions: Permissions.optional(),
   limits: Limits.optional(),
+  afterOutsideContent: AfterOutsideContent.optional().describe(
+    "What becomes of a holder's writes once it has read from a server marked outsideContent, and for how long.",
+  ),
 });
 export type RoleSpec = z.infer<typeof RoleSpec>;
 export const Role = z.object({ name: Name, ...RoleSpec.shape }).meta({ id: 'Role' });

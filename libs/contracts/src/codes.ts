@@ -12,6 +12,8 @@ export type RefusalCode =
   | 'arguments.invalid'
   | 'policy.denied'
   | 'scope.insufficient'
+  | 'approval.pending'
+  | 'approval.rejected'
   | 'connection.required'
   | 'quota.exceeded'
   | 'upstream.unavailable'
@@ -29,11 +31,14 @@ export const PROBLEM_STATUS = {
   'scope.insufficient': 403,
   'commands.disabled': 403,
   'origin.denied': 403,
+  'approval.barred': 403,
   'tenant.suspended': 403,
   'resource.not_found': 404,
   'tenant.exists': 409,
   'template.in_use': 409,
   'name.taken': 409,
+  'approval.decided': 409,
+  'approval.expired': 409,
   'definition.superseded': 409,
   'passwords.disabled': 409,
   'precondition.failed': 412,

@@ -22,3 +22,5 @@ export * from './connections.ts';
 export * from './forwarded-identity.ts';
 export * from './findings.ts';
 export * from './definitions.ts';
+export * from './freezes.ts';
+export * from './approvals.ts';

@@ -107,9 +107,16 @@ export const LIMITS = {
 
   bridgeInstancesPerTenant: 200,
   bridgeTicketMs: 30_000,
+  templateFolders: 50,
+  isolationTrialMs: 10_000,
   parkedCallsPerTenant: 1000,
   parkedCallsPerPrincipal: 100,
   questionsPerCall: 20,
+
+  pendingApprovalsPerPrincipal: 50,
+  approvalArgumentBytes: 256 * 1024,
+  approvalsPerPage: 100,
+  approvalKeptMs: 604_800_000,
 
   providerSignInMs: 600_000,
   providerSignInsPerMinute: 300,

@@ -18,6 +18,10 @@ const serverOptions = {
   maxConcurrent: z.int().min(1).max(10_000).default(100),
   review: z.enum(['changes', 'all', 'flagged']).default('changes'),
   audited: z.boolean().default(false),
+  outsideContent: z
+    .boolean()
+    .default(false)
+    .describe("It returns what strangers wrote, such as mail or web pages. See a role's afterOutsideContent."),
   shareable: z.boolean().default(false),
   personalConnections: z
     .boolean()

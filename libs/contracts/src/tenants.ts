@@ -38,6 +38,9 @@ export type Tenant = z.infer<typeof Tenant>;
 export const NewTenant = z.object({ ...Tenant.shape, adminKey: z.string() }).meta({ id: 'NewTenant' });
 export type NewTenant = z.infer<typeof NewTenant>;
 
+export const MaskKind = z.enum(['credential', 'email', 'phone', 'card', 'iban', 'ssn', 'ip']);
+export type MaskKind = z.infer<typeof MaskKind>;
+
 /** Every field has a default, so that settings stored by an older release always parse. */
 export const TenantSettings = z.strictObject({
   maxNameLength: z.int().min(24).max(128).default(50),
@@ -57,8 +60,17 @@ export const TenantSettings = z.strictObject({
     .max(600)
     .default(60)
     .describe('How long a refresh token still works after it was used.'),
+  approvalSeconds: z
+    .int()
+    .min(1)
+    .max(604_800)
+    .default(3600)
+    .describe('How long a call waits for a decision, and then how long the decision holds.'),
+  selfApproval: z.boolean().default(false).describe('Users may decide calls that were made by them or for them.'),
   retentionDays: z.int().min(1).max(36_500).nullable().default(null).describe('Null keeps audit records for ever.'),
   capturePayloads: z.boolean().default(false).describe("Keep calls' arguments and results, encrypted, beside the log."),
   payloadRetentionDays: z.int().min(1).max(36_500).default(30),
+  refuseCredentials: z.boolean().default(false).describe('Refuse a call whose arguments hold a credential.'),
+  maskInResults: z.array(MaskKind).max(20).default([]).describe('What is masked in all that servers answer.'),
 });
 export type TenantSettings = z.infer<typeof TenantSettings>;

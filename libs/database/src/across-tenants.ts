@@ -52,6 +52,10 @@ export class AcrossTenants {
     return this.call('tenants_to_prune()');
   }
 
+  tenantsWithExpiredApprovals(forgetBefore: Date): Promise<{ id: string }[]> {
+    return this.call('tenants_with_expired_approvals($1)', forgetBefore);
+  }
+
   tenantsToEmbed(): Promise<{ id: string; name: string }[]> {
     return this.call('tenants_to_embed()');
   }

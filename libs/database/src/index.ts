@@ -2,6 +2,7 @@ export * from './across-tenants.ts';
 export * from './database.ts';
 export * from './errors.ts';
 export type {
+  Approval as ApprovalRow,
   Definition as DefinitionRow,
   Embedder as EmbedderRow,
   Key as KeyRow,

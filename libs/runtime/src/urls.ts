@@ -19,3 +19,7 @@ export function issuerUrl({ publicUrl }: Public, tenant: string): string {
 export function basePath({ publicUrl }: Public): string {
   return new URL(publicUrl).pathname.replace(/\/$/, '');
 }
+
+export function approvalUrl({ publicUrl }: Public, tenant: string, id: string): string {
+  return `${publicUrl}/t/${tenant}/approvals/${id}`;
+}

@@ -22,3 +22,4 @@ export * from './servers/oauth/oauth-account.ts';
 export * from './servers/oauth/token-keeper.ts';
 export * from './servers/oauth/upstream-clients.ts';
 export { requireSameIssuer } from './servers/oauth/renew-tokens.ts';
+export * from './access/approval-arguments.ts';

@@ -12,6 +12,8 @@ export interface Actor extends Author, Authority {
   readonly access: Access;
   /** It is the principal itself, and not someone who made a key in a user's name. */
   readonly ownsAccounts: boolean;
+  /** The principals who made its key, or a key or an invitation that it comes from. Any of them may be the one using it. */
+  readonly makers: readonly string[];
   /** Throws if the request would now be refused. For one that lasts, and so may outlive its key. */
   confirm(): Promise<unknown>;
 }
@@ -21,6 +23,11 @@ export type AuthenticatedRequest = FastifyRequest<{ Params: { tenant?: string } 
 export const Caller = createParamDecorator(
   (_: unknown, context) => context.switchToHttp().getRequest<AuthenticatedRequest>().actor,
 );
+
+/** The makers of a key or an invitation that this actor makes. */
+export function makersBy({ actor, makers = [] }: Pick<Actor, 'actor'> & Partial<Pick<Actor, 'makers'>>): string[] {
+  return [...new Set(actor.id === null ? makers : [...makers, actor.id])];
+}
 
 /** Nobody gives a permission that they lack. */
 export function requireOwnPermissions(actor: Actor, field: string, given: readonly Permission[]): void {

@@ -65,7 +65,7 @@ export class Authenticator {
     if (!found)
       throw new Problem('auth.invalid', 'The key is unknown, revoked or expired, or is for one MCP endpoint only.');
 
-    const { tenant, credential } = found;
+    const { tenant, credential, makers } = found;
     if (params.tenant !== undefined && params.tenant !== tenant.name) throw Problem.notFound('tenant', params.tenant);
     if (tenant.suspended) throw new Problem('tenant.suspended', 'This tenant is suspended.');
     return {
@@ -73,6 +73,7 @@ export class Authenticator {
       isOperator: false,
       access: credential.access,
       ownsAccounts: credential.access.accountOwner !== undefined,
+      makers,
       actor: credential.actor,
       sourceIp,
       permissions: permissionsOf(credential.access),
@@ -87,6 +88,7 @@ export class Authenticator {
       isOperator: true,
       access: OPERATOR_CREDENTIAL.access,
       ownsAccounts: false,
+      makers: [],
       actor: namedActor('operator'),
       sourceIp,
       ...authority,
@@ -102,7 +104,7 @@ export class Authenticator {
 async function findKey(
   tx: Transaction,
   claim: Exclude<Claim, 'operator'>,
-): Promise<{ tenant: TenantRow; credential: Credential } | undefined> {
+): Promise<{ tenant: TenantRow; credential: Credential; makers: string[] } | undefined> {
   const { tenantId } = claim;
   const key = await tx.key.findFirst({
     where: 'hash' in claim ? { ...claim, kind: 'key' } : { tenantId, id: claim.keyId },
@@ -117,5 +119,5 @@ async function findKey(
   if (Date.now() - (key.lastUsedAt?.getTime() ?? 0) > LAST_USE_PRECISION_MS) {
     await tx.key.updateMany({ where: { tenantId, id: key.id }, data: { lastUsedAt: new Date() } });
   }
-  return { tenant, credential };
+  return { tenant, credential, makers: key.makers };
 }

@@ -23,11 +23,14 @@ export async function ensureLogin(scope: ChangeScope, principal: PrincipalRow): 
   const where = { tenantId: principal.tenantId, principalId: principal.id, kind: 'login' };
   const current = await scope.tx.key.findFirst({ where });
   if (current) return current.id;
+  const password = await scope.tx.password.findFirst({
+    where: { tenantId: principal.tenantId, principalId: principal.id },
+  });
   const { key } = await insertKey(
     scope.tx,
     principal,
     {},
-    { actor: namedActor('user', principal.name) },
+    { actor: namedActor('user', principal.name), makers: password?.makers },
     { kind: 'login' },
   );
   scope.record('auth.login.create', { target: `principals/${principal.name}`, detail: { id: key.id } });

@@ -17,18 +17,40 @@ const BEHIND_SECONDS = 60;
 const SHOWN = 8;
 
 export function Attention() {
-  const { path, to } = useTenant();
+  const { path, to, can } = useTenant();
+  const approvals = useList(
+    '/v1/tenants/{tenant}/approvals',
+    { path, query: { status: 'pending' } },
+    { ...LIVE, enabled: can('approvals:decide') },
+  );
   const servers = useList('/v1/tenants/{tenant}/servers', { path }, LIVE);
   const sinks = useList('/v1/tenants/{tenant}/sinks', { path }, LIVE);
   if (!servers.data || !sinks.data) return <ProblemAlert error={servers.error ?? sinks.error} />;
 
+  const waiting = approvals.data?.length ?? 0;
   const concerns: Concern[] = [
+    ...(waiting > 0
+      ? [
+          {
+            name: counted(waiting, 'call'),
+            to: to('approvals'),
+            text: `${waiting === 1 ? 'waits' : 'wait'} for approval`,
+          },
+        ]
+      : []),
     ...servers.data
       .filter(({ status }) => status === 'unreachable' || status === 'unauthorized')
       .map(({ name, status }) => ({
         name: `Server ${name}`,
         to: to('servers', name),
         text: status === 'unreachable' ? 'cannot be reached' : 'refuses its credentials',
+      })),
+    ...servers.data
+      .filter(({ heldCount }) => heldCount > 0)
+      .map(({ name, heldCount }) => ({
+        name: `Server ${name}`,
+        to: `${to('review')}?server=${name}`,
+        text: `has ${counted(heldCount, 'definition')} to review`,
       })),
     ...sinks.data
       .filter(

@@ -4,9 +4,11 @@ import { useTenant } from '../api/session.ts';
 import { ProviderPanel } from '../sign-in/provider-panel.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
+import { ApprovalsPanel } from './approvals-panel.tsx';
 import { EmbeddingsPanel } from './embeddings-panel.tsx';
 import { OauthPanel } from './oauth-panel.tsx';
 import { RankerPanel } from './ranker-panel.tsx';
+import { RedactionPanel } from './redaction-panel.tsx';
 import { RetentionPanel } from './retention-panel.tsx';
 import { guarding, useTagged } from './tagged.ts';
 import { TitlePanel } from './title-panel.tsx';
@@ -19,9 +21,11 @@ const TOPICS: readonly ComponentType<TopicProps>[] = [
   ProviderPanel,
   OauthPanel,
   TrustedIssuerPanel,
+  ApprovalsPanel,
   ToolListPanel,
   RankerPanel,
   EmbeddingsPanel,
+  RedactionPanel,
   RetentionPanel,
 ];
 

@@ -1,11 +1,14 @@
 import { access } from '../access/section.ts';
 import { accounts } from '../accounts/section.ts';
+import { approvals } from '../approvals/section.ts';
 import { audit } from '../audit/section.ts';
 import { connect } from '../connect/section.ts';
+import { freezes } from '../freezes/section.ts';
 import { templates, tenants } from '../operator/section.ts';
 import { myAccess } from '../oauth/section.ts';
 import { overview } from '../overview/section.ts';
 import { playground } from '../playground/section.ts';
+import { review } from '../review/section.ts';
 import { settings } from '../settings/section.ts';
 import { sinks } from '../sinks/section.ts';
 import { servers } from '../servers/section.ts';
@@ -17,7 +20,10 @@ export const TENANT_SECTIONS: readonly Section[] = [
   overview,
   servers,
   tools,
+  review,
+  approvals,
   access,
+  freezes,
   playground,
   audit,
   sinks,

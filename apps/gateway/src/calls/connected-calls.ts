@@ -4,7 +4,9 @@ import { paramHeaders } from '@sluice/catalog';
 import { asObject, canonicalJson, type Reply } from '@sluice/protocol';
 import { accountOf } from '../accounts/account-of.ts';
 import { Connecting } from '../accounts/connecting.ts';
+import { needsClearance } from '../approvals/clearances.ts';
 import type { Admission } from '../audit/admission.ts';
+import { controlsOf } from '../callers/controls-of.ts';
 import type { Exchange } from '../exchange.ts';
 import { concludeCall } from './conclude-call.ts';
 import { type Errand, Errands } from './errands.ts';
@@ -19,7 +21,7 @@ export class ConnectedCalls {
 
   call(request: ToolRequest, admission: Admission, exchange: Exchange): Promise<Reply> {
     const { view, snapshot } = exchange.caller;
-    const { value: call, refusal } = judge(request, view, exchange.caller.credential.principal);
+    const { value: call, refusal } = judge(request, view, controlsOf(exchange.caller));
     const { draft } = admission;
     admission.arguments = call?.arguments ?? request.arguments ?? {};
     draft.argumentsDigest = snapshot.keys.digests.digest(canonicalJson(admission.arguments));
@@ -45,6 +47,7 @@ function errandOf(call: PermittedCall, admission: Admission, exchange: Exchange)
     method: 'tools/call',
     params: { name: definition.tool, arguments: call.arguments },
     paramHeaders: paramHeaders(definition.headerParams, call.arguments),
+    toClear: needsClearance(call, exchange.caller) ? call : undefined,
     needsTask: asObject(definition.body.execution).taskSupport === 'required',
     conclude: (dispatched) => concludeCall(dispatched, call, admission, exchange),
   };

@@ -1,14 +1,26 @@
 import { Injectable } from '@nestjs/common';
-import { accountRefused, AUDIT_UNAVAILABLE, serverBusy, STATE_INVALID } from '@sluice/admission';
+import {
+  accountRefused,
+  AUDIT_UNAVAILABLE,
+  type PermittedCall,
+  type Refusal,
+  serverBusy,
+  STATE_INVALID,
+  UNMARKED_RESULT,
+} from '@sluice/admission';
 import type { Outcome } from '@sluice/audit';
 import type { Reply } from '@sluice/protocol';
 import { type Cancellation, overallTimeoutMs, UpstreamFailure } from '@sluice/upstream';
 import { Connecting } from '../accounts/connecting.ts';
+import { Approvals, type Approved } from '../approvals/approvals.ts';
+import { Clearances } from '../approvals/clearances.ts';
+import { OutsideMarks } from '../approvals/outside-marks.ts';
 import type { Admission } from '../audit/admission.ts';
 import type { Exchange } from '../exchange.ts';
 import { concludeAsking } from '../questions/conclude-asking.ts';
-import { Continuations } from '../questions/continuations.ts';
+import { type Continuation, Continuations } from '../questions/continuations.ts';
 import { type Dispatched, Dispatcher, type Outgoing } from './dispatcher.ts';
+import { maskDispatched } from './mask-dispatched.ts';
 import { RunningCalls } from './running-calls.ts';
 import { ServerSlots } from './server-slots.ts';
 
@@ -19,6 +31,8 @@ export interface Conclusion extends Pick<Outcome, 'outcome' | 'code' | 'tokens' 
 
 /** A request that has passed its gates. */
 export interface Errand extends Outgoing {
+  /** The call, if it may need approval or be held by what its caller has read. */
+  readonly toClear?: PermittedCall | undefined;
   conclude(dispatched: Dispatched): Conclusion;
 }
 
@@ -31,6 +45,9 @@ export class Errands {
     private readonly continuations: Continuations,
     private readonly dispatcher: Dispatcher,
     private readonly connecting: Connecting,
+    private readonly clearances: Clearances,
+    private readonly approvals: Approvals,
+    private readonly marks: OutsideMarks,
   ) {}
 
   run(errand: Errand, admission: Admission, exchange: Exchange): Promise<Reply> {
@@ -50,6 +67,13 @@ export class Errands {
     if (continued === 'invalid') return admission.refuse(STATE_INVALID);
     if (continued) admission.draft.detail = { ...admission.draft.detail, continues: continued.admissionId };
 
+    const cleared =
+      errand.toClear && (await this.clearances.check(errand.toClear, server, continued, admission, exchange));
+    if (cleared?.refusal) return admission.refuse(cleared.refusal);
+    const unspent = cleared?.value;
+    const approval = unspent ?? continued?.approval;
+    if (approval) admission.draft.detail = { ...admission.draft.detail, approval };
+
     // The slot comes before the intent, so that a key revoked while its call waits in line is still stopped.
     if (!(await this.slots.acquire(server, cancellation))) {
       const busy = serverBusy(server.name, server.options.maxConcurrent);
@@ -59,8 +83,8 @@ export class Errands {
     try {
       if (!(await admission.begin(overallTimeoutMs(server.options.timeoutMs))))
         return admission.replyFor(AUDIT_UNAVAILABLE);
-      // After the intent, since a request whose snapshot was stale is judged again, and must not find its state spent.
-      const refusal = continued && (await this.continuations.spend(server.tenantId, continued));
+      // After the intent, since a request whose snapshot was stale is judged again, and must find nothing spent.
+      const refusal = await this.commitTo(errand, continued, unspent, admission, exchange);
       if (refusal) {
         await admission.finish({ decision: 'refused', code: refusal.code });
         return admission.replyFor(refusal);
@@ -70,15 +94,41 @@ export class Errands {
       this.slots.release(server);
     }
 
-    const seal = (requestState: unknown) => this.continuations.seal(errand, exchange, admission.id, requestState);
+    if (unspent && dispatched instanceof UpstreamFailure && !dispatched.mayHaveRun)
+      await this.approvals.giveBack(unspent, admission, exchange.caller);
+    // Again, so that the time counts from the answer, and a mark that was cleared meanwhile is back.
+    const answered = !(dispatched instanceof UpstreamFailure);
+    if (server.options.outsideContent && answered && !(await this.marks.set(exchange.caller, server.name))) {
+      await admission.finish({ outcome: 'withheld', code: UNMARKED_RESULT.code });
+      return admission.replyFor(UNMARKED_RESULT);
+    }
+
+    dispatched = maskDispatched(dispatched, admission, exchange);
+    const seal = (requestState: unknown) =>
+      this.continuations.seal(errand, exchange, { admissionId: admission.id, requestState, approval });
     const { reply, outcome, code, tokens, detail } =
       concludeAsking(dispatched, server, admission, exchange, seal) ??
       this.concludeUnauthorized(dispatched, errand, admission, exchange) ??
       errand.conclude(dispatched);
     const ended: Outcome = { outcome, code, tokens };
     if (detail) ended.detail = { ...admission.draft.detail, ...detail };
+    if (admission.masked) ended.detail = { ...admission.draft.detail, ...detail, masked: admission.masked };
     await admission.finish(ended, reply.result);
     return reply;
+  }
+
+  /** What must be stored before the request is sent. The approval comes last, so that no other failure uses it up. */
+  private async commitTo(
+    { server }: Errand,
+    continued: Continuation | undefined,
+    approval: Approved | undefined,
+    admission: Admission,
+    { caller }: Exchange,
+  ): Promise<Refusal | undefined> {
+    // Progress and logs reach the client before the answer does.
+    if (server.options.outsideContent && !(await this.marks.set(caller, server.name))) return AUDIT_UNAVAILABLE;
+    const refusal = continued && (await this.continuations.spend(server.tenantId, continued));
+    return refusal ?? (approval && this.approvals.spend(approval, admission, caller));
   }
 
   /** Only its owner can mend a personal account. No other is tried in its place. */

@@ -3,6 +3,7 @@ import { AUDIT_UNAVAILABLE, type Refusal, STATE_INVALID } from '@sluice/admissio
 import { LIMITS } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { canonicalJson } from '@sluice/protocol';
+import type { Approved } from '../approvals/approvals.ts';
 import type { Outgoing } from '../calls/dispatcher.ts';
 import type { Exchange } from '../exchange.ts';
 
@@ -12,6 +13,8 @@ export interface Continuation {
   readonly admissionId: string;
   readonly expiresMs: number;
   readonly requestState: unknown;
+  /** What the call began under, which covers it to its end. */
+  readonly approval: Approved | undefined;
 }
 
 /** The state that a client brings back with its answers. It is encrypted, and good for one continuation of one request. */
@@ -19,8 +22,8 @@ export interface Continuation {
 export class Continuations {
   constructor(private readonly database: Database) {}
 
-  seal(outgoing: Outgoing, exchange: Exchange, admissionId: string, requestState: unknown): string {
-    const continuation: Continuation = { admissionId, expiresMs: Date.now() + LIMITS.questionMs, requestState };
+  seal(outgoing: Outgoing, exchange: Exchange, state: Omit<Continuation, 'expiresMs'>): string {
+    const continuation: Continuation = { ...state, expiresMs: Date.now() + LIMITS.questionMs };
     return exchange.caller.snapshot.keys.storage
       .seal(JSON.stringify(continuation), bindingOf(outgoing, exchange))
       .toString('base64url');

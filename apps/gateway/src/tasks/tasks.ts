@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { passedResult, TASK_UNKNOWN } from '@sluice/admission';
+import { passedResult, refusalIfFrozen, TASK_UNKNOWN } from '@sluice/admission';
 import { EXTENSION, isObject, type JsonObject, type Reply, RPC_ERROR } from '@sluice/protocol';
+import { OutsideMarks } from '../approvals/outside-marks.ts';
+import { maskResult } from '@sluice/redaction';
 import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
+import { controlsOf } from '../callers/controls-of.ts';
 import { concludeResult } from '../calls/conclude-call.ts';
 import { concludeReply } from '../calls/conclude-reply.ts';
 import { type Conclusion, Errands } from '../calls/errands.ts';
@@ -26,6 +29,7 @@ export class Tasks {
     private readonly audit: AuditLog,
     private readonly meter: Meter,
     private readonly errands: Errands,
+    private readonly marks: OutsideMarks,
   ) {}
 
   async answer(exchange: Exchange): Promise<Reply> {
@@ -41,6 +45,10 @@ export class Tasks {
         tool: tool.definition.tool,
         detail: { continues: task.admissionId },
       });
+      // Whoever has frozen a server wants its tasks to be stopped.
+      const writes = request.method === 'tasks/update' && tool.effect !== 'read';
+      const frozen = request.method !== 'tasks/cancel' && refusalIfFrozen(controlsOf(caller), server.name, writes);
+      if (frozen) return admission.refuse(frozen);
       const conclude = concludeReply(server.name, admission, exchange, (state) =>
         concludeState(state, task, request.params.taskId, admission, exchange),
       );
@@ -55,10 +63,21 @@ export class Tasks {
     sealedId: string,
     exchange: Exchange,
   ): Promise<JsonObject | undefined> {
+    if (task.server.options.outsideContent && !(await this.marks.set(exchange.caller, task.server.name)))
+      return undefined;
+    const { caller } = exchange;
+    if (refusalIfFrozen(controlsOf(caller), task.server.name, false)) return undefined;
     const admission = this.audit.open('task.get', exchange);
+    const { value: shown, counts: masked } = maskResult(state, caller.snapshot.settings.maskInResults);
+    admission.masked = masked;
     Object.assign(admission.draft, { server: task.server.name, tool: task.tool.definition.tool });
-    const { reply, outcome, code, tokens, detail } = concludeState(state, task, sealedId, admission, exchange);
-    return (await admission.record({ outcome, code, tokens, detail: { ...detail, continues: task.admissionId } }))
+    const { reply, outcome, code, tokens, detail } = concludeState(shown, task, sealedId, admission, exchange);
+    return (await admission.record({
+      outcome,
+      code,
+      tokens,
+      detail: { ...detail, masked, continues: task.admissionId },
+    }))
       ? reply.result
       : undefined;
   }
@@ -74,6 +93,6 @@ function concludeState(
   if (!mayAskAll(given.inputRequests, task.server, peer)) return concludeDenied(task.server, admission);
   const state = { ...passedResult(given, admission.id), ...('taskId' in given && { taskId: sealedId }) };
   if (!isObject(given.result)) return { reply: { result: state }, outcome: 'ok' };
-  const concluded = concludeResult(given.result, task, caller.view, admission.id);
+  const concluded = concludeResult(given.result, task, caller.view, admission);
   return { ...concluded, reply: { result: { ...state, result: concluded.reply.result } } };
 }

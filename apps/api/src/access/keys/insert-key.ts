@@ -2,7 +2,7 @@ import type { KeySpec } from '@sluice/contracts';
 import type { KeyRow, PrincipalRow, Transaction } from '@sluice/database';
 import { hashSecret, newSecret } from '@sluice/secrets';
 import type { KeyKind } from '@sluice/tenancy';
-import type { Actor } from '../../auth/actor.ts';
+import { type Actor, makersBy } from '../../auth/actor.ts';
 
 type Nature = { readonly kind: KeyKind } & Partial<Pick<KeyRow, 'clientId' | 'parentId'>>;
 
@@ -11,7 +11,7 @@ export async function insertKey(
   tx: Transaction,
   { tenantId, id: principalId }: Pick<PrincipalRow, 'tenantId' | 'id'>,
   { scopes, ...spec }: KeySpec,
-  caller: Pick<Actor, 'actor'> & Partial<Pick<Actor, 'ownsAccounts'>>,
+  caller: Pick<Actor, 'actor'> & Partial<Pick<Actor, 'ownsAccounts' | 'makers'>>,
   nature: Nature = { kind: 'key' },
 ): Promise<{ key: KeyRow; secret: string }> {
   const secret = newSecret(nature.kind === 'key' ? 'key' : 'client', tenantId);
@@ -22,6 +22,7 @@ export async function insertKey(
       principalId,
       hash: hashSecret(secret),
       createdBy: caller.actor.name,
+      makers: makersBy(caller),
       byOwner: caller.ownsAccounts === true && caller.actor.id === principalId,
       ...narrowing,
       ...spec,

@@ -5,7 +5,7 @@ import { hashPassword } from '@sluice/identity';
 import { Settings } from '@sluice/runtime';
 import { hashSecret, newSecret, tenantOfSecret } from '@sluice/secrets';
 import { TenantWriter } from '@sluice/tenancy';
-import type { Actor } from '../../auth/actor.ts';
+import { type Actor, makersBy } from '../../auth/actor.ts';
 import { Attempts } from '../../auth/attempts.ts';
 import { authorOf, ensureLogin, Logins } from '../logins.ts';
 import { requirePerson } from '../require-person.ts';
@@ -31,7 +31,11 @@ export class InvitationsService {
       const person = { tenantId, principalId: (await requirePerson(scope.tx, caller, name)).id };
       await requirePasswordsOn(scope.tx, tenantId);
       const secret = newSecret('invitation', tenantId);
-      const data = { invitationHash: hashSecret(secret), invitedUntil: new Date(Date.now() + LIMITS.invitationMs) };
+      const data = {
+        invitationHash: hashSecret(secret),
+        invitationMakers: makersBy(caller),
+        invitedUntil: new Date(Date.now() + LIMITS.invitationMs),
+      };
       await scope.tx.password.upsert({
         where: { tenantId_principalId: person },
         create: { ...person, ...data },
@@ -67,7 +71,13 @@ export class InvitationsService {
 
     const data = { hash: await hashPassword(password), invitationHash: null, invitedUntil: null };
     const keyId = await this.writer.change(tenantId, authorOf(principal, visit), async (scope) => {
-      if ((await scope.tx.password.updateMany({ where, data })).count === 0) throw SPENT();
+      const invitation = await scope.tx.password.findFirst({ where });
+      if (!invitation) throw SPENT();
+      const { count } = await scope.tx.password.updateMany({
+        where,
+        data: { ...data, makers: invitation.invitationMakers },
+      });
+      if (count === 0) throw SPENT();
       await scope.tx.key.deleteMany({ where: { tenantId, principalId: principal.id, kind: 'login' } });
       scope.record('auth.password', { target: `principals/${principal.name}`, detail: { by: 'invitation' } });
       return ensureLogin(scope, principal);

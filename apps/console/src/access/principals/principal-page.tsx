@@ -2,6 +2,7 @@ import { Anchor, Checkbox, Group, MultiSelect, Radio, Stack, TextInput } from '@
 import { Link } from 'react-router';
 import { api, type Schemas } from '../../api/client.ts';
 import { useTenant } from '../../api/session.ts';
+import { MarksPanel } from '../../approvals/marks-panel.tsx';
 import { IdentityPanel } from '../../sign-in/identity-panel.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { useNames } from '../fields/use-names.ts';
@@ -60,6 +61,7 @@ function Holdings({ name, isUser }: { name: string; isUser: boolean }) {
   const { to } = useTenant();
   return (
     <Stack>
+      <MarksPanel only={name} />
       {isUser && <IdentityPanel name={name} />}
       <Panel title="Keys" actions={<NewKeyButton principal={name} />}>
         <KeysTable principal={name} />

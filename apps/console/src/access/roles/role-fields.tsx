@@ -7,6 +7,7 @@ import { PatternsInput } from '../fields/patterns-input.tsx';
 import { PermissionsInput } from '../fields/permissions-input.tsx';
 import type { NamedForm } from '../named/kind.ts';
 import { GrantFields } from './grant-fields.tsx';
+import { OutsideContentPanel } from './outside-content-panel.tsx';
 import type { RoleSpec } from './role.ts';
 
 const LIMITS = [
@@ -48,6 +49,7 @@ export function RoleFields({ form }: { form: NamedForm<RoleSpec> }) {
       <Panel title="Resources and prompts" description="Denying all of a server's tools denies these too.">
         <OfferInputs values={values} errors={errors} onChange={setValues} />
       </Panel>
+      <OutsideContentPanel form={form} />
       <Panel title="Administration">
         <PermissionsInput
           label="Permissions"

@@ -35,6 +35,7 @@ const DEFAULTS = {
   maxConcurrent: 100,
   review: 'changes',
   audited: false,
+  outsideContent: false,
   shareable: false,
   sampling: false,
   roots: false,

@@ -1,6 +1,7 @@
 import { Checkbox, NativeSelect, NumberInput, SimpleGrid, TagsInput, TextInput } from '@mantine/core';
 import { useTenant } from '../../api/session.ts';
 import { Panel } from '../../ui/panel.tsx';
+import { REVIEWS } from '../server-words.tsx';
 import type { DraftForm } from './draft.ts';
 
 const PERSONAL = [
@@ -24,6 +25,14 @@ export function OptionFields({ form }: { form: DraftForm }) {
         />
         <NumberInput label="Calls at once" required allowDecimal={false} {...form.getInputProps('maxConcurrent')} />
       </SimpleGrid>
+      {can('catalog:review') && (
+        <NativeSelect
+          label="Hold for review"
+          description="What no model reads until a reviewer approves it. What the scan flags is always held."
+          data={Object.entries(REVIEWS).map(([value, label]) => ({ value, label }))}
+          {...form.getInputProps('review')}
+        />
+      )}
       {form.values.kind !== 'command' && (
         <NativeSelect
           label="Personal connections"
@@ -35,6 +44,11 @@ export function OptionFields({ form }: { form: DraftForm }) {
           }
         />
       )}
+      <Checkbox
+        label="Outside content"
+        description="It returns what strangers wrote, such as mail or web pages. A role can hold writes after a read from it."
+        {...form.getInputProps('outsideContent', { type: 'checkbox' })}
+      />
       <Checkbox
         label="Shareable"
         description="All principals use one process or session. Only for a server that keeps nothing about a caller."

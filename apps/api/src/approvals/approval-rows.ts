@@ -1,0 +1,43 @@
+import { type Approval, type ApprovalStatus, AuditActor, Effect } from '@sluice/contracts';
+import type { ApprovalRow, Prisma } from '@sluice/database';
+import { asObject, parseJson } from '@sluice/protocol';
+import type { TenantKeys } from '@sluice/secrets';
+import { openApprovalArguments } from '@sluice/tenancy';
+
+/** `expired` is never stored, so it holds from the very moment. A rejection and a use stay what they are. */
+const OPEN = ['pending', 'approved'];
+
+export function statusOf({ status, expiresAt }: ApprovalRow, now: Date): ApprovalStatus {
+  return OPEN.includes(status) && expiresAt <= now ? 'expired' : (status as ApprovalStatus);
+}
+
+export function havingStatus(status: ApprovalStatus | undefined, now: Date): Prisma.ApprovalWhereInput {
+  if (status === 'expired') return { status: { in: OPEN }, expiresAt: { lte: now } };
+  return status && OPEN.includes(status) ? { status, expiresAt: { gt: now } } : { status };
+}
+
+export function presentApproval(row: ApprovalRow, keys: TenantKeys, url: string, now: Date): Approval {
+  const { name, onBehalfOf, client } = AuditActor.parse(row.actor);
+  const sealed = row.expiresAt > now ? row.arguments : null;
+  return {
+    id: row.id,
+    url,
+    status: statusOf(row, now),
+    principal: name,
+    onBehalfOf,
+    client,
+    server: row.server,
+    tool: row.tool,
+    connection: row.connection,
+    definitionHash: row.definitionHash,
+    effect: Effect.parse(row.effect),
+    outsideServer: row.outsideServer,
+    arguments: sealed && asObject(parseJson(openApprovalArguments(keys, row.id, sealed))),
+    createdAt: row.createdAt.toISOString(),
+    expiresAt: row.expiresAt.toISOString(),
+    decidedBy: row.decidedBy,
+    decidedAt: row.decidedAt?.toISOString() ?? null,
+    reason: row.reason,
+    usedBy: row.usedBy,
+  };
+}

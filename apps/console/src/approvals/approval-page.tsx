@@ -1,0 +1,65 @@
+import { Alert } from '@mantine/core';
+import { useParams } from 'react-router';
+import { rest } from '../api/client.ts';
+import { useTenant } from '../api/session.ts';
+import { EffectBadge } from '../tools/effect-badge.tsx';
+import { Facts } from '../ui/facts.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { Page } from '../ui/page.tsx';
+import { Panel } from '../ui/panel.tsx';
+import { Time } from '../ui/time.tsx';
+import { VisibleText } from '../ui/visible-text.tsx';
+import { ApprovalBadge, callerOf, LIVE } from './approval-words.tsx';
+import { ArgumentsPanel } from './arguments-panel.tsx';
+import { DecisionPanel } from './decision-panel.tsx';
+
+const visible = (text: string | null) => text && <VisibleText text={text} />;
+
+export default function ApprovalPage() {
+  const { path, to } = useTenant();
+  const { id = '' } = useParams();
+  const query = rest.useQuery(
+    'get',
+    '/v1/tenants/{tenant}/approvals/{id}',
+    { params: { path: { ...path, id } } },
+    LIVE,
+  );
+  return (
+    <Page
+      title="Approval"
+      parent={{ label: 'Approvals', to: to('approvals') }}
+      badge={query.data && <ApprovalBadge status={query.data.status} />}
+    >
+      <Loaded query={query}>
+        {(approval) => (
+          <>
+            {approval.outsideServer && (
+              <Alert color="yellow" title={`The caller had read outside content from ${approval.outsideServer}`}>
+                A stranger's text may have asked for this call. Check that it is what the user wants.
+              </Alert>
+            )}
+            <Panel title="Call">
+              <Facts
+                facts={{
+                  Tool: visible(`${approval.server}/${approval.tool}`),
+                  Effect: <EffectBadge effect={approval.effect} />,
+                  Connection: approval.connection,
+                  Caller: callerOf(approval),
+                  Client: visible(approval.client),
+                  Asked: <Time value={approval.createdAt} />,
+                  Expires: ['pending', 'approved'].includes(approval.status) ? (
+                    <Time value={approval.expiresAt} />
+                  ) : null,
+                  'Decided by': approval.decidedBy,
+                  Reason: visible(approval.reason),
+                }}
+              />
+            </Panel>
+            <ArgumentsPanel given={approval.exactArguments} />
+            {approval.status === 'pending' && <DecisionPanel id={approval.id} barred={approval.barred} />}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

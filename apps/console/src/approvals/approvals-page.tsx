@@ -1,0 +1,68 @@
+import { Anchor, NativeSelect } from '@mantine/core';
+import { Link } from 'react-router';
+import { useTenant } from '../api/session.ts';
+import { useList } from '../api/use-list.ts';
+import { DataTable } from '../ui/data-table.tsx';
+import { Empty } from '../ui/empty.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { Page } from '../ui/page.tsx';
+import { Time } from '../ui/time.tsx';
+import { useUrlState } from '../ui/use-url-state.ts';
+import { VisibleText } from '../ui/visible-text.tsx';
+import { type Approval, callerOf, LIVE, STATUSES } from './approval-words.tsx';
+import { MarksPanel } from './marks-panel.tsx';
+
+const CHOICES = Object.entries(STATUSES).map(([value, { label }]) => ({ value: value as Approval['status'], label }));
+
+export default function ApprovalsPage() {
+  const { path, to, can } = useTenant();
+  const [chosen, choose] = useUrlState('status', 'pending');
+  const status = CHOICES.find(({ value }) => value === chosen)?.value ?? 'pending';
+  const waiting = status === 'pending';
+  const query = useList('/v1/tenants/{tenant}/approvals', { path, query: { status } }, waiting ? LIVE : {});
+  return (
+    <Page
+      title="Approvals"
+      description="Calls that don't run until a person says so."
+      actions={
+        <NativeSelect
+          aria-label="Status"
+          data={CHOICES}
+          value={status}
+          onChange={({ target }) => choose(target.value)}
+        />
+      }
+    >
+      <Loaded query={query}>
+        {(approvals) => (
+          <DataTable
+            label="Approvals"
+            rows={approvals}
+            keyOf={({ id }) => id}
+            empty={
+              <Empty title={waiting ? 'Nothing is waiting' : 'None lately'}>
+                A call comes here when a grant asks for approval, or when its caller has read outside content.
+              </Empty>
+            }
+            columns={[
+              {
+                title: 'Tool',
+                cell: ({ id, server, tool }) => (
+                  <Anchor component={Link} to={to('approvals', id)}>
+                    <VisibleText text={`${server}/${tool}`} />
+                  </Anchor>
+                ),
+              },
+              { title: 'Caller', cell: callerOf },
+              { title: 'Asked', cell: ({ createdAt }) => <Time value={createdAt} /> },
+              waiting
+                ? { title: 'Expires', wide: true, cell: ({ expiresAt }) => <Time value={expiresAt} /> }
+                : { title: 'Decided by', wide: true, cell: ({ decidedBy }) => decidedBy },
+            ]}
+          />
+        )}
+      </Loaded>
+      {can('config:read') && <MarksPanel />}
+    </Page>
+  );
+}

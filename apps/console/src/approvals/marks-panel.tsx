@@ -1,0 +1,52 @@
+import { Button, Group, Text } from '@mantine/core';
+import { api } from '../api/client.ts';
+import { useTenant } from '../api/session.ts';
+import { useAct } from '../api/use-act.ts';
+import { useList } from '../api/use-list.ts';
+import { confirm } from '../ui/dialogs.tsx';
+import { Panel } from '../ui/panel.tsx';
+import { ProblemAlert } from '../ui/problem-alert.tsx';
+import { Time } from '../ui/time.tsx';
+import { LIVE } from './approval-words.tsx';
+
+/** Whose writes are held after outside content: everyone's, or one principal's. Nothing, if nobody's are. */
+export function MarksPanel({ only }: { only?: string }) {
+  const { path, can } = useTenant();
+  const query = useList('/v1/tenants/{tenant}/outside-marks', { path }, LIVE);
+  const clearing = useAct(
+    (name: string) => api.DELETE('/v1/tenants/{tenant}/outside-marks/{name}', { params: { path: { ...path, name } } }),
+    { done: 'Cleared.' },
+  );
+  const clear = (name: string) =>
+    confirm({
+      title: `Clear the mark of ${name}?`,
+      text: 'Its writes run unasked again, even if what it read is still in its context.',
+      verb: 'Clear the mark',
+      onConfirm: () => clearing.mutate(name),
+    });
+  const marks = query.data?.filter(({ principal, writes }) => writes && principal === (only ?? principal));
+  if (!marks?.length) return <ProblemAlert error={query.error} />;
+  return (
+    <Panel title="Held after outside content">
+      {marks.map(({ principal, server, readAt, writes, until }) => (
+        <Group key={principal} justify="space-between" wrap="nowrap">
+          <Text>
+            {principal} read from {server} <Time value={readAt} />. Its writes{' '}
+            {writes === 'deny' ? 'are denied' : 'need approval'}, which ends <Time value={until} />.
+          </Text>
+          {can('access:write') && (
+            <Button
+              variant="default"
+              size="xs"
+              flex="none"
+              aria-label={`Clear ${principal}`}
+              onClick={() => clear(principal)}
+            >
+              Clear
+            </Button>
+          )}
+        </Group>
+      ))}
+    </Panel>
+  );
+}

@@ -1,0 +1,27 @@
+import { NumberInput, Switch } from '@mantine/core';
+import { FormPanel } from './form-panel.tsx';
+import { type TopicProps, WHOLE_NUMBER } from './topic.ts';
+
+export function ApprovalsPanel({ settings: { approvalSeconds, selfApproval }, save }: TopicProps) {
+  return (
+    <FormPanel title="Approvals" stored={{ approvalSeconds, selfApproval }} save={save}>
+      {(form) => (
+        <>
+          <NumberInput
+            label="Seconds until an approval expires"
+            description="How long a call waits for a decision, and then how long the decision holds."
+            required
+            withAsterisk={false}
+            {...WHOLE_NUMBER}
+            {...form.getInputProps('approvalSeconds')}
+          />
+          <Switch
+            label="Users may approve their own calls"
+            description="A model that holds a user's key, with approvals:decide, could then approve its own."
+            {...form.getInputProps('selfApproval', { type: 'checkbox' })}
+          />
+        </>
+      )}
+    </FormPanel>
+  );
+}
