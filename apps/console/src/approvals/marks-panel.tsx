@@ -32,7 +32,7 @@ export function MarksPanel({ only }: { only?: string }) {
         <Group key={principal} justify="space-between" wrap="nowrap">
           <Text>
             {principal} read from {server} <Time value={readAt} />. Its writes{' '}
-            {writes === 'deny' ? 'are denied' : 'need approval'}, which ends <Time value={until} />.
+            {writes === 'deny' ? 'are denied' : 'need approval'}, which ends <Time value={until} />
           </Text>
           {can('access:write') && (
             <Button
