@@ -189,3 +189,19 @@ describe.concurrent('shared accounts', () => {
     ).toBeLessThan(150);
   });
 });
+
+it('judges arguments only by the grants that allow the chosen account', async () => {
+  const { connect, member } = await setUp();
+  await connect('live', 'live');
+  await connect('trial', 'trial');
+  const agent = await member({
+    grants: [
+      { tools: ['*'], connections: ['trial'] },
+      { tools: ['*'], connections: ['live'], when: 'args.n < 5' },
+    ],
+  });
+
+  expect(await answerTo(agent, { connection: 'trial', n: 9 })).toBe('trial {"n":9}');
+  expect(await answerTo(agent, { connection: 'live', n: 9 })).toBe('policy.denied');
+  expect(await answerTo(agent, { connection: 'live', n: 1 })).toBe('live {"n":1}');
+});

@@ -26,6 +26,10 @@ export interface ChosenCall extends Omit<ParsedCall, 'stage'> {
   readonly connection: Choice | undefined;
 }
 
+export interface ControlledCall extends Omit<ChosenCall, 'stage'> {
+  readonly stage: 'controlled';
+}
+
 export interface FrozenCall extends Omit<ChosenCall, 'stage'> {
   readonly stage: 'frozen';
 }

@@ -9,6 +9,8 @@ export interface Refusal {
   readonly scope?: string;
   /** With `connection.required`: where an account is needed. */
   readonly server?: string;
+  /** What its record says beside the code. */
+  readonly detail?: Readonly<Record<string, string | boolean>>;
   /** The tool that was meant, where that is known. */
   readonly about?: Pick<CatalogTool, 'server' | 'tool'> & Partial<Pick<CatalogTool, 'definition' | 'variantOf'>>;
 }

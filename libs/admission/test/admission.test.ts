@@ -13,9 +13,19 @@ const view = new CallerView(
   access,
   undefined,
 );
+const controls = { principal: { name: 'bot', kind: 'agent', roles: [] }, actors: [], freezes: new Map() };
+
+it('asks for approval only by a grant whose rule holds', () => {
+  const grants = [{ tools: ['*'] }, { tools: ['*'], when: 'args.n > 5', approval: true }];
+  const catalog = { tools, removed: [], accounts: new Map(), suspended: new Map(), maxNameLength: 50 };
+  const ruled = new CallerView(catalog, { roles: [compileRole('ruled', { grants })] }, undefined);
+  const needs = (n) => judge({ name: 'up__get_issue', arguments: { n } }, ruled, controls).value.needsApproval;
+
+  expect([needs(5), needs(6)]).toEqual([false, true]);
+});
 
 describe('arguments', () => {
-  const judged = (args) => judge({ name: 'up__get_issue', arguments: args }, view);
+  const judged = (args) => judge({ name: 'up__get_issue', arguments: args }, view, controls);
 
   it('may be left out, or written as JSON text', () => {
     expect(judged(undefined).value.arguments).toEqual({});

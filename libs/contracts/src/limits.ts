@@ -36,6 +36,7 @@ export const LIMITS = {
   validationTimeoutMs: 1_000,
   patternInstructions: 200_000,
   patternSteps: 5_000_000,
+  maskedLength: 2_000_000,
   ruleLength: 1000,
   ruleInputSize: 1_000_000,
   ruleSteps: 1_000_000,

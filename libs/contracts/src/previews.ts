@@ -26,11 +26,14 @@ const Reason = z.object({
     'tool.unknown',
     'tool.held',
     'principal.disabled',
+    'freeze.holds',
   ]),
   message: z.string(),
   role: Name.optional(),
   field: z.string().optional().describe('The part of that role, such as grants.0.except.'),
   pattern: z.string().optional(),
+  when: z.string().optional().describe('The grant allows only the calls for which this is true.'),
+  approval: z.boolean().optional().describe('Its calls wait for approval.'),
 });
 export type Reason = z.infer<typeof Reason>;
 

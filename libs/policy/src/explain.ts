@@ -33,10 +33,14 @@ function reasonsOfGrants({ name: role, spec, grants }: RoleRule, tool: ToolFacts
   return grants.flatMap((judge, index): Reason | [] => {
     const code = judge(tool);
     if (code === undefined) return [];
-    const { tools, except, effects } = spec.grants[index]!;
+    const { tools, except, effects, when, approval } = spec.grants[index]!;
     const pattern = firstMatch(code === 'grant.excepts' ? except : tools, (one) => one.match(tool));
+    const terms = code === 'grant.allows' ? { when, approval } : {};
     const [part, said] = {
-      'grant.allows': ['tools', `allows it, by ${pattern}.`],
+      'grant.allows': [
+        'tools',
+        `allows it, by ${pattern}${approval ? ', with approval' : ''}${when ? `, only when ${when}` : ''}.`,
+      ],
       'grant.excepts': ['except', `leaves it out, by the exception ${pattern}.`],
       'grant.effects': [
         'effects',
@@ -52,6 +56,7 @@ function reasonsOfGrants({ name: role, spec, grants }: RoleRule, tool: ToolFacts
       role,
       field: `grants.${index}.${part}`,
       pattern,
+      ...terms,
       message: `Grant ${index + 1} of the role ${role} ${said}`,
     };
   });

@@ -2,6 +2,7 @@ import { Anchor, AppShell, Burger, Container, Group, NavLink, ScrollArea, Text }
 import { useDisclosure } from '@mantine/hooks';
 import { Link, Outlet, NavLink as RouterLink, useParams } from 'react-router';
 import { useSession } from '../api/session.ts';
+import { FreezeBanner } from '../freezes/freeze-banner.tsx';
 import { AccountMenu } from './account-menu.tsx';
 import mark from './mark.svg';
 import type { Section } from './section.ts';
@@ -56,6 +57,7 @@ export function Frame({ sections }: { sections: readonly Section[] }) {
       <AppShell.Main tabIndex={-1} style={{ outline: 'none' }}>
         {/* Keyed, so that nothing typed for one tenant is left standing in another. */}
         <Container size="xl" p={0} key={tenant}>
+          {tenant && <FreezeBanner />}
           <Outlet />
         </Container>
       </AppShell.Main>

@@ -12,6 +12,7 @@ import {
 } from '@sluice/audit';
 import { estimateTokens } from '@sluice/ledger';
 import { asObject, asString, type JsonObject, type Reply } from '@sluice/protocol';
+import { type MaskCounts, maskJson } from '@sluice/redaction';
 import { type Exchange, StaleSnapshot } from '../exchange.ts';
 import { refusalReply } from '../wire/refusal-reply.ts';
 
@@ -28,6 +29,8 @@ export class Admission {
   tokens = 0;
   /** Stored with the record, if the tenant captures payloads. */
   arguments: unknown;
+  /** What was masked in the server's answer, if anything. */
+  masked: MaskCounts | undefined;
   private readonly startedMs = performance.now();
 
   constructor(
@@ -58,6 +61,7 @@ export class Admission {
   /** Records a refusal, and returns its reply. */
   async refuse(refusal: Refusal, code: string = refusal.code): Promise<Reply> {
     this.tokens = estimateTokens(refusal.text);
+    if (refusal.detail) this.draft.detail = { ...this.draft.detail, ...refusal.detail };
     const recorded = await this.record({ decision: 'refused', code, tokens: this.tokens });
     return this.replyFor(recorded ? refusal : AUDIT_UNAVAILABLE);
   }
@@ -96,9 +100,10 @@ export class Admission {
 
   private captured(part: PayloadPart, value: unknown): SealedPayload | undefined {
     const { settings, keys } = this.exchange.caller.snapshot;
-    return settings.capturePayloads && value !== undefined
-      ? sealPayload(keys.storage, this.id, part, value)
-      : undefined;
+    if (!settings.capturePayloads || value === undefined) return undefined;
+    // Here, since a call that holds a credential may be refused for some other reason first.
+    const kept = part === 'arguments' && settings.refuseCredentials ? maskJson(value, ['credential']).value : value;
+    return sealPayload(keys.storage, this.id, part, kept);
   }
 
   private elapsedMs(): number {

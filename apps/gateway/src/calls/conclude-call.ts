@@ -1,6 +1,7 @@
 import {
   checkedResult,
   failedDispatch,
+  maskedResult,
   passedResult,
   type PermittedCall,
   removedTool,
@@ -47,7 +48,7 @@ export function concludeCall(
       detail: { task: true },
     };
   }
-  return concludeResult(dispatched.result, call, caller.view, id);
+  return concludeResult(dispatched.result, call, caller.view, admission);
 }
 
 /** For a tool's own result, whether it answers the call or a task. */
@@ -55,7 +56,7 @@ export function concludeResult(
   given: JsonObject,
   { tool, connection }: Pick<PermittedCall, 'tool' | 'connection'>,
   view: CallerView,
-  id: string,
+  { id, masked }: Admission,
 ): Conclusion {
   const passed = passedResult(given, id);
   const { content } = passed;
@@ -64,12 +65,13 @@ export function concludeResult(
       withExposedBlock(block, (uri) => view.offers.expose(tool.server, connection, uri)),
     );
   }
-  const result = checkedResult(passed, tool);
+  const told = masked ? maskedResult(passed, tool, masked) : passed;
+  const result = checkedResult(told, tool);
   return {
     reply: { result },
     outcome: given.isError === true ? 'error' : 'ok',
     tokens: resultTokens(result),
-    detail: result === passed ? undefined : { fitsOutputSchema: false },
+    detail: result === told && told.isError === given.isError ? undefined : { fitsOutputSchema: false },
   };
 }
 

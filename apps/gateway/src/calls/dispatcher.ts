@@ -16,6 +16,7 @@ import {
   RPC_ERROR,
   type RpcNotification,
 } from '@sluice/protocol';
+import { maskJson } from '@sluice/redaction';
 import { IndexRequests, type RegisteredServer, Router } from '@sluice/tenancy';
 import {
   type Answer,
@@ -119,7 +120,8 @@ export class Dispatcher {
       responder.notify(relayedLog(params, server.name, caller));
     else if (method === 'notifications/progress' && isRequestId(progressToken)) {
       const _meta = params._meta === undefined ? undefined : forwardableMeta(params._meta);
-      responder.notify(encodeNotification(method, { ...params, progressToken, _meta }));
+      const { value: shown } = maskJson({ ...params, _meta }, caller.snapshot.settings.maskInResults);
+      responder.notify(encodeNotification(method, { ...shown, progressToken }));
     }
   }
 

@@ -4,6 +4,7 @@ import { BadPattern } from '@sluice/discovery';
 import { stringifyJson } from '@sluice/protocol';
 import { listingOf, type OwnAnswer, type SearchArguments, Searches } from '@sluice/views';
 import type { Caller } from '../callers/caller.ts';
+import { controlsOf } from '../callers/controls-of.ts';
 
 export const STALE_NOTICE =
   "Your client's list of tools is out of date: the tools are now listed directly, and can be called by name. " +
@@ -34,7 +35,7 @@ export class Discovery {
       .filter((name) => !find(name))
       .map((name) => ({
         name: name.slice(0, 128),
-        ...judge({ name, arguments: {}, readOnly: false }, view, caller.credential.principal).refusal!,
+        ...judge({ name, arguments: {}, readOnly: false }, view, controlsOf(caller)).refusal!,
       }));
 
     return unlessStale(caller, {

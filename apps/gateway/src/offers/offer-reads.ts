@@ -1,13 +1,21 @@
 import { Injectable } from '@nestjs/common';
-import { passedResult, PROMPT_UNKNOWN, RESOURCE_UNKNOWN } from '@sluice/admission';
+import {
+  passedResult,
+  PROMPT_UNKNOWN,
+  refusalIfCredential,
+  refusalIfFrozen,
+  RESOURCE_UNKNOWN,
+} from '@sluice/admission';
 import { recordable } from '@sluice/audit';
 import { type Choice, withExposedBlock, withExposedUri } from '@sluice/catalog';
 import { resultTokens } from '@sluice/ledger';
 import { PROMPT_CHOICE } from '@sluice/policy';
 import { asArray, asObject, canonicalJson, type JsonObject, type Reply } from '@sluice/protocol';
+import { maskJson } from '@sluice/redaction';
 import { accountOf } from '../accounts/account-of.ts';
 import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
+import { controlsOf } from '../callers/controls-of.ts';
 import { concludeReply } from '../calls/conclude-reply.ts';
 import { Errands } from '../calls/errands.ts';
 import { Meter } from '../calls/meter.ts';
@@ -36,8 +44,9 @@ export class OfferReads {
       if (!found) return admission.refuse(RESOURCE_UNKNOWN);
       return this.send(found, { uri: found.uri }, admission, exchange, (result, expose) => {
         // Under the name that was asked for, by which a client finds it among the contents.
+        const asked = maskJson(found.uri, exchange.caller.snapshot.settings.maskInResults).value;
         const contents = asArray(result.contents).map((item) =>
-          withExposedUri(item, (own) => (own === found.uri ? uri : expose(own))),
+          withExposedUri(item, (own) => (own === asked ? uri : expose(own))),
         );
         // A role can change, so no copy may be kept for long, or for anyone else.
         const caching = exchange.peer.modern
@@ -116,6 +125,9 @@ export class OfferReads {
   ): Promise<Reply> {
     const { view } = exchange.caller;
     admission.draft.server = server;
+    const controls = controlsOf(exchange.caller);
+    const refusal = refusalIfFrozen(controls, server, false) ?? refusalIfCredential(controls, params.arguments);
+    if (refusal) return admission.refuse(refusal);
     const conclude = concludeReply(server, admission, exchange, (given) => {
       const { result, blocks } = present(passedResult(given, admission.id), (uri) =>
         view.offers.expose(server, choice, uri),

@@ -1,7 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { notReadOnly, type ToolRequest } from '@sluice/admission';
+import { notReadOnly, refusalIfCredential, refusalIfFrozen, type ToolRequest } from '@sluice/admission';
 import type { Author } from '@sluice/audit';
-import { asObject, isObject, type JsonObject, stringifyJson, tryParseJson, withDoubles } from '@sluice/protocol';
+import {
+  asObject,
+  asString,
+  isObject,
+  type JsonObject,
+  stringifyJson,
+  tryParseJson,
+  withDoubles,
+} from '@sluice/protocol';
 import {
   CONNECT_ACCOUNT,
   DETAILS,
@@ -17,6 +25,7 @@ import {
   WHOAMI,
 } from '@sluice/views';
 import type { Caller } from '../callers/caller.ts';
+import { controlsOf } from '../callers/controls-of.ts';
 import { Discovery } from '../discovery/discovery.ts';
 import { ControlPlane } from './control-plane.ts';
 
@@ -61,6 +70,10 @@ export class OwnTools {
         text: `The arguments don't fit: ${faults.join('; ')}. The input schema: ${schema}`,
       };
     }
-    return this.handlers.get(tool)!(caller, args, author);
+    const controls = controlsOf(caller);
+    const writes = tool.effect !== 'read';
+    // Those that only read stay, so that a model can still find out what is going on.
+    const frozen = writes ? refusalIfFrozen(controls, asString(args.server), writes) : undefined;
+    return frozen ?? refusalIfCredential(controls, args) ?? this.handlers.get(tool)!(caller, args, author);
   }
 }

@@ -11,6 +11,7 @@ import {
   RPC_ERROR,
   SLUICE_INFO,
 } from '@sluice/protocol';
+import { maskJson } from '@sluice/redaction';
 import type { Caller } from '../callers/caller.ts';
 import type { Peer } from './peer.ts';
 
@@ -76,9 +77,10 @@ export function listReply(peer: Peer, list: JsonObject): Reply {
 }
 
 /** A server's log message, which says whose it is wherever names do. */
-export function relayedLog(params: JsonObject, server: string, { view }: Caller): string {
+export function relayedLog(params: JsonObject, server: string, { view, snapshot }: Caller): string {
   const logger =
     view.endpoint?.spec.prefix === false ? params.logger : [server, asString(params.logger)].filter(Boolean).join('/');
   const _meta = params._meta === undefined ? undefined : forwardableMeta(params._meta);
-  return encodeNotification('notifications/message', { ...params, logger, _meta });
+  const { value: shown } = maskJson({ ...params, logger, _meta }, snapshot.settings.maskInResults);
+  return encodeNotification('notifications/message', shown);
 }

@@ -1,5 +1,5 @@
 import type { Effect } from '@sluice/contracts';
-import type { ChosenCall, ToolRequest, ReachedCall } from '../calls.ts';
+import type { ControlledCall, ToolRequest, ReachedCall } from '../calls.ts';
 import { pass, type Refusal, refuse, type Verdict } from '../verdict.ts';
 
 export function notReadOnly(name: string, effect: Effect): Refusal {
@@ -12,7 +12,7 @@ export function notReadOnly(name: string, effect: Effect): Refusal {
 // This is what lets a client allow execute_read_tool without asking.
 export function checkEffect(
   { readOnly }: ToolRequest,
-  { tool, connection, arguments: args }: ChosenCall,
+  { tool, connection, arguments: args }: ControlledCall,
 ): Verdict<ReachedCall> {
   if (readOnly && tool.effect !== 'read') return refuse({ ...notReadOnly(tool.name, tool.effect), about: tool });
   return pass({ stage: 'reached', tool, connection, arguments: args });

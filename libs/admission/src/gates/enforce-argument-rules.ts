@@ -28,5 +28,6 @@ export function enforceArgumentRules(
       "If the task needs other arguments, tell the user. Don't look for a way around the rule.",
     ].join('\n'),
     about: tool,
+    detail: { argumentRule: true },
   });
 }

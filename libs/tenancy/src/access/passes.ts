@@ -28,6 +28,7 @@ const OPERATOR_ACCESS = {
 /** The operator is no principal. Its calls pass the same gates, under a role that grants everything. */
 export const OPERATOR_CREDENTIAL: Credential = {
   principalId: '00000000-0000-0000-0000-000000000000',
+  principal: { name: 'operator', kind: 'operator', roles: [] },
   actor: namedActor('operator'),
   access: OPERATOR_ACCESS,
   limits: limitsOf(OPERATOR_ACCESS),

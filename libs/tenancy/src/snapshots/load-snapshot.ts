@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { EndpointSpec, Limits, TenantSettings, TrustedIssuerSpec } from '@sluice/contracts';
+import { EndpointSpec, Freeze, Limits, TenantSettings, TrustedIssuerSpec } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
 import { openService } from '@sluice/embeddings';
 import { compileEndpoint } from '@sluice/policy';
@@ -24,6 +24,7 @@ export async function loadSnapshot(
   const endpoints = await tx.endpoint.findMany({ where: { tenantId } });
   const embedder = await tx.embedder.findUnique({ where: { tenantId } });
   const trust = await tx.trustedIssuer.findUnique({ where: { tenantId } });
+  const freezes = await tx.freeze.findMany({ where: { tenantId } });
   const rules = await loadAccessRules(tx, tenantId);
   const { servers, catalog } = await loadCatalog(
     { tx, tenantId, keys, maxNameLength: settings.maxNameLength },
@@ -39,6 +40,7 @@ export async function loadSnapshot(
     suspended: tenant.suspended,
     limits: Limits.parse(tenant.limits),
     settings,
+    freezes: new Map(freezes.map(({ path, spec }) => [path, Freeze.parse(spec)])),
     keys,
     rules,
     ...(await loadCredentials(tx, tenantId, rules)),

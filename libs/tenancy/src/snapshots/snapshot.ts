@@ -1,5 +1,5 @@
 import type { CatalogTool, ServerAccounts, ServerOffers } from '@sluice/catalog';
-import type { Limits, TenantSettings, TrustedIssuer } from '@sluice/contracts';
+import type { Freeze, Limits, TenantSettings, TrustedIssuer } from '@sluice/contracts';
 import type { PrincipalRow } from '@sluice/database';
 import type { EmbeddingService } from '@sluice/embeddings';
 import type { Catalog, EndpointRule } from '@sluice/policy';
@@ -25,6 +25,8 @@ export interface Snapshot {
   readonly suspended: boolean;
   readonly limits: Limits;
   readonly settings: TenantSettings;
+  /** By their paths. */
+  readonly freezes: ReadonlyMap<string, Freeze>;
   readonly keys: TenantKeys;
   readonly rules: AccessRules;
   /** By id. */

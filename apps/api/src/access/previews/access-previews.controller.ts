@@ -25,6 +25,6 @@ export class AccessPreviewsController {
     @Caller() caller: Actor,
     @Body({ schema: DecisionQuestion }) question: DecisionQuestion,
   ): Promise<Explanation> {
-    return explainDecision(await this.viewpoints.resolve(caller, question), question.tool);
+    return explainDecision(await this.viewpoints.resolve(caller, question), question);
   }
 }

@@ -1,5 +1,5 @@
-import type { Explanation, Reason } from '@sluice/contracts';
-import { explain, pathOf, toolsAt } from '@sluice/policy';
+import type { DecisionQuestion, Explanation, Reason } from '@sluice/contracts';
+import { explain, findFreeze, pathOf, toolsAt } from '@sluice/policy';
 import type { Viewer } from '@sluice/views';
 
 const UNKNOWN: Reason = {
@@ -13,8 +13,8 @@ const DISABLED: Reason = {
 };
 
 export function explainDecision(
-  { snapshot: { catalog }, view, disabled }: Viewer & { readonly disabled: boolean },
-  asked: string,
+  { snapshot: { catalog, freezes }, view, disabled }: Viewer & { readonly disabled: boolean },
+  { principal, tool: asked }: DecisionQuestion,
 ): Explanation {
   // An endpoint may know a tool by another name, and that one comes first.
   const tool = [...toolsAt(catalog, view.endpoint), ...catalog.tools].find(
@@ -22,6 +22,9 @@ export function explainDecision(
   );
   const explanation = tool ? explain(view.access, view.endpoint, tool) : { allowed: false, reasons: [UNKNOWN] };
   const stops = [...(disabled ? [DISABLED] : []), ...(tool && view.held.has(tool.name) ? [HELD] : [])];
+  const freeze =
+    tool && findFreeze(freezes, { actors: [principal], server: tool.server, writes: tool.effect !== 'read' });
+  if (freeze) stops.push({ code: 'freeze.holds', message: `The ${freeze.of} is frozen: ${freeze.reason}` });
   if (stops.length === 0) return explanation;
   return { allowed: false, reasons: [...stops, ...(explanation.allowed ? [] : explanation.reasons)] };
 }

@@ -1,6 +1,15 @@
-import { type Endpoint, EndpointSpec, Problem, type Role, RoleSpec, type Scope, ScopeSpec } from '@sluice/contracts';
+import {
+  type Endpoint,
+  EndpointSpec,
+  type FieldError,
+  Problem,
+  type Role,
+  RoleSpec,
+  type Scope,
+  ScopeSpec,
+} from '@sluice/contracts';
 import type { Prisma, Transaction } from '@sluice/database';
-import { expandPermissions } from '@sluice/policy';
+import { expandPermissions, faultsOfRules } from '@sluice/policy';
 import { mcpUrl, type Settings } from '@sluice/runtime';
 import type { ChangeScope } from '@sluice/tenancy';
 import { type Actor, requireOwnPermissions } from '../../auth/actor.ts';
@@ -28,6 +37,8 @@ export interface RuleKind<Spec, Body> {
   readonly noun: string;
   table(tx: Transaction): RuleTable;
   present(row: RuleRow, caller: Actor, settings: Settings): Body;
+  /** What its schema can't say. */
+  faultsOf?(spec: Spec): FieldError[];
   authorize?(caller: Actor, spec: Spec, isReplacing: boolean): void;
   afterDelete?(scope: ChangeScope, name: string): Promise<unknown>;
 }
@@ -36,6 +47,7 @@ export const ROLES: RuleKind<RoleSpec, Role> = {
   noun: 'role',
   table: (tx) => tx.role,
   present: ({ name, spec }) => ({ name, ...RoleSpec.parse(spec) }),
+  faultsOf: faultsOfRules,
   authorize: (caller, spec) => requireOwnPermissions(caller, 'permissions', expandPermissions(spec.permissions)),
   // A later role of the same name must not find holders waiting for it.
   afterDelete: ({ tx, tenant, version }, name) => tx.$executeRaw`

@@ -39,6 +39,8 @@ export class RulesService {
     spec: Spec,
     conditions: Preconditions,
   ): Promise<Stored<Body>> {
+    const faults = kind.faultsOf?.(spec) ?? [];
+    if (faults[0]) throw new Problem('request.invalid', `${faults[0].field}: ${faults[0].message}`, faults);
     const where = { tenantId: caller.tenant.id, name };
     return this.writer.change(where.tenantId, caller, async (scope) => {
       const table = kind.table(scope.tx);

@@ -2,7 +2,7 @@ import { useTenant } from '../../api/session.ts';
 import { useList } from '../../api/use-list.ts';
 
 /** The choices of a picker. */
-export function useNames(of: 'roles' | 'principals' | 'scopes' | 'endpoints'): string[] {
+export function useNames(of: 'servers' | 'roles' | 'principals' | 'scopes' | 'endpoints'): string[] {
   const { path } = useTenant();
   return useList(`/v1/tenants/{tenant}/${of}`, { path }).data?.map(({ name }) => name) ?? [];
 }

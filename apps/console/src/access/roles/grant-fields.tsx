@@ -1,4 +1,4 @@
-import { Button, Fieldset, Stack } from '@mantine/core';
+import { Button, Fieldset, Stack, Switch, Textarea } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { ConnectionsInput } from '../fields/connections-input.tsx';
 import { EffectsInput } from '../fields/effects-input.tsx';
@@ -30,6 +30,22 @@ export function GrantFields({ legend, grant, errorAt, onChange, onRemove }: Gran
           {...bind('effects')}
         />
         <ConnectionsInput label="Only some shared connections" {...bind('connections')} />
+        <Textarea
+          label="Only when"
+          description="A rule in CEL over args and principal. A missing value or an error denies the call."
+          placeholder={'args.repo.startsWith("acme/")'}
+          autosize
+          spellCheck={false}
+          styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
+          value={grant.when ?? ''}
+          error={errorAt('when')}
+          onChange={({ currentTarget }) => onChange({ when: currentTarget.value || undefined })}
+        />
+        <Switch
+          label="A person must approve each call"
+          checked={grant.approval ?? false}
+          onChange={({ currentTarget }) => onChange({ approval: currentTarget.checked || undefined })}
+        />
         {onRemove && (
           <Button
             variant="subtle"

@@ -1,0 +1,84 @@
+import { Body, Controller, Delete, Get, Put, Query } from '@nestjs/common';
+import { Freeze, FreezeSpec, type Page, pageOf, PageQuery } from '@sluice/contracts';
+import { type Actor, Caller } from '../auth/actor.ts';
+import { Requires } from '../auth/requires.decorator.ts';
+import { PathParam } from '../http/params.ts';
+import { Conditions, Preconditions } from '../http/preconditions.ts';
+import { Answers, AnswersDelete, AnswersPut, type Stored } from '../http/stored.ts';
+import { FreezesService } from './freezes.service.ts';
+
+@Controller('v1/tenants/:tenant/freezes')
+export class FreezesController {
+  constructor(private readonly freezes: FreezesService) {}
+
+  @Get()
+  @Requires('config:read', 'List what is frozen')
+  @Answers(pageOf(Freeze))
+  list(@Caller() caller: Actor, @Query({ schema: PageQuery }) query: PageQuery): Promise<Page<Freeze>> {
+    return this.freezes.list(caller, query);
+  }
+
+  @Put('tenant')
+  @Requires('settings:write', 'Freeze the tenant')
+  @AnswersPut(Freeze)
+  freezeTenant(
+    @Caller() caller: Actor,
+    @Body({ schema: FreezeSpec }) spec: FreezeSpec,
+    @Conditions() conditions: Preconditions,
+  ): Promise<Stored<Freeze>> {
+    return this.freezes.put(caller, { of: 'tenant', name: null }, spec, conditions);
+  }
+
+  @Delete('tenant')
+  @Requires('settings:write', "Lift the tenant's freeze")
+  @AnswersDelete()
+  liftTenant(@Caller() caller: Actor, @Conditions() conditions: Preconditions): Promise<void> {
+    return this.freezes.remove(caller, { of: 'tenant', name: null }, conditions);
+  }
+
+  @Put('servers/:name')
+  @Requires('servers:write', 'Freeze a server')
+  @AnswersPut(Freeze)
+  freezeServer(
+    @Caller() caller: Actor,
+    @PathParam('name') name: string,
+    @Body({ schema: FreezeSpec }) spec: FreezeSpec,
+    @Conditions() conditions: Preconditions,
+  ): Promise<Stored<Freeze>> {
+    return this.freezes.put(caller, { of: 'server', name }, spec, conditions);
+  }
+
+  @Delete('servers/:name')
+  @Requires('servers:write', "Lift a server's freeze")
+  @AnswersDelete()
+  liftServer(
+    @Caller() caller: Actor,
+    @PathParam('name') name: string,
+    @Conditions() conditions: Preconditions,
+  ): Promise<void> {
+    return this.freezes.remove(caller, { of: 'server', name }, conditions);
+  }
+
+  @Put('principals/:name')
+  @Requires('access:write', 'Freeze a principal')
+  @AnswersPut(Freeze)
+  freezePrincipal(
+    @Caller() caller: Actor,
+    @PathParam('name') name: string,
+    @Body({ schema: FreezeSpec }) spec: FreezeSpec,
+    @Conditions() conditions: Preconditions,
+  ): Promise<Stored<Freeze>> {
+    return this.freezes.put(caller, { of: 'principal', name }, spec, conditions);
+  }
+
+  @Delete('principals/:name')
+  @Requires('access:write', "Lift a principal's freeze")
+  @AnswersDelete()
+  liftPrincipal(
+    @Caller() caller: Actor,
+    @PathParam('name') name: string,
+    @Conditions() conditions: Preconditions,
+  ): Promise<void> {
+    return this.freezes.remove(caller, { of: 'principal', name }, conditions);
+  }
+}

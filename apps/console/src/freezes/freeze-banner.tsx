@@ -1,0 +1,21 @@
+import { Alert, Anchor } from '@mantine/core';
+import { Snowflake } from 'lucide-react';
+import { Link } from 'react-router';
+import { useTenant } from '../api/session.ts';
+import { titleOf, useFreezes } from './freeze.ts';
+
+/** On every page of a tenant, so that no freeze is forgotten. */
+export function FreezeBanner() {
+  const { to } = useTenant();
+  const all = useFreezes().data ?? [];
+  const widest = all.find(({ of }) => of === 'tenant') ?? all[0];
+  if (!widest) return null;
+  return (
+    <Alert color="blue" icon={<Snowflake size={18} />} title={`${titleOf(widest)} are frozen`} role="status" mb="lg">
+      {widest.reason}{' '}
+      <Anchor component={Link} to={to('freezes')} c="inherit" underline="always" inherit>
+        {all.length > 1 ? `See all ${all.length} freezes` : 'See the freeze'}
+      </Anchor>
+    </Alert>
+  );
+}

@@ -1,0 +1,62 @@
+import { Button, Group, Radio, Select, Stack, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { useNames } from '../access/fields/use-names.ts';
+import { useTenant } from '../api/session.ts';
+import { useAct } from '../api/use-act.ts';
+import { Panel } from '../ui/panel.tsx';
+import { ProblemAlert } from '../ui/problem-alert.tsx';
+import { type Freeze, putFreeze } from './freeze.ts';
+
+const LABELS = { tenant: 'The whole tenant', server: 'A server', principal: 'A principal' };
+
+/** `kinds` are those that the person may freeze. */
+export function FreezeForm({ kinds }: { kinds: readonly Freeze['of'][] }) {
+  const { tenant } = useTenant();
+  const names = { server: useNames('servers'), principal: useNames('principals') };
+  const form = useForm<Pick<Freeze, 'of' | 'name' | 'stops' | 'reason'>>({
+    initialValues: { of: kinds[0]!, name: null, stops: 'writes', reason: '' },
+    validate: { name: (name, { of }) => (of !== 'tenant' && !name ? `Choose the ${of}.` : null) },
+  });
+  const { of, stops, reason } = form.values;
+  const freezing = useAct(() => putFreeze(tenant, form.values, { stops, reason }), {
+    done: 'Frozen.',
+    form,
+    onDone: () => form.reset(),
+  });
+  return (
+    <Panel title="New freeze" description="It holds from the next call. Calls that are running finish.">
+      <form onSubmit={form.onSubmit(() => freezing.mutate())}>
+        <Stack gap="sm" maw={560}>
+          <Radio.Group label="What" value={of} onChange={(next) => form.setValues({ of: next, name: null })}>
+            <Group mt={4}>
+              {kinds.map((kind) => (
+                <Radio key={kind} value={kind} label={LABELS[kind]} />
+              ))}
+            </Group>
+          </Radio.Group>
+          {of !== 'tenant' && (
+            <Select key={of} label="Name" searchable data={names[of]} {...form.getInputProps('name')} />
+          )}
+          <Radio.Group label="Stop" {...form.getInputProps('stops')}>
+            <Group mt={4}>
+              <Radio value="writes" label="Writes" />
+              <Radio value="all" label="Everything, reads too" />
+            </Group>
+          </Radio.Group>
+          <TextInput
+            label="Reason"
+            description="Models are told this, and pass it on to their users."
+            required
+            withAsterisk={false}
+            maxLength={500}
+            {...form.getInputProps('reason')}
+          />
+          <ProblemAlert error={freezing.error} />
+          <Button type="submit" color="red" loading={freezing.isPending} mr="auto">
+            Freeze now
+          </Button>
+        </Stack>
+      </form>
+    </Panel>
+  );
+}

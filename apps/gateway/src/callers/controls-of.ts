@@ -1,0 +1,11 @@
+import type { Controls } from '@sluice/admission';
+import type { Caller } from './caller.ts';
+
+export function controlsOf({ credential: { principal, actor }, snapshot }: Caller): Controls {
+  return {
+    principal,
+    actors: actor.kind === 'operator' ? [] : [principal.name, actor.name],
+    freezes: snapshot.freezes,
+    refusesCredentials: snapshot.settings.refuseCredentials,
+  };
+}

@@ -1,0 +1,18 @@
+import { isObject } from '@sluice/protocol';
+import { Masker } from './masker.ts';
+
+/** The path to the first credential in some JSON, such as `['headers', 'authorization']`. It holds no credential itself. */
+export function findCredential(json: unknown): string[] | undefined {
+  const masker = new Masker(['credential']);
+  const search = (value: unknown, name: string): string[] | undefined => {
+    if (typeof value === 'string') return masker.value(value, name) === value ? undefined : [];
+    if (!isObject(value) && !Array.isArray(value)) return undefined;
+    for (const [key, item] of Object.entries(value)) {
+      const masked = masker.text(key);
+      const below = masked === key ? search(item, Array.isArray(value) ? name : key) : [];
+      if (below) return [masked, ...below];
+    }
+    return undefined;
+  };
+  return search(json, '');
+}

@@ -1,0 +1,3 @@
+export * from './find-credential.ts';
+export * from './mask-result.ts';
+export { type MaskCounts, TooMuchText } from './masker.ts';
