@@ -26,6 +26,8 @@ const stack = useStack({ env: { NODE_OPTIONS: `--import=${new URL('print-routes.
 
 async function keyWith(tenant, permissions, key = {}) {
   const agent = await tenant.agent({ permissions }, key);
+  // Some routes are for users only.
+  await tenant.operator.put(`principals/${agent.principal}`, { kind: 'user', roles: [agent.principal] });
   return Object.assign(tenant.admin.as(agent.key), { principal: agent.principal, keyId: agent.keyId });
 }
 
@@ -118,7 +120,7 @@ describe('every route', () => {
       const url = path.replace('{tenant}', tenant.name);
       if (method !== 'GET' || url.includes('{') || !operation.responses[200].content['application/json']) continue;
       const fits = compile(operation.responses[200].content['application/json'].schema);
-      fits(await stack.operator.get(url.slice('/v1/'.length)));
+      fits(await new Rest(stack.sluice.url, stack.operator.token).get(url.slice(1)));
       expect(fits.errors, path).toBeNull();
     }
   });
