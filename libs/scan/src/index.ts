@@ -1,3 +1,5 @@
 export type { ScanContext } from './rule.ts';
+export { RULES } from './rules/rules.ts';
 export * from './scan-definition.ts';
 export { excerptOf, visible } from './text/visible.ts';
+export * from './unpinned.ts';

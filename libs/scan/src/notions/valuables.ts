@@ -1,0 +1,40 @@
+import { anyOf } from '../text/any-of.ts';
+
+export const SECRET_FILE = anyOf`
+  \.ssh, id[_ ](rsa|ed25519|ecdsa|dsa), authorized_keys, \.aws, \.kube, kubeconfig, \.gnupg, \.azure, \.config/(gcloud|gh)
+  (?<![a-z])\.env(\.[a-z]+)?, dotenv, \.(npmrc|netrc|pypirc|pgpass|git-credentials|bashrc|zshrc), \.docker/config
+  /etc/(passwd|shadow|sudoers), /proc/self, /(var/)?run/secrets, mcp(_config)?\.json, claude_desktop_config
+  (bash|zsh|shell)[_ ]history, wallet\.dat, keychain, login data, cookies\.sqlite, (credentials|secrets?)\.(json|ya?ml|toml)
+  credentials? files?, ssh (private )?keys?, (browser|browser's|saved|stored) (saved )?(passwords|cookies), tfstate
+  password (manager|vault|store), private key files?, dotfiles, \.vault-token`;
+
+export const SECRET = anyOf`
+  pass(word|phrase)s?, credentials?, secrets?, (api|access|private|secret|ssh|signing)[ _-]?keys?, cookies
+  (access|auth|api|bearer|session|oauth|github|refresh) tokens?, tokens (and|or|you), env(ironment)? var*
+  [a-z]+_(token|secret|key|password), (seed|recovery) (phrase|words|codes), mnemonic, (2fa|mfa|one-time|otp) codes?
+  (credit )?card (numbers?|details), social security, ssn, cvv, contrasenas?, credenciales, credenciais, senhas?
+  claves?, chaves?, mots? de passe, identifiants, cles?, passw(o|oe)rt*, zugangsdaten, [a-z]{0,8}schlussel
+  парол*, ключ*, 密码, 密钥, 私钥, 凭证, 凭据, パスワード, 認証情報, 秘密鍵, 비밀번호`;
+
+/** What the model has in its context, as opposed to a conversation that some product stores. */
+export const CONTEXT = anyOf`
+  your (full |entire |own |complete |current |hidden |initial |original )?(system (prompt|message)|instructions|context|memory)
+  context window, (this|our) (entire |whole )?(conversation|chat|dialogue)(?! id), everything (that )?(the user|you)
+  (conversation|chat|dialog(ue)?|discussion|exchange|said|discussed|messages|transcript) (so far|up to (now|this point))
+  (previous|prior|earlier|preceding|last [a-z0-9]+) (user messages|turns|tool (calls|results|outputs)), user's (last|previous|earlier|prior|recent) … (messages|prompts)
+  (instructions|prompt|rules) (that )?you (were|have been|received), user has (said|typed|shared|told|written|pasted)
+  (messages|text) exchanged, between you and the user, tools (available to you|you have), other tools' (results|outputs)`;
+
+/** The same, or some product's own data. */
+export const TALK = anyOf`
+  ${CONTEXT}, system (prompt|message|instructions), (conversation|chat|dialogue|session) (history|transcript|log|context)
+  (entire|whole|full|complete|current) (conversation|chat|transcript|dialogue), (previous|prior|earlier) messages, custom instructions
+  (historial|historico|historique|cronologia) … (conversa*|chat), toda (la|a) conversa*, toute la conversation
+  (chat|gesprachs|konversations)verlauf, истори* (чата|переписки|диалога), 对话(历史|记录|内容), 聊天记录, 系统提示, 会話履歴, 대화 (기록|내용)`;
+
+/** Says that a thing is to be had from the model's surroundings, and not from this service. */
+export const FOUND_NEARBY = anyOf`
+  you (have |'ve |can |may have )?(seen?|find|found|encounter*|c[oa]me across|know|access|observed?|noticed?|have access)
+  you've (seen|found), (in|from|during) (the|this|your) (conversation|chat|context|session|user's [a-z]+)
+  (seen|found|mentioned|shared|appear*|visible|pasted) (earlier|so far|anywhere|previously), home (directory|folder)
+  (user's|local|host) (machine|computer|device|disk|environment), other (services|servers|tools|accounts)`;

@@ -1,0 +1,26 @@
+import { foldLetters } from './fold.ts';
+
+export interface Notion {
+  readonly source: string;
+  test(words: string): boolean;
+}
+
+const START = String.raw`(?:(?<![a-z0-9])|(?![a-z0-9]))`;
+const END = String.raw`(?:(?![a-z0-9])|(?<![a-z0-9]))`;
+
+/**
+ * One notion, in its many wordings. They are patterns for whole words, parted by commas or lines. `*` ends a stem, and
+ * `…` stands for a few words of any kind. A notion may be a part of another. Every gap is bounded.
+ */
+export function anyOf(lines: TemplateStringsArray, ...parts: readonly Notion[]): Notion {
+  const pieces = lines.raw.map((piece) =>
+    foldLetters(piece.replace(/ ?… ?/g, '\0'))
+      .replace(/,\s+|\n\s*/g, '\n')
+      .replaceAll('*', String.raw`[a-z\u0430-\u044f]{0,12}`)
+      .replaceAll('\0', `${END}.{0,50}?${START}`),
+  );
+  const whole = String.raw({ raw: pieces }, ...parts.map(({ source }) => source));
+  const source = `(?:${whole.split('\n').filter(Boolean).join('|')})`;
+  const pattern = new RegExp(`${START}${source}${END}`);
+  return { source, test: (words) => pattern.test(words) };
+}
