@@ -12,7 +12,8 @@ export function FreezeBanner() {
   if (!widest) return null;
   return (
     <Alert color="blue" icon={<Snowflake size={18} />} title={`${titleOf(widest)} are frozen`} role="status" mb="lg">
-      {widest.reason}{' '}
+      {widest.reason}
+      {' · '}
       <Anchor component={Link} to={to('freezes')} c="inherit" underline="always" inherit>
         {all.length > 1 ? `See all ${all.length} freezes` : 'See the freeze'}
       </Anchor>

@@ -5,9 +5,25 @@ export const LOOPS = new Set(['all', 'exists', 'exists_one', 'filter']);
 /** Each takes linear time, and none multiplies the size of a value, as `map`, `join` and `cel.bind` can. */
 const FUNCTIONS = new Set([
   ...LOOPS,
-  ...['has', 'size', 'type', 'dyn', 'int', 'double', 'string', 'bool', 'timestamp'],
-  ...['startsWith', 'endsWith', 'contains', 'matches', 'indexOf', 'substring', 'split', 'trim'],
-  ...['lowerAscii', 'upperAscii'],
+  'has',
+  'size',
+  'type',
+  'dyn',
+  'int',
+  'double',
+  'string',
+  'bool',
+  'timestamp',
+  'startsWith',
+  'endsWith',
+  'contains',
+  'matches',
+  'indexOf',
+  'substring',
+  'split',
+  'trim',
+  'lowerAscii',
+  'upperAscii',
 ]);
 
 type MethodCall = Extract<ASTNode, { op: 'rcall' }>;
