@@ -29,7 +29,7 @@ it('saves each topic of the settings by itself, and never over a newer change', 
   expect(await tenant.admin.get('settings')).toMatchObject({ collapseAboveTools: 12 });
 
   await page.getByLabel('URL').fill(`http://127.0.0.1:${await freePort()}/v1`);
-  await page.getByLabel('Model').fill('small');
+  await page.getByRole('textbox', { name: 'Model' }).fill('small');
   await button(panel('Embeddings service'), 'Save').click();
   await button(page, 'Remove').waitFor();
   await expectSound(page, 'settings');
@@ -91,6 +91,10 @@ it('adds, edits and deletes a template, and keeps its secrets', async () => {
   await page.getByLabel('Variable 1 value').fill('hidden');
   await button(page, 'Add an input').click();
   await page.getByRole('group', { name: 'Input 1' }).getByLabel('Name').fill('folder');
+  await page.getByLabel('Isolate it').check();
+  await button(page, 'Add a folder').click();
+  await page.getByLabel('Folder 1', { exact: true }).fill('/srv/files');
+  await page.getByLabel('Writable').check();
   await expectSound(page, 'template-new');
   await button(page, 'Add the template').click();
 
@@ -101,6 +105,8 @@ it('adds, edits and deletes a template, and keeps its secrets', async () => {
   expect(await stack.operator.get(`templates/${name}`)).toMatchObject({
     args: ['files.js', '{{folder}}'],
     inputs: { folder: {} },
+    folders: [{ path: '/srv/files', writable: true }],
+    network: false,
     secretNames: ['TOKEN'],
   });
   await expectSound(page, 'templates');

@@ -19,6 +19,8 @@ export interface BridgeOptions {
   readonly key: SecretKey;
   /** Whether command targets may run. */
   readonly commands: boolean;
+  /** Hidden from isolated commands. */
+  readonly dataDir: string;
   readonly idleMs: number;
   readonly log: Log;
 }
@@ -38,9 +40,9 @@ const IDLE_CONNECTION_MS = 75_000;
 const RECEIVE_TIMEOUT_MS = 30_000;
 const LAST_ANSWERS_MS = 200;
 
-export async function startBridge({ host, port, key, commands, idleMs, log }: BridgeOptions): Promise<Bridge> {
+export async function startBridge({ host, port, key, commands, dataDir, idleMs, log }: BridgeOptions): Promise<Bridge> {
   const stderr = new RecentStderr();
-  const opener = new Opener(stderr);
+  const opener = new Opener(stderr, dataDir);
   const listeners = new Listeners();
   const instances = new Instances({ opener, listeners, idleMs, log });
   const services = { instances, listeners, listings: new Listings(), parked: new ParkedCalls(), stderr, commands };

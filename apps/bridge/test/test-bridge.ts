@@ -40,6 +40,7 @@ export async function testBridge(options: Partial<BridgeOptions> & { egress?: Eg
     port: 0,
     key,
     commands: true,
+    dataDir: '.sluice',
     idleMs: 60_000,
     log,
     ...options,

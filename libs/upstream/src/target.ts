@@ -12,6 +12,18 @@ export interface CommandTarget {
   readonly command: string;
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string>>;
+  /** With it, the command runs confined or not at all. */
+  readonly isolation?: Isolation;
+}
+
+export interface Isolation {
+  readonly folders: readonly Folder[];
+  readonly network: boolean;
+}
+
+export interface Folder {
+  readonly path: string;
+  readonly writable: boolean;
 }
 
 /** `added` has names in lower case, and replaces a stored header however that is spelled. */

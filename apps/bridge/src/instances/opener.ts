@@ -13,7 +13,10 @@ export class Opener {
   // One that drops out is left open for the sessions that use it. Its idle sockets close by themselves.
   private readonly egresses = new LRUCache<string, Egress>({ max: 16 });
 
-  constructor(private readonly stderr: RecentStderr) {}
+  constructor(
+    private readonly stderr: RecentStderr,
+    private readonly dataDir: string,
+  ) {}
 
   async open(ticket: Ticket, options: OpenOptions): Promise<Connection> {
     const { target } = ticket;
@@ -23,6 +26,7 @@ export class Opener {
     try {
       const { connection, era } = await openCommand(target, this.eras.get(key), {
         ...options,
+        dataDir: this.dataDir,
         onStderr: (quote) => this.stderr.note(ticket, quote),
       });
       this.eras.set(key, era);

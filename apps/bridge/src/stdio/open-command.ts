@@ -18,10 +18,10 @@ const LISTEN_AGAIN_MS = 1000;
 export async function openCommand(
   target: CommandTarget,
   known: Era | undefined,
-  options: CommandOptions,
+  options: CommandOptions & { readonly dataDir: string },
 ): Promise<{ connection: Connection; era: Era }> {
   options.signal.throwIfAborted();
-  const channel = new StdioChannel(await spawnCommand(target), target, options);
+  const channel = new StdioChannel(await spawnCommand(target, options.dataDir), target, options);
   try {
     const handshake = known ? HANDSHAKES[known] : probingHandshake;
     const connection = await establish(channel, options.signal, () => handshake(channel.peer, options.capabilities));

@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type CommandTarget, UpstreamFailure } from '@sluice/upstream';
+import { spawnIsolated } from '../isolation/spawn-isolated.ts';
 import { cleanEnvironment } from './clean-environment.ts';
 
 const ADVICE: Readonly<Record<string, string>> = {
@@ -9,12 +10,15 @@ const ADVICE: Readonly<Record<string, string>> = {
 };
 
 /** Runs the program itself, with no shell to interpret its arguments, as the leader of a new process group. */
-export async function spawnCommand({ command, args, env }: CommandTarget): Promise<ChildProcessWithoutNullStreams> {
+export async function spawnCommand(target: CommandTarget, dataDir: string): Promise<ChildProcessWithoutNullStreams> {
+  const { command, args, env, isolation } = target;
   try {
+    if (isolation) return await spawnIsolated(target, isolation, dataDir);
     const child = spawn(command, args, { env: cleanEnvironment(env), detached: true });
     await once(child, 'spawn');
     return child;
   } catch (error) {
+    if (error instanceof UpstreamFailure) throw error;
     // Only the code: Node's message may quote an argument or a variable.
     const { code = 'unknown' } = error as NodeJS.ErrnoException;
     const message = `The program "${command}" ${ADVICE[code] ?? `could not be started (${code}).`}`;

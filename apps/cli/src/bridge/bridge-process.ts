@@ -42,8 +42,15 @@ export class BridgeProcess {
   }
 
   private spawn(port: number): ChildProcess {
-    const { commands, bridgeIdleMs: idleMs, logLevel } = this.configuration;
-    const settings: ChildSettings = { port, key: this.key.export().toString('base64'), commands, idleMs, logLevel };
+    const { commands, dataDir, bridgeIdleMs: idleMs, logLevel } = this.configuration;
+    const settings: ChildSettings = {
+      port,
+      key: this.key.export().toString('base64'),
+      commands,
+      dataDir,
+      idleMs,
+      logLevel,
+    };
     const env = Object.fromEntries(INHERITED.map((name) => [name, process.env[name]]));
     // In a process group of its own, so that a Ctrl-C reaches it only after the gateway has drained its calls.
     const child = fork(MAIN, ['bridge-child'], {

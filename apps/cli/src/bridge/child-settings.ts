@@ -3,6 +3,7 @@ export interface ChildSettings {
   readonly port: number;
   readonly key: string;
   readonly commands: boolean;
+  readonly dataDir: string;
   readonly idleMs: number;
   readonly logLevel: string;
 }

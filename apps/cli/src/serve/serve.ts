@@ -31,12 +31,12 @@ export async function serve(flags: Flags): Promise<void> {
 }
 
 async function startLoneBridge(configuration: Configuration, log: Log, closers: Closers): Promise<void> {
-  const { host, port, bridgeKey: key, commands, bridgeIdleMs: idleMs, databaseUrl, masterKey } = configuration;
+  const { host, port, bridgeKey: key, commands, dataDir, bridgeIdleMs: idleMs, databaseUrl, masterKey } = configuration;
   if (!key) throw new Error('A bridge of its own needs SLUICE_BRIDGE_KEY, the same that gateways and workers have.');
   if (databaseUrl ?? masterKey)
     log.warn({}, 'The bridge runs commands. Start it without DATABASE_URL and SLUICE_MASTER_KEY');
 
   const { startBridge } = await import('@sluice/bridge');
-  const bridge = closers.own(await startBridge({ host, port, key, commands, idleMs, log }));
+  const bridge = closers.own(await startBridge({ host, port, key, commands, dataDir, idleMs, log }));
   console.log(`Sluice is ready at ${bridge.url} (bridge)`);
 }

@@ -12,17 +12,22 @@ export function draftOf(template?: Template) {
     command: template?.command ?? '',
     args: template?.args?.join('\n') ?? '',
     env: null as Pairs,
+    isolated: template?.folders !== undefined || template?.network !== undefined,
+    folders: template?.folders ?? [],
+    network: template?.network ?? template?.folders !== undefined,
     inputs: Object.entries(template?.inputs ?? {}).map(([name, input]) => ({ name, ...input })),
   };
 }
 
-export function specOf({ description, command, args, env, inputs }: TemplateDraft, original?: Template) {
+export function specOf(draft: TemplateDraft, original?: Template) {
+  const { description, command, args, env, inputs, isolated, folders, network } = draft;
   return {
     description,
     command,
     // Lines can't hold an empty argument or one with a line break, so arguments that weren't edited go back as they came.
     args: args === original?.args?.join('\n') ? original.args : args.split('\n').filter(Boolean),
     env: recordOf(env),
+    ...(isolated && { folders, network }),
     inputs: Object.fromEntries(inputs.map(({ name, ...input }) => [name, input])),
   };
 }

@@ -8,6 +8,7 @@ import { guarding, type Tagged } from '../settings/tagged.ts';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 import { draftOf, specOf, type TemplateDraft } from './template-draft.ts';
 import { TemplateInputs } from './template-inputs.tsx';
+import { TemplateIsolation } from './template-isolation.tsx';
 
 export function TemplateForm({ current }: { current?: Tagged<Schemas['Template']> }) {
   const navigate = useNavigate();
@@ -57,6 +58,7 @@ export function TemplateForm({ current }: { current?: Tagged<Schemas['Template']
           onChange={(pairs) => form.setFieldValue('env', pairs)}
         />
         <TemplateInputs value={form.values.inputs} onChange={(inputs) => form.setFieldValue('inputs', inputs)} />
+        <TemplateIsolation form={form} />
         <ProblemAlert error={save.error} />
         <Group>
           <Button type="submit" loading={save.isPending}>

@@ -1,15 +1,17 @@
 import { Problem } from '@sluice/contracts';
 import type { CommandTarget } from '@sluice/upstream';
+import { checkFolderPaths } from './check-folder-paths.ts';
 import type { OpenTemplate } from './template-rows.ts';
 
 const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/;
 
 /** An input stands for one whole argument or variable, so no value can be spliced into a shell line or a path. */
-export function checkTemplate({ command, args, env, inputs }: OpenTemplate): void {
+export function checkTemplate({ command, args, env, inputs, folders = [] }: OpenTemplate): void {
   if (PLACEHOLDER.test(command)) throw Problem.at('command', 'request.invalid', "The program can't be an input.");
   const places = [
     ...args.map((text, index) => [`args.${index}`, text] as const),
     ...Object.entries(env).map(([name, text]) => [`env.${name}`, text] as const),
+    ...folders.map(({ path }, index) => [`folders.${index}.path`, path] as const),
   ];
   for (const [field, text] of places) {
     const [placeholder, input] = PLACEHOLDER.exec(text) ?? [];
@@ -17,10 +19,15 @@ export function checkTemplate({ command, args, env, inputs }: OpenTemplate): voi
     if (placeholder !== text) throw Problem.at(field, 'request.invalid', 'An input must be the whole value.');
     if (!Object.hasOwn(inputs, input)) throw Problem.at(field, 'request.invalid', `Declare "${input}" in inputs.`);
   }
+  for (const [index, { path }] of folders.entries()) {
+    const name = PLACEHOLDER.exec(path)?.[1];
+    const { choices, default: fallback } = name === undefined ? { choices: [path], default: path } : inputs[name]!;
+    checkFolderPaths(`folders.${index}.path`, choices?.concat(fallback ?? []));
+  }
 }
 
 export function fillTemplate(template: OpenTemplate, values: Readonly<Record<string, string>>): CommandTarget {
-  const { command, args, env, inputs } = template;
+  const { command, args, env, inputs, folders, network } = template;
   const fault = (input: string, message: string) => Problem.at(`values.${input}`, 'request.invalid', message);
   const undeclared = Object.keys(values).find((name) => !Object.hasOwn(inputs, name));
   if (undeclared !== undefined) throw fault(undeclared, 'The template has no such input.');
@@ -45,5 +52,11 @@ export function fillTemplate(template: OpenTemplate, values: Readonly<Record<str
     command,
     args: args.map((text) => fill(text, true)),
     env: Object.fromEntries(Object.entries(env).map(([name, text]) => [name, fill(text, false)])),
+    ...((folders !== undefined || network !== undefined) && {
+      isolation: {
+        folders: (folders ?? []).map(({ path, writable }) => ({ path: fill(path, false), writable })),
+        network: network ?? true,
+      },
+    }),
   };
 }

@@ -2,7 +2,7 @@ import { type Template, TemplateSpec } from '@sluice/contracts';
 import type { TemplateRow } from '@sluice/database';
 import type { Keyring } from '@sluice/secrets';
 
-export type OpenTemplate = Required<TemplateSpec>;
+export type OpenTemplate = TemplateSpec & Required<Pick<TemplateSpec, 'env'>>;
 
 export function sealTemplate(keyring: Keyring, name: string, { env, ...spec }: OpenTemplate) {
   return { spec, secrets: keyring.installationKey('templates').seal(JSON.stringify(env), name) };

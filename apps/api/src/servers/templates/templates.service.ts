@@ -72,6 +72,8 @@ export class TemplatesService {
       const detail = {
         command: spec.command,
         inputs: Object.keys(spec.inputs),
+        ...(spec.folders && { folders: spec.folders }),
+        ...(spec.network !== undefined && { network: spec.network }),
         secretNames: Object.keys(template.env),
       };
       scope.record(`admin.template.${current ? 'update' : 'create'}`, { target: `templates/${name}`, detail });
