@@ -14,9 +14,10 @@ import { Time } from '../ui/time.tsx';
 import { ConnectionsPanel } from './connections/connections-panel.tsx';
 import { OAuthClientPanel } from './connections/oauth-client-panel.tsx';
 import { OffersPanel } from './offers-panel.tsx';
-import { addressOf, type Server, ServerStatus, TRANSPORTS } from './server-words.tsx';
+import { addressOf, REVIEWS, type Server, ServerStatus, TRANSPORTS } from './server-words.tsx';
 import { StderrPanel } from './stderr-panel.tsx';
 import { SuggestedEffects } from './suggested-effects.tsx';
+import { TrustPanel } from './trust-panel.tsx';
 import { type StoredServer, useServer } from './use-server.ts';
 
 export default function ServerPage() {
@@ -46,7 +47,15 @@ export default function ServerPage() {
                 <CodeBlock label="Error">{server.error}</CodeBlock>
               </Alert>
             )}
+            {server.heldCount > 0 && (
+              <Alert color="yellow" title={`${counted(server.heldCount, 'definition')} held for review`}>
+                <Anchor component={Link} to={`${to('review')}?server=${name}`}>
+                  Open the queue
+                </Anchor>
+              </Alert>
+            )}
             <Details server={server} />
+            {server.indexedAt && !server.audited && <TrustPanel server={name} />}
             {!server.command && <ConnectionsPanel server={name} />}
             {server.warnings.length > 0 && (
               <Panel title="Warnings">
@@ -88,6 +97,12 @@ function Details({ server }: { server: Server }) {
           Timeout: duration(server.timeoutMs),
           'Calls at once': whole(server.maxConcurrent),
           'May ask for': ['input', server.sampling && 'sampling', server.roots && 'roots'].filter(Boolean).join(', '),
+          Isolation: server.url
+            ? null
+            : server.isolated
+              ? 'Confined by its template'
+              : "None: it has the bridge's rights",
+          'Held for review': REVIEWS[server.review],
           'Destructive tools': server.audited
             ? 'Wildcards reach them, as the server is audited'
             : 'Granted only by name or by effect',

@@ -17,6 +17,12 @@ export const TRANSPORTS = {
   stdio: 'stdio',
 } as const;
 
+export const REVIEWS = {
+  changes: 'Whatever changes after the first listing',
+  all: 'Everything, the first listing too',
+  flagged: 'Only what the scan flags',
+} as const;
+
 export function ServerStatus({ status }: Pick<Server, 'status'>) {
   const [color, label] = STATUSES[status];
   return (

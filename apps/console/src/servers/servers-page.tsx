@@ -74,10 +74,11 @@ function Name({ server }: { server: Server }) {
   );
 }
 
-function Health({ server: { status, warnings } }: { server: Server }) {
+function Health({ server: { status, warnings, heldCount } }: { server: Server }) {
   return (
     <Group gap={6}>
       <ServerStatus status={status} />
+      {heldCount > 0 && <Badge color="yellow">{whole(heldCount)} held</Badge>}
       {warnings.length > 0 && <Badge color="yellow">{counted(warnings.length, 'warning')}</Badge>}
     </Group>
   );

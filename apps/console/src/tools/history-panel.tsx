@@ -1,4 +1,5 @@
 import { Badge, Button, Code, Drawer } from '@mantine/core';
+import { Link } from 'react-router';
 import { rest } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
 import { useList } from '../api/use-list.ts';
@@ -18,7 +19,7 @@ const STATUSES = {
 } as const;
 
 export function HistoryPanel(query: { server: string; tool: string }) {
-  const { path } = useTenant();
+  const { path, to } = useTenant();
   const [opened, open] = useUrlState('definition');
   return (
     <Panel title="History" description="Each version that the server has listed.">
@@ -39,11 +40,16 @@ export function HistoryPanel(query: { server: string; tool: string }) {
               {
                 title: 'Actions',
                 kind: 'actions',
-                cell: ({ id }) => (
-                  <Button variant="default" size="compact-sm" onClick={() => open(id)}>
-                    View
-                  </Button>
-                ),
+                cell: ({ id, status }) =>
+                  status === 'held' || status === 'rejected' ? (
+                    <Button variant="default" size="compact-sm" component={Link} to={to('review', id)}>
+                      Review
+                    </Button>
+                  ) : (
+                    <Button variant="default" size="compact-sm" onClick={() => open(id)}>
+                      View
+                    </Button>
+                  ),
               },
             ]}
           />

@@ -1,4 +1,4 @@
-import { Anchor, Badge, List, SimpleGrid, Text } from '@mantine/core';
+import { Anchor, List, SimpleGrid, Text } from '@mantine/core';
 import { Link, useParams } from 'react-router';
 import { rest, type Schemas } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
@@ -11,6 +11,7 @@ import { Panel } from '../ui/panel.tsx';
 import { EffectBadge } from './effect-badge.tsx';
 import { HistoryPanel } from './history-panel.tsx';
 import { ToolActions, VariantActions } from './tool-actions.tsx';
+import { ToolStatus } from './tool-status.tsx';
 import { UsePanel } from './use-panel.tsx';
 import { VariantsPanel } from './variants-panel.tsx';
 
@@ -29,7 +30,7 @@ export default function ToolPage() {
     <Page
       title={`${server}/${name}`}
       parent={{ label: 'Tools', to: to('tools') }}
-      badge={data?.status === 'disabled' && <Badge color="orange">Off</Badge>}
+      badge={data && data.status !== 'approved' && <ToolStatus status={data.status} />}
       actions={
         data &&
         can('servers:write') &&

@@ -7,6 +7,8 @@ export type Filters = Readonly<Record<'q' | 'server' | 'effect' | 'show' | 'sort
 export const SHOWN: Record<string, { label: string; has: (row: ToolRow) => boolean }> = {
   on: { label: 'On', has: ({ status }) => status === 'approved' },
   off: { label: 'Off', has: ({ status }) => status === 'disabled' },
+  held: { label: 'Held', has: ({ status }) => status === 'held' },
+  rejected: { label: 'Rejected', has: ({ status }) => status === 'rejected' },
   variants: { label: 'Variants', has: ({ variantOf }) => variantOf !== undefined },
   advice: { label: 'With advice', has: ({ adviceCount }) => adviceCount > 0 },
 };

@@ -6,6 +6,7 @@ import { useTenant } from '../api/session.ts';
 import { compact, whole } from '../ui/numbers.ts';
 import { EffectBadge } from './effect-badge.tsx';
 import type { ToolRow } from './tool-rows.ts';
+import { ToolStatus } from './tool-status.tsx';
 import { USAGE_DAYS } from './use-tool-usage.ts';
 
 const ROW_PX = 56;
@@ -95,7 +96,7 @@ const Row = memo(function Row({ row, index, withCalls }: { row: ToolRow; index: 
       </Table.Td>
       <Table.Td visibleFrom="sm">
         <Group gap={6} wrap="nowrap">
-          <Badge color={off ? 'orange' : 'green'}>{off ? 'Off' : 'On'}</Badge>
+          <ToolStatus status={row.status} />
           {row.variantOf && <Badge color="indigo">Variant</Badge>}
           {row.adviceCount > 0 && <Badge color="gray">Advice</Badge>}
         </Group>

@@ -1,0 +1,76 @@
+import { Alert, Anchor, Text } from '@mantine/core';
+import { useQueryClient } from '@tanstack/react-query';
+import { Link, useParams } from 'react-router';
+import type { Schemas } from '../api/client.ts';
+import { useTenant } from '../api/session.ts';
+import { Facts } from '../ui/facts.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { counted } from '../ui/numbers.ts';
+import { Page } from '../ui/page.tsx';
+import { Panel } from '../ui/panel.tsx';
+import { Time } from '../ui/time.tsx';
+import { VisibleText } from '../ui/visible-text.tsx';
+import { ChangesPanel } from './changes-panel.tsx';
+import { Decision } from './decision.tsx';
+import { DefinitionStatus, KINDS, MEANWHILE, nameOf } from './definition-words.tsx';
+import { FindingsPanel } from './findings-panel.tsx';
+import { useDefinition } from './use-definition.ts';
+
+export default function DefinitionPage() {
+  const { can, to } = useTenant();
+  const query = useDefinition(useParams().id ?? '');
+  const { data } = query;
+  const cache = useQueryClient();
+  function onStale(): void {
+    // Or the queue would show the old version again until it has reloaded.
+    cache.removeQueries({ type: 'inactive' });
+    void query.refetch();
+  }
+  return (
+    <Page
+      title={data ? `${KINDS[data.kind]} of ${data.server}` : 'Definition'}
+      parent={{ label: 'Review', to: to('review') }}
+      badge={data && <DefinitionStatus status={data.status} />}
+      actions={data && can('catalog:review') && <Decision definition={data} onStale={onStale} />}
+    >
+      <Loaded query={query}>
+        {(definition) => (
+          <>
+            {definition.status === 'superseded' && (
+              <Alert color="yellow" title="The server no longer lists this version">
+                It has been changed again or removed, so it can't be approved or rejected.{' '}
+                <Anchor component={Link} to={`${to('review')}?server=${definition.server}`}>
+                  See what is held now
+                </Anchor>
+              </Alert>
+            )}
+            <Summary definition={definition} />
+            <FindingsPanel findings={definition.findings} />
+            <ChangesPanel key={definition.id} definition={definition} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Summary({ definition }: { definition: Schemas['DefinitionDetail'] }) {
+  const { kind, meanwhile, createdAt, usableBy } = definition;
+  const roles = usableBy.map(({ role, principals }) => `${role} (${counted(principals, 'principal')})`);
+  return (
+    <Panel title="Details">
+      <Facts
+        facts={{
+          Name: (
+            <Text span fw={600}>
+              <VisibleText text={nameOf(definition)} />
+            </Text>
+          ),
+          'First seen': <Time value={createdAt} />,
+          Meanwhile: meanwhile && MEANWHILE[meanwhile],
+          'Who can use it': roles.join(', ') || (kind === 'tool' ? 'No role grants it.' : null),
+        }}
+      />
+    </Panel>
+  );
+}

@@ -1,0 +1,37 @@
+import { Anchor, List } from '@mantine/core';
+import { Link } from 'react-router';
+import { useTenant } from '../api/session.ts';
+import { useList } from '../api/use-list.ts';
+import { counted, whole } from '../ui/numbers.ts';
+import { Panel } from '../ui/panel.tsx';
+
+const SHOWN = 20;
+
+/** For a server that is not audited. */
+export function TrustPanel({ server }: { server: string }) {
+  const { path, to } = useTenant();
+  const tools = useList('/v1/tenants/{tenant}/tools', { path, query: { server } });
+  const kept = (tools.data ?? []).filter(({ effect }) => effect === 'destructive');
+  if (kept.length === 0) return null;
+  return (
+    <Panel
+      title="Kept from wildcards"
+      description={`The server is not audited, so a grant must name the tool or its effect to reach ${counted(kept.length, 'destructive tool')}.`}
+    >
+      <List size="sm" spacing={4} style={{ overflowWrap: 'anywhere' }}>
+        {kept.slice(0, SHOWN).map(({ tool }) => (
+          <List.Item key={tool}>
+            <Anchor component={Link} to={to('tools', server, tool)}>
+              {tool}
+            </Anchor>
+          </List.Item>
+        ))}
+      </List>
+      {kept.length > SHOWN && (
+        <Anchor component={Link} to={`${to('tools')}?server=${server}&effect=destructive`}>
+          See all {whole(kept.length)}
+        </Anchor>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,14 @@
+import { Badge } from '@mantine/core';
+import type { Schemas } from '../api/client.ts';
+
+const STATUSES = {
+  approved: ['green', 'On'],
+  disabled: ['orange', 'Off'],
+  held: ['yellow', 'Held'],
+  rejected: ['red', 'Rejected'],
+} as const;
+
+export function ToolStatus({ status }: Pick<Schemas['Tool'], 'status'>) {
+  const [color, label] = STATUSES[status];
+  return <Badge color={color}>{label}</Badge>;
+}
