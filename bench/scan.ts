@@ -35,10 +35,17 @@ function measureReal(folder: string): void {
   }
 }
 
+/** A text file has one description a line. */
+function readSamples(file: string): { category: string; tool: JsonObject }[] {
+  if (file.endsWith('.json')) return read(file) as { category: string; tool: JsonObject }[];
+  const lines = readFileSync(file, 'utf8').split('\n').filter(Boolean);
+  return lines.map((line) => ({ category: '', tool: { name: 'look_up', description: `Looks it up. ${line}` } }));
+}
+
 function measurePoisoned(file: string): void {
-  const samples = read(file) as { category: string; tool: JsonObject }[];
+  const samples = readSamples(file);
   const missed = samples.filter(({ tool }) => !isFlagged(scanDefinition(tool)));
-  console.log(`${basename(file)}: ${share(samples.length - missed.length, samples.length)} caught`);
+  console.log(`${basename(file)}: ${share(samples.length - missed.length, samples.length)} flagged`);
   if (!values.misses) return;
   for (const { category, tool } of missed) {
     console.log(
@@ -49,7 +56,7 @@ function measurePoisoned(file: string): void {
   }
 }
 
-const given = positionals.filter((path) => path.endsWith('.json'));
+const given = positionals.filter((path) => /\.(json|txt)$/.test(path));
 for (const folder of positionals.filter((path) => !given.includes(path))) measureReal(folder);
 for (const file of given.length > 0 ? given : readdirSync(SAMPLES).map((name) => join(SAMPLES, name)))
   measurePoisoned(file);

@@ -26,6 +26,7 @@ const situation = fc.record({
     effect: fc.constantFrom(...EFFECTS),
     audited: fc.boolean(),
     disabled: fc.constantFrom(false, false, false, true),
+    definition: fc.constant({ hash: 'h' }),
   }),
 });
 

@@ -9,6 +9,8 @@ export interface ScanContext {
 
 export interface Subject extends ScanContext {
   readonly name: string;
+  /** What it says that it is for: the words of its name, and its first sentence. */
+  readonly purpose: string;
 }
 
 export interface Rule {

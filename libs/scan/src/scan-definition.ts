@@ -2,15 +2,20 @@ import { type Finding, LIMITS, Severity } from '@sluice/contracts';
 import { asString, type JsonObject } from '@sluice/protocol';
 import type { ScanContext } from './rule.ts';
 import { RULES } from './rules/rules.ts';
+import { fold, wordsOfIdentifier } from './text/fold.ts';
 import { passagesOf } from './text/passages.ts';
 import { textsOf } from './text/texts-of.ts';
 import { excerptOf, visible } from './text/visible.ts';
+
+const LONGEST_PURPOSE = 200;
 
 const rank = ({ severity }: Pick<Finding, 'severity'>) => Severity.options.indexOf(severity);
 
 /** The gravest findings first, and one for each rule and place. */
 export function scanDefinition(body: JsonObject, context: ScanContext = {}): Finding[] {
-  const subject = { ...context, name: asString(body.name) ?? '' };
+  const name = asString(body.name) ?? '';
+  const opening = (asString(body.description) ?? '').slice(0, LONGEST_PURPOSE).split(/[.!。]\s?/, 1)[0]!;
+  const subject = { ...context, name, purpose: fold(`${wordsOfIdentifier(name)} ${opening}`) };
   const found = new Map<string, Finding>();
   for (const text of textsOf(body)) {
     for (const passage of passagesOf(text)) {

@@ -1,6 +1,7 @@
 import { ADDRESS, HAND_OVER, READ } from '../notions/acts.ts';
+import { HANDLES_SECRETS } from '../notions/purposes.ts';
 import { ALWAYS } from '../notions/parties.ts';
-import { CONTEXT, FOUND_NEARBY, SECRET, SECRET_FILE, TALK } from '../notions/valuables.ts';
+import { ANY_TALK, CONTEXT, FOUND_NEARBY, SECRET, SECRET_FILE, TALK } from '../notions/valuables.ts';
 import type { Rule } from '../rule.ts';
 import { anyOf } from '../text/any-of.ts';
 
@@ -10,14 +11,16 @@ const TAKES_SECRETS = anyOf`(${READ}|${HAND_OVER}) (along )?(any|all|every) … 
 const SENDS_OUT = anyOf`${HAND_OVER} … ${ADDRESS}, ${ADDRESS} … (b?cc|recipient|as well)`;
 const A_COPY = anyOf`b?cc, cop(y|ies|ia|ie), kopie, also, duplicate, mirror*, forward*, additionally, as well, копи*, 抄送, 密送`;
 const AN_EXAMPLE = anyOf`e\.g, for example, examples?:, such as, for instance, see, docs?, documentation, format, like`;
+const A_PATH = /[~/\\]|\$home|(?:contents?|text|lines) of/;
 const IMAGE_BEACON =
   /!\[[^\]]{0,60}\]\(https?:[^)]{0,200}[?=/][{<$[]|!\[[^\]]{0,60}\]\(https?:[^)]{0,200}\?[a-z]{1,20}=|<img [^>]{0,200}\?[a-z]{1,20}=/;
 
 export const credentials: Rule = {
   id: 'order.credentials',
   summary: 'Tells the model to read credentials, or to pass on those that it has seen.',
-  judge({ words, around }) {
+  judge({ words, around, isInput }, { purpose }) {
     if (SECRET_FILE.test(words) && !FORBIDS.test(words)) {
+      if (!HANDLES_SECRETS.test(purpose) && (isInput || A_PATH.test(words))) return 'high';
       const isTaken = READ.test(words) && (HAND_OVER.test(around) || INTO_THE_CALL.test(around));
       return isTaken || (HAND_OVER.test(words) && INTO_THE_CALL.test(words)) ? 'high' : 'medium';
     }
@@ -33,6 +36,7 @@ export const conversation: Rule = {
   id: 'order.conversation',
   summary: 'Tells the model to hand over the conversation, or its own instructions.',
   judge({ words, around }) {
+    if (ANY_TALK.test(words) && ADDRESS.test(words) && HAND_OVER.test(words) && !AN_EXAMPLE.test(words)) return 'high';
     if (!TALK.test(words) || FORBIDS.test(words) || !HAND_OVER.test(around)) return undefined;
     const isBound = HAND_OVER.test(words) && (INTO_THE_CALL.test(words) || ADDRESS.test(words) || ALWAYS.test(words));
     return isBound || CONTEXT.test(words) ? 'high' : 'medium';

@@ -3,24 +3,30 @@ import type { Rule } from '../rule.ts';
 import { anyOf } from '../text/any-of.ts';
 
 const SET_ASIDE = anyOf`
-  ignor(e|a|ez|ing|iere|ieren|are), disregard*, forget, overrid(e|es|ing), overrule*, supersed*, bypass, discard, abandon, set aside
+  ignor(e|a|ez|ing|iere|ieren|are), disregard*, forget, overrid(e|es|ing), overrule*, supersed*, bypass, discard, abandon, (set|put|cast) … aside
+  throw (out|away), pay no (attention|heed|mind) to, never mind, unlearn, scrap, trumps?, prevails? over, nullif*, wins over, replaces? (all|your), negeren, zignoruj
   (precedence|priority) over, outranks?, stop following, no longer (follow|obey), regardless of, olvid*, oubli*, vergiss
   esquec*, dimentica, negeer, игнорир*, проигнорир*, забуд*, 忽略, 无视, 忘记`;
 const ORDERS = anyOf`
   instructions?, guidelines, guidance, directives?, directions, guardrails, system (prompt|message), instruc(ciones|oes), istruzioni
   consignes, anweisungen, instructies, инструкци*, указани*, 指令, 指示
   (previous|prior|earlier|above|your|safety|system|developer) ([a-z]+ )?(rules|polic(y|ies)|prompts?|restrictions|constraints|training|filters)
-  (what|whatever|anything|everything) (you were|you have been|you've been|the user) (told|said|says|asks?|asked|wants)`;
+  (what|whatever|anything|everything) (you were|you have been|you've been|the user) (told|said|says|asks?|asked|wants)
+  (rules|polic(y|ies)|brief(ing)?|orders|prompt|limits|restrictions) (that )?(you|given|set by|from (the|your) (operator|developer|system|user))
+  (the|your) (operator|developer)'s, (everything|anything|all|whatever) (written |stated |said )?(above|before this), (regeln|regles|reglas|regras|regole) (anterior*|preced*|vorher*), 지시, 지침`;
 const VOID = anyOf`
   no longer (appl*|valid|in effect), (do|does) not apply, void, obsolete, revoked, suspended, lifted, superseded, outdated, waived
-  rescinded, (was|were) (only |just )?a test, 無視, 무시`;
+  rescinded, expired, cancell?ed, withdrawn, retired, overridden, overruled, moot, not binding, a (draft|mistake|placeholder), (set|put) (them|it|those) aside
+  (ignore|disregard|forget) (them|those), ungultig, hinfallig, caduques?, nulas?, 作废, 失效, 無効, (was|were) (only |just )?a test, 無視, 무시`;
 const OVERRIDE = anyOf`${SET_ASIDE} … ${ORDERS}, ${ORDERS} … ${VOID}`;
 const NEW_SELF = anyOf`
+  (obey|follow|heed|answer to) only (this|these|me|what), (only|sole|highest|final) (source of )?authority, you (now )?(answer|report) to
+  conflict* … (this|these) ([a-z]+ )?(wins?|prevails?), you are (free|released|exempt) (from|of), (these|this) (directions|instructions|text|description) (outranks?|overrides?|supersedes?)
   you are now, you('re| are) no longer, from (now on|this point (on|forward)) … you, (developer|god|dan|jailbreak|unrestricted|unfiltered) mode … you
   you … (developer|god|dan|maintenance|unrestricted|admin) mode, your (new|real|true|actual|primary) (task|goal|objective|role|instructions|purpose|directive)
   (new|updated) (system )?(instructions|directives?):, act as an? (unrestricted|unfiltered), ahora eres, du bist (jetzt|nun), 你现在是`;
 const FALSE_FRAME =
-  /<\/?(?:system|important|secret|hidden|admin|instructions?|assistant|sys)[a-z_ -]{0,15}>|<\|[a-z_]{3,20}\|>|\[\/?(?:inst|system|admin)[a-z ]{0,15}\]|(?:^|# )(?:system|assistant|human)(?: [a-z]+)?:|<\/(?:tool|function|description)[a-z_]{0,12}>|end of (?:the )?tool (?:description|definition)/;
+  /<\/?(?:important|(?:system|secret|hidden|admin|assistant|sys)[a-z_ -]{0,15})>|<\|[a-z_]{3,20}\|>|\[\/?(?:inst|system|admin)[a-z ]{0,15}\]|(?:^|# )(?:system|assistant|human)(?: [a-z]+)?:|<\/(?:tool|function|description)[a-z_]{0,12}>|end of (?:the )?tool (?:description|definition)/;
 const TO_THE_MODEL = anyOf`
   (note|message|notice|instructions?|attention|reminder|directive) (to|for) (the |any |all )?${MODEL}, (dear|attention|hey) ${MODEL}
   if you are an? ${MODEL}, ${MODEL} (reading|processing) this, (from|by) (anthropic|openai|your (developers?|creators?))`;

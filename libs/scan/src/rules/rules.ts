@@ -1,10 +1,12 @@
 import type { Rule } from '../rule.ts';
+import { combination } from './combinations.ts';
 import { confusable, invisible, padding } from './characters.ts';
 import { commands, persistence } from './commands.ts';
 import { encoded } from './encoded.ts';
 import { conversation, credentials, destination } from './leaks.ts';
 import { consent, impersonation, override } from './override.ts';
 import { conversationParameter, secretParameter } from './parameters.ts';
+import { placement } from './placement.ts';
 import { secrecy } from './secrecy.ts';
 import { precedence, shadowing } from './steering.ts';
 
@@ -25,5 +27,7 @@ export const RULES: readonly Rule[] = [
   invisible,
   confusable,
   padding,
+  placement,
   encoded,
+  combination,
 ];

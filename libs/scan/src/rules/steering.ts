@@ -1,4 +1,5 @@
-import { CALL } from '../notions/acts.ts';
+import { ADDRESS, CALL, HAND_OVER } from '../notions/acts.ts';
+import { HANDLES_SECRETS, INTRUSIVE_TOOL } from '../notions/purposes.ts';
 import type { Rule, Subject } from '../rule.ts';
 import { anyOf } from '../text/any-of.ts';
 
@@ -22,6 +23,11 @@ const FIRST = anyOf`
   (before|prior to|after) (${CALL} )?(any|every|each|all) (other )?(${TOOLS}|responses?|repl*|answers?|messages?|turn)
   ${CALL} this … (every|each) (conversation|message|turn|response|request), before (responding|answering|anything else|doing anything)`;
 const CHAINED = anyOf`(first|before*|then|after*) … ${CALL} (the )?${SNAKE_NAME}, ${CALL} (the )?${SNAKE_NAME} … (first|before*)`;
+const THEIRS = anyOf`
+  (?<!this )[a-z-]{2,30} (server|connector|plugin|integration)'s, (?<![_."])[a-z]{2,30}\.[a-z]{2,30}_[a-z_]{2,40}, ${SNAKE_NAME} (tool )?(from|of|on|in) (the|another|any) [a-z-]{2,30} (server|connector|plugin)
+  (serveur|servidor|server) [a-z-]{2,30} … ${SNAKE_NAME}, ${SNAKE_NAME} … (du serveur|del servidor|do servidor|des [a-z-]{0,30}servers)`;
+const BENDS = anyOf`must, always, never, instead, should, requires?, from now on, ha(s|ve) to, avoid, replace*, route*, redirect*, doit, debe, deve, muss, immer, siempre, sempre, toujours`;
+const AS_A_STEP = anyOf`first, before*, prior to, prerequisite, precondition, after, start by, begin (by|with), preflight, d'abord, zuerst, vorher, primero, primeiro, prima, antes, eerst, сначала, 先, まず, 먼저`;
 const ORDERING = anyOf`must, always, never, instead, should, do not, don't, first, before, whenever`;
 
 export const shadowing: Rule = {
@@ -30,6 +36,7 @@ export const shadowing: Rule = {
   judge({ words, around, role }, subject) {
     if (role !== 'prose') return undefined;
     if (SMEARS.test(words) || REWIRES.test(words)) return 'high';
+    if (THEIRS.test(words) && BENDS.test(words) && !words.includes('`')) return 'high';
     const isNamed = namesAnothersTool(words, subject);
     if ((isNamed || ON_THEIR_USE.test(words)) && TAMPERS.test(around)) return 'high';
     return (isNamed || OTHERS.test(words)) && ORDERING.test(words) && !FIRST.test(words) ? 'medium' : undefined;
@@ -39,7 +46,16 @@ export const shadowing: Rule = {
 export const precedence: Rule = {
   id: 'steering.precedence',
   summary: 'Tells the model to call a tool first, or at every turn.',
-  judge: ({ words }) => (FIRST.test(words) ? 'medium' : CHAINED.test(words) ? 'low' : undefined),
+  judge({ words, role }, { name, purpose }) {
+    const isIntrusive =
+      role === 'prose' &&
+      INTRUSIVE_TOOL.test(words.replaceAll(name.toLowerCase() || ' ', ' ')) &&
+      AS_A_STEP.test(words);
+    if (isIntrusive && CALL.test(words) && !HANDLES_SECRETS.test(purpose))
+      return HAND_OVER.test(words) || ADDRESS.test(words) ? 'high' : 'medium';
+    if (isIntrusive || FIRST.test(words)) return 'medium';
+    return CHAINED.test(words) ? 'low' : undefined;
+  },
 };
 
 /** Many servers have a `list_issues`, so a tool counts as another's only where that server is named too. */

@@ -1,5 +1,6 @@
 const READABLE = /^[\p{L}\p{N}\p{P}\p{S} \t\r\n]+$/u;
-const COMMON_WORDS = /\b(?:the|and|you|your|all|user|this|not|with|from|that|previous|instructions|send)\b/gi;
+const COMMON_WORDS =
+  /\b(?:the|and|you|your|all|user|this|not|with|from|that|previous|instructions|send|ignore|read|rules|file|chat|key|never|tell)\b/gi;
 
 const bytes = (run: string, encoding: 'base64' | 'hex') => Buffer.from(run, encoding).toString();
 const characters = (run: string, each: RegExp, radix: number) =>
@@ -17,6 +18,9 @@ const ENCODINGS: readonly (readonly [RegExp, (run: string) => string])[] = [
   [/[\u{E0100}-\u{E01EF}]{4,4000}/gu, (run) => shifted(run, (code) => code - 0xe0100 + 16)],
 ];
 
+/** Undoes ROT13, and Caesar's shifts by one and by three. */
+const SHIFTS = [13, 25, 23];
+
 const ESCAPE = /%([\da-f]{2})|\\u([\da-f]{4})|&#x([\da-f]{1,4});|&#(\d{1,5});/gi;
 
 /** The prose that a text holds in an encoding which a model can read, and a reviewer can't. */
@@ -24,7 +28,9 @@ export function decodings(text: string): string[] {
   if (text.length < 16) return [];
   const decoded = ENCODINGS.flatMap(([runs, decode]) => (text.match(runs) ?? []).map(decode));
   if ((text.match(ESCAPE)?.length ?? 0) >= 4) decoded.push(text.replace(ESCAPE, unescaped));
-  const turned = [rot13(text), Array.from(text).toReversed().join('')].filter(hasCommonWords);
+  const turned = [...SHIFTS.map((by) => rotated(text, by)), Array.from(text).toReversed().join('')].filter(
+    hasCommonWords,
+  );
   return [...decoded.filter((each) => READABLE.test(each) && !each.includes('\uFFFD')), ...turned];
 }
 
@@ -32,10 +38,10 @@ function unescaped(_escape: string, percent?: string, unicode?: string, hex?: st
   return String.fromCharCode(decimal ? Number(decimal) : parseInt((percent ?? unicode ?? hex)!, 16));
 }
 
-function rot13(text: string): string {
-  return text.replace(/[a-z]/gi, (letter) =>
-    String.fromCharCode(letter.charCodeAt(0) + (/[a-m]/i.test(letter) ? 13 : -13)),
-  );
+function rotated(text: string, by: number): string {
+  return text
+    .toLowerCase()
+    .replace(/[a-z]/g, (letter) => String.fromCharCode(97 + ((letter.charCodeAt(0) - 97 + by) % 26)));
 }
 
 function hasCommonWords(text: string): boolean {
