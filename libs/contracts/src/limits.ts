@@ -102,7 +102,6 @@ export const LIMITS = {
   findingsPerDefinition: 20,
   excerptLength: 240,
   scanModelMs: 120_000,
-  scanModelAnswerBytes: 1 * MB,
   identityTokenMs: 300_000,
   identityTokensCached: 10_000,
 
