@@ -28,7 +28,7 @@ export default function DefinitionPage() {
   }
   return (
     <Page
-      title={data ? `${KINDS[data.kind]} of ${data.server}` : 'Definition'}
+      title={data ? `${data.server}/${nameOf(data)}` : 'Definition'}
       parent={{ label: 'Review', to: to('review') }}
       badge={data && <DefinitionStatus status={data.status} />}
       actions={data && can('catalog:review') && <Decision definition={data} onStale={onStale} />}
@@ -61,7 +61,7 @@ function Summary({ definition }: { definition: Schemas['DefinitionDetail'] }) {
     <Panel title="Details">
       <Facts
         facts={{
-          Name: (
+          [kind === 'instructions' ? 'Kind' : KINDS[kind]]: (
             <Text span fw={600}>
               <VisibleText text={nameOf(definition)} />
             </Text>
