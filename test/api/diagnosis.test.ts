@@ -89,6 +89,19 @@ it("keeps a command's stderr after it has ended, without its secrets", async () 
   await stack.operator.delete(`templates/${tenant.name}`);
 });
 
+it("warns of a template's unpinned package, without showing its command to a tenant", async () => {
+  const tenant = await stack.tenant();
+  const template = { command: '/missing/npx', args: ['-y', 'private-package'] };
+  expect(await stack.operator.put(`templates/${tenant.name}`, template)).toMatchObject({
+    warnings: [expect.stringContaining('private-package')],
+  });
+  expect(await tenant.admin.put('servers/up', { template: tenant.name })).toMatchObject({
+    warnings: [expect.not.stringContaining('private-package')],
+  });
+  await tenant.admin.delete('servers/up');
+  await stack.operator.delete(`templates/${tenant.name}`);
+});
+
 it('advises on a tool as it is after its override', async () => {
   const { tenant } = await stack.tenantWithServer({ tools: [tool('mail/find')] });
   expect(await tenant.admin.get('tools/up/mail%2Ffind')).toMatchObject({

@@ -1,7 +1,8 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { PRODUCT } from '@sluice/contracts';
 import type { VerifyFlags } from './audit/verify.ts';
 import { explain } from './explain.ts';
+import type { ScanFlags } from './scan/flags.ts';
 import { DEFAULT_HOST, DEFAULT_PORT, type Flags } from './settings/flags.ts';
 
 // Each command is imported when it runs, so that the bridge never loads the database's code.
@@ -45,6 +46,26 @@ program
   .option('--checkpoint <file>', 'a checkpoint, from GET audit/checkpoint or a sink; shows a cut or rewritten tail')
   .option('--json', 'print the result as JSON')
   .action(async (file: string, flags: VerifyFlags) => (await import('./audit/verify.ts')).verifyLog(file, flags));
+
+const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
+program
+  .command('scan')
+  .description("look for poisoned definitions; exits with 0 if none is flagged, 1 if one is, and 2 if it can't scan")
+  .argument('<source...>', 'a URL, a saved list (- for standard input), or -- and then a command, which is run')
+  .option('--header <header>', '"Name: value" to send to the URL; may be repeated', repeated)
+  .option('--env <variable>', 'NAME or NAME=value to give the command; may be repeated', repeated)
+  .addOption(
+    new Option('--fail-on <severity>', 'the least that exits with 1')
+      .choices(['high', 'medium', 'low'])
+      .default('high'),
+  )
+  .option('--json', 'print the result as JSON')
+  .addOption(new Option('--sarif', 'print the result as SARIF 2.1.0').conflicts('json'))
+  .option('--model-url <url>', 'also ask a model at this OpenAI-compatible URL, with $SLUICE_SCAN_MODEL_KEY')
+  .option('--model <name>', 'the model to ask')
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
+  .action(async (source: string[], flags: ScanFlags) => (await import('./scan/scan.ts')).scan(source, flags));
 
 program
   .command('openapi')

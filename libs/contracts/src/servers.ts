@@ -124,7 +124,12 @@ export const TemplateSpec = z.strictObject({
 export type TemplateSpec = z.infer<typeof TemplateSpec>;
 
 export const Template = z
-  .object({ name: Name, ...TemplateSpec.omit({ env: true }).shape, secretNames: z.array(z.string()) })
+  .object({
+    name: Name,
+    ...TemplateSpec.omit({ env: true }).shape,
+    secretNames: z.array(z.string()),
+    warnings: z.array(z.string()),
+  })
   .meta({ id: 'Template' });
 export type Template = z.infer<typeof Template>;
 

@@ -21,7 +21,7 @@ const LISTS = [
 /** What a server has besides tools. No fault here makes the server count as down. */
 export async function fetchOffers(
   route: Route,
-  { capabilities, instructions }: Reach,
+  { capabilities, instructions }: Pick<Reach, 'capabilities' | 'instructions'>,
   options: ExchangeOptions,
 ): Promise<ListedOffers> {
   const features = FEATURES.filter((name) =>

@@ -2,6 +2,7 @@ import { Problem, type Server, type ServerAddress, ServerOptions, ServerStatus, 
 import type { Transaction } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
 import { type ListedServerRow, openServerSecrets } from '@sluice/tenancy';
+import { commandWarnings } from './command-warnings.ts';
 
 export type ListedRow = ListedServerRow & {
   connections: Pick<ListedServerRow, 'listing'>[];
@@ -41,7 +42,7 @@ export function presentServer(keys: TenantKeys, row: ListedRow): Server {
     ...ServerOptions.parse(row.options),
     status: ServerStatus.parse(listing.status),
     error: listing.error ?? undefined,
-    warnings: listing.warnings,
+    warnings: [...commandWarnings(row.address as ServerAddress, target), ...listing.warnings],
     toolCount: listing.toolCount,
     heldCount: row._count.definitions,
     connectionCount: row.connections.length,

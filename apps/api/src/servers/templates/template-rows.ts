@@ -1,5 +1,6 @@
 import { type Template, TemplateSpec } from '@sluice/contracts';
 import type { TemplateRow } from '@sluice/database';
+import { unpinnedWarnings } from '@sluice/scan';
 import type { Keyring } from '@sluice/secrets';
 
 export type OpenTemplate = TemplateSpec & Required<Pick<TemplateSpec, 'env'>>;
@@ -14,5 +15,5 @@ export function openTemplate(keyring: Keyring, { name, spec, secrets }: Template
 }
 
 export function presentTemplate(name: string, { env, ...spec }: OpenTemplate): Template {
-  return { name, ...spec, secretNames: Object.keys(env) };
+  return { name, ...spec, secretNames: Object.keys(env), warnings: unpinnedWarnings(spec.command, spec.args) };
 }

@@ -1,0 +1,75 @@
+import { tmpdir } from 'node:os';
+import { LIMITS } from '@sluice/contracts';
+import { fetchListing, fetchOffers, showFailure } from '@sluice/indexing';
+import { ALL_CAPABILITIES, asArray, asObject, asString, type JsonObject, MODERN_VERSION } from '@sluice/protocol';
+import { unpinnedWarnings } from '@sluice/scan';
+import { SecretKey } from '@sluice/secrets';
+import { Bridges, directRoute, exchange, type Route, type Target, UpstreamFailure } from '@sluice/upstream';
+import { stopSignal } from '../serve/stop-signal.ts';
+import { egressTo } from './egress-to.ts';
+import type { Entry, Source } from './report.ts';
+
+const OPTIONS = { timeoutMs: LIMITS.connectionTestMs, capabilities: ALL_CAPABILITIES };
+const ignore = () => {};
+const NO_LOG = { debug: ignore, info: ignore, warn: ignore, error: ignore };
+
+/** Lists as an installation does, through a bridge of its own, so that it sees the definitions that one would. */
+export async function listServer(target: Target): Promise<Source> {
+  const { startBridge } = await import('@sluice/bridge');
+  const egress = egressTo(target.kind === 'url' ? new URL(target.url) : undefined);
+  const key = SecretKey.generate();
+  const commands = target.kind === 'command';
+  const bridge = await startBridge({
+    host: '127.0.0.1',
+    port: 0,
+    key,
+    commands,
+    dataDir: tmpdir(),
+    idleMs: OPTIONS.timeoutMs,
+    log: NO_LOG,
+  });
+  const bridges = new Bridges([bridge.url], key, egress.policy);
+  const label = commands ? target.command : new URL(target.url).origin;
+
+  async function list(): Promise<Source> {
+    const direct = commands ? undefined : directRoute(egress, target, MODERN_VERSION);
+    const modern = direct && (await discover(direct).catch(ignore));
+    const isModern = modern && asArray(modern.supportedVersions).includes(MODERN_VERSION);
+    const route = isModern
+      ? direct
+      : bridges.routeTo({ tenantId: 'scan', serverId: 'scan', revision: 0, target, holder: null });
+    const { entries, warnings } = await listAll(route, isModern ? modern : await discover(route));
+    return {
+      label,
+      entries,
+      warnings: [...(commands ? unpinnedWarnings(target.command, target.args) : []), ...warnings],
+    };
+  }
+
+  try {
+    // A command has a process group of its own, which Ctrl-C doesn't reach.
+    return await Promise.race([list(), stopSignal().then(() => Promise.reject(new Error('Stopped.')))]);
+  } catch (error) {
+    // oxlint-disable-next-line preserve-caught-error -- the cause may quote a secret.
+    throw error instanceof UpstreamFailure ? new Error(`Cannot list ${label}: ${showFailure(error, target)}`) : error;
+  } finally {
+    await Promise.all([bridge.close(), bridges.close(), egress.close()]);
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.removeAllListeners(signal);
+  }
+}
+
+async function discover(route: Route): Promise<JsonObject> {
+  const { result, error } = (await exchange(route, 'server/discover', {}, OPTIONS)).reply;
+  if (error) throw new UpstreamFailure('rejected', error.message, false);
+  return result;
+}
+
+async function listAll(route: Route, greeting: JsonObject): Promise<Omit<Source, 'label'>> {
+  const capabilities = asObject(greeting.capabilities);
+  const { tools, skipped } = await fetchListing(route, 'tools' in capabilities, OPTIONS);
+  const offers = await fetchOffers(route, { capabilities, instructions: asString(greeting.instructions) }, OPTIONS);
+  const entries = [['tool', tools] as const, ...offers.byKind].flatMap(([kind, listed]) =>
+    listed.map(({ tool, body }): Entry => ({ kind, name: tool, body })),
+  );
+  return { entries, warnings: [...skipped, ...offers.warnings] };
+}

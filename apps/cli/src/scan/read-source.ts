@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import type { Target } from '@sluice/upstream';
+import type { ScanFlags } from './flags.ts';
+import { readSavedList } from './read-saved-list.ts';
+import type { Source } from './report.ts';
+
+/** Only what follows `--` is run, so that a mistyped file name can never start a program. */
+export async function readSource(words: readonly string[], isCommand: boolean, flags: ScanFlags): Promise<Source> {
+  const [first = '', ...args] = words;
+  if (isCommand) return list({ kind: 'command', command: first, args, env: variables(flags.env) });
+  if (args.length === 0 && /^https?:\/\//i.test(first)) {
+    if (!URL.canParse(first)) throw new Error('That is not a valid URL.');
+    return list({ kind: 'url', url: first, headers: headers(flags.header) });
+  }
+  if (args.length === 0 && (first === '-' || existsSync(first))) return readSavedList(first);
+  const fault = args.length === 0 ? `There is no file ${first}.` : 'Give one URL or file.';
+  throw new Error(`${fault} A command goes after --, as in: sluice scan -- npx NAME@1.2.3`);
+}
+
+async function list(target: Target): Promise<Source> {
+  return (await import('./list-server.ts')).listServer(target);
+}
+
+function headers(given: readonly string[] = []): Record<string, string> {
+  return Object.fromEntries(
+    given.map((line) => {
+      const [, name, value = ''] = /^([\w-]+):(.*)$/.exec(line) ?? [];
+      if (!name) throw new Error('Write --header as "Name: value".');
+      return [name.toLowerCase(), value.trim()];
+    }),
+  );
+}
+
+function variables(given: readonly string[] = []): Record<string, string> {
+  return Object.fromEntries(
+    given.map((line) => {
+      const [, name, value = name && process.env[name]] = /^(\w+)(?:=(.*))?$/s.exec(line) ?? [];
+      if (!name || value === undefined)
+        throw new Error('Write --env as NAME=value, or as the NAME of a variable that is set.');
+      return [name, value];
+    }),
+  );
+}

@@ -1,0 +1,37 @@
+import type { DefinitionKind, Finding } from '@sluice/contracts';
+import type { JsonObject } from '@sluice/protocol';
+
+export interface Entry {
+  /** Present where a saved list names its servers. */
+  readonly server?: string;
+  readonly kind: DefinitionKind;
+  readonly name: string;
+  readonly body: JsonObject;
+}
+
+export interface Source {
+  /** Holds no secret: a file's path, a URL's origin or a program's name. */
+  readonly label: string;
+  /** A saved list's text. */
+  readonly text?: string;
+  readonly entries: readonly Entry[];
+  readonly warnings: readonly string[];
+}
+
+export interface Result extends Omit<Entry, 'body'> {
+  readonly flagged: boolean;
+  readonly findings: readonly Finding[];
+}
+
+export interface Report {
+  readonly source: string;
+  readonly scanned: number;
+  readonly flagged: number;
+  readonly warnings: readonly string[];
+  /** Only the definitions that have findings. */
+  readonly results: readonly Result[];
+}
+
+export function titleOf({ server, kind, name }: Result): string {
+  return `${kind} ${server === undefined ? '' : `${server}/`}${name}`;
+}
