@@ -24,3 +24,4 @@ export * from './findings.ts';
 export * from './definitions.ts';
 export * from './freezes.ts';
 export * from './approvals.ts';
+export * from './windows.ts';

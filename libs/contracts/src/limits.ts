@@ -127,4 +127,13 @@ export const LIMITS = {
   passwordPeriodMs: 900_000,
   passwordTriesPerAccount: 10,
   passwordTriesPerAddress: 100,
+
+  candidatesPerRequest: 1000,
+  windowEvents: 10_000,
+  windowDepth: 8,
+  windowsPerRoot: 1000,
+  windowsPerPrincipal: 100_000,
+  windowKeptDays: 30,
+  windowKeyMs: 3_600_000,
+  windowKeyCeilingMs: 86_400_000,
 } as const;
