@@ -86,6 +86,26 @@ export const ListPreview = z
   .meta({ id: 'ListPreview' });
 export type ListPreview = z.infer<typeof ListPreview>;
 
+const Price = z.object({ tools: z.int(), tokens: z.int().describe('With every tool listed.') });
+
+const ListPrice = z
+  .object({
+    ...Price.shape,
+    collapsed: z.boolean().describe("Whether the tenant's thresholds collapse this list."),
+    listedTokens: z.int().describe('As it is listed, collapsed or not.'),
+  })
+  .meta({ id: 'ListPrice' });
+export type ListPrice = z.infer<typeof ListPrice>;
+
+export const CatalogPrice = z
+  .object({
+    catalog: ListPrice.describe('For a caller who may use every enabled tool.'),
+    servers: z.array(z.object({ name: Name, ...Price.shape })),
+    roles: z.array(z.object({ name: Name, ...ListPrice.shape })).describe('For a caller who holds only that role.'),
+  })
+  .meta({ id: 'CatalogPrice' });
+export type CatalogPrice = z.infer<typeof CatalogPrice>;
+
 export const SearchQuestion = Viewpoint.extend({
   query: text(LIMITS.queryLength),
   server: text(200).optional(),

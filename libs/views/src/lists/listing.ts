@@ -9,7 +9,7 @@ import { OwnTool } from './own-tool.ts';
 
 export const SEARCH = new OwnTool(SEARCH_TOOLS);
 export const DETAILS = new OwnTool(GET_TOOL_DETAILS);
-const META_TOOLS = [SEARCH, DETAILS, new OwnTool(EXECUTE_TOOL), new OwnTool(EXECUTE_READ_TOOL)];
+export const META_TOOLS = [SEARCH, DETAILS, new OwnTool(EXECUTE_TOOL), new OwnTool(EXECUTE_READ_TOOL)];
 
 export interface Listed {
   readonly name: string;

@@ -1,15 +1,23 @@
-import { Body, Controller, Post } from '@nestjs/common';
-import { DecisionQuestion, Explanation, RoleDraft, RolePreview } from '@sluice/contracts';
+import { Body, Controller, Get, Post } from '@nestjs/common';
+import { CatalogPrice, DecisionQuestion, Explanation, RoleDraft, RolePreview } from '@sluice/contracts';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { Answers } from '../../http/stored.ts';
 import { explainDecision } from './explain-decision.ts';
 import { previewRole } from './preview-role.ts';
+import { priceCatalog } from './price-catalog.ts';
 import { Viewpoints } from './viewpoints.ts';
 
 @Controller('v1/tenants/:tenant/previews')
 export class AccessPreviewsController {
   constructor(private readonly viewpoints: Viewpoints) {}
+
+  @Get('catalog')
+  @Requires('config:read', 'Say what the tools cost to list, by server and by role')
+  @Answers(CatalogPrice)
+  async catalog(@Caller() caller: Actor): Promise<CatalogPrice> {
+    return priceCatalog(await this.viewpoints.snapshotOf(caller));
+  }
 
   @Post('role')
   @Requires('config:read', 'Say what saving a role would add and take away')
