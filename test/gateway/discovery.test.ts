@@ -10,7 +10,7 @@ import { useSharedStack } from '../use-stack.ts';
 const stack = useSharedStack();
 
 const META_TOOLS = ['search_tools', 'get_tool_details', 'execute_tool', 'execute_read_tool'];
-const CONTROL_TOOLS = ['sluice_list_servers', 'sluice_whoami', 'sluice_connect_account'];
+const CONTROL_TOOLS = ['sluice_list_servers', 'sluice_whoami', 'sluice_read_result', 'sluice_connect_account'];
 const READ = { annotations: { readOnlyHint: true } };
 const FOLDER = {
   type: 'object',

@@ -29,12 +29,16 @@ import { ControlPlane } from './own-tools/control-plane.ts';
 import { OwnTools } from './own-tools/own-tools.ts';
 import { Continuations } from './questions/continuations.ts';
 import { LegacyQuestions } from './questions/legacy-questions.ts';
+import { BigResults } from './results/big-results.ts';
+import { ResultReader } from './results/result-reader.ts';
+import { StoredResults } from './results/stored-results.ts';
 import { ChangeStreams } from './streams/change-streams.ts';
 import { Listening } from './streams/listening.ts';
 import { SessionRequests } from './streams/session-requests.ts';
 import { Tasks } from './tasks/tasks.ts';
 import { SessionStates } from './wire/session-states.ts';
 import { Sessions } from './wire/sessions.ts';
+import { WindowCharges } from './windows/window-charges.ts';
 
 @Module({
   imports: [ViewsModule],
@@ -42,6 +46,7 @@ import { Sessions } from './wire/sessions.ts';
     Answerer,
     Approvals,
     AuditLog,
+    BigResults,
     Callers,
     ChangeStreams,
     Clearances,
@@ -65,14 +70,17 @@ import { Sessions } from './wire/sessions.ts';
     OutsideMarks,
     OwnTools,
     Quotas,
+    ResultReader,
     RunningCalls,
     ServerSlots,
     SessionRequests,
     SessionStates,
     Sessions,
+    StoredResults,
     Tasks,
     ToolCalls,
     ToolLists,
+    WindowCharges,
   ],
 })
 export class GatewayModule implements OnModuleInit {

@@ -7,7 +7,9 @@ import { Rechecker } from './identity/rechecker.ts';
 import { Indexer } from './indexing/indexer.ts';
 import { ListingPublisher } from './indexing/listing-publisher.ts';
 import { ApprovalSweeper } from './retention/approval-sweeper.ts';
+import { WindowSweeper } from './retention/window-sweeper.ts';
 import { Pruner } from './retention/pruner.ts';
+import { ResultSweeper } from './retention/result-sweeper.ts';
 import { Deliverer } from './sinks/deliverer.ts';
 import { OpenTransports } from './sinks/open-transports.ts';
 import { Watchers } from './watching/watchers.ts';
@@ -17,6 +19,8 @@ import { Watchers } from './watching/watchers.ts';
     Sealer,
     Pruner,
     ApprovalSweeper,
+    WindowSweeper,
+    ResultSweeper,
     Embedder,
     Indexer,
     ListingPublisher,

@@ -16,9 +16,12 @@ export type RefusalCode =
   | 'approval.rejected'
   | 'connection.required'
   | 'quota.exceeded'
+  | 'window.frozen'
+  | 'window.unknown'
   | 'upstream.unavailable'
   | 'upstream.timeout'
   | 'result.withheld'
+  | 'result.unknown'
   | 'audit.unavailable';
 
 /** The HTTP status of each code that a REST problem can carry. */
@@ -41,6 +44,7 @@ export const PROBLEM_STATUS = {
   'approval.expired': 409,
   'definition.superseded': 409,
   'passwords.disabled': 409,
+  'window.frozen': 409,
   'precondition.failed': 412,
   'request.too_large': 413,
   'request.unsupported_type': 415,

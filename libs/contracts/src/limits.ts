@@ -75,6 +75,8 @@ export const LIMITS = {
   connectTimeoutMs: 10_000,
   redirects: 3,
   streamsPerPrincipal: 100,
+  quotaWaitMs: 250,
+  quotaRestMs: 2000,
 
   auditWriteTimeoutMs: 5_000,
   auditQueueEntries: 100_000,
@@ -117,6 +119,14 @@ export const LIMITS = {
   approvalArgumentBytes: 256 * 1024,
   approvalsPerPage: 100,
   approvalKeptMs: 604_800_000,
+
+  storedResultMs: 3_600_000,
+  storedResultsPerPrincipal: 1000,
+  storedBytesPerPrincipal: 128 * MB,
+  resultWriteTimeoutMs: 5000,
+  resultPageLength: 1_000_000,
+  resultQueryLength: 200,
+  resultMatches: 50,
 
   providerSignInMs: 600_000,
   providerSignInsPerMinute: 300,

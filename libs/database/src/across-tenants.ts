@@ -56,6 +56,14 @@ export class AcrossTenants {
     return this.call('tenants_with_expired_approvals($1)', forgetBefore);
   }
 
+  tenantsWithExpiredResults(): Promise<{ id: string }[]> {
+    return this.call('tenants_with_expired_results()');
+  }
+
+  tenantsWithOldWindows(unusedSince: Date): Promise<{ id: string }[]> {
+    return this.call('tenants_with_old_windows($1)', unusedSince);
+  }
+
   tenantsToEmbed(): Promise<{ id: string; name: string }[]> {
     return this.call('tenants_to_embed()');
   }

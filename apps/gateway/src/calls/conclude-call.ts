@@ -9,11 +9,12 @@ import {
 } from '@sluice/admission';
 import { withExposedBlock } from '@sluice/catalog';
 import { estimateTokens, resultTokens } from '@sluice/ledger';
-import type { CallerView } from '@sluice/policy';
 import { asObject, extend, type JsonObject } from '@sluice/protocol';
 import { UpstreamFailure } from '@sluice/upstream';
 import type { Admission } from '../audit/admission.ts';
+import type { Caller } from '../callers/caller.ts';
 import type { Exchange } from '../exchange.ts';
+import type { BigResults } from '../results/big-results.ts';
 import { sealTaskId } from '../tasks/task-ids.ts';
 import type { Dispatched } from './dispatcher.ts';
 import type { Conclusion } from './errands.ts';
@@ -23,7 +24,8 @@ export function concludeCall(
   call: PermittedCall,
   admission: Admission,
   { caller }: Exchange,
-): Conclusion {
+  bigResults: BigResults,
+): Conclusion | Promise<Conclusion> {
   const { id } = admission;
   const { tool } = call;
   if (dispatched instanceof UpstreamFailure) return concludeFailure(dispatched, tool.server, admission);
@@ -38,7 +40,8 @@ export function concludeCall(
   }
   if (dispatched.error) {
     const result = serverErrorResult(tool.server, dispatched.error, id);
-    return { reply: { result }, outcome: 'error', tokens: resultTokens(result) };
+    const whole: Conclusion = { reply: { result }, outcome: 'error', tokens: resultTokens(result) };
+    return bigResults.bound(whole, { servers: [tool.server] }, admission, caller);
   }
   if (dispatched.result.resultType === 'task') {
     const taskId = sealTaskId(caller, call, id, String(dispatched.result.taskId));
@@ -48,31 +51,35 @@ export function concludeCall(
       detail: { task: true },
     };
   }
-  return concludeResult(dispatched.result, call, caller.view, admission);
+  return concludeResult(dispatched.result, call, caller, admission, bigResults);
 }
 
 /** For a tool's own result, whether it answers the call or a task. */
 export function concludeResult(
   given: JsonObject,
   { tool, connection }: Pick<PermittedCall, 'tool' | 'connection'>,
-  view: CallerView,
-  { id, masked }: Admission,
-): Conclusion {
+  caller: Caller,
+  admission: Admission,
+  bigResults: BigResults,
+): Promise<Conclusion> {
+  const { id, masked } = admission;
   const passed = passedResult(given, id);
   const { content } = passed;
   if (Array.isArray(content) && content.some((block) => asObject(block).type !== 'text')) {
     passed.content = content.map((block) =>
-      withExposedBlock(block, (uri) => view.offers.expose(tool.server, connection, uri)),
+      withExposedBlock(block, (uri) => caller.view.offers.expose(tool.server, connection, uri)),
     );
   }
   const told = masked ? maskedResult(passed, tool, masked) : passed;
   const result = checkedResult(told, tool);
-  return {
+  const whole: Conclusion = {
     reply: { result },
     outcome: given.isError === true ? 'error' : 'ok',
     tokens: resultTokens(result),
     detail: result === told && told.isError === given.isError ? undefined : { fitsOutputSchema: false },
   };
+  const hasOutputSchema = tool.definition.body.outputSchema !== undefined;
+  return bigResults.bound(whole, { servers: [tool.server], hasOutputSchema, bare: passed }, admission, caller);
 }
 
 export function concludeFailure(failure: UpstreamFailure, server: string, admission: Admission): Conclusion {

@@ -10,7 +10,7 @@ export function concludeReply(
   server: string,
   admission: Admission,
   exchange: Exchange,
-  onResult: (result: JsonObject) => Conclusion,
+  onResult: (result: JsonObject) => Conclusion | Promise<Conclusion>,
 ): Errand['conclude'] {
   return (dispatched) => {
     if (dispatched === 'denied') throw new TypeError('Only a tool can be denied.');

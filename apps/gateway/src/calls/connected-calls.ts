@@ -8,6 +8,7 @@ import { needsClearance } from '../approvals/clearances.ts';
 import type { Admission } from '../audit/admission.ts';
 import { controlsOf } from '../callers/controls-of.ts';
 import type { Exchange } from '../exchange.ts';
+import { BigResults } from '../results/big-results.ts';
 import { concludeCall } from './conclude-call.ts';
 import { type Errand, Errands } from './errands.ts';
 
@@ -17,6 +18,7 @@ export class ConnectedCalls {
   constructor(
     private readonly errands: Errands,
     private readonly connecting: Connecting,
+    private readonly bigResults: BigResults,
   ) {}
 
   call(request: ToolRequest, admission: Admission, exchange: Exchange): Promise<Reply> {
@@ -36,11 +38,11 @@ export class ConnectedCalls {
       return refusal.server === undefined
         ? admission.refuse(refusal)
         : this.connecting.refuse(refusal, admission, exchange);
-    return this.errands.run(errandOf(call, admission, exchange), admission, exchange);
+    return this.errands.run(errandOf(call, admission, exchange, this.bigResults), admission, exchange);
   }
 }
 
-function errandOf(call: PermittedCall, admission: Admission, exchange: Exchange): Errand {
+function errandOf(call: PermittedCall, admission: Admission, exchange: Exchange, bigResults: BigResults): Errand {
   const { definition, server } = call.tool;
   return {
     server: accountOf(exchange.caller, server, call.connection),
@@ -49,6 +51,6 @@ function errandOf(call: PermittedCall, admission: Admission, exchange: Exchange)
     paramHeaders: paramHeaders(definition.headerParams, call.arguments),
     toClear: needsClearance(call, exchange.caller) ? call : undefined,
     needsTask: asObject(definition.body.execution).taskSupport === 'required',
-    conclude: (dispatched) => concludeCall(dispatched, call, admission, exchange),
+    conclude: (dispatched) => concludeCall(dispatched, call, admission, exchange, bigResults),
   };
 }

@@ -17,9 +17,11 @@ import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
 import { controlsOf } from '../callers/controls-of.ts';
 import { concludeReply } from '../calls/conclude-reply.ts';
-import { Errands } from '../calls/errands.ts';
+import { type Conclusion, Errands } from '../calls/errands.ts';
 import { Meter } from '../calls/meter.ts';
 import type { Exchange } from '../exchange.ts';
+import { BigResults } from '../results/big-results.ts';
+import { boundResource } from '../results/bound-resource.ts';
 import { blockFor, invalidParams } from '../wire/results.ts';
 
 const NO_COMPLETIONS = { completion: { values: [] } };
@@ -33,6 +35,7 @@ export class OfferReads {
     private readonly audit: AuditLog,
     private readonly meter: Meter,
     private readonly errands: Errands,
+    private readonly bigResults: BigResults,
   ) {}
 
   async read(exchange: Exchange): Promise<Reply> {
@@ -132,7 +135,12 @@ export class OfferReads {
       const { result, blocks } = present(passedResult(given, admission.id), (uri) =>
         view.offers.expose(server, choice, uri),
       );
-      return { reply: { result }, outcome: 'ok', tokens: resultTokens({ content: blocks }) };
+      const whole: Conclusion = { reply: { result }, outcome: 'ok', tokens: resultTokens({ content: blocks }) };
+      // A prompt is the user's own choice, and part of one would say something else.
+      if (exchange.request.method !== 'resources/read') return whole;
+      return boundResource(whole, (texts) =>
+        this.bigResults.bound(texts, { servers: [server] }, admission, exchange.caller),
+      );
     });
     return this.errands.run(
       { server: accountOf(exchange.caller, server, choice), method: exchange.request.method, params, conclude },

@@ -18,6 +18,7 @@ import {
   type OwnAnswer,
   type OwnTool,
   QUERY_AUDIT,
+  READ_RESULT,
   REINDEX_SERVER,
   SEARCH,
   type SearchArguments,
@@ -27,6 +28,7 @@ import {
 import type { Caller } from '../callers/caller.ts';
 import { controlsOf } from '../callers/controls-of.ts';
 import { Discovery } from '../discovery/discovery.ts';
+import { type ReadArguments, ResultReader } from '../results/result-reader.ts';
 import { ControlPlane } from './control-plane.ts';
 
 type Handler = (caller: Caller, args: JsonObject, author: Author) => OwnAnswer | Promise<OwnAnswer>;
@@ -36,12 +38,13 @@ type Handler = (caller: Caller, args: JsonObject, author: Author) => OwnAnswer |
 export class OwnTools {
   private readonly handlers: ReadonlyMap<OwnTool, Handler>;
 
-  constructor(discovery: Discovery, control: ControlPlane) {
+  constructor(discovery: Discovery, control: ControlPlane, results: ResultReader) {
     this.handlers = new Map<OwnTool, Handler>([
       [SEARCH, (caller, args) => discovery.search(caller, args as unknown as SearchArguments)],
       [DETAILS, (caller, args) => discovery.details(caller, args.names as string[])],
       [LIST_SERVERS, (caller) => control.listServers(caller)],
       [WHOAMI, (caller) => control.whoami(caller)],
+      [READ_RESULT, (caller, args) => results.read(caller, args as unknown as ReadArguments)],
       [CONNECT_ACCOUNT, (caller, args) => control.connectAccount(caller, args.server as string)],
       [SERVER_STATUS, (caller, args) => control.serverStatus(caller, args.server as string)],
       [REINDEX_SERVER, (caller, args, author) => control.reindexServer(caller, args.server as string, author)],

@@ -12,6 +12,7 @@ import { type Conclusion, Errands } from '../calls/errands.ts';
 import { Meter } from '../calls/meter.ts';
 import type { Exchange } from '../exchange.ts';
 import { concludeDenied, mayAskAll } from '../questions/conclude-asking.ts';
+import { BigResults } from '../results/big-results.ts';
 import { openTaskId, type Task } from './task-ids.ts';
 
 export const NEEDS_TASKS: Reply = {
@@ -30,6 +31,7 @@ export class Tasks {
     private readonly meter: Meter,
     private readonly errands: Errands,
     private readonly marks: OutsideMarks,
+    private readonly bigResults: BigResults,
   ) {}
 
   async answer(exchange: Exchange): Promise<Reply> {
@@ -50,7 +52,7 @@ export class Tasks {
       const frozen = request.method !== 'tasks/cancel' && refusalIfFrozen(controlsOf(caller), server.name, writes);
       if (frozen) return admission.refuse(frozen);
       const conclude = concludeReply(server.name, admission, exchange, (state) =>
-        concludeState(state, task, request.params.taskId, admission, exchange),
+        this.concludeState(state, task, request.params.taskId, admission, exchange),
       );
       return this.errands.run({ server, method: request.method, params: { taskId }, conclude }, admission, exchange);
     });
@@ -71,7 +73,13 @@ export class Tasks {
     const { value: shown, counts: masked } = maskResult(state, caller.snapshot.settings.maskInResults);
     admission.masked = masked;
     Object.assign(admission.draft, { server: task.server.name, tool: task.tool.definition.tool });
-    const { reply, outcome, code, tokens, detail } = concludeState(shown, task, sealedId, admission, exchange);
+    const { reply, outcome, code, tokens, detail } = await this.concludeState(
+      shown,
+      task,
+      sealedId,
+      admission,
+      exchange,
+    );
     return (await admission.record({
       outcome,
       code,
@@ -81,18 +89,18 @@ export class Tasks {
       ? reply.result
       : undefined;
   }
-}
 
-function concludeState(
-  given: JsonObject,
-  task: Task,
-  sealedId: unknown,
-  admission: Admission,
-  { caller, peer }: Exchange,
-): Conclusion {
-  if (!mayAskAll(given.inputRequests, task.server, peer)) return concludeDenied(task.server, admission);
-  const state = { ...passedResult(given, admission.id), ...('taskId' in given && { taskId: sealedId }) };
-  if (!isObject(given.result)) return { reply: { result: state }, outcome: 'ok' };
-  const concluded = concludeResult(given.result, task, caller.view, admission);
-  return { ...concluded, reply: { result: { ...state, result: concluded.reply.result } } };
+  private async concludeState(
+    given: JsonObject,
+    task: Task,
+    sealedId: unknown,
+    admission: Admission,
+    { caller, peer }: Exchange,
+  ): Promise<Conclusion> {
+    if (!mayAskAll(given.inputRequests, task.server, peer)) return concludeDenied(task.server, admission);
+    const state = { ...passedResult(given, admission.id), ...('taskId' in given && { taskId: sealedId }) };
+    if (!isObject(given.result)) return { reply: { result: state }, outcome: 'ok' };
+    const concluded = await concludeResult(given.result, task, caller, admission, this.bigResults);
+    return { ...concluded, reply: { result: { ...state, result: concluded.reply.result } } };
+  }
 }

@@ -23,6 +23,17 @@ export const WHOAMI = new OwnTool({
   annotations,
 });
 
+export const READ_RESULT = new OwnTool({
+  name: 'sluice_read_result',
+  description: 'Read a cut result from an offset, or find literal text in it.',
+  inputSchema: {
+    type: 'object',
+    properties: { handle: TEXT, offset: { type: 'integer', minimum: 0 }, query: TEXT },
+    required: ['handle'],
+  },
+  annotations,
+});
+
 export const CONNECT_ACCOUNT = new OwnTool({
   name: 'sluice_connect_account',
   description: 'Get a link at which the user connects an account of their own to a server.',
@@ -74,4 +85,12 @@ export const QUERY_AUDIT = new OwnTool(
 );
 
 /** In the order of the list. */
-export const CONTROL_TOOLS = [LIST_SERVERS, WHOAMI, CONNECT_ACCOUNT, SERVER_STATUS, REINDEX_SERVER, QUERY_AUDIT];
+export const CONTROL_TOOLS = [
+  LIST_SERVERS,
+  WHOAMI,
+  READ_RESULT,
+  CONNECT_ACCOUNT,
+  SERVER_STATUS,
+  REINDEX_SERVER,
+  QUERY_AUDIT,
+];

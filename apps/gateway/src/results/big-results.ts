@@ -1,0 +1,64 @@
+import { Injectable } from '@nestjs/common';
+import { MASKED_NOTICE, refusalResult } from '@sluice/admission';
+import { messageOf } from '@sluice/contracts';
+import { firstPart, resultTokens, splitResult, withheldText } from '@sluice/ledger';
+import { asObject, type JsonObject } from '@sluice/protocol';
+import { Logger } from '@sluice/runtime';
+import type { Admission } from '../audit/admission.ts';
+import type { Caller } from '../callers/caller.ts';
+import type { Conclusion } from '../calls/errands.ts';
+import { type Provenance, StoredResults } from './stored-results.ts';
+
+export interface Origin {
+  /** Those whose text the result may hold. */
+  readonly servers: readonly string[];
+  readonly hasOutputSchema?: boolean;
+  /** The result before Sluice added notices, which don't belong in its pages. */
+  readonly bare?: JsonObject;
+}
+
+/** Keeps results within their caller's `maxResultTokens`, and stores what is left out. */
+@Injectable()
+export class BigResults {
+  constructor(
+    private readonly stored: StoredResults,
+    private readonly log: Logger,
+  ) {}
+
+  /** The same conclusion if its `tokens` are within the limit. Its result has the shape of a tool's, and is masked already. */
+  async bound(whole: Conclusion, origin: Origin, admission: Admission, caller: Caller): Promise<Conclusion> {
+    const most = caller.credential.limits.maxResultTokens;
+    const { result } = whole.reply;
+    if (!result || (whole.tokens ?? 0) <= most) return whole;
+
+    const bare = origin.bare ?? result;
+    const split = splitResult(bare);
+    const handle = await this.tryToStore(split.text, { admissionId: admission.id, servers: origin.servers }, caller);
+    const cut = { most, handle, notices: admission.masked ? [MASKED_NOTICE] : [] };
+    // Clients hold a result to its output schema unless it is an error.
+    const refusal =
+      origin.hasOutputSchema && bare.isError !== true
+        ? ({ code: 'result.withheld', text: withheldText(split, cut) } as const)
+        : undefined;
+    const { structuredContent: _, ...rest } = bare;
+    const said = refusal ? refusalResult(refusal, admission.id) : { ...rest, content: await firstPart(split, cut) };
+    const shown = { ...said, _meta: { ...asObject((said as JsonObject)._meta), 'sluice/result': handle } };
+    return {
+      ...whole,
+      ...(refusal && { outcome: 'withheld', code: refusal.code }),
+      reply: { result: shown },
+      tokens: resultTokens(shown),
+      detail: { ...whole.detail, cut: { wholeTokens: whole.tokens, handle: handle ?? null } },
+    };
+  }
+
+  /** The call has run, so its caller gets an answer whatever happens here. */
+  private async tryToStore(text: string, provenance: Provenance, caller: Caller): Promise<string | undefined> {
+    try {
+      return await this.stored.store(text, provenance, caller);
+    } catch (error) {
+      this.log.error({ tenantId: caller.snapshot.id, error: messageOf(error) }, 'A big result could not be stored');
+      return undefined;
+    }
+  }
+}

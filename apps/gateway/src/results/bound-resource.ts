@@ -1,0 +1,36 @@
+import { resultTokens } from '@sluice/ledger';
+import { asArray, asObject, asString, type JsonObject } from '@sluice/protocol';
+import type { Conclusion } from '../calls/errands.ts';
+
+/** A file can't be paged, and an app's page goes to a frame rather than to a model. */
+function isCuttable({ text, mimeType }: JsonObject): boolean {
+  return typeof text === 'string' && !asString(mimeType)?.includes('profile=mcp-app');
+}
+
+function asResult(contents: readonly JsonObject[]): JsonObject {
+  return { content: contents.map((resource) => ({ resource })) };
+}
+
+/** Has a resource's texts cut as a tool's result would be. The part and the notice then take their place among the contents. */
+export async function boundResource(
+  whole: Conclusion,
+  bound: (texts: Conclusion) => Promise<Conclusion>,
+): Promise<Conclusion> {
+  const { result } = whole.reply;
+  const all = asArray(result?.contents).map((item) => asObject(item));
+  const texts = all.filter(isCuttable);
+  const tokens = texts.length === all.length ? whole.tokens : resultTokens(asResult(texts));
+  const given = { ...whole, reply: { result: { ...asResult(texts), _meta: result?._meta } }, tokens };
+  const cut = await bound(given);
+  if (cut === given) return whole;
+
+  const { content, _meta } = asObject(cut.reply.result);
+  // A part of a document is no longer of its type.
+  const parts = asArray(content).map((block) => ({
+    uri: texts[0]?.uri,
+    mimeType: 'text/plain',
+    text: asObject(block).text,
+  }));
+  const contents = [...parts, ...all.filter((item) => !isCuttable(item))];
+  return { ...cut, reply: { result: { ...result, contents, _meta } }, tokens: resultTokens(asResult(contents)) };
+}
