@@ -9,6 +9,23 @@ export interface Shortage {
   readonly retryAfterMs: number;
 }
 
+/** One quota that a call is taken from. */
+export interface Account {
+  readonly whose: 'principal' | 'tenant';
+  /** Begins with the tenant's id. */
+  readonly key: string;
+  readonly rates: Rates;
+}
+
+export interface Shortfall extends Shortage, Pick<Account, 'whose'> {}
+
+/** Of several shortages, only the end of the longest lets a call through. */
+export function longestWait<Short extends Shortage>(shortages: readonly (Short | undefined)[]): Short | undefined {
+  let longest: Short | undefined;
+  for (const one of shortages) if (one && one.retryAfterMs > (longest?.retryAfterMs ?? 0)) longest = one;
+  return longest;
+}
+
 const PERIOD_MS: Record<keyof Rates, number> = { callsPerMinute: 60_000, tokensPerHour: 3_600_000 };
 
 /** Two leaky buckets. It keeps what was spent rather than what is left, so that a changed limit holds at once. */
@@ -20,8 +37,7 @@ export class Quota {
   shortage(rates: Rates, nowMs: number): Shortage | undefined {
     const elapsedMs = Math.max(0, nowMs - this.atMs);
     this.atMs = nowMs;
-    const calls = this.drain('callsPerMinute', rates, elapsedMs);
-    return this.drain('tokensPerHour', rates, elapsedMs) ?? calls;
+    return longestWait([this.drain('callsPerMinute', rates, elapsedMs), this.drain('tokensPerHour', rates, elapsedMs)]);
   }
 
   charge(calls: number, tokens: number): void {

@@ -9,6 +9,7 @@ import {
   type WorkerOptions,
 } from 'bullmq';
 import { Redis } from 'ioredis';
+import { SharedQuotas } from './shared-quotas.ts';
 
 export interface JobQueue extends Pick<EventEmitter, 'on'> {
   add(name: string, data: unknown, options: JobsOptions): Promise<unknown>;
@@ -29,6 +30,7 @@ export interface Backend {
   queue(name: string): JobQueue;
   worker(name: string, processor: Processor, options: Omit<WorkerOptions, 'connection'>): JobWorker;
   relay(): EventRelay;
+  quotas?(onFailure: (error: unknown) => void): SharedQuotas;
   close(): void;
 }
 
@@ -57,6 +59,7 @@ export async function redisBackend(url: string, prefix: string): Promise<Backend
     queue: (name) => new Queue(name, { connection, prefix }),
     worker: (name, processor, options) => new Worker(name, processor, { ...options, connection, prefix }),
     relay: () => new Relay({ connection, prefix }),
+    quotas: (onFailure) => new SharedQuotas(url, prefix, onFailure),
     close: () => connection.disconnect(),
   };
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Log, messageOf } from '@sluice/contracts';
 import type { Backend, EventRelay, JobQueue, JobWorker } from './backend.ts';
+import type { SharedQuotas } from './shared-quotas.ts';
 import type { Events, Jobs } from './topics.ts';
 
 /** While the backend is away, sends wait in memory. Past this many they are dropped, and polls and sweeps take over. */
@@ -15,6 +16,7 @@ export class Messaging {
   private readonly relay: EventRelay | undefined;
   private readonly queues = new Map<string, JobQueue>();
   private readonly workers: JobWorker[] = [];
+  private quotas: SharedQuotas | undefined;
   private closing = false;
   private unsent = 0;
   private lastWarnedMs = 0;
@@ -53,11 +55,23 @@ export class Messaging {
     this.workers.push(this.watched(this.backend.worker(name, processor, { concurrency, ...LOCKS })));
   }
 
+  /** Only Redis can share them. */
+  async sharedQuotas(): Promise<SharedQuotas | undefined> {
+    if (!this.quotas) {
+      this.quotas = this.backend.quotas?.((error) =>
+        this.warn(error, 'Quotas are counted in memory until Redis answers'),
+      );
+      await this.quotas?.connect();
+    }
+    return this.quotas;
+  }
+
   async close(): Promise<void> {
     this.closing = true;
     const parts = [...this.workers, ...this.queues.values(), ...(this.relay ? [this.relay] : [])];
     const closed = Promise.allSettled(parts.map((part) => part.close()));
     await Promise.race([closed, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
+    this.quotas?.close();
     this.backend.close();
   }
 

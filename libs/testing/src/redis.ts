@@ -10,14 +10,16 @@ if (!program && process.env.SLUICE_TEST_REQUIRE_REDIS) throw new Error('redis-se
 /** What queues and events can run on here. */
 export const BACKENDS: readonly Backend[] = program ? ['postgres', 'redis'] : ['postgres'];
 
-export async function startRedis(): Promise<{ url: string; stop(): Promise<void> }> {
-  const port = await freePort();
+export async function startRedis(wantedPort?: number) {
+  const port = wantedPort ?? (await freePort());
   const child = spawn(program!, ['--bind', '127.0.0.1', '--port', String(port), '--save', '']);
   let output = '';
   child.stdout.on('data', (chunk: Buffer) => (output += chunk.toString()));
   await until('Redis', () => /ready to accept/i.test(output));
   return {
     url: `redis://127.0.0.1:${port}`,
+    port,
+    signal: (signal: NodeJS.Signals) => child.kill(signal),
     async stop() {
       if (child.kill()) await once(child, 'exit');
     },

@@ -18,7 +18,7 @@ export class Meter {
 
   async around(admission: Admission, exchange: Exchange, answer: () => Promise<Reply>): Promise<Reply> {
     const { caller } = exchange;
-    const shortage = this.quotas.take(caller);
+    const shortage = await this.quotas.take(caller);
     if (shortage) return this.turnAway(shortage, admission, exchange);
     try {
       const reply = await answer();
