@@ -1,18 +1,39 @@
-import { asObject, asString, type JsonObject, stringifyJson } from '@sluice/protocol';
-import { estimateTokens } from './count-tokens.ts';
+import { asArray, asObject, asString, type JsonObject } from '@sluice/protocol';
+import { estimateParts, type Part } from './estimate-parts.ts';
+import { JsonParts } from './json-parts.ts';
+import { visitSample } from './scatter.ts';
 
 /** What a model charges for an image or a sound depends on the model, and not on its base64. */
 const MEDIA_TOKENS = 1500;
 
+/** Up to here every block is looked at, so that a big one among small ones is not missed. */
+const MOST_BLOCKS = 65_536;
+/** Scattered blocks are slower to reach than neighbours, so a sample is smaller than that. */
+const SAMPLED_BLOCKS = 8192;
+
 /** A client shows a model either the content or the structured content, so a result costs the larger of the two. */
 export function resultTokens({ content, structuredContent }: JsonObject): number {
-  let tokens = 0;
-  if (Array.isArray(content)) for (const block of content) tokens += blockTokens(asObject(block));
-  return structuredContent === undefined ? tokens : Math.max(tokens, estimateTokens(stringifyJson(structuredContent)));
+  const tokens = contentTokens(asArray(content));
+  if (structuredContent === undefined) return tokens;
+  return Math.max(tokens, estimateParts(new JsonParts().addEach([structuredContent], 1).parts));
 }
 
-function blockTokens(block: JsonObject): number {
-  const resource = asObject(block.resource);
-  if (block.type === 'image' || block.type === 'audio' || resource.blob !== undefined) return MEDIA_TOKENS;
-  return estimateTokens(asString(block.text) ?? asString(resource.text) ?? stringifyJson(block));
+function contentTokens(blocks: readonly unknown[]): number {
+  const texts: Part[] = [];
+  const others: JsonObject[] = [];
+  const stride = blocks.length <= MOST_BLOCKS ? 1 : Math.ceil(blocks.length / SAMPLED_BLOCKS);
+  let media = 0;
+  visitSample(
+    blocks.length,
+    () => stride,
+    (index, weight) => {
+      const block = asObject(blocks[index]);
+      const resource = asObject(block.resource);
+      const text = asString(block.text) ?? asString(resource.text);
+      if (block.type === 'image' || block.type === 'audio' || resource.blob !== undefined) media += weight;
+      else if (text === undefined) others.push(block);
+      else if (text) texts.push({ text, weight });
+    },
+  );
+  return media * MEDIA_TOKENS + estimateParts(texts.concat(new JsonParts().addEach(others, stride).parts));
 }
