@@ -3,6 +3,7 @@ import { accounts } from '../accounts/section.ts';
 import { approvals } from '../approvals/section.ts';
 import { audit } from '../audit/section.ts';
 import { connect } from '../connect/section.ts';
+import { context } from '../context/section.ts';
 import { freezes } from '../freezes/section.ts';
 import { templates, tenants } from '../operator/section.ts';
 import { myAccess } from '../oauth/section.ts';
@@ -25,6 +26,7 @@ export const TENANT_SECTIONS: readonly Section[] = [
   access,
   freezes,
   playground,
+  context,
   audit,
   sinks,
   connect,

@@ -1,0 +1,22 @@
+import { useInfiniteQuery } from '@tanstack/react-query';
+
+interface ListPage<Item> {
+  items: Item[];
+  nextCursor: string | null;
+}
+
+/** A list that may be too long to fetch whole: its first page, and more on demand. */
+export function usePages<Item>(
+  key: readonly unknown[],
+  read: (cursor: string | undefined, signal: AbortSignal) => Promise<{ data?: ListPage<Item> }>,
+  options: { refetchInterval?: number | false } = {},
+) {
+  return useInfiniteQuery({
+    queryKey: ['pages', ...key],
+    queryFn: async ({ pageParam, signal }) => (await read(pageParam, signal)).data!,
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: ({ nextCursor }) => nextCursor,
+    select: ({ pages }) => pages.flatMap(({ items }) => items),
+    ...options,
+  });
+}

@@ -1,0 +1,41 @@
+/** As typed: a field that is empty, or ends in a point, is a string. */
+export interface Rate {
+  readonly currency: string;
+  readonly perMillion: number | string;
+  readonly requestsPerDay: number | string;
+  readonly cacheHitPercent: number | string;
+  readonly cachedPerMillion: number | string;
+}
+
+export const EXAMPLE_RATE: Rate = {
+  currency: 'USD',
+  perMillion: 3,
+  requestsPerDay: 1000,
+  cacheHitPercent: 80,
+  cachedPerMillion: 0.3,
+};
+
+export const DAYS_PER_MONTH = 30;
+
+/** What it costs a month to send some tokens with every request, as text. */
+export interface Monthly {
+  readonly uncached: (tokens: number) => string;
+  readonly cached: (tokens: number) => string;
+}
+
+export function monthlyAt(rate: Rate): Monthly {
+  const money = new Intl.NumberFormat('en', { style: 'currency', currency: rate.currency });
+  const requests = numberOf(rate.requestsPerDay) * DAYS_PER_MONTH;
+  const at = (perMillion: number) => (tokens: number) => {
+    const amount = (tokens * requests * perMillion) / 1_000_000;
+    return Number.isFinite(amount) ? money.format(amount) : '–';
+  };
+  const full = numberOf(rate.perMillion);
+  const hits = numberOf(rate.cacheHitPercent) / 100;
+  return { uncached: at(full), cached: at(hits * numberOf(rate.cachedPerMillion) + (1 - hits) * full) };
+}
+
+/** An empty field is unknown, and must not pass for a price of nothing. */
+function numberOf(typed: number | string): number {
+  return Number.parseFloat(String(typed));
+}

@@ -1,0 +1,51 @@
+import { DataTable } from '../../ui/data-table.tsx';
+import { whole } from '../../ui/numbers.ts';
+import { Panel } from '../../ui/panel.tsx';
+import { VisibleText } from '../../ui/visible-text.tsx';
+import { ENDINGS, FROZEN_CODES, type FrozenCode, type WindowSummary } from './window-words.tsx';
+
+type Ending = Pick<WindowSummary, 'owner' | 'frozenCode'> & { readonly windows: number };
+type Tally = Record<FrozenCode | 'open' | 'all', number> & Pick<WindowSummary, 'owner'>;
+
+export function EndingsPanel({ endings }: { endings: readonly Ending[] }) {
+  return (
+    <Panel title="Which limit binds" description="Windows by their owner, and by what froze them first.">
+      <DataTable
+        label="Endings by owner"
+        rows={tally(endings)}
+        keyOf={({ owner }) => JSON.stringify(owner)}
+        empty={null}
+        columns={[
+          { title: 'Owner', cell: ({ owner }) => <VisibleText text={owner ?? 'No owner'} /> },
+          { title: 'Binds most often', cell: bindingLimit },
+          ...FROZEN_CODES.map((code) => ({
+            title: ENDINGS[code].label,
+            kind: 'number' as const,
+            wide: true,
+            cell: (row: Tally) => whole(row[code]),
+          })),
+          { title: 'Open', kind: 'number', wide: true, cell: ({ open }) => whole(open) },
+          { title: 'Windows', kind: 'number', cell: ({ all }) => whole(all) },
+        ]}
+      />
+    </Panel>
+  );
+}
+
+function tally(endings: readonly Ending[]): Tally[] {
+  const owners = new Map<string | null, Tally>();
+  for (const { owner, frozenCode, windows } of endings) {
+    const row = owners.get(owner) ?? { owner, tokens: 0, retrievals: 0, sealed: 0, closed: 0, open: 0, all: 0 };
+    row[frozenCode ?? 'open'] += windows;
+    row.all += windows;
+    owners.set(owner, row);
+  }
+  return [...owners.values()].toSorted((a, b) => b.all - a.all);
+}
+
+/** Sealing and closing are the owner's own doing, so neither counts as a limit. */
+function bindingLimit({ tokens, retrievals, all }: Tally): string {
+  if (tokens === retrievals) return tokens === 0 ? 'Neither' : 'Both alike';
+  const { label } = ENDINGS[tokens > retrievals ? 'tokens' : 'retrievals'];
+  return `${label}, in ${Math.round((100 * Math.max(tokens, retrievals)) / all)}%`;
+}

@@ -1,0 +1,47 @@
+import { Anchor, Badge } from '@mantine/core';
+import { Link } from 'react-router';
+import type { Schemas } from '../../api/client.ts';
+import { useTenant } from '../../api/session.ts';
+import { whole } from '../../ui/numbers.ts';
+
+export type WindowSummary = Schemas['WindowSummary'];
+export type WindowEvent = Schemas['WindowEvent'];
+export type FrozenCode = NonNullable<WindowSummary['frozenCode']>;
+
+export const LIVE = { refetchInterval: 5000 };
+
+export const ENDINGS = {
+  tokens: { label: 'Token budget', color: 'red' },
+  retrievals: { label: 'Retrieval cap', color: 'orange' },
+  sealed: { label: 'Sealed', color: 'blue' },
+  closed: { label: 'Closed', color: 'gray' },
+} satisfies Record<FrozenCode, object>;
+
+export const FROZEN_CODES = Object.keys(ENDINGS) as FrozenCode[];
+
+export function StateBadge({ frozenCode }: Pick<WindowSummary, 'frozenCode'>) {
+  const { label, color } = frozenCode ? ENDINGS[frozenCode] : { label: 'Open', color: 'green' };
+  return (
+    <Badge color={color} miw="max-content">
+      {label}
+    </Badge>
+  );
+}
+
+/** The end of the id, since ids that were made at about the same time may begin alike. */
+export function shortId(id: string): string {
+  return id.slice(-8);
+}
+
+export function WindowLink({ id }: { id: string }) {
+  const { to } = useTenant();
+  return (
+    <Anchor component={Link} to={to('context', 'windows', id)} ff="monospace">
+      {shortId(id)}
+    </Anchor>
+  );
+}
+
+export function outOf(used: number, most: number): string {
+  return `${whole(used)} of ${whole(most)}`;
+}
