@@ -18,6 +18,7 @@ import { SinksModule } from './sinks/sinks.module.ts';
 import { TenantsModule } from './tenants/tenants.module.ts';
 import { ToolsModule } from './tools/tools.module.ts';
 import { TrustedIssuerModule } from './trusted-issuer/trusted-issuer.module.ts';
+import { WindowsModule } from './windows/windows.module.ts';
 
 @Module({
   imports: [
@@ -33,6 +34,7 @@ import { TrustedIssuerModule } from './trusted-issuer/trusted-issuer.module.ts';
     AccessModule,
     FreezesModule,
     ApprovalsModule,
+    WindowsModule,
     PlaygroundModule,
     AuditModule,
     SinksModule,

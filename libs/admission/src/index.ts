@@ -13,3 +13,4 @@ export * from './refusals/account-required.ts';
 export * from './controls.ts';
 export * from './masked-result.ts';
 export * from './refusals/held-call.ts';
+export * from './refusals/full-window.ts';

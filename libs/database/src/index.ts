@@ -13,5 +13,7 @@ export type {
   Sink as SinkRow,
   Template as TemplateRow,
   Tenant as TenantRow,
+  Window as WindowRow,
+  WindowEvent as WindowEventRow,
 } from './generated/client.ts';
 export * from './migrate.ts';

@@ -34,7 +34,7 @@ export function estimateParts(parts: readonly Part[]): number {
     return Math.round(sum(parts, (part) => tokensIn(part, 0, part.text.length) * part.weight));
   }
   // Once sorted, even steps meet prose, base64 and white space in their true shares, wherever in the text they lie.
-  const cells = survey(parts, length).sort((a, b) => a.roughness - b.roughness);
+  const cells = survey(parts, length).toSorted((a, b) => a.roughness - b.roughness);
   const bytes = sum(cells, (cell) => cell.bytes) * (1 + (2 * LEAD_LENGTH) / CELL_LENGTH);
   const samples = Math.min(
     cells.length,

@@ -6,6 +6,7 @@ import { Messaging } from '@sluice/messaging';
 import { Keyring } from '@sluice/secrets';
 import { IndexRequests, Router, Snapshots, TenantWriter, TokenKeeper } from '@sluice/tenancy';
 import type { Bridges } from '@sluice/upstream';
+import { WindowStore } from '@sluice/windows';
 import { Logger } from './logger.ts';
 import { Settings } from './settings.ts';
 
@@ -34,6 +35,7 @@ export class RuntimeModule {
       { provide: Router, useValue: new Router(egress, bridges, new TokenKeeper(database, keyring, egress, log)) },
       { provide: Snapshots, useValue: new Snapshots(database, keyring) },
       { provide: TenantWriter, useValue: new TenantWriter(database, messaging) },
+      { provide: WindowStore, useValue: new WindowStore(database) },
       { provide: IndexRequests, useValue: new IndexRequests(database, messaging, log) },
     ];
     return { module: RuntimeModule, global: true, providers, exports: providers };

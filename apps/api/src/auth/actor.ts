@@ -2,6 +2,7 @@ import { createParamDecorator } from '@nestjs/common';
 import type { Author } from '@sluice/audit';
 import { type Permission, Problem } from '@sluice/contracts';
 import { type Access, type Authority, permissionsBeyond } from '@sluice/policy';
+import type { Credential, KeySource } from '@sluice/tenancy';
 import type { FastifyRequest } from 'fastify';
 
 /** Who makes a request, and in which tenant. */
@@ -14,6 +15,8 @@ export interface Actor extends Author, Authority {
   readonly ownsAccounts: boolean;
   /** The principals who made its key, or a key or an invitation that it comes from. Any of them may be the one using it. */
   readonly makers: readonly string[];
+  /** For an OAuth token or a bound key, which only the routes of windows take. */
+  readonly bearer?: { readonly credential: Credential; readonly source: KeySource };
   /** Throws if the request would now be refused. For one that lasts, and so may outlive its key. */
   confirm(): Promise<unknown>;
 }

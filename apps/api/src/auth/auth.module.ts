@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
 import { Attempts } from './attempts.ts';
+import { AgentBearers } from './agent-bearers.ts';
 import { Authenticator } from './authenticator.ts';
 import { PermissionGuard } from './permission.guard.ts';
 import { SessionStore } from './session-store.ts';
@@ -10,6 +11,7 @@ import { SessionsService } from './sessions.service.ts';
 @Module({
   controllers: [SessionsController],
   providers: [
+    AgentBearers,
     Attempts,
     Authenticator,
     SessionStore,

@@ -2,6 +2,7 @@ import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/com
 import { Reflector } from '@nestjs/core';
 import { Problem } from '@sluice/contracts';
 import type { AuthenticatedRequest } from './actor.ts';
+import { AgentBearers, TAKES_AGENT_BEARERS } from './agent-bearers.ts';
 import { type Authenticated, Authenticator } from './authenticator.ts';
 import { REQUIREMENT, type Requirement } from './requires.decorator.ts';
 
@@ -10,6 +11,7 @@ export class PermissionGuard implements CanActivate {
   constructor(
     private readonly reflector: Reflector,
     private readonly authenticator: Authenticator,
+    private readonly agentBearers: AgentBearers,
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
@@ -18,8 +20,10 @@ export class PermissionGuard implements CanActivate {
     if (requirement === 'nothing') return true;
 
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
-    const confirm = () => this.admit(request, requirement);
-    request.actor = { ...(await this.admit(request, requirement)), confirm };
+    const takesAgentBearers = this.reflector.get<true | undefined>(TAKES_AGENT_BEARERS, context.getClass());
+    const confirm = async () =>
+      (takesAgentBearers && (await this.agentBearers.actorOf(request))) ?? this.admit(request, requirement);
+    request.actor = { ...(await confirm()), confirm };
     return true;
   }
 

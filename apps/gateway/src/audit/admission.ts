@@ -14,6 +14,7 @@ import { estimateTokens } from '@sluice/ledger';
 import { asObject, asString, type JsonObject, type Reply } from '@sluice/protocol';
 import { type MaskCounts, maskJson } from '@sluice/redaction';
 import { type Exchange, StaleSnapshot } from '../exchange.ts';
+import { namedWindow } from '../windows/named-window.ts';
 import { refusalReply } from '../wire/refusal-reply.ts';
 
 const TRACE_PARENT = /^[0-9a-f]{2}-([0-9a-f]{32})-/;
@@ -43,6 +44,7 @@ export class Admission {
     this.author = { actor, sourceIp: caller.visit.sourceIp };
     this.draft = newDraft(kind, this.author);
     this.draft.endpoint = caller.visit.endpoint;
+    this.draft.window = namedWindow(exchange);
     this.draft.traceId = asString(asObject(request.params._meta).traceparent ?? peer.headers.traceparent)?.match(
       TRACE_PARENT,
     )?.[1];
@@ -78,6 +80,13 @@ export class Admission {
     // The commit may have gone through with only its answer lost. Then the record must say that nothing was sent.
     void this.finish({ decision: 'refused', code: 'audit.unavailable' });
     return false;
+  }
+
+  /** Ends an intent whose request is not sent after all, and returns the reply. */
+  async abandon(refusal: Refusal): Promise<Reply> {
+    const detail = refusal.detail && { ...this.draft.detail, ...refusal.detail };
+    await this.finish({ decision: 'refused', code: refusal.code, ...(detail && { detail }) });
+    return this.replyFor(refusal);
   }
 
   /** The call has run, so it is answered even if this write has to be tried again later. */

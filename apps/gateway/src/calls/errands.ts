@@ -19,10 +19,14 @@ import type { Admission } from '../audit/admission.ts';
 import type { Exchange } from '../exchange.ts';
 import { concludeAsking } from '../questions/conclude-asking.ts';
 import { type Continuation, Continuations } from '../questions/continuations.ts';
+import { WindowCharges } from '../windows/window-charges.ts';
 import { type Dispatched, Dispatcher, type Outgoing } from './dispatcher.ts';
 import { maskDispatched } from './mask-dispatched.ts';
 import { RunningCalls } from './running-calls.ts';
 import { ServerSlots } from './server-slots.ts';
+
+/** The requests whose answers a model reads. A task must stay cancellable from a frozen window. */
+const RETRIEVALS = new Set(['tools/call', 'resources/read', 'prompts/get', 'tasks/get']);
 
 /** What the client is told of a dispatched request, and what the record says. */
 export interface Conclusion extends Pick<Outcome, 'outcome' | 'code' | 'tokens' | 'detail'> {
@@ -33,7 +37,7 @@ export interface Conclusion extends Pick<Outcome, 'outcome' | 'code' | 'tokens' 
 export interface Errand extends Outgoing {
   /** The call, if it may need approval or be held by what its caller has read. */
   readonly toClear?: PermittedCall | undefined;
-  conclude(dispatched: Dispatched): Conclusion;
+  conclude(dispatched: Dispatched): Conclusion | Promise<Conclusion>;
 }
 
 /** Takes a permitted request to its server: a slot, the intent, the dispatch, the outcome. */
@@ -48,6 +52,7 @@ export class Errands {
     private readonly clearances: Clearances,
     private readonly approvals: Approvals,
     private readonly marks: OutsideMarks,
+    private readonly charges: WindowCharges,
   ) {}
 
   run(errand: Errand, admission: Admission, exchange: Exchange): Promise<Reply> {
@@ -79,15 +84,18 @@ export class Errands {
       const busy = serverBusy(server.name, server.options.maxConcurrent);
       return admission.refuse(busy, cancellation.cancelled ? 'call.cancelled' : busy.code);
     }
+    const charge = RETRIEVALS.has(errand.method) ? this.charges.of(admission, exchange, 1) : undefined;
     let dispatched;
     try {
       if (!(await admission.begin(overallTimeoutMs(server.options.timeoutMs))))
         return admission.replyFor(AUDIT_UNAVAILABLE);
       // After the intent, since a request whose snapshot was stale is judged again, and must find nothing spent.
+      const full = charge && (await charge.reserve());
+      if (full) return await admission.abandon(full);
       const refusal = await this.commitTo(errand, continued, unspent, admission, exchange);
       if (refusal) {
-        await admission.finish({ decision: 'refused', code: refusal.code });
-        return admission.replyFor(refusal);
+        await charge?.release();
+        return await admission.abandon(refusal);
       }
       dispatched = await this.dispatcher.dispatch(errand, continued?.requestState, exchange, cancellation);
     } finally {
@@ -99,6 +107,7 @@ export class Errands {
     // Again, so that the time counts from the answer, and a mark that was cleared meanwhile is back.
     const answered = !(dispatched instanceof UpstreamFailure);
     if (server.options.outsideContent && answered && !(await this.marks.set(exchange.caller, server.name))) {
+      await charge?.release();
       await admission.finish({ outcome: 'withheld', code: UNMARKED_RESULT.code });
       return admission.replyFor(UNMARKED_RESULT);
     }
@@ -106,10 +115,12 @@ export class Errands {
     dispatched = maskDispatched(dispatched, admission, exchange);
     const seal = (requestState: unknown) =>
       this.continuations.seal(errand, exchange, { admissionId: admission.id, requestState, approval });
-    const { reply, outcome, code, tokens, detail } =
+    const concluded =
       concludeAsking(dispatched, server, admission, exchange, seal) ??
       this.concludeUnauthorized(dispatched, errand, admission, exchange) ??
-      errand.conclude(dispatched);
+      (await errand.conclude(dispatched));
+    const outsideServer = server.options.outsideContent ? server.name : undefined;
+    const { reply, outcome, code, tokens, detail } = charge ? await charge.settle(concluded, outsideServer) : concluded;
     const ended: Outcome = { outcome, code, tokens };
     if (detail) ended.detail = { ...admission.draft.detail, ...detail };
     if (admission.masked) ended.detail = { ...admission.draft.detail, ...detail, masked: admission.masked };

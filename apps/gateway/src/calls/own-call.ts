@@ -1,8 +1,10 @@
 import { AUDIT_UNAVAILABLE, refusalResult } from '@sluice/admission';
 import { resultTokens } from '@sluice/ledger';
-import type { JsonObject } from '@sluice/protocol';
+import type { Reply } from '@sluice/protocol';
 import { DETAILS, type OwnAnswer, type OwnTool, SEARCH } from '@sluice/views';
 import type { Admission } from '../audit/admission.ts';
+import type { Charge } from '../windows/window-charges.ts';
+import type { Conclusion } from './errands.ts';
 
 const LONGEST_RUN_MS = 180_000;
 
@@ -10,23 +12,28 @@ const LONGEST_RUN_MS = 180_000;
 export async function callOwnTool(
   tool: OwnTool,
   admission: Admission,
+  charge: Charge | undefined,
   run: () => Promise<OwnAnswer>,
-): Promise<JsonObject> {
+): Promise<Reply> {
   if (tool === SEARCH || tool === DETAILS) admission.draft.kind = 'tool.search';
-  if (!(await admission.begin(LONGEST_RUN_MS))) return refusalResult(AUDIT_UNAVAILABLE, admission.id);
+  if (!(await admission.begin(LONGEST_RUN_MS))) return admission.replyFor(AUDIT_UNAVAILABLE);
+  const refusal = await charge?.reserve();
+  if (refusal) return admission.abandon(refusal);
 
-  const { text, structured, code, detail } = await run().catch(async (error: unknown) => {
+  const answer = await run().catch(async (error: unknown) => {
     await admission.finish({ outcome: 'error' });
     throw error;
   });
+  const concluded = conclude(answer, admission);
+  const { reply, ...outcome } = (await charge?.settle(concluded)) ?? concluded;
+  await admission.finish(answer.code ? { ...outcome, decision: 'refused' } : outcome, reply.result);
+  return reply;
+}
+
+function conclude({ text, structured, code, detail }: OwnAnswer, { id }: Admission): Conclusion {
   const said = code
-    ? refusalResult({ code, text }, admission.id)
-    : { content: [{ type: 'text', text }], _meta: { 'sluice/admission': admission.id } };
+    ? refusalResult({ code, text }, id)
+    : { content: [{ type: 'text', text }], _meta: { 'sluice/admission': id } };
   const result = { structuredContent: structured, ...said };
-  const tokens = resultTokens(result);
-  await admission.finish(
-    code ? { decision: 'refused', code, tokens, detail } : { outcome: 'ok', tokens, detail },
-    result,
-  );
-  return result;
+  return { reply: { result }, outcome: code ? undefined : 'ok', code, tokens: resultTokens(result), detail };
 }

@@ -8,6 +8,7 @@ import { AuditLog } from '../audit/audit-log.ts';
 import { STALE_NOTICE } from '../discovery/discovery.ts';
 import type { Exchange } from '../exchange.ts';
 import { OwnTools } from '../own-tools/own-tools.ts';
+import { WindowCharges } from '../windows/window-charges.ts';
 import { checkParamHeaders } from '../wire/check-param-headers.ts';
 import { invalidParams, isComplete, toolResultFor } from '../wire/results.ts';
 import { ConnectedCalls } from './connected-calls.ts';
@@ -22,6 +23,7 @@ export class ToolCalls {
     private readonly meter: Meter,
     private readonly connected: ConnectedCalls,
     private readonly ownTools: OwnTools,
+    private readonly charges: WindowCharges,
   ) {}
 
   async call(exchange: Exchange): Promise<Reply> {
@@ -49,9 +51,8 @@ export class ToolCalls {
     if (!own) return this.connected.call(request, admission, exchange);
     admission.arguments = request.arguments ?? {};
     admission.draft.argumentsDigest = caller.snapshot.keys.digests.digest(canonicalJson(admission.arguments));
-    return callOwnTool(own, admission, () => this.ownTools.run(own, request, caller, admission.author)).then(
-      (result) => ({ result }),
-    );
+    const charge = this.charges.of(admission, exchange, 0);
+    return callOwnTool(own, admission, charge, () => this.ownTools.run(own, request, caller, admission.author));
   }
 }
 

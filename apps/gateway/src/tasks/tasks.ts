@@ -13,6 +13,7 @@ import { Meter } from '../calls/meter.ts';
 import type { Exchange } from '../exchange.ts';
 import { concludeDenied, mayAskAll } from '../questions/conclude-asking.ts';
 import { BigResults } from '../results/big-results.ts';
+import { namedWindow } from '../windows/named-window.ts';
 import { openTaskId, type Task } from './task-ids.ts';
 
 export const NEEDS_TASKS: Reply = {
@@ -65,6 +66,8 @@ export class Tasks {
     sealedId: string,
     exchange: Exchange,
   ): Promise<JsonObject | undefined> {
+    // A window is charged only for what is asked for, so its caller polls.
+    if (namedWindow(exchange) !== undefined) return undefined;
     if (task.server.options.outsideContent && !(await this.marks.set(exchange.caller, task.server.name)))
       return undefined;
     const { caller } = exchange;

@@ -2,6 +2,7 @@ import { hashSecret } from '@sluice/secrets';
 import { LRUCache } from 'lru-cache';
 import type { Snapshot } from '../snapshots/snapshot.ts';
 import { credentialOfToken, openToken, TOKEN_PREFIX } from './access-tokens.ts';
+import { BOUND_KEY_PREFIX, credentialOfBoundKey, openBoundKey } from './bound-keys.ts';
 import type { Credential } from './credential.ts';
 import { credentialOfPass, PASS_PREFIX } from './passes.ts';
 
@@ -13,16 +14,27 @@ const opened = new WeakMap<Snapshot, LRUCache<string, Credential>>();
 /** What a bearer value stands for at the MCP endpoint. It may have expired, or be disabled. */
 export function credentialOf(secret: string, snapshot: Snapshot, nowMs: number): Credential | undefined {
   if (secret.startsWith(PASS_PREFIX)) return credentialOfPass(secret, snapshot, nowMs);
-  if (!secret.startsWith(TOKEN_PREFIX)) return snapshot.credentials.get(hashSecret(secret));
+  if (!isSealedBearer(secret)) return snapshot.credentials.get(hashSecret(secret));
 
   const cache =
     opened.get(snapshot) ?? new LRUCache<string, Credential>({ maxSize: TOKENS_KEPT, sizeCalculation: () => 1 });
   opened.set(snapshot, cache);
   let credential = cache.get(secret);
   if (!credential) {
-    const claims = openToken(snapshot.keys, secret);
-    credential = claims && credentialOfToken(claims, snapshot);
+    credential = unseal(secret, snapshot);
     if (credential) cache.set(secret, credential);
   }
   return credential;
+}
+
+/** An OAuth token or a bound key, by its looks. */
+export function isSealedBearer(secret: string): boolean {
+  return secret.startsWith(TOKEN_PREFIX) || secret.startsWith(BOUND_KEY_PREFIX);
+}
+
+function unseal(secret: string, snapshot: Snapshot): Credential | undefined {
+  const token = openToken(snapshot.keys, secret);
+  if (token) return credentialOfToken(token, snapshot);
+  const bound = openBoundKey(snapshot.keys, secret);
+  return bound && credentialOfBoundKey(bound, snapshot);
 }

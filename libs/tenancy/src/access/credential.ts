@@ -27,6 +27,8 @@ export interface Credential {
   readonly endpoint: string | undefined;
   readonly expiresAt: Date | undefined;
   readonly disabled: boolean;
+  /** The window that a bound key charges, whatever a request says. */
+  readonly window?: string;
   /** The same for any two credentials that have the same access. */
   readonly accessKey: string;
 }

@@ -1,0 +1,3 @@
+export * from './admit.ts';
+export * from './stages.ts';
+export * from './state.ts';

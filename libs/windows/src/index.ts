@@ -1,0 +1,3 @@
+export * from './locked-window.ts';
+export * from './window-rows.ts';
+export * from './window-store.ts';
