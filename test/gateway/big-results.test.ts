@@ -30,7 +30,7 @@ async function readOn(agent, handle, from = 0, most = MOST) {
     expect(tokensOf(page)).toBeLessThanOrEqual(most);
     text += page.structuredContent.text;
     offset = page.structuredContent.nextOffset;
-    if (offset !== null) expect(textOf(page)).toContain(`Next offset: ${offset}.`);
+    expect(textOf(page)).toContain(offset === null ? 'That is the end.' : `Next offset: ${offset}.`);
   }
   return text;
 }
