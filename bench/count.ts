@@ -46,6 +46,7 @@ function reportTimes(): void {
     'random CJK, 3 MB': () => ofText(cjk(MB)),
     'random CJK in both forms': () => ({ ...ofText(cjk(MB / 8)), structuredContent: { text: cjk(MB / 8) } }),
     'random emoji, 1 MB': () => ofText(letters(0x1f600, 80, MB / 4)),
+    'one word, 4 KB': () => ofText(letters(0x61, 26, EXACT_BYTES / 2)),
     'one word, 8 KB': () => ofText(letters(0x61, 26, EXACT_BYTES)),
     'one word, 1 MB': () => ofText(letters(0x61, 26, MB)),
     'spaces, 16 MB': () => ofText(' '.repeat(16 * MB)),
@@ -66,13 +67,15 @@ function reportTimes(): void {
   const rows = Object.entries(shapes).map(([name, make]) => {
     // As a gateway has it: parsed from the wire.
     const wire = JSON.stringify(make());
-    const [parseMs, result] = timed(() => JSON.parse(wire) as JsonObject);
-    const timesMs = times(ROUNDS, () => timed(() => resultTokens(result))[0]);
+    const { processorMs: parseMs, value: result } = timed(() => JSON.parse(wire) as JsonObject);
+    const rounds = times(ROUNDS, () => timed(() => resultTokens(result)));
+    const timesMs = rounds.map(({ ms }) => ms);
+    const processor = median(rounds.map(({ processorMs }) => processorMs));
     const figures = {
-      best: Math.min(...timesMs),
+      processor,
       median: median(timesMs),
       worst: Math.max(...timesMs),
-      'parsing it': parseMs,
+      'processor, to parse it': parseMs,
     };
     return [name, rounded(figures)] as const;
   });
@@ -122,10 +125,14 @@ function jsonIn(text: string): unknown[] {
   }
 }
 
-function timed<Value>(run: () => Value): [ms: number, value: Value] {
+/** On a busy machine, the clock also counts the turns of other processes. */
+function timed<Value>(run: () => Value): { ms: number; processorMs: number; value: Value } {
+  const usage = process.cpuUsage();
   const startMs = performance.now();
   const value = run();
-  return [performance.now() - startMs, value];
+  const ms = performance.now() - startMs;
+  const { user, system } = process.cpuUsage(usage);
+  return { ms, processorMs: (user + system) / 1000, value };
 }
 
 function rounded(figures: Record<string, number>): Record<string, number> {

@@ -23,11 +23,14 @@ async function targetOn(stack: Stack, upstream: string): Promise<LoadTarget> {
 await withRig(async (stack) => {
   const upstream = await startServer(stack, 'echo-server');
   const inMemory = await targetOn(stack, upstream);
-  const inRedis = await targetOn(await stack.own(new Stack()).start({ backend: 'redis' }), upstream);
+  const other = await stack.own(new Stack()).start({ backend: 'redis' });
+  const inRedis = await targetOn(other, upstream);
   const ratios: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     const { perSecond } = await load(inMemory, CALLERS, 2);
     ratios.push((await load(inRedis, CALLERS, 2)).perSecond / perSecond);
   }
   console.log(`Calls a second at ${CALLERS} callers, with Redis / without: ${spread(ratios, 2)}`);
+  if (other.sluice.output.includes('counted in memory'))
+    throw new Error('Redis was slow, so some calls did without it.');
 });

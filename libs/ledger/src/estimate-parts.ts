@@ -21,6 +21,8 @@ interface Cell {
 /** The tokenizer's time goes by UTF-8 bytes. It gets all of a text up to the first size, and else the second in samples. */
 const EXACT_BYTES = 8192;
 const SAMPLED_BYTES = 4608;
+/** A word this long takes several times as long for each byte. */
+const SLOW_RUN = /[\p{L}\p{M}]{100}|\s{100}/u;
 const CELL_LENGTH = 32;
 const LEAD_LENGTH = 8;
 const SURVEYED_CELLS = 2048;
@@ -30,7 +32,7 @@ const LONGEST_TOKEN = 128;
 /** The sum over all parts, within one budget however many they are. The same parts always give the same number. */
 export function estimateParts(parts: readonly Part[]): number {
   const length = sum(parts, ({ text, weight }) => text.length * weight);
-  if (length <= EXACT_BYTES && sum(parts, ({ text }) => Buffer.byteLength(text)) <= EXACT_BYTES) {
+  if (length <= EXACT_BYTES && isQuickToCount(parts)) {
     return Math.round(sum(parts, (part) => tokensIn(part, 0, part.text.length) * part.weight));
   }
   // Once sorted, even steps meet prose, base64 and white space in their true shares, wherever in the text they lie.
@@ -46,6 +48,11 @@ export function estimateParts(parts: readonly Part[]): number {
     density += densityOf(cells[Math.floor(((index + 0.5) * cells.length) / samples)]!) / samples;
   }
   return Math.round(length * Math.max(density, 1 / LONGEST_TOKEN));
+}
+
+function isQuickToCount(parts: readonly Part[]): boolean {
+  const bytes = sum(parts, ({ text }) => Buffer.byteLength(text));
+  return bytes <= EXACT_BYTES / 2 || (bytes <= EXACT_BYTES && !parts.some(({ text }) => SLOW_RUN.test(text)));
 }
 
 /** One cell from each of many equal stretches of the parts, laid end to end. */

@@ -1,46 +1,55 @@
-import { isObject, type JsonObject, stringifyJson } from '@sluice/protocol';
+import { isObject, stringifyJson } from '@sluice/protocol';
 import type { Part } from './estimate-parts.ts';
+import { JsonSizes } from './json-size.ts';
 import { visitSample } from './scatter.ts';
 
-/** Sizes and work are in characters, and any value costs about as much time as this many. */
-const VALUE_SIZE = 8;
-const PART_WORK = 64;
 /** A value up to this size is serialised whole. */
 const SMALL_SIZE = 16_384;
-/** Nothing is passed over until this much work is done. */
-const FULL_WORK = 262_144;
+/** Work is in units of size. Nothing is passed over until this much is done. */
+const FULL_WORK = 131_072;
+const PART_WORK = 64;
 const SAMPLES_PER_LIST = 128;
 const RUN_ITEMS = 32;
-const MANY_KEYS = 256;
 
-/** The JSON text of values, or a fair sample of it: serialising all of a big value would hold the event loop. */
-export class JsonParts {
+/** The JSON text of each value, or a fair sample of it: serialising all of a big value would hold the event loop. */
+export function jsonParts(values: readonly unknown[], weight: number): Part[] {
+  if (values.length === 0) return [];
+  const sizes = new JsonSizes();
+  const sampler = new Sampler(sizes);
+  sampler.addEach(values, 1);
+  // Branches differ so much in size that a sample tells what the text is like, and not how much of it there is.
+  const scale = weight * (sampler.whole ? 1 : sizes.estimate(values) / sampler.size);
+  return scale === 1 ? sampler.parts : sampler.parts.map((part) => ({ ...part, weight: part.weight * scale }));
+}
+
+class Sampler {
   readonly parts: Part[] = [];
+  /** What the parts stand for. */
+  size = 0;
+  whole = true;
   private work = 0;
-  /** Listing the keys of a wide object is slow, and it is met once for each of its ancestors. */
-  private wide: Map<JsonObject, string[]> | undefined;
+
+  constructor(private readonly sizes: JsonSizes) {}
 
   /** Each value by itself, with nothing between them. */
-  addEach(values: readonly unknown[], weight: number): this {
+  addEach(values: readonly unknown[], weight: number): void {
     this.sample(values.length, (index, stride) => this.add(values[index], weight * stride));
-    return this;
   }
 
-  /** `label` is the key that the value has in an object. */
-  private add(value: unknown, weight: number, label = ''): void {
-    const room = this.roomAfter(value, SMALL_SIZE);
-    this.work += PART_WORK + SMALL_SIZE - Math.max(0, room);
-    if (room >= 0) {
-      this.parts.push({ text: label + stringifyJson(value), weight });
-      return;
-    }
-    this.parts.push({ text: label, weight });
+  private add(value: unknown, weight: number, key = ''): void {
+    const label = key && `${JSON.stringify(key)}:`;
+    const size = this.sizes.upTo(value, SMALL_SIZE);
+    const small = size <= SMALL_SIZE;
+    this.work += PART_WORK + key.length + Math.min(size, SMALL_SIZE);
+    this.size += weight * (key.length + (small || typeof value === 'string' ? size : 0));
+    this.parts.push({ text: small ? label + stringifyJson(value) : label, weight });
+    if (small) return;
     if (typeof value === 'string') {
       this.parts.push({ text: value, weight, escaped: true });
     } else if (Array.isArray(value)) {
       this.addList(value, weight);
     } else if (isObject(value)) {
-      const keys = this.keysOf(value);
+      const keys = this.sizes.keysOf(value);
       this.sample(keys.length, (index, stride) => this.addField(keys[index]!, value[keys[index]!], weight * stride));
     }
   }
@@ -58,37 +67,16 @@ export class JsonParts {
 
   private addField(key: string, value: unknown, weight: number): void {
     if (value === undefined) return;
-    if (key.length <= SMALL_SIZE) {
-      this.work += key.length;
-      this.add(value, weight, `${JSON.stringify(key)}:`);
-    } else {
-      this.addEach([key, value], weight);
-    }
+    if (key.length <= SMALL_SIZE) this.add(value, weight, key);
+    else for (const half of [key, value]) this.add(half, weight);
   }
 
   /** Samples thin out steeply as the work grows, so that the whole stays bounded however lists are nested. */
   private sample(count: number, visit: (index: number, stride: number) => void): void {
-    const stride = () => (this.work < FULL_WORK ? 1 : (count / SAMPLES_PER_LIST) * (this.work / FULL_WORK) ** 3);
-    visitSample(count, stride, visit);
-  }
-
-  /** What is left of `room` after the value. It stops as soon as that is negative. */
-  private roomAfter(value: unknown, room: number): number {
-    let left = room - (typeof value === 'string' ? value.length : 0) - VALUE_SIZE;
-    if (Array.isArray(value)) {
-      for (let index = 0; index < value.length && left >= 0; index++) left = this.roomAfter(value[index], left);
-    } else if (isObject(value)) {
-      for (const key of this.keysOf(value)) {
-        if (left < 0) break;
-        left = this.roomAfter(value[key], left - key.length);
-      }
-    }
-    return left;
-  }
-
-  private keysOf(object: JsonObject): string[] {
-    const keys = this.wide?.get(object) ?? Object.keys(object);
-    if (keys.length > MANY_KEYS) (this.wide ??= new Map()).set(object, keys);
-    return keys;
+    const stride = () => (this.work < FULL_WORK ? 1 : (count / SAMPLES_PER_LIST) * (this.work / FULL_WORK) ** 2);
+    visitSample(count, stride, (index, length) => {
+      if (length > 1) this.whole = false;
+      visit(index, length);
+    });
   }
 }

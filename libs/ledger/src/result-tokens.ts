@@ -1,6 +1,6 @@
 import { asArray, asObject, asString, type JsonObject } from '@sluice/protocol';
 import { estimateParts, type Part } from './estimate-parts.ts';
-import { JsonParts } from './json-parts.ts';
+import { jsonParts } from './json-parts.ts';
 import { visitSample } from './scatter.ts';
 
 /** What a model charges for an image or a sound depends on the model, and not on its base64. */
@@ -15,7 +15,7 @@ const SAMPLED_BLOCKS = 8192;
 export function resultTokens({ content, structuredContent }: JsonObject): number {
   const tokens = contentTokens(asArray(content));
   if (structuredContent === undefined) return tokens;
-  return Math.max(tokens, estimateParts(new JsonParts().addEach([structuredContent], 1).parts));
+  return Math.max(tokens, estimateParts(jsonParts([structuredContent], 1)));
 }
 
 function contentTokens(blocks: readonly unknown[]): number {
@@ -35,5 +35,5 @@ function contentTokens(blocks: readonly unknown[]): number {
       else if (text) texts.push({ text, weight });
     },
   );
-  return media * MEDIA_TOKENS + estimateParts(texts.concat(new JsonParts().addEach(others, stride).parts));
+  return media * MEDIA_TOKENS + estimateParts(texts.concat(jsonParts(others, stride)));
 }

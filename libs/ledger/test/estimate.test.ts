@@ -51,6 +51,13 @@ describe('an estimate is within 10% of the o200k count', () => {
   it.each([
     ['a lockfile', JSON.parse(LOCKFILE)],
     ['rows', { rows: times(20_000, (id) => ({ id, name: `user ${id}`, active: id % 3 === 0 })), notes: PROSE }],
+    [
+      'groups of very different sizes',
+      times(200, (group) => ({
+        group,
+        rows: times(group % 37 === 5 ? 4000 : 8, (id) => ({ id, name: `user ${id}` })),
+      })),
+    ],
     ['numbers', { values: times(50_000, (index) => index % 1000) }],
     ['words', { words: PROSE.repeat(5).split(/\s+/) }],
     ['pairs', { points: times(20_000, (index) => [index % 90, index % 180]) }],
