@@ -4,6 +4,7 @@ import { defineConfig } from 'rolldown';
 /** Each entry becomes dist/NAME.js. */
 const ENTRIES = {
   main: 'apps/cli/src/main.ts',
+  'sandbox-thread': 'libs/sandbox/src/thread/main.ts',
   'worker-thread': 'apps/cli/src/worker/worker-thread.ts',
 };
 

@@ -12,6 +12,7 @@ const SLOW = [
   'test/cli/*.test.ts',
   'test/database/*.test.ts',
   'test/sinks/delivery-crash.test.ts',
+  'test/code/limits.test.ts',
   'test/gateway/shared-quotas.test.ts',
   'test/protocol/everything.test.ts',
 ];

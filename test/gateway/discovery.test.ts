@@ -165,11 +165,12 @@ describe('the meta-tools', () => {
 });
 
 describe('one table of refusals', () => {
+  const ROLE = { grants: [{ tools: ['*'] }], codeMode: true };
+  const ONE_CALL = { ...ROLE, limits: { callsPerMinute: 1 } };
   let tenant, upstream, callers;
 
   beforeAll(async () => {
-    let agent;
-    ({ tenant, upstream, agent } = await stack.tenantWithServer({ tools: [...TOOLS, tool('gone'), ...filler(40)] }));
+    ({ tenant, upstream } = await stack.tenantWithServer({ tools: [...TOOLS, tool('gone'), ...filler(40)] }));
     const [down, slow] = await Promise.all([stack.upstream(), stack.upstream()]);
     slow.scripts['tools/call'] = () => undefined;
     await Promise.all([
@@ -181,10 +182,15 @@ describe('one table of refusals', () => {
     await tenant.admin.put('scopes/fillers', { tools: ['up/filler_*'] });
     upstream.publish(upstream.tools.filter(({ name }) => name !== 'gone'));
     await tenant.serverWhen('up', ({ toolCount }) => toolCount === upstream.tools.length);
-    const spent = await tenant.agent({ grants: [{ tools: ['*'] }], limits: { callsPerMinute: 1 } });
+    const spent = await tenant.agent(ONE_CALL);
     await spent.call('sluice_whoami');
-    const denied = await tenant.agent({ grants: [{ tools: ['*'] }], deny: ['up/search_files'] });
-    callers = { agent, spent, denied, scoped: await tenant.agent(undefined, { scopes: ['fillers'] }) };
+    const denied = await tenant.agent({ ...ROLE, deny: ['up/search_files'] });
+    callers = {
+      agent: await tenant.agent(ROLE),
+      spent,
+      denied,
+      scoped: await tenant.agent(ROLE, { scopes: ['fillers'] }),
+    };
   });
 
   it.each([
@@ -199,12 +205,17 @@ describe('one table of refusals', () => {
     ['a spent quota', 'spent', 'up__create_page', {}, 'quota.exceeded'],
     ['a server that is down', 'agent', 'down__echo', {}, 'upstream.unavailable'],
     ['a server that hangs', 'agent', 'slow__echo', {}, 'upstream.timeout'],
-  ])('gives %s the same code directly and through execute_tool', async (_, who, name, args, code) => {
+  ])('gives %s the same code directly, through execute_tool and from a script', async (_, who, name, args, code) => {
     const direct = await callers[who].call(name, args);
     const wrapped = await callers[who].call('execute_tool', { name, arguments: args });
 
     expect([codeOf(direct), codeOf(wrapped)]).toEqual([code, code]);
     expect(await tenant.recordOf(wrapped)).toMatchObject({ code });
+    // The run itself takes the one call that is left.
+    const author = who === 'spent' ? await tenant.agent(ONE_CALL) : callers[who];
+    const [server, own] = name.split('__');
+    const script = `await tools.${server}.${own}(${JSON.stringify(args)}).catch((error) => console.log(error.code))`;
+    expect(textOf(await author.call('run_code', { code: script }))).toBe(code);
     expect(upstream.calls).toEqual([]);
   });
 });

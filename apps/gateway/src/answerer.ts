@@ -4,16 +4,11 @@ import { refusalResult } from '@sluice/admission';
 import { LIMITS } from '@sluice/contracts';
 import { asObject, type Reply, RPC_ERROR } from '@sluice/protocol';
 import { Callers } from './callers/callers.ts';
-import { type Exchange, StaleSnapshot } from './exchange.ts';
+import { withFreshCaller } from './callers/with-fresh-caller.ts';
+import type { Exchange } from './exchange.ts';
 import { Methods } from './methods.ts';
 import { LegacyQuestions } from './questions/legacy-questions.ts';
 import { resultFor } from './wire/results.ts';
-
-/**
- * A snapshot taken after a request arrived holds every write that had returned before it, which is all that is promised.
- * So the last attempt needs no condition, and a tenant that changes without pause can't starve its callers.
- */
-const ATTEMPTS = 3;
 
 /** Before coming back to a server that asked nothing, and only wants more time. */
 const PAUSE_MS = 250;
@@ -49,17 +44,8 @@ export class Answerer {
     return reply.result ? { result: resultFor(peer, reply.result) } : reply;
   }
 
-  private async admit({ request, caller: first, peer, responder }: Asked): Promise<Reply> {
-    let caller = first;
-    for (let attempt = 1; ; attempt++) {
-      const condition = attempt < ATTEMPTS ? caller.snapshot.version : undefined;
-      try {
-        return await this.methods.answer({ request, caller, peer, responder, condition });
-      } catch (error) {
-        if (!(error instanceof StaleSnapshot) || attempt > ATTEMPTS) throw error;
-        caller = await this.callers.current(caller.visit);
-      }
-    }
+  private admit(asked: Asked): Promise<Reply> {
+    return withFreshCaller(this.callers, asked, (exchange) => this.methods.answer(exchange));
   }
 }
 

@@ -11,6 +11,8 @@ export interface Exchange {
   readonly responder: Responder;
   /** The version that the tenant must still be at for this attempt to count. Undefined on the last attempt. */
   readonly condition: number | undefined;
+  /** For a call that a script makes: the id of the run's record. Its result reaches no model. */
+  readonly run?: string | undefined;
 }
 
 /** The tenant changed after the snapshot was taken. Nothing was recorded or sent, so the request is judged again. */

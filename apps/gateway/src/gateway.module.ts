@@ -18,6 +18,8 @@ import { Quotas } from './calls/quotas.ts';
 import { RunningCalls } from './calls/running-calls.ts';
 import { ServerSlots } from './calls/server-slots.ts';
 import { ToolCalls } from './calls/tool-calls.ts';
+import { CodeRuns } from './code/code-runs.ts';
+import { InnerCalls } from './code/inner-calls.ts';
 import { Discovery } from './discovery/discovery.ts';
 import { McpRoute } from './http/mcp-route.ts';
 import { ToolLists } from './lists/tool-lists.ts';
@@ -50,6 +52,8 @@ import { WindowCharges } from './windows/window-charges.ts';
     Callers,
     ChangeStreams,
     Clearances,
+    CodeRuns,
+    InnerCalls,
     ConnectedCalls,
     Connecting,
     Continuations,

@@ -14,3 +14,4 @@ export * from './controls.ts';
 export * from './masked-result.ts';
 export * from './refusals/held-call.ts';
 export * from './refusals/full-window.ts';
+export * from './refusals/failed-script.ts';

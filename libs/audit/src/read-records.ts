@@ -33,6 +33,7 @@ const COLUMNS = {
   outcome: 'outcome',
   window: 'window_id',
   traceId: 'trace_id',
+  run: 'run_id',
 } as const satisfies Partial<Record<keyof AuditFilter, string>>;
 
 export async function selectRecords(

@@ -65,6 +65,7 @@ export const RoleSpec = z.strictObject({
   ...offerPatterns,
   permissions: Permissions.optional(),
   limits: Limits.optional(),
+  codeMode: z.boolean().optional().describe('Offers run_code. It allows no call that the grants do not.'),
   afterOutsideContent: AfterOutsideContent.optional().describe(
     "What becomes of a holder's writes once it has read from a server marked outsideContent, and for how long.",
   ),
@@ -91,6 +92,7 @@ export const EndpointSpec = z.strictObject({
   tools: Patterns,
   prefix: z.boolean().default(true),
   collapse: z.enum(['auto', 'always', 'never']).default('auto'),
+  code: z.boolean().optional().describe('False keeps run_code from this endpoint, whatever the roles say.'),
   ranker: Ranker.optional().describe("By default, the tenant's."),
 });
 export type EndpointSpec = z.infer<typeof EndpointSpec>;

@@ -61,6 +61,7 @@ export const AuditFilter = z.strictObject({
   code: Filter,
   window: Filter,
   traceId: Filter,
+  run: Filter.describe("The id of a code.run record, for that script's calls."),
 });
 export type AuditFilter = z.infer<typeof AuditFilter>;
 

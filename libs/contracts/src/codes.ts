@@ -16,6 +16,7 @@ export type RefusalCode =
   | 'approval.rejected'
   | 'connection.required'
   | 'quota.exceeded'
+  | 'code.failed'
   | 'window.frozen'
   | 'window.unknown'
   | 'upstream.unavailable'

@@ -146,4 +146,17 @@ export const LIMITS = {
   windowKeptDays: 30,
   windowKeyMs: 3_600_000,
   windowKeyCeilingMs: 86_400_000,
+
+  scriptLength: 100_000,
+  scriptMs: 28_000,
+  scriptCpuMs: 5000,
+  scriptMemoryBytes: 128 * MB,
+  scriptCalls: 200,
+  scriptParallelCalls: 8,
+  scriptArgumentsLength: 1_000_000,
+  scriptOutputBytes: MB,
+  scriptThreads: 8,
+  scriptThreadsPerTenant: 4,
+  scriptsWaitingPerTenant: 100,
+  scriptWaitMs: 10_000,
 } as const;

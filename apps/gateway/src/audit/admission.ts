@@ -28,6 +28,8 @@ export class Admission {
   readonly author: Author;
   /** What the answer puts into the context, once it is known. */
   tokens = 0;
+  /** How it ended, unless it was refused. */
+  outcome: Outcome['outcome'];
   /** Stored with the record, if the tenant captures payloads. */
   arguments: unknown;
   /** What was masked in the server's answer, if anything. */
@@ -56,15 +58,14 @@ export class Admission {
 
   /** Records an admission that dispatches nothing. False if it could not be written, and so must not be answered. */
   record(outcome: Outcome): Promise<boolean> {
-    const draft = { durationMs: this.elapsedMs(), ...this.draft, ...outcome };
+    const draft = { durationMs: this.elapsedMs(), ...this.draft, ...this.conclude(outcome) };
     return this.commit({ type: 'record', draft, payload: this.captured('arguments', this.arguments) });
   }
 
   /** Records a refusal, and returns its reply. */
   async refuse(refusal: Refusal, code: string = refusal.code): Promise<Reply> {
-    this.tokens = estimateTokens(refusal.text);
     if (refusal.detail) this.draft.detail = { ...this.draft.detail, ...refusal.detail };
-    const recorded = await this.record({ decision: 'refused', code, tokens: this.tokens });
+    const recorded = await this.record({ decision: 'refused', code, tokens: estimateTokens(refusal.text) });
     return this.replyFor(recorded ? refusal : AUDIT_UNAVAILABLE);
   }
 
@@ -76,6 +77,8 @@ export class Admission {
   async begin(withinMs: number): Promise<boolean> {
     const deadlineMs = Date.now() + withinMs + DEADLINE_MARGIN_MS;
     const payload = this.captured('arguments', this.arguments);
+    const { run } = this.exchange;
+    if (run) this.draft.detail = { ...this.draft.detail, run };
     if (await this.commit({ type: 'intent', draft: this.draft, deadlineMs, payload })) return true;
     // The commit may have gone through with only its answer lost. Then the record must say that nothing was sent.
     void this.finish({ decision: 'refused', code: 'audit.unavailable' });
@@ -91,13 +94,25 @@ export class Admission {
 
   /** The call has run, so it is answered even if this write has to be tried again later. */
   finish(outcome: Outcome, result?: JsonObject): Promise<void> {
-    this.tokens = outcome.tokens ?? 0;
     return this.writer.commitEventually(this.exchange.caller.snapshot.id, {
       type: 'outcome',
       id: this.id,
-      outcome: { durationMs: this.elapsedMs(), ...outcome },
+      outcome: { durationMs: this.elapsedMs(), ...this.conclude(outcome) },
       payload: this.captured('result', result),
     });
+  }
+
+  /** What a script's call brings enters no context, so its tokens are only noted. */
+  private conclude(outcome: Outcome): Outcome {
+    const { run } = this.exchange;
+    this.outcome = outcome.outcome;
+    this.tokens = run ? 0 : (outcome.tokens ?? 0);
+    if (!run) return outcome;
+    return {
+      ...outcome,
+      tokens: 0,
+      detail: { ...this.draft.detail, ...outcome.detail, run, resultTokens: outcome.tokens },
+    };
   }
 
   // The condition is what makes a revocation hold at once: a stale gateway learns of it here, before it dispatches.

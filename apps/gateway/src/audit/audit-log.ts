@@ -61,7 +61,10 @@ export class AuditLog implements OnModuleInit, BeforeApplicationShutdown {
     this.tallies.clear();
     await Promise.all(
       tallies.map(({ tenantId, draft, count }) =>
-        this.writer.commit(tenantId, undefined, { type: 'record', draft: { ...draft, detail: { count } } }),
+        this.writer.commit(tenantId, undefined, {
+          type: 'record',
+          draft: { ...draft, detail: { ...draft.detail, count } },
+        }),
       ),
     );
   }

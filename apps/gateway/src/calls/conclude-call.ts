@@ -23,7 +23,7 @@ export function concludeCall(
   dispatched: Dispatched,
   call: PermittedCall,
   admission: Admission,
-  { caller }: Exchange,
+  { caller, run }: Exchange,
   bigResults: BigResults,
 ): Conclusion | Promise<Conclusion> {
   const { id } = admission;
@@ -41,8 +41,9 @@ export function concludeCall(
   if (dispatched.error) {
     const result = serverErrorResult(tool.server, dispatched.error, id);
     const whole: Conclusion = { reply: { result }, outcome: 'error', tokens: resultTokens(result) };
-    return bigResults.bound(whole, { servers: [tool.server] }, admission, caller);
+    return run ? whole : bigResults.bound(whole, { servers: [tool.server] }, admission, caller);
   }
+  if (run) return concludeForScript(dispatched.result, admission);
   if (dispatched.result.resultType === 'task') {
     const taskId = sealTaskId(caller, call, id, String(dispatched.result.taskId));
     return {
@@ -52,6 +53,12 @@ export function concludeCall(
     };
   }
   return concludeResult(dispatched.result, call, caller, admission, bigResults);
+}
+
+/** Whole, and without the notices that are meant for a model and would spoil its JSON. */
+function concludeForScript(given: JsonObject, { id }: Admission): Conclusion {
+  const result = passedResult(given, id);
+  return { reply: { result }, outcome: given.isError === true ? 'error' : 'ok', tokens: resultTokens(result) };
 }
 
 /** For a tool's own result, whether it answers the call or a task. */

@@ -31,6 +31,8 @@ const RETRIEVALS = new Set(['tools/call', 'resources/read', 'prompts/get', 'task
 /** What the client is told of a dispatched request, and what the record says. */
 export interface Conclusion extends Pick<Outcome, 'outcome' | 'code' | 'tokens' | 'detail'> {
   readonly reply: Reply;
+  /** It has more than Sluice's own words, in spite of its `code`. */
+  readonly hasContent?: boolean;
 }
 
 /** A request that has passed its gates. */

@@ -36,7 +36,8 @@ export class Meter {
     if (exchange.condition !== undefined && (await this.snapshots.current(snapshot.name)) !== snapshot) {
       throw new StaleSnapshot();
     }
-    const id = this.audit.count(snapshot.id, { ...admission.draft, decision: 'refused', code: refusal.code });
+    const detail = { run: exchange.run };
+    const id = this.audit.count(snapshot.id, { ...admission.draft, decision: 'refused', code: refusal.code, detail });
     return admission.replyFor(refusal, id);
   }
 }

@@ -25,7 +25,7 @@ export async function callOwnTool(
     throw error;
   });
   const concluded = conclude(answer, admission);
-  const { reply, ...outcome } = (await charge?.settle(concluded)) ?? concluded;
+  const { reply, hasContent: _, ...outcome } = (await charge?.settle(concluded)) ?? concluded;
   await admission.finish(answer.code ? { ...outcome, decision: 'refused' } : outcome, reply.result);
   return reply;
 }
@@ -35,5 +35,13 @@ function conclude({ text, structured, code, detail }: OwnAnswer, { id }: Admissi
     ? refusalResult({ code, text }, id)
     : { content: [{ type: 'text', text }], _meta: { 'sluice/admission': id } };
   const result = { structuredContent: structured, ...said };
-  return { reply: { result }, outcome: code ? undefined : 'ok', code, tokens: resultTokens(result), detail };
+  const hasContent = code === 'list.stale';
+  return {
+    reply: { result },
+    outcome: code ? undefined : 'ok',
+    code,
+    hasContent,
+    tokens: resultTokens(result),
+    detail,
+  };
 }

@@ -2,9 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { isExecutor, unwrap } from '@sluice/admission';
 import { recordable } from '@sluice/audit';
 import { canonicalJson, type JsonObject, type Reply } from '@sluice/protocol';
-import { listingOf } from '@sluice/views';
+import { listingOf, RUN_CODE } from '@sluice/views';
 import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
+import { CodeRuns } from '../code/code-runs.ts';
 import { STALE_NOTICE } from '../discovery/discovery.ts';
 import type { Exchange } from '../exchange.ts';
 import { OwnTools } from '../own-tools/own-tools.ts';
@@ -23,6 +24,7 @@ export class ToolCalls {
     private readonly meter: Meter,
     private readonly connected: ConnectedCalls,
     private readonly ownTools: OwnTools,
+    private readonly codeRuns: CodeRuns,
     private readonly charges: WindowCharges,
   ) {}
 
@@ -51,6 +53,7 @@ export class ToolCalls {
     if (!own) return this.connected.call(request, admission, exchange);
     admission.arguments = request.arguments ?? {};
     admission.draft.argumentsDigest = caller.snapshot.keys.digests.digest(canonicalJson(admission.arguments));
+    if (own === RUN_CODE) return this.codeRuns.run(request, admission, exchange);
     const charge = this.charges.of(admission, exchange, 0);
     return callOwnTool(own, admission, charge, () => this.ownTools.run(own, request, caller, admission.author));
   }

@@ -1,15 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { notReadOnly, refusalIfCredential, refusalIfFrozen, type ToolRequest } from '@sluice/admission';
+import { refusalIfCredential, refusalIfFrozen, type ToolRequest } from '@sluice/admission';
 import type { Author } from '@sluice/audit';
-import {
-  asObject,
-  asString,
-  isObject,
-  type JsonObject,
-  stringifyJson,
-  tryParseJson,
-  withDoubles,
-} from '@sluice/protocol';
+import { asString, type JsonObject } from '@sluice/protocol';
 import {
   CONNECT_ACCOUNT,
   DETAILS,
@@ -20,6 +12,7 @@ import {
   QUERY_AUDIT,
   READ_RESULT,
   REINDEX_SERVER,
+  RUN_CODE,
   SEARCH,
   type SearchArguments,
   SERVER_STATUS,
@@ -29,6 +22,7 @@ import type { Caller } from '../callers/caller.ts';
 import { controlsOf } from '../callers/controls-of.ts';
 import { Discovery } from '../discovery/discovery.ts';
 import { type ReadArguments, ResultReader } from '../results/result-reader.ts';
+import { checkOwnArguments } from './check-own-arguments.ts';
 import { ControlPlane } from './control-plane.ts';
 
 type Handler = (caller: Caller, args: JsonObject, author: Author) => OwnAnswer | Promise<OwnAnswer>;
@@ -56,23 +50,13 @@ export class OwnTools {
   find(name: string, caller: Caller): OwnTool | undefined {
     if (name === SEARCH.name) return SEARCH;
     if (name === DETAILS.name) return DETAILS;
+    if (name === RUN_CODE.name && listingOf(caller).runsCode) return RUN_CODE;
     return name.startsWith('sluice_') ? listingOf(caller).controlTools.find((tool) => tool.name === name) : undefined;
   }
 
   async run(tool: OwnTool, request: ToolRequest, caller: Caller, author: Author): Promise<OwnAnswer> {
-    if (request.readOnly && tool.effect !== 'read') return notReadOnly(tool.name, tool.effect);
-
-    const given = typeof request.arguments === 'string' ? tryParseJson(request.arguments) : (request.arguments ?? {});
-    // Some models write null for every option that they don't use.
-    const args = Object.fromEntries(Object.entries(asObject(withDoubles(given))).filter(([, value]) => value !== null));
-    const faults = isObject(given) ? tool.definition.validator.faultsOf(args) : ['arguments must be a JSON object'];
-    if (faults.length > 0) {
-      const schema = stringifyJson(tool.shown.inputSchema);
-      return {
-        code: 'arguments.invalid',
-        text: `The arguments don't fit: ${faults.join('; ')}. The input schema: ${schema}`,
-      };
-    }
+    const { value: args, refusal } = checkOwnArguments(tool, request);
+    if (refusal) return refusal;
     const controls = controlsOf(caller);
     const writes = tool.effect !== 'read';
     // Those that only read stay, so that a model can still find out what is going on.

@@ -35,10 +35,10 @@ export class WindowCharges {
     private readonly log: Logger,
   ) {}
 
-  /** Undefined for a request that names no window, which so costs no query. */
+  /** Undefined for a script's call, and for a request that names no window, which so costs no query. */
   of(admission: Admission, exchange: Exchange, retrievals: 0 | 1): Charge | undefined {
     const id = namedWindow(exchange);
-    if (id === undefined) return undefined;
+    if (id === undefined || exchange.run) return undefined;
     const apply = (decide: (window: LockedWindow) => Step | Promise<Step>) =>
       this.apply(id, admission, exchange, decide);
     const giveBack = async () => {
@@ -53,9 +53,9 @@ export class WindowCharges {
       },
       release: giveBack,
       async settle(conclusion, outsideServer) {
-        const { tokens, code } = conclusion;
+        const { tokens, code, hasContent } = conclusion;
         // Sluice's word that there is nothing to show is always let through.
-        if (tokens === undefined || code) return giveBack().then(() => conclusion);
+        if (tokens === undefined || (code && !hasContent)) return giveBack().then(() => conclusion);
         const step = await apply(async (window) => {
           const settled = settle(window.state, { label: labelOf(admission), tokens }, retrievals);
           if (outsideServer !== undefined && !settled.refusal) await window.markOutsideContent(outsideServer);

@@ -4,9 +4,9 @@ import type { Exchange } from '../exchange.ts';
 import { Rejection } from '../http/rejection.ts';
 
 /** A model is told of a refused call in band. Other requests, and a state that only a client could have got wrong, get an error. Too little scope throws, for HTTP to say. */
-export function refusalReply(refusal: Refusal, admissionId: string, { request, peer, caller }: Exchange): Reply {
+export function refusalReply(refusal: Refusal, admissionId: string, { request, peer, caller, run }: Exchange): Reply {
   const { code, text, scope } = refusal;
-  if (scope !== undefined) {
+  if (scope !== undefined && run === undefined) {
     // With those that the token has, since some clients ask for exactly what they are told.
     const challenge = {
       error: 'insufficient_scope',

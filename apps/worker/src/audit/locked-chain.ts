@@ -55,9 +55,9 @@ async function insertRecords(sql: Sql, tenantId: string, records: readonly Seale
   // The bodies go as lines of one string: escaping each quote for an array literal would cost more than hashing them.
   await sql.query(
     `WITH added AS (
-       INSERT INTO audit_records (tenant_id, seq, id, time, kind, actor, server, tool, decision, code, outcome, window_id, trace_id, body)
+       INSERT INTO audit_records (tenant_id, seq, id, time, kind, actor, server, tool, decision, code, outcome, window_id, trace_id, run_id, body)
        SELECT $1, * FROM unnest($2::bigint[], $3::uuid[], $4::timestamptz[], $5::text[], $6::text[], $7::text[], $8::text[],
-                                $9::text[], $10::text[], $11::text[], $12::text[], $13::text[], string_to_array($14, E'\\n'))
+                                $9::text[], $10::text[], $11::text[], $12::text[], $13::text[], $14::text[], string_to_array($15, E'\\n'))
        RETURNING seq, time)
      INSERT INTO audit_minutes SELECT $1, date_trunc('minute', time), min(seq), max(seq) FROM added GROUP BY 2
      ON CONFLICT (tenant_id, minute) DO UPDATE SET last_seq = excluded.last_seq`,
@@ -75,6 +75,7 @@ async function insertRecords(sql: Sql, tenantId: string, records: readonly Seale
       column(({ outcome }) => outcome),
       column(({ window }) => window),
       column(({ traceId }) => traceId),
+      column(({ detail }) => detail?.run),
       records.map(({ body }) => body).join('\n'),
     ],
   );

@@ -1,6 +1,13 @@
 import { hash } from 'node:crypto';
 import type { Effect } from '@sluice/contracts';
-import { collapses, EXECUTE_READ_TOOL, EXECUTE_TOOL, GET_TOOL_DETAILS, SEARCH_TOOLS } from '@sluice/discovery';
+import {
+  collapses,
+  EXECUTE_READ_TOOL,
+  EXECUTE_TOOL,
+  GET_TOOL_DETAILS,
+  RUN_CODE_TOOL,
+  SEARCH_TOOLS,
+} from '@sluice/discovery';
 import { type CallerView, permissionsOf } from '@sluice/policy';
 import type { JsonObject } from '@sluice/protocol';
 import type { Viewer } from '../viewer.ts';
@@ -9,6 +16,7 @@ import { OwnTool } from './own-tool.ts';
 
 export const SEARCH = new OwnTool(SEARCH_TOOLS);
 export const DETAILS = new OwnTool(GET_TOOL_DETAILS);
+export const RUN_CODE = new OwnTool(RUN_CODE_TOOL);
 export const META_TOOLS = [SEARCH, DETAILS, new OwnTool(EXECUTE_TOOL), new OwnTool(EXECUTE_READ_TOOL)];
 
 export interface Listed {
@@ -25,6 +33,7 @@ export class Listing {
   readonly collapsed: boolean;
   /** Whether the meta-tools are listed. They also stand beside a short list, if only they can lead to tools that need more scope. */
   readonly searches: boolean;
+  readonly runsCode: boolean;
   readonly tools: readonly Listed[];
   #digest: string | undefined;
 
@@ -34,7 +43,10 @@ export class Listing {
     const direct = [...this.controlTools, ...view.tools];
     this.collapsed = collapses(direct, snapshot.settings, view.endpoint?.spec.collapse);
     this.searches = this.collapsed || (view.beyondScope.size > 0 && view.endpoint?.spec.collapse !== 'never');
-    this.tools = [...(this.searches ? META_TOOLS : []), ...(this.collapsed ? this.controlTools : direct)];
+    this.runsCode = view.access.roles.some(({ spec }) => spec.codeMode) && view.endpoint?.spec.code !== false;
+    // A script's author needs the declarations, however short the list.
+    const meta = new Set([...(this.searches ? META_TOOLS : []), ...(this.runsCode ? [DETAILS, RUN_CODE] : [])]);
+    this.tools = [...meta, ...(this.collapsed ? this.controlTools : direct)];
   }
 
   /** Changes exactly when the list's bytes do. */

@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import { unknownTool } from '@sluice/admission';
+import { recordable } from '@sluice/audit';
+import { asArray, asObject, asString, type JsonObject, stringifyJson, tryParseJson } from '@sluice/protocol';
+import type { CallAnswer, ScriptCall } from '@sluice/sandbox';
+import { listingOf } from '@sluice/views';
+import type { Admission } from '../audit/admission.ts';
+import { AuditLog } from '../audit/audit-log.ts';
+import { Callers } from '../callers/callers.ts';
+import { withFreshCaller } from '../callers/with-fresh-caller.ts';
+import { ConnectedCalls } from '../calls/connected-calls.ts';
+import { Meter } from '../calls/meter.ts';
+import type { Exchange } from '../exchange.ts';
+import { isComplete } from '../wire/results.ts';
+import { exposedNameOf } from './script-names.ts';
+
+export interface InnerAnswer extends CallAnswer {
+  readonly admission: Admission;
+}
+
+/** A script's calls. Each is an admission of its own, judged by the tenant as it is by then. */
+@Injectable()
+export class InnerCalls {
+  constructor(
+    private readonly audit: AuditLog,
+    private readonly callers: Callers,
+    private readonly meter: Meter,
+    private readonly connected: ConnectedCalls,
+  ) {}
+
+  async call(call: ScriptCall, run: string, outer: Exchange): Promise<InnerAnswer> {
+    const { visit } = outer.caller;
+    const caller = this.callers.known(visit) ?? (await this.callers.current(visit));
+    const { traceparent, 'sluice/window': window } = asObject(outer.request.params._meta);
+    const request = { ...outer.request, id: run, params: { _meta: { traceparent, 'sluice/window': window } } };
+    // A script can answer no question and reads no log, and a call that has begun is seen to its end.
+    const peer = { ...outer.peer, modern: false, capabilities: {}, logLevel: undefined, sessionId: undefined };
+    return withFreshCaller(this.callers, { request, caller, peer, responder: outer.responder, run }, (exchange) =>
+      this.admit(call, exchange),
+    );
+  }
+
+  private async admit(call: ScriptCall, exchange: Exchange): Promise<InnerAnswer> {
+    const { caller } = exchange;
+    const name = exposedNameOf(call, caller.view);
+    const admission = this.audit.open('tool.call', exchange);
+    admission.draft.via = 'code';
+    admission.draft.tool = recordable(name);
+    const request = { name, arguments: tryParseJson(call.arguments) ?? call.arguments, readOnly: false };
+    const { result, error } = await this.meter.around(admission, exchange, () =>
+      listingOf(caller).runsCode
+        ? this.connected.call(request, admission, exchange)
+        : admission.refuse(unknownTool('run_code', caller.view)),
+    );
+    return { ...(result ? answerOf(result) : { code: 'tool.error', text: error.message }), admission };
+  }
+}
+
+function answerOf(result: JsonObject): CallAnswer {
+  if (!isComplete(result))
+    return {
+      code: 'question.unanswered',
+      text: 'The call began, and its server asks for more. A script cannot answer.',
+    };
+  const blocks = asArray(result.content).map(asObject);
+  const texts = blocks.flatMap(({ text, resource }) => asString(text) ?? asString(asObject(resource).text) ?? []);
+  const text = texts.length === 0 && blocks.length > 0 ? stringifyJson(blocks) : texts.join('\n');
+  if (result.isError === true) return { code: asString(asObject(result._meta)['sluice/code']) ?? 'tool.error', text };
+  const structured = result.structuredContent ?? undefined;
+  return { text: structured === undefined ? text : stringifyJson(structured) };
+}

@@ -1,0 +1,18 @@
+import { plainName, type ToolRef } from '@sluice/catalog';
+import type { CallerView } from '@sluice/policy';
+
+const namesByView = new WeakMap<CallerView, ReadonlyMap<string, string>>();
+
+/** The name under which a client would call what a script calls by the server's own name. It decides nothing. */
+export function exposedNameOf(ref: ToolRef, view: CallerView): string {
+  let names = namesByView.get(view);
+  if (!names) {
+    names = new Map([...view.held.values(), ...view.findable].map((tool) => [keyOf(tool), tool.name]));
+    namesByView.set(view, names);
+  }
+  return names.get(keyOf(ref)) ?? plainName(ref, true);
+}
+
+function keyOf({ server, tool }: ToolRef): string {
+  return `${server}/${tool}`;
+}

@@ -1,0 +1,28 @@
+export interface ScriptCall {
+  readonly server: string;
+  readonly tool: string;
+  /** As JSON. */
+  readonly arguments: string;
+}
+
+/** The script gets `text` parsed if it is JSON. With a `code`, the call throws and `text` is the message. */
+export interface CallAnswer {
+  readonly text: string;
+  readonly code?: string;
+}
+
+export interface Failure {
+  readonly cause: 'error' | 'time' | 'cpu' | 'memory' | 'calls' | 'arguments' | 'output' | 'stuck' | 'stopped';
+  readonly message: string;
+  readonly line?: number | undefined;
+  /** That of an uncaught refusal. */
+  readonly code?: string | undefined;
+}
+
+export type ToThread =
+  | { readonly type: 'run'; readonly source: string }
+  | { readonly type: 'answer'; readonly id: number; readonly answer: CallAnswer };
+
+export type FromThread =
+  | { readonly type: 'call'; readonly id: number; readonly call: ScriptCall }
+  | { readonly type: 'end'; readonly failure: Failure | undefined };

@@ -1,0 +1,46 @@
+import { LIMITS } from '@sluice/contracts';
+import { FairShare } from './fair-share.ts';
+import { type Ending, type Script, ScriptThread } from './script-thread.ts';
+
+const IDLE_MS = 60_000;
+
+/** Runs scripts in QuickJS, in threads that start on first use and end when idle. */
+export class Sandbox {
+  private readonly idle: { thread: ScriptThread; timer: NodeJS.Timeout }[] = [];
+  private readonly places = new FairShare({
+    total: LIMITS.scriptThreads,
+    perTenant: LIMITS.scriptThreadsPerTenant,
+    waitingPerTenant: LIMITS.scriptsWaitingPerTenant,
+    waitMs: LIMITS.scriptWaitMs,
+  });
+
+  /** Gives `work` a way to run a script, once the tenant has a place. Undefined if it gets none. */
+  async withPlace<T>(
+    tenantId: string,
+    work: (run: (script: Script) => Promise<Ending>) => Promise<T>,
+  ): Promise<T | undefined> {
+    if (!(await this.places.acquire(tenantId))) return undefined;
+    try {
+      return await work((script) => this.run(script));
+    } finally {
+      this.places.release(tenantId);
+    }
+  }
+
+  private async run(script: Script): Promise<Ending> {
+    const thread = this.take();
+    const ending = await thread.run(script);
+    if (thread.usable) this.idle.push({ thread, timer: setTimeout(() => this.retire(), IDLE_MS).unref() });
+    return ending;
+  }
+
+  private take(): ScriptThread {
+    const last = this.idle.pop();
+    clearTimeout(last?.timer);
+    return last?.thread.usable ? last.thread : new ScriptThread();
+  }
+
+  private retire(): void {
+    this.idle.shift()?.thread.terminate();
+  }
+}

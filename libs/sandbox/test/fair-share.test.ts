@@ -1,0 +1,17 @@
+import { expect, it } from 'vitest';
+import { FairShare } from '../src/fair-share.ts';
+
+it('gives no tenant every place, and a free one to whoever holds the fewest', async () => {
+  const share = new FairShare({ total: 3, perTenant: 2, waitingPerTenant: 1, waitMs: 60_000 });
+  const granted = [];
+  const ask = (tenant) => share.acquire(tenant).then((has) => granted.push(has ? tenant : `not ${tenant}`));
+
+  const [, , third, fourth, other, late] = ['a', 'a', 'a', 'a', 'b', 'c'].map(ask);
+  await Promise.all([fourth, other]);
+  share.release('a');
+  await late;
+  share.release('b');
+  await third;
+
+  expect(granted).toEqual(['a', 'a', 'not a', 'b', 'c', 'a']);
+});
