@@ -13,6 +13,15 @@ export async function readRecords(tenant: string, query: AuditQuery, signal?: Ab
   return (await answer).data!;
 }
 
+/** A record's `detail` has no fixed shape. */
+export function numberIn({ detail }: AuditRecord, name: string): number | undefined {
+  return typeof detail?.[name] === 'number' ? detail[name] : undefined;
+}
+
+export function textIn({ detail }: AuditRecord, name: string): string | undefined {
+  return typeof detail?.[name] === 'string' ? detail[name] : undefined;
+}
+
 export async function readCheckpoint(tenant: string): Promise<Schemas['Checkpoint']> {
   const answer = tenant
     ? api.GET('/v1/tenants/{tenant}/audit/checkpoint', { params: { path: { tenant } } })

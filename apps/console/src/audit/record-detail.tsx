@@ -5,8 +5,10 @@ import { CodeBlock } from '../ui/code-block.tsx';
 import { Facts } from '../ui/facts.tsx';
 import { duration, whole } from '../ui/numbers.ts';
 import type { Filters } from './filters.ts';
-import type { AuditRecord } from './log.ts';
+import { type AuditRecord, numberIn, textIn } from './log.ts';
 import { Payload } from './payload.tsx';
+import { RecordLink } from './record-link.tsx';
+import { resultTokensOf, RunCalls } from './run-calls.tsx';
 import { Verdict } from './verdict.tsx';
 
 /** A value that leads to the other records that have it. */
@@ -22,6 +24,8 @@ function filterLink(name: keyof Filters, value: string | null) {
 export function RecordDetail({ record }: { record: AuditRecord }) {
   const { can } = useTenant();
   const { actor } = record;
+  const isRun = record.kind === 'code.run';
+  const run = textIn(record, 'run');
   return (
     <Stack>
       <Facts
@@ -29,6 +33,11 @@ export function RecordDetail({ record }: { record: AuditRecord }) {
           Kind: filterLink('kind', record.kind),
           Result: <Verdict record={record} />,
           Code: filterLink('code', record.code),
+          ...(isRun && {
+            Cause: textIn(record, 'cause'),
+            'Failed at line': numberIn(record, 'line'),
+            Calls: numberIn(record, 'calls'),
+          }),
           Time: new Date(record.time).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'long' }),
           Actor: filterLink('actor', actor.name),
           'On behalf of': actor.onBehalfOf,
@@ -37,11 +46,13 @@ export function RecordDetail({ record }: { record: AuditRecord }) {
           Address: record.sourceIp,
           Endpoint: record.endpoint,
           Via: record.via,
+          Run: run && <RecordLink id={run} />,
           Target: record.target,
           Server: filterLink('server', record.server),
           Tool: filterLink('tool', record.tool),
           Connection: record.connection && `${record.connection}${record.detail?.personal ? ' (personal)' : ''}`,
           Tokens: record.tokens > 0 ? whole(record.tokens) : null,
+          'Tokens to the script': run && resultTokensOf(record),
           Took: record.durationMs === null ? null : duration(record.durationMs),
           Trace: filterLink('traceId', record.traceId),
           Window: filterLink('window', record.window),
@@ -49,7 +60,13 @@ export function RecordDetail({ record }: { record: AuditRecord }) {
           Id: record.id,
         }}
       />
-      {record.kind === 'tool.call' && can('audit:payloads') && <Payload key={record.id} id={record.id} />}
+      {isRun && (
+        <Stack gap="xs">
+          <Title order={3}>Its calls</Title>
+          <RunCalls run={record} />
+        </Stack>
+      )}
+      {(isRun || record.kind === 'tool.call') && can('audit:payloads') && <Payload key={record.id} id={record.id} />}
       <Title order={3}>As JSON</Title>
       <CodeBlock label="Record as JSON">{JSON.stringify(record, null, 2)}</CodeBlock>
     </Stack>

@@ -1,14 +1,9 @@
 import { Drawer } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
-import { useTenant } from '../api/session.ts';
 import { Empty } from '../ui/empty.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { useUrlState } from '../ui/use-url-state.ts';
-import { readRecords } from './log.ts';
 import { RecordDetail } from './record-detail.tsx';
-
-/** A link can be followed before its record is sealed. */
-const SEAL_SECONDS = 2;
+import { useRecord } from './use-record.ts';
 
 export function RecordDrawer() {
   const [id, setId] = useUrlState('record');
@@ -20,14 +15,9 @@ export function RecordDrawer() {
 }
 
 function FoundRecord({ id }: { id: string }) {
-  const { tenant } = useTenant();
-  const query = useQuery({
-    queryKey: ['audit-record', tenant, id],
-    queryFn: ({ signal }) => readRecords(tenant, { id, wait: SEAL_SECONDS }, signal),
-  });
   return (
-    <Loaded query={query}>
-      {({ items: [record] }) =>
+    <Loaded query={useRecord(id)}>
+      {(record) =>
         record ? (
           <RecordDetail record={record} />
         ) : (

@@ -51,6 +51,7 @@ export function RecordTable({ records, empty }: { records: readonly AuditRecord[
             <Text truncate maw={300}>
               {subjectOf(record)}
               {record.tool && record.connection && ` as ${record.connection}`}
+              {record.via === 'code' && ', from a script'}
             </Text>
           ),
         },

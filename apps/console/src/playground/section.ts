@@ -5,5 +5,9 @@ export const playground: Section = {
   path: 'playground',
   label: 'Playground',
   icon: FlaskConical,
-  pages: { '': () => import('./call/call-page.tsx'), preview: () => import('./preview/preview-page.tsx') },
+  pages: {
+    '': () => import('./call/call-page.tsx'),
+    script: () => import('./script/script-page.tsx'),
+    preview: () => import('./preview/preview-page.tsx'),
+  },
 };

@@ -20,6 +20,7 @@ const OPERATOR_ACCESS = {
       resources: ['*'],
       prompts: ['*'],
       permissions: ['*'],
+      codeMode: true,
     }),
   ],
   scopes: undefined,

@@ -11,6 +11,7 @@ import {
 } from '@sluice/policy';
 import { paced } from '@sluice/runtime';
 import type { Snapshot } from '@sluice/tenancy';
+import { DETAILS, type Listed, RUN_CODE } from '@sluice/views';
 
 type Test = (tool: CatalogTool) => boolean;
 
@@ -37,9 +38,12 @@ export async function previewRole(
     if (warning) warnings.push(warning);
   }
   return {
-    granted: await tally(granted),
-    added: await tally(await select((tool) => gives(after, tool) && !gives(before, tool))),
-    removed: await tally(await select((tool) => gives(before, tool) && !gives(after, tool))),
+    granted: await tally(granted, scriptTools(after)),
+    added: await tally(await select((tool) => gives(after, tool) && !gives(before, tool)), scriptTools(after, before)),
+    removed: await tally(
+      await select((tool) => gives(before, tool) && !gives(after, tool)),
+      scriptTools(before, after),
+    ),
     denied: await tally(await select((tool) => after.denies(tool) && !before.denies(tool))),
     undenied: await tally(await select((tool) => before.denies(tool) && !after.denies(tool))),
     warnings: warnings.slice(0, LIMITS.previewItems),
@@ -50,8 +54,14 @@ function gives(role: RoleRule, tool: CatalogTool): boolean {
   return isUsableAt({ roles: [role], scopes: undefined }, undefined, tool);
 }
 
-async function tally(tools: readonly CatalogTool[]): Promise<ToolTally> {
+/** What code mode puts in a list, if the role has it and the other doesn't. */
+function scriptTools(role: RoleRule, other?: RoleRule): Listed[] {
+  return role.spec.codeMode && !other?.spec.codeMode ? [RUN_CODE, DETAILS] : [];
+}
+
+async function tally(tools: readonly CatalogTool[], own: readonly Listed[] = []): Promise<ToolTally> {
   let tokens = 0;
-  for await (const tool of paced(tools)) tokens += tool.tokens;
-  return { count: tools.length, tokens, tools: tools.slice(0, LIMITS.previewItems).map(pathOf) };
+  for await (const tool of paced([...own, ...tools])) tokens += tool.tokens;
+  const names = [...own.map(({ name }) => name), ...tools.slice(0, LIMITS.previewItems - own.length).map(pathOf)];
+  return { count: own.length + tools.length, tokens, tools: names };
 }

@@ -1,4 +1,4 @@
-import { Anchor, Checkbox, Select, TextInput } from '@mantine/core';
+import { Anchor, Checkbox, Select, Switch, TextInput } from '@mantine/core';
 import { Link } from 'react-router';
 import { api, type Schemas } from '../../api/client.ts';
 import { useSession, useTenant } from '../../api/session.ts';
@@ -65,6 +65,12 @@ function EndpointFields({ form }: { form: NamedForm<EndpointSpec> }) {
       <Checkbox
         label="Put the server's name before each tool's"
         {...form.getInputProps('prefix', { type: 'checkbox' })}
+      />
+      <Switch
+        label="Offer scripts"
+        description="Lists run_code for callers with a role that may run scripts."
+        checked={values.code ?? true}
+        onChange={({ target }) => setValues({ code: target.checked ? undefined : false })}
       />
     </>
   );

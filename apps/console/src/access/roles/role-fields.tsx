@@ -1,4 +1,4 @@
-import { Button, NumberInput, SimpleGrid, TextInput } from '@mantine/core';
+import { Button, NumberInput, SimpleGrid, Switch, TextInput } from '@mantine/core';
 import { useTenant } from '../../api/session.ts';
 import { Panel } from '../../ui/panel.tsx';
 import { errorBelow } from '../fields/field.ts';
@@ -44,6 +44,12 @@ export function RoleFields({ form }: { form: NamedForm<RoleSpec> }) {
           value={values.deny}
           onChange={(deny) => setValues({ deny })}
           error={errorBelow(errors, 'deny')}
+        />
+        <Switch
+          label="Run scripts"
+          description="Offers run_code. A script can make only the calls that its caller could."
+          checked={values.codeMode ?? false}
+          onChange={({ target }) => setValues({ codeMode: target.checked || undefined })}
         />
       </Panel>
       <Panel title="Resources and prompts" description="Denying all of a server's tools denies these too.">

@@ -18,10 +18,10 @@ const CHANGES = [
 
 const sizeOf = ({ count, tokens }: Schemas['ToolTally']) => `${counted(count, 'tool')} (${counted(tokens, 'token')})`;
 
-export function RolePreview({ name, role: { grants, deny } }: { name: string | undefined; role: RoleSpec }) {
+export function RolePreview({ name, role: { grants, deny, codeMode } }: { name: string | undefined; role: RoleSpec }) {
   const { path } = useTenant();
   // As text, which stays equal from one render to the next.
-  const [rules] = useDebouncedValue(JSON.stringify({ grants, deny }), 250);
+  const [rules] = useDebouncedValue(JSON.stringify({ grants, deny, codeMode }), 250);
   const body = { name, role: JSON.parse(rules) as RoleSpec };
   const preview = rest.useQuery(
     'post',

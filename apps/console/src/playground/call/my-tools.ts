@@ -5,9 +5,11 @@ import { callTool, listTools, textOf, type ToolDefinition } from './mcp.ts';
 export interface MyList {
   readonly tools: readonly ToolDefinition[];
   readonly collapsed: boolean;
+  readonly runsCode: boolean;
 }
 
-const META_TOOLS = ['search_tools', 'get_tool_details', 'execute_tool', 'execute_read_tool'];
+export const RUN_CODE = 'run_code';
+const META_TOOLS = ['search_tools', 'get_tool_details', 'execute_tool', 'execute_read_tool', RUN_CODE];
 const MOST_HITS = 20;
 
 /** Each of these requests is recorded and counts against a quota, so none is repeated in the background. */
@@ -20,7 +22,8 @@ export function useMyList(): UseQueryResult<MyList> {
     async queryFn() {
       const listed = await listTools(tenant);
       const tools = listed.filter(({ name }) => !META_TOOLS.includes(name));
-      return { tools, collapsed: tools.length < listed.length };
+      const has = (metaTool: string) => listed.some(({ name }) => name === metaTool);
+      return { tools, collapsed: has('search_tools'), runsCode: has(RUN_CODE) };
     },
     ...ONCE,
   });
@@ -46,6 +49,7 @@ export function useDefinition({ tools, collapsed }: MyList, name: string): UseQu
   const { tenant } = useTenant();
   return useQuery({
     queryKey: ['mcp', tenant, 'definition', name],
+    enabled: name !== '',
     async queryFn() {
       const listed = tools.find((tool) => tool.name === name);
       return (

@@ -1,0 +1,73 @@
+import { expect, it } from 'vitest';
+import { expectSound, expectText, useConsole } from './browser.ts';
+
+const { stack, signIn } = useConsole();
+
+it("runs the example and a script that fails, and leads between a run's records", async () => {
+  const { tenant, upstream } = await stack.tenantWithServer();
+  const page = await signIn(tenant.operator.token, `/t/${tenant.name}/playground`);
+  const run = () => page.getByRole('button', { name: 'Run', exact: true }).click();
+  const calls = page.getByRole('table', { name: 'Calls of the run' });
+  await page.getByRole('button', { name: 'up__echo' }).waitFor();
+  expect(await page.getByText(/run_code|is collapsed/).count()).toBe(0);
+
+  await page.getByRole('tab', { name: 'Run a script' }).click();
+  await run();
+  await expectText(page, /^OK$/);
+  await calls.getByRole('link', { name: 'up/echo' }).waitFor();
+  expect(upstream.calls).toHaveLength(1);
+
+  await page.getByLabel('TypeScript').fill("await tools.up.echo();\nconsole.log('half way');\nawait tools.up.none();");
+  await page.getByRole('button', { name: 'up__echo' }).click();
+  await run();
+  await expectText(page, 'failed at line 3');
+  await calls.getByText('tool.unknown').waitFor();
+  await expectSound(page, 'script-playground');
+
+  await calls.getByRole('link', { name: 'up/echo' }).click();
+  await page.locator('dt:text-is("Run") + dd').getByRole('link').click();
+  expect(await page.locator('dt:text-is("Failed at line") + dd').textContent()).toBe('3');
+  await expect.poll(() => calls.getByRole('link').count()).toBe(2);
+  await expectSound(page, 'script-record');
+}, 90_000);
+
+it('says how to get code mode, and keeps it in the forms of a role and an endpoint', async () => {
+  const { tenant } = await stack.tenantWithServer();
+  const agent = await tenant.agent({ grants: [{ tools: ['*'] }], permissions: ['*'] });
+  const [role] = (await tenant.admin.get(`principals/${agent.principal}`)).roles;
+  await tenant.admin.put('endpoints/plain', { tools: ['*'] });
+  const page = await signIn(agent.key, `/t/${tenant.name}/playground/script`);
+  const open = (path) => page.goto(`/t/${tenant.name}/${path}`);
+  const save = async () => {
+    await page.getByRole('button', { name: 'Save' }).click();
+    await expectText(page, 'Saved the');
+  };
+  await expectText(page, 'None of your roles lets you run scripts');
+  await expectSound(page, 'script-off');
+
+  await open(`access/roles/${role}`);
+  await page.getByRole('switch', { name: 'Run scripts' }).check();
+  await page.getByRole('group', { name: 'Adds' }).getByText('run_code').waitFor();
+  await expectSound(page, 'script-role');
+  await save();
+  await open('access/endpoints/plain');
+  const offer = page.getByRole('switch', { name: 'Offer scripts' });
+  expect(await offer.isChecked()).toBe(true);
+  await offer.uncheck();
+  await expectSound(page, 'script-endpoint');
+  await save();
+
+  for (const [path, kept] of [
+    [`roles/${role}`, { codeMode: true }],
+    ['endpoints/plain', { code: false }],
+  ] as const) {
+    await open(`access/${path}`);
+    await page.getByLabel('Description').fill('Edited');
+    await save();
+    expect(await tenant.admin.get(path)).toMatchObject({ description: 'Edited', ...kept });
+  }
+  const listed = async (endpoint?: string) =>
+    (await tenant.admin.post('previews/list', { principal: agent.principal, endpoint })).tools.map(({ name }) => name);
+  expect(await listed()).toContain('run_code');
+  expect(await listed('plain')).not.toContain('run_code');
+}, 90_000);
