@@ -61,8 +61,9 @@ describe.concurrent('a window of 8,000 tokens and 5 retrievals', () => {
       await rest.post(`${at}/begin-generation`);
       answer = await rest.post(`${at}/admissions`, { candidates: [{ label: 'late', tokens: 900 }] });
     }
-    const [label, code = null, reason] = refused ?? [];
-    expect(answer.refused).toEqual(refused ? [{ label, code, reason: expect.stringMatching(reason) }] : []);
+    const [label, code = null, reason = ''] = refused ?? [];
+    const refusal = { label, code, reason: expect.stringMatching(reason) };
+    expect(answer.refused).toEqual(refused ? [refusal] : []);
     expect(await rest.get(at)).toMatchObject({ admitted, tokens, retrievals: admitted.length, frozenCode: code });
   });
 

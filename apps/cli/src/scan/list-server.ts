@@ -50,7 +50,6 @@ export async function listServer(target: Target): Promise<Source> {
     // A command has a process group of its own, which Ctrl-C doesn't reach.
     return await Promise.race([list(), stopSignal().then(() => Promise.reject(new Error('Stopped.')))]);
   } catch (error) {
-    // oxlint-disable-next-line preserve-caught-error -- the cause may quote a secret.
     throw error instanceof UpstreamFailure ? new Error(`Cannot list ${label}: ${showFailure(error, target)}`) : error;
   } finally {
     await Promise.all([bridge.close(), bridges.close(), egress.close()]);

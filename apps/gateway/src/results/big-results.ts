@@ -42,7 +42,7 @@ export class BigResults {
         : undefined;
     const { structuredContent: _, ...rest } = bare;
     const said = refusal ? refusalResult(refusal, admission.id) : { ...rest, content: await firstPart(split, cut) };
-    const shown = { ...said, _meta: { ...asObject((said as JsonObject)._meta), 'sluice/result': handle } };
+    const shown = { ...said, _meta: { ...asObject(said._meta), 'sluice/result': handle } };
     return {
       ...whole,
       ...(refusal && { outcome: 'withheld', code: refusal.code }),

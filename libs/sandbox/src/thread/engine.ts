@@ -2,12 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import variant from '@jitl/quickjs-wasmfile-release-sync';
 import { LIMITS } from '@sluice/contracts';
-import {
-  newQuickJSWASMModuleFromVariant,
-  newVariant,
-  type QuickJSContext,
-  type QuickJSSyncVariant,
-} from 'quickjs-emscripten-core';
+import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSContext } from 'quickjs-emscripten-core';
 
 // Node has it, and only the types for browsers say so.
 declare const WebAssembly: {
@@ -43,9 +38,7 @@ export async function newEngine(): Promise<Engine> {
     return before;
   };
 
-  const quickJs = await newQuickJSWASMModuleFromVariant(
-    newVariant(variant as unknown as QuickJSSyncVariant, { wasmModule, wasmMemory }),
-  );
+  const quickJs = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmModule, wasmMemory }));
   const context = quickJs.newRuntime({ maxStackSizeBytes: STACK_BYTES }).newContext();
   return { context, isFull: () => full };
 }
