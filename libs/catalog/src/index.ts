@@ -1,6 +1,7 @@
 export * from './advice.ts';
 export * from './catalog-tool.ts';
 export { Definition } from './definition.ts';
+export * from './declarations/declare-tools.ts';
 export * from './effect.ts';
 export * from './exposed-names.ts';
 export * from './read-listed-tool.ts';

@@ -159,4 +159,5 @@ export const LIMITS = {
   scriptThreadsPerTenant: 4,
   scriptsWaitingPerTenant: 100,
   scriptWaitMs: 10_000,
+  declaredCombinations: 1000,
 } as const;

@@ -28,10 +28,13 @@ export const SEARCH_TOOLS = {
 
 export const GET_TOOL_DETAILS = {
   name: 'get_tool_details',
-  description: 'Get the full descriptions and input schemas of tools found by search_tools.',
+  description: 'Get the full descriptions and schemas of tools.',
   inputSchema: {
     type: 'object',
-    properties: { names: { type: 'array', items: { type: 'string' }, minItems: 1, maxItems: LIMITS.searchResults } },
+    properties: {
+      names: { type: 'array', items: { type: 'string' }, minItems: 1, maxItems: LIMITS.searchResults },
+      format: { type: 'string', enum: ['json', 'typescript'] },
+    },
     required: ['names'],
   },
   annotations: READ_ONLY,

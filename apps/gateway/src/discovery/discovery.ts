@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { judge } from '@sluice/admission';
+import { type CatalogTool, declareTools } from '@sluice/catalog';
 import { BadPattern } from '@sluice/discovery';
 import { stringifyJson } from '@sluice/protocol';
 import { listingOf, type OwnAnswer, type SearchArguments, Searches } from '@sluice/views';
@@ -9,6 +10,17 @@ import { controlsOf } from '../callers/controls-of.ts';
 export const STALE_NOTICE =
   "Your client's list of tools is out of date: the tools are now listed directly, and can be called by name. " +
   'execute_tool goes on working until the list is refreshed.';
+
+export interface DetailsArguments {
+  readonly names: readonly string[];
+  readonly format?: 'json' | 'typescript';
+}
+
+interface Missing {
+  readonly name: string;
+  readonly code: string;
+  readonly text: string;
+}
 
 /** `search_tools` and `get_tool_details`. */
 @Injectable()
@@ -25,7 +37,7 @@ export class Discovery {
     }
   }
 
-  details(caller: Caller, names: readonly string[]): OwnAnswer {
+  details(caller: Caller, { names, format }: DetailsArguments): OwnAnswer {
     const { view } = caller;
     const asked = [...new Set(names)];
     const find = (name: string) => view.find(name) ?? view.beyondScope.get(name)?.tool;
@@ -38,16 +50,30 @@ export class Discovery {
         ...judge({ name, arguments: {}, readOnly: false }, view, controlsOf(caller)).refusal!,
       }));
 
-    return unlessStale(caller, {
-      text: [...tools.map(({ shown }) => stringifyJson(shown)), ...missing.map(({ text }) => text)].join('\n'),
-      structured: {
-        tools: tools.map(({ shown }) => shown),
-        missing: missing.length > 0 ? missing.map(({ name, code, text }) => ({ name, code, text })) : undefined,
-      },
+    const answer = {
+      ...(format === 'typescript' && tools.length > 0 ? asDeclarations(tools, missing) : asJson(tools, missing)),
       code: tools.length === 0 ? missing[0]?.code : undefined,
       detail: { tools: tools.map(({ name }) => name) },
-    });
+    };
+    // It is listed for a script's author however short the list.
+    return listingOf(caller).runsCode ? answer : unlessStale(caller, answer);
   }
+}
+
+function asJson(tools: readonly CatalogTool[], missing: readonly Missing[]): OwnAnswer {
+  return {
+    text: [...tools.map(({ shown }) => stringifyJson(shown)), ...missing.map(({ text }) => text)].join('\n'),
+    structured: {
+      tools: tools.map(({ shown }) => shown),
+      missing: missing.length > 0 ? missing.map(({ name, code, text }) => ({ name, code, text })) : undefined,
+    },
+  };
+}
+
+/** Text alone: a client that prefers structured content would show its model that in place of the declarations. */
+function asDeclarations(tools: readonly CatalogTool[], missing: readonly Missing[]): OwnAnswer {
+  const notes = missing.map(({ text }) => text);
+  return { text: declareTools(tools, notes) };
 }
 
 function unlessStale(caller: Caller, answer: OwnAnswer): OwnAnswer {

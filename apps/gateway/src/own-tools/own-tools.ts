@@ -20,7 +20,7 @@ import {
 } from '@sluice/views';
 import type { Caller } from '../callers/caller.ts';
 import { controlsOf } from '../callers/controls-of.ts';
-import { Discovery } from '../discovery/discovery.ts';
+import { type DetailsArguments, Discovery } from '../discovery/discovery.ts';
 import { type ReadArguments, ResultReader } from '../results/result-reader.ts';
 import { checkOwnArguments } from './check-own-arguments.ts';
 import { ControlPlane } from './control-plane.ts';
@@ -35,7 +35,7 @@ export class OwnTools {
   constructor(discovery: Discovery, control: ControlPlane, results: ResultReader) {
     this.handlers = new Map<OwnTool, Handler>([
       [SEARCH, (caller, args) => discovery.search(caller, args as unknown as SearchArguments)],
-      [DETAILS, (caller, args) => discovery.details(caller, args.names as string[])],
+      [DETAILS, (caller, args) => discovery.details(caller, args as unknown as DetailsArguments)],
       [LIST_SERVERS, (caller) => control.listServers(caller)],
       [WHOAMI, (caller) => control.whoami(caller)],
       [READ_RESULT, (caller, args) => results.read(caller, args as unknown as ReadArguments)],
