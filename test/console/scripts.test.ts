@@ -16,6 +16,7 @@ it("runs the example and a script that fails, and leads between a run's records"
   await expectText(page, /^OK$/);
   await calls.getByRole('link', { name: 'up/echo' }).waitFor();
   expect(upstream.calls).toHaveLength(1);
+  expect(await page.getByText('sluice_whoami').count()).toBe(0);
 
   await page.getByLabel('TypeScript').fill("await tools.up.echo();\nconsole.log('half way');\nawait tools.up.none();");
   await page.getByRole('button', { name: 'up__echo' }).click();

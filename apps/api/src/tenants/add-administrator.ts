@@ -11,7 +11,7 @@ export async function addAdministrator(
   caller: Actor,
 ): Promise<{ principal: string; keyId: string; secret: string }> {
   const tenantId = tenant.id;
-  const spec = RoleSpec.parse({ description: 'Administers the tenant.', permissions: ['*'] });
+  const spec = RoleSpec.parse({ description: 'Administers the tenant.', permissions: ['*'], codeMode: true });
   await tx.role.create({ data: { tenantId, name: NAME, spec, revision } });
   const principal = await tx.principal.create({
     data: { tenantId, name: NAME, kind: 'user', roles: [NAME], revision },

@@ -51,7 +51,7 @@ export function RunCalls({ run }: { run: AuditRecord }) {
                 wide: true,
                 cell: (call) => resultTokensOf(call) ?? '–',
               },
-              { title: 'Took', kind: 'number', cell: ({ durationMs }) => duration(durationMs) },
+              { title: 'Took', kind: 'number', wide: true, cell: ({ durationMs }) => duration(durationMs) },
             ]}
           />
           <MoreButton query={query}>Show more calls</MoreButton>

@@ -35,7 +35,7 @@ export function useFoundTools({ tools, collapsed }: MyList, query: string): UseQ
   const fits = ({ name, description }: ToolDefinition) =>
     words.every((word) => `${name} ${description ?? ''}`.toLowerCase().includes(word));
   return useQuery({
-    queryKey: ['mcp', tenant, 'search', query],
+    queryKey: ['mcp', tenant, 'search', query, tools.length],
     queryFn: async () => [
       ...(collapsed && query ? await discover(tenant, 'search_tools', { query, limit: MOST_HITS }) : []),
       ...tools.filter(fits),

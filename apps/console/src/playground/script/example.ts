@@ -7,11 +7,15 @@ const WITHOUT_TOOL = '// Find and choose one of your tools for an example that c
 
 const requiredOf = ({ inputSchema }: ToolDefinition) => fieldsOf(inputSchema).filter(({ required }) => required);
 
+/** Sluice's own tools belong to no server, so a script can't call them. */
+export function isScriptable({ name }: ToolDefinition): boolean {
+  return PREFIXED.test(name);
+}
+
 /** An example is often run unread, so it takes a tool that only reads if there is one, and never a destructive one. */
 export function safestOf(tools: readonly ToolDefinition[]): ToolDefinition | undefined {
-  const callable = tools.filter(({ name }) => PREFIXED.test(name));
-  const reads = callable.filter(({ annotations }) => annotations?.readOnlyHint);
-  const choices = reads.length > 0 ? reads : callable.filter(({ annotations }) => !annotations?.destructiveHint);
+  const reads = tools.filter(({ annotations }) => annotations?.readOnlyHint);
+  const choices = reads.length > 0 ? reads : tools.filter(({ annotations }) => !annotations?.destructiveHint);
   return choices.find((tool) => requiredOf(tool).length === 0) ?? choices[0];
 }
 

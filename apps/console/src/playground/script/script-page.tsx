@@ -8,7 +8,7 @@ import { useUrlState } from '../../ui/use-url-state.ts';
 import { type MyList, useDefinition, useMyList } from '../call/my-tools.ts';
 import { ToolPicker } from '../call/tool-picker.tsx';
 import { PlaygroundPage } from '../playground-page.tsx';
-import { exampleOf, safestOf } from './example.ts';
+import { exampleOf, isScriptable, safestOf } from './example.ts';
 import { ScriptForm } from './script-form.tsx';
 
 export default function ScriptPage() {
@@ -22,7 +22,8 @@ export default function ScriptPage() {
   );
 }
 
-function Workbench({ list }: { list: MyList }) {
+function Workbench({ list: all }: { list: MyList }) {
+  const list = { ...all, tools: all.tools.filter(isScriptable) };
   const [name] = useUrlState('tool');
   const chosen = useDefinition(list, name);
   return (
