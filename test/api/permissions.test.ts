@@ -12,6 +12,7 @@ const OUTSIDE_REST =
 const OPEN_TO_ANYONE = [
   'GET /v1/tenants/{tenant}/identity-keys',
   'GET /v1/session',
+  'GET /v1/config-schema',
   'GET /client-metadata.json',
   'POST /v1/session',
   'DELETE /v1/session',

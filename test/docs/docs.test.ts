@@ -37,7 +37,11 @@ it('links only to pages and headings that exist', () => {
         .replaceAll(' ', '-'),
     );
   const broken = pages.flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)]
+    [
+      ...read(page)
+        .replaceAll(/`[^`\n]*`/g, '')
+        .matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g),
+    ]
       .filter(([, file, anchor]) => {
         const target = file ? join(dirname(page), file) : page;
         return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));

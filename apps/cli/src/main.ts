@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { PRODUCT } from '@sluice/contracts';
 import type { VerifyFlags } from './audit/verify.ts';
+import { addConfigCommands } from './config/commands.ts';
 import { explain } from './explain.ts';
 import type { ScanFlags } from './scan/flags.ts';
 import { DEFAULT_HOST, DEFAULT_PORT, type Flags } from './settings/flags.ts';
@@ -46,6 +47,8 @@ program
   .option('--checkpoint <file>', 'a checkpoint, from GET audit/checkpoint or a sink; shows a cut or rewritten tail')
   .option('--json', 'print the result as JSON')
   .action(async (file: string, flags: VerifyFlags) => (await import('./audit/verify.ts')).verifyLog(file, flags));
+
+addConfigCommands(program);
 
 const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 

@@ -54,6 +54,8 @@ export const PROBLEM_STATUS = {
   'connection.unsupported': 422,
   'authorization.failed': 422,
   'limit.reached': 422,
+  'secret.missing': 422,
+  'idempotency.reused': 422,
   'auth.throttled': 429,
   'internal.error': 500,
   'service.unavailable': 503,

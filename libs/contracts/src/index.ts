@@ -25,3 +25,4 @@ export * from './definitions.ts';
 export * from './freezes.ts';
 export * from './approvals.ts';
 export * from './windows.ts';
+export * from './config.ts';

@@ -159,5 +159,7 @@ export const LIMITS = {
   scriptThreadsPerTenant: 4,
   scriptsWaitingPerTenant: 100,
   scriptWaitMs: 10_000,
+
+  idempotencyMs: 86_400_000,
   declaredCombinations: 1000,
 } as const;

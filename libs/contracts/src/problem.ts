@@ -8,7 +8,7 @@ export const ProblemBody = z
     status: z.int(),
     code: z.string(),
     detail: z.string(),
-    errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
+    errors: z.array(z.object({ field: z.string(), message: z.string(), line: z.int().optional() })).optional(),
   })
   .meta({ id: 'Problem' });
 export type ProblemBody = z.infer<typeof ProblemBody>;
@@ -16,6 +16,8 @@ export type ProblemBody = z.infer<typeof ProblemBody>;
 export interface FieldError {
   readonly field: string;
   readonly message: string;
+  /** In a body that is a file. */
+  readonly line?: number | undefined;
 }
 
 /** A failure whose message is meant for the caller. It is answered as an RFC 9457 problem. */

@@ -117,6 +117,10 @@ export const Sink = z
   .meta({ id: 'Sink' });
 export type Sink = z.infer<typeof Sink>;
 
+export const SinkSigningSecrets = z
+  .record(z.string(), z.string())
+  .describe('The signing secrets of new webhook sinks, by name, shown this once.');
+
 export const SinkReplay = z.strictObject({ fromSeq: Seq });
 export type SinkReplay = z.infer<typeof SinkReplay>;
 

@@ -1,14 +1,25 @@
 import { z } from 'zod';
 import { Limits, Ranker } from './access.ts';
 import { Name, ScopeName, text, Timestamp } from './fields.ts';
+import { SinkSigningSecrets } from './sinks.ts';
 
-export const TenantSpec = z.strictObject({ name: Name, title: text(200).optional() });
+const Cap = z.int().min(0).max(1_000_000).optional();
+
+export const TenantLimits = Limits.extend({ maxServers: Cap, maxPrincipals: Cap });
+export type TenantLimits = z.infer<typeof TenantLimits>;
+
+export const TenantSpec = z.strictObject({
+  name: Name,
+  title: text(200).optional(),
+  limits: TenantLimits.optional(),
+  config: z.unknown().optional().describe('What PUT config takes: a configuration, its text, or {file, secrets}.'),
+});
 export type TenantSpec = z.infer<typeof TenantSpec>;
 
 export const TenantPatch = z.strictObject({
   title: text(200).optional(),
   suspended: z.boolean().optional(),
-  limits: Limits.optional(),
+  limits: TenantLimits.optional(),
 });
 export type TenantPatch = z.infer<typeof TenantPatch>;
 
@@ -29,13 +40,15 @@ export const Tenant = z
     title: z.string(),
     mcpUrl: z.string(),
     suspended: z.boolean(),
-    limits: Limits,
+    limits: TenantLimits,
     createdAt: Timestamp,
   })
   .meta({ id: 'Tenant' });
 export type Tenant = z.infer<typeof Tenant>;
 
-export const NewTenant = z.object({ ...Tenant.shape, adminKey: z.string() }).meta({ id: 'NewTenant' });
+export const NewTenant = z
+  .object({ ...Tenant.shape, adminKey: z.string(), sinkSecrets: SinkSigningSecrets.optional() })
+  .meta({ id: 'NewTenant' });
 export type NewTenant = z.infer<typeof NewTenant>;
 
 export const MaskKind = z.enum(['credential', 'email', 'phone', 'card', 'iban', 'ssn', 'ip']);

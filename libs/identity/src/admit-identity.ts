@@ -1,11 +1,11 @@
 import { SYSTEM } from '@sluice/audit';
-import { type ClaimMapping, IdentitySpec } from '@sluice/contracts';
+import { type ClaimMapping, IdentitySpec, Problem } from '@sluice/contracts';
 import type { Database, PrincipalRow, Transaction } from '@sluice/database';
-import type { ChangeScope, TenantWriter } from '@sluice/tenancy';
+import { type ChangeScope, requireRoomFor, type TenantWriter } from '@sluice/tenancy';
 import { type Claims, isOfAllowedDomain, mappedRolesOf, readableNameOf, verifiedEmailOf } from './claims.ts';
 
 export interface IdentityRefusal {
-  readonly code: 'identity.no_subject' | 'identity.domain' | 'identity.disabled';
+  readonly code: 'identity.no_subject' | 'identity.domain' | 'identity.disabled' | 'limit.reached';
   readonly message: string;
 }
 
@@ -38,10 +38,15 @@ export async function admitIdentity(
 
   const known = { tenantId, issuer, subject };
   const seen = await database.withTenant(tenantId, (tx) => compare(tx, known, claims, mapping));
-  const principal = seen.isInStep
-    ? seen.current!
-    : await writer.change(tenantId, { ...SYSTEM, sourceIp }, (scope) => bringInStep(scope, known, claims, mapping));
-  return principal.disabled ? refuse('identity.disabled', 'This account is disabled in Sluice.') : { principal };
+  try {
+    const principal = seen.isInStep
+      ? seen.current!
+      : await writer.change(tenantId, { ...SYSTEM, sourceIp }, (scope) => bringInStep(scope, known, claims, mapping));
+    return principal.disabled ? refuse('identity.disabled', 'This account is disabled in Sluice.') : { principal };
+  } catch (error) {
+    if (error instanceof Problem && error.code === 'limit.reached') return refuse(error.code, error.message);
+    throw error;
+  }
 }
 
 async function compare(tx: Transaction, known: Known, claims: Claims, mapping: ClaimMapping) {
@@ -71,6 +76,7 @@ async function bringInStep(
   const { tenantId, issuer, subject } = known;
   const { current, roles, mappedRoles, isInStep } = await compare(tx, known, claims, mapping);
   if (isInStep) return current!;
+  if (!current) await requireRoomFor('principals', scope);
 
   const principal = current
     ? await tx.principal.update({ where: { tenantId_id: { tenantId, id: current.id } }, data: { roles, revision } })

@@ -1,4 +1,5 @@
 import { EMPTY_CHAIN } from '@sluice/audit';
+import type { TenantLimits } from '@sluice/contracts';
 import { type Database, isUniqueViolation, type TenantRow, type Transaction } from '@sluice/database';
 import { Keyring, type MasterKeys } from '@sluice/secrets';
 
@@ -8,7 +9,7 @@ export const OPERATOR_TENANT = { id: '00000000-0000-0000-0000-000000000000', nam
 /** The transaction must have entered the new tenant. */
 export async function insertTenant(
   tx: Transaction,
-  data: Pick<TenantRow, 'id' | 'name' | 'title' | 'dataKey'>,
+  data: Pick<TenantRow, 'id' | 'name' | 'title' | 'dataKey'> & { limits?: TenantLimits | undefined },
 ): Promise<TenantRow> {
   const tenant = await tx.tenant.create({ data });
   await tx.auditHead.create({ data: { tenantId: data.id, ...EMPTY_CHAIN } });

@@ -24,3 +24,4 @@ export * from './servers/oauth/upstream-clients.ts';
 export { requireSameIssuer } from './servers/oauth/renew-tokens.ts';
 export * from './access/approval-arguments.ts';
 export * from './access/bound-keys.ts';
+export * from './require-room.ts';

@@ -11,11 +11,18 @@ export interface ChangeScope {
   readonly version: number;
   /** Says what changed. Work that records nothing is rolled back, so no write can go without its record. */
   record(kind: string, fields: Pick<Draft, 'target' | 'server' | 'connection' | 'detail' | 'outcome'>): void;
+  /** For what must not happen unless the change has been committed. */
+  afterCommit(act: () => void): void;
   /** Changes another tenant in the same transaction. For the operator, whose lock is always taken first. */
   alsoIn<T>(tenantId: string, work: Work<T>, prepare?: (tx: Transaction) => Promise<unknown>): Promise<T>;
 }
 
 export type Work<T> = (scope: ChangeScope) => Promise<T>;
+
+export interface Changer extends Author {
+  /** A larger change that theirs are part of, and commit with. */
+  readonly within?: ChangeScope;
+}
 
 /** Many SIEMs read only the first 10 KB of an event. */
 const LONGEST_DETAIL = 4000;
@@ -38,7 +45,8 @@ export class TenantWriter {
    * `work` may run again, so it must do nothing outside its transaction. A template's change locks the template and
    * then its tenants, a server's change does the reverse, and PostgreSQL rolls back one of the two when they meet.
    */
-  async change<T>(tenantId: string, author: Author, work: Work<T>): Promise<T> {
+  async change<T>(tenantId: string, author: Changer, work: Work<T>): Promise<T> {
+    if (author.within?.tenant.id === tenantId) return work(author.within);
     for (let attempt = 1; ; attempt++) {
       try {
         return await this.commit(tenantId, author, work);
@@ -48,15 +56,24 @@ export class TenantWriter {
     }
   }
 
+  /** Does the work, and rolls it back. */
+  rehearse<T>(tenantId: string, author: Author, work: Work<T>): Promise<T> {
+    return this.change(tenantId, author, async (scope) => {
+      throw new Unchanged(await work(scope));
+    });
+  }
+
   private async commit<T>(tenantId: string, author: Author, work: Work<T>): Promise<T> {
     const changed: TenantRow[] = [];
+    const acts: (() => void)[] = [];
     try {
       const result = await this.database.withTenant(tenantId, async (tx) => {
-        const value = await changeWithin({ tx, author, changed }, tenantId, work);
+        const value = await changeWithin({ tx, author, changed, acts }, tenantId, work);
         if (!changed.some(({ id }) => id === tenantId)) throw new Unchanged(value);
         return value;
       });
       for (const { id, name } of changed) this.messaging.publish('tenant.changed', { tenantId: id, name });
+      for (const act of acts) act();
       return result;
     } catch (error) {
       if (error instanceof Unchanged) return error.value as T;
@@ -69,6 +86,7 @@ interface Changing {
   readonly tx: Transaction;
   readonly author: Author;
   readonly changed: TenantRow[];
+  readonly acts: (() => void)[];
 }
 
 async function changeWithin<T>(changing: Changing, tenantId: string, work: Work<T>): Promise<T> {
@@ -87,6 +105,7 @@ async function changeWithin<T>(changing: Changing, tenantId: string, work: Work<
     record(kind, fields) {
       drafts.push({ ...newDraft(kind, author), outcome: 'ok', ...fields, detail: bounded(fields.detail) });
     },
+    afterCommit: (act) => void changing.acts.push(act),
     async alsoIn(otherId, otherWork, prepare) {
       await enterTenant(tx, otherId);
       await prepare?.(tx);

@@ -20,6 +20,6 @@ import { ScopesController } from './rules/scopes.controller.ts';
     AccessPreviewsController,
   ],
   providers: [RulesService, PrincipalsService, KeysService, Viewpoints],
-  exports: [Viewpoints],
+  exports: [RulesService, PrincipalsService, Viewpoints],
 })
 export class AccessModule {}

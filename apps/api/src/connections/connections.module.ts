@@ -20,5 +20,6 @@ import { OAuthClientService } from './oauth/oauth-client.service.ts';
     ClientChooser,
     OAuthClientService,
   ],
+  exports: [ConnectionsService, OAuthClientService],
 })
 export class ConnectionsModule {}

@@ -87,18 +87,14 @@ export class ConnectionsService {
     requireOwnOr('servers:write', caller, ref.owner);
     requireMayConnect(caller, (await this.snapshots.current(caller.tenant.name))?.servers.get(ref.server), ref.server);
     const tenantId = caller.tenant.id;
-    const { serverId, stored } = await this.writer.change(tenantId, caller, async (scope) => {
+    return this.writer.change(tenantId, caller, async (scope) => {
       const before = await locateConnection(scope.tx, tenantId, ref);
       conditions.check(before.row);
       await this.save(scope, before, ref, spec);
       const row = (await locateConnection(scope.tx, tenantId, ref)).row!;
-      return {
-        serverId: row.id,
-        stored: new Stored(presentConnection(this.keyring.keysOf(scope.tenant), row), row.revision, !before.row),
-      };
+      scope.afterCommit(() => this.indexRequests.enqueue({ tenantId, serverId: row.id }));
+      return new Stored(presentConnection(this.keyring.keysOf(scope.tenant), row), row.revision, !before.row);
     });
-    this.indexRequests.enqueue({ tenantId, serverId });
-    return stored;
   }
 
   remove(caller: Actor, ref: ConnectionRef, conditions: Preconditions): Promise<void> {

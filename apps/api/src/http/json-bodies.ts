@@ -1,6 +1,7 @@
 import { LIMITS, messageOf, Problem } from '@sluice/contracts';
 import { canonicalJson, parseJson, stringifyJson } from '@sluice/protocol';
 import type { FastifyInstance } from 'fastify';
+import { takesFile } from './takes-file.ts';
 
 export function acceptJsonBodies(fastify: FastifyInstance): void {
   fastify.removeAllContentTypeParsers();
@@ -9,7 +10,7 @@ export function acceptJsonBodies(fastify: FastifyInstance): void {
     { parseAs: 'buffer', bodyLimit: LIMITS.restRequestBytes },
     (request, body, done) => {
       try {
-        done(null, readJson(body as Buffer, request.headers['content-type']));
+        done(null, takesFile(request) ? body : readJson(body as Buffer, request.headers['content-type']));
       } catch (error) {
         done(error as Error);
       }

@@ -2,9 +2,9 @@ import { StandardSchemaValidationPipe } from '@nestjs/common';
 import { type FieldError, Problem } from '@sluice/contracts';
 import type { z } from 'zod';
 
-const MOST_ERRORS = 20;
+export const MOST_ERRORS = 20;
 
-function fieldErrors(issue: z.core.$ZodIssue): FieldError[] {
+export function fieldErrors(issue: z.core.$ZodIssue): FieldError[] {
   const at = (...keys: string[]) => [...issue.path, ...keys].map(String).join('.').slice(0, 200) || 'body';
   if (issue.code === 'unrecognized_keys')
     return issue.keys.map((key) => ({ field: at(key), message: 'Unknown field.' }));

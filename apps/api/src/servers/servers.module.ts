@@ -28,5 +28,6 @@ import { TargetResolver } from './target-resolver.ts';
     TargetResolver,
     TemplatesService,
   ],
+  exports: [ServersService],
 })
 export class ServersModule {}

@@ -16,6 +16,7 @@ import {
   IndexRequests,
   openServerSecrets,
   rememberRemoved,
+  requireRoomFor,
   sealServerSecrets,
   TenantWriter,
 } from '@sluice/tenancy';
@@ -63,16 +64,15 @@ export class ServersService {
   async put(caller: Actor, name: string, spec: ServerSpec, conditions: Preconditions): Promise<Stored<Server>> {
     await this.targets.authorize(caller, spec);
     const tenantId = caller.tenant.id;
-    const { serverId, stored } = await this.writer.change(tenantId, caller, async (scope) => {
+    return this.writer.change(tenantId, caller, async (scope) => {
       const current = await findServer(scope.tx, tenantId, name);
       conditions.check(current);
       const keys = this.keyring.keysOf(scope.tenant);
       await this.save(scope, caller, { name, spec, current, keys });
       const row = await requireServer(scope.tx, tenantId, name);
-      return { serverId: row.id, stored: new Stored(presentServer(keys, row), row.revision, !current) };
+      scope.afterCommit(() => this.indexRequests.enqueue({ tenantId, serverId: row.id }));
+      return new Stored(presentServer(keys, row), row.revision, !current);
     });
-    this.indexRequests.enqueue({ tenantId, serverId });
-    return stored;
   }
 
   remove(caller: Actor, name: string, conditions: Preconditions): Promise<void> {
@@ -126,6 +126,7 @@ export class ServersService {
       await retargetConnections(scope, keys, current, (own) => this.targets.resolve(tx, address, own));
       await tx.server.updateMany({ where: { tenantId: tenant.id, id }, data });
     } else {
+      await requireRoomFor('servers', scope);
       await tx.server.create({ data: { tenantId: tenant.id, id, name, ...data, listing: { create: {} } } });
     }
     scope.record(`admin.server.${current ? 'update' : 'create'}`, {

@@ -24,5 +24,6 @@ import { SignInController } from './sign-in.controller.ts';
     InvitationsService,
     PasswordsService,
   ],
+  exports: [IdentitiesService, IdentityProviderService],
 })
 export class SignInModule {}

@@ -4,5 +4,9 @@ import { SinkTester } from './sink-tester.ts';
 import { SinksController } from './sinks.controller.ts';
 import { SinksService } from './sinks.service.ts';
 
-@Module({ controllers: [SinksController], providers: [SinksService, SinkControls, SinkTester] })
+@Module({
+  controllers: [SinksController],
+  providers: [SinksService, SinkControls, SinkTester],
+  exports: [SinksService],
+})
 export class SinksModule {}

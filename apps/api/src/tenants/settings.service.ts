@@ -25,16 +25,15 @@ export class SettingsService {
     return stored((await readTenant(this.database, caller)).settings);
   }
 
-  async put(caller: Actor, settings: TenantSettings, conditions: Preconditions): Promise<Stored<TenantSettings>> {
-    const saved = await this.writer.change(caller.tenant.id, caller, async (scope) => {
+  put(caller: Actor, settings: TenantSettings, conditions: Preconditions): Promise<Stored<TenantSettings>> {
+    return this.writer.change(caller.tenant.id, caller, async (scope) => {
       const [before, after] = [stored(scope.tenant.settings), stored(settings)];
       conditions.check(before);
       if (after.revision === before.revision) return before;
       await scope.tx.tenant.update({ where: { id: scope.tenant.id }, data: { settings } });
       scope.record('admin.settings.update', { target: 'settings', detail: settings });
+      scope.afterCommit(() => this.messaging.enqueue('prune', 'log', { tenantId: caller.tenant.id }));
       return after;
     });
-    this.messaging.enqueue('prune', 'log', { tenantId: caller.tenant.id });
-    return saved;
   }
 }

@@ -12,6 +12,7 @@ import {
 } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
+import { Idempotent } from '../http/idempotent.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { Answers, AnswersDelete, type Stored } from '../http/stored.ts';
 import { TenantsService } from './tenants.service.ts';
@@ -22,6 +23,7 @@ export class TenantsController {
 
   @Post()
   @Requires('operator', 'Make a tenant, with a key for its administrator')
+  @Idempotent()
   @ApiCreatedResponse({ standardSchema: NewTenant })
   create(@Caller() caller: Actor, @Body({ schema: TenantSpec }) spec: TenantSpec): Promise<NewTenant> {
     return this.tenants.create(caller, spec);

@@ -1,13 +1,8 @@
 import { Module } from '@nestjs/common';
-import { EmbedderController } from './embedder.controller.ts';
-import { EmbedderService } from './embedder.service.ts';
-import { SettingsController } from './settings.controller.ts';
-import { SettingsService } from './settings.service.ts';
+import { ConfigModule } from '../config/config.module.ts';
+import { SettingsModule } from './settings.module.ts';
 import { TenantsController } from './tenants.controller.ts';
 import { TenantsService } from './tenants.service.ts';
 
-@Module({
-  controllers: [TenantsController, SettingsController, EmbedderController],
-  providers: [TenantsService, SettingsService, EmbedderService],
-})
+@Module({ imports: [SettingsModule, ConfigModule], controllers: [TenantsController], providers: [TenantsService] })
 export class TenantsModule {}

@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { CheckpointSigner } from '@sluice/audit';
 import {
-  Limits,
   type NewTenant,
   type Page,
   type PageQuery,
   Problem,
   type Tenant,
   type TenantDeletion,
+  TenantLimits,
   type TenantPatch,
   type TenantSpec,
 } from '@sluice/contracts';
@@ -18,6 +18,9 @@ import { mcpUrl, Settings } from '@sluice/runtime';
 import { Keyring } from '@sluice/secrets';
 import { insertTenant, OPERATOR_TENANT, TenantWriter } from '@sluice/tenancy';
 import type { Actor } from '../auth/actor.ts';
+import { ConfigFile } from '../config/config-file.ts';
+import { ConfigService } from '../config/config.service.ts';
+import { ALWAYS } from '../config/part.ts';
 import { keyAfter, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
@@ -34,9 +37,11 @@ export class TenantsService {
     private readonly keyring: Keyring,
     private readonly messaging: Messaging,
     private readonly settings: Settings,
+    private readonly config: ConfigService,
   ) {}
 
-  async create(caller: Actor, { name, title = name }: TenantSpec): Promise<NewTenant> {
+  async create(caller: Actor, { name, title = name, limits, config }: TenantSpec): Promise<NewTenant> {
+    const file = config === undefined ? undefined : ConfigFile.of(config);
     const id = randomUUID();
     try {
       return await this.writer.change(OPERATOR_TENANT.id, caller, (operator) => {
@@ -46,11 +51,19 @@ export class TenantsService {
           async (scope) => {
             await addScopes(scope);
             const { secret, ...made } = await addAdministrator(scope, caller);
-            scope.record('admin.tenant.create', { target: `tenants/${name}`, detail: { title, ...made } });
-            return { ...this.present(scope.tenant), adminKey: secret };
+            scope.record('admin.tenant.create', { target: `tenants/${name}`, detail: { title, limits, ...made } });
+            const inside = { ...caller, tenant: { id, name }, within: scope };
+            const applied = file && (await this.config.apply(inside, file, { dryRun: false, prune: false }, ALWAYS));
+            return { ...this.present(scope.tenant), adminKey: secret, sinkSecrets: applied?.sinkSecrets };
           },
           (tx) =>
-            insertTenant(tx, { id, name, title, dataKey: this.keyring.masterKeys.newDataKey(id, operator.tenant) }),
+            insertTenant(tx, {
+              id,
+              name,
+              title,
+              limits,
+              dataKey: this.keyring.masterKeys.newDataKey(id, operator.tenant),
+            }),
         );
       });
     } catch (error) {
@@ -119,7 +132,7 @@ export class TenantsService {
       title,
       mcpUrl: url,
       suspended,
-      limits: Limits.parse(limits),
+      limits: TenantLimits.parse(limits),
       createdAt: createdAt.toISOString(),
     };
   }

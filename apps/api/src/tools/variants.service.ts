@@ -46,12 +46,13 @@ export class VariantsService {
 
   put(caller: Actor, ref: VariantRef, spec: VariantSpec, conditions: Preconditions): Promise<Stored<Variant>> {
     return this.writer.change(caller.tenant.id, caller, async (scope) => {
-      const { where, current } = await find(scope.tx, caller.tenant.id, ref);
+      const { server, where, current } = await find(scope.tx, caller.tenant.id, ref);
       conditions.check(current);
       const data = { spec: canonicalJson(spec), revision: scope.version };
       if (current?.spec === data.spec) return new Stored({ ...ref, ...spec }, current.revision);
 
-      await checkVariant(scope.tx, where, spec);
+      // A configuration brings a server and its variants at once, before there is a tool to check them against.
+      if (!caller.within || server.listing!.indexedAt) await checkVariant(scope.tx, where, spec);
       await scope.tx.variant.upsert({
         where: { tenantId_serverId_name: where },
         create: { ...where, ...data },

@@ -17,6 +17,12 @@ export async function* readText(file: string): AsyncGenerator<string> {
   yield decoder?.decode() ?? '';
 }
 
+export async function readWhole(file: string): Promise<string> {
+  let text = '';
+  for await (const chunk of readText(file)) text += chunk;
+  return text;
+}
+
 /** Splits at line feeds only, where `readline` would also split at U+2028 inside a JSON string. */
 export async function* linesOf(file: string): AsyncGenerator<string> {
   let rest = '';

@@ -3,7 +3,7 @@ import type { SignInLink } from '@sluice/contracts';
 import { mcpUrl, type Settings } from '@sluice/runtime';
 import { type Demo, DEMO_TENANT } from '../demo/seed-demo.ts';
 import type { Configuration } from '../settings/configuration.ts';
-import { OPERATOR_TOKEN_FILE } from './prepare-installation.ts';
+import { OPERATOR_TOKEN_FILE } from '../settings/data-folder.ts';
 
 const FIRST_CALL = {
   jsonrpc: '2.0',

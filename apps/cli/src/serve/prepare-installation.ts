@@ -6,13 +6,11 @@ import type { Settings } from '@sluice/runtime';
 import { SecretKey } from '@sluice/secrets';
 import { BridgeProcess } from '../bridge/bridge-process.ts';
 import { type Configuration, localUrl } from '../settings/configuration.ts';
-import { keepSecret } from '../settings/data-folder.ts';
+import { keepSecret, OPERATOR_TOKEN_FILE } from '../settings/data-folder.ts';
 import { type KeyPair, MasterKeyFiles } from '../settings/master-key-files.ts';
 import type { Closers } from './closers.ts';
 import { openStore } from './open-store.ts';
 import { digestsOfServices } from './own-services.ts';
-
-export const OPERATOR_TOKEN_FILE = 'operator-token';
 
 /** Where everything is, and the keys to it. Plain data, so that it can be handed to a thread. */
 export interface Installation {

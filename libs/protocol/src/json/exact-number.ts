@@ -24,10 +24,19 @@ const MARKED_LITERAL = new RegExp(`"${EXACT_MARK}([^"]+)"`, 'g');
 
 /** `JSON.stringify`, with each exact number written as it was read. */
 export function stringifyJson(value: unknown): string {
+  return stringify(value, undefined);
+}
+
+/** Likewise, for a file that people read. */
+export function indentedJson(value: unknown): string {
+  return stringify(value, 2);
+}
+
+function stringify(value: unknown, indent: number | undefined): string {
   marking = true;
   marked = false;
   try {
-    const text = JSON.stringify(value);
+    const text = JSON.stringify(value, undefined, indent);
     return marked ? text.replace(MARKED_LITERAL, '$1') : text;
   } finally {
     marking = false;

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { EndpointSpec, Freeze, Limits, TenantSettings, TrustedIssuerSpec } from '@sluice/contracts';
+import { EndpointSpec, Freeze, TenantLimits, TenantSettings, TrustedIssuerSpec } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
 import { openService } from '@sluice/embeddings';
 import { compileEndpoint } from '@sluice/policy';
@@ -38,7 +38,7 @@ export async function loadSnapshot(
     name: tenant.name,
     version: tenant.version,
     suspended: tenant.suspended,
-    limits: Limits.parse(tenant.limits),
+    limits: TenantLimits.parse(tenant.limits),
     settings,
     freezes: new Map(freezes.map(({ path, spec }) => [path, Freeze.parse(spec)])),
     keys,

@@ -1,4 +1,4 @@
-import type { Database } from '@sluice/database';
+import type { Database, Transaction } from '@sluice/database';
 import type { Keyring } from '@sluice/secrets';
 import { LRUCache } from 'lru-cache';
 import { Coalescer } from '../coalescer.ts';
@@ -24,6 +24,12 @@ export class Snapshots {
   /** It may be out of date. Whoever acts on it must make the act conditional on its version. */
   cached(name: string): Snapshot | undefined {
     return this.byName.get(name);
+  }
+
+  /** The tenant as a change in progress sees it, which no other caller may be given. */
+  async uncommitted(tx: Transaction, { id, name }: { id: string; name: string }): Promise<Snapshot> {
+    const cached = this.byName.get(name);
+    return (await loadSnapshot(tx, this.keyring, id, cached?.id === id ? cached : undefined))!;
   }
 
   /** Holds every write that had returned when this was called. Undefined if there is no such tenant. */

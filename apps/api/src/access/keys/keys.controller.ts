@@ -3,6 +3,7 @@ import { ApiCreatedResponse, ApiNoContentResponse } from '@nestjs/swagger';
 import { Key, KeySpec, NewKey, type Page, pageOf, PageQuery } from '@sluice/contracts';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
+import { Idempotent } from '../../http/idempotent.ts';
 import { PathParam } from '../../http/params.ts';
 import { Answers } from '../../http/stored.ts';
 import { KeysService } from './keys.service.ts';
@@ -13,6 +14,7 @@ export class KeysController {
 
   @Post('principals/:name/keys')
   @Requires('access:write', 'Make a key; its secret is shown this once')
+  @Idempotent()
   @ApiCreatedResponse({ standardSchema: NewKey })
   create(
     @Caller() caller: Actor,

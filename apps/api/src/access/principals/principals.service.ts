@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Page, type PageQuery, type Principal, type PrincipalSpec, Problem } from '@sluice/contracts';
 import { Database, type PrincipalRow, type Transaction } from '@sluice/database';
 import { permissionsOf } from '@sluice/policy';
-import { accessOf, loadAccessRules, TenantWriter } from '@sluice/tenancy';
+import { accessOf, loadAccessRules, requireRoomFor, TenantWriter } from '@sluice/tenancy';
 import { type Actor, requireOwnPermissions } from '../../auth/actor.ts';
 import { dropPersonalConnections } from '../../connections/drop-personal.ts';
 import { byName, nameOf, toPage } from '../../http/paging.ts';
@@ -48,6 +48,7 @@ export class PrincipalsService {
         return new Stored(present(current), current.revision);
       }
 
+      if (!current) await requireRoomFor('principals', scope);
       if (current?.kind === 'user' && spec.kind === 'agent') await dropPersonalConnections(scope, current);
       const data = { ...spec, email: spec.email ?? null, revision: scope.version };
       const row = await tx.principal.upsert({

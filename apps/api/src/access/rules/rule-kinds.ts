@@ -26,7 +26,7 @@ type Content = { spec: Prisma.InputJsonObject; revision: number };
 
 /** What the tables of roles, scopes and endpoints have in common. */
 interface RuleTable {
-  findMany(args: ReturnType<typeof byName>): Promise<RuleRow[]>;
+  findMany(args: ReturnType<typeof byName> | { where: { tenantId: string } }): Promise<RuleRow[]>;
   findFirst(args: { where: Identity }): Promise<RuleRow | null>;
   upsert(args: { where: { tenantId_name: Identity }; create: Identity & Content; update: Content }): Promise<RuleRow>;
   deleteMany(args: { where: Identity }): Promise<unknown>;

@@ -12,6 +12,7 @@ import {
 } from '@sluice/contracts';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
+import { Idempotent } from '../../http/idempotent.ts';
 import { PathParam } from '../../http/params.ts';
 import { Answers, AnswersDelete } from '../../http/stored.ts';
 import { ClientsService } from './clients.service.ts';
@@ -22,6 +23,7 @@ export class ClientsController {
 
   @Post('principals/:name/clients')
   @Requires('access:write', 'Make a client for the client-credentials grant; its secret is shown this once')
+  @Idempotent()
   @ApiCreatedResponse({ standardSchema: NewClient })
   create(
     @Caller() caller: Actor,

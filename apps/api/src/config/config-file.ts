@@ -1,0 +1,114 @@
+import { ConfigDocument, ConfigUpload, type FieldError, messageOf, Problem, type ProblemCode } from '@sluice/contracts';
+import {
+  canonicalJson,
+  isObject,
+  type JsonObject,
+  mapValues,
+  parseJson,
+  stringifyJson,
+  tryParseJson,
+} from '@sluice/protocol';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, stringify } from 'yaml';
+import type { z } from 'zod';
+import { fieldErrors, MOST_ERRORS } from '../http/validation.pipe.ts';
+import type { Path } from './places.ts';
+
+const YAML_OPTIONS = { intAsBigInt: true, merge: true, prettyErrors: false } as const;
+
+export interface Fault {
+  readonly path: Path;
+  readonly message: string;
+}
+
+export function faultsOf({ issues }: z.ZodError, below: Path = []): Fault[] {
+  return issues.slice(0, MOST_ERRORS).flatMap((issue) => {
+    const keys = issue.code === 'unrecognized_keys' ? issue.keys : [];
+    return fieldErrors(issue).map(({ message }, index) => ({
+      path: [...below, ...issue.path.map(String), ...keys.slice(index, index + 1)],
+      message,
+    }));
+  });
+}
+
+export function toYaml(document: JsonObject): string {
+  // By way of its JSON, so that a frozen number keeps every digit.
+  const exact: unknown = parseDocument(stringifyJson(document), { ...YAML_OPTIONS, uniqueKeys: false }).toJS();
+  return stringify(exact, { lineWidth: 0, aliasDuplicateObjects: false });
+}
+
+/** A configuration to apply, which can say on which line a fault is. */
+export class ConfigFile {
+  readonly document: JsonObject;
+
+  constructor(
+    given: unknown,
+    readonly secrets: Readonly<Record<string, string>> = {},
+    private readonly text?: string,
+  ) {
+    if (!isObject(given))
+      throw new Problem('request.invalid', 'A configuration is a map, with keys such as servers and roles.');
+    const { data, error } = ConfigDocument.safeParse(given);
+    if (error) throw this.problem('request.invalid', faultsOf(error));
+    this.document = data;
+  }
+
+  /** From a configuration or an upload, each either parsed or as YAML or JSON. */
+  static of(body: unknown): ConfigFile {
+    const text = typeof body === 'string' ? body : undefined;
+    const given = text === undefined ? body : parse(text);
+    const { data: upload } = ConfigUpload.safeParse(given);
+    return upload ? new ConfigFile(parse(upload.file), upload.secrets, upload.file) : new ConfigFile(given, {}, text);
+  }
+
+  problem(code: ProblemCode, faults: readonly Fault[]): Problem {
+    const lineCounter = new LineCounter();
+    const yaml = this.text === undefined ? undefined : parseDocument(this.text, { lineCounter, uniqueKeys: false });
+    const errors: FieldError[] = faults.slice(0, MOST_ERRORS).map(({ path, message }) => ({
+      field: path.join('.').slice(0, 400),
+      message,
+      line: yaml && lineCounter.linePos(offsetOf(yaml, path)).line,
+    }));
+    const lines = errors.map(({ field, message, line }) => `${line ? `Line ${line}, ` : ''}${field}: ${message}`);
+    return new Problem(code, lines.join('\n'), errors);
+  }
+}
+
+function parse(text: string): unknown {
+  const json = tryParseJson(text);
+  if (json !== undefined) return parseJson(canonicalJson(json));
+
+  const lineCounter = new LineCounter();
+  const yaml = parseDocument(text, { ...YAML_OPTIONS, lineCounter });
+  const [error] = yaml.errors;
+  if (error) {
+    const { line } = lineCounter.linePos(error.pos[0]);
+    // The parser's own message may quote the file, which may hold a secret.
+    const message = `This is not valid YAML or JSON (${error.code.toLowerCase().replaceAll('_', ' ')}).`;
+    throw new Problem('request.invalid', `Line ${line}: ${message}`, [{ field: 'body', message, line }]);
+  }
+  try {
+    return asJson(yaml.toJS());
+  } catch (failure) {
+    throw new Problem('request.invalid', `The file's aliases can't be resolved: ${messageOf(failure).split(':')[0]}.`);
+  }
+}
+
+function asJson(value: unknown): unknown {
+  if (typeof value === 'bigint') return parseJson(String(value));
+  if (Array.isArray(value)) return value.map(asJson);
+  return isObject(value) ? mapValues(value, asJson) : value;
+}
+
+/** Of the deepest thing on the path that the file has. */
+function offsetOf({ contents }: Document, path: Path): number {
+  let node: unknown = contents;
+  let offset = contents?.range?.[0] ?? 0;
+  for (const step of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    const item: unknown = isSeq(node) ? node.items[Number(step)] : pair?.key;
+    if (!isNode(item)) break;
+    offset = item.range?.[0] ?? offset;
+    node = pair ? pair.value : item;
+  }
+  return offset;
+}

@@ -1,0 +1,40 @@
+import { isObject, type JsonObject } from '@sluice/protocol';
+
+export type Path = readonly string[];
+
+/** A place, such as `servers.*`, with a name for each `*`. */
+export function pathOf(place: string, names: readonly string[]): Path {
+  let next = 0;
+  return place.split('.').map((step) => (step === '*' ? names[next++]! : step));
+}
+
+/** All that is at a place. */
+export function findAt(value: unknown, place: string): { names: string[]; path: Path; value: unknown }[] {
+  let found = [{ names: [] as string[], value }];
+  for (const step of place.split('.')) {
+    found = found.flatMap(({ names, value: parent }) =>
+      Object.entries(isObject(parent) ? parent : {})
+        .filter(([key, child]) => (step === '*' || key === step) && child !== undefined)
+        .map(([key, child]) => ({ names: step === '*' ? [...names, key] : names, value: child })),
+    );
+  }
+  return found.map((each) => ({ ...each, path: pathOf(place, each.names) }));
+}
+
+export function valueAt(root: unknown, path: Path): unknown {
+  return path.reduce((value, key) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), root);
+}
+
+/** A copy, which shares what is not on the path. */
+export function withValueAt(root: JsonObject, [key, ...rest]: Path, value: unknown): JsonObject {
+  const child = valueAt(root, [key!]);
+  return { ...root, [key!]: rest.length === 0 ? value : withValueAt(isObject(child) ? child : {}, rest, value) };
+}
+
+/** Changes `root`, which suits a map of thousands where a copy for each would not. */
+export function setAt(root: JsonObject, [key, ...rest]: Path, value: unknown): void {
+  const child = rest.length === 0 ? value : (valueAt(root, [key!]) ?? {});
+  // A tool may be named __proto__.
+  Object.defineProperty(root, key!, { value: child, enumerable: true, writable: true, configurable: true });
+  if (rest.length > 0) setAt(child as JsonObject, rest, value);
+}

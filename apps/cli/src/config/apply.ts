@@ -1,0 +1,70 @@
+import { parseEnv } from 'node:util';
+import type { Applied, NewTenant } from '@sluice/contracts';
+import { parseJson, stringifyJson } from '@sluice/protocol';
+import { isScalar, parseDocument, visit } from 'yaml';
+import { print } from '../files/print.ts';
+import { readWhole } from '../files/read-text.ts';
+import type { RemoteFlags } from '../remote/flags.ts';
+import { Remote, RemoteProblem } from '../remote/remote.ts';
+import { describeApplied } from './describe-applied.ts';
+
+export interface ApplyFlags extends RemoteFlags {
+  readonly dryRun?: boolean;
+  readonly check?: boolean;
+  readonly prune?: boolean;
+  readonly create?: boolean;
+  readonly secrets?: string;
+}
+
+export async function applyConfig(path: string, flags: ApplyFlags): Promise<void> {
+  const remote = await Remote.of(flags);
+  const file = await readWhole(path);
+  const known = flags.secrets === undefined ? process.env : parseEnv(await readWhole(flags.secrets));
+  const upload = {
+    file,
+    secrets: Object.fromEntries(referencesIn(file).map((name) => [name, known[name] || undefined])),
+  };
+
+  const made = flags.create && (await create(remote, upload));
+  if (made) {
+    const secrets = Object.entries(made.sinkSecrets ?? {}).map(
+      ([name, secret]) => `The sink ${name} signs with ${secret}`,
+    );
+    const lines = [
+      `Made the tenant ${made.name}, at ${made.mcpUrl}`,
+      `Its administrator's key: ${made.adminKey}`,
+      ...secrets,
+    ];
+    return print(flags.json ? stringifyJson(made) : lines.join('\n'));
+  }
+
+  const query = `dryRun=${Boolean(flags.dryRun ?? flags.check)}&prune=${Boolean(flags.prune)}`;
+  const answer = await remote.send('PUT', `config?${query}`, JSON.stringify(upload));
+  const applied = parseJson(answer) as Applied;
+  await print(flags.json ? answer : describeApplied(applied));
+  if (flags.check && applied.changes.length > 0) process.exitCode = 2;
+}
+
+/** Undefined if the tenant is there already. */
+async function create(remote: Remote, config: object): Promise<NewTenant | undefined> {
+  try {
+    return JSON.parse(
+      await remote.send('POST', '/tenants', JSON.stringify({ name: remote.tenant, config })),
+    ) as NewTenant;
+  } catch (error) {
+    if (error instanceof RemoteProblem && error.body.code === 'tenant.exists') return undefined;
+    throw error;
+  }
+}
+
+/** Only the variables that the file names leave this machine. Its faults are the installation's to report. */
+function referencesIn(file: string): string[] {
+  const names: string[] = [];
+  visit(parseDocument(file, { uniqueKeys: false }), {
+    Map(_, map) {
+      const name: unknown = map.items.length === 1 && map.get('secret', true);
+      if (isScalar(name) && /^[A-Za-z_]\w*$/.test(String(name.value))) names.push(String(name.value));
+    },
+  });
+  return names;
+}

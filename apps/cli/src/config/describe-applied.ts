@@ -1,0 +1,33 @@
+import type { Applied, ConfigChange } from '@sluice/contracts';
+import { stringifyJson } from '@sluice/protocol';
+
+const SIGNS = { create: '+', update: '~', delete: '-' };
+
+export function describeApplied({ dryRun, changes, effect = [], sinkSecrets }: Applied): string {
+  if (changes.length === 0) return 'No changes.';
+  const count = `${changes.length} ${changes.length === 1 ? 'change' : 'changes'}`;
+  const addsServers =
+    dryRun && changes.some(({ path, action }) => action === 'create' && /^servers\/[^/]+$/.test(path));
+  return [
+    ...changes.flatMap(describeChange),
+    '',
+    ...effect.map(({ role, before, after }) => `The role ${role} lists ${sizeOf(before)} -> ${sizeOf(after)}`),
+    ...(addsServers ? ["New servers' tools are not counted: they are known only once the servers are indexed."] : []),
+    ...Object.entries(sinkSecrets).map(([name, secret]) => `The sink ${name} signs with ${secret}`),
+    dryRun ? `${count} would be made.` : `${count} made.`,
+  ].join('\n');
+}
+
+function describeChange({ action, path, fields }: ConfigChange): string[] {
+  // A tool's name is a server's own text, and may hold a terminal's codes.
+  const heading = `${SIGNS[action]} ${path.replace(/\p{C}/gu, '?')}`;
+  return [heading, ...fields.map(({ field, before, after }) => `    ${field}: ${shown(before)} -> ${shown(after)}`)];
+}
+
+function shown(value: unknown): string {
+  return value === undefined ? 'none' : stringifyJson(value);
+}
+
+function sizeOf(size: { tools: number; tokens: number } | null): string {
+  return size ? `${size.tools} tools in ${size.tokens} tokens` : 'nothing';
+}

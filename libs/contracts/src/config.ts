@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { EndpointSpec, PrincipalSpec, RoleSpec, ScopeSpec } from './access.ts';
+import { ConnectionSpec, OAuthClientSpec, OAuthSpec } from './connections.ts';
+import { EmbedderSpec, VariantName, VariantSpec } from './discovery.ts';
+import { Name, ScopeName } from './fields.ts';
+import { IdentityProviderSpec, IdentitySpec } from './identity.ts';
+import { OverrideSpec, ServerSpec, ToolName } from './servers.ts';
+import { SinkSigningSecrets, SinkSpec } from './sinks.ts';
+import { TenantSettings } from './tenants.ts';
+import { TrustedIssuerSpec } from './trusted-issuer.ts';
+
+const SecretName = z.string().regex(/^[A-Za-z_]\w{0,399}$/, 'Use letters, digits and underscores.');
+
+const Secret = z
+  .union([z.string(), z.strictObject({ secret: SecretName })], 'Give text, or {secret: NAME}.')
+  .optional()
+  .describe('A value, or {secret: NAME}: the value given under that name, else the one that is stored here.');
+const Secrets = z.record(z.string(), Secret.unwrap()).optional();
+
+const Connection = z.strictObject({
+  ...ConnectionSpec.shape,
+  headers: Secrets,
+  values: Secrets,
+  oauth: z.strictObject({ ...OAuthSpec.shape, clientSecret: Secret, privateKey: Secret }).optional(),
+});
+
+const Server = z.strictObject({
+  ...ServerSpec.shape,
+  headers: Secrets,
+  values: Secrets,
+  env: Secrets,
+  tools: z.record(ToolName, OverrideSpec).optional().describe("Overrides, by the server's own names."),
+  variants: z.record(VariantName, VariantSpec).optional(),
+  oauthClient: z.strictObject({ ...OAuthClientSpec.shape, clientSecret: Secret }).optional(),
+  connections: z.record(Name, Connection).optional().describe('The shared ones.'),
+});
+
+/** A tenant's configuration. Each thing in it is the body of that thing's own `PUT`. */
+export const ConfigDocument = z.strictObject({
+  $schema: z.string().optional(),
+  version: z.literal(1).optional(),
+  settings: TenantSettings.optional(),
+  servers: z.record(Name, Server).optional(),
+  scopes: z.record(ScopeName, ScopeSpec).optional(),
+  roles: z.record(Name, RoleSpec).optional(),
+  endpoints: z.record(Name, EndpointSpec).optional(),
+  principals: z.record(Name, z.strictObject({ ...PrincipalSpec.shape, identity: IdentitySpec.optional() })).optional(),
+  identityProvider: z.strictObject({ ...IdentityProviderSpec.shape, clientSecret: Secret }).optional(),
+  trustedIssuer: TrustedIssuerSpec.optional(),
+  sinks: z.record(Name, z.strictObject({ ...SinkSpec.shape, headers: Secrets, token: Secret })).optional(),
+  embeddings: z.strictObject({ ...EmbedderSpec.shape, headers: Secrets }).optional(),
+});
+export type ConfigDocument = z.infer<typeof ConfigDocument>;
+
+/** A file with the values of its references beside it, so that an error can still name its line. */
+export const ConfigUpload = z.strictObject({ file: z.string(), secrets: z.record(SecretName, z.string()).default({}) });
+
+export const ConfigFormat = z.strictObject({ format: z.enum(['json', 'yaml']).optional() });
+export type ConfigFormat = z.infer<typeof ConfigFormat>;
+
+export const ApplyOptions = z.strictObject({
+  dryRun: z.stringbool().default(false).describe('Check everything and report, but change nothing.'),
+  prune: z.stringbool().default(false).describe('Delete what the document does not have.'),
+});
+export type ApplyOptions = z.infer<typeof ApplyOptions>;
+
+export const ConfigChange = z
+  .object({
+    path: z.string(),
+    action: z.enum(['create', 'update', 'delete']),
+    fields: z
+      .array(z.object({ field: z.string(), before: z.unknown().optional(), after: z.unknown().optional() }))
+      .describe('For an update. A secret that changes is named, and not shown.'),
+  })
+  .meta({ id: 'ConfigChange' });
+export type ConfigChange = z.infer<typeof ConfigChange>;
+
+const ListSize = z.object({ tools: z.int(), tokens: z.int() }).meta({ id: 'ListSize' });
+
+export const Applied = z
+  .object({
+    dryRun: z.boolean(),
+    changes: z.array(ConfigChange),
+    effect: z
+      .array(z.object({ role: Name, before: ListSize.nullable(), after: ListSize.nullable() }))
+      .optional()
+      .describe("In a dry run: the roles whose list changes. A server's tools count only once it has been indexed."),
+    sinkSecrets: SinkSigningSecrets,
+  })
+  .meta({ id: 'Applied' });
+export type Applied = z.infer<typeof Applied>;

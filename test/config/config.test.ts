@@ -1,0 +1,138 @@
+import { IdentityProvider, codeOf, referenceServer, Rest, tool } from '@sluice/testing';
+import { Ajv } from 'ajv';
+import { describe, expect, it } from 'vitest';
+import { problemOf } from '../api/problem.ts';
+import { useSharedStack } from '../use-stack.ts';
+
+const stack = useSharedStack();
+const YAML = { 'content-type': 'application/yaml' };
+const pathsOf = ({ changes }) => changes.map(({ action, path }) => `${action} ${path}`);
+
+describe.concurrent('a configuration', () => {
+  it('is exported without secrets, fits its schema, and changes nothing when it is put back', async () => {
+    const { tenant, upstream } = await stack.tenantWithServer({}, { headers: { 'X-Key': 'hush-1' } });
+    const provider = stack.own(await IdentityProvider.start(`${stack.sluice.url}/sign-in/callback`));
+    for (const [path, body] of [
+      ['servers/memory', { ...referenceServer('memory'), env: { NOTE: 'hush-2' } }],
+      ['servers/up/tools/__proto__', { disabled: true }],
+      ['servers/up/variants/fixed', '{"tool":"echo","frozen":{"id":9007199254740993}}'],
+      ['servers/up/oauth-client', { clientId: 'app', clientSecret: 'hush-3' }],
+      ['servers/up/connections/work', { label: 'Work', headers: { 'X-Key': 'hush-4' } }],
+      ['endpoints/part', { tools: ['up/*'], code: false }],
+      ['principals/ada', { kind: 'user', roles: ['tenant-admin'] }],
+      ['principals/ada/identity', { issuer: provider.issuer, subject: 'ada' }],
+      ['identity-provider', provider.spec],
+      ['trusted-issuer', { issuer: provider.issuer }],
+      ['sinks/siem', { type: 'splunk', url: upstream.url, token: 'hush-5', paused: true }],
+      ['embeddings', { url: upstream.url, model: 'none', headers: { 'X-Key': 'hush-6' } }],
+      ['settings', { maxNameLength: 64 }],
+    ]) {
+      await tenant.operator.put(path, body);
+    }
+
+    const [json, yaml] = await Promise.all(
+      ['json', 'yaml'].map((format) => tenant.admin.send('GET', `config?format=${format}`)),
+    );
+    const fits = new Ajv({ strict: false, validateFormats: false }).compile(
+      await new Rest(stack.operator.base, '').get('config-schema'),
+    );
+    expect(fits(json.body) || fits.errors).toBe(true);
+    expect(Object.keys(json.body)).toHaveLength(11);
+    for (const { text, headers } of [json, yaml]) {
+      expect(text).toContain('9007199254740993');
+      expect(text).not.toMatch(new RegExp(`hush|${provider.spec.clientSecret}`));
+      const again = await tenant.admin.send('PUT', 'config?prune=true', text, { 'if-match': headers.get('etag') });
+      expect(again.body.changes).toEqual([]);
+    }
+  });
+
+  it('shows a difference and its effect without making it, and prunes only when asked', async () => {
+    const { tenant, agent } = await stack.tenantWithServer({ tools: [tool('echo'), tool('send')] });
+    const config = await tenant.admin.get('config');
+    config.roles[agent.principal].grants = [{ tools: ['up/send'] }];
+    delete config.scopes['mcp:write'];
+
+    const dry = await tenant.admin.put('config?dryRun=true&prune=true', config);
+    expect(pathsOf(dry)).toEqual([`update roles/${agent.principal}`, 'delete scopes/mcp:write']);
+    expect(dry.effect).toMatchObject([{ role: agent.principal, before: { tools: 2 }, after: { tools: 1 } }]);
+    expect(codeOf(await agent.call('up__echo'))).toBeUndefined();
+
+    expect(pathsOf(await tenant.admin.put('config', config))).toEqual([`update roles/${agent.principal}`]);
+    expect(codeOf(await agent.call('up__echo'))).toBe('tool.unknown');
+    expect(problemOf(await tenant.admin.send('PUT', 'config?prune=true', {}))).toBe(
+      '400 request.invalid principals.tenant-admin',
+    );
+  });
+
+  it.each([
+    ['a broken line', '  bot: {kind: agent\n  more: 1', '400 request.invalid body', 5],
+    [
+      'an unknown field',
+      '  bot:\n    kind: agent\n    roles: []\n    role: first',
+      '400 request.invalid principals.bot.role',
+      7,
+    ],
+    [
+      'an unknown role',
+      '  bot:\n    kind: agent\n    roles: [first, none]',
+      '422 reference.unknown principals.bot.roles',
+      6,
+    ],
+    ['a command', '  {}\nservers:\n  local:\n    command: node', '403 permission.denied servers.local.command', 7],
+    [
+      'a missing secret',
+      '  {}\nservers:\n  s:\n    url: http://127.0.0.1:1/\n    headers:\n      A: {secret: PATH}',
+      '422 secret.missing servers.s.headers.A',
+      9,
+    ],
+  ])('with %s changes nothing, and names the line', async (_, rest, problem, line) => {
+    const { admin } = await stack.tenant();
+    const saved = Buffer.from(`\uFEFFroles:\n  first: {}\nprincipals:\n${rest}\n`.replaceAll('\n', '\r\n'), 'utf16le');
+    const answer = await admin.send('PUT', 'config', saved, YAML);
+    expect([problemOf(answer), answer.body.errors[0].line]).toEqual([problem, line]);
+    expect((await admin.send('GET', 'roles/first')).status).toBe(404);
+  });
+
+  it('sends no stored secret to another origin, and needs the permission of each change', async () => {
+    const { tenant } = await stack.tenantWithServer({}, { headers: { 'X-Key': 'hush' } });
+    const config = await tenant.admin.get('config');
+    const moved = { servers: { up: { ...config.servers.up, url: (await stack.upstream()).url } } };
+    expect(problemOf(await tenant.admin.send('PUT', 'config', moved))).toBe(
+      '422 secret.missing servers.up.headers.X-Key',
+    );
+
+    const reader = tenant.admin.as((await tenant.agent({ permissions: ['config:read'] })).key);
+    expect((await reader.put('config', config)).changes).toEqual([]);
+    const guess = { servers: { up: { ...config.servers.up, headers: { 'X-Key': 'hush' } } } };
+    for (const body of [guess, { roles: { more: {} } }])
+      expect((await reader.send('PUT', 'config?dryRun=true', body)).status).toBe(403);
+  });
+});
+
+describe.concurrent('provisioning', () => {
+  it('makes one tenant, with its configuration, however often it is retried', async () => {
+    const name = `made-${crypto.randomUUID()}`;
+    const make = (config) => stack.operator.send('POST', 'tenants', { name, config }, { 'idempotency-key': name });
+    expect(problemOf(await make({ principals: { bot: { kind: 'agent', roles: ['none'] } } }))).toMatch(/^422/);
+
+    const answers = await Promise.all([1, 2, 3].map(() => make({ roles: { first: {} } })));
+    stack.own({ stop: () => stack.operator.delete(`tenants/${name}`) });
+    expect(new Set(answers.map(({ status, body }) => `${status} ${body.adminKey}`)).size).toBe(1);
+    expect(problemOf(await make({}))).toBe('422 idempotency.reused Idempotency-Key');
+
+    const admin = new Rest(`${stack.operator.base}/tenants/${name}`, answers[0].body.adminKey);
+    expect(await admin.get('roles/first')).toMatchObject({ name: 'first' });
+    for (const _ of [1, 2]) await admin.send('POST', 'principals/tenant-admin/keys', {}, { 'idempotency-key': 'once' });
+    expect(await admin.all('keys')).toHaveLength(2);
+  });
+
+  it("keeps a tenant within the operator's caps", async () => {
+    const { tenant, upstream } = await stack.tenantWithServer();
+    await tenant.operator.send('PATCH', '', { limits: { maxServers: 1, maxPrincipals: 2 } });
+    expect(problemOf(await tenant.admin.send('PUT', 'servers/more', { url: upstream.url }))).toBe('422 limit.reached');
+    expect(problemOf(await tenant.admin.send('PUT', 'principals/more', { kind: 'agent', roles: [] }))).toBe(
+      '422 limit.reached',
+    );
+    expect((await tenant.admin.send('PUT', 'servers/up', { url: upstream.url, description: 'New.' })).status).toBe(200);
+  });
+});
