@@ -47,9 +47,9 @@ export class ConfigFile {
   ) {
     if (!isObject(given))
       throw new Problem('request.invalid', 'A configuration is a map, with keys such as servers and roles.');
-    const { data, error } = ConfigDocument.safeParse(given);
+    const { error } = ConfigDocument.safeParse(given);
     if (error) throw this.problem('request.invalid', faultsOf(error));
-    this.document = data;
+    this.document = given;
   }
 
   /** From a configuration or an upload, each either parsed or as YAML or JSON. */

@@ -39,6 +39,14 @@ export default function TenantPage() {
   );
 }
 
+const LIMIT_LABELS = {
+  callsPerMinute: 'Calls a minute',
+  tokensPerHour: 'Tokens an hour',
+  maxServers: 'Servers',
+  maxPrincipals: 'Principals',
+};
+type LimitField = keyof typeof LIMIT_LABELS;
+
 function Controls({ current }: { current: Tagged<Tenant> }) {
   const { name, title, mcpUrl, createdAt, suspended, limits } = current.value;
   const patch = (body: Partial<Pick<Tenant, 'suspended' | 'limits'>>) =>
@@ -74,33 +82,21 @@ function Controls({ current }: { current: Tagged<Tenant> }) {
       </Panel>
       <FormPanel
         title="Limits"
-        description="For the whole tenant, on top of each principal's own. Each gateway process counts for itself."
-        stored={{
-          callsPerMinute: limits.callsPerMinute ?? ('' as const),
-          tokensPerHour: limits.tokensPerHour ?? ('' as const),
-        }}
-        save={({ callsPerMinute, tokensPerHour }) =>
-          patch({
-            limits: { ...limits, callsPerMinute: limitOf(callsPerMinute), tokensPerHour: limitOf(tokensPerHour) },
-          })
-        }
+        description="For the whole tenant. The rates come on top of each principal's own."
+        stored={mapLimits((field) => limits[field] ?? ('' as const))}
+        save={(typed) => patch({ limits: { ...limits, ...mapLimits((field) => limitOf(typed[field])) } })}
       >
-        {(form) => (
-          <>
+        {(form) =>
+          Object.entries(LIMIT_LABELS).map(([field, label]) => (
             <NumberInput
-              label="Calls a minute"
+              key={field}
+              label={label}
               placeholder="No limit"
               {...WHOLE_NUMBER}
-              {...form.getInputProps('callsPerMinute')}
+              {...form.getInputProps(field)}
             />
-            <NumberInput
-              label="Tokens an hour"
-              placeholder="No limit"
-              {...WHOLE_NUMBER}
-              {...form.getInputProps('tokensPerHour')}
-            />
-          </>
-        )}
+          ))
+        }
       </FormPanel>
       <Modal title={`Delete ${name}?`} opened={deleting} onClose={deletion.close}>
         <DeleteTenant current={current} />
@@ -110,3 +106,8 @@ function Controls({ current }: { current: Tagged<Tenant> }) {
 }
 
 const limitOf = (typed: number | '') => (typed === '' ? undefined : typed);
+
+function mapLimits<Value>(valueOf: (field: LimitField) => Value): Record<LimitField, Value> {
+  const fields = Object.keys(LIMIT_LABELS) as LimitField[];
+  return Object.fromEntries(fields.map((field) => [field, valueOf(field)])) as Record<LimitField, Value>;
+}

@@ -2,6 +2,7 @@ import { access } from '../access/section.ts';
 import { accounts } from '../accounts/section.ts';
 import { approvals } from '../approvals/section.ts';
 import { audit } from '../audit/section.ts';
+import { configuration } from '../configuration/section.ts';
 import { connect } from '../connect/section.ts';
 import { context } from '../context/section.ts';
 import { freezes } from '../freezes/section.ts';
@@ -33,6 +34,7 @@ export const TENANT_SECTIONS: readonly Section[] = [
   accounts,
   myAccess,
   settings,
+  configuration,
 ];
 
 export const OPERATOR_SECTIONS: readonly Section[] = [tenants, templates, audit];

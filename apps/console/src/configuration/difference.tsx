@@ -1,0 +1,43 @@
+import { Badge, Box, Code, Group, Text } from '@mantine/core';
+import type { Schemas } from '../api/client.ts';
+import { DataTable } from '../ui/data-table.tsx';
+import { counted } from '../ui/numbers.ts';
+
+const COLORS = { create: 'green', update: 'blue', delete: 'red' };
+
+const shown = (value: unknown) => JSON.stringify(value) ?? 'none';
+const sizeOf = (size: Schemas['ListSize'] | null) =>
+  size ? `${counted(size.tools, 'tool')}, ${counted(size.tokens, 'token')}` : '–';
+
+export function Difference({ applied: { changes, effect = [] } }: { applied: Schemas['Applied'] }) {
+  if (changes.length === 0) return <Text>The tenant is already as the document says.</Text>;
+  return (
+    <>
+      {changes.map(({ action, path, fields }) => (
+        <Box key={path} style={{ overflowWrap: 'anywhere' }}>
+          <Group gap="xs">
+            <Badge color={COLORS[action]}>{action}</Badge>
+            <Text miw={0}>{path}</Text>
+          </Group>
+          {fields.map(({ field, before, after }) => (
+            <Text key={field} mt={4}>
+              {field}: <Code>{shown(before)}</Code> → <Code>{shown(after)}</Code>
+            </Text>
+          ))}
+        </Box>
+      ))}
+      <DataTable
+        label="Lists that change"
+        rows={effect}
+        keyOf={({ role }) => role}
+        columns={[
+          { title: 'Role', cell: ({ role }) => role },
+          { title: 'Lists now', cell: ({ before }) => sizeOf(before) },
+          { title: 'Would list', cell: ({ after }) => sizeOf(after) },
+        ]}
+        empty={null}
+      />
+      <Text c="dimmed">A new server's tools count only once it has been indexed.</Text>
+    </>
+  );
+}
