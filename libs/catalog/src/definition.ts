@@ -1,6 +1,5 @@
-import { asObject, type JsonObject, parseJson } from '@sluice/protocol';
+import { asObject, type HeaderParam, headerParamsOf, type JsonObject, parseJson } from '@sluice/protocol';
 import { compileValidator, type Validator } from './schema/compile-validator.ts';
-import { type HeaderParam, headerParamsOf } from './schema/param-headers.ts';
 
 /** One immutable version of a tool. What is costly to work out from it is worked out on first use, and kept. */
 export class Definition {

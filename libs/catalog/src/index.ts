@@ -5,7 +5,7 @@ export * from './declarations/declare-tools.ts';
 export * from './effect.ts';
 export * from './exposed-names.ts';
 export * from './read-listed-tool.ts';
-export { mirrors, paramHeaders, withValidHeaderParams } from './schema/param-headers.ts';
+export { withValidHeaderParams } from './schema/param-headers.ts';
 export * from './words.ts';
 export * from './tools-of-server.ts';
 export { sizeOfPattern } from './schema/patterns.ts';

@@ -10,3 +10,4 @@ export * from './revisions.ts';
 export * from './capabilities.ts';
 export * from './log-levels.ts';
 export * from './decode-text.ts';
+export * from './param-headers.ts';

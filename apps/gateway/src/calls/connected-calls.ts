@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { judge, type PermittedCall, type ToolRequest } from '@sluice/admission';
-import { paramHeaders } from '@sluice/catalog';
-import { asObject, canonicalJson, type Reply } from '@sluice/protocol';
+import { asObject, canonicalJson, paramHeaders, type Reply } from '@sluice/protocol';
 import { accountOf } from '../accounts/account-of.ts';
 import { Connecting } from '../accounts/connecting.ts';
 import { needsClearance } from '../approvals/clearances.ts';

@@ -1,5 +1,4 @@
-import { mirrors, paramHeaders } from '@sluice/catalog';
-import { asObject, asString, RPC_ERROR } from '@sluice/protocol';
+import { asObject, asString, mirrors, paramHeaders, RPC_ERROR } from '@sluice/protocol';
 import { listingOf } from '@sluice/views';
 import type { Exchange } from '../exchange.ts';
 import { Rejection } from '../http/rejection.ts';
