@@ -21,3 +21,4 @@ export * from './oauth/discover.ts';
 export * from './oauth/issuer.ts';
 export * from './oauth/oauth-fault.ts';
 export * from './oauth/register.ts';
+export * from './oauth/secure-url.ts';

@@ -39,6 +39,17 @@ export const CLIENTS: Readonly<Record<string, Client>> = {
         },
       }),
   },
+  stdio: {
+    label: 'sluice connect',
+    where:
+      'For Claude Desktop or any other client that only runs commands, on a machine that has Sluice installed. Without SLUICE_KEY, it signs you in with your browser.',
+    snippet: (url, bearer) =>
+      json({
+        mcpServers: {
+          sluice: { command: 'sluice', args: ['connect', url], env: { SLUICE_KEY: bearer.replace('Bearer ', '') } },
+        },
+      }),
+  },
   cursor: {
     label: 'Cursor',
     where: 'Add this to ~/.cursor/mcp.json.',

@@ -1,0 +1,88 @@
+import { messageOf } from '@sluice/contracts';
+import { Egress } from '@sluice/egress';
+import { discoverAuthority, Issuer, OAuthFault, readChallenge } from '@sluice/upstream';
+import type { Credential } from '../link/credential.ts';
+import { askInBrowser } from './ask-in-browser.ts';
+import { type Grant, TokenFile } from './token-file.ts';
+
+/**
+ * A person's tokens for one MCP URL. The file is read for each request, and no copy is held: another process may have
+ * rotated the refresh token, and using the old one would end the grant.
+ */
+export class OAuthCredential implements Credential {
+  readonly advice: string;
+  private readonly file: TokenFile;
+  private readonly egress: Egress;
+  /** Requests that come meanwhile share these, so that there is one refresh and one tab. */
+  private refreshing: Promise<boolean> | undefined;
+  private signingIn: Promise<boolean> | undefined;
+
+  constructor(private readonly url: URL) {
+    this.advice = `Allow more when you sign in, or start afresh with: sluice connect --forget ${url.href}`;
+    this.file = new TokenFile(url);
+    // Whoever types a private address means it. An issuer at another one must be named too.
+    const named = process.env.SLUICE_EGRESS_ALLOW?.split(/[\s,]+/).filter(Boolean) ?? [];
+    this.egress = new Egress({ allow: [url.hostname, ...named], services: [] });
+  }
+
+  async bearer(): Promise<string | undefined> {
+    const tokens = (await this.file.read())?.tokens;
+    if (!tokens || Date.now() < (tokens.renewMs ?? Infinity)) return tokens?.accessToken;
+    // It may be good a little longer. If it is not, the 401 leads here again, and reports the failure.
+    await this.refresh(tokens.accessToken).catch(() => false);
+    return (await this.file.read())?.tokens.accessToken;
+  }
+
+  async replace(refused: string | undefined, attended: boolean): Promise<boolean> {
+    return (await this.refresh(refused)) || (attended && this.signIn());
+  }
+
+  async widen(challenge: string): Promise<boolean> {
+    const { error, scopes } = readChallenge(challenge);
+    return error === 'insufficient_scope' && this.signIn(scopes);
+  }
+
+  private refresh(spent: string | undefined): Promise<boolean> {
+    return (this.refreshing ??= this.refreshNow(spent).finally(() => (this.refreshing = undefined)));
+  }
+
+  private async refreshNow(spent: string | undefined): Promise<boolean> {
+    const grant = await this.file.read();
+    if (!grant) return false;
+    const { accessToken, refreshToken, scopes } = grant.tokens;
+    if (accessToken !== spent) return true;
+    if (!refreshToken) return false;
+    try {
+      const tokens = await new Issuer(this.egress, grant.authority, grant.client).refresh(refreshToken, scopes);
+      await this.file.write({ ...grant, tokens });
+      return true;
+    } catch (error) {
+      // Only a refusal calls for a new sign-in. An outage passes.
+      if (error instanceof OAuthFault && error.refusal) return false;
+      throw new Error(`The sign-in could not be renewed. ${messageOf(error)} Try again later.`, { cause: error });
+    }
+  }
+
+  private signIn(moreScopes?: readonly string[]): Promise<boolean> {
+    return (this.signingIn ??= this.signInNow(moreScopes).finally(() => (this.signingIn = undefined)));
+  }
+
+  private async signInNow(moreScopes: readonly string[] | undefined): Promise<boolean> {
+    try {
+      await this.file.write(await this.obtain(moreScopes));
+      return true;
+    } catch (error) {
+      throw new Error(`Signing in failed. ${messageOf(error)} Try again, or set SLUICE_KEY to a key.`, {
+        cause: error,
+      });
+    }
+  }
+
+  /** Only a step-up keeps its client. After a 401 that may be revoked, which the browser would show but never tell us. */
+  private async obtain(moreScopes: readonly string[] | undefined): Promise<Grant> {
+    const held = moreScopes && (await this.file.read());
+    if (held) return askInBrowser(this.egress, held.authority, [...held.tokens.scopes, ...moreScopes], held.client);
+    const authority = await discoverAuthority(this.egress, { kind: 'url', url: this.url.href, headers: {} });
+    return askInBrowser(this.egress, authority, authority.scopes);
+  }
+}

@@ -1,0 +1,24 @@
+import { print } from '../../files/print.ts';
+import { Endpoint } from '../link/endpoint.ts';
+import { readMcpUrl } from '../link/mcp-url.ts';
+import { TokenFile } from '../oauth/token-file.ts';
+import { linesOf } from './lines.ts';
+import { Relay } from './relay.ts';
+
+export interface ConnectFlags {
+  readonly forget?: boolean;
+}
+
+export async function connect(url: string, { forget }: ConnectFlags): Promise<void> {
+  if (forget) {
+    const wereKept = await new TokenFile(readMcpUrl(url)).remove();
+    return print(wereKept ? `Forgot the tokens for ${url}.` : `No tokens are kept for ${url}.`);
+  }
+
+  const relay = new Relay(await Endpoint.at(url), print);
+  // The client has gone, and there is nobody left to answer.
+  process.stdout.on('error', () => process.exit(1));
+  if (process.stdin.isTTY) console.error('sluice: waiting for an MCP client. From a shell, try search or call.');
+  for await (const line of linesOf(process.stdin.setEncoding('utf8'))) if (line.trim()) relay.take(line.trim());
+  await relay.finish();
+}
