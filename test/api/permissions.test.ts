@@ -88,7 +88,7 @@ describe('every route', () => {
       if (permission === 'operator') continue;
       // A member's right to a connection depends on whose it is, which the tests of connections cover.
       const token = path.includes('/connections') ? tenant.admin.token : only[permission];
-      expect(await tryWith(token), `${method} ${path}`).toMatch(/^(2..|400|404)/);
+      expect(await tryWith(token), `${method} ${path}`).toMatch(/^(2..|400|404|422 import\.empty)/);
     }
   });
 

@@ -12,6 +12,7 @@ import { StoredInterceptor } from './http/stored.interceptor.ts';
 import { validationPipe } from './http/validation.pipe.ts';
 import { OauthModule } from './oauth/oauth.module.ts';
 import { PlaygroundModule } from './playground/playground.module.ts';
+import { ImportsModule } from './imports/imports.module.ts';
 import { ServersModule } from './servers/servers.module.ts';
 import { SignInModule } from './sign-in/sign-in.module.ts';
 import { SinksModule } from './sinks/sinks.module.ts';
@@ -28,6 +29,7 @@ import { WindowsModule } from './windows/windows.module.ts';
     TrustedIssuerModule,
     TenantsModule,
     ServersModule,
+    ImportsModule,
     ConnectionsModule,
     ToolsModule,
     DefinitionsModule,

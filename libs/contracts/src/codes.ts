@@ -55,6 +55,8 @@ export const PROBLEM_STATUS = {
   'authorization.failed': 422,
   'limit.reached': 422,
   'secret.missing': 422,
+  'import.empty': 422,
+  'import.unreadable': 422,
   'idempotency.reused': 422,
   'auth.throttled': 429,
   'internal.error': 500,

@@ -26,3 +26,4 @@ export * from './freezes.ts';
 export * from './approvals.ts';
 export * from './windows.ts';
 export * from './config.ts';
+export * from './imports.ts';

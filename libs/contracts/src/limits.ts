@@ -16,6 +16,7 @@ export const LIMITS = {
   connectionsPerOwner: 100,
   connectLinkMs: 3_600_000,
   connectionSignInMs: 600_000,
+  commandSignInMs: 600_000,
   scopesPerConnection: 200,
   upstreamTokenLength: 16_000,
   tokenRenewAheadMs: 30_000,
@@ -161,5 +162,8 @@ export const LIMITS = {
   scriptWaitMs: 10_000,
 
   idempotencyMs: 86_400_000,
+  importServers: 500,
+  importFilledLength: 100_000,
   declaredCombinations: 1000,
+  doctorSealWaitMs: 5000,
 } as const;

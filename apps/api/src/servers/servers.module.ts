@@ -28,6 +28,6 @@ import { TargetResolver } from './target-resolver.ts';
     TargetResolver,
     TemplatesService,
   ],
-  exports: [ServersService],
+  exports: [TargetResolver, ServersService],
 })
 export class ServersModule {}

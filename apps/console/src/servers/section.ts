@@ -9,6 +9,7 @@ export const servers: Section = {
   pages: {
     '': () => import('./servers-page.tsx'),
     _new: () => import('./new-server-page.tsx'),
+    _import: () => import('./import/import-page.tsx'),
     ':name': () => import('./server-page.tsx'),
     ':name/edit': () => import('./edit-server-page.tsx'),
     ':name/connections/_new': () => import('./connections/new-connection-page.tsx'),

@@ -19,9 +19,14 @@ export default function ServersPage() {
   const matches = ({ name, description, status }: Server) =>
     `${name} ${description} ${status}`.toLowerCase().includes(search.toLowerCase());
   const add = can('servers:write') && (
-    <Button component={Link} to={to('servers', '_new')}>
-      Add a server
-    </Button>
+    <>
+      <Button variant="default" component={Link} to={to('servers', '_import')}>
+        Import
+      </Button>
+      <Button component={Link} to={to('servers', '_new')}>
+        Add a server
+      </Button>
+    </>
   );
 
   return (

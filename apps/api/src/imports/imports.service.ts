@@ -1,0 +1,67 @@
+import { Injectable } from '@nestjs/common';
+import { type ImportEnvelope, type ImportOptions, type ImportReport, Problem, ServerOptions } from '@sluice/contracts';
+import { type Candidate, complete, readClientConfig } from '@sluice/importing';
+import { type ChangeScope, TenantWriter } from '@sluice/tenancy';
+import type { Actor } from '../auth/actor.ts';
+import { Preconditions } from '../http/preconditions.ts';
+import { isSameJson } from '../http/same-json.ts';
+import { findServer } from '../servers/server-rows.ts';
+import { ServersService } from '../servers/servers.service.ts';
+import { TargetResolver } from '../servers/target-resolver.ts';
+import { type Outcome, toReport } from './report.ts';
+
+const VALUE_IN_ADDRESS = 'A value is in its URL or arguments, which are not encrypted and can be read back.';
+
+@Injectable()
+export class ImportsService {
+  constructor(
+    private readonly writer: TenantWriter,
+    private readonly servers: ServersService,
+    private readonly targets: TargetResolver,
+  ) {}
+
+  /** One commit for all that can be taken. A dry run does all the same, and rolls it back. */
+  run(caller: Actor, { file, values }: ImportEnvelope, { dryRun }: ImportOptions): Promise<ImportReport> {
+    const { candidates, skipped } = readClientConfig(file);
+    const work = async (scope: ChangeScope): Promise<ImportReport> => {
+      const outcomes = new Map<Candidate, Outcome>();
+      for (const candidate of candidates) {
+        outcomes.set(candidate, await this.take({ ...caller, within: scope }, candidate, values).catch(asRefusal));
+      }
+      return toReport(outcomes, skipped, dryRun);
+    };
+    const { id } = caller.tenant;
+    return dryRun ? this.writer.rehearse(id, caller, work) : this.writer.change(id, caller, work);
+  }
+
+  private async take(
+    caller: Actor & { within: ChangeScope },
+    candidate: Candidate,
+    values: ImportEnvelope['values'],
+  ): Promise<Outcome> {
+    const { name, launch } = candidate;
+    const completion = complete(candidate, values);
+    const current = await findServer(caller.within.tx, caller.tenant.id, name);
+    if (current && completion.address) {
+      return isSameJson(current.address, completion.address)
+        ? { status: 'unchanged' }
+        : { status: 'conflict', reason: 'A server of this name has another address. Rename or delete one of them.' };
+    }
+    if ('fault' in completion) return { status: 'invalid', reason: completion.fault };
+    if ('missing' in completion) {
+      // Nobody is asked for the secrets of a command that they may not register.
+      if ('command' in launch)
+        await this.targets.authorize(caller, { ...ServerOptions.parse({}), command: launch.command });
+      const { missing } = completion;
+      return { status: 'incomplete', reason: `It needs a value for ${missing.join(', ')}.`, missing };
+    }
+    await this.servers.put(caller, name, completion.spec, new Preconditions(undefined, '*'));
+    return { status: 'new', warnings: completion.valueInAddress ? [VALUE_IN_ADDRESS] : [] };
+  }
+}
+
+/** A new server is refused before any of it is written, so the rest of the change can go on. */
+function asRefusal(error: unknown): Outcome {
+  if (!(error instanceof Problem)) throw error;
+  return { status: 'refused', reason: `${error.errors[0]?.message ?? error.message} (${error.code})` };
+}

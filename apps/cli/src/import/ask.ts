@@ -1,0 +1,19 @@
+import { createInterface } from 'node:readline/promises';
+import { Writable } from 'node:stream';
+
+/** Asks on the terminal. A hidden answer is not echoed. Ctrl+C and Ctrl+D throw. */
+export async function ask(question: string, { hidden = false } = {}): Promise<string> {
+  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const terminal = createInterface({ input: process.stdin, output: hidden ? nowhere : process.stderr, terminal: true });
+  const closed = new AbortController();
+  terminal.once('close', () => closed.abort());
+  if (hidden) process.stderr.write(question);
+  try {
+    return (await terminal.question(question, { signal: closed.signal })).trim();
+  } catch {
+    throw new Error('Nothing was imported.');
+  } finally {
+    terminal.close();
+    if (hidden) process.stderr.write('\n');
+  }
+}

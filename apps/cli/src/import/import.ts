@@ -1,0 +1,65 @@
+import { buffer } from 'node:stream/consumers';
+import { createReadStream } from 'node:fs';
+import type { ImportReport } from '@sluice/contracts';
+import { essentialsOf, readClientConfig } from '@sluice/importing';
+import { decodeText } from '@sluice/protocol';
+import { print } from '../files/print.ts';
+import type { RemoteFlags } from '../remote/flags.ts';
+import { Remote } from '../remote/remote.ts';
+import { ask } from './ask.ts';
+import { describeReport, exitCodeOf, printable } from './describe-report.ts';
+
+export interface ImportFlags extends RemoteFlags {
+  readonly dryRun?: boolean;
+  readonly set?: readonly string[];
+  readonly yes?: boolean;
+}
+
+export async function importFile(path: string, flags: ImportFlags): Promise<void> {
+  const remote = await Remote.of(flags);
+  const values = new Map(flags.set?.map(readAssignment));
+  const whole = await read(path);
+  // A file that holds no servers is refused here, and never leaves this machine.
+  readClientConfig(whole);
+  const file = essentialsOf(whole);
+  const send = async (dryRun: boolean) => {
+    const body = JSON.stringify({ file, values: Object.fromEntries(values) });
+    return JSON.parse(await remote.send('POST', `imports?dryRun=${dryRun}`, body)) as ImportReport;
+  };
+
+  if (process.stdin.isTTY && path !== '-' && !flags.dryRun && !flags.yes && !flags.json) {
+    const preview = await send(true);
+    await print(describeReport(preview));
+    for (const { name, description, servers } of preview.placeholders) {
+      const question = `${name}${description ? ` (${description})` : ''}, for ${servers.join(', ')}; empty to skip: `;
+      values.set(name, await ask(printable(question), { hidden: true }));
+    }
+    const hasWork = preview.servers.some(({ status }) => status === 'new' || status === 'incomplete');
+    if (!hasWork) return void (process.exitCode = exitCodeOf(preview));
+    if (!/^y/i.test(await ask(`Import into ${remote.tenant}? [y/N] `))) throw new Error('Nothing was imported.');
+  }
+
+  const report = await send(Boolean(flags.dryRun));
+  await print(flags.json ? JSON.stringify(report) : describeReport(report));
+  process.exitCode = exitCodeOf(report);
+}
+
+async function read(path: string): Promise<string> {
+  const bytes = await buffer(path === '-' ? process.stdin : createReadStream(path)).catch((error: unknown) => {
+    throw new Error(`Cannot read ${path}`, { cause: error });
+  });
+  try {
+    return decodeText(bytes);
+  } catch {
+    throw new Error(`${path} is not text in UTF-8 or UTF-16.`);
+  }
+}
+
+function readAssignment(assignment: string): [string, string] {
+  const at = assignment.indexOf('=');
+  if (at > 0) return [assignment.slice(0, at), assignment.slice(at + 1)];
+  const value = process.env[assignment];
+  // It is not quoted, in case it is a value without its name.
+  if (!value) throw new Error('--set takes NAME=value, or the name of a variable that is set.');
+  return [assignment, value];
+}

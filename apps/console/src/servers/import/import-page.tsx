@@ -1,0 +1,17 @@
+import { useTenant } from '../../api/session.ts';
+import { Empty } from '../../ui/empty.tsx';
+import { Page } from '../../ui/page.tsx';
+import { ImportForm } from './import-form.tsx';
+
+export default function ImportPage() {
+  const { can, to } = useTenant();
+  return (
+    <Page
+      title="Import servers"
+      description="From Claude, Cursor, VS Code, Windsurf, Gemini CLI, OpenCode, Codex, a server.json or a README."
+      parent={{ label: 'Servers', to: to('servers') }}
+    >
+      {can('servers:write') ? <ImportForm /> : <Empty title="This needs the permission servers:write" />}
+    </Page>
+  );
+}

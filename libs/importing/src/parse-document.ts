@@ -1,0 +1,67 @@
+import { Problem } from '@sluice/contracts';
+import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { parse, TomlError } from 'smol-toml';
+import { isTable, type Table } from './model.ts';
+
+const FENCED = /^ {0,3}```[\w ]*\n(.*?)^ {0,3}```/ms;
+const TOML_LINE = /^[ \t]*(\[{1,2}[A-Za-z_][^\n,]*\][ \t]*(#.*)?$|[\w.-]+[ \t]*=)/m;
+const FRAGMENT = /^"[^"\n]*"\s*:/;
+
+/** JSON with comments, a piece cut out of it, or TOML, also in a Markdown fence. No error quotes the file. */
+export function parseDocument(file: string): Table {
+  const text = unfence(
+    file
+      .replace(/^\uFEFF/, '')
+      .replace(/\r\n?/g, '\n')
+      // Web pages indent with no-break spaces.
+      .replace(/^[ \t\u00A0]+/gm, (indent) => ' '.repeat(indent.length)),
+  );
+  const start = text.replace(/^[ \t]*\/\/.*/gm, '').trimStart();
+  if (start === '') throw new Problem('import.empty', 'The file is empty.');
+  try {
+    if (!/^[{/]/.test(start) && TOML_LINE.test(text)) return parseToml(text);
+    if (!/^[{["/]/.test(start)) throw new Problem('import.unreadable', 'The file is neither JSON nor TOML.');
+    const document = parseJsonc(FRAGMENT.test(start) ? `{${text}\n}` : text);
+    if (isTable(document)) return document;
+    throw new Problem('import.empty', "The file is JSON, but not an object, as a client's configuration is.");
+  } catch (error) {
+    throw error instanceof RangeError ? new Problem('import.unreadable', 'The file is nested too deeply.') : error;
+  }
+}
+
+/** Keeps the numbers of the lines. */
+function unfence(text: string): string {
+  const fenced = FENCED.exec(text);
+  return fenced ? `${text.slice(0, fenced.index).replace(/[^\n]/g, '')}\n${fenced[1]}` : text;
+}
+
+function parseJsonc(text: string): unknown {
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  const [first] = errors;
+  if (!first) return tree && getNodeValue(tree);
+  const line = text.slice(0, first.offset).split('\n').length;
+  throw unreadable('JSON', line, causeOf(first, text.slice(first.offset, first.offset + first.length)));
+}
+
+function causeOf({ error }: ParseError, token: string): string {
+  const code = printParseErrorCode(error);
+  if (/^[“”‘’']/.test(token)) return 'use straight double quotes';
+  if (/^(\.\.\.|…)/.test(token)) return 'remove the dots that stand for more';
+  if (code === 'InvalidEscapeCharacter' || code === 'InvalidUnicode') return 'write each backslash twice';
+  return code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+}
+
+function parseToml(text: string): Table {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw unreadable('TOML', error.line, `see column ${error.column}`);
+  }
+}
+
+function unreadable(syntax: string, line: number, cause: string): Problem {
+  const message = `Line ${line} is not valid ${syntax}: ${cause}.`;
+  return new Problem('import.unreadable', message, [{ field: 'file', message, line }]);
+}
