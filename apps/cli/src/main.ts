@@ -1,8 +1,12 @@
 import { Command, Option } from 'commander';
 import { PRODUCT } from '@sluice/contracts';
 import type { VerifyFlags } from './audit/verify.ts';
+import { addBackupCommands } from './backup/commands.ts';
 import { addConfigCommands } from './config/commands.ts';
+import { addDoctorCommand } from './doctor/commands.ts';
+import { addConnectCommands } from './connect/commands.ts';
 import { explain } from './explain.ts';
+import { addImportCommand } from './import/command.ts';
 import type { ScanFlags } from './scan/flags.ts';
 import { DEFAULT_HOST, DEFAULT_PORT, type Flags } from './settings/flags.ts';
 
@@ -48,7 +52,11 @@ program
   .option('--json', 'print the result as JSON')
   .action(async (file: string, flags: VerifyFlags) => (await import('./audit/verify.ts')).verifyLog(file, flags));
 
+addImportCommand(program);
 addConfigCommands(program);
+addConnectCommands(program);
+addBackupCommands(program);
+addDoctorCommand(program);
 
 const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 

@@ -161,6 +161,9 @@ export const LIMITS = {
   scriptsWaitingPerTenant: 100,
   scriptWaitMs: 10_000,
 
+  promptRefusalsPerSecond: 10,
+  refusalDelayMs: 1000,
+
   idempotencyMs: 86_400_000,
   importServers: 500,
   importFilledLength: 100_000,

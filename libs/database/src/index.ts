@@ -1,4 +1,5 @@
 export * from './across-tenants.ts';
+export * from './connect-as-owner.ts';
 export * from './database.ts';
 export * from './errors.ts';
 export type {
@@ -17,3 +18,5 @@ export type {
   WindowEvent as WindowEventRow,
 } from './generated/client.ts';
 export * from './migrate.ts';
+export * from './migration-history.ts';
+export * from './prepared.ts';

@@ -1,9 +1,8 @@
-import { hash, randomUUID } from 'node:crypto';
-import { readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { randomUUID } from 'node:crypto';
 import { LIMITS } from '@sluice/contracts';
 import pg from 'pg';
 import { prepareApplicationRole } from './application-role.ts';
+import { appliedMigrations, compareMigrations, shippedMigrations } from './migration-history.ts';
 
 /** Prisma's own lock and table, so that `prisma migrate status` agrees. Its engine is a download that we can't count on. */
 const MIGRATION_LOCK = 72707369;
@@ -19,15 +18,15 @@ export interface Migrated {
   readonly role: string | undefined;
 }
 
-/** Brings the schema up to date. Replicas may start together: one migrates while the others wait. */
-export async function migrate(url: string, folder: string): Promise<Migrated> {
+/** Brings the schema up to date, or only `through` one migration. Replicas may start together: one migrates while the others wait. */
+export async function migrate(url: string, folder: string, through?: string): Promise<Migrated> {
   const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: LIMITS.connectTimeoutMs });
   await client.connect();
   try {
     await requireSuitableServer(client);
     await client.query('SELECT pg_advisory_lock($1)', [MIGRATION_LOCK]);
     await client.query(HISTORY_TABLE);
-    const applied = await applyPending(client, folder);
+    const applied = await applyPending(client, folder, through);
     return { applied, role: await prepareApplicationRole(client) };
   } finally {
     await client.end();
@@ -42,23 +41,17 @@ async function requireSuitableServer(client: pg.Client): Promise<void> {
   if (rows[0]!.encoding !== 'UTF8') throw new Error('Sluice needs a database whose encoding is UTF8.');
 }
 
-async function applyPending(client: pg.Client, folder: string): Promise<string[]> {
-  const entries = await readdir(folder, { withFileTypes: true });
-  const names = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
-  const { rows } = await client.query<{ name: string; checksum: string }>(
-    'SELECT migration_name AS name, checksum FROM _prisma_migrations WHERE finished_at IS NOT NULL',
+async function applyPending(client: pg.Client, folder: string, through: string | undefined): Promise<string[]> {
+  const { unknown, differing, pending } = compareMigrations(
+    await appliedMigrations(client),
+    await shippedMigrations(folder),
   );
-  const unknown = rows.find((row) => !names.includes(row.name));
   if (unknown) throw new Error(`The database was migrated by a newer Sluice (${unknown.name}). Upgrade this one.`);
+  if (differing) throw new Error(`Migration ${differing.name} differs from the one that this database ran.`);
 
   const applied: string[] = [];
-  for (const name of names.toSorted()) {
-    const sql = await readFile(join(folder, name, 'migration.sql'), 'utf8');
-    const checksum = hash('sha256', sql);
-    const done = rows.find((row) => row.name === name);
-    if (done?.checksum === checksum) continue;
-    if (done) throw new Error(`Migration ${name} differs from the one that this database ran.`);
-
+  for (const { name, checksum, sql } of pending) {
+    if (through !== undefined && name > through) break;
     await client.query('BEGIN');
     await client.query(sql);
     await client.query(

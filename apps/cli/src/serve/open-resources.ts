@@ -8,6 +8,7 @@ import { openKeyring } from '@sluice/tenancy';
 import { Bridges } from '@sluice/upstream';
 import type { Closers } from './closers.ts';
 import type { Installation } from './prepare-installation.ts';
+import { queuePrefix } from './queue-prefix.ts';
 
 /** One thread's connections to the installation. */
 export async function openResources(installation: Installation, log: Log, closers: Closers): Promise<Resources> {
@@ -15,10 +16,9 @@ export async function openResources(installation: Installation, log: Log, closer
   const masterKeys = new MasterKeys(new SecretKey(masterKey), previousMasterKey && new SecretKey(previousMasterKey));
   const database = closers.own(new Database({ ...installation.database, log }));
   const keyring = await openKeyring(database, masterKeys);
-  const name = keyring.installationKey('name').digest('').slice(0, 12);
 
   const backend = redisUrl
-    ? await redisBackend(redisUrl, `sluice-${name}`)
+    ? await redisBackend(redisUrl, queuePrefix(keyring))
     : postgresBackend(installation.database.url);
   const messaging = closers.own(new Messaging(backend, { events, log }));
   await messaging.ready();

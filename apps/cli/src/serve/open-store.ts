@@ -8,7 +8,7 @@ import type { Configuration } from '../settings/configuration.ts';
 import type { Closers } from './closers.ts';
 
 /** This code runs from `dist/`. */
-const MIGRATIONS = fileURLToPath(new URL('../prisma/migrations', import.meta.url));
+export const MIGRATIONS = fileURLToPath(new URL('../prisma/migrations', import.meta.url));
 
 /** A database that is up to date: the one that was given, or else the private cluster. */
 export async function openStore(
@@ -24,7 +24,7 @@ export async function openStore(
   }
 }
 
-async function startPrivateCluster(dataDir: string, log: Log, closers: Closers): Promise<string> {
+export async function startPrivateCluster(dataDir: string, log: Log, closers: Closers): Promise<string> {
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   closers.add(await lockFolder(dataDir));
   const cluster = await startCluster({ folder: join(dataDir, 'postgres'), log: (line) => log.warn({}, line) });

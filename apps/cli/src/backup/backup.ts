@@ -1,0 +1,116 @@
+import { stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream';
+import { constants, createGzip } from 'node:zlib';
+import { inspectCluster } from '@sluice/cluster';
+import { PRODUCT } from '@sluice/contracts';
+import { appliedMigrations, connectAsOwner } from '@sluice/database';
+import type pg from 'pg';
+import { print } from '../files/print.ts';
+import { startPrivateCluster } from '../serve/open-store.ts';
+import { type Configuration, readConfiguration } from '../settings/configuration.ts';
+import { readIfPresent } from '../settings/data-folder.ts';
+import { givenMasterKeys, keptMasterKeys, operatorDataKey } from '../settings/read-master-keys.ts';
+import { BackupError } from './backup-error.ts';
+import type { BackupFlags } from './commands.ts';
+import { beginSnapshot, readRows } from './copy-tables.ts';
+import { wrapInEnvelope } from './envelope.ts';
+import { Job, megabytes } from './job.ts';
+import { holdsMasterKey, KEY_FILES, type Manifest } from './manifest.ts';
+import { writeSection } from './sections.ts';
+import { refuseExisting, writeWholeFile } from './whole-file.ts';
+
+export async function backup(file: string, { dataDir, force = false, json }: BackupFlags): Promise<void> {
+  const configuration = readConfiguration({ dataDir }, process.env);
+  if (configuration.databaseUrl) {
+    throw new BackupError(
+      'backup.external_database',
+      "DATABASE_URL is set, and this command is for the private cluster. Use your provider's snapshots, or " +
+        '`pg_dump --format=custom` as a user who bypasses row security, and keep SLUICE_MASTER_KEY with it.',
+    );
+  }
+  if (!force) refuseExisting(file);
+  if (!(await stat(dirname(file)).catch(() => undefined))) throw new Error(`There is no folder ${dirname(file)}.`);
+
+  const manifest = await Job.run(configuration, async (job) => {
+    const client = await connectAsOwner(await reachCluster(configuration.dataDir, job));
+    job.closers.add(() => hangUp(client));
+    const described = await describe(client, configuration);
+    const gzip = createGzip({ level: constants.Z_BEST_SPEED, chunkSize: 2 ** 17 });
+    // The writer meets any error of the pipeline, whose own account of a full disk would be "aborted".
+    const gzipped = pipeline(sectionsOf(client, described, job), gzip, () => {});
+    await writeWholeFile(file, wrapInEnvelope(gzipped), force);
+    return described;
+  });
+
+  const { size: bytes } = await stat(file);
+  const masterKey = holdsMasterKey(manifest);
+  const advice = masterKey
+    ? 'It holds the master key: keep it as a secret.'
+    : 'It does NOT hold the master key, and is of no use without SLUICE_MASTER_KEY.';
+  await print(
+    json
+      ? JSON.stringify({ file, bytes, takenAt: manifest.takenAt, masterKey })
+      : `Wrote ${file} (${megabytes(bytes)}), as of ${manifest.takenAt}. ${advice}`,
+  );
+}
+
+/** A stopped cluster is started for the while, and not migrated: a backup before an upgrade stays one of the old release. */
+async function reachCluster(dataDir: string, job: Job): Promise<string> {
+  const cluster = await inspectCluster(join(dataDir, 'postgres'));
+  if (cluster.state === 'running') return cluster.url;
+  if (cluster.state === 'missing') throw noData(dataDir);
+  // A second server on the same files would ruin them.
+  if (cluster.state === 'unseen') {
+    throw new BackupError(
+      'backup.unseen_cluster',
+      `The database in ${dataDir} is running in another container, or crashed. Run this where Sluice runs, or start Sluice first.`,
+    );
+  }
+  job.show('Starting PostgreSQL');
+  return startPrivateCluster(dataDir, job.log, job.closers);
+}
+
+async function describe(client: pg.Client, configuration: Configuration): Promise<Manifest> {
+  const takenAt = new Date().toISOString();
+  const contents = await beginSnapshot(client).catch(async (error: unknown) => {
+    await client.query('ROLLBACK');
+    throw (await appliedMigrations(client)).length === 0 ? noData(configuration.dataDir) : error;
+  });
+  const migrations = await appliedMigrations(client);
+  return { release: PRODUCT.version, takenAt, migrations, ...contents, files: await keyFiles(client, configuration) };
+}
+
+/** Tries the master key on the snapshot, since the day of the restore is too late to learn that it is wrong. */
+async function keyFiles(client: pg.Client, configuration: Configuration): Promise<Manifest['files']> {
+  const { dataDir } = configuration;
+  const files: Manifest['files'] = [];
+  for (const name of KEY_FILES) {
+    const text = await readIfPresent(join(dataDir, name));
+    if (text !== undefined) files.push({ name, text });
+  }
+  const [kept, dataKey] = [await keptMasterKeys(dataDir), await operatorDataKey(client)];
+  if (!kept || !dataKey || kept.opens(dataKey)) return files;
+  if (givenMasterKeys(configuration)?.opens(dataKey)) return files.filter(({ name }) => !name.startsWith('master-key'));
+  throw new BackupError(
+    'backup.wrong_key',
+    `The master-key in ${dataDir} does not open its database. Put the right one there, or give it as SLUICE_MASTER_KEY.`,
+  );
+}
+
+async function* sectionsOf(client: pg.Client, manifest: Manifest, job: Job): AsyncGenerator<Buffer> {
+  yield* writeSection([Buffer.from(JSON.stringify(manifest))]);
+  for (const table of manifest.tables)
+    yield* writeSection(job.follow(`Copying ${table.name}`, readRows(client, table)));
+}
+
+/** A polite end would wait for a COPY that nobody reads any more. */
+function hangUp(client: pg.Client): Promise<void> {
+  const ended = client.end();
+  client.connection.stream.destroy();
+  return ended;
+}
+
+function noData(dataDir: string): BackupError {
+  return new BackupError('backup.no_data', `There is no database in ${dataDir}. Name the data folder with --data-dir.`);
+}

@@ -1,0 +1,82 @@
+import { open, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { startCluster } from '@sluice/cluster';
+import { compareMigrations, connectAsOwner, migrate, shippedMigrations } from '@sluice/database';
+import { tryParseJson } from '@sluice/protocol';
+import { print } from '../files/print.ts';
+import { MIGRATIONS } from '../serve/open-store.ts';
+import { readConfiguration } from '../settings/configuration.ts';
+import { BackupError } from './backup-error.ts';
+import type { RestoreFlags } from './commands.ts';
+import { loadTables } from './copy-tables.ts';
+import { adoptDraft, openDraft, requireEmpty } from './draft-folder.ts';
+import { openEnvelope } from './envelope.ts';
+import { Job } from './job.ts';
+import { holdsMasterKey, Manifest } from './manifest.ts';
+import { SectionReader } from './sections.ts';
+
+export async function restore(file: string, flags: RestoreFlags): Promise<void> {
+  const configuration = readConfiguration({ dataDir: flags.dataDir }, process.env);
+  const { dataDir } = configuration;
+  if (configuration.databaseUrl) {
+    throw new BackupError(
+      'backup.external_database',
+      'DATABASE_URL is set, and this command makes a private cluster. Unset it, or use pg_restore on what pg_dump wrote.',
+    );
+  }
+  await requireEmpty(dataDir);
+
+  const result = await Job.run(configuration, async (job) => {
+    job.show(`Checking ${file}`);
+    const handle = job.closers.own(await open(file));
+    const sections = new SectionReader(await openEnvelope(handle, file, job.signal));
+    const manifest = await readManifest(sections, file);
+
+    const draft = await openDraft(dataDir, job.closers);
+    const migrated = await buildCluster(join(draft, 'postgres'), manifest, sections, job);
+    for (const { name, text: secret } of manifest.files)
+      await writeFile(join(draft, name), `${secret}\n`, { mode: 0o600, flush: true });
+    job.signal.throwIfAborted();
+    const keyFiles = manifest.files.map(({ name }) => name);
+    await adoptDraft(draft, keyFiles);
+    return { dataDir, takenAt: manifest.takenAt, migrated, masterKey: holdsMasterKey(manifest) };
+  });
+
+  const lines = [
+    `Restored ${dataDir} as of ${result.takenAt}.`,
+    result.migrated.length > 0 && `Applied ${result.migrated.join(', ')}.`,
+    !result.masterKey && 'The backup holds no master key: start Sluice with the SLUICE_MASTER_KEY of that time.',
+    'Keys that were revoked after that moment work again: revoke them once more.',
+  ];
+  await print(flags.json ? JSON.stringify(result) : lines.filter(Boolean).join('\n'));
+}
+
+async function readManifest(sections: SectionReader, file: string): Promise<Manifest> {
+  const { data: manifest } = Manifest.safeParse(tryParseJson(await text(sections.next())));
+  if (!manifest) throw new BackupError('backup.foreign', `${file} has no manifest that this Sluice can read.`);
+
+  const { unknown, differing } = compareMigrations(manifest.migrations, await shippedMigrations(MIGRATIONS));
+  const from = `${file} is from Sluice ${manifest.release}`;
+  if (unknown)
+    throw new BackupError('backup.newer', `${from}, with a newer schema (${unknown.name}). Upgrade this one.`);
+  if (differing)
+    throw new BackupError('backup.foreign', `${from}, whose ${differing.name} differs. Restore it with that build.`);
+  return manifest;
+}
+
+/** Makes the schema that the rows had, loads them, and migrates on. Returns the migrations that the backup lacked. */
+async function buildCluster(folder: string, manifest: Manifest, sections: SectionReader, job: Job) {
+  job.show('Making a database');
+  const cluster = await startCluster({ folder, log: (line) => job.log.warn({}, line) });
+  try {
+    await migrate(cluster.url, MIGRATIONS, manifest.migrations.at(-1)!.name);
+    const client = await connectAsOwner(cluster.url);
+    await loadTables(client, manifest, ({ name }) => job.follow(`Loading ${name}`, sections.next())).finally(() =>
+      client.end(),
+    );
+    return (await migrate(cluster.url, MIGRATIONS)).applied;
+  } finally {
+    await cluster.stop();
+  }
+}

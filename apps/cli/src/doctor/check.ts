@@ -1,0 +1,19 @@
+export interface Check {
+  /** Stable, such as `database` or `server`. */
+  readonly check: string;
+  /** For a server or a sink: `tenant/name`. */
+  readonly subject?: string;
+  readonly status: 'ok' | 'warning' | 'failure';
+  readonly detail: string;
+  readonly remedy?: string;
+}
+
+export const ok = (check: string, detail: string): Check => ({ check, status: 'ok', detail });
+
+export function warning(check: string, detail: string, remedy: string): Check {
+  return { check, status: 'warning', detail, remedy };
+}
+
+export function failure(check: string, detail: string, remedy: string): Check {
+  return { check, status: 'failure', detail, remedy };
+}

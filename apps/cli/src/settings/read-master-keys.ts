@@ -1,0 +1,23 @@
+import { MasterKeys, type WrappedKey } from '@sluice/secrets';
+import { OPERATOR_TENANT } from '@sluice/tenancy';
+import type pg from 'pg';
+import type { Configuration } from './configuration.ts';
+import { MasterKeyFiles } from './master-key-files.ts';
+
+export function givenMasterKeys({ masterKey, previousMasterKey }: Configuration): MasterKeys | undefined {
+  return masterKey && new MasterKeys(masterKey, previousMasterKey);
+}
+
+/** Unlike a start, this makes no key where there is none. */
+export async function keptMasterKeys(dataDir: string): Promise<MasterKeys | undefined> {
+  const files = new MasterKeyFiles(dataDir);
+  if (!(await files.exists())) return undefined;
+  const { current, previous } = await files.read();
+  return new MasterKeys(current, previous);
+}
+
+/** What the right master key opens. There is none until Sluice has first served. */
+export async function operatorDataKey(client: pg.Client): Promise<WrappedKey | undefined> {
+  const sql = 'SELECT id, data_key AS "dataKey" FROM tenants WHERE id = $1';
+  return (await client.query<WrappedKey>(sql, [OPERATOR_TENANT.id])).rows[0];
+}

@@ -1,0 +1,11 @@
+import { LIMITS } from '@sluice/contracts';
+import pg from 'pg';
+
+/** For the operator's commands, which work on the whole database. Whatever serves a tenant goes through `Database`. */
+export async function connectAsOwner(url: string): Promise<pg.Client> {
+  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: LIMITS.connectTimeoutMs });
+  // A query in progress fails by itself. Without a listener, the event would end the process as well.
+  client.on('error', () => {});
+  await client.connect();
+  return client;
+}
