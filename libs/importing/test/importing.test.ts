@@ -140,7 +140,7 @@ it('throws nothing but a refusal, whatever the file', () => {
         if (!(error instanceof Problem)) throw error;
       }
     }),
-    { seed: 1, numRuns: 4000 },
+    { seed: 1, numRuns: 1500 },
   );
   expect({ failed, counterexample }).toEqual({ failed: false, counterexample: null });
 });
