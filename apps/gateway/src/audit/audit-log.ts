@@ -46,14 +46,13 @@ export class AuditLog implements OnModuleInit, BeforeApplicationShutdown {
 
   /**
    * For refusals that can come in floods, which must not turn the log into the outage. Those of one actor and code in
-   * one beat share the first one's record, with a count. Returns its id.
+   * one beat share the first one's record, with a count. Returns its id, and the count so far.
    */
-  count(tenantId: string, draft: Draft): string {
+  count(tenantId: string, draft: Draft): { id: string; count: number } {
     const key = `${tenantId} ${draft.kind} ${draft.actor.id} ${draft.code}`;
     const tally = this.tallies.get(key) ?? { tenantId, draft, count: 0 };
     this.tallies.set(key, tally);
-    tally.count++;
-    return tally.draft.id;
+    return { id: tally.draft.id, count: ++tally.count };
   }
 
   private async writeTallies(): Promise<void> {

@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { Refusal } from '@sluice/admission';
+import { LIMITS } from '@sluice/contracts';
 import type { Reply } from '@sluice/protocol';
 import { Snapshots } from '@sluice/tenancy';
 import type { Admission } from '../audit/admission.ts';
@@ -37,7 +39,14 @@ export class Meter {
       throw new StaleSnapshot();
     }
     const detail = { run: exchange.run };
-    const id = this.audit.count(snapshot.id, { ...admission.draft, decision: 'refused', code: refusal.code, detail });
+    const { id, count } = this.audit.count(snapshot.id, {
+      ...admission.draft,
+      decision: 'refused',
+      code: refusal.code,
+      detail,
+    });
+    // A caller that retries at once would otherwise take more of the gateway refused than it did admitted.
+    if (count > LIMITS.promptRefusalsPerSecond) await sleep(LIMITS.refusalDelayMs * (0.5 + Math.random() / 2));
     return admission.replyFor(refusal, id);
   }
 }

@@ -1,5 +1,5 @@
 import { decodeEntries, type Draft, type Outcome } from '@sluice/audit';
-import type { Sql } from '@sluice/database';
+import { prepared, type Sql } from '@sluice/database';
 import { storePayloads } from './store-payloads.ts';
 
 const BATCH_ROWS = 250;
@@ -18,7 +18,8 @@ interface OpenIntent {
  */
 export async function drainInbox(sql: Sql, tenantId: string): Promise<{ drafts: Draft[]; more: boolean }> {
   const { rows } = await sql.query<{ writer_id: string; entries: Buffer }>(
-    `WITH taken AS (
+    prepared(
+      `WITH taken AS (
        DELETE FROM audit_inbox WHERE tenant_id = $1
        AND id = ANY (ARRAY(
          SELECT id FROM (SELECT id, sum(octet_length(entries)) OVER (ORDER BY id) - octet_length(entries) AS before
@@ -26,7 +27,8 @@ export async function drainInbox(sql: Sql, tenantId: string): Promise<{ drafts: 
          WHERE before < $3))
        RETURNING *)
      SELECT writer_id, entries FROM taken ORDER BY id`,
-    [tenantId, BATCH_ROWS, BATCH_BYTES],
+      [tenantId, BATCH_ROWS, BATCH_BYTES],
+    ),
   );
 
   const open = new Map<string, OpenIntent>();
@@ -58,15 +60,17 @@ export async function drainInbox(sql: Sql, tenantId: string): Promise<{ drafts: 
 async function park(sql: Sql, tenantId: string, intents: readonly OpenIntent[]): Promise<void> {
   if (intents.length === 0) return;
   await sql.query(
-    `INSERT INTO audit_intents (tenant_id, id, writer_id, deadline, draft)
+    prepared(
+      `INSERT INTO audit_intents (tenant_id, id, writer_id, deadline, draft)
      SELECT $1, * FROM unnest($2::uuid[], $3::uuid[], $4::timestamptz[], $5::text[])`,
-    [
-      tenantId,
-      intents.map(({ draft }) => draft.id),
-      intents.map(({ writerId }) => writerId),
-      intents.map(({ deadlineMs }) => new Date(deadlineMs).toISOString()),
-      intents.map(({ draft }) => JSON.stringify(draft)),
-    ],
+      [
+        tenantId,
+        intents.map(({ draft }) => draft.id),
+        intents.map(({ writerId }) => writerId),
+        intents.map(({ deadlineMs }) => new Date(deadlineMs).toISOString()),
+        intents.map(({ draft }) => JSON.stringify(draft)),
+      ],
+    ),
   );
 }
 
@@ -74,19 +78,23 @@ async function park(sql: Sql, tenantId: string, intents: readonly OpenIntent[]):
 async function resume(sql: Sql, tenantId: string, outcomes: ReadonlyMap<string, Outcome>): Promise<Draft[]> {
   if (outcomes.size === 0) return [];
   const { rows } = await sql.query<{ id: string; draft: string }>(
-    `WITH taken AS (DELETE FROM audit_intents WHERE tenant_id = $1 AND id = ANY ($2) RETURNING id, draft)
+    prepared(
+      `WITH taken AS (DELETE FROM audit_intents WHERE tenant_id = $1 AND id = ANY ($2) RETURNING id, draft)
      SELECT * FROM taken ORDER BY id`,
-    [tenantId, [...outcomes.keys()]],
+      [tenantId, [...outcomes.keys()]],
+    ),
   );
   return rows.map(({ id, draft }) => Object.assign(JSON.parse(draft) as Draft, outcomes.get(id)));
 }
 
 async function takeAbandoned(sql: Sql, tenantId: string): Promise<Draft[]> {
   const { rows } = await sql.query<{ draft: string }>(
-    `DELETE FROM audit_intents WHERE tenant_id = $1 AND id IN (
+    prepared(
+      `DELETE FROM audit_intents WHERE tenant_id = $1 AND id IN (
        SELECT id FROM audit_intents WHERE tenant_id = $1 AND is_abandoned(writer_id, deadline) LIMIT $2)
      RETURNING draft`,
-    [tenantId, BATCH_ABANDONED],
+      [tenantId, BATCH_ABANDONED],
+    ),
   );
   return rows.map(({ draft }) => Object.assign(JSON.parse(draft) as Draft, { outcome: 'unknown' as const }));
 }

@@ -1,5 +1,5 @@
 import type { Draft } from '@sluice/audit';
-import type { Sql } from '@sluice/database';
+import { prepared, type Sql } from '@sluice/database';
 import type { Keyring } from '@sluice/secrets';
 import { drainInbox } from './drain-inbox.ts';
 import { LockedChain } from './locked-chain.ts';
@@ -12,9 +12,11 @@ export async function sealBatch(sql: Sql, keyring: Keyring, tenantId: string): P
   const chain = await LockedChain.lock(sql, keyring, tenantId, 'skip');
   if (!chain) {
     // Another worker has the head, or the tenant was deleted while a gateway was writing.
-    await sql.query('DELETE FROM audit_inbox WHERE tenant_id = $1 AND NOT EXISTS (SELECT FROM tenants WHERE id = $1)', [
-      tenantId,
-    ]);
+    await sql.query(
+      prepared('DELETE FROM audit_inbox WHERE tenant_id = $1 AND NOT EXISTS (SELECT FROM tenants WHERE id = $1)', [
+        tenantId,
+      ]),
+    );
     return false;
   }
 
@@ -30,10 +32,12 @@ async function noteKeyUse(sql: Sql, tenantId: string, drafts: readonly Draft[]):
   for (const draft of drafts) if (draft.actor.credential) lastUse.set(draft.actor.credential, draft.time);
   if (lastUse.size === 0) return;
   await sql.query(
-    `UPDATE keys k SET last_used_at = greatest(last_used_at, used.at)
+    prepared(
+      `UPDATE keys k SET last_used_at = greatest(last_used_at, used.at)
      FROM unnest($2::uuid[], $3::timestamptz[]) used (id, at)
      WHERE k.tenant_id = $1 AND k.id = used.id
        AND k.id IN (SELECT id FROM keys WHERE tenant_id = $1 AND id = ANY ($2) FOR UPDATE SKIP LOCKED)`,
-    [tenantId, [...lastUse.keys()], [...lastUse.values()]],
+      [tenantId, [...lastUse.keys()], [...lastUse.values()]],
+    ),
   );
 }

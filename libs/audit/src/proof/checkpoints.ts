@@ -18,10 +18,12 @@ export function keyIdOf(publicKey: KeyObject): string {
 export class CheckpointSigner {
   readonly publicKey: KeyObject;
   readonly #privateKey: KeyObject;
+  readonly #keyId: string;
 
   constructor(seed: SecretKey) {
     this.#privateKey = ed25519Of(seed);
     this.publicKey = createPublicKey(this.#privateKey);
+    this.#keyId = keyIdOf(this.publicKey);
   }
 
   get pem(): string {
@@ -37,7 +39,7 @@ export class CheckpointSigner {
       seq: head.seq,
       hash: head.hash,
       time: new Date().toISOString(),
-      keyId: keyIdOf(this.publicKey),
+      keyId: this.#keyId,
     } as const;
     return { ...unsigned, signature: sign(null, messageOf(unsigned), this.#privateKey).toString('base64') };
   }

@@ -1,4 +1,4 @@
-import type { Sql } from '@sluice/database';
+import { prepared, type Sql } from '@sluice/database';
 import type { Draft } from '../draft.ts';
 import { bandOf, UNTIMED } from './bands.ts';
 
@@ -29,7 +29,8 @@ export async function addUsage(sql: Sql, tenantId: string, drafts: readonly Draf
   if (rows.size === 0) return;
 
   await sql.query(
-    `INSERT INTO audit_usage AS u
+    prepared(
+      `INSERT INTO audit_usage AS u
      SELECT $1, step, date_trunc(step, start, 'UTC'), principal, server, tool, band,
             sum(calls), sum(refusals), sum(errors), sum(tokens), sum(saved), sum(duration)
      FROM json_to_recordset($2) AS r(start timestamptz, principal text, server text, tool text, band integer,
@@ -40,7 +41,8 @@ export async function addUsage(sql: Sql, tenantId: string, drafts: readonly Draf
        calls = u.calls + excluded.calls, refusals = u.refusals + excluded.refusals, errors = u.errors + excluded.errors,
        tokens = u.tokens + excluded.tokens, saved_tokens = u.saved_tokens + excluded.saved_tokens,
        duration_ms = u.duration_ms + excluded.duration_ms`,
-    [tenantId, JSON.stringify([...rows.values()])],
+      [tenantId, JSON.stringify([...rows.values()])],
+    ),
   );
 }
 
