@@ -1,14 +1,30 @@
-import { benchCalls } from './lib/calls.ts';
+// Usage: npm run bench [-- PART…]
+import { benchCalls, benchResults } from './lib/calls.ts';
 import { benchCodeMode } from './lib/code-mode.ts';
 import { benchDelivery } from './lib/delivery.ts';
+import { benchEndurance, benchStart } from './lib/footprint.ts';
+import { benchNeighbour } from './lib/neighbour.ts';
 import { withRig } from './lib/rig.ts';
+import { benchTenants, benchTools } from './lib/scale.ts';
+import { benchWays } from './lib/ways.ts';
 
-const PARTS = { calls: benchCalls, delivery: benchDelivery, code: benchCodeMode };
+const USUAL = { calls: benchCalls, delivery: benchDelivery, code: benchCodeMode };
+const PARTS = new Map(
+  Object.entries({
+    ...USUAL,
+    ways: benchWays,
+    results: benchResults,
+    tools: benchTools,
+    tenants: benchTenants,
+    neighbour: benchNeighbour,
+    start: benchStart,
+    endurance: benchEndurance,
+  }),
+);
 
-const asked = process.argv.slice(2);
-const unknown = asked.find((name) => !(name in PARTS));
-if (unknown) throw new Error(`There is no part named ${unknown}. The parts: ${Object.keys(PARTS).join(', ')}.`);
+const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(USUAL);
+const unknown = asked.find((name) => !PARTS.has(name));
+if (unknown) throw new Error(`There is no part named ${unknown}. The parts: ${[...PARTS.keys()].join(', ')}.`);
 
-await withRig(async (stack) => {
-  for (const [name, run] of Object.entries(PARTS)) if (asked.length === 0 || asked.includes(name)) await run(stack);
-});
+// Each on an installation of its own, so that none carries another's tenants or log.
+for (const name of asked) await withRig(PARTS.get(name)!);

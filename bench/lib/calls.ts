@@ -1,60 +1,51 @@
-import { createDatabase, type Stack, type TestTenant, until } from '@sluice/testing';
-import { load, type LoadResult, type LoadTarget } from './load.ts';
+import { createDatabase, type Stack, type TestTenant } from '@sluice/testing';
+import { CALLERS, compare, type Contender, tenantOn, through } from './contenders.ts';
+import { cpuDuring } from './cpu.ts';
+import { load, type LoadTarget } from './load.ts';
 import { startServer } from './rig.ts';
 import { median, spread } from './statistics.ts';
 
-const ROUNDS = 5;
-const WARM_UP_SECONDS = 5;
-export const UNLIMITED = { callsPerMinute: 1e9, tokensPerHour: 1e9 };
+const LATENCY_ROUNDS = 7;
+const RESULT_SIZES = [2000, 20_000];
 
 export async function newestSeq(tenant: TestTenant): Promise<number> {
   return ((await tenant.admin.get('audit?order=desc&limit=1')) as { items: { seq: number }[] }).items[0]!.seq;
 }
 
-/** `tools/call` through Sluice with everything on, beside the audited floor. They take turns, since machines drift. */
-export async function benchCalls(stack: Stack): Promise<void> {
+async function besideTheFloor(stack: Stack, padding?: number): Promise<Record<'floor' | 'Sluice', Contender>> {
   const upstream = await startServer(stack, 'echo-server');
-  const floor = { url: await startServer(stack, 'floor', upstream, await createDatabase()), tool: 'echo' };
-  const tenant = await stack.tenant();
-  await tenant.addServer('bench', { url: upstream });
-  const { url, key } = await tenant.agent({ grants: [{ tools: ['bench/*'] }], limits: UNLIMITED });
-  const sluice: LoadTarget = { url, key, tool: 'bench__echo' };
-
-  let records = (await tenant.recordOf(await (await tenant.agent()).call('bench__echo', { text: '' }))).seq;
-  const lagsMs: number[] = [];
-  // A round ends only when its records are sealed, so that none of Sluice's work is left to slow the floor down.
-  async function loadSluice(callers: number, seconds: number): Promise<LoadResult> {
-    const result = await load(sluice, callers, seconds);
-    const endedMs = performance.now();
-    records += result.calls;
-    await until('every call to have its record', async () => (await newestSeq(tenant)) >= records);
-    lagsMs.push(performance.now() - endedMs);
-    return result;
-  }
-
-  await load(floor, 32, WARM_UP_SECONDS);
-  await loadSluice(32, WARM_UP_SECONDS);
-  for (const [callers, seconds] of [
-    [32, 5],
-    [1, 2],
-  ] as const) {
-    const rounds: [LoadResult, LoadResult][] = [];
-    for (let round = 0; round < ROUNDS; round++)
-      rounds.push([await load(floor, callers, seconds), await loadSluice(callers, seconds)]);
-    report(callers, rounds);
-  }
-  console.log(`The last record was sealed ${spread(lagsMs, 0)} ms after the last answer. ${records} records in all.`);
+  const floor: LoadTarget = {
+    url: await startServer(stack, 'floor', upstream, await createDatabase()),
+    tool: 'echo',
+    padding,
+  };
+  return {
+    floor: async (callers, seconds) => ({ ...(await load([floor], callers, seconds)), sealedMs: 0 }),
+    Sluice: through(stack, { ...(await tenantOn(stack, upstream)).target, padding }),
+  };
 }
 
-function report(callers: number, rounds: readonly [floor: LoadResult, sluice: LoadResult][]): void {
-  const row = (measure: keyof LoadResult, digits: number) => ({
-    floor: Number(median(rounds.map(([floor]) => floor[measure])).toFixed(digits)),
-    Sluice: Number(median(rounds.map(([, sluice]) => sluice[measure])).toFixed(digits)),
-    'Sluice / floor': spread(
-      rounds.map(([floor, sluice]) => sluice[measure] / floor[measure]),
-      2,
-    ),
-  });
-  console.log(`\ntools/call at ${callers} caller(s), median of ${rounds.length} rounds`);
-  console.table({ 'calls a second': row('perSecond', 0), 'p50, ms': row('p50Ms', 2), 'p99, ms': row('p99Ms', 2) });
+/** `tools/call` through Sluice with everything on, beside the audited floor. */
+export async function benchCalls(stack: Stack): Promise<void> {
+  const { floor, Sluice } = await besideTheFloor(stack);
+  await compare('tools/call', { floor, Sluice }, 7, 4);
+
+  const rounds: [number, number][] = [];
+  for (let round = 0; round < LATENCY_ROUNDS; round++)
+    rounds.push([(await floor(1, 2)).p50Ms, (await Sluice(1, 2)).p50Ms]);
+  const [floorMs, sluiceMs] = [0, 1].map((side) => median(rounds.map((round) => round[side]!)).toFixed(2));
+  const ratio = spread(
+    rounds.map(([base, own]) => own / base),
+    2,
+  );
+  console.log(`Median latency at one caller: ${sluiceMs} ms against the floor's ${floorMs} ms, ${ratio}`);
+
+  if (process.platform !== 'linux') return;
+  console.log('\nMicroseconds of CPU for one call');
+  console.table({ floor: await cpuDuring(() => floor(CALLERS, 5)), Sluice: await cpuDuring(() => Sluice(CALLERS, 5)) });
+}
+
+/** A usual result, and one ten times as large. */
+export async function benchResults(stack: Stack): Promise<void> {
+  for (const size of RESULT_SIZES) await compare(`Results of ${size} characters`, await besideTheFloor(stack, size), 5);
 }

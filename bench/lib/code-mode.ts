@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { countTokens } from '@sluice/ledger';
 import { type Agent, referenceServer, type Stack, textOf } from '@sluice/testing';
-import { UNLIMITED } from './calls.ts';
+import { UNLIMITED } from './contenders.ts';
 import { median, quantile } from './statistics.ts';
 
 const ENTRIES = 5000;

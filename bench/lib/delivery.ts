@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Sink } from '@sluice/contracts';
 import { type Stack, until } from '@sluice/testing';
-import { newestSeq, UNLIMITED } from './calls.ts';
+import { newestSeq } from './calls.ts';
+import { UNLIMITED } from './contenders.ts';
 import { load } from './load.ts';
 import { startServer } from './rig.ts';
 
@@ -19,7 +20,7 @@ export async function benchDelivery(stack: Stack): Promise<void> {
   const before = (await tenant.recordOf(await agent.call('bench__echo', { text: '' }))).seq;
 
   const lags: number[] = [];
-  const loading = load({ url: agent.url, key: agent.key, tool: 'bench__echo' }, CALLERS, SECONDS);
+  const loading = load([{ url: agent.url, key: agent.key, tool: 'bench__echo' }], CALLERS, SECONDS);
   while (await Promise.race([loading.then(() => false), sleep(SAMPLE_MS, true)]))
     lags.push((await status()).lagRecords);
   const { calls, perSecond } = await loading;

@@ -5,6 +5,12 @@ export interface LoadTarget {
   readonly url: string;
   readonly tool: string;
   readonly key?: string;
+  /** Through `execute_tool`. */
+  readonly wrapped?: boolean;
+  /** Characters of JSON that the server adds to its answer. */
+  readonly padding?: number;
+  /** What every answer must hold, if not the call's own text. */
+  readonly expects?: string;
 }
 
 export interface LoadResult {
@@ -20,19 +26,19 @@ const ENVELOPE = {
   'io.modelcontextprotocol/clientCapabilities': {},
 };
 
-/** Each caller sends its next call when the last is answered. An answer without the call's own text fails the run. */
-export async function load({ url, tool, key }: LoadTarget, callers: number, seconds: number): Promise<LoadResult> {
-  const { hostname, origin, pathname: path } = new URL(url);
+/**
+ * Each caller sends its next call when the last is answered, to the targets in turn, which share an origin. An answer
+ * without the call's own text fails the run.
+ */
+export async function load(targets: readonly LoadTarget[], callers: number, seconds: number): Promise<LoadResult> {
+  const { hostname, origin } = new URL(targets[0]!.url);
   if (hostname !== '127.0.0.1') throw new Error('The benchmark loads only its own servers, on 127.0.0.1.');
-  const pool = new Pool(origin, { headersTimeout: 10_000, bodyTimeout: 10_000 });
-  const headers = {
-    'content-type': 'application/json',
-    accept: 'application/json, text/event-stream',
-    'mcp-protocol-version': '2026-07-28',
-    'mcp-method': 'tools/call',
-    'mcp-name': tool,
-    ...(key && { authorization: `Bearer ${key}` }),
-  };
+  const pool = new Pool(origin, { headersTimeout: 30_000, bodyTimeout: 30_000 });
+  const requests = targets.map((target) => ({
+    ...target,
+    path: new URL(target.url).pathname,
+    headers: headersOf(target),
+  }));
   const timesMs: number[] = [];
   const startMs = performance.now();
   let lastId = 0;
@@ -40,11 +46,13 @@ export async function load({ url, tool, key }: LoadTarget, callers: number, seco
   async function keepCalling(): Promise<void> {
     for (let sentMs = startMs; lastId < MOST_CALLS && sentMs < startMs + seconds * 1000; sentMs = performance.now()) {
       const id = ++lastId;
+      const { path, headers, tool, wrapped, padding, expects } = requests[id % requests.length]!;
       const text = `call number ${id}.`;
-      const params = { name: tool, arguments: { text }, _meta: ENVELOPE };
+      const call = { name: tool, arguments: { text, padding } };
+      const params = { ...(wrapped ? { name: 'execute_tool', arguments: call } : call), _meta: ENVELOPE };
       const body = JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params });
       const answer = await (await pool.request({ path, method: 'POST', headers, body })).body.text();
-      if (!answer.includes(`"text":"${text}"`)) throw new Error(`A wrong answer: ${answer.slice(0, 300)}`);
+      if (!answer.includes(expects ?? `"text":"${text}"`)) throw new Error(`A wrong answer: ${answer.slice(0, 300)}`);
       timesMs.push(performance.now() - sentMs);
     }
   }
@@ -52,4 +60,15 @@ export async function load({ url, tool, key }: LoadTarget, callers: number, seco
   await Promise.all(Array.from({ length: callers }, keepCalling)).finally(() => pool.destroy());
   const perSecond = (timesMs.length * 1000) / (performance.now() - startMs);
   return { calls: timesMs.length, perSecond, p50Ms: quantile(timesMs, 0.5), p99Ms: quantile(timesMs, 0.99) };
+}
+
+function headersOf({ tool, key, wrapped }: LoadTarget): Record<string, string> {
+  return {
+    'content-type': 'application/json',
+    accept: 'application/json, text/event-stream',
+    'mcp-protocol-version': '2026-07-28',
+    'mcp-method': 'tools/call',
+    'mcp-name': wrapped ? 'execute_tool' : tool,
+    ...(key && { authorization: `Bearer ${key}` }),
+  };
 }

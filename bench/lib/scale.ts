@@ -1,0 +1,54 @@
+import type { NewKey, NewTenant, Server } from '@sluice/contracts';
+import { type Stack, until } from '@sluice/testing';
+import pLimit from 'p-limit';
+import { compare, tenantOn, through, UNLIMITED } from './contenders.ts';
+import type { LoadTarget } from './load.ts';
+import { startServer } from './rig.ts';
+
+const TENANTS = 1000;
+
+export async function benchTools(stack: Stack): Promise<void> {
+  const [few, many] = [await startServer(stack, 'echo-server', '23'), await startServer(stack, 'echo-server', '2300')];
+  const withServers = async (...urls: string[]) => through(stack, (await tenantOn(stack, ...urls)).target);
+  await compare('Tools in the tenant', {
+    '23 tools': await withServers(few),
+    '2,300 tools': await withServers(many),
+    '23,000 tools': await withServers(...Array.from({ length: 10 }, () => many)),
+  });
+}
+
+export async function benchTenants(stack: Stack): Promise<void> {
+  const url = await startServer(stack, 'echo-server');
+  const { target } = await tenantOn(stack, url);
+  const alone = through(stack, target);
+  const config = {
+    servers: { bench: { url } },
+    roles: { agent: { grants: [{ tools: ['*'] }], limits: UNLIMITED } },
+    principals: { agent: { kind: 'agent', roles: ['agent'] } },
+  };
+  const targets = await pLimit(8).map(Array.from({ length: TENANTS }).keys(), async (index): Promise<LoadTarget> => {
+    const { name, mcpUrl } = (await stack.operator.post('tenants', {
+      name: `one-of-many-${index}`,
+      config,
+    })) as NewTenant;
+    const { secret } = (await stack.operator.post(`tenants/${name}/principals/agent/keys`, {})) as NewKey;
+    await until(
+      'a server',
+      async () => ((await stack.operator.get(`tenants/${name}/servers/bench`)) as Server).status === 'ready',
+    );
+    return { url: mcpUrl, key: secret, tool: target.tool };
+  });
+  // Each is loaded on its first call, which is not what is being measured.
+  for (let at = 0; at < TENANTS; at += 50) await through(stack, ...targets.slice(at, at + 50))(50, 0.001);
+
+  await compare(
+    `An installation of ${TENANTS} tenants`,
+    {
+      'one is calling': alone,
+      '32 are calling': through(stack, ...targets.slice(0, 32)),
+      'all call in turn': through(stack, ...targets),
+    },
+    5,
+    4,
+  );
+}
