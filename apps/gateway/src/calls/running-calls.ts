@@ -11,12 +11,15 @@ interface RunningCall {
   readonly exchange: Exchange;
   readonly cancellation: Cancellation;
   quietSinceMs: number;
+  /** Its place among the running ones, or -1 once it has ended. */
+  index: number;
 }
 
 /** The calls in progress here: it keeps their connections alive, and cancels them in each era's way. */
 @Injectable()
 export class RunningCalls implements OnModuleInit, OnModuleDestroy {
-  private readonly calls = new Set<RunningCall>();
+  // Not a Set: V8 chains each table that a Set outgrows to the next, which carries every ended call into the old generation.
+  private readonly calls: RunningCall[] = [];
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly messaging: Messaging) {}
@@ -31,14 +34,19 @@ export class RunningCalls implements OnModuleInit, OnModuleDestroy {
   }
 
   async during<T>(exchange: Exchange, work: (cancellation: Cancellation) => Promise<T>): Promise<T> {
-    const call = { exchange, cancellation: new Cancellation(), quietSinceMs: performance.now() };
+    const call = {
+      exchange,
+      cancellation: new Cancellation(),
+      quietSinceMs: performance.now(),
+      index: this.calls.length,
+    };
+    this.calls.push(call);
     // Before 2026-07-28, a lost connection does not mean that the client has given up.
-    if (exchange.peer.modern) exchange.responder.onClose(() => this.calls.has(call) && call.cancellation.cancel());
-    this.calls.add(call);
+    if (exchange.peer.modern) exchange.responder.onClose(() => call.index >= 0 && call.cancellation.cancel());
     try {
       return await work(call.cancellation);
     } finally {
-      this.calls.delete(call);
+      this.remove(call);
     }
   }
 
@@ -52,8 +60,17 @@ export class RunningCalls implements OnModuleInit, OnModuleDestroy {
     for (const { cancellation } of this.calls) cancellation.cancel();
   }
 
+  private remove(call: RunningCall): void {
+    const last = this.calls.pop()!;
+    if (last !== call) {
+      this.calls[call.index] = last;
+      last.index = call.index;
+    }
+    call.index = -1;
+  }
+
   private cancelHere(key: string): boolean {
-    const matching = [...this.calls].filter(
+    const matching = this.calls.filter(
       ({ exchange: { caller, peer, request } }) => !peer.modern && callKey(caller, peer, request.id) === key,
     );
     // Some clients give every call the same id. Rather than stop the wrong call, stop none.
