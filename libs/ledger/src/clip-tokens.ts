@@ -1,4 +1,5 @@
 import { countTokens } from './count-tokens.ts';
+import { boundaryAt } from './results/fit-answer.ts';
 
 /** Few texts have more characters than this to a token, and nothing past it needs counting. */
 const CHARACTERS_PER_TOKEN = 10;
@@ -7,7 +8,8 @@ const CHARACTERS_PER_TOKEN = 10;
 export function clipTokens(text: string, most: number): string {
   let length = Math.min(text.length, most * CHARACTERS_PER_TOKEN);
   while (length > 0) {
-    const clipped = length === text.length ? text : `${text.slice(0, length).toWellFormed().trimEnd()}…`;
+    const clipped =
+      length === text.length ? text : `${text.slice(0, boundaryAt(text, length)).toWellFormed().trimEnd()}…`;
     const tokens = countTokens(clipped);
     if (tokens <= most) return clipped;
     length = Math.min(length - 1, Math.floor((length * most) / tokens));

@@ -24,7 +24,8 @@ export function parsePrefixedUri(exposed: string, keepUi = true): ResourceRef | 
 
 /** Whether a server could resolve it to something outside the folder that it seems to be in. */
 export function climbs(uri: string): boolean {
-  return /(\.|%(25)*2e){2}|[\t\r\n]/i.test(uri);
+  // URL parsers drop tabs and line breaks, which joins the dots on either side.
+  return /(\.|%(25)*2e)(%(25)*0[9ad])*(\.|%(25)*2e)|[\t\r\n]/i.test(uri);
 }
 
 type Expose = (uri: string) => string;
