@@ -29,12 +29,17 @@ export interface Server {
   readonly port: number;
 }
 
-export async function startServer(launcher: Launcher, dataFolder: string, logFile: string): Promise<Server> {
+export async function startServer(
+  launcher: Launcher,
+  dataFolder: string,
+  logFile: string,
+  wantedPort?: number,
+): Promise<Server> {
   // The last run's log explains a crash, so one is kept. On a first start there is none.
   await rename(logFile, `${logFile}.1`).catch(() => {});
 
   for (let attempt = 1; ; attempt++) {
-    const port = await findFreePort(HOST);
+    const port = wantedPort ?? (await findFreePort(HOST));
     const child = await spawnServer(launcher, dataFolder, port, logFile);
     if (await becomesReady(child, dataFolder)) return { process: child, port };
 

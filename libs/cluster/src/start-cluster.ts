@@ -14,21 +14,23 @@ import { stopOrphans } from './stop-orphans.ts';
 export interface ClusterOptions {
   /** Holds the data, the password and the server's log. Made if missing. */
   readonly folder: string;
+  /** By default a free one, which differs at each start. */
+  readonly port?: number;
   /** Told what an operator should know: a download, a community build, a server that died. */
   readonly log?: (line: string) => void;
 }
 
 export interface Cluster {
-  /** For the superuser, whom row security does not bind. The port differs at each start. */
+  /** For the superuser, whom row security does not bind. */
   readonly url: string;
   stop(): Promise<void>;
 }
 
 /** Starts the private PostgreSQL cluster of a folder, creating it or recovering it from a crash as needed. */
-export async function startCluster({ folder, log = () => {} }: ClusterOptions): Promise<Cluster> {
+export async function startCluster({ folder, port, log = () => {} }: ClusterOptions): Promise<Cluster> {
   const release = await lockFolder(folder);
   try {
-    const cluster = await startLocked(resolve(folder), log);
+    const cluster = await startLocked(resolve(folder), port, log);
     let stopped: Promise<void> | undefined;
     return { url: cluster.url, stop: () => (stopped ??= cluster.stop().finally(release)) };
   } catch (error) {
@@ -43,7 +45,7 @@ export async function startCluster({ folder, log = () => {} }: ClusterOptions): 
   }
 }
 
-async function startLocked(folder: string, log: (line: string) => void): Promise<Cluster> {
+async function startLocked(folder: string, port: number | undefined, log: (line: string) => void): Promise<Cluster> {
   const dataFolder = join(folder, 'data');
   const passwordFile = join(folder, 'password');
   const logFile = join(folder, 'postgres.log');
@@ -64,7 +66,7 @@ async function startLocked(folder: string, log: (line: string) => void): Promise
   }
   const password = await ensurePassword(launcher, dataFolder, passwordFile);
 
-  const server = await startServer(launcher, dataFolder, logFile);
+  const server = await startServer(launcher, dataFolder, logFile, port);
   const reportExit = (): void => log(`PostgreSQL has stopped unasked. See ${logFile}, and restart Sluice.`);
   server.process.once('exit', reportExit);
   return {
