@@ -11,9 +11,11 @@ const alias = Object.fromEntries(
 const SLOW = [
   'test/cli/*.test.ts',
   'test/database/*.test.ts',
+  'test/network/*.test.ts',
   'test/sinks/delivery-crash.test.ts',
   'test/code/limits.test.ts',
   'test/gateway/shared-quotas.test.ts',
+  'test/observability/installation.test.ts',
   'test/protocol/everything.test.ts',
 ];
 
@@ -32,11 +34,12 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'e2e',
-          include: ['test/!(console)/**/*.test.ts'],
+          include: ['test/!(console|faults)/**/*.test.ts'],
           exclude: SLOW,
           globalSetup: 'test/global-setup.ts',
         },
       },
+      { extends: true, test: { name: 'faults', include: ['test/faults/*.test.ts'], hookTimeout: 180_000 } },
       { extends: true, test: { name: 'slow', include: SLOW, globalSetup: 'test/global-setup.ts' } },
       {
         extends: true,

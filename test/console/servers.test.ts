@@ -1,4 +1,4 @@
-import { referenceServer, tool } from '@sluice/testing';
+import { issueCertificate, referenceServer, tool } from '@sluice/testing';
 import { expect, it } from 'vitest';
 import { expectSound, expectText, useConsole } from './browser.ts';
 
@@ -77,4 +77,28 @@ it("adds a template's server, and a command that fails, with its stderr", async 
   await expectSound(page, 'servers');
   await tenant.admin.delete('servers/memory');
   await stack.operator.delete(`templates/${tenant.name}`);
+});
+
+it('stores a client certificate, keeps it through an edit, and removes it', async () => {
+  const [tenant, upstream] = await Promise.all([stack.tenant(), stack.upstream()]);
+  const { certificate, privateKey } = await issueCertificate('acme');
+  await tenant.addServer('up', { url: upstream.url.replace('http:', 'https:') });
+  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/servers/up`);
+  const edit = async (change: () => Promise<unknown>) => {
+    await page.getByRole('link', { name: 'Edit' }).click();
+    await change();
+    await page.getByRole('button', { name: 'Save server' }).click();
+    await page.getByRole('link', { name: 'Edit' }).waitFor();
+    return (await tenant.admin.get('servers/up')).clientCertificate?.subject;
+  };
+
+  const given = await edit(async () => {
+    await page.getByLabel('Present a client certificate').check();
+    await page.getByLabel('Certificate chain').fill(certificate);
+    await page.getByLabel('Private key').fill(privateKey);
+    await expectSound(page, 'server-certificate');
+  });
+  expect(given).toBe('CN=acme');
+  expect(await edit(() => page.getByLabel('Description').fill('Ours'))).toBe('CN=acme');
+  expect(await edit(() => page.getByLabel('Present a client certificate').uncheck())).toBeUndefined();
 });

@@ -4,7 +4,7 @@ import { ConnectionSpec, OAuthClientSpec, OAuthSpec } from './connections.ts';
 import { EmbedderSpec, VariantName, VariantSpec } from './discovery.ts';
 import { Name, ScopeName } from './fields.ts';
 import { IdentityProviderSpec, IdentitySpec } from './identity.ts';
-import { OverrideSpec, ServerSpec, ToolName } from './servers.ts';
+import { ClientCertificateSpec, OverrideSpec, ServerSpec, ToolName } from './servers.ts';
 import { SinkSigningSecrets, SinkSpec } from './sinks.ts';
 import { TenantSettings } from './tenants.ts';
 import { TrustedIssuerSpec } from './trusted-issuer.ts';
@@ -29,6 +29,7 @@ const Server = z.strictObject({
   headers: Secrets,
   values: Secrets,
   env: Secrets,
+  clientCertificate: z.strictObject({ ...ClientCertificateSpec.shape, privateKey: Secret }).nullish(),
   tools: z.record(ToolName, OverrideSpec).optional().describe("Overrides, by the server's own names."),
   variants: z.record(VariantName, VariantSpec).optional(),
   oauthClient: z.strictObject({ ...OAuthClientSpec.shape, clientSecret: Secret }).optional(),

@@ -27,7 +27,7 @@ const serverOptions = {
     .boolean()
     .optional()
     .describe(
-      'Whether people may add accounts of their own. By default they may on a URL, unless its own headers are in use.',
+      'Whether people may add accounts of their own. By default they may on a URL, unless its own headers or a client certificate are in use.',
     ),
   identity: ForwardedIdentity.optional().describe('Tells a URL server who is calling. Off by default.'),
   sampling: z.boolean().default(false).describe("Whether the server may ask a client's model."),
@@ -36,13 +36,23 @@ const serverOptions = {
 export const ServerOptions = z.object(serverOptions);
 export type ServerOptions = z.infer<typeof ServerOptions>;
 
-const COMPANIONS = { url: ['headers', 'identity'], template: ['values'], command: ['args', 'env'] } as const;
+export const ClientCertificateSpec = z.strictObject({
+  certificate: text(32_768).describe('In PEM, followed by any intermediate certificates.'),
+  privateKey: text(16_384).describe('In PEM, with no passphrase.'),
+});
+
+const COMPANIONS = {
+  url: ['headers', 'identity', 'clientCertificate'],
+  template: ['values'],
+  command: ['args', 'env'],
+} as const;
 
 // One flat object rather than a union, so that an error names its field instead of listing three alternatives.
 export const ServerSpec = z
   .strictObject({
     url: HttpUrl.optional(),
     headers: SecretHeaders.optional(),
+    clientCertificate: ClientCertificateSpec.nullish().describe('Left out, a stored one is kept. Null removes it.'),
     template: Name.optional(),
     values: Variables.optional(),
     command: Program.optional(),
@@ -57,6 +67,8 @@ export const ServerSpec = z
     for (const [kind, fields] of Object.entries(COMPANIONS)) {
       for (const field of fields) if (kind !== kinds[0] && spec[field]) fault(field, `Goes only with ${kind}.`);
     }
+    if (spec.clientCertificate && spec.url && !/^https:/i.test(spec.url))
+      fault('clientCertificate', 'Goes only with an https URL.');
     const told = identityHeaderNames(spec.identity);
     if (spec.shareable && told.length > 0) fault('identity', 'A shared session would mix callers. Turn shareable off.');
     const taken = Object.keys(spec.headers ?? {}).find((name) => told.includes(name.toLowerCase()));
@@ -82,6 +94,7 @@ export const Server = z
     command: z.string().optional(),
     args: z.array(z.string()).optional(),
     secretNames: z.array(z.string()).describe('The names of the stored headers, values or variables.'),
+    clientCertificate: z.object({ subject: z.string(), fingerprint: z.string(), expiresAt: Timestamp }).optional(),
     isolated: z.boolean().describe('Whether it is a command that runs confined, or else not at all.'),
     ...serverOptions,
     status: ServerStatus,

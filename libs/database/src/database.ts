@@ -23,8 +23,11 @@ export class Database {
   private readonly pools: pg.Pool[] = [];
   private readonly pool: pg.Pool;
   private readonly prisma: PrismaClient;
+  /** Each transaction takes it anew, so that row security binds even if a pooler's mode is changed after the start. */
+  private readonly role: string;
 
   constructor(private readonly options: DatabaseOptions) {
+    this.role = options.role ?? 'none';
     this.pool = this.openPool({ max: 12, connectionTimeoutMillis: TRANSACTION.maxWait });
     this.auditLane = this.openPool({
       max: 1,
@@ -44,7 +47,7 @@ export class Database {
 
   withTenant<T>(tenantId: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
     return this.prisma.$transaction(async (tx) => {
-      await enterTenant(tx, tenantId);
+      await this.begin(tx, tenantId);
       return work(tx);
     });
   }
@@ -53,7 +56,7 @@ export class Database {
   readTenant<T>(tenantId: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
     return this.prisma.$transaction(
       async (tx) => {
-        await enterTenant(tx, tenantId);
+        await this.begin(tx, tenantId);
         return work(tx);
       },
       { isolationLevel: 'RepeatableRead' },
@@ -64,7 +67,10 @@ export class Database {
   async withTenantSql<T>(tenantId: string, work: (sql: Sql) => Promise<T>): Promise<T> {
     const client = await this.pool.connect();
     try {
-      await client.query(`BEGIN; SELECT set_config('sluice.tenant', ${pg.escapeLiteral(tenantId)}, true)`);
+      const [tenant, role] = [pg.escapeLiteral(tenantId), pg.escapeLiteral(this.role)];
+      await client.query(
+        `BEGIN; SELECT set_config('role', ${role}, true), set_config('sluice.tenant', ${tenant}, true)`,
+      );
       const result = await work(client);
       await client.query('COMMIT');
       client.release();
@@ -79,6 +85,10 @@ export class Database {
   async close(): Promise<void> {
     await this.prisma.$disconnect();
     await Promise.all(this.pools.map((pool) => pool.end()));
+  }
+
+  private async begin(tx: Transaction, tenantId: string): Promise<void> {
+    await tx.$executeRaw`SELECT set_config('role', ${this.role}, true), set_config('sluice.tenant', ${tenantId}, true)`;
   }
 
   private openPool(config: pg.PoolConfig): pg.Pool {

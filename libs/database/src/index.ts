@@ -19,4 +19,5 @@ export type {
 } from './generated/client.ts';
 export * from './migrate.ts';
 export * from './migration-history.ts';
+export * from './passes-search-path.ts';
 export * from './prepared.ts';

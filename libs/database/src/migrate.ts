@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { LIMITS } from '@sluice/contracts';
-import pg from 'pg';
+import type pg from 'pg';
 import { prepareApplicationRole } from './application-role.ts';
+import { connectAsOwner } from './connect-as-owner.ts';
 import { appliedMigrations, compareMigrations, shippedMigrations } from './migration-history.ts';
+import { requireOwnSession } from './require-own-session.ts';
 
 /** Prisma's own lock and table, so that `prisma migrate status` agrees. Its engine is a download that we can't count on. */
 const MIGRATION_LOCK = 72707369;
@@ -20,10 +21,10 @@ export interface Migrated {
 
 /** Brings the schema up to date, or only `through` one migration. Replicas may start together: one migrates while the others wait. */
 export async function migrate(url: string, folder: string, through?: string): Promise<Migrated> {
-  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: LIMITS.connectTimeoutMs });
-  await client.connect();
+  const client = await connectAsOwner(url);
   try {
     await requireSuitableServer(client);
+    await requireOwnSession(client, url);
     await client.query('SELECT pg_advisory_lock($1)', [MIGRATION_LOCK]);
     await client.query(HISTORY_TABLE);
     const applied = await applyPending(client, folder, through);

@@ -2,13 +2,31 @@ import { lookup } from 'node:dns/promises';
 import { isIP, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '@sluice/contracts';
+import { LRUCache } from 'lru-cache';
 import { Agent, buildConnector, type Dispatcher } from 'undici';
-import { withoutBrackets } from './addresses.ts';
+import { parseAddress, withoutBrackets } from './addresses.ts';
+import type { AllowRule } from './allow-list.ts';
 import { compileEgressPolicy, type EgressCheck, EgressDenied, type EgressPolicy } from './egress-policy.ts';
+import { compileExceptions } from './proxy-policy.ts';
+import { openTunnel } from './tunnel.ts';
 
 export interface Network {
   readonly resolve: (hostname: string) => Promise<string[]>;
   readonly connect: buildConnector.connector;
+}
+
+/** What Sluice proves itself with to one server, in PEM. */
+export interface TlsIdentity {
+  /** Connections are shared only under one id, which differs between tenants and between keys. */
+  readonly id: string;
+  readonly certificate: string;
+  readonly privateKey: string;
+}
+
+/** One way to a destination: its address or, for a proxy that resolves, its name. */
+interface Way {
+  readonly host: string;
+  readonly proxy?: URL;
 }
 
 const ADVICE_TIMEOUT_MS = 1000;
@@ -18,12 +36,15 @@ export async function resolveHost(hostname: string): Promise<string[]> {
 }
 
 /**
- * The one way to the network. It judges the address that it then connects to, so a name can't resolve one way for the
- * check and another for the socket. It follows no redirect itself: each hop comes back through here.
+ * The one way to the network. It judges the address that it then connects to, or asks a proxy for, so a name can't resolve
+ * one way for the check and another for the socket. It follows no redirect itself: each hop comes back through here.
  */
 export class Egress {
   readonly dispatcher: Dispatcher;
   private readonly check: EgressCheck;
+  private readonly skipsProxy: AllowRule;
+  // One that drops out is left open for the requests that use it. Its idle sockets close by themselves.
+  private readonly identified = new LRUCache<string, Dispatcher>({ max: 1000 });
 
   constructor(
     readonly policy: EgressPolicy,
@@ -33,12 +54,47 @@ export class Egress {
     },
   ) {
     this.check = compileEgressPolicy(policy);
-    this.dispatcher = new Agent({
+    this.skipsProxy = policy.proxy ? compileExceptions(policy.proxy) : () => true;
+    this.dispatcher = this.agentOn(network.connect);
+  }
+
+  /** An identity has its own connections and its own TLS sessions, since a resumed session keeps its certificate. */
+  dispatcherFor(identity: TlsIdentity | undefined): Dispatcher {
+    if (!identity) return this.dispatcher;
+    let dispatcher = this.identified.get(identity.id);
+    if (!dispatcher) {
+      const { certificate: cert, privateKey: key } = identity;
+      dispatcher = this.agentOn(buildConnector({ timeout: LIMITS.connectTimeoutMs, cert, key }));
+      this.identified.set(identity.id, dispatcher);
+    }
+    return dispatcher;
+  }
+
+  /** Why a URL would be refused as things stand, so that a person hears it on saving. Connecting checks again. */
+  async objectionTo(url: URL): Promise<string | undefined> {
+    const verdict = this.waysTo(withoutBrackets(url.hostname), portOf(url), this.proxyFor(url)).then(
+      () => undefined,
+      (error: unknown) => (error instanceof EgressDenied ? error.message : undefined),
+    );
+    return Promise.race([verdict, sleep(ADVICE_TIMEOUT_MS, undefined, { ref: false })]);
+  }
+
+  /** For what is not HTTP, and so goes through no proxy. */
+  connect(options: buildConnector.Options): Promise<Socket> {
+    return this.dial(options, this.network.connect, undefined);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.dispatcher, ...this.identified.values()].map((dispatcher) => dispatcher.destroy()));
+  }
+
+  private agentOn(connector: buildConnector.connector): Dispatcher {
+    return new Agent({
       // Callers keep their own deadlines, which progress may extend.
       headersTimeout: 0,
       bodyTimeout: 0,
       connect: (options, done) => {
-        this.connect(options).then(
+        this.dial(options, connector, this.proxyFor(options)).then(
           (socket) => done(null, socket),
           (error: Error) => done(error, null),
         );
@@ -46,44 +102,52 @@ export class Egress {
     });
   }
 
-  /** Why a URL would be refused as things stand, so that a person hears it on saving. Connecting checks again. */
-  async objectionTo(url: URL): Promise<string | undefined> {
-    const verdict = this.permittedAddresses(url.hostname, portOf(url)).then(
-      () => undefined,
-      (error: unknown) => (error instanceof EgressDenied ? error.message : undefined),
-    );
-    return Promise.race([verdict, sleep(ADVICE_TIMEOUT_MS, undefined, { ref: false })]);
+  private proxyFor({ protocol }: { protocol: string }): URL | undefined {
+    const url = this.policy.proxy?.[protocol === 'https:' ? 'https' : 'http'];
+    return url === undefined ? undefined : new URL(url);
   }
 
-  async connect(options: buildConnector.Options): Promise<Socket> {
-    const name = withoutBrackets(options.hostname);
+  private async dial(
+    options: buildConnector.Options,
+    connector: buildConnector.connector,
+    through: URL | undefined,
+  ): Promise<Socket> {
+    const [name, port] = [withoutBrackets(options.hostname), portOf(options)];
     const servername = options.servername ?? (isIP(name) ? undefined : name);
     let failure: unknown;
-    for (const hostname of await this.permittedAddresses(name, portOf(options))) {
+    for (const { host, proxy } of await this.waysTo(name, port, through)) {
+      let httpSocket: Socket | undefined;
       try {
+        httpSocket = proxy && (await openTunnel(proxy, host, port, this.network.connect));
+        if (httpSocket && options.protocol !== 'https:') return httpSocket;
         return await new Promise<Socket>((resolve, reject) => {
-          this.network.connect({ ...options, hostname, servername }, (error, socket) =>
+          connector({ ...options, hostname: host, servername, httpSocket }, (error, socket) =>
             error ? reject(error) : resolve(socket),
           );
         });
       } catch (error) {
+        httpSocket?.destroy();
         failure ??= error;
       }
     }
     throw failure;
   }
 
-  close(): Promise<void> {
-    return this.dispatcher.destroy();
-  }
-
-  private async permittedAddresses(host: string, port: number): Promise<string[]> {
-    const hostname = withoutBrackets(host);
-    const addresses = isIP(hostname) ? [hostname] : await this.network.resolve(hostname);
+  private async waysTo(hostname: string, port: number, proxy: URL | undefined): Promise<Way[]> {
+    const byName = proxy && this.policy.proxy?.resolves && !this.skipsProxy(hostname, undefined, port);
+    const addresses = isIP(hostname)
+      ? [hostname]
+      : await this.network.resolve(hostname).catch((error: unknown) => (byName ? [] : Promise.reject(error)));
     const objections = addresses.map((address) => this.check(hostname, address, port));
-    const permitted = addresses.filter((_, index) => !objections[index]);
-    if (permitted.length === 0) throw objections[0] ?? new Error(`${hostname} has no address.`);
-    return permitted;
+    const ways = addresses
+      .filter((_, index) => !objections[index])
+      .map((host) => ({ host, proxy: this.skipsProxy(hostname, parseAddress(host), port) ? undefined : proxy }));
+
+    // The proxy may pick any of a name's addresses, so it gets the name only if none is refused.
+    if (byName && ways.length === addresses.length && ways.every((way) => way.proxy))
+      return [{ host: hostname, proxy }];
+    if (ways.length === 0) throw objections[0] ?? new Error(`${hostname} has no address.`);
+    return ways;
   }
 }
 

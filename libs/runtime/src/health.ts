@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { Database } from '@sluice/database';
@@ -24,6 +25,13 @@ export class Health implements OnModuleInit, OnModuleDestroy {
 
   markReady(): void {
     this.serving = true;
+  }
+
+  /** Gives a load balancer time to notice, while requests are still served. */
+  async withdraw(delayMs: number): Promise<void> {
+    if (!this.serving) return;
+    this.serving = false;
+    await sleep(delayMs);
   }
 
   onModuleDestroy(): void {

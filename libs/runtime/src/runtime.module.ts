@@ -4,7 +4,7 @@ import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { Messaging } from '@sluice/messaging';
 import { Keyring } from '@sluice/secrets';
-import { IndexRequests, Router, Snapshots, TenantWriter, TokenKeeper } from '@sluice/tenancy';
+import { IndexRequests, OperatorTokens, Router, Snapshots, TenantWriter, TokenKeeper } from '@sluice/tenancy';
 import type { Bridges } from '@sluice/upstream';
 import { WindowStore } from '@sluice/windows';
 import { Logger } from './logger.ts';
@@ -25,6 +25,7 @@ export interface Resources {
 @Module({})
 export class RuntimeModule {
   static with({ settings, log, database, messaging, keyring, egress, bridges }: Resources): DynamicModule {
+    const operators = new OperatorTokens(settings.operatorTokens, keyring);
     const providers: Provider[] = [
       { provide: Settings, useValue: settings },
       { provide: Logger, useValue: log },
@@ -33,7 +34,8 @@ export class RuntimeModule {
       { provide: Keyring, useValue: keyring },
       { provide: Egress, useValue: egress },
       { provide: Router, useValue: new Router(egress, bridges, new TokenKeeper(database, keyring, egress, log)) },
-      { provide: Snapshots, useValue: new Snapshots(database, keyring) },
+      { provide: OperatorTokens, useValue: operators },
+      { provide: Snapshots, useValue: new Snapshots(database, keyring, operators) },
       { provide: TenantWriter, useValue: new TenantWriter(database, messaging) },
       { provide: WindowStore, useValue: new WindowStore(database) },
       { provide: IndexRequests, useValue: new IndexRequests(database, messaging, log) },

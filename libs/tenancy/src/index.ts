@@ -25,3 +25,4 @@ export { requireSameIssuer } from './servers/oauth/renew-tokens.ts';
 export * from './access/approval-arguments.ts';
 export * from './access/bound-keys.ts';
 export * from './require-room.ts';
+export * from './access/operator-tokens.ts';

@@ -12,3 +12,5 @@ export * from './start-postgres.ts';
 export * from './inbox.ts';
 export * from './identity-provider.ts';
 export * from './protected-server.ts';
+export * from './certificates.ts';
+export * from './forward-proxy.ts';

@@ -5,10 +5,12 @@ import { until } from './wait.ts';
 
 export const SLUICE_BIN = fileURLToPath(new URL('../../../bin/sluice.js', import.meta.url));
 
-/** The environment without whatever would point Sluice at a developer's own services. */
+/** The environment without whatever would point Sluice at a developer's own services or proxy. */
 export function cleanEnv(): NodeJS.ProcessEnv {
   return Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^(SLUICE_|DATABASE_URL|REDIS_URL)/.test(name)),
+    Object.entries(process.env).filter(
+      ([name]) => !/^(SLUICE_|OTEL_|DATABASE_URL|REDIS_URL|(HTTPS?|ALL|NO)_PROXY$)/i.test(name),
+    ),
   );
 }
 

@@ -27,7 +27,12 @@ export interface Bearer {
 }
 
 export function directRoute(egress: Egress, target: UrlTarget, protocolVersion: string | undefined): Route {
-  return { dispatcher: egress.dispatcher, url: new URL(target.url), headers: target.headers, protocolVersion };
+  return {
+    dispatcher: egress.dispatcherFor(target.tls),
+    url: new URL(target.url),
+    headers: target.headers,
+    protocolVersion,
+  };
 }
 
 /** Built from nothing but the route, so that no header of the caller's can reach a server. */

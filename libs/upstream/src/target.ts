@@ -1,3 +1,5 @@
+import type { TlsIdentity } from '@sluice/egress';
+
 /** How to reach a server, secrets included. It lives only in memory and in sealed tickets. */
 export type Target = UrlTarget | CommandTarget;
 
@@ -5,6 +7,7 @@ export interface UrlTarget {
   readonly kind: 'url';
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
+  readonly tls?: TlsIdentity;
 }
 
 export interface CommandTarget {

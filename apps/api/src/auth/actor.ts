@@ -1,7 +1,7 @@
 import { createParamDecorator } from '@nestjs/common';
 import { type Permission, Problem } from '@sluice/contracts';
 import { type Access, type Authority, permissionsBeyond } from '@sluice/policy';
-import type { Changer, Credential, KeySource } from '@sluice/tenancy';
+import type { Changer, Credential, KeySource, Operator } from '@sluice/tenancy';
 import type { FastifyRequest } from 'fastify';
 
 /** Who makes a request, and in which tenant. */
@@ -9,6 +9,8 @@ export interface Actor extends Changer, Authority {
   /** The tenant in the path, or the operator's own where the path has none. */
   readonly tenant: { readonly id: string; readonly name: string };
   readonly isOperator: boolean;
+  /** Which of the operator's tokens this comes from. */
+  readonly operator?: Operator;
   readonly access: Access;
   /** It is the principal itself, and not someone who made a key in a user's name. */
   readonly ownsAccounts: boolean;

@@ -4,13 +4,15 @@ import { Name, PERMISSIONS, Problem } from '@sluice/contracts';
 import { Database, type TenantRow, type Transaction } from '@sluice/database';
 import { permissionsOf } from '@sluice/policy';
 import { Settings } from '@sluice/runtime';
-import { bearerOf, hashSecret, isSameSecret, tenantOfSecret } from '@sluice/secrets';
+import { bearerOf, hashSecret, tenantOfSecret } from '@sluice/secrets';
 import {
   type Credential,
   isUsable,
   loadAccessRules,
   OPERATOR_CREDENTIAL,
   OPERATOR_TENANT,
+  type Operator,
+  OperatorTokens,
   readCredential,
 } from '@sluice/tenancy';
 import type { Actor, AuthenticatedRequest } from './actor.ts';
@@ -31,6 +33,7 @@ export class Authenticator {
     private readonly database: Database,
     private readonly settings: Settings,
     private readonly sessions: SessionStore,
+    private readonly operators: OperatorTokens,
   ) {}
 
   /** By its bearer value or, if it has none, by the console's cookie. */
@@ -51,7 +54,8 @@ export class Authenticator {
   }
 
   private claimOf(secret: string): Claim | undefined {
-    if (isSameSecret(secret, this.settings.operatorToken)) return 'operator';
+    const operator = this.operators.bySecret(secret);
+    if (operator) return operator;
     const tenantId = tenantOfSecret('key', secret);
     return tenantId === undefined ? undefined : { tenantId, hash: hashSecret(secret) };
   }
@@ -60,7 +64,7 @@ export class Authenticator {
     claim: Claim | undefined,
     { params, ip: sourceIp }: AuthenticatedRequest,
   ): Promise<Authenticated> {
-    if (claim === 'operator') return this.operator(params.tenant, sourceIp);
+    if (claim && 'digest' in claim) return this.operator(claim, params.tenant, sourceIp);
     const found = claim && (await this.database.withTenant(claim.tenantId, (tx) => findKey(tx, claim)));
     if (!found)
       throw new Problem('auth.invalid', 'The key is unknown, revoked or expired, or is for one MCP endpoint only.');
@@ -82,14 +86,15 @@ export class Authenticator {
     };
   }
 
-  private async operator(name: string | undefined, sourceIp: string): Promise<Authenticated> {
+  private async operator(token: Operator, name: string | undefined, sourceIp: string): Promise<Authenticated> {
     const authority = { permissions: PERMISSIONS, scopes: undefined, expiresAt: undefined };
     const operator = {
       isOperator: true,
+      operator: token,
       access: OPERATOR_CREDENTIAL.access,
       ownsAccounts: false,
       makers: [],
-      actor: namedActor('operator'),
+      actor: namedActor('operator', token.name),
       sourceIp,
       ...authority,
     };
@@ -103,7 +108,7 @@ export class Authenticator {
 
 async function findKey(
   tx: Transaction,
-  claim: Exclude<Claim, 'operator'>,
+  claim: Exclude<Claim, Operator>,
 ): Promise<{ tenant: TenantRow; credential: Credential; makers: string[] } | undefined> {
   const { tenantId } = claim;
   const key = await tx.key.findFirst({

@@ -2,27 +2,21 @@ import { Injectable } from '@nestjs/common';
 import { appendInTransaction, type Author, type Draft, newDraft } from '@sluice/audit';
 import { LIMITS } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { Settings } from '@sluice/runtime';
-import { hashSecret, Keyring, newSecret, tenantOfSecret } from '@sluice/secrets';
-import { OPERATOR_TENANT } from '@sluice/tenancy';
+import { hashSecret, newSecret, tenantOfSecret } from '@sluice/secrets';
+import { type Operator, OPERATOR_TENANT, OperatorTokens } from '@sluice/tenancy';
 
 /** Whom a session or a link stands for. */
-export type Holder = 'operator' | { readonly tenantId: string; readonly keyId: string };
+export type Holder = Operator | { readonly tenantId: string; readonly keyId: string };
 
 type Kind = 'session' | 'link';
 
-/** Only hashes are stored. A session ends with its key, or when the operator's token changes. */
+/** Only hashes are stored. A session ends with its key, or with the operator's token that opened it. */
 @Injectable()
 export class SessionStore {
-  private readonly tokenDigest: string;
-
   constructor(
     private readonly database: Database,
-    settings: Settings,
-    keyring: Keyring,
-  ) {
-    this.tokenDigest = keyring.installationKey('sessions').digest(settings.operatorToken);
-  }
+    private readonly operators: OperatorTokens,
+  ) {}
 
   async open(
     kind: Kind,
@@ -30,10 +24,10 @@ export class SessionStore {
     author: Author,
     detail?: Draft['detail'],
   ): Promise<{ secret: string; expiresAt: Date }> {
-    const tenantId = holder === 'operator' ? OPERATOR_TENANT.id : holder.tenantId;
+    const tenantId = 'digest' in holder ? OPERATOR_TENANT.id : holder.tenantId;
     const secret = newSecret(kind, tenantId);
     const expiresAt = new Date(Date.now() + (kind === 'link' ? LIMITS.signInLinkMs : LIMITS.sessionMs));
-    const standsFor = holder === 'operator' ? { tokenDigest: this.tokenDigest } : { keyId: holder.keyId };
+    const standsFor = 'digest' in holder ? { tokenDigest: holder.digest } : { keyId: holder.keyId };
     await this.database.withTenant(tenantId, async (tx) => {
       await tx.session.deleteMany({ where: { tenantId, expiresAt: { lt: new Date() } } });
       await tx.session.create({
@@ -55,7 +49,7 @@ export class SessionStore {
       const row = await tx.session.findFirst({ where });
       if (!row || (row.isLink && (await tx.session.deleteMany({ where })).count === 0)) return undefined;
       if (row.keyId) return { tenantId, keyId: row.keyId };
-      return row.tokenDigest === this.tokenDigest ? 'operator' : undefined;
+      return this.operators.byDigest(row.tokenDigest);
     });
   }
 

@@ -32,7 +32,7 @@ export class SessionsService {
     // Or another site could sign a visitor in to its own tenant.
     requireConsole(request);
     const caller = await this.authenticator.signingIn(secret, request);
-    const holder = caller.isOperator ? 'operator' : { tenantId: caller.tenant.id, keyId: caller.actor.credential! };
+    const holder = caller.operator ?? { tenantId: caller.tenant.id, keyId: caller.actor.credential! };
     setSessionCookie(reply, this.settings, (await this.store.open('session', holder, caller)).secret);
     return this.present(caller);
   }
@@ -46,7 +46,7 @@ export class SessionsService {
 
   /** The secret is in the fragment, which browsers send to no server, and so reaches no access log. */
   async link(caller: Actor): Promise<SignInLink> {
-    const { secret, expiresAt } = await this.store.open('link', 'operator', caller);
+    const { secret, expiresAt } = await this.store.open('link', caller.operator!, caller);
     return { url: `${this.settings.publicUrl}/sign-in#${secret}`, expiresAt: expiresAt.toISOString() };
   }
 
@@ -54,7 +54,7 @@ export class SessionsService {
     const keys = this.keyring.keysOf(await readTenant(this.database, caller));
     const expiresMs = Date.now() + PASS_MS;
     return {
-      secret: sealPass(keys, { keyId: caller.actor.credential, expiresMs }),
+      secret: sealPass(keys, { keyId: caller.actor.credential, operator: caller.operator, expiresMs }),
       expiresAt: new Date(expiresMs).toISOString(),
     };
   }

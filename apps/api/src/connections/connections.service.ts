@@ -26,6 +26,7 @@ import { keyAfter, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
 import { Stored } from '../http/stored.ts';
+import { tlsIdentityOf } from '../servers/client-certificate.ts';
 import { restartListing } from '../servers/retarget.ts';
 import { TargetResolver } from '../servers/target-resolver.ts';
 import { readTenant } from '../tenants/read-tenant.ts';
@@ -134,7 +135,8 @@ export class ConnectionsService {
     const oauth = await oauthOf(spec, kept);
     // An account that turns to OAuth leaves its old credentials behind.
     const given = spec[field] ?? (oauth && !kept?.oauth ? undefined : kept?.given) ?? {};
-    const secrets = { given, target: await this.targets.resolve(tx, address, given), ...(oauth && { oauth }) };
+    const tls = tlsIdentityOf(openServerSecrets(keys, server).target);
+    const secrets = { given, target: await this.targets.resolve(tx, address, given, tls), ...(oauth && { oauth }) };
     const retargeted = !isSameJson(kept, secrets);
     if (!retargeted && row?.label === spec.label) return;
 

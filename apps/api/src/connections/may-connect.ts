@@ -5,10 +5,12 @@ import type { Actor } from '../auth/actor.ts';
 
 /**
  * Whether a principal may add an account of their own, with no permission. A server's first connection retires its own
- * credentials for everyone, and a template's values reach a command, so either takes an administrator's word.
+ * credentials for everyone, a template's values reach a command, and an account presents its server's client certificate,
+ * so each takes an administrator's word.
  */
 export function mayConnect(caller: Actor, { name, options, target, accounts }: CatalogServer): boolean {
-  const byDefault = target.kind === 'url' && (accounts !== undefined || Object.keys(target.headers).length === 0);
+  const byDefault =
+    target.kind === 'url' && (accounts !== undefined || Object.keys(target.headers).length === 0) && !target.tls;
   return caller.ownsAccounts && reachesServer(caller.access, name) && (options.personalConnections ?? byDefault);
 }
 

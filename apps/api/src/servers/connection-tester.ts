@@ -18,6 +18,7 @@ import { openServerSecrets, type RegisteredServer, Router } from '@sluice/tenanc
 import { Cancellation, exchange, RELEASE_METHOD, UpstreamFailure } from '@sluice/upstream';
 import type { Actor } from '../auth/actor.ts';
 import { readTenant } from '../tenants/read-tenant.ts';
+import { chooseTlsIdentity } from './client-certificate.ts';
 import { explainFailure } from './explain-failure.ts';
 import { addressOf, isSameParty, publicPartOf } from './server-address.ts';
 import { findServer } from './server-rows.ts';
@@ -69,7 +70,7 @@ export class ConnectionTester implements OnModuleDestroy {
           ? openServerSecrets(this.keyring.keysOf(tenant), current)
           : undefined;
       const given = spec.headers ?? spec.values ?? spec.env ?? kept?.given ?? {};
-      const resolved = await this.targets.resolve(tx, address, given);
+      const resolved = await this.targets.resolve(tx, address, given, chooseTlsIdentity(tenant.id, spec, kept?.target));
       const about = { target: `servers/${name}`, server: name, detail: { ...publicPartOf(address) } };
       await appendInTransaction(tx, tenant.id, [{ ...newDraft('admin.server.test', caller), ...about, outcome: 'ok' }]);
       return resolved;

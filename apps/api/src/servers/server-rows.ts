@@ -2,6 +2,7 @@ import { Problem, type Server, type ServerAddress, ServerOptions, ServerStatus, 
 import type { Transaction } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
 import { type ListedServerRow, openServerSecrets } from '@sluice/tenancy';
+import { presentCertificate } from './client-certificate.ts';
 import { commandWarnings } from './command-warnings.ts';
 
 export type ListedRow = ListedServerRow & {
@@ -38,6 +39,7 @@ export function presentServer(keys: TenantKeys, row: ListedRow): Server {
     name: row.name,
     ...(row.address as ServerAddress),
     secretNames: Object.keys(given),
+    clientCertificate: presentCertificate(target),
     isolated: target.kind === 'command' && target.isolation !== undefined,
     ...ServerOptions.parse(row.options),
     status: ServerStatus.parse(listing.status),

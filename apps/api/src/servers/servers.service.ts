@@ -27,6 +27,7 @@ import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
 import { Stored } from '../http/stored.ts';
 import { checkTrust } from './check-trust.ts';
+import { chooseTlsIdentity, presentCertificate } from './client-certificate.ts';
 import { restartListing, withdrawCatalog } from './retarget.ts';
 import { addressOf, isSameParty, publicPartOf } from './server-address.ts';
 import { findServer, type ListedRow, presentServer, requireServer, WITH_LISTINGS } from './server-rows.ts';
@@ -106,7 +107,8 @@ export class ServersService {
     checkTrust(caller, options, kept?.options);
 
     const given = spec.headers ?? spec.values ?? spec.env ?? kept?.given ?? {};
-    const target = await this.targets.resolve(tx, address, given);
+    const tls = chooseTlsIdentity(tenant.id, spec, kept?.target);
+    const target = await this.targets.resolve(tx, address, given, tls);
     const retargeted = !isSameJson([kept?.given, kept?.target], [given, target]);
     if (!retargeted && isSameJson(kept?.options, options)) return;
 
@@ -123,7 +125,7 @@ export class ServersService {
     if (current) {
       if (!kept) await withdrawCatalog(scope, current);
       if (retargeted) await restartListing(scope, current);
-      await retargetConnections(scope, keys, current, (own) => this.targets.resolve(tx, address, own));
+      await retargetConnections(scope, keys, current, (own) => this.targets.resolve(tx, address, own, tls));
       await tx.server.updateMany({ where: { tenantId: tenant.id, id }, data });
     } else {
       await requireRoomFor('servers', scope);
@@ -132,7 +134,12 @@ export class ServersService {
     scope.record(`admin.server.${current ? 'update' : 'create'}`, {
       target: `servers/${name}`,
       server: name,
-      detail: { ...publicPartOf(address), secretNames: Object.keys(given), ...options },
+      detail: {
+        ...publicPartOf(address),
+        secretNames: Object.keys(given),
+        ...(tls && { clientCertificate: presentCertificate(target) }),
+        ...options,
+      },
     });
   }
 

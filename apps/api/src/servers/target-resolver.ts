@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Problem, type ServerAddress, type ServerSpec } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
-import { Egress } from '@sluice/egress';
+import { Egress, type TlsIdentity } from '@sluice/egress';
 import { Settings } from '@sluice/runtime';
 import { Keyring } from '@sluice/secrets';
 import type { Target } from '@sluice/upstream';
@@ -39,12 +39,17 @@ export class TargetResolver {
       throw Problem.at(field, 'commands.disabled', 'SLUICE_COMMANDS is off in this installation.');
   }
 
-  async resolve(tx: Transaction, address: ServerAddress, given: Readonly<Record<string, string>>): Promise<Target> {
+  async resolve(
+    tx: Transaction,
+    address: ServerAddress,
+    given: Readonly<Record<string, string>>,
+    tls: TlsIdentity | undefined,
+  ): Promise<Target> {
     if ('url' in address) {
       const headers = Object.fromEntries(
         Object.entries(given).map(([name, value]) => [name.toLowerCase(), value.trim()]),
       );
-      return { kind: 'url', url: address.url, headers };
+      return { kind: 'url', url: address.url, headers, ...(tls && { tls }) };
     }
     if ('command' in address) return { kind: 'command', ...address, env: given };
 

@@ -37,7 +37,7 @@ export class WindowOpener {
   async makeKey(caller: Actor, id: string, spec: WindowKeySpec): Promise<WindowKey> {
     const expiresMs = expiryOf(caller, spec, Date.now());
     const expiresAt = new Date(expiresMs).toISOString();
-    const source = caller.bearer?.source ?? { keyId: caller.actor.credential };
+    const source = caller.bearer?.source ?? { keyId: caller.actor.credential, operator: caller.operator };
     const key = await this.store.change(ownWindows(caller), requireId('window', id), caller, async (window) => {
       const tenant = await window.tx.tenant.findUniqueOrThrow({ where: { id: caller.tenant.id } });
       window.record('window.key', { detail: { expiresAt } });

@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { FileHandle } from 'node:fs/promises';
 import type { Writable } from 'node:stream';
+import { authorityFiles } from '@sluice/egress';
 import type { CommandTarget, Isolation } from '@sluice/upstream';
 import { cleanEnvironment } from '../stdio/clean-environment.ts';
 import { bubblewrapOptions, OPTIONS_FD } from './bubblewrap-options.ts';
@@ -19,7 +20,7 @@ export async function spawnIsolated(
 ): Promise<ChildProcessWithoutNullStreams> {
   await requireBubblewrap();
   const runtime = await runtimeFiles(command, cleanEnvironment(env).PATH ?? '', folders);
-  const mounts = await planMounts(runtime, folders, dataDir);
+  const mounts = await planMounts([...runtime, ...(network ? authorityFiles(process.env) : [])], folders, dataDir);
   const options = bubblewrapOptions(mounts, network, env);
   if (options.some((option) => option.includes('\0'))) throw notIsolated('A variable holds a NUL character.');
 

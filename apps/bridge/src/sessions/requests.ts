@@ -3,8 +3,8 @@ import type { HttpRequest, UrlTarget } from '@sluice/upstream';
 
 export type Address = Omit<HttpRequest, 'method'>;
 
-export function requestTo({ url }: UrlTarget, { dispatcher }: Egress): Address {
-  return { dispatcher, url: new URL(url), headers: {} };
+export function requestTo({ url, tls }: UrlTarget, egress: Egress): Address {
+  return { dispatcher: egress.dispatcherFor(tls), url: new URL(url), headers: {} };
 }
 
 /** Names are put in lower case, so that the protocol's own headers replace a stored one instead of repeating it. */

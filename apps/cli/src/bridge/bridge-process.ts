@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import type { Log } from '@sluice/contracts';
+import { networkEnvironment } from '@sluice/egress';
 import type { SecretKey } from '@sluice/secrets';
 import { claimablePort } from '../serve/free-port.ts';
 import type { Configuration } from '../settings/configuration.ts';
@@ -9,7 +10,7 @@ import type { ChildSettings } from './child-settings.ts';
 
 /** This code runs from `dist/`. */
 const MAIN = fileURLToPath(new URL('main.js', import.meta.url));
-const INHERITED = ['PATH', 'HOME', 'TMPDIR', 'LANG', 'LC_ALL', 'TZ', 'USER', 'LOGNAME', 'NODE_EXTRA_CA_CERTS'];
+const INHERITED = ['PATH', 'HOME', 'TMPDIR', 'LANG', 'LC_ALL', 'TZ', 'USER', 'LOGNAME'];
 const RESTART_MS = 500;
 
 /** A bridge of this process's own: a child that has neither the database's address nor the master key. */
@@ -54,7 +55,7 @@ export class BridgeProcess {
     const env = Object.fromEntries(INHERITED.map((name) => [name, process.env[name]]));
     // In a process group of its own, so that a Ctrl-C reaches it only after the gateway has drained its calls.
     const child = fork(MAIN, ['bridge-child'], {
-      env,
+      env: { ...env, ...networkEnvironment(process.env) },
       execArgv: [],
       detached: true,
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],

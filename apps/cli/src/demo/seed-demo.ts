@@ -22,7 +22,8 @@ type Rest = <Answer>(method: string, path: string, body?: object) => Promise<Ans
  * Makes the demo tenant through the REST API, once. Keys are stored hashed, so the demo keeps its own in the data
  * folder in order to print them at each start. That file is written last: a start that was cut short does it all again.
  */
-export async function seedDemo(url: string, { operatorToken }: Settings, dataDir: string): Promise<Demo> {
+export async function seedDemo(url: string, { operatorTokens }: Settings, dataDir: string): Promise<Demo> {
+  const operatorToken = operatorTokens[0]!.secret;
   const keysFile = join(dataDir, 'demo', 'keys.json');
   const rest = restClient(`${url}/v1/tenants`, operatorToken);
   const { id: tenantId, title } = await rest<Tenant>('GET', `/${DEMO_TENANT}`).catch(() =>

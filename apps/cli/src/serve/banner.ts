@@ -12,17 +12,17 @@ const FIRST_CALL = {
   params: { name: 'everything__echo', arguments: { message: 'Hello, Sluice' } },
 };
 
-export async function signInLink(localUrl: string, { operatorToken }: Settings): Promise<string> {
+export async function signInLink(localUrl: string, { operatorTokens }: Settings): Promise<string> {
   const response = await fetch(`${localUrl}/v1/sign-in-links`, {
     method: 'POST',
-    headers: { authorization: `Bearer ${operatorToken}` },
+    headers: { authorization: `Bearer ${operatorTokens[0]!.secret}` },
   });
   return ((await response.json()) as SignInLink).url;
 }
 
 /** What a person needs in order to go on. Only the demo prints lasting secrets, since other output tends to end up in logs. */
 export function banner(
-  { apps, dataDir, operatorToken }: Configuration,
+  { apps, dataDir, operatorTokens }: Configuration,
   settings: Settings,
   demo: Demo | undefined,
   link: string | undefined,
@@ -35,8 +35,9 @@ export function banner(
   lines.push('');
   row('Console', link ? `${link} (signs in once)` : `${publicUrl}/`);
   row('REST reference', `${publicUrl}/docs`);
-  if (operatorToken) row('Operator token', 'from SLUICE_OPERATOR_TOKEN');
-  else row('Operator token', demo ? settings.operatorToken : `in ${join(dataDir, OPERATOR_TOKEN_FILE)}`);
+  const isNamed = operatorTokens.some(({ name }) => name !== 'operator');
+  if (operatorTokens.length > 0) row('Operator token', `from SLUICE_OPERATOR_TOKEN${isNamed ? 'S' : ''}`);
+  else row('Operator token', demo ? settings.operatorTokens[0]!.secret : `in ${join(dataDir, OPERATOR_TOKEN_FILE)}`);
   if (!demo) return `${lines.join('\n')}\n`;
 
   const url = mcpUrl(settings, DEMO_TENANT);

@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Log } from '@sluice/contracts';
+import { passesSearchPath } from '@sluice/database';
 import type { EgressPolicy } from '@sluice/egress';
 import type { Settings } from '@sluice/runtime';
 import { SecretKey } from '@sluice/secrets';
+import type { OperatorToken } from '@sluice/tenancy';
 import { BridgeProcess } from '../bridge/bridge-process.ts';
 import { type Configuration, localUrl } from '../settings/configuration.ts';
 import { keepSecret, OPERATOR_TOKEN_FILE } from '../settings/data-folder.ts';
@@ -34,15 +36,29 @@ export async function prepareInstallation(
 ): Promise<Installation> {
   const { host, port, redisUrl, local, commands, reindexMs, events, logLevel } = configuration;
   const masterKeys = await masterKeysOf(configuration);
-  const operatorToken = await operatorTokenOf(configuration);
+  const operatorTokens = await operatorTokensOf(configuration);
   const [bridgeUrls, bridgeKey] = await findBridges(configuration, log, closers);
   const { url, role } = await openStore(configuration, log, closers);
+  if (configuration.databaseUrl && !redisUrl && !(await passesSearchPath(url))) {
+    throw new Error(
+      "Give REDIS_URL too: queues in PostgreSQL need a search path, which a pooler at DATABASE_URL or that URL's options keep from them.",
+    );
+  }
 
   const ownUrl = localUrl(host, port);
   const publicUrl = configuration.publicUrl ?? ownUrl;
-  const services = await digestsOfServices([ownUrl, local ? publicUrl : undefined, url, redisUrl, ...bridgeUrls]);
+  const { proxy } = configuration;
+  const services = await digestsOfServices([
+    proxy?.http,
+    proxy?.https,
+    ownUrl,
+    local ? publicUrl : undefined,
+    url,
+    redisUrl,
+    ...bridgeUrls,
+  ]);
   return {
-    settings: { publicUrl, local, operatorToken, commands, reindexMs },
+    settings: { publicUrl, local, operatorTokens, commands, reindexMs },
     database: { url, role },
     redisUrl,
     events,
@@ -50,7 +66,7 @@ export async function prepareInstallation(
     previousMasterKey: masterKeys.previous?.export(),
     bridgeUrls,
     bridgeKey: bridgeKey.export(),
-    egress: { allow: configuration.egressAllow, services },
+    egress: { allow: configuration.egressAllow, services, proxy },
     logLevel,
   };
 }
@@ -64,9 +80,10 @@ async function masterKeysOf({ masterKey, previousMasterKey, databaseUrl, dataDir
 }
 
 /** A process without the api accepts no token, and so needs no data folder to keep one in. */
-async function operatorTokenOf({ operatorToken, apps, dataDir }: Configuration): Promise<string> {
+async function operatorTokensOf({ operatorTokens, apps, dataDir }: Configuration): Promise<OperatorToken[]> {
+  if (operatorTokens.length > 0 || !apps.has('api')) return operatorTokens;
   const make = () => `slo_${randomBytes(32).toString('base64url')}`;
-  return operatorToken ?? (apps.has('api') ? keepSecret(join(dataDir, OPERATOR_TOKEN_FILE), make) : make());
+  return [{ name: 'operator', secret: await keepSecret(join(dataDir, OPERATOR_TOKEN_FILE), make) }];
 }
 
 async function findBridges(

@@ -1,11 +1,12 @@
 import { isIPv6 } from 'node:net';
 import { resolve } from 'node:path';
 import { messageOf } from '@sluice/contracts';
-import { isLoopbackHost, parseAllowRule } from '@sluice/egress';
+import { isLoopbackHost, parseAllowRule, readProxyPolicy } from '@sluice/egress';
 import { SecretKey } from '@sluice/secrets';
 import { z } from 'zod';
 import { LOG_LEVELS } from '../log.ts';
 import { DEFAULT_HOST, DEFAULT_PORT, type Flags } from './flags.ts';
+import { AddressOrRange, AuthoritiesFile, NamedToken } from './network-inputs.ts';
 
 const APPS = ['api', 'gateway', 'worker', 'bridge'] as const;
 export type App = (typeof APPS)[number];
@@ -49,10 +50,15 @@ const Inputs = z.object({
     .trim()
     .min(8, 'Give at least 8 characters, and preferably 32 random ones.')
     .optional(),
+  SLUICE_OPERATOR_TOKENS: list.pipe(z.array(NamedToken)).default([]),
   SLUICE_MASTER_KEY: Key.optional(),
   SLUICE_PREVIOUS_MASTER_KEY: Key.optional(),
   SLUICE_PUBLIC_URL: httpUrl.refine((url) => !/[?#@]/.test(url), 'Give no query, fragment or credentials.').optional(),
   SLUICE_EGRESS_ALLOW: list.pipe(z.array(AllowRule)).optional(),
+  SLUICE_PROXY_RESOLVES: onOrOff.default(false),
+  SLUICE_TRUSTED_PROXIES: list.pipe(z.array(AddressOrRange)).default([]),
+  NODE_EXTRA_CA_CERTS: AuthoritiesFile.optional(),
+  SLUICE_DRAIN_DELAY_SECONDS: z.coerce.number('Give a number of seconds.').min(0).max(300).default(0),
   SLUICE_COMMANDS: onOrOff.optional(),
   SLUICE_EVENTS: onOrOff.default(true),
   SLUICE_REINDEX_SECONDS: seconds.default(300),
@@ -78,6 +84,11 @@ export function readConfiguration(flags: Flags, env: NodeJS.ProcessEnv) {
   if (inputs.SLUICE_PREVIOUS_MASTER_KEY && !inputs.SLUICE_MASTER_KEY)
     throw new Error('With SLUICE_PREVIOUS_MASTER_KEY, give the new key as SLUICE_MASTER_KEY.');
 
+  const unnamed = inputs.SLUICE_OPERATOR_TOKEN ? [{ name: 'operator', secret: inputs.SLUICE_OPERATOR_TOKEN }] : [];
+  const operatorTokens = [...unnamed, ...inputs.SLUICE_OPERATOR_TOKENS];
+  if (new Set(operatorTokens.map(({ secret }) => secret)).size < operatorTokens.length)
+    throw new Error('SLUICE_OPERATOR_TOKENS: A token is given twice, so records could not say whose it is.');
+
   const host = inputs['--host'];
   const publicUrl = inputs.SLUICE_PUBLIC_URL?.replace(/\/+$/, '');
   const local = isLoopbackHost(host) && (publicUrl === undefined || isLoopbackHost(new URL(publicUrl).hostname));
@@ -89,13 +100,16 @@ export function readConfiguration(flags: Flags, env: NodeJS.ProcessEnv) {
     dataDir: resolve(flags.dataDir ?? inputs.SLUICE_DATA_DIR),
     databaseUrl: inputs.DATABASE_URL,
     redisUrl: inputs.REDIS_URL,
-    operatorToken: inputs.SLUICE_OPERATOR_TOKEN,
+    operatorTokens,
     masterKey: inputs.SLUICE_MASTER_KEY,
     previousMasterKey: inputs.SLUICE_PREVIOUS_MASTER_KEY,
     publicUrl,
     local,
     // Here an empty value does say something: allow nothing.
     egressAllow: inputs.SLUICE_EGRESS_ALLOW ?? (local && env.SLUICE_EGRESS_ALLOW !== '' ? ['127.0.0.0/8', '::1'] : []),
+    proxy: readProxyPolicy(env, inputs.SLUICE_PROXY_RESOLVES),
+    trustedProxies: inputs.SLUICE_TRUSTED_PROXIES,
+    drainDelayMs: inputs.SLUICE_DRAIN_DELAY_SECONDS * 1000,
     commands: inputs.SLUICE_COMMANDS ?? local,
     events: inputs.SLUICE_EVENTS,
     reindexMs: inputs.SLUICE_REINDEX_SECONDS * 1000,

@@ -2,12 +2,14 @@ import type { TenantKeys } from '@sluice/secrets';
 import type { Snapshot } from '../snapshots/snapshot.ts';
 import { credentialOfToken, type TokenClaims } from './access-tokens.ts';
 import { type Credential, readCredential } from './credential.ts';
-import { OPERATOR_CREDENTIAL } from './passes.ts';
+import type { Operator } from './operator-tokens.ts';
+import { credentialOfOperator } from './passes.ts';
 
 export const BOUND_KEY_PREFIX = 'slw_';
 
 /** What a bound key was made with. It has that access and no more, and ends with it. The operator's has no `keyId`. */
-export type KeySource = { readonly keyId: string | null } | { readonly token: TokenClaims };
+export type KeySource =
+  { readonly keyId: string | null; readonly operator?: Operator } | { readonly token: TokenClaims };
 
 /** A bound key is these, encrypted, so that making one for each request changes no configuration. */
 export interface BoundClaims {
@@ -47,7 +49,7 @@ export function windowOwnerOf({ actor, principalId }: Credential): string | null
 
 function credentialOfSource(source: KeySource, snapshot: Snapshot): Credential | undefined {
   if ('token' in source) return credentialOfToken(source.token, snapshot);
-  if (source.keyId === null) return OPERATOR_CREDENTIAL;
+  if (source.keyId === null) return credentialOfOperator(source.operator, snapshot);
   const key = snapshot.heldKeys.get(source.keyId);
   return key && readCredential(key, snapshot.rules);
 }

@@ -3,6 +3,7 @@ import { compileRole, limitsOf } from '@sluice/policy';
 import type { TenantKeys } from '@sluice/secrets';
 import type { Snapshot } from '../snapshots/snapshot.ts';
 import { type Credential, readCredential } from './credential.ts';
+import type { Operator } from './operator-tokens.ts';
 
 export const PASS_PREFIX = 'slp_';
 
@@ -10,6 +11,7 @@ export const PASS_PREFIX = 'slp_';
 interface PassClaims {
   /** Null for the operator. */
   readonly keyId: string | null;
+  readonly operator?: Operator;
   readonly expiresMs: number;
 }
 
@@ -40,19 +42,22 @@ export const OPERATOR_CREDENTIAL: Credential = {
   accessKey: 'operator',
 };
 
+/** Undefined once the token has been removed. */
+export function credentialOfOperator(claimed: Operator | undefined, { operators }: Snapshot): Credential | undefined {
+  const operator = operators.confirm(claimed);
+  return operator && { ...OPERATOR_CREDENTIAL, actor: namedActor('operator', operator.name) };
+}
+
 export function sealPass({ storage }: TenantKeys, claims: PassClaims): string {
   return PASS_PREFIX + storage.seal(JSON.stringify(claims), 'pass').toString('base64url');
 }
 
-export function credentialOfPass(
-  secret: string,
-  { heldKeys, rules, keys }: Snapshot,
-  nowMs: number,
-): Credential | undefined {
+export function credentialOfPass(secret: string, snapshot: Snapshot, nowMs: number): Credential | undefined {
+  const { heldKeys, rules, keys } = snapshot;
   const opened = keys.storage.tryOpen(Buffer.from(secret.slice(PASS_PREFIX.length), 'base64url'), 'pass');
   const claims = opened && (JSON.parse(opened.toString()) as PassClaims);
   if (!claims || claims.expiresMs <= nowMs) return undefined;
-  if (claims.keyId === null) return OPERATOR_CREDENTIAL;
+  if (claims.keyId === null) return credentialOfOperator(claims.operator, snapshot);
   const key = heldKeys.get(claims.keyId);
   return key && readCredential(key, rules);
 }

@@ -5,6 +5,7 @@ import { openService } from '@sluice/embeddings';
 import { compileEndpoint } from '@sluice/policy';
 import type { Keyring } from '@sluice/secrets';
 import { type AccessRules, readCredential } from '../access/credential.ts';
+import type { OperatorTokens } from '../access/operator-tokens.ts';
 import { loadAccessRules } from '../access/load-rules.ts';
 import { loadCatalog } from './load-catalog.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -14,6 +15,7 @@ import { ViewCache } from './view-cache.ts';
 export async function loadSnapshot(
   tx: Transaction,
   keyring: Keyring,
+  operators: OperatorTokens,
   tenantId: string,
   previous: Snapshot | undefined,
 ): Promise<Snapshot | undefined> {
@@ -42,6 +44,7 @@ export async function loadSnapshot(
     settings,
     freezes: new Map(freezes.map(({ path, spec }) => [path, Freeze.parse(spec)])),
     keys,
+    operators,
     rules,
     ...(await loadCredentials(tx, tenantId, rules)),
     endpoints: new Map(endpoints.map(({ name, spec }) => [name, compileEndpoint(name, EndpointSpec.parse(spec))])),

@@ -5,6 +5,7 @@ import type { EmbeddingService } from '@sluice/embeddings';
 import type { Catalog, EndpointRule } from '@sluice/policy';
 import type { TenantKeys } from '@sluice/secrets';
 import type { AccessRules, Credential, HeldKey } from '../access/credential.ts';
+import type { OperatorTokens } from '../access/operator-tokens.ts';
 import type { RegisteredServer } from '../servers/registered-server.ts';
 import type { ViewCache } from './view-cache.ts';
 
@@ -28,6 +29,7 @@ export interface Snapshot {
   /** By their paths. */
   readonly freezes: ReadonlyMap<string, Freeze>;
   readonly keys: TenantKeys;
+  readonly operators: OperatorTokens;
   readonly rules: AccessRules;
   /** By id. */
   readonly principals: ReadonlyMap<string, PrincipalRow>;

@@ -1,6 +1,7 @@
 import type { Database, Transaction } from '@sluice/database';
 import type { Keyring } from '@sluice/secrets';
 import { LRUCache } from 'lru-cache';
+import type { OperatorTokens } from '../access/operator-tokens.ts';
 import { Coalescer } from '../coalescer.ts';
 import { loadSnapshot } from './load-snapshot.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -19,6 +20,7 @@ export class Snapshots {
   constructor(
     private readonly database: Database,
     private readonly keyring: Keyring,
+    private readonly operators: OperatorTokens,
   ) {}
 
   /** It may be out of date. Whoever acts on it must make the act conditional on its version. */
@@ -29,7 +31,7 @@ export class Snapshots {
   /** The tenant as a change in progress sees it, which no other caller may be given. */
   async uncommitted(tx: Transaction, { id, name }: { id: string; name: string }): Promise<Snapshot> {
     const cached = this.byName.get(name);
-    return (await loadSnapshot(tx, this.keyring, id, cached?.id === id ? cached : undefined))!;
+    return (await loadSnapshot(tx, this.keyring, this.operators, id, cached?.id === id ? cached : undefined))!;
   }
 
   /** Holds every write that had returned when this was called. Undefined if there is no such tenant. */
@@ -41,7 +43,10 @@ export class Snapshots {
       if (previous && previous.version === found?.version) return previous;
 
       const loaded =
-        found && (await this.database.readTenant(found.id, (tx) => loadSnapshot(tx, this.keyring, found.id, previous)));
+        found &&
+        (await this.database.readTenant(found.id, (tx) =>
+          loadSnapshot(tx, this.keyring, this.operators, found.id, previous),
+        ));
       this.byName.set(name, loaded);
       return loaded;
     });

@@ -11,6 +11,7 @@ import {
 import { connectionNameOf, openServerSecrets, readClient, readVariant } from '@sluice/tenancy';
 import { ConnectionsService } from '../../connections/connections.service.ts';
 import { OAuthClientService } from '../../connections/oauth/oauth-client.service.ts';
+import { tlsIdentityOf } from '../../servers/client-certificate.ts';
 import { ServersService } from '../../servers/servers.service.ts';
 import { OverridesService } from '../../tools/overrides.service.ts';
 import { VariantsService } from '../../tools/variants.service.ts';
@@ -52,13 +53,16 @@ const serverPart = (servers: ServersService) =>
     place: 'servers.*',
     schema: ServerSpec,
     permission,
-    secrets: ['headers.*', 'values.*', 'env.*'],
+    secrets: ['headers.*', 'values.*', 'env.*', 'clientCertificate.privateKey'],
     partyOf: ({ url, template, command, args = [] }) => (url ? new URL(url).origin : { template, command, args }),
     async read({ tx, tenant, keys }) {
       const rows = await tx.server.findMany({ where: { tenantId: tenant.id, parentId: null } });
       return rows.map((row) => {
         const { args, ...address } = row.address as Partial<ServerSpec>;
-        const secrets = { [secretsFieldOf(row.address)]: unlessEmpty(openServerSecrets(keys, row).given) };
+        const { given, target } = openServerSecrets(keys, row);
+        const tls = tlsIdentityOf(target);
+        const clientCertificate = tls && { certificate: tls.certificate, privateKey: tls.privateKey };
+        const secrets = { [secretsFieldOf(row.address)]: unlessEmpty(given), clientCertificate };
         const spec = { ...address, args: unlessEmpty(args), ...secrets, ...ServerOptions.parse(row.options) };
         return { names: [row.name], spec };
       });

@@ -1,6 +1,7 @@
 import { Checkbox, SegmentedControl, Textarea, TextInput } from '@mantine/core';
 import { useSession, useTenant } from '../../api/session.ts';
 import type { Server } from '../server-words.tsx';
+import { CertificateFields } from './certificate-fields.tsx';
 import type { Draft, DraftForm } from './draft.ts';
 import { SecretFields } from './secret-fields.tsx';
 import { TemplateFields } from './template-fields.tsx';
@@ -64,6 +65,7 @@ export function AddressFields({ form, before }: { form: DraftForm; before: Serve
       {kind !== 'template' && !keepSecrets && (
         <SecretFields form={form} noun={kind === 'url' ? 'Header' : 'Variable'} />
       )}
+      {kind === 'url' && <CertificateFields form={form} stored={before?.clientCertificate} />}
     </>
   );
 }

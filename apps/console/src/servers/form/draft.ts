@@ -6,7 +6,7 @@ import { type IdentityDraft, identityDraftOf, identityOf } from './identity.ts';
 type Spec = paths['/v1/tenants/{tenant}/servers/{name}']['put']['requestBody']['content']['application/json'];
 type OptionName = Exclude<
   keyof Spec,
-  'url' | 'headers' | 'template' | 'values' | 'command' | 'args' | 'env' | 'identity'
+  'url' | 'headers' | 'template' | 'values' | 'command' | 'args' | 'env' | 'identity' | 'clientCertificate'
 >;
 type Options = Pick<Server, OptionName>;
 
@@ -23,6 +23,9 @@ export interface Draft extends Options {
   keepSecrets: boolean;
   secrets: { name: string; value: string }[];
   values: Record<string, string>;
+  sendsCertificate: boolean;
+  keepCertificate: boolean;
+  clientCertificate: NonNullable<Spec['clientCertificate']>;
 }
 
 export type DraftForm = UseFormReturnType<Draft>;
@@ -59,9 +62,17 @@ export function draftOf(server?: Server): Draft {
     keepSecrets: secretNames.length > 0,
     secrets: [],
     values: {},
+    sendsCertificate: server?.clientCertificate !== undefined,
+    keepCertificate: server?.clientCertificate !== undefined,
+    clientCertificate: { certificate: '', privateKey: '' },
     identity: identityDraftOf(server?.identity),
     ...optionsOf(server ?? DEFAULTS),
   };
+}
+
+function certificateOf({ sendsCertificate, keepCertificate, clientCertificate }: Draft): Spec['clientCertificate'] {
+  if (!sendsCertificate) return null;
+  return keepCertificate ? undefined : clientCertificate;
 }
 
 /** Where the server is, with its secrets. A test holds for as long as this stays the same. */
@@ -70,7 +81,7 @@ export function connectionOf(draft: Draft, before?: Server) {
   const secrets = given(
     draft.secrets.filter(({ name, value }) => name || value).map(({ name, value }) => [name.trim(), value]),
   );
-  if (draft.kind === 'url') return { url: draft.url.trim(), headers: secrets };
+  if (draft.kind === 'url') return { url: draft.url.trim(), headers: secrets, clientCertificate: certificateOf(draft) };
   if (draft.kind === 'template')
     return { template: draft.template, values: given(Object.entries(draft.values).filter(([, value]) => value)) };
   // Lines can't express an argument that is empty or holds a line break, so untouched ones go back as they came.

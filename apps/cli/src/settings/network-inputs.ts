@@ -1,0 +1,30 @@
+import { X509Certificate } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { Name } from '@sluice/contracts';
+import { z } from 'zod';
+
+const NAMED_TOKEN_LENGTH = 16;
+
+/** The colon keeps it apart from the name of any principal. */
+export const NamedToken = z.string().transform((entry, context) => {
+  const [, name, secret = ''] = /^([^:]*):(.*)$/.exec(entry) ?? [];
+  if (Name.safeParse(name).success && secret.length >= NAMED_TOKEN_LENGTH) return { name: `operator:${name}`, secret };
+  context.addIssue(
+    `Give NAME:TOKEN, with a name in lower case and at least ${NAMED_TOKEN_LENGTH} characters of token.`,
+  );
+  return z.NEVER;
+});
+
+export const AddressOrRange = z.union(
+  [z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()],
+  'Give addresses or ranges, such as 10.0.0.0/8.',
+);
+
+/** Node only warns of a file that it can't load, and every server under that authority would then fail. */
+export const AuthoritiesFile = z.string().refine((path) => {
+  try {
+    return Boolean(new X509Certificate(readFileSync(path, 'utf8')));
+  } catch {
+    return false;
+  }
+}, 'Give the path of a readable file of certificates in PEM.');

@@ -1,0 +1,17 @@
+import { resolve } from 'node:path';
+
+const AUTHORITIES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'REQUESTS_CA_BUNDLE'];
+const PROXIES = ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()]);
+
+/** What a program needs in order to find its way out of the same network. A proxy's credentials are not for it to have. */
+export function networkEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries([
+    ...AUTHORITIES.filter((name) => env[name]).map((name) => [name, resolve(env[name]!)] as const),
+    ...PROXIES.filter((name) => env[name] && !env[name].includes('@')).map((name) => [name, env[name]] as const),
+  ]);
+}
+
+/** The files that those variables name. */
+export function authorityFiles(env: NodeJS.ProcessEnv): string[] {
+  return [...new Set(AUTHORITIES.flatMap((name) => (env[name] ? [resolve(env[name])] : [])))];
+}
