@@ -25,7 +25,6 @@ export interface Resources {
 @Module({})
 export class RuntimeModule {
   static with({ settings, log, database, messaging, keyring, egress, bridges }: Resources): DynamicModule {
-    const operators = new OperatorTokens(settings.operatorTokens, keyring);
     const providers: Provider[] = [
       { provide: Settings, useValue: settings },
       { provide: Logger, useValue: log },
@@ -34,8 +33,12 @@ export class RuntimeModule {
       { provide: Keyring, useValue: keyring },
       { provide: Egress, useValue: egress },
       { provide: Router, useValue: new Router(egress, bridges, new TokenKeeper(database, keyring, egress, log)) },
-      { provide: OperatorTokens, useValue: operators },
-      { provide: Snapshots, useValue: new Snapshots(database, keyring, operators) },
+      { provide: OperatorTokens, useFactory: () => new OperatorTokens(settings.operatorTokens, keyring) },
+      {
+        provide: Snapshots,
+        inject: [OperatorTokens],
+        useFactory: (operators: OperatorTokens) => new Snapshots(database, keyring, operators),
+      },
       { provide: TenantWriter, useValue: new TenantWriter(database, messaging) },
       { provide: WindowStore, useValue: new WindowStore(database) },
       { provide: IndexRequests, useValue: new IndexRequests(database, messaging, log) },
