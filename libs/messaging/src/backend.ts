@@ -58,7 +58,8 @@ export async function redisBackend(url: string, prefix: string): Promise<Backend
   return {
     queue: (name) => new Queue(name, { connection, prefix }),
     worker: (name, processor, options) => new Worker(name, processor, { ...options, connection, prefix }),
-    relay: () => new Relay({ connection, prefix }),
+    // An emptied Redis has forgotten who listens, and a listener misses every event until its next heartbeat.
+    relay: () => new Relay({ connection, prefix, heartbeatInterval: 1000 }),
     quotas: (onFailure) => new SharedQuotas(url, prefix, onFailure),
     close: () => connection.disconnect(),
   };

@@ -10,6 +10,8 @@ const CLOSE_TIMEOUT_MS = 2000;
 
 /** Short, so that the job of a killed worker is soon taken up again. */
 const LOCKS = { lockDuration: 10_000, stalledInterval: 3000, maxStalledCount: 100 };
+/** Shorter still, since a sink stands still meanwhile, and a delivery that is repeated costs little. */
+const DELIVERY_LOCKS = { ...LOCKS, lockDuration: 5000, stalledInterval: 1000 };
 
 /** The one way to queues and events. Sending never waits and never fails, so an outage here stops no request. */
 export class Messaging {
@@ -52,7 +54,8 @@ export class Messaging {
   process<Name extends keyof Jobs>(name: Name, concurrency: number, handle: (job: Jobs[Name]) => Promise<void>): void {
     const processor = ({ data }: { data: unknown }) =>
       handle(data as Jobs[Name]).catch((error: unknown) => this.warn(error, `A job of the ${name} queue failed`));
-    this.workers.push(this.watched(this.backend.worker(name, processor, { concurrency, ...LOCKS })));
+    const locks = name === 'deliver' ? DELIVERY_LOCKS : LOCKS;
+    this.workers.push(this.watched(this.backend.worker(name, processor, { concurrency, ...locks })));
   }
 
   /** Only Redis can share them. */

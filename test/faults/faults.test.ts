@@ -1,0 +1,185 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LIMITS } from '@sluice/contracts';
+import { codeOf, Stack, textOf, until } from '@sluice/testing';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { ANSWERS } from '../protocol/asked-client.ts';
+import { ERAS } from '../protocol/asking-server.ts';
+import { type Customer, startCustomer } from './customer.ts';
+import { type Elicitations, startElicitations } from './elicitations.ts';
+import { countEndings, startLoad } from './load.ts';
+import { expectPromisesKept } from './promises.ts';
+import { awaitRecovery } from './recovery.ts';
+import { startTopology, type Topology } from './topology.ts';
+
+/** How long a supervisor leaves a service down. */
+const RESTART_DELAY_MS = 1000;
+const CALLS_BEFORE_AND_AFTER = 60;
+const ANSWERED_ONCE = { answer: ANSWERS.form, steps: ['began', 'finished'] };
+
+const stack = new Stack();
+let topology: Topology;
+let acme: Customer;
+let globex: Customer;
+let elicitations: Elicitations;
+
+beforeAll(async () => {
+  topology = await startTopology(stack);
+  [acme, globex, elicitations] = await Promise.all([
+    startCustomer(stack, topology.folder, 'acme'),
+    startCustomer(stack, topology.folder, 'globex'),
+    startElicitations(stack),
+  ]);
+});
+afterAll(() => stack.stop());
+
+interface Fault {
+  readonly name: string;
+  strike(): unknown;
+  restart?(): Promise<unknown>;
+  /** Whether callers are bound to notice it. If not, they must not. */
+  readonly failsCalls: boolean;
+}
+
+const FAULTS: Fault[] = [
+  {
+    name: 'a gateway is killed',
+    strike: () => topology.gateways[0].stop('SIGKILL'),
+    restart: () => topology.gateways[0].start(),
+    failsCalls: true,
+  },
+  {
+    name: 'the worker is killed',
+    // At the worst moment: it holds a sink's job, and the receiver has not taken the batch.
+    async strike() {
+      const usual = acme.sink.answer;
+      await new Promise((arrived) => (acme.sink.answer = () => new Promise(() => arrived(undefined))));
+      await topology.worker.stop('SIGKILL');
+      acme.sink.answer = usual;
+    },
+    restart: () => topology.worker.start(),
+    failsCalls: false,
+  },
+  {
+    name: 'the bridge is killed',
+    strike: () => topology.bridge.stop('SIGKILL'),
+    restart: () => topology.bridge.start(),
+    failsCalls: true,
+  },
+  {
+    name: 'a stateless server is killed',
+    strike: () => acme.upstream.stop('SIGKILL'),
+    restart: () => acme.upstream.start(),
+    failsCalls: true,
+  },
+  {
+    // The bridge is its supervisor.
+    name: 'a command is killed',
+    strike: () => process.kill(acme.journal('bridged').at(-1)!.pid, 'SIGKILL'),
+    failsCalls: true,
+  },
+  {
+    name: 'PostgreSQL restarts',
+    strike: () => topology.postgres.stop(),
+    restart: () => topology.postgres.start(),
+    failsCalls: true,
+  },
+  {
+    name: 'Redis restarts empty',
+    strike: () => topology.redis.stop(),
+    restart: () => topology.redis.start(),
+    failsCalls: false,
+  },
+];
+
+describe('under load, service returns and every promise holds when', () => {
+  it.each(FAULTS)('$name', { timeout: 120_000 }, async ({ strike, restart, failsCalls }) => {
+    const load = startLoad([acme, globex]);
+    onTestFinished(load.stop);
+    const expectCallsToSucceed = async () => {
+      const from = load.calls.length;
+      await until('the load', () => load.calls.length >= from + CALLS_BEFORE_AND_AFTER);
+      expect(load.calls.slice(from).filter(({ ending }) => ending !== 'ok')).toEqual([]);
+    };
+
+    await expectCallsToSucceed();
+    await strike();
+    if (restart) await sleep(RESTART_DELAY_MS);
+    const back = await awaitRecovery(topology, [acme, globex], elicitations, restart);
+    await expectCallsToSucceed();
+    await load.stop();
+
+    const times = Object.entries(back).map(([what, ms]) => `${what} ${(ms / 1000).toFixed(1)} s`);
+    console.log(`Back after: ${times.join(', ')}. Calls: ${JSON.stringify(countEndings(load.calls))}`);
+    expect(load.calls.some(({ ending }) => ending !== 'ok')).toBe(failsCalls);
+    await Promise.all([
+      expectPromisesKept(acme, globex, topology.folder),
+      expectPromisesKept(globex, acme, topology.folder),
+    ]);
+  });
+});
+
+// These come after the faults, so they also show that nothing shared was lost for good.
+describe('across replicas', () => {
+  it.each([
+    ['a key', ({ keyId }) => acme.tenant.admin.delete(`keys/${keyId}`), /^HTTP 401/],
+    ['a grant', ({ principal }) => acme.tenant.admin.put(`roles/${principal}`, { grants: [] }), /^tool.unknown$/],
+  ])("the revocation of %s holds on each gateway's next call", async (_, revoke, refusal) => {
+    const agent = await acme.tenant.agent();
+    const callBoth = () => Promise.all(topology.onEachGateway(agent).map((each) => acme.call('stateless', each)));
+    expect(countEndings(await callBoth())).toEqual({ ok: 2 });
+
+    await revoke(agent);
+    for (const { ending, mark } of await callBoth()) {
+      expect(ending).toMatch(refusal);
+      expect(acme.journal('stateless').map((entry) => entry.mark)).not.toContain(mark);
+    }
+  });
+
+  it('a quota is shared', async () => {
+    const agent = await acme.tenant.agent({ grants: [{ tools: ['*'] }], limits: { callsPerMinute: 3 } });
+    const callers = topology.onEachGateway(agent).flatMap((each) => [each, each, each]);
+    const calls = await Promise.all(callers.map((each) => acme.call('stateless', each)));
+
+    expect(countEndings(calls)).toEqual({ ok: 3, 'quota.exceeded': 3 });
+  });
+
+  it("an older client's session begins on one gateway, and goes on at the other", async () => {
+    const [first, second] = topology.onEachGateway(acme.agent);
+    const session = await first.initialize();
+    const message = { id: 1, method: 'tools/call', params: { name: 'bridged__note', arguments: { mark: 'older' } } };
+    const { result } = (await second.legacy(message, session)).body;
+
+    expect(textOf(result)).toBe('acme older');
+    expect(await acme.tenant.recordOf(result)).toMatchObject({ actor: { client: 'test-client/1.0.0' } });
+  });
+
+  describe.each(ERAS)('an elicitation by a server that is %s', (serverEra) => {
+    it.each(ERAS)('begins on one gateway and ends on the other, for a client that is %s', async (clientEra) => {
+      const [first, second] = topology.onEachGateway(elicitations.agent);
+
+      expect(await elicitations.run(serverEra, clientEra, first, second)).toEqual(ANSWERED_ONCE);
+    });
+  });
+});
+
+describe('the proxy', () => {
+  it('passes a question on while its call is still open', async () => {
+    const { agent, run } = elicitations;
+
+    expect(await run('old', 'old', agent, agent)).toEqual(ANSWERED_ONCE);
+  });
+
+  it('passes a request as large as a gateway takes', async () => {
+    const padding = 'word '.repeat((LIMITS.mcpRequestBytes - 1000) / 5);
+    const result = await acme.agent.call('stateless__unheard_of', { padding });
+
+    expect(codeOf(result)).toBe('tool.unknown');
+  });
+
+  it.each(['metrics', 'metrics/', '%6detrics'])('does not expose /%s', async (path) => {
+    const response = await fetch(`${topology.url}/${path}`);
+
+    expect(response.status).toBe(404);
+    expect(await response.text()).toContain('nginx');
+  });
+});

@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Agent, until } from '@sluice/testing';
+import { expect } from 'vitest';
+import { type Customer, SERVERS, type ServerName } from './customer.ts';
+import type { Elicitations } from './elicitations.ts';
+import { isReady, type Topology } from './topology.ts';
+
+const RECOVERY_MS = 10_000;
+const NEXT_QUESTION_MS = 500;
+
+/** Restarts, waits for the whole service, and says how many milliseconds each part took, the start included. */
+export async function awaitRecovery(
+  topology: Topology,
+  customers: readonly Customer[],
+  elicitations: Elicitations,
+  restart?: () => Promise<unknown>,
+) {
+  const startMs = performance.now();
+  const elapsedMs = () => performance.now() - startMs;
+  const inTime = <T>(what: string, probe: () => T | Promise<T>) => until(what, probe, RECOVERY_MS - elapsedMs());
+  const timeOf = (waits: Promise<unknown>[]) => Promise.all(waits).then(elapsedMs);
+
+  const served = (customer: Customer, agent: Agent, server: ServerName) =>
+    inTime(`${server} to answer at ${agent.url}`, async () => {
+      const { ending, mark } = await customer.call(server, agent);
+      return ending === 'ok' ? { customer, mark } : undefined;
+    });
+  const calls = customers.flatMap((customer) =>
+    [customer.agent, ...topology.onEachGateway(customer.agent)].flatMap((agent) =>
+      SERVERS.map((server) => served(customer, agent, server)),
+    ),
+  );
+
+  const deliveries = calls.map(async (call) => {
+    const { customer, mark } = await call;
+    await inTime('a record to reach the sink', () => customer.sink.records.some(({ traceId }) => traceId === mark));
+  });
+
+  // An older client's answer travels between gateways as an event. A call whose answer is lost goes on waiting.
+  const relayed = (from: Agent, to: Agent) => {
+    let answered = false;
+    return inTime(`an answer to pass from ${from.url} to ${to.url}`, async () => {
+      const attempt = elicitations.run('new', 'old', to, from).then(() => (answered = true));
+      await Promise.race([attempt.catch(() => {}), sleep(NEXT_QUESTION_MS)]);
+      return answered;
+    });
+  };
+  const [first, second] = topology.onEachGateway(elicitations.agent);
+
+  const times = await Promise.all([
+    timeOf(restart ? [restart()] : []),
+    timeOf(calls),
+    timeOf(deliveries),
+    timeOf([relayed(first, second), relayed(second, first)]),
+    timeOf(topology.apps.map(({ url }) => inTime(`${url}/readyz`, () => isReady(url)))),
+  ]);
+  // A slow probe may succeed after the wait should have ended.
+  expect(Math.max(...times)).toBeLessThan(RECOVERY_MS);
+  return { start: times[0], calls: times[1], sinks: times[2], events: times[3], readiness: times[4] };
+}
