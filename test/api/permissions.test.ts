@@ -8,7 +8,7 @@ import { problemOf } from './problem.ts';
 
 /** Open to anyone, or guarded by the gateway. A route that is neither here nor declared fails the walk. */
 const OUTSIDE_REST =
-  /^\/(healthz|readyz|openapi\.json|docs(\/.*)?|mcp\/.*|sign-in|(sign-in|assets|t|operator|consent)\/\*|oauth\/.*|\.well-known\/.*|)$/;
+  /^\/(healthz|readyz|metrics|openapi\.json|docs(\/.*)?|mcp\/.*|sign-in|(sign-in|assets|t|operator|consent)\/\*|oauth\/.*|\.well-known\/.*|)$/;
 const OPEN_TO_ANYONE = [
   'GET /v1/tenants/{tenant}/identity-keys',
   'GET /v1/session',

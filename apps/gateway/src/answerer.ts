@@ -3,10 +3,13 @@ import { Injectable } from '@nestjs/common';
 import { refusalResult } from '@sluice/admission';
 import { LIMITS } from '@sluice/contracts';
 import { asObject, type Reply, RPC_ERROR } from '@sluice/protocol';
+import { Telemetry } from '@sluice/telemetry';
 import { Callers } from './callers/callers.ts';
 import { withFreshCaller } from './callers/with-fresh-caller.ts';
 import type { Exchange } from './exchange.ts';
 import { Methods } from './methods.ts';
+import { Operation } from './operations/operation.ts';
+import { serverSpan } from './operations/spans.ts';
 import { LegacyQuestions } from './questions/legacy-questions.ts';
 import { resultFor } from './wire/results.ts';
 
@@ -22,17 +25,33 @@ export class Answerer {
     private readonly callers: Callers,
     private readonly methods: Methods,
     private readonly questions: LegacyQuestions,
+    private readonly telemetry: Telemetry,
   ) {}
 
-  async answer(asked: Asked): Promise<Reply> {
-    const { request, peer } = asked;
+  async answer(arrived: Omit<Asked, 'operation'>, arrivedMs = performance.now()): Promise<Reply> {
+    const { request, caller, peer, responder } = arrived;
+    const { metrics, tracer } = this.telemetry;
+    const operation = new Operation(metrics, arrivedMs, tracer && serverSpan(tracer, arrived));
+    try {
+      const reply = await this.converse({ request, caller, peer, responder, operation });
+      operation.end(reply);
+      return reply;
+    } catch (error) {
+      operation.fail(error);
+      throw error;
+    }
+  }
+
+  private async converse(asked: Asked): Promise<Reply> {
+    const { request, peer, operation } = asked;
     let reply = await this.admit(asked);
     // For an older client Sluice makes the retries that a newer one makes itself, and each passes the gates again.
     for (let round = 1; !peer.modern && reply.result?.resultType === 'input_required'; round++) {
       const { inputRequests, requestState, _meta } = reply.result;
-      if (Object.keys(asObject(inputRequests)).length === 0) await sleep(PAUSE_MS);
+      if (Object.keys(asObject(inputRequests)).length === 0) await operation.excluding(sleep(PAUSE_MS));
       const inputResponses =
-        round <= LIMITS.questionRounds && (await this.questions.ask(inputRequests, { ...asked, condition: undefined }));
+        round <= LIMITS.questionRounds &&
+        (await operation.excluding(this.questions.ask(inputRequests, { ...asked, condition: undefined })));
       if (!inputResponses) return unanswered(request.method, String(asObject(_meta)['sluice/admission']));
       const params = { ...request.params, inputResponses, requestState };
       reply = await this.admit({

@@ -1,6 +1,7 @@
 import type { RpcRequest } from '@sluice/protocol';
 import type { Caller } from './callers/caller.ts';
 import type { Responder } from './http/responder.ts';
+import type { Operation } from './operations/operation.ts';
 import type { Peer } from './wire/peer.ts';
 
 /** One attempt at answering one JSON-RPC request. */
@@ -9,6 +10,7 @@ export interface Exchange {
   readonly caller: Caller;
   readonly peer: Peer;
   readonly responder: Responder;
+  readonly operation: Operation;
   /** The version that the tenant must still be at for this attempt to count. Undefined on the last attempt. */
   readonly condition: number | undefined;
   /** For a call that a script makes: the id of the run's record. Its result reaches no model. */

@@ -44,7 +44,10 @@ export class McpEndpoint {
     if (http.method !== 'POST') return this.serveWithoutBody(await this.callers.current(visit), http, responder);
 
     const caller = this.callers.known(visit) ?? (await this.callers.current(visit));
-    const posted = readPost(await readBody(http));
+    const body = await readBody(http);
+    // How long a client takes to send is not latency that Sluice adds.
+    const arrivedMs = performance.now();
+    const posted = readPost(body);
     if (Array.isArray(posted)) return this.serveBatch(caller, http.headers, posted, responder);
     if (posted.kind !== 'request') {
       if (!isModern(http.headers, posted)) this.take(posted, caller, this.legacy(caller, http.headers));
@@ -52,7 +55,7 @@ export class McpEndpoint {
     }
 
     const peer = this.peerOf(posted, caller, http.headers);
-    const reply = await this.answerer.answer({ request: posted, caller, peer, responder });
+    const reply = await this.answerer.answer({ request: posted, caller, peer, responder }, arrivedMs);
     const status = (peer.modern && MODERN_STATUS.get(reply.error?.code)) || 200;
     return responder.end(status, encodeResponse(posted.id, reply));
   }

@@ -8,6 +8,7 @@ export const ProblemBody = z
     status: z.int(),
     code: z.string(),
     detail: z.string(),
+    requestId: z.string().optional().describe("With a status of 500 or more: what to look for in Sluice's log."),
     errors: z.array(z.object({ field: z.string(), message: z.string(), line: z.int().optional() })).optional(),
   })
   .meta({ id: 'Problem' });

@@ -24,6 +24,14 @@ export interface SinkRef {
   readonly sinkId: string;
 }
 
+export interface Backlog {
+  readonly unsealed: number;
+  readonly sealingLagSeconds: number;
+  readonly undelivered: number;
+  readonly sinkLagSeconds: number;
+  readonly failingSinks: number;
+}
+
 /** Every read that crosses tenants. Each is a function in the migrations, since row security allows no other way. */
 export class AcrossTenants {
   constructor(private readonly pool: pg.Pool) {}
@@ -90,6 +98,10 @@ export class AcrossTenants {
 
   tenantsWithLapses(): Promise<{ id: string }[]> {
     return this.call('tenants_with_lapses()');
+  }
+
+  async backlog(): Promise<Backlog> {
+    return (await this.call<Backlog>('backlog()'))[0]!;
   }
 
   private async call<Row extends pg.QueryResultRow>(signature: string, ...values: unknown[]): Promise<Row[]> {

@@ -13,6 +13,7 @@ import { SharedQuotas } from './shared-quotas.ts';
 
 export interface JobQueue extends Pick<EventEmitter, 'on'> {
   add(name: string, data: unknown, options: JobsOptions): Promise<unknown>;
+  getWaitingCount(): Promise<number>;
   waitUntilReady(): Promise<unknown>;
   close(): Promise<void>;
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Log, messageOf } from '@sluice/contracts';
 import type { Backend, EventRelay, JobQueue, JobWorker } from './backend.ts';
 import type { SharedQuotas } from './shared-quotas.ts';
-import type { Events, Jobs } from './topics.ts';
+import { type Events, type Jobs, QUEUES } from './topics.ts';
 
 /** While the backend is away, sends wait in memory. Past this many they are dropped, and polls and sweeps take over. */
 const MOST_UNSENT = 10_000;
@@ -45,8 +45,7 @@ export class Messaging {
 
   /** Jobs with one key run one at a time. Adding while one waits does nothing; adding while one runs runs it again. */
   enqueue<Name extends keyof Jobs>(name: Name, key: string, job: Jobs[Name]): void {
-    const queue = this.queues.get(name) ?? this.watched(this.backend.queue(name));
-    this.queues.set(name, queue);
+    const queue = this.queue(name);
     const deduplication = { id: `${job.tenantId}-${key}`, keepLastIfActive: true };
     this.send(() => queue.add(name, job, { deduplication, removeOnComplete: true, removeOnFail: true }));
   }
@@ -56,6 +55,12 @@ export class Messaging {
       handle(data as Jobs[Name]).catch((error: unknown) => this.warn(error, `A job of the ${name} queue failed`));
     const locks = name === 'deliver' ? DELIVERY_LOCKS : LOCKS;
     this.workers.push(this.watched(this.backend.worker(name, processor, { concurrency, ...locks })));
+  }
+
+  /** How many jobs wait in each queue. Unlike a send, this waits for a backend that is away. */
+  async depths(): Promise<Record<string, number>> {
+    const depths = QUEUES.map(async (name) => [name, await this.queue(name).getWaitingCount()] as const);
+    return Object.fromEntries(await Promise.all(depths));
   }
 
   /** Only Redis can share them. */
@@ -76,6 +81,12 @@ export class Messaging {
     await Promise.race([closed, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
     this.quotas?.close();
     this.backend.close();
+  }
+
+  private queue(name: keyof Jobs): JobQueue {
+    const queue = this.queues.get(name) ?? this.watched(this.backend.queue(name));
+    this.queues.set(name, queue);
+    return queue;
   }
 
   private send(attempt: () => Promise<unknown>): void {

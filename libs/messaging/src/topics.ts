@@ -15,3 +15,5 @@ export interface Jobs {
   embed: { tenantId: string; name: string };
   deliver: { tenantId: string; sinkId: string };
 }
+
+export const QUEUES = ['index', 'prune', 'embed', 'deliver'] as const satisfies (keyof Jobs)[];

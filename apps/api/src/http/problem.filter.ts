@@ -11,10 +11,11 @@ export class ProblemFilter implements ExceptionFilter {
   constructor(private readonly log: Logger) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
-    sendProblem(host.switchToHttp().getResponse<FastifyReply>(), this.problemOf(error));
+    const reply = host.switchToHttp().getResponse<FastifyReply>();
+    sendProblem(reply, this.problemOf(error, reply.request.id));
   }
 
-  private problemOf(error: unknown): Problem {
+  private problemOf(error: unknown, requestId: string): Problem {
     if (error instanceof Problem) return error;
     const status = error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number }).statusCode;
     if (status === 404) return new Problem('resource.not_found', 'There is no such route. /docs lists them all.');
@@ -25,7 +26,7 @@ export class ProblemFilter implements ExceptionFilter {
     if (status && status < 500) return new Problem('request.invalid', messageOf(error));
     if (isOutage(error)) return new Problem('service.unavailable', 'The database is unavailable. Try again shortly.');
 
-    this.log.error({ error: messageOf(error), stack: (error as Error).stack }, 'A REST request failed');
+    this.log.error({ requestId, error: messageOf(error), stack: (error as Error).stack }, 'A REST request failed');
     return new Problem('internal.error', 'Sluice failed to handle the request. Its log says why.');
   }
 }

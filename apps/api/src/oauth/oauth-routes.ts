@@ -3,6 +3,7 @@ import { HttpAdapterHost } from '@nestjs/core';
 import { LIMITS, Name, Problem } from '@sluice/contracts';
 import { scopesToAsk } from '@sluice/identity';
 import { issuerUrl, mcpUrl, Settings } from '@sluice/runtime';
+import { REQUEST_ID_HEADER } from '@sluice/telemetry';
 import { type Snapshot, Snapshots } from '@sluice/tenancy';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Attempts } from '../auth/attempts.ts';
@@ -76,6 +77,7 @@ export class OauthRoutes implements OnModuleInit {
 
     const provider = await this.providers.of(snapshot);
     addressAsPublic(request, this.settings).url = path;
+    reply.raw.setHeader(REQUEST_ID_HEADER, request.id);
     await provider.callback()(request.raw, reply.hijack().raw);
     return reply;
   }

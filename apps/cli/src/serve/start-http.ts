@@ -3,23 +3,26 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { LIMITS, type Log } from '@sluice/contracts';
 import { Health, RuntimeModule } from '@sluice/runtime';
+import { observeHttp, requestIdOf, Telemetry } from '@sluice/telemetry';
 import type { Configuration } from '../settings/configuration.ts';
 import type { Closers } from './closers.ts';
 import { nestOptions } from './nest-options.ts';
 import { openResources } from './open-resources.ts';
 import type { Installation } from './prepare-installation.ts';
+import { trustProxies } from './trusted-proxies.ts';
 
 @Module({ providers: [Health] })
 class HttpModule {}
 
 /** Serves the probes, and the api and the gateway if they were chosen. Returns what turns `/readyz` to 200. */
 export async function startHttp(
-  { apps, host, port }: Configuration,
+  { apps, host, port, trustedProxies, drainDelayMs }: Configuration,
   installation: Installation,
   log: Log,
   closers: Closers,
 ): Promise<() => void> {
   const resources = await openResources(installation, log, closers);
+  const telemetry = closers.own(await Telemetry.open(log));
   const api = apps.has('api') ? await import('@sluice/api') : undefined;
   const imports: Type[] = api ? [api.ApiModule] : [];
   if (apps.has('gateway')) imports.push((await import('@sluice/gateway')).GatewayModule);
@@ -28,13 +31,24 @@ export async function startHttp(
     // The gateway has drained its calls by the time that the listener closes.
     forceCloseConnections: true,
     skipMiddie: true,
+    genReqId: requestIdOf,
     // For reading a request, not for answering it.
     requestTimeout: 120_000,
     frameworkErrors: api?.refuseBadPath,
     // A tool's name in a path, with every character percent-encoded.
     routerOptions: { maxParamLength: LIMITS.toolNameLength * 12, ignoreTrailingSlash: true },
   });
-  const module = { module: HttpModule, imports: [RuntimeModule.with(resources), ...imports] };
+  trustProxies(adapter.getInstance(), trustedProxies);
+  const { database, messaging } = resources;
+  const logsRequests = installation.logLevel === 'debug';
+  observeHttp(adapter.getInstance(), { metrics: telemetry.metrics, database, messaging, log, logsRequests });
+  const module = {
+    module: HttpModule,
+    global: true,
+    imports: [RuntimeModule.with(resources), ...imports],
+    providers: [{ provide: Telemetry, useValue: telemetry }],
+    exports: [Telemetry],
+  };
   const app = await NestFactory.create<NestFastifyApplication>(module, adapter, {
     ...nestOptions(log),
     bodyParser: false,
@@ -42,5 +56,6 @@ export async function startHttp(
   closers.own(app);
   api?.configureApi(app);
   await app.listen(port, host);
+  closers.add(() => app.get(Health).withdraw(drainDelayMs));
   return () => app.get(Health).markReady();
 }

@@ -44,7 +44,7 @@ export class Connecting {
     if (
       asObject(answer).action === 'accept' &&
       exchange.condition !== undefined &&
-      (await this.awaitAccount(refusal.server!, exchange))
+      (await exchange.operation.excluding(this.awaitAccount(refusal.server!, exchange)))
     )
       throw new StaleSnapshot();
 

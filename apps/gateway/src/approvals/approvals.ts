@@ -20,7 +20,7 @@ import { canonicalJson, stringifyJson } from '@sluice/protocol';
 import { approvalUrl, Logger, Settings } from '@sluice/runtime';
 import { type RegisteredServer, sealApprovalArguments } from '@sluice/tenancy';
 import type { Admission } from '../audit/admission.ts';
-import type { Caller } from '../callers/caller.ts';
+import { type Caller, logFields } from '../callers/caller.ts';
 import { type Exchange, StaleSnapshot } from '../exchange.ts';
 
 /** An approval that was given, as a call's record names it. */
@@ -78,11 +78,14 @@ export class Approvals {
   }
 
   /** For a call that its server provably did not take. If this fails, the approval stays used, which is the safe side. */
-  async giveBack({ id }: Pick<Approved, 'id'>, admission: Admission, { snapshot }: Caller): Promise<void> {
+  async giveBack({ id }: Pick<Approved, 'id'>, admission: Admission, caller: Caller): Promise<void> {
+    const { snapshot } = caller;
     const where = { tenantId: snapshot.id, id, usedBy: admission.id };
     await this.database
       .withTenant(snapshot.id, (tx) => tx.approval.updateMany({ where, data: { status: 'approved', usedBy: null } }))
-      .catch((error: unknown) => this.log.warn({ id, error: messageOf(error) }, 'An approval could not be given back'));
+      .catch((error: unknown) =>
+        this.log.warn({ ...logFields(caller), id, error: messageOf(error) }, 'An approval could not be given back'),
+      );
   }
 
   private async findOrAsk(

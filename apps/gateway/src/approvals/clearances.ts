@@ -12,7 +12,7 @@ import { mindsOutsideContent } from '@sluice/policy';
 import { Logger } from '@sluice/runtime';
 import type { RegisteredServer } from '@sluice/tenancy';
 import type { Admission } from '../audit/admission.ts';
-import type { Caller } from '../callers/caller.ts';
+import { type Caller, logFields } from '../callers/caller.ts';
 import { type Exchange, StaleSnapshot } from '../exchange.ts';
 import type { Continuation } from '../questions/continuations.ts';
 import { Approvals, type Approved } from './approvals.ts';
@@ -56,7 +56,7 @@ export class Clearances {
         : pass(undefined);
     } catch (error) {
       if (error instanceof StaleSnapshot) throw error;
-      this.log.error({ tenantId: server.tenantId, error: messageOf(error) }, 'A call could not be cleared');
+      this.log.error({ ...logFields(caller), error: messageOf(error) }, 'A call could not be cleared');
       return refuse(AUDIT_UNAVAILABLE);
     }
   }

@@ -4,7 +4,7 @@ import { messageOf } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { restraintOf } from '@sluice/policy';
 import { Logger } from '@sluice/runtime';
-import type { Caller } from '../callers/caller.ts';
+import { type Caller, logFields } from '../callers/caller.ts';
 
 /** Who has read outside content. It is never cached, so it holds for every key, on every replica, and after a restart. */
 @Injectable()
@@ -28,7 +28,10 @@ export class OutsideMarks {
       );
       return true;
     } catch (error) {
-      this.log.error({ tenantId, error: messageOf(error) }, 'A read of outside content could not be marked');
+      this.log.error(
+        { ...logFields(caller), error: messageOf(error) },
+        'A read of outside content could not be marked',
+      );
       return false;
     }
   }

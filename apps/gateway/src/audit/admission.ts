@@ -22,6 +22,11 @@ const TRACE_PARENT = /^[0-9a-f]{2}-([0-9a-f]{32})-/;
 /** Time for the outcome to be written after the last moment at which a call can end. */
 const DEADLINE_MARGIN_MS = 30_000;
 
+const UNRECORDED: Readonly<Outcome> = { decision: 'refused', code: 'audit.unavailable' };
+
+/** Hears, once, how an admission has ended. */
+export type Reporter = (draft: Draft, outcome: Outcome, exchange: Exchange) => void;
+
 /** The record of one admission in the making. It ends by `record` alone, or by `begin` and then `finish`. */
 export class Admission {
   readonly draft: Draft;
@@ -38,18 +43,19 @@ export class Admission {
 
   constructor(
     private readonly writer: AuditWriter,
+    private readonly report: Reporter,
     kind: string,
     private readonly exchange: Exchange,
   ) {
-    const { caller, peer, request } = exchange;
+    const { caller, peer, request, operation } = exchange;
     const actor = { ...caller.credential.actor, client: peer.client ?? caller.credential.actor.client };
     this.author = { actor, sourceIp: caller.visit.sourceIp };
     this.draft = newDraft(kind, this.author);
     this.draft.endpoint = caller.visit.endpoint;
     this.draft.window = namedWindow(exchange);
-    this.draft.traceId = asString(asObject(request.params._meta).traceparent ?? peer.headers.traceparent)?.match(
-      TRACE_PARENT,
-    )?.[1];
+    this.draft.traceId =
+      operation.span?.traceId ??
+      asString(asObject(request.params._meta).traceparent ?? peer.headers.traceparent)?.match(TRACE_PARENT)?.[1];
   }
 
   get id(): string {
@@ -57,9 +63,11 @@ export class Admission {
   }
 
   /** Records an admission that dispatches nothing. False if it could not be written, and so must not be answered. */
-  record(outcome: Outcome): Promise<boolean> {
+  async record(outcome: Outcome): Promise<boolean> {
     const draft = { durationMs: this.elapsedMs(), ...this.draft, ...this.conclude(outcome) };
-    return this.commit({ type: 'record', draft, payload: this.captured('arguments', this.arguments) });
+    const recorded = await this.commit({ type: 'record', draft, payload: this.captured('arguments', this.arguments) });
+    this.report(this.draft, recorded ? outcome : UNRECORDED, this.exchange);
+    return recorded;
   }
 
   /** Records a refusal, and returns its reply. */
@@ -81,7 +89,7 @@ export class Admission {
     if (run) this.draft.detail = { ...this.draft.detail, run };
     if (await this.commit({ type: 'intent', draft: this.draft, deadlineMs, payload })) return true;
     // The commit may have gone through with only its answer lost. Then the record must say that nothing was sent.
-    void this.finish({ decision: 'refused', code: 'audit.unavailable' });
+    void this.finish(UNRECORDED);
     return false;
   }
 
@@ -94,6 +102,7 @@ export class Admission {
 
   /** The call has run, so it is answered even if this write has to be tried again later. */
   finish(outcome: Outcome, result?: JsonObject): Promise<void> {
+    this.report(this.draft, outcome, this.exchange);
     return this.writer.commitEventually(this.exchange.caller.snapshot.id, {
       type: 'outcome',
       id: this.id,

@@ -2,8 +2,9 @@ import { type BeforeApplicationShutdown, Injectable, type OnModuleInit } from '@
 import { AuditWriter, type Draft } from '@sluice/audit';
 import { Database } from '@sluice/database';
 import { Logger, Ticker } from '@sluice/runtime';
+import { Telemetry } from '@sluice/telemetry';
 import type { Exchange } from '../exchange.ts';
-import { Admission } from './admission.ts';
+import { Admission, type Reporter } from './admission.ts';
 
 const BEAT_MS = 1000;
 
@@ -20,7 +21,11 @@ export class AuditLog implements OnModuleInit, BeforeApplicationShutdown {
   private readonly ticker: Ticker;
   private readonly tallies = new Map<string, Tally>();
 
-  constructor(database: Database, log: Logger) {
+  constructor(
+    database: Database,
+    private readonly log: Logger,
+    private readonly telemetry: Telemetry,
+  ) {
     this.writer = new AuditWriter(database.auditLane, log);
     this.ticker = new Ticker("The gateway's heartbeat", BEAT_MS, log, async () => {
       await this.writeTallies();
@@ -41,7 +46,7 @@ export class AuditLog implements OnModuleInit, BeforeApplicationShutdown {
   }
 
   open(kind: string, exchange: Exchange): Admission {
-    return new Admission(this.writer, kind, exchange);
+    return new Admission(this.writer, this.report, kind, exchange);
   }
 
   /**
@@ -49,11 +54,23 @@ export class AuditLog implements OnModuleInit, BeforeApplicationShutdown {
    * one beat share the first one's record, with a count. Returns its id, and the count so far.
    */
   count(tenantId: string, draft: Draft): { id: string; count: number } {
+    this.telemetry.metrics.countCall(draft.kind, 'refused', draft.code);
     const key = `${tenantId} ${draft.kind} ${draft.actor.id} ${draft.code}`;
     const tally = this.tallies.get(key) ?? { tenantId, draft, count: 0 };
     this.tallies.set(key, tally);
     return { id: tally.draft.id, count: ++tally.count };
   }
+
+  private readonly report: Reporter = ({ id, kind, traceId }, { decision, outcome, code }, { caller, operation }) => {
+    const verdict = decision === 'refused' ? decision : (outcome ?? 'ok');
+    this.telemetry.metrics.countCall(kind, verdict, code);
+    operation.span?.annotate({ 'sluice.admission.id': id, 'sluice.verdict': verdict });
+    const { visit, snapshot } = caller;
+    this.log.debug(
+      { requestId: visit.requestId, tenantId: snapshot.id, admissionId: id, traceId, kind, verdict, code },
+      'An admission ended',
+    );
+  };
 
   private async writeTallies(): Promise<void> {
     const tallies = [...this.tallies.values()];

@@ -14,6 +14,7 @@ export interface Visit {
   readonly endpoint: string | undefined;
   readonly secret: string | undefined;
   readonly sourceIp: string;
+  readonly requestId: string;
   /** What the secret proved to be, if it is a JWT of the tenant's trusted issuer. */
   readonly verified?: IssuerToken;
 }
@@ -23,6 +24,11 @@ export interface Caller {
   readonly snapshot: Snapshot;
   readonly credential: Credential;
   readonly view: CallerView;
+}
+
+/** What a line in the log says of the request that it is about. */
+export function logFields({ visit, snapshot }: Caller): { requestId: string; tenantId: string } {
+  return { requestId: visit.requestId, tenantId: snapshot.id };
 }
 
 export type Denial = 'credential' | 'suspended' | 'endpoint';

@@ -29,6 +29,8 @@ import {
 import { CONNECT_QUESTION } from '../accounts/connecting.ts';
 import { IdentityHeaders } from '../callers/identity-headers.ts';
 import type { Exchange } from '../exchange.ts';
+import { failureOf } from '../operations/operation.ts';
+import { clientSpan } from '../operations/spans.ts';
 import { relayedLog } from '../wire/results.ts';
 import { SessionStates } from '../wire/session-states.ts';
 
@@ -63,7 +65,7 @@ export class Dispatcher {
     cancellation: Cancellation,
   ): Promise<Dispatched> {
     const { server, method, paramHeaders } = outgoing;
-    const { request, caller, peer } = exchange;
+    const { request, caller, peer, operation } = exchange;
     const identity = server.options.identity && (await this.identities.toward(server, caller));
     const route = this.router.routeTo(server, caller.credential.principalId, identity);
     const capabilities = capabilitiesToward(server.options, peer.capabilities);
@@ -73,6 +75,8 @@ export class Dispatcher {
         : peer.logLevel;
     const _meta = forwardableMeta(request.params._meta);
     if (outgoing.needsTask && route.ticket) _meta[NEEDS_TASK_META] = true;
+    const span = operation.span && clientSpan(operation.span, outgoing, route);
+    span?.propagate(_meta);
     const inputResponses =
       route.protocolVersion === MODERN_VERSION ? answersForServer(request.params.inputResponses) : undefined;
     const params = {
@@ -84,6 +88,7 @@ export class Dispatcher {
     };
 
     let dispatched: Dispatched;
+    const sentMs = performance.now();
     try {
       const answer = await send(route, method, params, {
         timeoutMs: server.options.timeoutMs,
@@ -94,12 +99,15 @@ export class Dispatcher {
         logLevel,
         onNotification: (notification) => this.relay(notification, server, exchange, logLevel),
       });
+      span?.end(failureOf(answer.reply));
       const denied = method === 'tools/call' && deniesTool(answer.reply, String(outgoing.params.name));
       dispatched = denied ? 'denied' : (faultOf(answer, method, capabilities) ?? answer.reply);
     } catch (error) {
+      span?.end(error instanceof UpstreamFailure ? error.reason : '_OTHER');
       if (!(error instanceof UpstreamFailure)) throw error;
       dispatched = error;
     }
+    operation.waitedForServer(sentMs);
 
     // One failed call proves little about a server. The worker looks, and says how it is.
     const failed = dispatched instanceof UpstreamFailure && !['cancelled', 'too-large'].includes(dispatched.reason);

@@ -1,7 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { unknownTool } from '@sluice/admission';
 import { recordable } from '@sluice/audit';
-import { asArray, asObject, asString, type JsonObject, stringifyJson, tryParseJson } from '@sluice/protocol';
+import {
+  asArray,
+  asObject,
+  asString,
+  type JsonObject,
+  type Reply,
+  stringifyJson,
+  tryParseJson,
+} from '@sluice/protocol';
 import type { CallAnswer, ScriptCall } from '@sluice/sandbox';
 import { listingOf } from '@sluice/views';
 import type { Admission } from '../audit/admission.ts';
@@ -35,24 +43,34 @@ export class InnerCalls {
     const request = { ...outer.request, id: run, params: { _meta: { traceparent, 'sluice/window': window } } };
     // A script can answer no question and reads no log, and a call that has begun is seen to its end.
     const peer = { ...outer.peer, modern: false, capabilities: {}, logLevel: undefined, sessionId: undefined };
-    return withFreshCaller(this.callers, { request, caller, peer, responder: outer.responder, run }, (exchange) =>
-      this.admit(call, exchange),
-    );
+    const operation = outer.operation.inner(exposedNameOf(call, caller.view));
+    const asked = { request, caller, peer, responder: outer.responder, operation, run };
+    try {
+      const { reply, admission } = await withFreshCaller(this.callers, asked, (exchange) => this.admit(call, exchange));
+      operation.end(reply);
+      return {
+        ...(reply.result ? answerOf(reply.result) : { code: 'tool.error', text: reply.error.message }),
+        admission,
+      };
+    } catch (error) {
+      operation.fail(error);
+      throw error;
+    }
   }
 
-  private async admit(call: ScriptCall, exchange: Exchange): Promise<InnerAnswer> {
+  private async admit(call: ScriptCall, exchange: Exchange): Promise<{ reply: Reply; admission: Admission }> {
     const { caller } = exchange;
     const name = exposedNameOf(call, caller.view);
     const admission = this.audit.open('tool.call', exchange);
     admission.draft.via = 'code';
     admission.draft.tool = recordable(name);
     const request = { name, arguments: tryParseJson(call.arguments) ?? call.arguments, readOnly: false };
-    const { result, error } = await this.meter.around(admission, exchange, () =>
+    const reply = await this.meter.around(admission, exchange, () =>
       listingOf(caller).runsCode
         ? this.connected.call(request, admission, exchange)
         : admission.refuse(unknownTool('run_code', caller.view)),
     );
-    return { ...(result ? answerOf(result) : { code: 'tool.error', text: error.message }), admission };
+    return { reply, admission };
   }
 }
 

@@ -8,6 +8,7 @@ import { scopesToAsk } from '@sluice/identity';
 import { encodeResponse } from '@sluice/protocol';
 import { Logger, resourceMetadataUrl, Settings } from '@sluice/runtime';
 import { bearerOf } from '@sluice/secrets';
+import { REQUEST_ID_HEADER } from '@sluice/telemetry';
 import { Snapshots } from '@sluice/tenancy';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { RunningCalls } from '../calls/running-calls.ts';
@@ -61,8 +62,9 @@ export class McpRoute implements OnModuleInit, OnModuleDestroy {
   }
 
   private async serve(request: McpRequest, reply: FastifyReply): Promise<void> {
-    const { headers, params } = request;
+    const { id: requestId, headers, params } = request;
     const responder = new Responder(reply.hijack().raw, headers.accept?.includes('text/event-stream') ?? false);
+    responder.headers[REQUEST_ID_HEADER] = requestId;
     this.open++;
     try {
       if (this.draining) throw Rejection.of('service.unavailable', 'Sluice is stopping.', { connection: 'close' });
@@ -70,13 +72,13 @@ export class McpRoute implements OnModuleInit, OnModuleDestroy {
       if (this.settings.local && !isLoopbackHost(request.hostname))
         throw Rejection.of('origin.denied', 'A local gateway answers only to a local host name.');
       const { tenant, endpoint } = params;
-      const visit = { tenant, endpoint, secret: bearerOf(headers.authorization), sourceIp: request.ip };
+      const visit = { tenant, endpoint, secret: bearerOf(headers.authorization), sourceIp: request.ip, requestId };
       await this.endpoint.serve(visit, request.raw, responder);
     } catch (error) {
-      const rejection = error instanceof Rejection ? error : this.unexpected(error);
+      const rejection = error instanceof Rejection ? error : this.unexpected(error, requestId);
       Object.assign(responder.headers, rejection.headers);
       if (rejection.challenge) responder.headers['www-authenticate'] = this.challengeOf(rejection.challenge, params);
-      responder.end(rejection.status, encodeResponse(rejection.id, { error: rejection.error }));
+      responder.end(rejection.status, encodeResponse(rejection.id, { error: rejection.errorFor(requestId) }));
     } finally {
       this.open--;
     }
@@ -100,10 +102,10 @@ export class McpRoute implements OnModuleInit, OnModuleDestroy {
     throw Rejection.of('origin.denied', 'Pages of this origin may not use the gateway.');
   }
 
-  private unexpected(error: unknown): Rejection {
+  private unexpected(error: unknown, requestId: string): Rejection {
     if (isOutage(error))
       return Rejection.of('service.unavailable', 'The database is unavailable.', { 'retry-after': '2' });
-    this.log.error({ error: messageOf(error), stack: (error as Error).stack }, 'An MCP request failed');
+    this.log.error({ requestId, error: messageOf(error), stack: (error as Error).stack }, 'An MCP request failed');
     return Rejection.of('internal.error', 'Sluice failed to handle the request.');
   }
 }

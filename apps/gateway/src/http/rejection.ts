@@ -1,5 +1,5 @@
 import { type ProblemCode, PROBLEM_STATUS } from '@sluice/contracts';
-import type { RequestId, RpcError } from '@sluice/protocol';
+import { asObject, type RequestId, type RpcError } from '@sluice/protocol';
 
 /** Ends an HTTP request before it becomes an admission, with a status and a JSON-RPC error. */
 export class Rejection extends Error {
@@ -12,6 +12,11 @@ export class Rejection extends Error {
     readonly challenge?: Readonly<Record<string, string | undefined>>,
   ) {
     super(error.message);
+  }
+
+  /** A fault of Sluice's names the request in its body too, since few clients show headers. */
+  errorFor(requestId: string): RpcError {
+    return this.status < 500 ? this.error : { ...this.error, data: { ...asObject(this.error.data), requestId } };
   }
 
   /** JSON-RPC reserves the negative codes, so Sluice's own errors take the HTTP status as theirs. */

@@ -5,7 +5,7 @@ import { firstPart, resultTokens, splitResult, withheldText } from '@sluice/ledg
 import { asObject, type JsonObject } from '@sluice/protocol';
 import { Logger } from '@sluice/runtime';
 import type { Admission } from '../audit/admission.ts';
-import type { Caller } from '../callers/caller.ts';
+import { type Caller, logFields } from '../callers/caller.ts';
 import type { Conclusion } from '../calls/errands.ts';
 import { type Provenance, StoredResults } from './stored-results.ts';
 
@@ -57,7 +57,7 @@ export class BigResults {
     try {
       return await this.stored.store(text, provenance, caller);
     } catch (error) {
-      this.log.error({ tenantId: caller.snapshot.id, error: messageOf(error) }, 'A big result could not be stored');
+      this.log.error({ ...logFields(caller), error: messageOf(error) }, 'A big result could not be stored');
       return undefined;
     }
   }

@@ -14,6 +14,7 @@ import { Logger } from '@sluice/runtime';
 import { windowOwnerOf } from '@sluice/tenancy';
 import { type LockedWindow, WindowStore } from '@sluice/windows';
 import type { Admission } from '../audit/admission.ts';
+import { logFields } from '../callers/caller.ts';
 import type { Conclusion } from '../calls/errands.ts';
 import type { Exchange } from '../exchange.ts';
 import { namedWindow } from './named-window.ts';
@@ -82,7 +83,7 @@ export class WindowCharges {
         return step;
       });
     } catch (error) {
-      this.log.error({ tenantId: reach.tenantId, error: messageOf(error) }, 'A window could not be charged');
+      this.log.error({ ...logFields(caller), error: messageOf(error) }, 'A window could not be charged');
       return 'failed';
     }
   }

@@ -4,6 +4,7 @@ import { messageOf, Problem } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { issuerUrl, Logger, Settings } from '@sluice/runtime';
+import { REQUEST_ID_HEADER } from '@sluice/telemetry';
 import { type Snapshot, Snapshots, TenantWriter } from '@sluice/tenancy';
 import { guardedFetch } from '@sluice/upstream';
 import { LRUCache } from 'lru-cache';
@@ -39,9 +40,11 @@ export class Providers {
         attempts,
         fetch: guardedFetch(this.egress),
       });
-      const report = (error: unknown) =>
-        this.log.error({ tenantId: id, error: messageOf(error) }, 'An OAuth request failed');
-      provider.on('server_error', (_ctx, error) => report(error));
+      const report = (error: unknown, ctx?: { res: { getHeader(name: string): unknown } }) => {
+        const requestId = ctx?.res.getHeader(REQUEST_ID_HEADER);
+        this.log.error({ requestId, tenantId: id, error: messageOf(error) }, 'An OAuth request failed');
+      };
+      provider.on('server_error', (ctx, error) => report(error, ctx));
       // oxlint-disable-next-line unicorn/prefer-add-event-listener -- Koa's hook, which is no DOM event.
       provider.onerror = report;
       this.providers.set(id, provider);

@@ -1,0 +1,39 @@
+import { asObject, stringifyJson } from '@sluice/protocol';
+import type { Span, Tracer } from '@sluice/telemetry';
+import type { Route } from '@sluice/upstream';
+import type { Outgoing } from '../calls/dispatcher.ts';
+import type { Exchange } from '../exchange.ts';
+
+export function serverSpan(
+  tracer: Tracer,
+  { request, caller, peer }: Pick<Exchange, 'request' | 'caller' | 'peer'>,
+): Span {
+  const { id, method, params } = request;
+  const attributes = {
+    'jsonrpc.request.id': typeof id === 'string' ? id : stringifyJson(id),
+    'mcp.protocol.version': peer.version,
+    'mcp.session.id': peer.sessionId,
+    'network.transport': 'tcp',
+    'network.protocol.name': 'http',
+    'client.address': caller.visit.sourceIp,
+    'sluice.tenant': caller.snapshot.name,
+    'sluice.request.id': caller.visit.requestId,
+  };
+  return tracer.serve({ method, target: params.name, attributes }, asObject(params._meta), peer.headers);
+}
+
+/** Of the URL only the host and the port, since the rest may hold a secret. A bridge's are not the server's. */
+export function clientSpan(parent: Span, { server, method, params }: Outgoing, route: Route): Span {
+  const { hostname, port, protocol } = route.url;
+  const direct = !route.ticket && {
+    'mcp.protocol.version': route.protocolVersion,
+    'network.transport': 'tcp',
+    'server.address': hostname,
+    'server.port': Number(port) || (protocol === 'https:' ? 443 : 80),
+  };
+  return parent.child('client', {
+    method,
+    target: params.name,
+    attributes: { 'sluice.server': server.name, ...direct },
+  });
+}
