@@ -3,6 +3,7 @@ import { randomBytes, randomInt } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { estimateTokens, loadTokenizer, resultTokens } from '@sluice/ledger';
+import { countTokens as countExactly } from 'gpt-tokenizer/encoding/o200k_base';
 import type { JsonObject } from '@sluice/protocol';
 import { median, quantile } from './lib/statistics.ts';
 
@@ -18,7 +19,7 @@ const files = paths
 const corpus = files.join('\n');
 if (corpus.length <= 4 * EXACT_BYTES) throw new Error(`There is too little text in ${paths.join(', ')} to be sampled.`);
 
-const exactTokens = (text: string) => loadTokenizer().countTokens(text, { disallowedSpecial: new Set() });
+const exactTokens = (text: string) => countExactly(text, { disallowedSpecial: new Set() });
 const times = <Item>(length: number, make: (index: number) => Item) =>
   Array.from({ length }, (_, index) => make(index));
 const excerpt = (length: number) => corpus.slice(randomInt(Math.max(1, corpus.length - length))).slice(0, length);

@@ -7,7 +7,6 @@ if (major < 20 || (major === 20 && minor < 19)) {
   process.exit(1);
 }
 
-process.setSourceMapsEnabled(true);
 import('../dist/main.js').catch((error) => {
   console.error(error);
   process.exit(1);

@@ -56,10 +56,15 @@ export class ScriptedServer {
   announces = true;
   /** What it says of itself besides tools. */
   greeting: { capabilities?: JsonObject; instructions?: string } = {};
-  private port = 0;
+  private port: number;
   private readonly server = createServer((request, response) => void this.serve(request, response));
 
-  constructor({ era = 'modern', tools = [tool('echo')] }: { era?: Era; tools?: unknown[] } = {}) {
+  constructor({
+    era = 'modern',
+    tools = [tool('echo')],
+    port = 0,
+  }: { era?: Era; tools?: unknown[]; port?: number } = {}) {
+    this.port = port;
     this.era = era;
     this.tools = tools;
   }

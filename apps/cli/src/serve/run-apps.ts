@@ -3,6 +3,7 @@ import { type Configuration, localUrl } from '../settings/configuration.ts';
 import { startWorker } from '../worker/start-worker.ts';
 import type { Closers } from './closers.ts';
 import { prepareInstallation } from './prepare-installation.ts';
+import { releaseMemory } from './release-memory.ts';
 
 /** Runs the chosen ones of api, gateway and worker until `stopping` resolves, or the worker fails. */
 export async function runApps(
@@ -16,7 +17,7 @@ export async function runApps(
   const { seedDemo } = await import('../demo/seed-demo.ts');
   const { banner, signInLink } = await import('./banner.ts');
   const markReady = await startHttp(configuration, installation, log, closers);
-  await worker?.started;
+  await Promise.all([releaseMemory(), worker?.started]);
 
   const { settings } = installation;
   const url = localUrl(configuration.host, configuration.port);
