@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Database, migrate } from '@sluice/database';
-import { createDatabase, query, Stack } from '@sluice/testing';
+import { BACKENDS, createDatabase, query, Stack } from '@sluice/testing';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { PGBOUNCER, startPgBouncer } from './pgbouncer.ts';
 
@@ -18,16 +18,19 @@ it('replicas that start together on an empty database all come up', async () => 
 describe.skipIf(!PGBOUNCER)('behind PgBouncer', () => {
   const pooled = async (url, settings) => stack.own(await startPgBouncer(url, settings)).url;
 
-  it('with session pooling and Redis, Sluice migrates, indexes, serves and seals', async () => {
-    await stack.start({
-      backend: 'redis',
-      env: { DATABASE_URL: await pooled(await createDatabase(), { pool_mode: 'session', default_pool_size: 80 }) },
-    });
-    const { tenant, agent } = await stack.tenantWithServer();
-    expect(await tenant.recordOf(await agent.call('up__echo'))).toMatchObject({ outcome: 'ok' });
-    expect(stack.sluice.output).not.toMatch(/"level":"?(warn|error|40|50)/);
-    await stack.stop();
-  });
+  it.skipIf(!BACKENDS.includes('redis'))(
+    'with session pooling and Redis, Sluice migrates, indexes, serves and seals',
+    async () => {
+      await stack.start({
+        backend: 'redis',
+        env: { DATABASE_URL: await pooled(await createDatabase(), { pool_mode: 'session', default_pool_size: 80 }) },
+      });
+      const { tenant, agent } = await stack.tenantWithServer();
+      expect(await tenant.recordOf(await agent.call('up__echo'))).toMatchObject({ outcome: 'ok' });
+      expect(stack.sluice.output).not.toMatch(/"level":"?(warn|error|40|50)/);
+      await stack.stop();
+    },
+  );
 
   it.each(['', 'options'])('without Redis, the start asks for it (ignoring "%s")', async (ignored) => {
     const settings = { pool_mode: 'session', ignore_startup_parameters: ignored };

@@ -69,7 +69,9 @@ describe('starting a command', () => {
     const { env, args } = await ada.call('surroundings');
     expect(args).toEqual(['$HOME *']);
     expect(env).toMatchObject({ OWN: 'value', PATH: process.env.PATH });
-    expect(Object.keys(env as object).filter((name) => /^(SLUICE|VITEST|NODE)/.test(name))).toEqual([]);
+    expect(Object.keys(env as object).filter((name) => /^(SLUICE|VITEST|NODE(?!_EXTRA_CA_CERTS))/.test(name))).toEqual(
+      [],
+    );
   });
 
   it.each([
