@@ -47,13 +47,17 @@ export async function awaitRecovery(
   };
   const [first, second] = topology.onEachGateway(elicitations.agent);
 
+  const started = timeOf(restart ? [restart()] : []);
   const times = await Promise.all([
-    timeOf(restart ? [restart()] : []),
+    started,
     timeOf(calls),
     timeOf(deliveries),
     timeOf([relayed(first, second), relayed(second, first)]),
     timeOf(topology.apps.map(({ url }) => inTime(`${url}/readyz`, () => isReady(url)))),
-  ]);
+  ]).catch(async (cause: unknown) => {
+    // On a busy machine the start alone may use up the time. Either way, the next fault must find the part running.
+    throw new Error(`Service was not back in time. The start took ${Math.round(await started)} ms.`, { cause });
+  });
   // A slow probe may succeed after the wait should have ended.
   expect(Math.max(...times)).toBeLessThan(RECOVERY_MS);
   return { start: times[0], calls: times[1], sinks: times[2], events: times[3], readiness: times[4] };
