@@ -30,6 +30,7 @@ export function chooseTlsIdentity(
 export function presentCertificate(target: Target): Server['clientCertificate'] {
   const identity = tlsIdentityOf(target);
   if (!identity) return undefined;
+  // oxlint-disable-next-line typescript/no-useless-default-assignment -- An empty subject is undefined, whatever the types say.
   const { subject = '', validTo, fingerprint256 } = new X509Certificate(identity.certificate);
   return {
     subject: subject.replaceAll('\n', ', '),
