@@ -108,7 +108,8 @@ describe("an old client's large answer", () => {
   it.each(ERAS)('reaches the call from another replica, for a server that is %s', async (era) => {
     const large = { ...ANSWERS.sampling, content: { type: 'text', text: randomBytes(100_000).toString('hex') } };
     let diverted = 0;
-    const client = await connect('old', agent, {
+    const unbounded = await tenant.agent({ grants: [{ tools: ['*'] }], limits: { maxResultTokens: 1e6 } });
+    const client = await connect('old', unbounded, {
       answer: () => large,
       fetch: (url, init) => {
         if (typeof init?.body !== 'string' || !('result' in JSON.parse(init.body))) return fetch(url, init);

@@ -21,5 +21,6 @@ export function isPublic(address: Address): boolean {
 
 export function isLoopbackHost(hostname: string): boolean {
   const host = withoutBrackets(hostname);
-  return host === 'localhost' || (ipaddr.isValid(host) && parseAddress(host).range() === 'loopback');
+  if (host === 'localhost' || host === '127.0.0.1') return true;
+  return ipaddr.isValid(host) && parseAddress(host).range() === 'loopback';
 }

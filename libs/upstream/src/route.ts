@@ -26,10 +26,15 @@ export interface Bearer {
   routeWith(token: string): Route;
 }
 
+/** A target lasts as long as its server's settings do, and every call needs its URL. */
+const parsedUrls = new WeakMap<UrlTarget, URL>();
+
 export function directRoute(egress: Egress, target: UrlTarget, protocolVersion: string | undefined): Route {
+  let url = parsedUrls.get(target);
+  if (!url) parsedUrls.set(target, (url = new URL(target.url)));
   return {
     dispatcher: egress.dispatcherFor(target.tls),
-    url: new URL(target.url),
+    url,
     headers: target.headers,
     protocolVersion,
   };

@@ -7,9 +7,10 @@ CREATE TABLE audit_inbox (
   writer_id uuid,
   entries   bytea NOT NULL,
   PRIMARY KEY (tenant_id, id)
-) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false,
+        toast_tuple_target = 8160);
 
--- A row lives for a fraction of a second, so compressing it is wasted work.
+-- A row lives for a fraction of a second, so compressing it is wasted work, as is moving it out of a page that it fits.
 ALTER TABLE audit_inbox ALTER entries SET STORAGE EXTERNAL;
 
 CREATE TABLE audit_intents (
