@@ -37,6 +37,7 @@ it('tests a URL before saving it, then confirms effects, edits and deletes', asy
   await press('Re-index');
   expect(await tenant.admin.get('servers/mail')).toMatchObject({ description: 'Our mail', secretNames: ['X-Key'] });
 
+  await expectText(page, 'Our mail');
   await press('Delete');
   await press('Delete server');
   await expectText(page, 'No servers yet');
