@@ -103,6 +103,17 @@ describe.concurrent('a bound key', () => {
     expect(await rest.get(elsewhere)).toMatchObject({ tokens: 0 });
   });
 
+  it('gets no way into a child that the harness opened', async () => {
+    const { open, bind } = await setUp();
+    const at = await open({ maxTokens: 100 });
+    const [bound, wider] = [await bind(at), await open({}, at)];
+    const belowWider = await (await bind(wider)).open({}, wider);
+    for (const other of [wider, belowWider]) {
+      await expect(bound.bind(other)).rejects.toThrow('permission.escalation');
+      await expect(bound.open({}, other)).rejects.toThrow('permission.escalation');
+    }
+  });
+
   it('ends with the key that made it', async () => {
     const { tenant, agent, open, bind } = await setUp();
     const bound = await bind(await open());

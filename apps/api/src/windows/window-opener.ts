@@ -27,6 +27,7 @@ export class WindowOpener {
     }
     const child = await this.store.change(reach, spec.parent, caller, async ({ tx, row }) => {
       await requireRoomBelow(tx, row);
+      await requireTether(tx, row, reach.within);
       if (reach.within !== undefined) requireNoEscape(row, spec);
       return insert(tx, caller, spec, row);
     });
@@ -39,6 +40,7 @@ export class WindowOpener {
     const expiresAt = new Date(expiresMs).toISOString();
     const source = caller.bearer?.source ?? { keyId: caller.actor.credential, operator: caller.operator };
     const key = await this.store.change(ownWindows(caller), requireId('window', id), caller, async (window) => {
+      await requireTether(window.tx, window.row, caller.bearer?.credential.window);
       const tenant = await window.tx.tenant.findUniqueOrThrow({ where: { id: caller.tenant.id } });
       window.record('window.key', { detail: { expiresAt } });
       const secret = sealBoundKey(this.keyring.keysOf(tenant), { source, window: window.row.id, expiresMs });
@@ -81,6 +83,14 @@ async function requireRoomBelow(tx: Transaction, { tenantId, rootId, path, close
     throw Problem.at('parent', 'limit.reached', `Windows may be ${LIMITS.windowDepth} levels below their root.`);
   if ((await tx.window.count({ where: { tenantId, rootId } })) > LIMITS.windowsPerRoot)
     throw Problem.at('parent', 'limit.reached', `A root may have ${LIMITS.windowsPerRoot} windows below it.`);
+}
+
+/** A child that the harness opened may have a larger budget, and doesn't freeze with the bound key's window. */
+async function requireTether(tx: Transaction, { tenantId, path }: WindowRow, bound: string | undefined): Promise<void> {
+  if (bound === undefined) return;
+  const below = path.slice(path.indexOf(bound) + 1);
+  if ((await tx.window.count({ where: { tenantId, id: { in: below }, tethered: false } })) > 0)
+    throw new Problem('permission.escalation', 'A bound key may use only the children that a bound key opened.');
 }
 
 function requireNoEscape(parent: WindowRow, spec: WindowSpec): void {
