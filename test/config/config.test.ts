@@ -78,6 +78,14 @@ describe.concurrent('a configuration', () => {
       '422 reference.unknown principals.bot.roles',
       6,
     ],
+    ['a key given twice', '  {}\nroles: {}', '400 request.invalid body', 5],
+    ['a number that JSON lacks', '  {}\nversion: .inf', '400 request.invalid body', 5],
+    [
+      'aliases that multiply',
+      `  [&a0 {}, ${Array.from({ length: 40 }, (_, n) => `&a${n + 1} [*a${n}, *a${n}]`).join(', ')}]`,
+      '400 request.invalid body',
+      4,
+    ],
     ['a command', '  {}\nservers:\n  local:\n    command: node', '403 permission.denied servers.local.command', 7],
     [
       'a missing secret',
@@ -91,6 +99,27 @@ describe.concurrent('a configuration', () => {
     const answer = await admin.send('PUT', 'config', saved, YAML);
     expect([problemOf(answer), answer.body.errors[0].line]).toEqual([problem, line]);
     expect((await admin.send('GET', 'roles/first')).status).toBe(404);
+  });
+
+  it('may use anchors and merges, but not nest without end', async () => {
+    const { tenant } = await stack.tenantWithServer();
+    const put = (text) => tenant.admin.send('PUT', 'config', text, YAML);
+    await put('roles:\n  a: &a {codeMode: true, deny: [x/*]}\n  b: {deny: [y/*], <<: *a}');
+    expect(await tenant.admin.get('roles/b')).toMatchObject({ codeMode: true, deny: ['y/*'] });
+
+    const deep = `servers: {up: {variants: {v: {tool: echo, frozen: {a: ${'['.repeat(300)}${']'.repeat(300)}}}}}}`;
+    for (const text of [deep, `${'- '.repeat(20_000)}1\nx: 1`])
+      expect((await put(text)).body).toMatchObject({ status: 400, detail: expect.stringContaining('nested') });
+  });
+
+  it('is not pruned of the scope of the key that applies it', async () => {
+    const { admin } = await stack.tenant();
+    const config = await admin.get('config');
+    await admin.put('scopes/deploy', { description: 'Deploys.', tools: [], permissions: ['*'] });
+    const deployer = admin.as((await admin.post('principals/tenant-admin/keys', { scopes: ['deploy'] })).secret);
+    expect(problemOf(await deployer.send('PUT', 'config?prune=true', config))).toBe(
+      '400 request.invalid scopes.deploy',
+    );
   });
 
   it('sends no stored secret to another origin, and needs the permission of each change', async () => {

@@ -155,6 +155,7 @@ export const LIMITS = {
   scriptCalls: 200,
   scriptParallelCalls: 8,
   scriptArgumentsLength: 1_000_000,
+  scriptAllArgumentsLength: 8_000_000,
   scriptOutputBytes: MB,
   scriptThreads: 8,
   scriptThreadsPerTenant: 4,
@@ -164,6 +165,7 @@ export const LIMITS = {
   promptRefusalsPerSecond: 10,
   refusalDelayMs: 1000,
 
+  configExpandedLength: 2_000_000,
   idempotencyMs: 86_400_000,
   importServers: 500,
   importFilledLength: 100_000,

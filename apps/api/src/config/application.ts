@@ -1,10 +1,10 @@
 import { Problem } from '@sluice/contracts';
-import { asObject, type JsonObject } from '@sluice/protocol';
+import { asObject, type JsonObject, parseJson, stringifyJson } from '@sluice/protocol';
 import type { Actor } from '../auth/actor.ts';
 import { isSameJson } from '../http/same-json.ts';
 import { type ConfigFile, type Fault, faultsOf } from './config-file.ts';
 import type { Part } from './part.ts';
-import { findAt, type Path, valueAt, withValueAt } from './places.ts';
+import { findAt, type Path, setAt, valueAt } from './places.ts';
 import { keyOf, type State, type Thing } from './state.ts';
 
 /** One document on its way into a tenant. The caller is `within` the one change that holds it all. */
@@ -57,14 +57,16 @@ export class Application {
   private resolveSecrets(part: Part, at: Path, spec: JsonObject, current: Thing | undefined) {
     const isSameParty = current && isSameJson([part.partyOf?.(current.spec)], [part.partyOf?.(spec)]);
     const { secrets } = this.file;
-    let [resolved, givesSecrets] = [spec, false];
+    // One copy for all, since nothing has bounded their number yet.
+    const resolved = parseJson(stringifyJson(spec)) as JsonObject;
+    let givesSecrets = false;
     for (const { path, value } of (part.secrets ?? []).flatMap((place) => findAt(spec, place))) {
       const name = String(asObject(value).secret);
       const given = typeof value === 'string' ? value : valueAt(secrets, [name]);
       const secret = given ?? (isSameParty ? valueAt(current.spec, path) : undefined);
       if (secret === undefined) this.missing.push({ path: [...at, ...path], message: `Give the secret ${name}.` });
       givesSecrets ||= given !== undefined;
-      resolved = withValueAt(resolved, path, secret);
+      setAt(resolved, path, secret);
     }
     return { resolved, givesSecrets };
   }
@@ -75,8 +77,9 @@ export class Application {
   }
 
   private isCallersOwn([kind, name]: Path): boolean {
-    const { isOperator, actor, access } = this.caller;
+    const { isOperator, actor, access, scopes = [] } = this.caller;
     if (isOperator) return false;
+    if (kind === 'scopes') return scopes.includes(name!);
     return kind === 'principals'
       ? name === actor.name
       : kind === 'roles' && access.roles.some((role) => role.name === name);

@@ -1,19 +1,10 @@
-import { ConfigDocument, ConfigUpload, type FieldError, messageOf, Problem, type ProblemCode } from '@sluice/contracts';
-import {
-  canonicalJson,
-  isObject,
-  type JsonObject,
-  mapValues,
-  parseJson,
-  stringifyJson,
-  tryParseJson,
-} from '@sluice/protocol';
+import { ConfigDocument, ConfigUpload, type FieldError, Problem, type ProblemCode } from '@sluice/contracts';
+import { canonicalJson, isObject, type JsonObject, parseJson, stringifyJson, tryParseJson } from '@sluice/protocol';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, stringify } from 'yaml';
 import type { z } from 'zod';
 import { fieldErrors, MOST_ERRORS } from '../http/validation.pipe.ts';
 import type { Path } from './places.ts';
-
-const YAML_OPTIONS = { intAsBigInt: true, merge: true, prettyErrors: false } as const;
+import { readYaml } from './read-yaml.ts';
 
 export interface Fault {
   readonly path: Path;
@@ -32,7 +23,7 @@ export function faultsOf({ issues }: z.ZodError, below: Path = []): Fault[] {
 
 export function toYaml(document: JsonObject): string {
   // By way of its JSON, so that a frozen number keeps every digit.
-  const exact: unknown = parseDocument(stringifyJson(document), { ...YAML_OPTIONS, uniqueKeys: false }).toJS();
+  const exact: unknown = parseDocument(stringifyJson(document), { intAsBigInt: true, uniqueKeys: false }).toJS();
   return stringify(exact, { lineWidth: 0, aliasDuplicateObjects: false });
 }
 
@@ -62,7 +53,10 @@ export class ConfigFile {
 
   problem(code: ProblemCode, faults: readonly Fault[]): Problem {
     const lineCounter = new LineCounter();
-    const yaml = this.text === undefined ? undefined : parseDocument(this.text, { lineCounter, uniqueKeys: false });
+    const yaml =
+      this.text === undefined
+        ? undefined
+        : parseDocument(this.text, { lineCounter, uniqueKeys: false, prettyErrors: false });
     const errors: FieldError[] = faults.slice(0, MOST_ERRORS).map(({ path, message }) => ({
       field: path.join('.').slice(0, 400),
       message,
@@ -75,28 +69,7 @@ export class ConfigFile {
 
 function parse(text: string): unknown {
   const json = tryParseJson(text);
-  if (json !== undefined) return parseJson(canonicalJson(json));
-
-  const lineCounter = new LineCounter();
-  const yaml = parseDocument(text, { ...YAML_OPTIONS, lineCounter });
-  const [error] = yaml.errors;
-  if (error) {
-    const { line } = lineCounter.linePos(error.pos[0]);
-    // The parser's own message may quote the file, which may hold a secret.
-    const message = `This is not valid YAML or JSON (${error.code.toLowerCase().replaceAll('_', ' ')}).`;
-    throw new Problem('request.invalid', `Line ${line}: ${message}`, [{ field: 'body', message, line }]);
-  }
-  try {
-    return asJson(yaml.toJS());
-  } catch (failure) {
-    throw new Problem('request.invalid', `The file's aliases can't be resolved: ${messageOf(failure).split(':')[0]}.`);
-  }
-}
-
-function asJson(value: unknown): unknown {
-  if (typeof value === 'bigint') return parseJson(String(value));
-  if (Array.isArray(value)) return value.map(asJson);
-  return isObject(value) ? mapValues(value, asJson) : value;
+  return json === undefined ? readYaml(text) : parseJson(canonicalJson(json));
 }
 
 /** Of the deepest thing on the path that the file has. */

@@ -1,0 +1,100 @@
+import { LIMITS, Problem } from '@sluice/contracts';
+import { isObject, type JsonObject, parseJson, stringifyJson } from '@sluice/protocol';
+import { type Alias, isAlias, isMap, isScalar, LineCounter, type Pair, parseDocument, type ParsedNode } from 'yaml';
+
+const OPTIONS = {
+  schema: 'core',
+  resolveKnownTags: false,
+  intAsBigInt: true,
+  uniqueKeys: false,
+  prettyErrors: false,
+} as const;
+const TOO_DEEP = `The file is nested more than ${LIMITS.jsonDepth} levels deep.`;
+
+/** YAML as the JSON that it stands for. */
+export function readYaml(text: string): unknown {
+  try {
+    // By way of its text, for the bound on nesting that everything stored has.
+    return parseJson(stringifyJson(new YamlReader().read(text)));
+  } catch (error) {
+    if (error instanceof RangeError || error instanceof SyntaxError) throw new Problem('request.invalid', TOO_DEEP);
+    throw error;
+  }
+}
+
+/** The library's own check of keys takes quadratic time, and its aliases exponential time, with every tenant waiting. */
+class YamlReader {
+  private readonly lineCounter = new LineCounter();
+  private readonly anchors = new Map<string, { value: unknown; length: number }>();
+  /** Of what has been read so far, with its aliases written out. */
+  private length = 0;
+
+  read(text: string): unknown {
+    const { contents, errors } = parseDocument(text, { ...OPTIONS, lineCounter: this.lineCounter });
+    const [error] = errors;
+    if (!error) return this.valueAt(contents);
+    // The parser's own message may quote the file, which may hold a secret.
+    const what = error.code.toLowerCase().replaceAll('_', ' ');
+    throw this.problem(error.pos, `This is not valid YAML or JSON (${what}).`);
+  }
+
+  private valueAt(node: ParsedNode | null): unknown {
+    if (!node) return null;
+    if (isAlias(node)) {
+      const anchor = this.anchors.get(node.source);
+      if (!anchor) throw this.problem(node.range, 'This alias has no anchor before it.');
+      this.grow(node, anchor.length);
+      return anchor.value;
+    }
+    const before = this.length;
+    const value = this.contentOf(node);
+    this.grow(node, typeof value === 'string' ? value.length + 1 : 1);
+    if (node.anchor) this.anchors.set(node.anchor, { value, length: this.length - before });
+    return value;
+  }
+
+  private contentOf(node: Exclude<ParsedNode, Alias.Parsed>): unknown {
+    if (isMap(node)) return this.mapOf(node, node.items);
+    if (!isScalar(node)) return node.items.map((item) => this.valueAt(item));
+    const { value } = node;
+    if (typeof value === 'number' && !Number.isFinite(value))
+      throw this.problem(node.range, 'This number is not finite.');
+    if (typeof value !== 'bigint') return value;
+    this.grow(node, node.source.length);
+    return parseJson(String(value));
+  }
+
+  private mapOf(map: ParsedNode, pairs: readonly Pair<ParsedNode, ParsedNode | null>[]): JsonObject {
+    const own = new Map<string, unknown>();
+    const merged: unknown[] = [];
+    for (const { key, value } of pairs) {
+      const given = this.valueAt(key);
+      if (isObject(given) || Array.isArray(given)) throw this.problem(key.range, 'A key must be text. Quote this.');
+      const name = typeof given === 'string' ? given : stringifyJson(given);
+      if (own.has(name)) throw this.problem(key.range, 'This key is given twice.');
+      if (name === '<<' && isScalar(key) && key.type === 'PLAIN') merged.push(this.valueAt(value));
+      else own.set(name, this.valueAt(value));
+    }
+    for (const source of merged.flat()) {
+      if (!isObject(source)) throw this.problem(map.range, 'Only maps can be merged with <<.');
+      const entries = Object.entries(source);
+      this.grow(map, entries.length);
+      for (const [name, value] of entries) if (!own.has(name)) own.set(name, value);
+    }
+    return Object.fromEntries(own);
+  }
+
+  private grow({ range }: ParsedNode, length: number): void {
+    this.length += length;
+    if (this.length > LIMITS.configExpandedLength)
+      throw this.problem(
+        range,
+        `With its aliases written out, the file has over ${LIMITS.configExpandedLength} characters.`,
+      );
+  }
+
+  private problem([offset]: readonly number[], message: string): Problem {
+    const { line } = this.lineCounter.linePos(offset!);
+    return new Problem('request.invalid', `Line ${line}: ${message}`, [{ field: 'body', message, line }]);
+  }
+}
