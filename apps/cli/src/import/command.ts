@@ -12,7 +12,7 @@ export function addImportCommand(program: Command): void {
     .option(
       '--set <NAME=value>',
       "a placeholder's value, or NAME alone for this shell's variable; may be repeated",
-      (value: string, earlier: string[] = []) => [...earlier, value],
+      (value: string, earlier?: string[]) => [...(earlier ?? []), value],
     )
     .option('-y, --yes', 'ask nothing, even on a terminal')
     .option('--json', 'print the report as JSON, and ask nothing')

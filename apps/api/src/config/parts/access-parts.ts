@@ -57,7 +57,7 @@ const rulePart = <Spec extends Prisma.InputJsonObject>(
     permission,
     async read({ tx, tenant }) {
       const rows = await kind.table(tx).findMany({ where: { tenantId: tenant.id } });
-      return rows.map(({ name, spec }) => ({ names: [name], spec: schema.parse(spec) as Spec }));
+      return rows.map(({ name, spec }) => ({ names: [name], spec: schema.parse(spec) }));
     },
     put: (caller, [name], spec) => rules.put(kind, caller, name!, spec, ALWAYS),
     remove: (caller, [name]) => rules.remove(kind, caller, name!, ALWAYS),
