@@ -91,6 +91,20 @@ describe.concurrent('run_code', () => {
     for (const part of [said, '1. up/echo {"n":1}: ran', 'half way']) expect(textOf(result)).toContain(part);
   });
 
+  it('loses no text after a NUL, in a result or in its output', async () => {
+    const { upstream, run } = await setUp();
+    upstream.scripts['tools/call'] = () => textReply('a\0b');
+    expect(textOf(await run('const text = await tools.up.echo(); console.log(text.length, text, "c\\0d")'))).toBe(
+      '3 a\0b c\0d',
+    );
+  });
+
+  it('tells of a refusal that the script did not wait for', async () => {
+    const { run } = await setUp();
+    const result = await run("['echo', 'none'].forEach(async (name) => await tools.up[name]()); console.log('done');");
+    expect(textOf(result)).toMatch(/^done\n.*not awaited.*tool\.unknown/);
+  });
+
   it('takes a top-level return, and names the line of a syntax error', async () => {
     const { run } = await setUp();
     expect(textOf(await run('console.log(1);\nreturn;\nconsole.log(2);'))).toBe('1');

@@ -8,7 +8,7 @@ const MESSAGES: Record<Exclude<Failure['cause'], 'error'>, string> = {
   cpu: `It computed for more than ${LIMITS.scriptCpuMs / 1000} s.`,
   memory: `It needed more than ${LIMITS.scriptMemoryBytes / MB} MB of memory.`,
   calls: `It made more than ${LIMITS.scriptCalls} calls.`,
-  arguments: `A call's arguments were longer than ${LIMITS.scriptArgumentsLength} characters.`,
+  arguments: `Its arguments passed ${LIMITS.scriptArgumentsLength} characters in one call, or ${LIMITS.scriptAllArgumentsLength} in all.`,
   output: `It printed more than ${LIMITS.scriptOutputBytes / MB} MB.`,
   stuck: 'It waits for a promise that nothing can settle.',
   stopped: 'It was stopped.',

@@ -20,7 +20,8 @@ export class ScriptCalls {
 
   call(call: ScriptCall): Promise<CallAnswer> {
     const answer = this.make(call);
-    this.answers.push(answer);
+    // Not the answer itself, or every result would stay in memory until the run ends.
+    this.answers.push(answer.then(() => undefined));
     return answer;
   }
 

@@ -2,7 +2,7 @@ import { INTEGER_TAG } from './long-integers.ts';
 
 /**
  * Runs in the sandbox before the script, and gives it `tools` and `console`. A script can change whatever is there,
- * so no limit is kept here, and only strings cross to the host.
+ * so no limit is kept here, and only strings cross to the host. One that has a NUL crosses as JSON, or it would end there.
  */
 export const PRELUDE = `(call, print, end) => {
   const { parse, stringify } = JSON;
@@ -20,7 +20,10 @@ export const PRELUDE = `(call, print, end) => {
     if (typeof value !== 'object' || value === null) return String(value);
     try { return stringify(value, readable); } catch { return String(value); }
   };
-  const log = (...values) => print(values.map(show).join(' '));
+  const log = (...values) => {
+    const line = values.map(show).join(' ');
+    line.includes('\\0') ? print(stringify(line), 'quoted') : print(line);
+  };
   globalThis.console = { log, info: log, warn: log, error: log, debug: log, table: log };
 
   const waiting = new Map();

@@ -21,6 +21,8 @@ export class Run {
   private readonly guest: QuickJSHandle;
   private readonly open = new Set<number>();
   private calls = 0;
+  /** The gateway holds them until the run ends, outside the engine's memory. */
+  private argumentsLength = 0;
   private finished = false;
   private failure: Failure | undefined;
   private ended = false;
@@ -40,7 +42,7 @@ export class Run {
       });
     const host = [
       hostFunction((server, tool, json, stack) => this.call(server, tool, json, stack)),
-      hostFunction((text) => this.print(text)),
+      hostFunction((text, quoted?: string) => this.print(quoted ? String(JSON.parse(text)) : text)),
       hostFunction((message?: string, stack?: string, code?: string) => this.finish(message, stack, code)),
     ];
     this.guest = context.callFunction(context.evalCode(PRELUDE, 'prelude').unwrap(), context.undefined, host).unwrap();
@@ -67,8 +69,11 @@ export class Run {
     if (!this.open.delete(id)) return;
     this.turn(() => {
       const { context } = this;
+      // As in a forEach with an async callback. The engine doesn't report a rejection that nothing handles.
+      if (this.finished && code !== undefined)
+        this.print(`(A call that was not awaited failed with ${code}: ${text.slice(0, MESSAGE_LENGTH)})`);
       const tagged = code === undefined ? tagLongIntegers(text) : undefined;
-      const given = context.newString(tagged ?? text);
+      const given = context.newString(tagged ?? withoutNul(text, code));
       const args = [context.newNumber(id), given, context.newString(code ?? ''), tagged ? context.true : context.false];
       if (this.engine.isFull()) throw new RangeError('The result does not fit.');
       context.callMethod(this.guest, 'answer', args);
@@ -102,7 +107,8 @@ export class Run {
   private call(server: string, tool: string, json: string, stack: string): number {
     const id = ++this.calls;
     if (id > LIMITS.scriptCalls) this.failure ??= { ...limitFailure('calls'), line: lineIn(stack) };
-    if (json.length > LIMITS.scriptArgumentsLength)
+    this.argumentsLength += json.length;
+    if (json.length > LIMITS.scriptArgumentsLength || this.argumentsLength > LIMITS.scriptAllArgumentsLength)
       this.failure ??= { ...limitFailure('arguments'), line: lineIn(stack) };
     if (this.failure) return id;
 
@@ -128,6 +134,12 @@ export class Run {
     if (this.engine.isFull() || message === 'InternalError: out of memory') return { ...limitFailure('memory'), line };
     return { cause: 'error', message: message.slice(0, MESSAGE_LENGTH), line };
   }
+}
+
+/** A string that enters the engine ends at a NUL. A result is parsed there, so it can go quoted; an error's message is not. */
+function withoutNul(text: string, code: string | undefined): string {
+  if (!text.includes('\0')) return text;
+  return code === undefined ? JSON.stringify(text) : text.replaceAll('\0', '\uFFFD');
 }
 
 /** Sucrase says where in `loc`, and QuickJS in the stack of the error's cause. */
