@@ -151,7 +151,8 @@ describe.concurrent('provisioning', () => {
 
     const admin = new Rest(`${stack.operator.base}/tenants/${name}`, answers[0].body.adminKey);
     expect(await admin.get('roles/first')).toMatchObject({ name: 'first' });
-    for (const _ of [1, 2]) await admin.send('POST', 'principals/tenant-admin/keys', {}, { 'idempotency-key': 'once' });
+    const makeKey = () => admin.send('POST', 'principals/tenant-admin/keys', {}, { 'idempotency-key': 'once' });
+    expect((await makeKey()).body).toEqual((await makeKey()).body);
     expect(await admin.all('keys')).toHaveLength(2);
   });
 

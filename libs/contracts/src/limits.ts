@@ -141,6 +141,7 @@ export const LIMITS = {
 
   candidatesPerRequest: 1000,
   windowEvents: 10_000,
+  windowChangesWaiting: 1000,
   windowDepth: 8,
   windowsPerRoot: 1000,
   windowsPerPrincipal: 100_000,

@@ -1,12 +1,13 @@
 import { appendInTransaction, type Author } from '@sluice/audit';
+import { LIMITS, Problem } from '@sluice/contracts';
 import type { Database } from '@sluice/database';
 import { LockedWindow } from './locked-window.ts';
 import { inReach, type Reach } from './window-rows.ts';
 
 /** The one way to change a window, for the api and for gateways alike. */
 export class WindowStore {
-  /** The last change in line for each window. Waiting here, a busy window holds one connection and not the pool. */
-  private readonly lines = new Map<string, Promise<unknown>>();
+  /** The changes in line for each window. Waiting here, a busy window holds one connection and not the pool. */
+  private readonly lines = new Map<string, { last: Promise<unknown>; length: number }>();
 
   constructor(private readonly database: Database) {}
 
@@ -35,11 +36,16 @@ export class WindowStore {
     );
   }
 
-  private inLine<T>(key: string, work: () => Promise<T>): Promise<T> {
-    const turn = (this.lines.get(key) ?? Promise.resolve()).then(work, work);
-    this.lines.set(key, turn);
-    return turn.finally(() => {
-      if (this.lines.get(key) === turn) this.lines.delete(key);
-    });
+  private async inLine<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const line = this.lines.get(key) ?? { last: Promise.resolve(), length: 0 };
+    if (line.length >= LIMITS.windowChangesWaiting)
+      throw new Problem('service.unavailable', 'Too many changes wait for this window. Try again shortly.');
+    this.lines.set(key, line);
+    line.length++;
+    try {
+      return await (line.last = line.last.then(work, work));
+    } finally {
+      if (--line.length === 0) this.lines.delete(key);
+    }
   }
 }

@@ -86,7 +86,12 @@ export class ConnectionsService {
     conditions: Preconditions,
   ): Promise<Stored<Connection>> {
     requireOwnOr('servers:write', caller, ref.owner);
-    requireMayConnect(caller, (await this.snapshots.current(caller.tenant.name))?.servers.get(ref.server), ref.server);
+    if (!caller.permissions.includes('servers:write'))
+      requireMayConnect(
+        caller,
+        (await this.snapshots.current(caller.tenant.name))?.servers.get(ref.server),
+        ref.server,
+      );
     const tenantId = caller.tenant.id;
     return this.writer.change(tenantId, caller, async (scope) => {
       const before = await locateConnection(scope.tx, tenantId, ref);
