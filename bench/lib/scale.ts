@@ -1,5 +1,5 @@
 import type { NewKey, NewTenant, Server } from '@sluice/contracts';
-import { type Stack, until } from '@sluice/testing';
+import { Stack, until } from '@sluice/testing';
 import pLimit from 'p-limit';
 import { compare, tenantOn, through, UNLIMITED } from './contenders.ts';
 import type { LoadTarget } from './load.ts';
@@ -20,7 +20,7 @@ export async function benchTools(stack: Stack): Promise<void> {
 export async function benchTenants(stack: Stack): Promise<void> {
   const url = await startServer(stack, 'echo-server');
   const { target } = await tenantOn(stack, url);
-  const alone = through(stack, target);
+  const single = await stack.own(new Stack()).start();
   const config = {
     servers: { bench: { url } },
     roles: { agent: { grants: [{ tools: ['*'] }], limits: UNLIMITED } },
@@ -42,10 +42,11 @@ export async function benchTenants(stack: Stack): Promise<void> {
   for (let at = 0; at < TENANTS; at += 50) await through(stack, ...targets.slice(at, at + 50))(50, 0.001);
 
   await compare(
-    `An installation of ${TENANTS} tenants`,
+    'Tenants',
     {
-      'one is calling': alone,
-      '32 are calling': through(stack, ...targets.slice(0, 32)),
+      'an installation of one': through(single, (await tenantOn(single, url)).target),
+      [`one of ${TENANTS} calls`]: through(stack, target),
+      '32 of them call': through(stack, ...targets.slice(0, 32)),
       'all call in turn': through(stack, ...targets),
     },
     5,
