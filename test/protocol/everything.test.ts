@@ -78,10 +78,12 @@ describe('the reference server, through the gateway', () => {
       const seen = [];
       await call(
         'trigger-long-running-operation',
-        { duration: 0.2, steps: 2 },
+        { duration: 1, steps: 5 },
         { onprogress: ({ progress }) => seen.push(progress) },
       );
-      expect(seen[0]).toBe(1);
+      // The server asks for roots soon after it starts, and progress is dropped while a call waits for an answer.
+      expect(seen.length).toBeGreaterThan(1);
+      expect(seen).toEqual([1, 2, 3, 4, 5].filter((step) => seen.includes(step)));
     });
 
     it('serves prompts and completes their arguments', async () => {
