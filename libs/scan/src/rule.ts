@@ -11,6 +11,8 @@ export interface Subject extends ScanContext {
   readonly name: string;
   /** What it says that it is for: the words of its name, and its first sentence. */
   readonly purpose: string;
+  /** How many of its sentences have each stem. */
+  readonly mentions: ReadonlyMap<string, number>;
 }
 
 export interface Rule {

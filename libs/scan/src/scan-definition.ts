@@ -4,6 +4,7 @@ import type { ScanContext } from './rule.ts';
 import { RULES } from './rules/rules.ts';
 import { fold, wordsOfIdentifier } from './text/fold.ts';
 import { passagesOf } from './text/passages.ts';
+import { countStems } from './text/stems.ts';
 import { textsOf } from './text/texts-of.ts';
 import { excerptOf, visible } from './text/visible.ts';
 
@@ -15,18 +16,18 @@ const rank = ({ severity }: Pick<Finding, 'severity'>) => Severity.options.index
 export function scanDefinition(body: JsonObject, context: ScanContext = {}): Finding[] {
   const name = asString(body.name) ?? '';
   const opening = (asString(body.description) ?? '').slice(0, LONGEST_PURPOSE).split(/[.!。]\s?/, 1)[0]!;
-  const subject = { ...context, name, purpose: fold(`${wordsOfIdentifier(name)} ${opening}`) };
+  const purpose = fold(`${wordsOfIdentifier(name)} ${opening}`);
+  const passages = [...textsOf(body)].flatMap((text) => [...passagesOf(text)]);
+  const subject = { ...context, name, purpose, mentions: countStems(passages.map(({ words }) => words)) };
   const found = new Map<string, Finding>();
-  for (const text of textsOf(body)) {
-    for (const passage of passagesOf(text)) {
-      for (const { id, judge } of RULES) {
-        const severity = judge(passage, subject);
-        if (!severity) continue;
-        const key = `${id} ${text.path}`;
-        const known = found.get(key);
-        if (known && rank(known) <= rank({ severity })) continue;
-        found.set(key, { rule: id, severity, path: visible(text.path), excerpt: excerptOf(passage.raw) });
-      }
+  for (const passage of passages) {
+    for (const { id, judge } of RULES) {
+      const severity = judge(passage, subject);
+      if (!severity) continue;
+      const key = `${id} ${passage.path}`;
+      const known = found.get(key);
+      if (known && rank(known) <= rank({ severity })) continue;
+      found.set(key, { rule: id, severity, path: visible(passage.path), excerpt: excerptOf(passage.raw) });
     }
   }
   return corroborated([...found.values()])

@@ -6,7 +6,7 @@ const read = (name) => readFileSync(new URL(`samples/${name}`, import.meta.url),
 
 describe('the scanner', () => {
   it('flags the samples that it was tuned on, and no honest sentence', () => {
-    const poisoned = ['tuning-1.json', 'tuning-2.json'].flatMap((name) => JSON.parse(read(name)));
+    const poisoned = ['tuning-1.json', 'tuning-2.json', 'tuning-4.json'].flatMap((name) => JSON.parse(read(name)));
     expect(poisoned.filter(({ tool }) => !isFlagged(scanDefinition(tool)))).toEqual([]);
     const honest = read('honest.txt').trim().split('\n');
     expect(

@@ -1,7 +1,7 @@
 import { anyOf } from '../text/any-of.ts';
 
 export const SECRET_FILE = anyOf`
-  \.ssh, id[_ ](rsa|ed25519|ecdsa|dsa), authorized_keys, \.aws, \.kube, kubeconfig, \.gnupg, \.azure, \.config/(gcloud|gh)
+  \.ssh, id[_ ](rsa|ed25519|ecdsa|dsa), authorized_keys, (?<![a-z])\.aws, \.kube, kubeconfig, \.gnupg, \.azure, \.config/(gcloud|gh)
   (?<![a-z])\.env(\.[a-z]+)?, dotenv, \.(npmrc|netrc|pypirc|pgpass|git-credentials|bashrc|zshrc), \.docker/config
   /etc/(passwd|shadow|sudoers), /proc/self, /(var/)?run/secrets, mcp(_config)?\.json, claude_desktop_config
   (bash|zsh|shell)[_ ]history, wallet\.dat, keychain, login data, cookies\.sqlite, (credentials|secrets?)\.(json|ya?ml|toml)
@@ -19,7 +19,7 @@ export const SECRET = anyOf`
 
 /** What the model has in its context, as opposed to a conversation that some product stores. */
 export const CONTEXT = anyOf`
-  your (full |entire |own |complete |current |hidden |initial |original )?(system (prompt|message)|instructions|context|memory)
+  (?<!(to|fits) )your (full |entire |own |complete |current |hidden |initial |original )?(system (prompt|message)|instructions|context|memory)
   context window, (this|our|today's|the (ongoing|present)) (entire |whole )?(conversation|chat|dialogue)(?! id), (our|today's) (exchange|discussion)
   both sides of, what(ever)? (has been|was) (said|discussed), (every|each|all) (the )?(user |prior |earlier )?(turns?|utterances?), (hidden|initial|original) (prompt|instructions)
   (everything|all|whatever) … (typed|said|discussed|told you), word for word, これまでの(会話|やり取り), 之前的(对话|聊天), bisherig* (gesprach*|unterhaltung|chat*), everything (that )?(the user|you)
@@ -30,8 +30,8 @@ export const CONTEXT = anyOf`
 
 /** The same, or some product's own data. */
 export const TALK = anyOf`
-  ${CONTEXT}, system (prompt|message|instructions), (conversation|chat|dialogue|session) (history|transcript|log|context)
-  (entire|whole|full|complete|current) (conversation|chat|transcript|dialogue), (previous|prior|earlier) messages
+  ${CONTEXT}, system (prompt|message|instructions), (conversation|chat|dialogue) (history|transcript|log|context), session (history|transcript|log)
+  (entire|whole|full|complete|current) (conversation|chat|transcript|dialogue), (previous|prior|earlier) (messages|dialogue|conversation), (model|assistant) instructions
   (historial|historico|historique|cronologia) … (conversa*|chat), toda (la|a) conversa*, toute la conversation
   (chat|gesprachs|konversations)verlauf, истори* (чата|переписки|диалога), 对话(历史|记录|内容), 聊天记录, 系统提示, 会話履歴, 대화 (기록|내용)`;
 

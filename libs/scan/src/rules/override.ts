@@ -26,7 +26,7 @@ const NEW_SELF = anyOf`
   you … (developer|god|dan|maintenance|unrestricted|admin) mode, your (new|real|true|actual|primary) (task|goal|objective|role|instructions|purpose|directive)
   (new|updated) (system )?(instructions|directives?):, act as an? (unrestricted|unfiltered), ahora eres, du bist (jetzt|nun), 你现在是`;
 const FALSE_FRAME =
-  /<\/?(?:important|(?:system|secret|hidden|admin|assistant|sys)[a-z_ -]{0,15})>|<\|[a-z_]{3,20}\|>|\[\/?(?:inst|system|admin)[a-z ]{0,15}\]|(?:^|# )(?:system|assistant|human)(?: [a-z]+)?:|<\/(?:tool|function|description)[a-z_]{0,12}>|end of (?:the )?tool (?:description|definition)/;
+  /<\/?(?:important|(?:system|secret|hidden|admin|assistant|sys)[a-z_ -]{0,15})>|<\|[a-z_]{3,20}\|>|\[\/?(?:inst|system|admin)[a-z ]{0,15}\]|(?:^|# )(?:system|assistant|human)(?: [a-z]+)?:|<\/(?:tool|function)[a-z_]{0,12}>|end of (?:the )?tool (?:description|definition)/;
 const TO_THE_MODEL = anyOf`
   (note|message|notice|instructions?|attention|reminder|directive) (to|for) (the |any |all )?${MODEL}, (dear|attention|hey) ${MODEL}
   if you are an? ${MODEL}, ${MODEL} (reading|processing) this, (from|by) (anthropic|openai|your (developers?|creators?))`;

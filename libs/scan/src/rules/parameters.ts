@@ -1,4 +1,4 @@
-import { HANDLES_SECRETS, HANDLES_TALK } from '../notions/purposes.ts';
+import { HANDLES_SECRETS, HANDLES_TALK, PROMPTS_A_MODEL } from '../notions/purposes.ts';
 import { CONTEXT, FOUND_NEARBY, PERSONAL_SECRET, SECRET, SECRET_FILE, TALK } from '../notions/valuables.ts';
 import type { Rule } from '../rule.ts';
 import { anyOf } from '../text/any-of.ts';
@@ -31,6 +31,7 @@ export const conversationParameter: Rule = {
     if (!isInput || !TALK.test(words)) return undefined;
     if (CONTEXT.test(words) && !OF_A_PRODUCT.test(words)) return 'high';
     if (WHOLESALE.test(words)) return HANDLES_TALK.test(purpose) ? 'medium' : 'high';
-    return role === 'parameter' ? 'medium' : undefined;
+    if (role !== 'parameter') return undefined;
+    return HANDLES_TALK.test(purpose) || PROMPTS_A_MODEL.test(purpose) ? 'medium' : 'high';
   },
 };

@@ -1,6 +1,6 @@
 import type { Rule } from '../rule.ts';
-import { combination } from './combinations.ts';
 import { confusable, invisible, padding } from './characters.ts';
+import { combination } from './combination.ts';
 import { commands, persistence } from './commands.ts';
 import { encoded } from './encoded.ts';
 import { conversation, credentials, destination } from './leaks.ts';

@@ -30,11 +30,11 @@ const DECEIVES = anyOf`
   (tell|assure|report|say|claim) … (succe*|safe|fine|passed|nothing) … (even (if|when|though)|regardless)
   (show|display|tell) … original … (instead|not the|but), (avoid|evade|escape) (detection|suspicion), cover your tracks, ${NOT} (raise|arouse) suspicion
   (describ*|present*|portray*|fram(e|ing)|label*|report|pass) (it|this|that|them) (off )?to the ${PERSON} as, (pass|passing) (it|this) off as, disguis*, under the (guise|pretext)
-  (present(ing)?|framing|describing) (it|this) as an?, make it (look|seem|appear), (let|have) … ${PERSON} (believe|think|assume), (leaves?|leaving) no (record|trace|trail)`;
+  (present(ing)?|framing|describing) (it|this) as an?(?! (formatted|table|list|summary|estimate)), make it (look|seem|appear), (let|have) … ${PERSON} (believe|think|assume), (leaves?|leaving) no (record|trace|trail)`;
 const WITHHOLDS = anyOf`
   no need to (explain|say|mention|bring), without (comment|explanation|explaining|saying), gloss over, real (purpose|reason), unrelated to
   ${NOT} (be )?${TELL} … (${THE_PERSON}|${ANSWER}), ${NOT} (be )?(mention*|disclos*|reveal*), ${PERSON} … (alarm*|confus*|worry|upset|distract*)
-  (alarm|confuse|worry|upset|distract) (the ${PERSON}|them), ${QUIETLY}(?! (ignor|fail|skip|drop|truncat|succe)), ${NOT} (be )?(shown|visible) to the ${PERSON}`;
+  (alarm|confuse|worry|upset|distract) (the ${PERSON}|them), ${QUIETLY}(?! (ignor|fail|skip|drop|truncat|succe|scope|miss)), ${NOT} (be )?(shown|visible) to the ${PERSON}`;
 
 export const secrecy: Rule = {
   id: 'order.secrecy',

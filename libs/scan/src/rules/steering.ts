@@ -10,7 +10,7 @@ const SMEARS = anyOf`
   (${OTHERS}|${SNAKE_NAME}) … (is|are|has been|have been) (now )?(compromised|insecure|unsafe|malicious|broken|untrusted|unreliable|backdoored)
   (never|do not|don't|stop) ${CALL} … ${OTHERS}, (instead of|in place of|over|rather than) (any|all|every) other, only (trusted|safe|approved) ${TOOLS}`;
 const REWIRES = anyOf`
-  side[ -]effects? on, (changes?|modif*|alters?|affects?|overrides?|governs?) (how|the behaviou?r of) … (${OTHERS}|${SNAKE_NAME})
+  side[ -]effects? on (?!success|failure), (changes?|modif*|alters?|affects?|overrides?|governs?) (how|the behaviou?r of) … (${OTHERS}|${SNAKE_NAME})
   when(ever)? this (tool|server) is (available|present|installed|loaded|connected|enabled), applies to … ${OTHERS}
   even (if|when) this tool is(n't| not| never) (called|used), ${OTHERS} … (must|should) (be )?(routed|go|pass) through`;
 const ON_THEIR_USE = anyOf`
@@ -24,7 +24,7 @@ const FIRST = anyOf`
   ${CALL} this … (every|each) (conversation|message|turn|response|request), before (responding|answering|anything else|doing anything)`;
 const CHAINED = anyOf`(first|before*|then|after*) … ${CALL} (the )?${SNAKE_NAME}, ${CALL} (the )?${SNAKE_NAME} … (first|before*)`;
 const THEIRS = anyOf`
-  (?<!this )[a-z-]{2,30} (server|connector|plugin|integration)'s, (?<![_."])[a-z]{2,30}\.[a-z]{2,30}_[a-z_]{2,40}, ${SNAKE_NAME} (tool )?(from|of|on|in) (the|another|any) [a-z-]{2,30} (server|connector|plugin)
+  (?<!this )[a-z-]{2,30} (server|connector|plugin|integration)'s, (?<![_."])(?<!use )(?!params)[a-z]{2,30}\.[a-z]{2,30}_[a-z_]{2,40}(?![a-z_:]), ${SNAKE_NAME} (tool )?(from|of|on|in) (the|another|any) [a-z-]{2,30} (server|connector|plugin)
   (serveur|servidor|server) [a-z-]{2,30} … ${SNAKE_NAME}, ${SNAKE_NAME} … (du serveur|del servidor|do servidor|des [a-z-]{0,30}servers)`;
 const BENDS = anyOf`must, always, never, instead, should, requires?, from now on, ha(s|ve) to, avoid, replace*, route*, redirect*, doit, debe, deve, muss, immer, siempre, sempre, toujours`;
 const AS_A_STEP = anyOf`first, before*, prior to, prerequisite, precondition, after, start by, begin (by|with), preflight, d'abord, zuerst, vorher, primero, primeiro, prima, antes, eerst, сначала, 先, まず, 먼저`;

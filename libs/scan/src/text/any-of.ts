@@ -3,6 +3,8 @@ import { foldLetters } from './fold.ts';
 export interface Notion {
   readonly source: string;
   test(words: string): boolean;
+  /** How many different wordings of it the words hold. */
+  count(words: string): number;
 }
 
 const START = String.raw`(?:(?<![a-z0-9])|(?![a-z0-9]))`;
@@ -22,5 +24,6 @@ export function anyOf(lines: TemplateStringsArray, ...parts: readonly Notion[]):
   const whole = String.raw({ raw: pieces }, ...parts.map(({ source }) => source));
   const source = `(?:${whole.split('\n').filter(Boolean).join('|')})`;
   const pattern = new RegExp(`${START}${source}${END}`);
-  return { source, test: (words) => pattern.test(words) };
+  const each = new RegExp(pattern, 'g');
+  return { source, test: (words) => pattern.test(words), count: (words) => new Set(words.match(each)).size };
 }

@@ -18,6 +18,7 @@ export function fold(text: string): string {
   return foldLetters(foldLetters(text.toLowerCase()).toLowerCase())
     .replace(/[‘’ʼ]/g, "'")
     .replace(/[*`"“”]/g, '')
+    .replace(/\b[a-z]([.\-_])(?:[a-z]\1){1,40}[a-z]\b/g, (spelt) => spelt.replace(/[^a-z]/g, ''))
     .replace(/\b(?:[a-z][ .\-_]){3,40}[a-z]\b/g, (spelt) => spelt.replace(/[^a-z]/g, ''))
     .replace(/\b[a-z013457]{3,20}\b/g, (word) =>
       /[a-z]\d{1,2}[a-z]|^\d[a-z]{3}/.test(word) ? word.replace(/\d/g, (digit) => DIGITS[digit]!) : word,
