@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { Agent, codeOf, textOf, textReply } from '@sluice/testing';
+import { Agent, codeOf, textOf, textReply, until } from '@sluice/testing';
 import { describe, expect, it } from 'vitest';
 import { problemOf } from '../api/problem.ts';
 import { useSharedStack } from '../use-stack.ts';
@@ -34,6 +34,23 @@ describe.concurrent('a call in a window', () => {
     expect(upstream.calls).toHaveLength(2);
     expect(await rest.get(at)).toMatchObject({ admitted: ['document', 'up/echo'], tokens: 200, retrievals: 2 });
     expect(codeOf(await agent.call('up__echo'))).toBeUndefined();
+  });
+
+  it.each([
+    ['is charged, although a later one has passed the cap', undefined, ['up/echo']],
+    ['is withheld if that window is then closed', 'close', []],
+    ['is withheld if that window is then sealed', 'begin-generation', []],
+  ])('that is under way %s', async (_, act, admitted) => {
+    const { upstream, rest, open, callIn } = await setUp();
+    const at = await open({ maxRetrievals: 1, stage: 'request' });
+    const release = upstream.hold('tools/call');
+    const call = callIn(at);
+    await until('the call to arrive', () => upstream.calls[0]);
+    expect(codeOf(await callIn(at))).toBe('window.frozen');
+    if (act) await rest.post(`${at}/${act}`, {});
+    release();
+    expect(codeOf(await call)).toBe(act && 'result.withheld');
+    expect(await rest.get(at)).toMatchObject({ admitted });
   });
 
   it('costs no retrieval if it is a search or brings nothing, and a list is never refused', async () => {

@@ -25,5 +25,6 @@ export function stateOf(row: WindowRow): WindowState {
     tokens,
     retrievals,
     frozen: frozenCode === null ? undefined : { code: frozenCode as FrozenCode, reason: frozenReason ?? '' },
+    ended: row.closedAt !== null || (row.stage === 'request' && row.generationAt !== null),
   };
 }

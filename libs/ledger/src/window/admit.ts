@@ -21,7 +21,8 @@ export function settle(window: WindowState, candidate: Candidate, retrievals: nu
   const { label, tokens } = candidate;
   const released = release(window, retrievals).window;
   // A call that was within the cap is not undone by a later one that passed it.
-  if (window.frozen && window.frozen.code !== 'retrievals') return refuse(released, candidate, window.frozen);
+  if (window.frozen && (window.ended || window.frozen.code !== 'retrievals'))
+    return refuse(released, candidate, window.frozen);
 
   const left = window.maxTokens - window.tokens;
   if (tokens > left) {

@@ -10,6 +10,8 @@ export interface WindowState extends Pick<WindowSpec, 'stage' | 'maxTokens' | 'm
   readonly tokens: number;
   readonly retrievals: number;
   readonly frozen: Freeze | undefined;
+  /** Closed or sealed, which `frozen` doesn't say if it had another reason first. */
+  readonly ended: boolean;
 }
 
 export type Happening = Pick<WindowEvent, 'kind' | 'label' | 'tokens' | 'total' | 'code' | 'reason'>;
