@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { request as httpRequest } from 'node:http';
 import { CONSOLE_HEADER } from '@sluice/contracts';
 import { Agent, Rest, Stack } from '@sluice/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -91,6 +93,26 @@ describe('X-Forwarded-For', () => {
     await expect.poll(() => registers('192.0.2.7'), { interval: 1 }).toBe(429);
     expect(await registers('192.0.2.8')).not.toBe(429);
   });
+});
+
+it('SIGTERM lets a REST request finish', async () => {
+  const [tenant, sluice] = await Promise.all([stack.tenant(), stack.replica()]);
+  const request = httpRequest(`${sluice.url}/v1/tenants/${tenant.name}/scopes/late`, {
+    method: 'PUT',
+    headers: {
+      authorization: `Bearer ${tenant.admin.token}`,
+      'content-type': 'application/json',
+      expect: '100-continue',
+    },
+  });
+  const answered = once(request, 'response');
+  await once(request, 'continue');
+  const exit = sluice.stop();
+  await expect.poll(async () => (await fetch(`${sluice.url}/healthz`)).status).toBe(503);
+
+  request.end(JSON.stringify({ tools: ['up/*'] }));
+  expect((await answered)[0].statusCode).toBe(201);
+  expect(await exit).toBe(0);
 });
 
 it('SIGTERM first fails /readyz while calls are served, then ends streams and lets calls finish', async () => {

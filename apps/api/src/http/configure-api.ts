@@ -1,5 +1,6 @@
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { Settings } from '@sluice/runtime';
+import { finishRequestsOnClose } from './finish-requests.ts';
 import { acceptJsonBodies } from './json-bodies.ts';
 import { serveOpenApi } from './openapi.ts';
 import { serveConsole } from './serve-console.ts';
@@ -14,6 +15,7 @@ export function configureApi(app: NestFastifyApplication): void {
       reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
     done();
   });
+  finishRequestsOnClose(fastify);
   serveOpenApi(app, app.get(Settings));
   serveConsole(fastify, app.get(Settings));
 }
