@@ -70,6 +70,14 @@ it('follows, pages, filters and exports the log, and reads and erases a payload'
   await expectText(page, 'The payload is erased');
   await link('audit.payload.erase').waitFor();
   expect(await tenant.records('kind=audit.payload.read')).toHaveLength(1);
+
+  await page.goto(`/t/${tenant.name}/audit`);
+  await button(page, 'Erase payloads').click();
+  await page.getByLabel('Of the actor').fill(record.actor.name);
+  await expectSound(page, 'audit-erase');
+  await button(page, 'Erase them').click();
+  await button(page, 'Erase').click();
+  await expectText(page, 'Erased the payloads of 50 calls');
 });
 
 it('adds, tests, edits, pauses, replays, rotates and deletes a sink', async () => {

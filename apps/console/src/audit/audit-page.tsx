@@ -1,5 +1,5 @@
 import { Badge, Button, Drawer } from '@mantine/core';
-import { Link2, Pause, Play } from 'lucide-react';
+import { Eraser, Link2, Pause, Play } from 'lucide-react';
 import { useState } from 'react';
 import { useTenant } from '../api/session.ts';
 import { Empty } from '../ui/empty.tsx';
@@ -9,6 +9,7 @@ import { Panel } from '../ui/panel.tsx';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 import { useUrlState } from '../ui/use-url-state.ts';
 import { ChainStatus } from './chain-status.tsx';
+import { ErasePayloads } from './erase-payloads.tsx';
 import { ExportMenu } from './export-menu.tsx';
 import { FilterBar } from './filter-bar.tsx';
 import { useFilters } from './filters.ts';
@@ -18,7 +19,8 @@ import { RecordTable } from './record-table.tsx';
 import { useRecords } from './use-records.ts';
 
 export default function AuditPage() {
-  const { tenant } = useTenant();
+  const { tenant, can } = useTenant();
+  const mayErase = tenant !== '' && can('audit:payloads');
   const filters = useFilters();
   const [live, setLive] = useState(true);
   const [view, setView] = useUrlState('view');
@@ -56,6 +58,11 @@ export default function AuditPage() {
           <Button variant="default" leftSection={<Link2 size={14} />} onClick={() => setView('chain')}>
             Chain
           </Button>
+          {mayErase && (
+            <Button variant="default" leftSection={<Eraser size={14} />} onClick={() => setView('erase')}>
+              Erase payloads
+            </Button>
+          )}
           <ExportMenu filters={filters} />
         </>
       }
@@ -83,6 +90,9 @@ export default function AuditPage() {
       <RecordDrawer />
       <Drawer title="Chain" opened={view === 'chain'} onClose={() => setView(null)}>
         <ChainStatus />
+      </Drawer>
+      <Drawer title="Erase payloads" opened={mayErase && view === 'erase'} onClose={() => setView(null)}>
+        <ErasePayloads />
       </Drawer>
     </Page>
   );
