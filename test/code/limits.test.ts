@@ -35,6 +35,12 @@ describe.concurrent('a script', () => {
     ],
     ['a promise that never settles', 'stuck', 'await new Promise(() => {});'],
     ['a flood of calls', 'calls', 'for (;;) tools.up.echo();'],
+    ['arguments too long for one call', 'arguments', "await tools.up.echo({ text: 'a'.repeat(1e6) });"],
+    [
+      'arguments too long in all',
+      'arguments',
+      "for (;;) await tools.up.none({ text: 'a'.repeat(9e5) }).catch(() => {});",
+    ],
     ['a flood of output', 'output', 'for (;;) console.log("word ".repeat(1000));'],
     ['endless recursion', 'error', 'const deeper = () => [deeper()]; deeper();'],
   ])('with %s is stopped, and the next one runs', async (_, cause, code) => {
