@@ -11,7 +11,7 @@ export async function useEverything(listed: Chat, collapsed: Chat, given?: reado
 
   // There a caller sends no `Mcp-Param-*`, so the server gets only those that Sluice builds.
   const results: JsonObject[] = [];
-  for (const call of given?.map(withoutNulls) ?? tools.map(sampleCall)) {
+  for (const call of given?.map(withoutNulls) ?? tools.map((tool) => sampleCall(tool, tools))) {
     results.push(await collapsed.ask('tools/call', { ...call }));
   }
   for (const { uri } of await list('resources')) await listed.ask('resources/read', { uri });
@@ -19,9 +19,13 @@ export async function useEverything(listed: Chat, collapsed: Chat, given?: reado
   return results;
 }
 
-function sampleCall({ name, inputSchema }: JsonObject): ToolCall {
+/** A tool that asks for a schema gets another tool's as Sluice lists it, which shows the suite what Sluice preserves. */
+function sampleCall({ name, inputSchema }: JsonObject, tools: readonly JsonObject[]): ToolCall {
   const { properties, required } = asObject(inputSchema);
-  const sample = (key: string) => SAMPLES[String(asObject(asObject(properties)[key]).type)] ?? 'text';
+  const sample = (key: string) =>
+    key === 'schema'
+      ? tools.find((other) => other.name !== name)?.inputSchema
+      : (SAMPLES[String(asObject(asObject(properties)[key]).type)] ?? 'text');
   const keys = asArray(required).map(String);
   return { name: String(name), arguments: Object.fromEntries(keys.map((key) => [key, sample(key)])) };
 }
