@@ -156,6 +156,7 @@ describe.concurrent('changes', () => {
     const [row, hidden] = ['sluice://one/db://rows/1', 'sluice://one/file:///private.md'];
     const notifications = { resourceSubscriptions: [row, hidden], resourcesListChanged: true };
     const stream = new EventLog(await agent.open('subscriptions/listen', { notifications }));
+    await until('the acknowledgment', () => stream.messages[0]);
     const listen = upstream.received.find(({ params }) => params.notifications?.resourceSubscriptions);
 
     for (const uri of ['file:///private.md', 'db://rows/1']) listen.notify('notifications/resources/updated', { uri });
