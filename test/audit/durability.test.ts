@@ -82,6 +82,27 @@ it("a call that ran is answered even if its outcome can't be written, and the ou
   expect(await tenant.recordOf(result)).toMatchObject({ outcome: 'ok' });
 });
 
+it("a tenant whose records can't be sealed holds up none that shares its batch, and loses nothing", async () => {
+  const [broken, ...others] = await Promise.all(Array.from({ length: 7 }, () => stack.tenant()));
+  const onlyIf = (check) =>
+    query(
+      stack.databaseUrl,
+      `ALTER TABLE audit_records DROP CONSTRAINT IF EXISTS broken, ADD CONSTRAINT broken CHECK (${check}) NOT VALID`,
+    );
+  const recordsOf = async (tenant) => (await tenant.records('kind=admin.scope.create')).length;
+  onTestFinished(() => onlyIf('true'));
+  // First for all, so that they wait together.
+  await onlyIf(`body NOT LIKE '%scopes/late%'`);
+  for (const tenant of [broken, ...others]) await tenant.admin.put('scopes/late', { tools: ['*'] });
+  await onlyIf(`tenant_id <> '${broken.id}'`);
+
+  for (const tenant of others) await expect.poll(() => recordsOf(tenant)).toBe(1);
+  expect(await recordsOf(broken)).toBe(0);
+  await onlyIf('true');
+  await expect.poll(() => recordsOf(broken)).toBe(1);
+  expectUnbroken(await broken.records());
+});
+
 it('after kill -9 under load every answered call has one record, the rest are unknown, and sessions go on', async () => {
   const { tenant, upstream, agent } = await stack.tenantWithServer();
   const hanging = await stack.upstream();

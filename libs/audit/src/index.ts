@@ -7,5 +7,5 @@ export * from './read-checkpoint.ts';
 export * from './payloads.ts';
 export * from './proof/chain-verifier.ts';
 export { CheckpointSigner } from './proof/checkpoints.ts';
-export * from './usage/add-usage.ts';
+export * from './usage/sum-usage.ts';
 export * from './usage/read-usage.ts';

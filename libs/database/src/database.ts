@@ -82,6 +82,11 @@ export class Database {
     }
   }
 
+  /** It sees no row but through the functions that are given their tenants, or after `enterTenantSql`. */
+  withoutTenantSql<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+    return this.withTenantSql('', work);
+  }
+
   async close(): Promise<void> {
     await this.prisma.$disconnect();
     await Promise.all(this.pools.map((pool) => pool.end()));
@@ -117,4 +122,9 @@ export class Database {
 /** Moves a transaction to a tenant. Only the operator's changes ever visit more than one. */
 export async function enterTenant(tx: Transaction, tenantId: string): Promise<void> {
   await tx.$executeRaw`SELECT set_config('sluice.tenant', ${tenantId}, true)`;
+}
+
+/** For the sealer, whose transactions serve many tenants. */
+export async function enterTenantSql(sql: Sql, tenantId: string): Promise<void> {
+  await sql.query(`SELECT set_config('sluice.tenant', $1, true)`, [tenantId]);
 }

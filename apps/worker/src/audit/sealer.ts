@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
-import { Database } from '@sluice/database';
+import { Database, isOutage } from '@sluice/database';
 import { Logger, Ticker } from '@sluice/runtime';
 import { Keyring } from '@sluice/secrets';
+import pLimit from 'p-limit';
 import { sealBatch } from './seal-batch.ts';
 
 const PAUSE_MS = 200;
-const TENANTS_AT_ONCE = 3;
-/** A batch costs nearly as much for one record as for fifty, so with many busy tenants each is sealed less often. */
+const BATCHES_AT_ONCE = 3;
+const TENANTS_IN_A_BATCH = 100;
+/** A tenant's checkpoint and rollups cost as much as several records, so with many busy tenants each is sealed less often. */
 const PASS_MS_PER_TENANT = 20;
 const SLOWEST_PASS_MS = 800;
 
@@ -33,26 +35,32 @@ export class Sealer implements OnApplicationBootstrap, OnApplicationShutdown {
     return this.ticker.stop();
   }
 
-  /** One batch for each tenant, so that none waits behind another's backlog, or fails for another's sake. */
+  /** One batch for each tenant, so that none waits behind another's backlog. */
   private async sealAll(): Promise<void> {
     const failures: unknown[] = [];
     const beganMs = performance.now();
-    const tenants = await this.database.across.tenantsToSeal();
-    const line = tenants.values();
-    let more = false;
-    const serve = async () => {
-      for (const { id } of line) {
-        try {
-          if (await this.database.withTenantSql(id, (sql) => sealBatch(sql, this.keyring, id))) more = true;
-        } catch (error) {
-          failures.push(error);
-        }
-      }
-    };
-    await Promise.all(Array.from({ length: TENANTS_AT_ONCE }, serve));
-    const restMs = Math.min(SLOWEST_PASS_MS, tenants.length * PASS_MS_PER_TENANT) - (performance.now() - beganMs);
-    if (more) this.ticker.wake();
+    const ids = (await this.database.across.tenantsToSeal()).map(({ id }) => id);
+    const size = Math.min(TENANTS_IN_A_BATCH, Math.ceil(ids.length / BATCHES_AT_ONCE));
+    const groups = ids.flatMap((_, at) => (at % size === 0 ? [ids.slice(at, at + size)] : []));
+    const more = await pLimit(BATCHES_AT_ONCE).map(groups, (group) => this.seal(group, failures));
+    const restMs = Math.min(SLOWEST_PASS_MS, ids.length * PASS_MS_PER_TENANT) - (performance.now() - beganMs);
+    if (more.includes(true)) this.ticker.wake();
     else if (restMs > PASS_MS_PER_TENANT) await sleep(restMs);
     if (failures.length > 0) throw failures[0];
+  }
+
+  /** A batch that fails is halved, so that no tenant fails for another's sake. Returns whether more is waiting. */
+  private async seal(tenantIds: readonly string[], failures: unknown[]): Promise<boolean> {
+    try {
+      return await this.database.withoutTenantSql((sql) => sealBatch(sql, this.keyring, tenantIds));
+    } catch (error) {
+      if (tenantIds.length === 1 || isOutage(error)) {
+        failures.push(error);
+        return false;
+      }
+      const half = Math.ceil(tenantIds.length / 2);
+      const more = await this.seal(tenantIds.slice(0, half), failures);
+      return (await this.seal(tenantIds.slice(half), failures)) || more;
+    }
   }
 }

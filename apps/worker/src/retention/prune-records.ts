@@ -1,7 +1,9 @@
 import { type Draft, newDraft, readCheckpoint, SYSTEM } from '@sluice/audit';
 import { LIMITS, TenantSettings } from '@sluice/contracts';
 import type { Sql } from '@sluice/database';
-import type { LockedChain } from '../audit/locked-chain.ts';
+import type { Keyring } from '@sluice/secrets';
+import { appendRecords } from '../audit/append-records.ts';
+import type { ChainToPrune } from '../audit/chains.ts';
 
 /** Sealing waits while a batch is pruned. */
 const BATCH_RECORDS = 20_000;
@@ -10,9 +12,9 @@ const BATCH_RECORDS = 20_000;
  * Deletes the oldest expired records, up to a checkpoint. The record that says so is sealed in the same transaction, and
  * holds that checkpoint, so what remains always verifies. Returns whether there may be more.
  */
-export async function pruneRecords(sql: Sql, chain: LockedChain): Promise<boolean> {
-  const { id } = chain.tenant;
-  const { retentionDays } = TenantSettings.parse(chain.tenant.settings);
+export async function pruneRecords(sql: Sql, keyring: Keyring, chain: ChainToPrune): Promise<boolean> {
+  const { id } = chain;
+  const { retentionDays } = TenantSettings.parse(chain.settings);
   if (retentionDays === null) return false;
 
   const { rows: sinks } = await sql.query<{ name: string; seq: number }>(
@@ -35,10 +37,8 @@ export async function pruneRecords(sql: Sql, chain: LockedChain): Promise<boolea
       record('audit.gap', `sinks/${name}`, { fromSeq: Math.max(seq + 1, expired.first), throughSeq: through }),
     );
   await sql.query('SELECT prune_audit($1)', [through]);
-  await chain.append([
-    ...gaps,
-    record('audit.prune', 'audit', { fromSeq: expired.first, throughSeq: through, checkpoint }),
-  ]);
+  const pruned = record('audit.prune', 'audit', { fromSeq: expired.first, throughSeq: through, checkpoint });
+  await appendRecords(sql, keyring, [{ chain, drafts: [...gaps, pruned] }]);
   // Under steady traffic something has always just expired. That waits for the next sweep.
   return through - expired.first >= BATCH_RECORDS / 2;
 }

@@ -5,7 +5,7 @@ import { Database, type Sql } from '@sluice/database';
 import { Messaging } from '@sluice/messaging';
 import { Logger, Ticker } from '@sluice/runtime';
 import { Keyring } from '@sluice/secrets';
-import { LockedChain } from '../audit/locked-chain.ts';
+import { waitForChain } from '../audit/chains.ts';
 import { pruneRecords } from './prune-records.ts';
 
 const SWEEP_MS = 3_600_000;
@@ -44,10 +44,10 @@ export class Pruner implements OnApplicationBootstrap, OnApplicationShutdown {
   private async prune(tenantId: string): Promise<void> {
     try {
       const more = await this.database.withTenantSql(tenantId, async (sql) => {
-        const chain = await LockedChain.lock(sql, this.keyring, tenantId, 'wait');
+        const chain = await waitForChain(sql, tenantId);
         if (!chain) return false;
-        const moreBeside = await pruneBesideChain(sql, tenantId, TenantSettings.parse(chain.tenant.settings));
-        return (await pruneRecords(sql, chain)) || moreBeside;
+        const moreBeside = await pruneBesideChain(sql, tenantId, TenantSettings.parse(chain.settings));
+        return (await pruneRecords(sql, this.keyring, chain)) || moreBeside;
       });
       if (more) this.enqueue(tenantId);
     } catch (error) {

@@ -1,19 +1,20 @@
-import { prepared, type Sql } from '@sluice/database';
 import type { Draft } from '../draft.ts';
 import { bandOf, UNTIMED } from './bands.ts';
 
 const CALLS = new Set(['tool.call', 'tool.search', 'resource.read', 'prompt.get', 'code.run']);
 const ONLY_TOKENS = new Set(['tool.list', 'prompt.list', 'resource.list', 'instructions.get', 'task.get']);
 
-/** Adds newly sealed records to the rollups, in their transaction, so that each is counted once. */
-export async function addUsage(sql: Sql, tenantId: string, drafts: readonly Draft[]): Promise<void> {
-  const rows = new Map<string, ReturnType<typeof emptyRow>>();
+type UsageRow = ReturnType<typeof emptyRow>;
+
+/** What newly sealed records add to the rollups. It is stored in their transaction, so that each is counted once. */
+export function sumUsage(tenantId: string, drafts: readonly Draft[]): UsageRow[] {
+  const rows = new Map<string, UsageRow>();
   for (const draft of drafts) {
     const isCall = CALLS.has(draft.kind);
     if (!isCall && !ONLY_TOKENS.has(draft.kind)) continue;
     const refused = draft.decision === 'refused';
     const durationMs = isCall && !refused ? (draft.durationMs ?? undefined) : undefined;
-    const empty = emptyRow(draft, durationMs);
+    const empty = emptyRow(tenantId, draft, durationMs);
     const key = `${empty.start} ${empty.band} ${empty.principal} ${empty.server} ${empty.tool}`;
     const row = rows.get(key) ?? empty;
     rows.set(key, row);
@@ -26,28 +27,12 @@ export async function addUsage(sql: Sql, tenantId: string, drafts: readonly Draf
     row.saved += Number(draft.detail?.savedTokens ?? 0);
     row.duration += durationMs ?? 0;
   }
-  if (rows.size === 0) return;
-
-  await sql.query(
-    prepared(
-      `INSERT INTO audit_usage AS u
-     SELECT $1, step, date_trunc(step, start, 'UTC'), principal, server, tool, band,
-            sum(calls), sum(refusals), sum(errors), sum(tokens), sum(saved), sum(duration)
-     FROM json_to_recordset($2) AS r(start timestamptz, principal text, server text, tool text, band integer,
-            calls bigint, refusals bigint, errors bigint, tokens bigint, saved bigint, duration bigint),
-          unnest(ARRAY['minute', 'hour']) step
-     GROUP BY 2, 3, 4, 5, 6, 7
-     ON CONFLICT ON CONSTRAINT audit_usage_pkey DO UPDATE SET
-       calls = u.calls + excluded.calls, refusals = u.refusals + excluded.refusals, errors = u.errors + excluded.errors,
-       tokens = u.tokens + excluded.tokens, saved_tokens = u.saved_tokens + excluded.saved_tokens,
-       duration_ms = u.duration_ms + excluded.duration_ms`,
-      [tenantId, JSON.stringify([...rows.values()])],
-    ),
-  );
+  return [...rows.values()];
 }
 
-function emptyRow({ time, actor, server, tool, decision }: Draft, durationMs: number | undefined) {
+function emptyRow(tenantId: string, { time, actor, server, tool, decision }: Draft, durationMs: number | undefined) {
   return {
+    tenantId,
     start: `${time.slice(0, 16)}Z`,
     principal: actor.name,
     server: server ?? '',

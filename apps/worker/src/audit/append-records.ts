@@ -1,0 +1,69 @@
+import { type ChainHead, type Draft, type SealedRecord, sealRecord, sumUsage } from '@sluice/audit';
+import { prepared, type Sql } from '@sluice/database';
+import type { Keyring } from '@sluice/secrets';
+import type { Chain } from './chains.ts';
+import { signerOf } from './signers.ts';
+
+export interface Batch {
+  readonly chain: Chain;
+  readonly drafts: readonly Draft[];
+}
+
+interface SealedBatch extends Batch {
+  readonly records: readonly SealedRecord[];
+}
+
+/**
+ * The only way in which records are sealed, with one batch for a chain in a transaction. Each ends with a checkpoint, so
+ * that no record is ever readable without a signature over it.
+ */
+export async function appendRecords(sql: Sql, keyring: Keyring, batches: readonly Batch[]): Promise<void> {
+  const sealed = batches.filter(({ drafts }) => drafts.length > 0).map(seal);
+  if (sealed.length === 0) return;
+  await insertRecords(sql, sealed);
+
+  const checkpoints = sealed.map(({ chain, records }) => {
+    const checkpoint = signerOf(chain, keyring).sign(chain, records.at(-1)!);
+    return { tenantId: chain.id, seq: checkpoint.seq, hash: checkpoint.hash, body: JSON.stringify(checkpoint) };
+  });
+  const usage = sealed.flatMap(({ chain, drafts }) => sumUsage(chain.id, drafts));
+  const lists = [checkpoints, usage, sealed.flatMap(keyUsesOf)].map((rows) => JSON.stringify(rows));
+  await sql.query(prepared('SELECT advance_chains($1, $2, $3)', lists));
+}
+
+function seal({ chain, drafts }: Batch): SealedBatch {
+  let head: ChainHead = chain;
+  return { chain, drafts, records: drafts.map((draft) => (head = sealRecord(draft, chain, head))) };
+}
+
+async function insertRecords(sql: Sql, batches: readonly SealedBatch[]): Promise<void> {
+  const records = batches.flatMap((batch) => batch.records);
+  const column = (read: (draft: Draft) => unknown) => records.map(({ draft }) => read(draft));
+  await sql.query(
+    prepared('SELECT add_records($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)', [
+      batches.flatMap(({ chain, drafts }) => drafts.map(() => chain.id)),
+      records.map(({ seq }) => seq),
+      column(({ id }) => id),
+      column(({ time }) => time),
+      column(({ kind }) => kind),
+      column(({ actor }) => actor.name),
+      column(({ server }) => server),
+      column(({ tool }) => tool),
+      column(({ decision }) => decision),
+      column(({ code }) => code),
+      column(({ outcome }) => outcome),
+      column(({ window }) => window),
+      column(({ traceId }) => traceId),
+      column(({ detail }) => detail?.run),
+      // Escaping each quote for an array literal would cost more than hashing them.
+      records.map(({ body }) => body).join('\n'),
+    ]),
+  );
+}
+
+// Read from the records, so that a call pays no write of its own for it.
+function keyUsesOf({ chain, drafts }: Batch): object[] {
+  const lastUse = new Map<string, string>();
+  for (const { actor, time } of drafts) if (actor.credential) lastUse.set(actor.credential, time);
+  return Array.from(lastUse, ([id, at]) => ({ tenantId: chain.id, id, at }));
+}
