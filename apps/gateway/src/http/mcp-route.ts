@@ -38,11 +38,10 @@ export class McpRoute implements OnModuleInit, OnModuleDestroy {
   ) {}
 
   onModuleInit(): void {
+    // Served from its first hook, which never goes on to the handler: the body stays unread until its sender is known.
+    const onRequest = (request: McpRequest, reply: FastifyReply) => void this.serve(request, reply);
     this.http.httpAdapter.getInstance<FastifyInstance>().register((fastify, _, done) => {
-      // The body stays unread until its sender is known.
-      fastify.removeAllContentTypeParsers();
-      fastify.addContentTypeParser('*', (_request, _payload, parsed) => parsed(null));
-      fastify.all('/mcp/:tenant/:endpoint?', (request: McpRequest, reply) => void this.serve(request, reply));
+      fastify.all('/mcp/:tenant/:endpoint?', { onRequest }, () => {});
       done();
     });
   }

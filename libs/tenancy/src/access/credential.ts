@@ -1,6 +1,7 @@
 import type { AuditActor, Limits } from '@sluice/contracts';
 import type { KeyRow, PrincipalRow } from '@sluice/database';
 import { type Access, limitsOf, type RoleRule, type RulePrincipal, type ScopeRule } from '@sluice/policy';
+import { extend } from '@sluice/protocol';
 
 export interface AccessRules {
   readonly roles: ReadonlyMap<string, RoleRule>;
@@ -58,12 +59,11 @@ export function credentialFor(
   rules: AccessRules,
   { keyId, stepsUp, byOwner = true, ...narrowing }: Narrowing,
 ): Credential {
-  const access = {
-    ...accessOf(rules, principal.roles, narrowing.scopeNames),
+  const access = extend(accessOf(rules, principal.roles, narrowing.scopeNames), {
     obtainable: stepsUp ? [...rules.scopes.values()] : undefined,
     // An agent has no way in but what someone else made for it.
     accountOwner: byOwner || principal.kind === 'agent' ? principal.id : undefined,
-  };
+  });
   const kind = principal.kind === 'user' ? 'user' : 'agent';
   return {
     principalId: principal.id,

@@ -1,6 +1,7 @@
 import type { CatalogTool, Connection, Feature, ServerAccounts } from '@sluice/catalog';
 import { Effect, LIMITS } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
+import { extend } from '@sluice/protocol';
 import type { TenantKeys } from '@sluice/secrets';
 import { loadOffers } from '../servers/load-offers.ts';
 import { loadVersions } from '../servers/load-tools.ts';
@@ -100,12 +101,11 @@ async function loadServer(
     };
   }
   const tools = versions.map(([first]) => first!);
-  return {
-    ...readServer(keys, row),
+  return extend(readServer(keys, row), {
     catalogRevision: row.catalogRevision,
     tools,
     offers: await loadOffers(tx, row, features),
     connections,
     accounts,
-  };
+  });
 }
