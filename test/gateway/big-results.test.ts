@@ -36,6 +36,15 @@ async function readOn(agent, handle, from = 0, most = MOST) {
 }
 
 describe.concurrent('a big result', () => {
+  it("is cut at the tenant's ceiling, whatever a role allows", async () => {
+    const { tenant, agent } = await setUp(undefined, { most: 1e9 });
+    await tenant.operator.patch('', { limits: { maxResultTokens: MOST } });
+    const cut = await agent.call('up__dump');
+    expect(tokensOf(cut)).toBeLessThanOrEqual(MOST);
+    expect(await readOn(agent, handleOf(cut))).toBe(JSON_LINE);
+    expect(JSON.parse(textOf(await agent.call('sluice_whoami'))).limits.maxResultTokens).toBe(MOST);
+  });
+
   it('gives a first part, which its pages complete exactly', async () => {
     const { tenant, upstream, agent, other } = await setUp();
     const cut = await agent.call('up__dump');

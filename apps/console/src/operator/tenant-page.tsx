@@ -42,6 +42,7 @@ export default function TenantPage() {
 const LIMIT_LABELS = {
   callsPerMinute: 'Calls a minute',
   tokensPerHour: 'Tokens an hour',
+  maxResultTokens: 'Tokens in a result',
   maxServers: 'Servers',
   maxPrincipals: 'Principals',
 };

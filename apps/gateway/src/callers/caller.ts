@@ -31,6 +31,11 @@ export function logFields({ visit, snapshot }: Caller): { requestId: string; ten
   return { requestId: visit.requestId, tenantId: snapshot.id };
 }
 
+/** What its roles allow, under the ceiling that the operator may have given its tenant. */
+export function maxResultTokensOf({ credential, snapshot }: Pick<Caller, 'credential' | 'snapshot'>): number {
+  return Math.min(credential.limits.maxResultTokens, snapshot.limits.maxResultTokens ?? Infinity);
+}
+
 export type Denial = 'credential' | 'suspended' | 'endpoint';
 
 export function credentialShown(

@@ -8,7 +8,7 @@ import type { JsonObject } from '@sluice/protocol';
 import { IndexRequests } from '@sluice/tenancy';
 import { jsonAnswer, type OwnAnswer } from '@sluice/views';
 import { Connecting } from '../accounts/connecting.ts';
-import type { Caller } from '../callers/caller.ts';
+import { type Caller, maxResultTokensOf } from '../callers/caller.ts';
 
 const DESCRIPTION_TOKENS = 40;
 
@@ -71,7 +71,7 @@ export class ControlPlane {
       permissions: permissionsOf(credential.access),
       endpoint: visit.endpoint ?? null,
       expiresAt: credential.expiresAt?.toISOString() ?? null,
-      limits: credential.limits,
+      limits: { ...credential.limits, maxResultTokens: maxResultTokensOf({ credential, snapshot }) },
       toolCount: view.tools.length,
     });
   }

@@ -5,7 +5,7 @@ import { firstPart, resultTokens, splitResult, withheldText } from '@sluice/ledg
 import { asObject, type JsonObject } from '@sluice/protocol';
 import { Logger } from '@sluice/runtime';
 import type { Admission } from '../audit/admission.ts';
-import { type Caller, logFields } from '../callers/caller.ts';
+import { type Caller, logFields, maxResultTokensOf } from '../callers/caller.ts';
 import type { Conclusion } from '../calls/errands.ts';
 import { type Provenance, StoredResults } from './stored-results.ts';
 
@@ -27,7 +27,7 @@ export class BigResults {
 
   /** The same conclusion if its `tokens` are within the limit. Its result has the shape of a tool's, and is masked already. */
   async bound(whole: Conclusion, origin: Origin, admission: Admission, caller: Caller): Promise<Conclusion> {
-    const most = caller.credential.limits.maxResultTokens;
+    const most = maxResultTokensOf(caller);
     const { result } = whole.reply;
     if (!result || (whole.tokens ?? 0) <= most) return whole;
 

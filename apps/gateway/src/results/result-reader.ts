@@ -4,7 +4,7 @@ import { LIMITS } from '@sluice/contracts';
 import { readPage, searchText } from '@sluice/ledger';
 import type { OwnAnswer } from '@sluice/views';
 import { OutsideMarks } from '../approvals/outside-marks.ts';
-import type { Caller } from '../callers/caller.ts';
+import { type Caller, maxResultTokensOf } from '../callers/caller.ts';
 import { controlsOf } from '../callers/controls-of.ts';
 import { ResultGone, StoredResults } from './stored-results.ts';
 
@@ -37,7 +37,7 @@ export class ResultReader {
     const refusal = await this.refusalOf(result.servers, caller);
     if (refusal) return refusal;
 
-    const most = caller.credential.limits.maxResultTokens;
+    const most = maxResultTokensOf(caller);
     try {
       const reading = await (query ? searchText(result, query, offset, most) : readPage(result, offset, most));
       const { nextOffset } = reading.structured;
