@@ -11,6 +11,7 @@ import {
   loadAccessRules,
   OPERATOR_CREDENTIAL,
   OPERATOR_TENANT,
+  isSealedBearer,
   type Operator,
   OperatorTokens,
   readCredential,
@@ -56,6 +57,8 @@ export class Authenticator {
   private claimOf(secret: string): Claim | undefined {
     const operator = this.operators.bySecret(secret);
     if (operator) return operator;
+    if (isSealedBearer(secret))
+      throw new Problem('auth.invalid', 'An OAuth token or a bound key works only for MCP and for windows. Use a key.');
     const tenantId = tenantOfSecret('key', secret);
     return tenantId === undefined ? undefined : { tenantId, hash: hashSecret(secret) };
   }
