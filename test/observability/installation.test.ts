@@ -145,6 +145,13 @@ describe('with tracing and debug logs on', () => {
     for (const secret of ['hush-', agent.key, stack.operator.token]) expect(stack.sluice.output).not.toContain(secret);
   });
 
+  // On Node 20 the OAuth library warns of the runtime when it is first used.
+  it.runIf(process.versions.node.startsWith('20.'))("logs a library's warning as JSON too", async () => {
+    await fetch(`${stack.sluice.url}/oauth/${(await stack.tenant()).name}/token`, { method: 'POST' });
+    const line = await until('the warning', () => /^.*Unsupported runtime.*\n/m.exec(stack.sluice.output)?.[0]);
+    expect(JSON.parse(line)).toMatchObject({ level: 'warn' });
+  });
+
   it('names a request that fails in Sluice, in the answer and in the log', async () => {
     const { agent } = await stack.tenantWithServer();
     const rename = (from, to) => query(stack.databaseUrl, `ALTER FUNCTION ${from} RENAME TO ${to}`);

@@ -1,3 +1,4 @@
+import { format } from 'node:util';
 import { pino } from 'pino';
 import type { Log } from '@sluice/contracts';
 
@@ -9,8 +10,12 @@ export function openLog(level: string): Log {
   return pino({ level, base: undefined, formatters, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
 }
 
-/** A promise that nobody waited for is a fault to mend, but no reason to drop every call in progress. */
-export function logRejections(log: Log): void {
+/** Takes into the log what Node and libraries would print as plain text, or end the process for. */
+export function logStrays(log: Log): void {
+  const warn = (...parts: unknown[]) => log.warn({ warning: format(...parts) }, 'A library gave a warning');
+  console.warn = warn;
+  process.removeAllListeners('warning').on('warning', ({ name, message }) => warn(`${name}: ${message}`));
+  // A promise that nobody waited for is a fault to mend, but no reason to drop every call in progress.
   process.on('unhandledRejection', (error) =>
     log.error({ stack: (error as Error).stack }, 'A promise was left to fail'),
   );

@@ -29,5 +29,5 @@ function shown(value: unknown): string {
 }
 
 function sizeOf(size: { tools: number; tokens: number } | null): string {
-  return size ? `${size.tools} tools in ${size.tokens} tokens` : 'nothing';
+  return size ? `${size.tools} ${size.tools === 1 ? 'tool' : 'tools'} in ${size.tokens} tokens` : 'nothing';
 }

@@ -1,6 +1,7 @@
 import { Severity } from '@sluice/contracts';
 import { isFlagged, scanDefinition, visible } from '@sluice/scan';
 import { explain } from '../explain.ts';
+import { print } from '../files/print.ts';
 import { askModel } from './ask-model.ts';
 import type { ScanFlags } from './flags.ts';
 import { readSource } from './read-source.ts';
@@ -17,7 +18,7 @@ export async function scan(words: readonly string[], flags: ScanFlags): Promise<
     const data = flags.sarif ? toSarif(report, source.text) : report;
     const output = flags.sarif || flags.json ? JSON.stringify(data, null, 2) : toText(report);
     // The process exits next, which would cut off what a pipe has not yet taken.
-    await new Promise((resolve) => process.stdout.write(`${output}\n`, resolve));
+    await print(output);
     const failing = Severity.options.slice(0, Severity.options.indexOf(flags.failOn) + 1);
     const fails = report.results.some(({ findings }) => findings.some(({ severity }) => failing.includes(severity)));
     process.exitCode = fails || (report.warnings.length > 0 && failing.includes('medium')) ? 1 : 0;

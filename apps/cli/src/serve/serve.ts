@@ -1,5 +1,5 @@
 import type { Log } from '@sluice/contracts';
-import { logRejections, openLog } from '../log.ts';
+import { logStrays, openLog } from '../log.ts';
 import { type Configuration, readConfiguration } from '../settings/configuration.ts';
 import type { Flags } from '../settings/flags.ts';
 import { Closers } from './closers.ts';
@@ -16,7 +16,7 @@ export async function serve(flags: Flags): Promise<void> {
   const closers = new Closers(log);
   // Listening from here on lets a Ctrl-C during the start stop whatever has been started.
   const stopping = stopSignal();
-  logRejections(log);
+  logStrays(log);
 
   try {
     if (configuration.apps.size === 1 && configuration.apps.has('bridge')) {

@@ -3,7 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { NestFactory } from '@nestjs/core';
 import { RuntimeModule } from '@sluice/runtime';
 import { WorkerModule } from '@sluice/worker';
-import { logRejections, openLog } from '../log.ts';
+import { logStrays, openLog } from '../log.ts';
 import { Closers } from '../serve/closers.ts';
 import { nestOptions } from '../serve/nest-options.ts';
 import { openResources } from '../serve/open-resources.ts';
@@ -13,7 +13,7 @@ const installation = workerData as Installation;
 const log = openLog(installation.logLevel);
 const closers = new Closers(log);
 const stopping = once(parentPort!, 'message');
-logRejections(log);
+logStrays(log);
 
 try {
   const imports = [RuntimeModule.with(await openResources(installation, log, closers))];
