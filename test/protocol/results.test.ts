@@ -50,6 +50,7 @@ describe.concurrent('a task', () => {
     const stream = new EventLog(
       await agent.open('subscriptions/listen', { notifications: { taskIds: [taskId] }, _meta }),
     );
+    await until('the acknowledgment', () => stream.messages[0]);
     const listen = upstream.received.find(({ params }) => params.notifications?.taskIds?.[0] === 'theirs');
 
     for (const state of [{ ...done, taskId: 'another' }, done]) listen.notify('notifications/tasks', state);
