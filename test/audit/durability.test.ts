@@ -103,6 +103,26 @@ it("a tenant whose records can't be sealed holds up none that shares its batch, 
   expectUnbroken(await broken.records());
 });
 
+it("a dead gateway's intent waits for its outcome while that is behind a backlog", async () => {
+  const { tenant, upstream, agent } = await stack.tenantWithServer();
+  const release = upstream.hold('tools/call');
+  const call = agent.call('up__echo');
+  const sql = (text) => query(stack.databaseUrl, text.replaceAll('TENANT', `'${tenant.id}'::uuid`));
+  const [{ id }] = await until('the intent to be parked', async () => {
+    const parked = await sql('SELECT id FROM audit_intents WHERE tenant_id = TENANT');
+    return parked.length > 0 ? parked : undefined;
+  });
+  const outcome = JSON.stringify([{ type: 'outcome', id, outcome: { outcome: 'error' } }]);
+  await sql(`UPDATE audit_intents SET writer_id = gen_random_uuid() WHERE tenant_id = TENANT;
+    INSERT INTO audit_inbox (tenant_id, entries, written_at)
+    SELECT TENANT, convert_to(CASE n WHEN 600 THEN '${outcome}' ELSE '[]' END, 'utf8'), now() - interval '10 seconds'
+    FROM generate_series(1, 600) n`);
+
+  await expect.poll(() => tenant.records('kind=tool.call')).toMatchObject([{ id, outcome: 'error' }]);
+  release();
+  await call;
+});
+
 it('after kill -9 under load every answered call has one record, the rest are unknown, and sessions go on', async () => {
   const { tenant, upstream, agent } = await stack.tenantWithServer();
   const hanging = await stack.upstream();

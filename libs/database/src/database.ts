@@ -2,6 +2,7 @@ import { PrismaPg } from '@prisma/adapter-pg';
 import { LIMITS, type Log } from '@sluice/contracts';
 import pg from 'pg';
 import { AcrossTenants } from './across-tenants.ts';
+import { isOutage } from './errors.ts';
 import { type Prisma, PrismaClient } from './generated/client.ts';
 
 export type Transaction = Prisma.TransactionClient;
@@ -15,7 +16,7 @@ export interface DatabaseOptions {
 
 const TRANSACTION = { maxWait: 30_000, timeout: 120_000 };
 
-/** The one way to PostgreSQL. A tenant's rows can be reached only inside a transaction that names the tenant. */
+/** The one way to PostgreSQL. A tenant's rows can be reached only by a transaction, or a function, that names the tenant. */
 export class Database {
   readonly across: AcrossTenants;
   /** A connection of its own, so that nothing else can keep a call from being recorded. */
@@ -76,7 +77,8 @@ export class Database {
       client.release();
       return result;
     } catch (error) {
-      // Closing the connection rolls back, also when it is what failed.
+      // Closing the connection rolls back too, but its locks would outlast this call.
+      if (!isOutage(error)) await client.query('ROLLBACK').catch(() => {});
       client.release(true);
       throw error;
     }

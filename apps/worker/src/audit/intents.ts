@@ -33,10 +33,12 @@ export async function swapIntents(sql: Sql, tenants: ReadonlyMap<string, Drained
   return resumed;
 }
 
+/** None while the tenant's inbox is so far behind that a dead gateway's last outcomes may still be in it. */
 export async function takeAbandoned(sql: Sql, tenantId: string): Promise<Draft[]> {
   const { rows } = await sql.query<{ draft: string }>(
     `DELETE FROM audit_intents WHERE tenant_id = $1 AND id IN (
        SELECT id FROM audit_intents WHERE tenant_id = $1 AND is_abandoned(writer_id, deadline) LIMIT $2)
+     AND NOT EXISTS (SELECT FROM audit_inbox WHERE tenant_id = $1 AND written_at < now() - interval '5 seconds')
      RETURNING draft`,
     [tenantId, BATCH_ABANDONED],
   );

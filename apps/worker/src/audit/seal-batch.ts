@@ -19,20 +19,16 @@ export async function sealBatch(sql: Sql, keyring: Keyring, tenantIds: readonly 
     prepared('SELECT * FROM take_inboxes($1, $2, $3)', [[...tenants.keys()], ROWS_EACH, BYTES_IN_ALL]),
   );
   for (const { tenantId, writerId, entries } of rows) tenants.get(tenantId)!.add(writerId, entries);
-  const isFull = rows.reduce((bytes, { entries }) => bytes + entries.length, 0) >= BYTES_IN_ALL;
-  const hasMore = (drained: Drained) => isFull || drained.rows === ROWS_EACH;
   const resumed = await swapIntents(sql, tenants);
 
   const batches: Batch[] = [];
-  for (const [id, drained] of tenants) {
-    const { chain, drafts, withPayload } = drained;
-    // While the inbox holds more, a dead gateway's last outcomes may still be in it.
-    const givesUp = chain.hasAbandoned && !hasMore(drained);
-    if (givesUp || withPayload.length > 0) await enterTenantSql(sql, id);
+  for (const [id, { chain, drafts, withPayload }] of tenants) {
+    if (chain.hasAbandoned || withPayload.length > 0) await enterTenantSql(sql, id);
     if (withPayload.length > 0) await storePayloads(sql, id, withPayload);
-    const abandoned = givesUp ? await takeAbandoned(sql, id) : [];
+    const abandoned = chain.hasAbandoned ? await takeAbandoned(sql, id) : [];
     batches.push({ chain, drafts: [...(resumed.get(id) ?? []), ...drafts, ...abandoned] });
   }
   await appendRecords(sql, keyring, batches);
-  return [...tenants.values()].some(hasMore);
+  const bytes = rows.reduce((sum, { entries }) => sum + entries.length, 0);
+  return bytes >= BYTES_IN_ALL || [...tenants.values()].some((drained) => drained.rows === ROWS_EACH);
 }

@@ -17,6 +17,8 @@ const SLOWEST_PASS_MS = 800;
 @Injectable()
 export class Sealer implements OnApplicationBootstrap, OnApplicationShutdown {
   private readonly ticker: Ticker;
+  /** The tenants that failed in the last pass, which get batches of their own. */
+  private failed = new Map<string, unknown>();
 
   constructor(
     private readonly database: Database,
@@ -37,30 +39,37 @@ export class Sealer implements OnApplicationBootstrap, OnApplicationShutdown {
 
   /** One batch for each tenant, so that none waits behind another's backlog. */
   private async sealAll(): Promise<void> {
-    const failures: unknown[] = [];
     const beganMs = performance.now();
     const ids = (await this.database.across.tenantsToSeal()).map(({ id }) => id);
-    const size = Math.min(TENANTS_IN_A_BATCH, Math.ceil(ids.length / BATCHES_AT_ONCE));
-    const groups = ids.flatMap((_, at) => (at % size === 0 ? [ids.slice(at, at + size)] : []));
-    const more = await pLimit(BATCHES_AT_ONCE).map(groups, (group) => this.seal(group, failures));
+    const groups = [
+      ...groupsOf(ids.filter((id) => !this.failed.has(id))),
+      ...ids.filter((id) => this.failed.has(id)).map((id) => [id]),
+    ];
+    this.failed = new Map();
+    const more = await pLimit(BATCHES_AT_ONCE).map(groups, (group) => this.seal(group));
     const restMs = Math.min(SLOWEST_PASS_MS, ids.length * PASS_MS_PER_TENANT) - (performance.now() - beganMs);
     if (more.includes(true)) this.ticker.wake();
     else if (restMs > PASS_MS_PER_TENANT) await sleep(restMs);
-    if (failures.length > 0) throw failures[0];
+    if (this.failed.size > 0) throw this.failed.values().next().value;
   }
 
   /** A batch that fails is halved, so that no tenant fails for another's sake. Returns whether more is waiting. */
-  private async seal(tenantIds: readonly string[], failures: unknown[]): Promise<boolean> {
+  private async seal(tenantIds: readonly string[]): Promise<boolean> {
     try {
       return await this.database.withoutTenantSql((sql) => sealBatch(sql, this.keyring, tenantIds));
     } catch (error) {
       if (tenantIds.length === 1 || isOutage(error)) {
-        failures.push(error);
+        this.failed.set(tenantIds[0]!, error);
         return false;
       }
       const half = Math.ceil(tenantIds.length / 2);
-      const more = await this.seal(tenantIds.slice(0, half), failures);
-      return (await this.seal(tenantIds.slice(half), failures)) || more;
+      const more = await this.seal(tenantIds.slice(0, half));
+      return (await this.seal(tenantIds.slice(half))) || more;
     }
   }
+}
+
+function groupsOf(ids: readonly string[]): string[][] {
+  const size = Math.min(TENANTS_IN_A_BATCH, Math.ceil(ids.length / BATCHES_AT_ONCE));
+  return ids.flatMap((_, at) => (at % size === 0 ? [ids.slice(at, at + size)] : []));
 }
