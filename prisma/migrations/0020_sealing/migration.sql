@@ -1,5 +1,6 @@
 -- A statement costs far more than a row, so one transaction seals for many tenants, through these functions. Each touches
--- only the tenants that it is given. Their plans are not cached, since the inbox may grow a thousandfold between two calls.
+-- only the tenants that it is given. No plan that reads the inbox or the intents is cached, since either may grow a thousandfold
+-- between two calls. A function that inserts can't have force_custom_plan, which would plan each row's foreign key check anew.
 
 -- Skips the chains that another transaction holds.
 CREATE FUNCTION lock_chains(tenant_ids uuid[])
@@ -41,16 +42,16 @@ END $$;
 
 -- Parks the intents that have no outcome yet, and deletes and returns the parked ones whose outcome has come.
 CREATE FUNCTION swap_intents(opened json, ended json) RETURNS TABLE ("tenantId" uuid, draft text)
-LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT SET plan_cache_mode = force_custom_plan AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
 BEGIN
   PERFORM set_config('sluice.across', 'on', true);
   INSERT INTO audit_intents (tenant_id, id, writer_id, deadline, draft)
   SELECT * FROM json_to_recordset(opened) o("tenantId" uuid, id uuid, "writerId" uuid, deadline timestamptz, draft text);
-  RETURN QUERY
+  RETURN QUERY EXECUTE '
     WITH taken AS (
-      DELETE FROM audit_intents i USING json_to_recordset(ended) e("tenantId" uuid, id uuid)
+      DELETE FROM audit_intents i USING json_to_recordset($1) e("tenantId" uuid, id uuid)
       WHERE (i.tenant_id, i.id) = (e."tenantId", e.id) RETURNING i.*)
-    SELECT t.tenant_id, t.draft FROM taken t ORDER BY t.id;
+    SELECT t.tenant_id, t.draft FROM taken t ORDER BY t.id' USING ended;
   PERFORM set_config('sluice.across', 'off', true);
 END $$;
 
@@ -73,7 +74,7 @@ END $$;
 
 -- What goes with new records: each chain's head and checkpoint, the rollups, and when each key was last used.
 CREATE FUNCTION advance_chains(checkpoints json, usage json, key_uses json)
-RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT SET plan_cache_mode = force_custom_plan AS $$
+RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
 BEGIN
   PERFORM set_config('sluice.across', 'on', true);
   WITH signed AS (SELECT * FROM json_to_recordset(checkpoints) c("tenantId" uuid, seq bigint, hash text, body text)),
