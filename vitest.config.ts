@@ -10,7 +10,10 @@ const alias = Object.fromEntries(
 /** These start, kill or restart installations of their own, or run real servers, and would take `npm test` past five minutes. */
 const SLOW = [
   'test/api/{conventions,permissions,servers}.test.ts',
+  'test/api/isolation/*.test.ts',
   'test/audit/durability.test.ts',
+  'test/connections/oauth.test.ts',
+  'test/windows/calls.test.ts',
   'test/worker/indexing.test.ts',
   'test/cli/*.test.ts',
   'test/database/*.test.ts',
