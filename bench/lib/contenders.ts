@@ -5,7 +5,7 @@ import { median, spread } from './statistics.ts';
 export const UNLIMITED = { callsPerMinute: 1e9, tokensPerHour: 1e9 };
 export const CALLERS = 32;
 
-const WARM_UP_SECONDS = 5;
+const WARM_UP_SECONDS = 10;
 
 /** One side of a comparison. `sealedMs` is the time from its last answer to its last record. */
 export type Contender = (callers: number, seconds: number) => Promise<LoadResult & { sealedMs: number }>;

@@ -49,7 +49,7 @@ export async function benchTenants(stack: Stack): Promise<void> {
       '32 of them call': through(stack, ...targets.slice(0, 32)),
       'all call in turn': through(stack, ...targets),
     },
-    5,
-    4,
+    9,
+    3,
   );
 }
