@@ -1,7 +1,7 @@
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { Settings } from '@sluice/runtime';
-import { finishRequestsOnClose } from './finish-requests.ts';
 import { acceptJsonBodies } from './json-bodies.ts';
+import { OpenRequests } from './open-requests.ts';
 import { serveOpenApi } from './openapi.ts';
 import { serveConsole } from './serve-console.ts';
 
@@ -9,13 +9,17 @@ import { serveConsole } from './serve-console.ts';
 export function configureApi(app: NestFastifyApplication): void {
   const fastify = app.getHttpAdapter().getInstance();
   acceptJsonBodies(fastify);
+  const open = new OpenRequests();
   fastify.addHook('onRequest', (request, reply, done) => {
-    // Answers hold secrets and users' text: no cache may keep one, and no browser may take one for a page.
-    if (request.url.startsWith('/v1/'))
+    if (request.url.startsWith('/v1/')) {
+      // Answers hold secrets and users' text: no cache may keep one, and no browser may take one for a page.
       reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
+      open.add(reply.raw);
+    }
     done();
   });
-  finishRequestsOnClose(fastify);
+  // By now Fastify answers new requests with 503.
+  fastify.addHook('preClose', () => open.finished());
   serveOpenApi(app, app.get(Settings));
   serveConsole(fastify, app.get(Settings));
 }
