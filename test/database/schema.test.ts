@@ -49,6 +49,7 @@ describe('the migrations', () => {
       String: 'text',
       Int: 'int4',
       BigInt: 'int8',
+      Float: 'float8',
       Boolean: 'bool',
       Json: 'jsonb',
       Bytes: 'bytea',
