@@ -65,9 +65,11 @@ export class Authenticator {
 
   private async resolve(
     claim: Claim | undefined,
-    { params, ip: sourceIp }: AuthenticatedRequest,
+    { params, ip: sourceIp, routeOptions }: AuthenticatedRequest,
   ): Promise<Authenticated> {
-    if (claim && 'digest' in claim) return this.operator(claim, params.tenant, sourceIp);
+    // A route that also serves deleted tenants looks its tenant up itself.
+    const named = 'findsOwnTenant' in routeOptions.config ? undefined : params.tenant;
+    if (claim && 'digest' in claim) return this.operator(claim, named, sourceIp);
     const found = claim && (await this.database.withTenant(claim.tenantId, (tx) => findKey(tx, claim)));
     if (!found)
       throw new Problem('auth.invalid', 'The key is unknown, revoked or expired, or is for one MCP endpoint only.');
