@@ -112,6 +112,9 @@ export const LIMITS = {
   bridgeTicketMs: 30_000,
   templateFolders: 50,
   isolationTrialMs: 10_000,
+  commandMemoryBytes: 2048 * MB,
+  commandProcesses: 256,
+  unusedHomeDays: 90,
   parkedCallsPerTenant: 1000,
   parkedCallsPerPrincipal: 100,
   questionsPerCall: 20,
@@ -172,4 +175,7 @@ export const LIMITS = {
   importFilledLength: 100_000,
   declaredCombinations: 1000,
   doctorSealWaitMs: 5000,
+  deletedTenantDays: 30,
+  quotaLeaseMs: 30_000,
+  quotaRecheckMs: 1000,
 } as const;
