@@ -60,7 +60,7 @@ export async function fetchListing(route: Route, offersTools: boolean, options: 
   } while (cursor !== undefined);
 
   const parts = [...[...tools.values()].map((tool) => tool.hash), ...skipped];
-  return { tools: [...tools.values()], skipped: [...skipped], digest: hash('sha256', parts.toSorted().join()), ttlMs };
+  return { tools: [...tools.values()], skipped: [...skipped], digest: hash('sha256', JSON.stringify(parts.toSorted())), ttlMs };
 }
 
 export function withOffers(listing: ToolListing, offers: ListedOffers): Listing {
@@ -68,7 +68,7 @@ export function withOffers(listing: ToolListing, offers: ListedOffers): Listing 
     .flat()
     .map((offer) => offer.hash)
     .toSorted();
-  const digest = hash('sha256', [listing.digest, ...offers.features, ...offers.warnings, ...hashes].join());
+  const digest = hash('sha256', JSON.stringify([listing.digest, offers.features, offers.warnings, hashes]));
   return { ...listing, offers, digest, skipped: [...listing.skipped, ...offers.warnings] };
 }
 

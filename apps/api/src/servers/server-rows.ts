@@ -6,14 +6,14 @@ import { presentCertificate } from './client-certificate.ts';
 import { commandWarnings } from './command-warnings.ts';
 
 export type ListedRow = ListedServerRow & {
-  connections: Pick<ListedServerRow, 'listing'>[];
+  connections: Pick<ListedServerRow, 'listing' | 'ownerId'>[];
   _count: { definitions: number };
 };
 
 const LISTING = { listing: { omit: { listed: true } } } as const;
 export const WITH_LISTINGS = {
   ...LISTING,
-  connections: { select: LISTING },
+  connections: { select: { ...LISTING, ownerId: true } },
   _count: { select: { definitions: { where: { status: 'held' } } } },
 } as const;
 
@@ -28,11 +28,13 @@ export async function requireServer(tx: Transaction, tenantId: string, name: str
 }
 
 export function presentServer(keys: TenantKeys, row: ListedRow): Server {
-  // A server that is used through accounts is as well as the best of them.
-  const ready = [row, ...row.connections].map((each) => each.listing!).filter(({ status }) => status === 'ready');
+  // A server is as well as the best of the accounts that everybody uses. Personal ones count only where there is no other way in.
+  const shared = row.connections.filter(({ ownerId }) => ownerId === null);
+  const accounts = shared.length === 0 && row.listing!.status === 'unauthorized' ? row.connections : shared;
+  const ready = [row, ...accounts].map((each) => each.listing!).filter(({ status }) => status === 'ready');
   const listing =
     ready.toSorted((a, b) => b.toolCount - a.toolCount)[0] ??
-    row.connections.find((each) => each.listing!.status === 'indexing')?.listing ??
+    accounts.find((each) => each.listing!.status === 'indexing')?.listing ??
     row.listing!;
   const { given, target } = openServerSecrets(keys, row);
   return {

@@ -6,6 +6,7 @@ const STATUSES = {
   disabled: ['orange', 'Off'],
   held: ['yellow', 'Held'],
   rejected: ['red', 'Rejected'],
+  stopped: ['red', 'Stopped'],
 } as const;
 
 export function ToolStatus({ status }: Pick<Schemas['Tool'], 'status'>) {
