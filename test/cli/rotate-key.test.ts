@@ -75,6 +75,7 @@ describe.concurrent('rotate-key', { timeout: 240_000 }, () => {
     const viaReplica = new Rest(`${replica.url}/v1`, operator.token);
     await viaReplica.post('tenants', { name: 'during' });
     expect((await operator.send('GET', 'tenants/during/audit/key')).status).toBe(200);
+    await operator.delete('tenants/during');
     await stack.sluice.stop();
 
     const before = await dataKeys();

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { freePort, until } from '@sluice/testing';
+import { freePort, query, until } from '@sluice/testing';
 import { expect, it } from 'vitest';
 import { expectSound, expectText, useConsole } from './browser.ts';
 
@@ -78,6 +78,44 @@ it('makes, limits, suspends, exports and deletes a tenant, and logs it', async (
 
   await page.getByRole('link', { name: 'Audit' }).click();
   await page.getByRole('row').filter({ hasText: 'admin.tenant.delete' }).filter({ hasText: name }).waitFor();
+});
+
+it('restores a deleted tenant, and purges another of the same name', async () => {
+  const name = newName();
+  const older = await stack.tenant(name);
+  await older.operator.patch('', { title: 'The older' });
+  await older.operator.delete('');
+  await (await stack.tenant(name)).operator.delete('');
+  const page = await signIn(stack.operator.token, `/operator/tenants?search=${name}`);
+  const rows = page.getByRole('table', { name: 'Deleted tenants' }).getByRole('row').filter({ hasText: name });
+  await rows.nth(1).waitFor();
+  await expectSound(page, 'tenants-deleted');
+
+  await button(rows.filter({ hasText: 'The older' }), `Restore ${name}`).click();
+  await page.getByRole('link', { name, exact: true }).waitFor();
+  await expect.poll(() => rows.count()).toBe(1);
+  await button(rows, `Purge ${name}`).click();
+  await button(page.getByRole('dialog'), 'Purge').click();
+  await expectText(page, `The tenant ${name} is purged`);
+
+  expect(await older.admin.get('')).toMatchObject({ id: older.id });
+  expect((await stack.operator.all('deleted-tenants')).filter((each) => each.name === name)).toEqual([]);
+});
+
+it('says that a restore has suspended a tenant, and resumes it', async () => {
+  const tenant = await stack.tenant();
+  const restored = { asOf: '2026-01-02T03:04:05.000Z', wasSuspended: false };
+  await query(stack.databaseUrl, 'UPDATE tenants SET suspended = true, restored = $2 WHERE id = $1', [
+    tenant.id,
+    restored,
+  ]);
+  const page = await signIn(stack.operator.token, `/operator/tenants/${tenant.name}`);
+  await expectText(page, 'suspended by a restore');
+  await expectSound(page, 'tenant-restored');
+  await button(page, 'Resume with its keys').click();
+  await button(page, 'Suspend').waitFor();
+
+  expect(await tenant.admin.get('')).toMatchObject({ suspended: false, restored: null });
 });
 
 it('adds, edits and deletes a template, and keeps its secrets', async () => {

@@ -136,9 +136,13 @@ describe.each(['SUPERUSER', 'CREATEROLE', 'NOCREATEROLE'])('under an owner with 
     expect(rowCount).toBe(1);
   });
 
-  it('the operator lists and deletes tenants', async () => {
+  it('the operator lists, deletes, restores and purges tenants', async () => {
     await other.operator.delete('');
     expect((await stack.operator.all('tenants')).map(({ name }) => name)).toEqual([own.name]);
+    expect((await stack.operator.all('deleted-tenants')).map(({ name }) => name)).toEqual([other.name]);
+    expect((await inTenant(other.id, 'SELECT FROM tenants')).rowCount).toBe(0);
+    await other.operator.post('restore');
+    await other.operator.delete('?purge=true');
     expect((await inTenant(other.id, 'SELECT FROM audit_records')).rowCount).toBe(0);
   });
 });

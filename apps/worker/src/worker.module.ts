@@ -10,6 +10,7 @@ import { ApprovalSweeper } from './retention/approval-sweeper.ts';
 import { WindowSweeper } from './retention/window-sweeper.ts';
 import { Pruner } from './retention/pruner.ts';
 import { ResultSweeper } from './retention/result-sweeper.ts';
+import { TenantSweeper } from './retention/tenant-sweeper.ts';
 import { Deliverer } from './sinks/deliverer.ts';
 import { OpenTransports } from './sinks/open-transports.ts';
 import { Watchers } from './watching/watchers.ts';
@@ -21,6 +22,7 @@ import { Watchers } from './watching/watchers.ts';
     ApprovalSweeper,
     WindowSweeper,
     ResultSweeper,
+    TenantSweeper,
     Embedder,
     Indexer,
     ListingPublisher,

@@ -18,12 +18,19 @@ export type TenantSpec = z.infer<typeof TenantSpec>;
 
 export const TenantPatch = z.strictObject({
   title: text(200).optional(),
-  suspended: z.boolean().optional(),
+  suspended: z.boolean().optional().describe('Either value also ends the wait that follows a restore from a backup.'),
+  revokeKeys: z.literal(true).optional().describe("Revoke every key, agent's client and OAuth grant of the tenant."),
   limits: TenantLimits.optional(),
 });
 export type TenantPatch = z.infer<typeof TenantPatch>;
 
-export const TenantDeletion = z.strictObject({
+export const TenantChoice = z.strictObject({
+  id: z.uuid().optional().describe('Which of the tenants that have had this name. By default the last.'),
+});
+export type TenantChoice = z.infer<typeof TenantChoice>;
+
+export const TenantDeletion = TenantChoice.extend({
+  purge: z.stringbool().default(false).describe('Erase it at once and for good, even if it is deleted already.'),
   exportedThrough: z.coerce
     .number()
     .int()
@@ -33,6 +40,12 @@ export const TenantDeletion = z.strictObject({
 });
 export type TenantDeletion = z.infer<typeof TenantDeletion>;
 
+export const Restored = z.object({
+  asOf: Timestamp.describe('When the backup was taken.'),
+  wasSuspended: z.boolean().describe('It was suspended in the backup already.'),
+});
+export type Restored = z.infer<typeof Restored>;
+
 export const Tenant = z
   .object({
     id: z.uuid(),
@@ -40,11 +53,17 @@ export const Tenant = z
     title: z.string(),
     mcpUrl: z.string(),
     suspended: z.boolean(),
+    restored: Restored.nullable().describe('Set while it waits for the operator after a restore from a backup.'),
     limits: TenantLimits,
     createdAt: Timestamp,
   })
   .meta({ id: 'Tenant' });
 export type Tenant = z.infer<typeof Tenant>;
+
+export const DeletedTenant = z
+  .object({ id: z.uuid(), name: Name, title: z.string(), deletedAt: Timestamp, purgeAt: Timestamp })
+  .meta({ id: 'DeletedTenant' });
+export type DeletedTenant = z.infer<typeof DeletedTenant>;
 
 export const NewTenant = z
   .object({ ...Tenant.shape, adminKey: z.string(), sinkSecrets: SinkSigningSecrets.optional() })

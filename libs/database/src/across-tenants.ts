@@ -10,8 +10,14 @@ export interface TenantSummary {
   readonly name: string;
   readonly title: string;
   readonly suspended: boolean;
+  readonly restored: unknown;
   readonly limits: unknown;
   readonly createdAt: Date;
+}
+
+export interface DeletedTenantSummary extends Pick<TenantSummary, 'id' | 'name' | 'title'> {
+  readonly deletedAt: Date;
+  readonly purgeAt: Date;
 }
 
 export interface ServerRef {
@@ -46,6 +52,18 @@ export class AcrossTenants {
 
   listTenants(after: string, most: number): Promise<TenantSummary[]> {
     return this.call('list_tenants($1, $2)', after, most);
+  }
+
+  listDeletedTenants(afterId: string, most: number): Promise<DeletedTenantSummary[]> {
+    return this.call('list_deleted_tenants($1, $2)', afterId, most);
+  }
+
+  async lastDeletedTenant(name: string): Promise<{ id: string } | undefined> {
+    return (await this.call<{ id: string }>('last_deleted_tenant($1)', name))[0];
+  }
+
+  tenantsToPurge(): Promise<{ id: string }[]> {
+    return this.call('tenants_to_purge()');
   }
 
   tenantsUsingTemplate(name: string): Promise<{ id: string }[]> {

@@ -126,6 +126,11 @@ export async function enterTenant(tx: Transaction, tenantId: string): Promise<vo
   await tx.$executeRaw`SELECT set_config('sluice.tenant', ${tenantId}, true)`;
 }
 
+/** Row security hides a deleted tenant's own row. This shows it, for the rest of the transaction. */
+export async function seeDeletedTenants(tx: Transaction): Promise<void> {
+  await tx.$executeRaw`SELECT set_config('sluice.deleted', 'on', true)`;
+}
+
 /** For the sealer, whose transactions serve many tenants. */
 export async function enterTenantSql(sql: Sql, tenantId: string): Promise<void> {
   await sql.query(`SELECT set_config('sluice.tenant', $1, true)`, [tenantId]);

@@ -2,6 +2,7 @@ export * from './access/credential.ts';
 export * from './access/load-rules.ts';
 export * from './coalescer.ts';
 export * from './create-tenant.ts';
+export * from './purge-tenant.ts';
 export * from './servers/index-requests.ts';
 export * from './servers/registered-server.ts';
 export * from './servers/remember-removed.ts';

@@ -1,5 +1,5 @@
 import { appendInTransaction, namedActor, newDraft } from '@sluice/audit';
-import { type Database, enterTenant } from '@sluice/database';
+import { type Database, enterTenant, seeDeletedTenants } from '@sluice/database';
 import type { MasterKeys } from '@sluice/secrets';
 import { OPERATOR_TENANT } from './create-tenant.ts';
 
@@ -13,7 +13,7 @@ const PAGE = 1000;
  */
 export function rotateMasterKey(database: Database, masterKeys: MasterKeys): Promise<Rotation> {
   return database.withTenant(OPERATOR_TENANT.id, async (tx) => {
-    // Tenants are made and deleted only under this lock.
+    // Tenants are made, deleted and restored only under this lock.
     await tx.$executeRaw`SELECT FROM tenants WHERE id = ${OPERATOR_TENANT.id}::uuid FOR NO KEY UPDATE`;
     const operator = await tx.tenant.findUnique({ where: { id: OPERATOR_TENANT.id } });
     if (!operator) return 'empty';
@@ -21,6 +21,7 @@ export function rotateMasterKey(database: Database, masterKeys: MasterKeys): Pro
     if (!masterKeys.opens(operator)) return 'wrong-key';
 
     const ids = await allTenantIds(database);
+    await seeDeletedTenants(tx);
     for (const id of [...ids, operator.id]) {
       await enterTenant(tx, id);
       const tenant = await tx.tenant.findUniqueOrThrow({ where: { id } });
@@ -33,12 +34,18 @@ export function rotateMasterKey(database: Database, masterKeys: MasterKeys): Pro
   });
 }
 
+/** The deleted ones too, or none could be restored or purged afterwards. */
 async function allTenantIds(database: Database): Promise<string[]> {
   const ids: string[] = [];
   for (let after: string | undefined = ''; after !== undefined;) {
     const page = await database.across.listTenants(after, PAGE);
     ids.push(...page.map(({ id }) => id));
     after = page.at(-1)?.name;
+  }
+  for (let after: string | undefined = OPERATOR_TENANT.id; after !== undefined;) {
+    const page = await database.across.listDeletedTenants(after, PAGE);
+    ids.push(...page.map(({ id }) => id));
+    after = page.at(-1)?.id;
   }
   return ids;
 }

@@ -44,7 +44,7 @@ export class Stack {
     return JSON.stringify({ port: this.sluice.port, env: this.env });
   }
 
-  /** Uses an installation that is running already. Stopping this stack then only deletes the tenants that it made. */
+  /** Uses an installation that is running already. Stopping this stack then only purges the tenants that it made. */
   join(address: string): void {
     const { port, env } = JSON.parse(address) as { port: number; env: Record<string, string> };
     this.env = env;
@@ -61,7 +61,7 @@ export class Stack {
 
   async tenant(name = `tenant-${randomBytes(5).toString('hex')}`): Promise<TestTenant> {
     const made = (await this.operator.post('tenants', { name })) as NewTenant;
-    if (this.joined) this.own({ stop: () => this.operator.send('DELETE', `tenants/${name}`) });
+    if (this.joined) this.own({ stop: () => this.operator.send('DELETE', `tenants/${name}?purge=true`) });
     return new TestTenant(made, new Rest(`${this.operator.base}/tenants/${name}`, this.operator.token));
   }
 

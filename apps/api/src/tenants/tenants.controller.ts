@@ -1,20 +1,11 @@
-import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
+import { Body, Controller, Get, Patch, Post, Query } from '@nestjs/common';
 import { ApiCreatedResponse } from '@nestjs/swagger';
-import {
-  NewTenant,
-  type Page,
-  pageOf,
-  PageQuery,
-  Tenant,
-  TenantDeletion,
-  TenantPatch,
-  TenantSpec,
-} from '@sluice/contracts';
+import { NewTenant, type Page, pageOf, PageQuery, Tenant, TenantPatch, TenantSpec } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { Idempotent } from '../http/idempotent.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
-import { Answers, AnswersDelete, type Stored } from '../http/stored.ts';
+import { Answers, type Stored } from '../http/stored.ts';
 import { TenantsService } from './tenants.service.ts';
 
 @Controller('v1/tenants')
@@ -44,7 +35,7 @@ export class TenantsController {
   }
 
   @Patch(':tenant')
-  @Requires('settings:write', 'Retitle a tenant or, as the operator, suspend or limit it')
+  @Requires('settings:write', 'Retitle a tenant or, as the operator, suspend, resume or limit it')
   @Answers(Tenant)
   patch(
     @Caller() caller: Actor,
@@ -52,16 +43,5 @@ export class TenantsController {
     @Conditions() conditions: Preconditions,
   ): Promise<Stored<Tenant>> {
     return this.tenants.patch(caller, patch, conditions);
-  }
-
-  @Delete(':tenant')
-  @Requires('operator', 'Delete a tenant with all that it has stored; export its audit log first')
-  @AnswersDelete()
-  remove(
-    @Caller() caller: Actor,
-    @Query({ schema: TenantDeletion }) query: TenantDeletion,
-    @Conditions() conditions: Preconditions,
-  ): Promise<void> {
-    return this.tenants.remove(caller, query, conditions);
   }
 }

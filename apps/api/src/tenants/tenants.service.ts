@@ -1,20 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { CheckpointSigner } from '@sluice/audit';
 import {
   type NewTenant,
   type Page,
   type PageQuery,
   Problem,
   type Tenant,
-  type TenantDeletion,
-  TenantLimits,
   type TenantPatch,
   type TenantSpec,
 } from '@sluice/contracts';
-import { Database, isUniqueViolation, type TenantRow, type TenantSummary } from '@sluice/database';
-import { Messaging } from '@sluice/messaging';
-import { mcpUrl, Settings } from '@sluice/runtime';
+import { Database, isUniqueViolation } from '@sluice/database';
+import { Settings } from '@sluice/runtime';
 import { Keyring } from '@sluice/secrets';
 import { insertTenant, OPERATOR_TENANT, TenantWriter } from '@sluice/tenancy';
 import type { Actor } from '../auth/actor.ts';
@@ -24,10 +20,11 @@ import { ALWAYS } from '../config/part.ts';
 import { keyAfter, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
-import { Stored } from '../http/stored.ts';
+import type { Stored } from '../http/stored.ts';
 import { addAdministrator } from './add-administrator.ts';
 import { addScopes } from './add-scopes.ts';
-import { readTenant, revisionOf } from './read-tenant.ts';
+import { readTenant } from './read-tenant.ts';
+import { presentTenant, storedTenant } from './tenant-rows.ts';
 
 @Injectable()
 export class TenantsService {
@@ -35,7 +32,6 @@ export class TenantsService {
     private readonly database: Database,
     private readonly writer: TenantWriter,
     private readonly keyring: Keyring,
-    private readonly messaging: Messaging,
     private readonly settings: Settings,
     private readonly config: ConfigService,
   ) {}
@@ -54,7 +50,11 @@ export class TenantsService {
             scope.record('admin.tenant.create', { target: `tenants/${name}`, detail: { title, limits, ...made } });
             const inside = { ...caller, tenant: { id, name }, within: scope };
             const applied = file && (await this.config.apply(inside, file, { dryRun: false, prune: false }, ALWAYS));
-            return { ...this.present(scope.tenant), adminKey: secret, sinkSecrets: applied?.sinkSecrets };
+            return {
+              ...presentTenant(this.settings, scope.tenant),
+              adminKey: secret,
+              sinkSecrets: applied?.sinkSecrets,
+            };
           },
           (tx) =>
             insertTenant(tx, {
@@ -73,67 +73,32 @@ export class TenantsService {
 
   async list(query: PageQuery): Promise<Page<Tenant>> {
     const rows = await this.database.across.listTenants(keyAfter(query), query.limit + 1);
-    return toPage(rows, query, nameOf, (row) => this.present(row));
+    return toPage(rows, query, nameOf, (row) => presentTenant(this.settings, row));
   }
 
   async get(caller: Actor): Promise<Stored<Tenant>> {
-    return this.stored(await readTenant(this.database, caller));
+    return storedTenant(this.settings, await readTenant(this.database, caller));
   }
 
   patch(caller: Actor, patch: TenantPatch, conditions: Preconditions): Promise<Stored<Tenant>> {
-    const reserved = (['suspended', 'limits'] as const).find((field) => patch[field] !== undefined);
+    const reserved = (['suspended', 'revokeKeys', 'limits'] as const).find((field) => patch[field] !== undefined);
     if (reserved && !caller.isOperator) throw Problem.at(reserved, 'permission.denied', 'Only the operator sets this.');
 
     return this.writer.change(caller.tenant.id, caller, async (scope) => {
       const { tx, tenant } = scope;
-      conditions.check(this.stored(tenant));
-      if (isSameJson(this.present({ ...tenant, ...patch }), this.present(tenant))) return this.stored(tenant);
+      conditions.check(storedTenant(this.settings, tenant));
+      const { revokeKeys, ...data } = patch;
+      const endsWait = tenant.restored !== null && patch.suspended !== undefined;
+      const isSame = isSameJson(
+        presentTenant(this.settings, { ...tenant, ...data }),
+        presentTenant(this.settings, tenant),
+      );
+      if (isSame && !endsWait && !revokeKeys) return storedTenant(this.settings, tenant);
+
+      if (endsWait) await tx.$executeRaw`UPDATE tenants SET restored = NULL WHERE id = ${tenant.id}::uuid`;
+      if (revokeKeys) await tx.key.deleteMany({ where: { tenantId: tenant.id } });
       scope.record('admin.tenant.update', { target: `tenants/${tenant.name}`, detail: patch });
-      return this.stored(await tx.tenant.update({ where: { id: tenant.id }, data: patch }));
+      return storedTenant(this.settings, await tx.tenant.update({ where: { id: tenant.id }, data }));
     });
-  }
-
-  /** The tenant's log goes with it, so the operator's log keeps what verifies an export: the last checkpoint, and its key. */
-  async remove(caller: Actor, { exportedThrough }: TenantDeletion, conditions: Preconditions): Promise<void> {
-    const { id, name } = caller.tenant;
-    await this.writer.change(OPERATOR_TENANT.id, caller, async (operator) => {
-      const head = await operator.alsoIn(id, async ({ tx, tenant }) => {
-        conditions.check(this.stored(tenant));
-        const [end] = await tx.$queryRaw<[{ seq: number; hash: string }]>`
-          SELECT seq::float8, hash FROM audit_heads WHERE tenant_id = ${id}::uuid FOR UPDATE`;
-        const where = { tenantId: id };
-        const unsealed = (await tx.auditInbox.count({ where })) + (await tx.auditIntent.count({ where })) > 0;
-        if (exportedThrough !== undefined && (unsealed || end.seq > exportedThrough)) {
-          throw Problem.at(
-            'exportedThrough',
-            'precondition.failed',
-            'The audit log has newer records. Suspend the tenant, and export again.',
-          );
-        }
-        await tx.$executeRaw`SELECT erase_tenant()`;
-        const signer = new CheckpointSigner(this.keyring.keysOf(tenant).checkpoints);
-        return { ...end, unsealed, checkpoint: signer.sign(tenant, end), publicKey: signer.pem };
-      });
-      operator.record('admin.tenant.delete', { target: `tenants/${name}`, detail: { tenantId: id, ...head } });
-    });
-    this.messaging.publish('tenant.changed', { tenantId: id, name });
-  }
-
-  private stored(row: TenantRow): Stored<Tenant> {
-    const tenant = this.present(row);
-    return new Stored(tenant, revisionOf(tenant));
-  }
-
-  private present({ id, name, title, suspended, limits, createdAt }: TenantSummary): Tenant {
-    const url = mcpUrl(this.settings, name);
-    return {
-      id,
-      name,
-      title,
-      mcpUrl: url,
-      suspended,
-      limits: TenantLimits.parse(limits),
-      createdAt: createdAt.toISOString(),
-    };
   }
 }

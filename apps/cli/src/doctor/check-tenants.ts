@@ -2,11 +2,11 @@ import type pg from 'pg';
 import { type Check, failure } from './check.ts';
 import { judgeServer, judgeSink, type ServerFacts, type SinkFacts } from './judge-status.ts';
 
-const CHOSEN = 'coalesce(t.name = $1, NOT t.suspended)';
+const CHOSEN = 't.deleted_at IS NULL AND coalesce(t.name = $1, NOT t.suspended)';
 
 /** As the worker last found them: no server and no receiver is contacted from here. */
 export async function* checkTenants(client: pg.Client, only: string | undefined): AsyncGenerator<Check> {
-  if (only && (await client.query('SELECT FROM tenants WHERE name = $1', [only])).rowCount === 0)
+  if (only && (await client.query('SELECT FROM tenants WHERE name = $1 AND deleted_at IS NULL', [only])).rowCount === 0)
     return yield failure('tenant', `There is no tenant ${only}.`, 'Mend --tenant, or leave it out.');
 
   const { rows: sinks } = await client.query<SinkFacts & { tenant: string }>(

@@ -42,8 +42,9 @@ export function DeleteTenant({ current }: { current: Tagged<Schemas['Tenant']> }
     >
       <Stack>
         <Text>
-          Its servers, people, keys and audit log are deleted for good. Export the log first.
-          {!suspended && ' Suspend the tenant before that, so that the log stops growing.'}
+          Its keys stop working at once, and its name is free. You can restore it for 30 days. After that its servers,
+          people and audit log are erased, so export the log if you need it for longer.
+          {!suspended && ' Suspend the tenant before the export, so that the log stops growing.'}
         </Text>
         <Button
           variant="default"
@@ -65,7 +66,7 @@ export function DeleteTenant({ current }: { current: Tagged<Schemas['Tenant']> }
           onChange={({ target }) => setTyped(target.value)}
         />
         <Button type="submit" color="red" ml="auto" disabled={typed !== name} loading={remove.isPending}>
-          {exported.isSuccess ? 'Delete the tenant' : 'Delete without an export'}
+          Delete the tenant
         </Button>
       </Stack>
     </form>

@@ -13,6 +13,7 @@ import { Page } from '../ui/page.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { Time } from '../ui/time.tsx';
 import { DeleteTenant } from './delete-tenant.tsx';
+import { ResumeTenant } from './resume-tenant.tsx';
 import { TenantState } from './tenant-state.tsx';
 
 type Tenant = Schemas['Tenant'];
@@ -31,7 +32,7 @@ export default function TenantPage() {
     <Page
       title={name}
       parent={{ label: 'Tenants', to: '/operator/tenants' }}
-      badge={query.data && <TenantState suspended={query.data.value.suspended} />}
+      badge={query.data && <TenantState tenant={query.data.value} />}
       actions={open}
     >
       <Loaded query={query}>{(current) => <Controls current={current} />}</Loaded>
@@ -49,7 +50,7 @@ const LIMIT_LABELS = {
 type LimitField = keyof typeof LIMIT_LABELS;
 
 function Controls({ current }: { current: Tagged<Tenant> }) {
-  const { name, title, mcpUrl, createdAt, suspended, limits } = current.value;
+  const { name, title, mcpUrl, createdAt, suspended, restored, limits } = current.value;
   const patch = (body: Partial<Pick<Tenant, 'suspended' | 'limits'>>) =>
     api.PATCH('/v1/tenants/{tenant}', { params: { path: { tenant: name } }, headers: guarding(current), body });
   const suspend = useAct((next: boolean) => patch({ suspended: next }));
@@ -63,14 +64,16 @@ function Controls({ current }: { current: Tagged<Tenant> }) {
   const [deleting, deletion] = useDisclosure();
   const actions = (
     <>
-      <Button
-        variant="default"
-        size="xs"
-        loading={suspend.isPending}
-        onClick={suspended ? () => suspend.mutate(false) : askToSuspend}
-      >
-        {suspended ? 'Lift the suspension' : 'Suspend'}
-      </Button>
+      {!restored && (
+        <Button
+          variant="default"
+          size="xs"
+          loading={suspend.isPending}
+          onClick={suspended ? () => suspend.mutate(false) : askToSuspend}
+        >
+          {suspended ? 'Lift the suspension' : 'Suspend'}
+        </Button>
+      )}
       <Button variant="default" size="xs" c="red" onClick={deletion.open}>
         Delete
       </Button>
@@ -78,6 +81,7 @@ function Controls({ current }: { current: Tagged<Tenant> }) {
   );
   return (
     <>
+      {restored && <ResumeTenant current={current} restored={restored} />}
       <Panel title="About" actions={actions}>
         <Facts facts={{ Title: title, 'MCP address': mcpUrl, Made: <Time value={createdAt} /> }} />
       </Panel>

@@ -1,9 +1,10 @@
 import { Badge } from '@mantine/core';
+import type { Schemas } from '../api/client.ts';
 
-export function TenantState({ suspended }: { suspended: boolean }) {
+export function TenantState({ tenant: { suspended, restored } }: { tenant: Schemas['Tenant'] }) {
   return (
     <Badge color={suspended ? 'orange' : 'green'} miw="max-content">
-      {suspended ? 'suspended' : 'active'}
+      {restored ? 'suspended by a restore' : suspended ? 'suspended' : 'active'}
     </Badge>
   );
 }

@@ -10,6 +10,7 @@ import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { Time } from '../ui/time.tsx';
 import { useUrlState } from '../ui/use-url-state.ts';
+import { DeletedTenants } from './deleted-tenants.tsx';
 import { TenantState } from './tenant-state.tsx';
 
 type Tenant = Schemas['Tenant'];
@@ -26,7 +27,7 @@ const COLUMNS: readonly Column<Tenant>[] = [
     ),
   },
   { title: 'Title', wide: true, cell: ({ title }) => title },
-  { title: 'State', cell: ({ suspended }) => <TenantState suspended={suspended} /> },
+  { title: 'State', cell: (tenant) => <TenantState tenant={tenant} /> },
   { title: 'Made', wide: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
   {
     title: 'Open',
@@ -64,6 +65,7 @@ export default function TenantsPage() {
       <Loaded query={query}>
         {(tenants) => <Matches key={search} tenants={tenants} search={search.toLowerCase()} />}
       </Loaded>
+      <DeletedTenants search={search.toLowerCase()} />
     </Page>
   );
 }

@@ -14,6 +14,7 @@ export interface ChainToSeal extends Chain {
 
 export interface ChainToPrune extends Chain {
   readonly settings: unknown;
+  readonly isDeleted: boolean;
 }
 
 /** Leaves out the tenants that are gone, and those whose chain another worker has. */
@@ -24,10 +25,11 @@ export async function lockFreeChains(sql: Sql, tenantIds: readonly string[]): Pr
   return rows;
 }
 
-/** Undefined if the tenant is gone. */
+/** Undefined if the tenant is purged. */
 export async function waitForChain(sql: Sql, tenantId: string): Promise<ChainToPrune | undefined> {
+  await sql.query(`SELECT set_config('sluice.deleted', 'on', true)`);
   const { rows } = await sql.query<ChainToPrune>(
-    `SELECT id, name, data_key AS "dataKey", settings, seq::float8, hash
+    `SELECT id, name, data_key AS "dataKey", settings, deleted_at IS NOT NULL AS "isDeleted", seq::float8, hash
      FROM audit_heads h JOIN tenants t ON t.id = h.tenant_id WHERE t.id = $1 FOR UPDATE OF h`,
     [tenantId],
   );

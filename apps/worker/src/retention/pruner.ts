@@ -47,6 +47,8 @@ export class Pruner implements OnApplicationBootstrap, OnApplicationShutdown {
         const chain = await waitForChain(sql, tenantId);
         if (!chain) return false;
         const moreBeside = await pruneBesideChain(sql, tenantId, TenantSettings.parse(chain.settings));
+        // A deleted tenant's payloads still expire on time, but its chain stays as its last export has it.
+        if (chain.isDeleted) return moreBeside;
         return (await pruneRecords(sql, this.keyring, chain)) || moreBeside;
       });
       if (more) this.enqueue(tenantId);

@@ -1,0 +1,24 @@
+import { Restored, type Tenant, TenantLimits } from '@sluice/contracts';
+import type { TenantSummary } from '@sluice/database';
+import { mcpUrl, type Settings } from '@sluice/runtime';
+import { Stored } from '../http/stored.ts';
+import { revisionOf } from './read-tenant.ts';
+
+export function presentTenant(settings: Settings, row: TenantSummary): Tenant {
+  const { id, name, title, suspended, restored, limits, createdAt } = row;
+  return {
+    id,
+    name,
+    title,
+    mcpUrl: mcpUrl(settings, name),
+    suspended,
+    restored: Restored.nullable().parse(restored),
+    limits: TenantLimits.parse(limits),
+    createdAt: createdAt.toISOString(),
+  };
+}
+
+export function storedTenant(settings: Settings, row: TenantSummary): Stored<Tenant> {
+  const tenant = presentTenant(settings, row);
+  return new Stored(tenant, revisionOf(tenant));
+}
