@@ -55,7 +55,8 @@ export class AuditLog implements OnModuleInit, BeforeApplicationShutdown {
    */
   count(tenantId: string, draft: Draft): { id: string; count: number } {
     this.telemetry.metrics.countCall(draft.kind, 'refused', draft.code);
-    const key = `${tenantId} ${draft.kind} ${draft.actor.id} ${draft.code}`;
+    const { id, name, onBehalfOf } = draft.actor;
+    const key = JSON.stringify([tenantId, draft.kind, draft.code, id, name, onBehalfOf, draft.detail?.run]);
     const tally = this.tallies.get(key) ?? { tenantId, draft, count: 0 };
     this.tallies.set(key, tally);
     return { id: tally.draft.id, count: ++tally.count };

@@ -89,5 +89,6 @@ export class RunningCalls implements OnModuleInit, OnModuleDestroy {
 }
 
 function callKey(caller: Caller, peer: Peer, requestId: unknown): string {
-  return hash('sha256', stringifyJson([caller.credential.principalId, peer.sessionId, requestId]));
+  // The operator has the same id in every tenant.
+  return hash('sha256', stringifyJson([caller.snapshot.id, caller.credential.principalId, peer.sessionId, requestId]));
 }

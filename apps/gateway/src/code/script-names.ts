@@ -1,5 +1,5 @@
 import { plainName, type ToolRef } from '@sluice/catalog';
-import type { CallerView } from '@sluice/policy';
+import { type CallerView, pathOf } from '@sluice/policy';
 
 const namesByView = new WeakMap<CallerView, ReadonlyMap<string, string>>();
 
@@ -10,9 +10,13 @@ export function exposedNameOf(ref: ToolRef, view: CallerView): string {
     names = new Map([...view.held.values(), ...view.findable].map((tool) => [keyOf(tool), tool.name]));
     namesByView.set(view, names);
   }
-  return names.get(keyOf(ref)) ?? plainName(ref, true);
+  const name = names.get(keyOf(ref));
+  if (name !== undefined) return name;
+  // Different tools can have the same plain name, and no exposed name has a slash.
+  const plain = plainName(ref, true);
+  return view.find(plain) ? pathOf(ref) : plain;
 }
 
 function keyOf({ server, tool }: ToolRef): string {
-  return `${server}/${tool}`;
+  return JSON.stringify([server, tool]);
 }

@@ -32,7 +32,7 @@ export class SessionStates implements OnModuleInit {
   ) {}
 
   async onModuleInit(): Promise<void> {
-    await this.messaging.subscribe('session.changed', ({ sessionId }) => this.forget(sessionId));
+    await this.messaging.subscribe('session.changed', ({ tenantId, sessionId }) => this.forget(tenantId, sessionId));
   }
 
   onChange(listener: (sessionId: string) => void): void {
@@ -40,11 +40,12 @@ export class SessionStates implements OnModuleInit {
   }
 
   of({ snapshot }: Caller, sessionId: string): Promise<SessionState> {
-    let state = this.cache.get(sessionId);
+    const key = keyOf(snapshot.id, sessionId);
+    let state = this.cache.get(key);
     if (!state) {
       state = this.database.withTenantSql(snapshot.id, (sql) => read(sql, snapshot.id, sessionId));
-      this.cache.set(sessionId, state);
-      state.catch(() => this.cache.delete(sessionId));
+      this.cache.set(key, state);
+      state.catch(() => this.cache.delete(key));
     }
     return state;
   }
@@ -77,14 +78,19 @@ export class SessionStates implements OnModuleInit {
         uris,
       ]);
     });
-    this.forget(sessionId);
+    this.forget(tenantId, sessionId);
     this.messaging.publish('session.changed', { tenantId, sessionId });
   }
 
-  private forget(sessionId: string): void {
-    this.cache.delete(sessionId);
+  private forget(tenantId: string, sessionId: string): void {
+    this.cache.delete(keyOf(tenantId, sessionId));
     for (const listener of this.listeners) listener(sessionId);
   }
+}
+
+/** The operator can use one session in several tenants. */
+function keyOf(tenantId: string, sessionId: string): string {
+  return JSON.stringify([tenantId, sessionId]);
 }
 
 async function read(sql: Sql, tenantId: string, sessionId: string): Promise<SessionState> {
