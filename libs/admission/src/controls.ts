@@ -1,6 +1,6 @@
 import { type Freeze, freezePath } from '@sluice/contracts';
 import { findFreeze, type RulePrincipal } from '@sluice/policy';
-import { findCredential } from '@sluice/redaction';
+import { findCredential, type KnownCredentials } from '@sluice/redaction';
 import type { Refusal } from './verdict.ts';
 
 /** What holds for one caller beside its view, which it shares with others. */
@@ -11,6 +11,8 @@ export interface Controls {
   /** The tenant's, by their paths. */
   readonly freezes: ReadonlyMap<string, Freeze>;
   readonly refusesCredentials: boolean;
+  /** For a script's call: those that the script has already tried to send. */
+  readonly stopped?: KnownCredentials | undefined;
 }
 
 const LONGEST_PATH = 200;
@@ -33,8 +35,8 @@ export function refusalIfFrozen(
   };
 }
 
-export function refusalIfCredential({ refusesCredentials }: Controls, args: unknown): Refusal | undefined {
-  const path = refusesCredentials ? findCredential(args) : undefined;
+export function refusalIfCredential({ refusesCredentials, stopped }: Controls, args: unknown): Refusal | undefined {
+  const path = refusesCredentials ? findCredential(args, stopped) : undefined;
   if (!path) return undefined;
   const argument = path.join('.').slice(0, LONGEST_PATH).toWellFormed();
   return {

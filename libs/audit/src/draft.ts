@@ -15,7 +15,13 @@ export type Outcome = Partial<Pick<AuditRecord, 'decision' | 'code' | 'outcome' 
 export type Entry = { readonly payload?: SealedPayload } & (
   | { readonly type: 'record'; readonly draft: Draft }
   | { readonly type: 'intent'; readonly draft: Draft; readonly deadlineMs: number }
-  | { readonly type: 'outcome'; readonly id: string; readonly outcome: Outcome }
+  | {
+      readonly type: 'outcome';
+      readonly id: string;
+      readonly outcome: Outcome;
+      /** Arguments that could not be captured with the intent. */
+      readonly lateArguments?: SealedPayload | undefined;
+    }
 );
 
 /** Who acted, and from where. */

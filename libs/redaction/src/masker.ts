@@ -29,6 +29,7 @@ export class Masker {
   constructor(
     private readonly kinds: readonly MaskKind[],
     private lengthLeft = Infinity,
+    private readonly onFound?: (value: string) => void,
   ) {
     this.detectors = DETECTORS.filter(([kind]) => kinds.includes(kind));
   }
@@ -42,7 +43,7 @@ export class Masker {
         text = text.replace(pattern, (match: string, group: unknown) => {
           const lead = typeof group === 'string' ? group : '';
           const found = match.slice(lead.length);
-          return found.startsWith('MASKED_') || accepts?.(found) === false ? match : lead + this.mask(kind);
+          return found.startsWith('MASKED_') || accepts?.(found) === false ? match : lead + this.mask(kind, found);
         });
       }
     }
@@ -53,7 +54,7 @@ export class Masker {
   value(value: unknown, name = ''): unknown {
     if (typeof value === 'string')
       return this.kinds.includes('credential') && isNamedSecret(name, value)
-        ? this.mask('credential')
+        ? this.mask('credential', value)
         : this.text(value);
     if (typeof value === 'number' || value instanceof ExactNumber) {
       const digits = typeof value === 'number' ? String(value) : value.literal;
@@ -75,7 +76,8 @@ export class Masker {
   }
 
   /** A mask needs no escaping in JSON or a URL, and an address stays one, so that most schemas still fit. */
-  private mask(kind: MaskKind): string {
+  private mask(kind: MaskKind, found: string): string {
+    this.onFound?.(found);
     this.counts[kind] = (this.counts[kind] ?? 0) + 1;
     return `MASKED_${kind.toUpperCase()}${kind === 'email' ? '@masked.invalid' : ''}`;
   }

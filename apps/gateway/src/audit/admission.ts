@@ -12,10 +12,11 @@ import {
 } from '@sluice/audit';
 import { estimateTokens } from '@sluice/ledger';
 import { asObject, asString, type JsonObject, type Reply } from '@sluice/protocol';
-import { type MaskCounts, maskJson } from '@sluice/redaction';
+import type { KnownCredentials, MaskCounts } from '@sluice/redaction';
 import { type Exchange, StaleSnapshot } from '../exchange.ts';
 import { namedWindow } from '../windows/named-window.ts';
 import { refusalReply } from '../wire/refusal-reply.ts';
+import { argumentsWithoutCredentials, resultWithoutCredentials } from './without-credentials.ts';
 
 const TRACE_PARENT = /^[0-9a-f]{2}-([0-9a-f]{32})-/;
 
@@ -39,6 +40,8 @@ export class Admission {
   arguments: unknown;
   /** What was masked in the server's answer, if anything. */
   masked: MaskCounts | undefined;
+  /** For a script's run: the credentials that it has tried to send. Its source is kept only once they are all known. */
+  stopped: KnownCredentials | undefined;
   private readonly startedMs = performance.now();
 
   constructor(
@@ -65,7 +68,7 @@ export class Admission {
   /** Records an admission that dispatches nothing. False if it could not be written, and so must not be answered. */
   async record(outcome: Outcome): Promise<boolean> {
     const draft = { durationMs: this.elapsedMs(), ...this.draft, ...this.conclude(outcome) };
-    const recorded = await this.commit({ type: 'record', draft, payload: this.captured('arguments', this.arguments) });
+    const recorded = await this.commit({ type: 'record', draft, payload: this.capturedArguments() });
     this.report(this.draft, recorded ? outcome : UNRECORDED, this.exchange);
     return recorded;
   }
@@ -84,7 +87,7 @@ export class Admission {
   /** Records the intent to dispatch a call that ends within `withinMs`. False if the call must not be made. */
   async begin(withinMs: number): Promise<boolean> {
     const deadlineMs = Date.now() + withinMs + DEADLINE_MARGIN_MS;
-    const payload = this.captured('arguments', this.arguments);
+    const payload = this.stopped ? undefined : this.capturedArguments();
     const { run } = this.exchange;
     if (run) this.draft.detail = { ...this.draft.detail, run };
     if (await this.commit({ type: 'intent', draft: this.draft, deadlineMs, payload })) return true;
@@ -107,7 +110,8 @@ export class Admission {
       type: 'outcome',
       id: this.id,
       outcome: { durationMs: this.elapsedMs(), ...this.conclude(outcome) },
-      payload: this.captured('result', result),
+      payload: this.capturedResult(result),
+      lateArguments: this.stopped && this.capturedArguments(),
     });
   }
 
@@ -131,12 +135,24 @@ export class Admission {
     return commit === 'committed';
   }
 
-  private captured(part: PayloadPart, value: unknown): SealedPayload | undefined {
+  private capturedArguments(): SealedPayload | undefined {
+    const stopped = this.stopped ?? this.exchange.stopped;
+    return this.captured('arguments', this.arguments, (value) => argumentsWithoutCredentials(value, stopped));
+  }
+
+  private capturedResult(result: JsonObject | undefined): SealedPayload | undefined {
+    return this.captured('result', result, (value) => resultWithoutCredentials(value, this.exchange.stopped));
+  }
+
+  private captured<Value>(
+    part: PayloadPart,
+    value: Value | undefined,
+    mask: (value: Value) => unknown,
+  ): SealedPayload | undefined {
     const { settings, keys } = this.exchange.caller.snapshot;
     if (!settings.capturePayloads || value === undefined) return undefined;
-    // Here, since a call that holds a credential may be refused for some other reason first.
-    const kept = part === 'arguments' && settings.refuseCredentials ? maskJson(value, ['credential']).value : value;
-    return sealPayload(keys.storage, this.id, part, kept);
+    const kept = settings.refuseCredentials ? mask(value) : value;
+    return kept === undefined ? undefined : sealPayload(keys.storage, this.id, part, kept);
   }
 
   private elapsedMs(): number {

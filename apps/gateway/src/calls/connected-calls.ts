@@ -22,7 +22,7 @@ export class ConnectedCalls {
 
   call(request: ToolRequest, admission: Admission, exchange: Exchange): Promise<Reply> {
     const { view, snapshot } = exchange.caller;
-    const { value: call, refusal } = judge(request, view, controlsOf(exchange.caller));
+    const { value: call, refusal } = judge(request, view, controlsOf(exchange.caller, exchange.stopped));
     const { draft } = admission;
     admission.arguments = call?.arguments ?? request.arguments ?? {};
     draft.argumentsDigest = snapshot.keys.digests.digest(canonicalJson(admission.arguments));

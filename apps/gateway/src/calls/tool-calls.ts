@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { isExecutor, unwrap } from '@sluice/admission';
-import { recordable } from '@sluice/audit';
 import { canonicalJson, type JsonObject, type Reply } from '@sluice/protocol';
 import { listingOf, RUN_CODE } from '@sluice/views';
 import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
+import { recordableName } from '../audit/without-credentials.ts';
 import { CodeRuns } from '../code/code-runs.ts';
 import { STALE_NOTICE } from '../discovery/discovery.ts';
 import type { Exchange } from '../exchange.ts';
@@ -46,7 +46,7 @@ export class ToolCalls {
   private route(name: string, admission: Admission, exchange: Exchange): Promise<Reply> {
     const { caller } = exchange;
     const { value: request, refusal } = unwrap(name, exchange.request.params.arguments);
-    admission.draft.tool = recordable(request?.name ?? name);
+    admission.draft.tool = recordableName(caller, request?.name ?? name);
     if (refusal) return admission.refuse(refusal);
 
     const own = this.ownTools.find(request.name, caller);

@@ -9,8 +9,8 @@ import {
 } from '@sluice/admission';
 import { LIMITS } from '@sluice/contracts';
 import { resultTokens } from '@sluice/ledger';
-import { asArray, type JsonObject, type Reply } from '@sluice/protocol';
-import { maskResult } from '@sluice/redaction';
+import { asArray, type JsonObject, type Reply, tryParseJson } from '@sluice/protocol';
+import { KnownCredentials, maskResult } from '@sluice/redaction';
 import { type Ending, Sandbox, type Script } from '@sluice/sandbox';
 import { RUN_CODE } from '@sluice/views';
 import type { Admission } from '../audit/admission.ts';
@@ -42,7 +42,11 @@ export class CodeRuns {
     const { value: args, refusal } = checkOwnArguments(RUN_CODE, request);
     if (refusal) return admission.refuse(refusal);
 
-    const calls = new ScriptCalls((call) => this.inner.call(call, admission.id, exchange));
+    if (exchange.caller.snapshot.settings.refuseCredentials) admission.stopped = new KnownCredentials();
+    const calls = new ScriptCalls((call) => {
+      admission.stopped?.learn([call.server, call.tool, tryParseJson(call.arguments) ?? call.arguments]);
+      return this.inner.call(call, admission, exchange);
+    });
     const script = { source: args.code as string, call: calls.call.bind(calls), signal: calls.stop.signal };
     const reply = await this.running.during(exchange, (cancellation) => {
       cancellation.onCancel(() => calls.stop.abort());
@@ -96,14 +100,26 @@ function conclude(
   admission: Admission,
   { caller }: Exchange,
 ): Conclusion {
-  const output = printed.replace(/\n$/, '');
-  const refusal = failure && failedScript({ ...failure, pending: calls.pending, calls: calls.made, output });
+  const { stopped } = admission;
+  const hide = (text: string) => stopped?.maskText(text) ?? text;
+  const output = hide(printed.replace(/\n$/, ''));
+  const refusal =
+    failure &&
+    failedScript({
+      line: failure.line,
+      message: failure.cause === 'error' ? hide(failure.message) : failure.message,
+      code: failure.code && hide(failure.code),
+      pending: calls.pending,
+      calls: calls.made,
+      output,
+      hide,
+    });
   const said: JsonObject = refusal
     ? refusalResult(refusal, admission.id)
     : { content: [{ type: 'text', text: output || NO_OUTPUT }], _meta: { 'sluice/admission': admission.id } };
 
   const { value: shown, counts } = maskResult(said, caller.snapshot.settings.maskInResults);
-  admission.masked = counts ?? (calls.masked ? {} : undefined);
+  admission.masked = counts ?? (calls.masked || stopped?.isEmpty === false ? {} : undefined);
   const notice = { type: 'text', text: MASKED_NOTICE };
   const result = admission.masked ? { ...shown, content: [...asArray(shown.content), notice] } : shown;
   return {

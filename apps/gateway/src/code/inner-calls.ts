@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { unknownTool } from '@sluice/admission';
-import { recordable } from '@sluice/audit';
 import {
   asArray,
   asObject,
@@ -10,10 +9,13 @@ import {
   stringifyJson,
   tryParseJson,
 } from '@sluice/protocol';
+import type { KnownCredentials } from '@sluice/redaction';
 import type { CallAnswer, ScriptCall } from '@sluice/sandbox';
 import { listingOf } from '@sluice/views';
 import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
+import { recordableName } from '../audit/without-credentials.ts';
+import type { Caller } from '../callers/caller.ts';
 import { Callers } from '../callers/callers.ts';
 import { withFreshCaller } from '../callers/with-fresh-caller.ts';
 import { ConnectedCalls } from '../calls/connected-calls.ts';
@@ -36,15 +38,15 @@ export class InnerCalls {
     private readonly connected: ConnectedCalls,
   ) {}
 
-  async call(call: ScriptCall, run: string, outer: Exchange): Promise<InnerAnswer> {
+  async call(call: ScriptCall, { id: run, stopped }: Admission, outer: Exchange): Promise<InnerAnswer> {
     const { visit } = outer.caller;
     const caller = this.callers.known(visit) ?? (await this.callers.current(visit));
     const { traceparent, 'sluice/window': window } = asObject(outer.request.params._meta);
     const request = { ...outer.request, id: run, params: { _meta: { traceparent, 'sluice/window': window } } };
     // A script can answer no question and reads no log, and a call that has begun is seen to its end.
     const peer = { ...outer.peer, modern: false, capabilities: {}, logLevel: undefined, sessionId: undefined };
-    const operation = outer.operation.inner(exposedNameOf(call, caller.view));
-    const asked = { request, caller, peer, responder: outer.responder, operation, run };
+    const operation = outer.operation.inner(recordedNameOf(exposedNameOf(call, caller.view), caller, stopped));
+    const asked = { request, caller, peer, responder: outer.responder, operation, run, stopped };
     try {
       const { reply, admission } = await withFreshCaller(this.callers, asked, (exchange) => this.admit(call, exchange));
       operation.end(reply);
@@ -63,7 +65,7 @@ export class InnerCalls {
     const name = exposedNameOf(call, caller.view);
     const admission = this.audit.open('tool.call', exchange);
     admission.draft.via = 'code';
-    admission.draft.tool = recordable(name);
+    admission.draft.tool = recordedNameOf(name, caller, exchange.stopped);
     const request = { name, arguments: tryParseJson(call.arguments) ?? call.arguments, readOnly: false };
     const reply = await this.meter.around(admission, exchange, () =>
       listingOf(caller).runsCode
@@ -72,6 +74,11 @@ export class InnerCalls {
     );
     return { reply, admission };
   }
+}
+
+/** A name that is no tool's is the script's own text. */
+function recordedNameOf(name: string, caller: Caller, stopped: KnownCredentials | undefined): string {
+  return recordableName(caller, stopped && !caller.view.find(name) ? stopped.maskText(name) : name);
 }
 
 function answerOf(result: JsonObject): CallAnswer {

@@ -6,15 +6,23 @@ import {
   refusalIfFrozen,
   RESOURCE_UNKNOWN,
 } from '@sluice/admission';
-import { recordable } from '@sluice/audit';
 import { type Choice, withExposedBlock, withExposedUri } from '@sluice/catalog';
 import { resultTokens } from '@sluice/ledger';
 import { PROMPT_CHOICE } from '@sluice/policy';
-import { asArray, asObject, canonicalJson, type JsonObject, type Reply } from '@sluice/protocol';
+import {
+  asArray,
+  asObject,
+  asString,
+  canonicalJson,
+  type JsonObject,
+  type Reply,
+  type RpcRequest,
+} from '@sluice/protocol';
 import { maskJson } from '@sluice/redaction';
 import { accountOf } from '../accounts/account-of.ts';
 import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
+import { recordableName } from '../audit/without-credentials.ts';
 import { controlsOf } from '../callers/controls-of.ts';
 import { concludeReply } from '../calls/conclude-reply.ts';
 import { type Conclusion, Errands } from '../calls/errands.ts';
@@ -43,7 +51,7 @@ export class OfferReads {
     if (typeof uri !== 'string') return invalidParams('params.uri must be a string.');
     return this.admit('resource.read', exchange, (admission) => {
       const found = exchange.caller.view.offers.locate(uri);
-      admission.draft.detail = { uri: recordable(found?.uri ?? uri, 1000) };
+      admission.draft.detail = { uri: recordableName(exchange.caller, found?.uri ?? uri, 1000) };
       if (!found) return admission.refuse(RESOURCE_UNKNOWN);
       return this.send(found, { uri: found.uri }, admission, exchange, (result, expose) => {
         // Under the name that was asked for, by which a client finds it among the contents.
@@ -68,7 +76,7 @@ export class OfferReads {
       const prompt = caller.view.offers.prompts.get(name);
       admission.arguments = args ?? {};
       admission.draft.argumentsDigest = caller.snapshot.keys.digests.digest(canonicalJson(admission.arguments));
-      admission.draft.detail = { prompt: recordable(prompt?.key ?? name) };
+      admission.draft.detail = { prompt: recordableName(caller, prompt?.key ?? name) };
       admission.draft.definitionHash = prompt?.hash;
       if (!prompt) return admission.refuse(PROMPT_UNKNOWN);
       const { [PROMPT_CHOICE]: named, ...own } = asObject(args);
@@ -129,7 +137,8 @@ export class OfferReads {
     const { view } = exchange.caller;
     admission.draft.server = server;
     const controls = controlsOf(exchange.caller);
-    const refusal = refusalIfFrozen(controls, server, false) ?? refusalIfCredential(controls, params.arguments);
+    const refusal =
+      refusalIfFrozen(controls, server, false) ?? refusalIfCredential(controls, argumentsOf(exchange.request));
     if (refusal) return admission.refuse(refusal);
     const conclude = concludeReply(server, admission, exchange, (given) => {
       const { result, blocks } = present(passedResult(given, admission.id), (uri) =>
@@ -148,4 +157,11 @@ export class OfferReads {
       exchange,
     );
   }
+}
+
+/** A completion carries the argument that is being typed, and those before it. */
+function argumentsOf({ method, params }: RpcRequest): unknown {
+  if (method !== 'completion/complete') return params.arguments;
+  const { name, value } = asObject(params.argument);
+  return { ...asObject(asObject(params.context).arguments), [asString(name) ?? 'value']: value };
 }

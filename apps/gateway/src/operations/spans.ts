@@ -1,6 +1,7 @@
 import { asObject, stringifyJson } from '@sluice/protocol';
 import type { Span, Tracer } from '@sluice/telemetry';
 import type { Route } from '@sluice/upstream';
+import { recordableName } from '../audit/without-credentials.ts';
 import type { Outgoing } from '../calls/dispatcher.ts';
 import type { Exchange } from '../exchange.ts';
 
@@ -19,7 +20,8 @@ export function serverSpan(
     'sluice.tenant': caller.snapshot.name,
     'sluice.request.id': caller.visit.requestId,
   };
-  return tracer.serve({ method, target: params.name, attributes }, asObject(params._meta), peer.headers);
+  const target = typeof params.name === 'string' ? recordableName(caller, params.name) : undefined;
+  return tracer.serve({ method, target, attributes }, asObject(params._meta), peer.headers);
 }
 
 /** Of the URL only the host and the port, since the rest may hold a secret. A bridge's are not the server's. */

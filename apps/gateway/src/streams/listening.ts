@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { AUDIT_UNAVAILABLE } from '@sluice/admission';
-import { recordable } from '@sluice/audit';
 import { LIMITS } from '@sluice/contracts';
 import {
   asArray,
@@ -14,6 +13,7 @@ import {
 } from '@sluice/protocol';
 import { Router } from '@sluice/tenancy';
 import { AuditLog } from '../audit/audit-log.ts';
+import { recordableName } from '../audit/without-credentials.ts';
 import type { Caller } from '../callers/caller.ts';
 import type { Exchange } from '../exchange.ts';
 import type { Responder } from '../http/responder.ts';
@@ -47,7 +47,7 @@ export class Listening {
     const { lists, uris, taskIds } = interests;
     if (uris.length > 0) {
       const admission = this.audit.open('resource.subscribe', exchange);
-      const detail = { resources: uris.length, uris: uris.slice(0, 10).map((uri) => recordable(uri)) };
+      const detail = { resources: uris.length, uris: uris.slice(0, 10).map((uri) => recordableName(caller, uri)) };
       if (!(await admission.record({ outcome: 'ok', detail }))) return admission.replyFor(AUDIT_UNAVAILABLE);
     }
 

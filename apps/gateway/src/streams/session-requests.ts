@@ -4,6 +4,7 @@ import { recordable } from '@sluice/audit';
 import { LIMITS } from '@sluice/contracts';
 import { asLogLevel, type Reply } from '@sluice/protocol';
 import { AuditLog } from '../audit/audit-log.ts';
+import { recordableName } from '../audit/without-credentials.ts';
 import type { Exchange } from '../exchange.ts';
 import { invalidParams } from '../wire/results.ts';
 import { SessionStates } from '../wire/session-states.ts';
@@ -45,7 +46,10 @@ export class SessionRequests {
 
     const found = caller.view.offers.locate(uri);
     const admission = this.audit.open('resource.subscribe', exchange);
-    Object.assign(admission.draft, { server: found?.server, detail: { uri: recordable(found?.uri ?? uri, 1000) } });
+    Object.assign(admission.draft, {
+      server: found?.server,
+      detail: { uri: recordableName(exchange.caller, found?.uri ?? uri, 1000) },
+    });
     if (!found) return admission.refuse(RESOURCE_UNKNOWN);
     if (!(await admission.record({ outcome: 'ok' }))) return admission.replyFor(AUDIT_UNAVAILABLE);
     await this.states.change(caller, peer.sessionId, (state) => ({

@@ -19,6 +19,8 @@ export class Drained {
     this.rows++;
     for (const entry of decodeEntries(row)) {
       if (entry.payload) this.withPayload.push(entry);
+      if (entry.type === 'outcome' && entry.lateArguments)
+        this.withPayload.push({ ...entry, payload: entry.lateArguments });
       if (entry.type === 'record') this.drafts.push(entry.draft);
       else if (entry.type === 'intent') this.open.set(entry.draft.id, { intent: entry, writerId });
       else this.end(entry.id, entry.outcome);

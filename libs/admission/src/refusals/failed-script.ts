@@ -19,6 +19,8 @@ interface FailedScript {
   readonly pending: Refusal | undefined;
   readonly calls: readonly MadeCall[];
   readonly output: string;
+  /** Masks what must not be repeated of a call. */
+  readonly hide: (text: string) => string;
 }
 
 export const SANDBOX_BUSY: Refusal = {
@@ -27,21 +29,24 @@ export const SANDBOX_BUSY: Refusal = {
 };
 
 /** The output comes last, since that is what may be cut. */
-export function failedScript({ message, line, code, pending, calls, output }: FailedScript): Refusal {
+export function failedScript({ message, line, code, pending, calls, output, hide }: FailedScript): Refusal {
   const why = pending
     ? `The script was ended at a call that waits for approval, and will not be resumed. About that call: ${pending.text}`
     : `The script failed${line ? ` at line ${line}` : ''}${code ? ` with ${code}` : ''}. ${message}`;
   const made =
     calls.length === 0
       ? ['It made no calls.']
-      : ["These are all of its calls. Nothing was undone, so don't repeat a write that ran.", ...calls.map(describe)];
+      : [
+          "These are all of its calls. Nothing was undone, so don't repeat a write that ran.",
+          ...calls.map((call, index) => `${index + 1}. ${describe(call, hide)}`),
+        ];
   const printed = output ? `It had printed:\n${output}` : 'It had printed nothing.';
   return { code: pending?.code ?? 'code.failed', text: [why, ...made, printed].join('\n') };
 }
 
-function describe({ server, tool, arguments: args, ended }: MadeCall, index: number): string {
+function describe({ server, tool, arguments: args, ended }: MadeCall, hide: FailedScript['hide']): string {
   const shown = args.length > SHOWN_ARGUMENTS ? `${args.slice(0, SHOWN_ARGUMENTS).toWellFormed()}…` : args;
-  return `${index + 1}. ${server}/${tool} ${shown}: ${fateOf(ended)}`;
+  return `${hide(`${server}/${tool}`)} ${hide(shown)}: ${fateOf(ended)}`;
 }
 
 function fateOf(ended: MadeCall['ended']): string {
