@@ -141,9 +141,13 @@ export class CallerView {
     const unprefixed = { prefix: false, maxLength: catalog.maxNameLength };
     const namesOf = (tool: RemovedTool) =>
       endpoint?.spec.prefix === false ? [plainName(tool, false), hashedName(tool, unprefixed)] : [tool.name];
+    const former = {
+      roles: access.roles.map((role) => role.asWritten ?? role),
+      scopes: access.scopes?.map((scope) => scope.asWritten ?? scope),
+    };
     this.removedByName ??= new Map(
       catalog.removed
-        .filter((tool) => mayUse(access, tool) && (endpoint?.allows(tool) ?? true))
+        .filter((tool) => mayUse(former, tool) && ((endpoint?.asWritten ?? endpoint)?.allows(tool) ?? true))
         .flatMap((tool) => namesOf(tool).map((known) => [known, tool] as const)),
     );
     return this.removedByName.get(name);

@@ -5,6 +5,8 @@ import { Patterns } from './patterns.ts';
 interface Rule<Spec> {
   readonly name: string;
   readonly spec: Spec;
+  /** The rule as it was before deletions took patterns out of it. It only says who is told that a tool was removed. */
+  readonly asWritten?: this | undefined;
   allows(tool: ToolFacts): boolean;
 }
 
@@ -29,7 +31,7 @@ export interface RoleRule extends Rule<RoleSpec>, OfferRule {
   grantsOf(subject: ToolFacts | string): readonly Grant[];
   denies(tool: ToolFacts): boolean;
 }
-export type ScopeRule = Rule<ScopeSpec> & OfferRule;
+export interface ScopeRule extends Rule<ScopeSpec>, OfferRule {}
 export interface EndpointRule extends Rule<EndpointSpec> {
   /** An endpoint shows the prompts and resources of the servers that its patterns name. */
   reaches(server: string): boolean;

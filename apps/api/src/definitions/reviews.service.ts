@@ -64,6 +64,14 @@ async function apply(
     UPDATE definitions SET status = ${verdict}, verdict = ${verdict}, decided_by = ${actor.name},
       meanwhile = CASE WHEN ${verdict} = 'rejected' THEN coalesce(meanwhile, 'hidden') END
     WHERE tenant_id = ${server.tenantId}::uuid AND id = ANY (${ids}::uuid[])`;
+  const hashes = rows.map(({ hash }) => hash);
+  await (verdict === 'rejected'
+    ? tx.$executeRaw`
+        INSERT INTO rejections SELECT ${server.tenantId}::uuid, ${server.name}, unnest(${hashes}::text[]), ${actor.name}
+        ON CONFLICT (tenant_id, server, hash) DO UPDATE SET decided_by = excluded.decided_by`
+    : tx.$executeRaw`
+        DELETE FROM rejections
+        WHERE tenant_id = ${server.tenantId}::uuid AND server = ${server.name} AND hash = ANY (${hashes}::text[])`);
   await supersedeUnlisted(tx, server);
   await touchCatalog(scope, server.id);
   for (const { id, kind, tool, hash } of rows) {

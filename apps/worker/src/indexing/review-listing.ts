@@ -50,15 +50,18 @@ export async function reviewListing(
     SELECT hash, status, verdict FROM definitions JOIN unnest(${entries.map(({ hash }) => hash)}::text[]) listed (hash) USING (hash)
     WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid`;
   const stored = new Map(rows.map((row) => [row.hash, row]));
+  const rejections = await tx.$queryRaw<{ hash: string }[]>`
+    SELECT hash FROM rejections r JOIN servers s ON (s.tenant_id, s.name) = (r.tenant_id, r.server)
+    WHERE s.tenant_id = ${tenantId}::uuid AND s.id = ${serverId}::uuid`;
+  const rejected = new Set(rejections.map(({ hash }) => hash));
   const approved = new Map(before.filter(({ status }) => status === 'approved').map((row) => [keyOf(row), row]));
 
   const judged = entries.map((entry): ReviewedEntry => {
     const row = stored.get(entry.hash);
     const isLive = row !== undefined && row.status !== 'superseded';
     const arrival = { kind: entry.kind, flagged: isFlagged(entry.findings), inFirstListing: isFirstListing };
-    const status = isLive
-      ? row.status
-      : (row?.verdict ?? (waitsForReview(options.review, arrival) ? 'held' : 'approved'));
+    const verdict = rejected.has(entry.hash) ? 'rejected' : row?.verdict;
+    const status = isLive ? row.status : (verdict ?? (waitsForReview(options.review, arrival) ? 'held' : 'approved'));
     return { ...entry, status, isLive, replaces: status === 'approved' ? undefined : approved.get(keyOf(entry)) };
   });
 

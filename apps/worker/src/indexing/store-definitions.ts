@@ -80,4 +80,9 @@ async function insertDefinitions(tx: Transaction, server: ServerRow, entries: re
     ON CONFLICT (tenant_id, server_id, hash) DO UPDATE SET
       status = excluded.status, verdict = excluded.verdict, meanwhile = excluded.meanwhile, replaces = excluded.replaces,
       findings = excluded.findings, superseded_at = NULL`;
+  if (entries.some(({ status }) => status === 'rejected'))
+    await tx.$executeRaw`
+      UPDATE definitions d SET decided_by = r.decided_by FROM rejections r
+      WHERE (d.tenant_id, d.server_id, d.status) = (${server.tenantId}::uuid, ${server.id}::uuid, 'rejected')
+        AND (r.tenant_id, r.server, r.hash) = (d.tenant_id, ${server.name}, d.hash)`;
 }

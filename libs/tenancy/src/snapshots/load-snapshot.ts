@@ -47,7 +47,15 @@ export async function loadSnapshot(
     operators,
     rules,
     ...(await loadCredentials(tx, tenantId, rules)),
-    endpoints: new Map(endpoints.map(({ name, spec }) => [name, compileEndpoint(name, EndpointSpec.parse(spec))])),
+    endpoints: new Map(
+      endpoints.map(({ name, spec, asWritten }) => [
+        name,
+        {
+          ...compileEndpoint(name, EndpointSpec.parse(spec)),
+          asWritten: asWritten ? compileEndpoint(name, EndpointSpec.parse(asWritten)) : undefined,
+        },
+      ]),
+    ),
     servers,
     catalog,
     views: sameViews ? previous.views : new ViewCache(catalog, rulesKey),
