@@ -109,6 +109,15 @@ export type PrincipalSpec = z.infer<typeof PrincipalSpec>;
 export const Principal = z.object({ id: z.uuid(), name: Name, ...PrincipalSpec.shape }).meta({ id: 'Principal' });
 export type Principal = z.infer<typeof Principal>;
 
+export const Force = z.stringbool().default(false);
+
+/** What a change does beside what was asked, in sentences. It needs `force` if there are any. */
+export const Consequences = z.object({
+  widened: z.array(z.string()).describe('Who gains what by a deletion.'),
+  lostConnections: z.array(z.string()).describe('Whose connections are deleted.'),
+});
+export type Consequences = z.infer<typeof Consequences>;
+
 export const KeySpec = z.strictObject({
   label: text(200).optional(),
   scopes: z.array(ScopeName).max(200).optional(),

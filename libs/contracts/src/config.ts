@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { EndpointSpec, PrincipalSpec, RoleSpec, ScopeSpec } from './access.ts';
+import { Consequences, EndpointSpec, PrincipalSpec, RoleSpec, ScopeSpec } from './access.ts';
 import { ConnectionSpec, OAuthClientSpec, OAuthSpec } from './connections.ts';
 import { EmbedderSpec, VariantName, VariantSpec } from './discovery.ts';
 import { Name, ScopeName } from './fields.ts';
@@ -86,6 +86,7 @@ export const Applied = z
       .array(z.object({ role: Name, before: ListSize.nullable(), after: ListSize.nullable() }))
       .optional()
       .describe("In a dry run: the roles whose list changes. A server's tools count only once it has been indexed."),
+    ...Consequences.shape,
     sinkSecrets: SinkSigningSecrets,
   })
   .meta({ id: 'Applied' });

@@ -13,9 +13,11 @@ export const TrustedIssuerSpec = z.strictObject({
     .describe("Left out, it is the tenant's MCP URL, or an endpoint's, which binds the token to that endpoint."),
   scopeClaim: text(200).min(1).default('scope'),
   scopeMapping: z
-    .record(IssuerScope, ScopeName)
+    .record(IssuerScope, ScopeName.nullable())
     .default({})
-    .describe("The tenant's scope for each of the issuer's. While it is empty, both have the same names."),
+    .describe(
+      "The tenant's scope for each of the issuer's, or null for none. While it is empty, both have the same names.",
+    ),
   defaultScopes: z.array(ScopeName).max(200).default([]).describe('Every token has these.'),
   principalKind: z.enum(['user', 'agent']).default('user').describe('Of a principal made for a new subject.'),
   ...ClaimMapping.shape,

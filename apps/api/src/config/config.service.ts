@@ -4,6 +4,7 @@ import { Database, type Transaction } from '@sluice/database';
 import type { JsonObject } from '@sluice/protocol';
 import { Keyring } from '@sluice/secrets';
 import { type ChangeScope, Snapshots, TenantWriter } from '@sluice/tenancy';
+import { Deletions } from '../access/deletions/deletions.ts';
 import { priceCatalog } from '../access/previews/price-catalog.ts';
 import type { Actor } from '../auth/actor.ts';
 import type { Preconditions } from '../http/preconditions.ts';
@@ -30,6 +31,7 @@ export class ConfigService {
     private readonly writer: TenantWriter,
     private readonly keyring: Keyring,
     private readonly snapshots: Snapshots,
+    private readonly deletions: Deletions,
     tenant: TenantParts,
     servers: ServerParts,
     access: AccessParts,
@@ -53,15 +55,17 @@ export class ConfigService {
       const sizesBefore = dryRun ? await this.listSizes(tx, tenant) : undefined;
 
       const application = new Application(file, { ...caller, within: scope });
+      const judgeDeletions = prune ? await this.deletions.watch(scope, caller, { statesAll: true }) : undefined;
       if (prune) await application.prune(before);
       for (const part of this.parts) await application.put(part, await this.read(tx, tenant, [part]));
       application.requireSecrets();
+      await judgeDeletions?.();
 
       const changes = changesBetween(before, await this.read(tx, tenant, this.parts));
       if (changes.length > 0)
         scope.record('admin.config.apply', { target: 'config', detail: { changes: changes.length, prune } });
       const effect = sizesBefore && effectOf(sizesBefore, await this.listSizes(tx, tenant));
-      return { dryRun, changes, effect, sinkSecrets: dryRun ? {} : application.sinkSecrets };
+      return { dryRun, changes, effect, ...scope.consequences(), sinkSecrets: dryRun ? {} : application.sinkSecrets };
     };
     return dryRun ? this.writer.rehearse(tenant.id, caller, work) : this.writer.change(tenant.id, caller, work);
   }

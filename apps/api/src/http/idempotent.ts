@@ -41,7 +41,12 @@ class IdempotencyInterceptor implements NestInterceptor {
       const { tx, tenant } = scope;
       const { digests, storage } = this.keyring.keysOf(tenant);
       // The answer holds a secret, so only the credential that asked gets it again.
-      const where = { tenantId: tenant.id, key: digests.digest(canonicalJson([caller.actor.credential, key])) };
+      const { actor, bearer, scopes = null } = caller;
+      const narrowing = bearer ? [scopes, bearer.credential.window ?? null] : [];
+      const where = {
+        tenantId: tenant.id,
+        key: digests.digest(canonicalJson([actor.credential ?? actor.name, key, ...narrowing])),
+      };
       const asked = digests.digest(canonicalJson([request.url, request.body ?? {}]));
       const since = new Date(Date.now() - LIMITS.idempotencyMs);
       await tx.keptAnswer.deleteMany({ where: { tenantId: tenant.id, createdAt: { lt: since } } });

@@ -4,7 +4,19 @@ import { PRODUCT } from '@sluice/contracts';
 import type { Settings } from '@sluice/runtime';
 import { PROBLEM_TYPE } from './send-problem.ts';
 
+type Parameter = NonNullable<OpenAPIObject['paths'][string]['parameters']>[number];
+
 const TENANT_PARAMETER = { name: 'tenant', in: 'path', required: true, schema: { type: 'string' } } as const;
+
+const FORCE_PARAMETER = {
+  name: 'force',
+  in: 'query',
+  required: false,
+  description:
+    "Go ahead although someone's access widens (`access.widened`), or connections are deleted (`connections.lost`).",
+  schema: { type: 'string', enum: ['true', 'false'] },
+} satisfies Parameter;
+const LOSES_CONNECTIONS = /\/(config|(servers|principals|templates)\/\{name\})$/;
 
 /** `/openapi.json` and `/docs`, both made on first use. */
 export function serveOpenApi(app: INestApplication, settings: Settings): void {
@@ -34,6 +46,10 @@ export function describeApi(app: INestApplication): OpenAPIObject {
       // Nest gives every answer of a route the same media type.
       const problem = operation?.responses.default;
       if (problem && 'content' in problem) problem.content = { [PROBLEM_TYPE]: problem.content!['application/json']! };
+    }
+    // One interceptor reads `force` for every route.
+    for (const operation of [path.includes('{tenant}/') && item.delete, LOSES_CONNECTIONS.test(path) && item.put]) {
+      if (operation) operation.parameters = [...(operation.parameters ?? []), FORCE_PARAMETER];
     }
     // The guard reads the tenant, so most handlers don't declare it.
     if (path.includes('{tenant}')) item.parameters = [TENANT_PARAMETER];

@@ -1,5 +1,6 @@
 import type { ServerRow } from '@sluice/database';
 import { type ChangeScope, rememberRemoved } from '@sluice/tenancy';
+import { noteLostConnections } from '../connections/note-lost.ts';
 
 /** After a server's address or secrets have changed: whatever a run in progress finds at the old target is not published. */
 export async function restartListing({ tx }: ChangeScope, { tenantId, id }: ServerRow): Promise<void> {
@@ -9,10 +10,11 @@ export async function restartListing({ tx }: ChangeScope, { tenantId, id }: Serv
     WHERE tenant_id = ${tenantId}::uuid AND server_id = ${id}::uuid`;
 }
 
-/** Before a name passes to another party, which inherits none of the approvals or accounts of the one before. */
+/** Before a name passes to another party, which inherits none of the approvals or accounts of the one before. Rejections are kept by name. */
 export async function withdrawCatalog(scope: ChangeScope, server: ServerRow): Promise<void> {
   const where = { tenantId: server.tenantId, serverId: server.id };
   await rememberRemoved(scope, server);
+  await noteLostConnections(scope, { parentId: server.id });
   await scope.tx.server.deleteMany({ where: { tenantId: server.tenantId, parentId: server.id } });
   await scope.tx.upstreamClient.deleteMany({ where });
   await scope.tx.definition.updateMany({

@@ -20,6 +20,7 @@ import {
   sealServerSecrets,
   TenantWriter,
 } from '@sluice/tenancy';
+import { withdrawStalePatterns } from '../access/references/withdraw-patterns.ts';
 import type { Actor } from '../auth/actor.ts';
 import { retargetConnections } from '../connections/retarget-connections.ts';
 import { byName, nameOf, toPage } from '../http/paging.ts';
@@ -129,6 +130,7 @@ export class ServersService {
       await tx.server.updateMany({ where: { tenantId: tenant.id, id }, data });
     } else {
       await requireRoomFor('servers', scope);
+      await withdrawStalePatterns(scope, name);
       await tx.server.create({ data: { tenantId: tenant.id, id, name, ...data, listing: { create: {} } } });
     }
     scope.record(`admin.server.${current ? 'update' : 'create'}`, {

@@ -71,7 +71,7 @@ export class TrustedIssuerService {
 
 async function checkMapping(tx: Transaction, caller: Actor, spec: TrustedIssuerSpec): Promise<void> {
   const roles = rolesNamedBy(spec);
-  const scopes = [...spec.defaultScopes, ...Object.values(spec.scopeMapping)];
+  const scopes = [...spec.defaultScopes, ...Object.values(spec.scopeMapping).filter((name) => name !== null)];
   const rules = await loadAccessRules(tx, caller.tenant.id, { roles, scopes });
 
   const role = roles.find((name) => !rules.roles.has(name));

@@ -12,6 +12,7 @@ export interface ApplyFlags extends RemoteFlags {
   readonly dryRun?: boolean;
   readonly check?: boolean;
   readonly prune?: boolean;
+  readonly force?: boolean;
   readonly create?: boolean;
   readonly secrets?: string;
 }
@@ -38,7 +39,7 @@ export async function applyConfig(path: string, flags: ApplyFlags): Promise<void
     return print(flags.json ? stringifyJson(made) : lines.join('\n'));
   }
 
-  const query = `dryRun=${Boolean(flags.dryRun ?? flags.check)}&prune=${Boolean(flags.prune)}`;
+  const query = `dryRun=${Boolean(flags.dryRun ?? flags.check)}&prune=${Boolean(flags.prune)}${flags.force ? '&force=true' : ''}`;
   const answer = await remote.send('PUT', `config?${query}`, JSON.stringify(upload));
   const applied = parseJson(answer) as Applied;
   await print(flags.json ? answer : describeApplied(applied));

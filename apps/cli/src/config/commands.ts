@@ -16,6 +16,7 @@ export function addConfigCommands(program: Command): void {
     .option('--dry-run', 'show the difference and its effect on tools and tokens, and change nothing')
     .option('--check', 'like --dry-run, but exit with 2 if there is a difference')
     .option('--prune', 'delete what the file does not have')
+    .option('--force', "go ahead although a deletion widens someone's access, or connections are lost")
     .addOption(
       new Option('--create', 'as the operator, make the tenant if there is none').conflicts(['dryRun', 'check']),
     )

@@ -3,7 +3,9 @@ import { stringifyJson } from '@sluice/protocol';
 
 const SIGNS = { create: '+', update: '~', delete: '-' };
 
-export function describeApplied({ dryRun, changes, effect = [], sinkSecrets }: Applied): string {
+export function describeApplied(applied: Applied): string {
+  const { dryRun, changes, effect = [], sinkSecrets } = applied;
+  const consequences = [...applied.lostConnections, ...applied.widened].map((sentence) => `! ${sentence}`);
   if (changes.length === 0) return 'No changes.';
   const count = `${changes.length} ${changes.length === 1 ? 'change' : 'changes'}`;
   const addsServers =
@@ -14,7 +16,8 @@ export function describeApplied({ dryRun, changes, effect = [], sinkSecrets }: A
     ...effect.map(({ role, before, after }) => `The role ${role} lists ${sizeOf(before)} -> ${sizeOf(after)}`),
     ...(addsServers ? ["New servers' tools are not counted: they are known only once the servers are indexed."] : []),
     ...Object.entries(sinkSecrets).map(([name, secret]) => `The sink ${name} signs with ${secret}`),
-    dryRun ? `${count} would be made.` : `${count} made.`,
+    ...consequences,
+    dryRun ? `${count} would be made${consequences.length > 0 ? ', and only with --force' : ''}.` : `${count} made.`,
   ].join('\n');
 }
 

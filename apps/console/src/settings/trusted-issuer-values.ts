@@ -1,6 +1,9 @@
 import type { Schemas } from '../api/client.ts';
 import type { NamePair } from './name-pairs.tsx';
 
+/** No scope can have this name. */
+const NO_SCOPE = '(none)';
+
 export type IssuerValues = ReturnType<typeof valuesOf>;
 
 export function valuesOf(trust: Partial<Schemas['TrustedIssuer']> = {}) {
@@ -9,7 +12,10 @@ export function valuesOf(trust: Partial<Schemas['TrustedIssuer']> = {}) {
     issuer: trust.issuer ?? '',
     audience: trust.audience ?? '',
     scopeClaim: trust.scopeClaim ?? 'scope',
-    scopeMapping: Object.entries(trust.scopeMapping ?? {}),
+    scopeMapping: Object.entries(trust.scopeMapping ?? {}).map(([theirs, ours]): NamePair => [
+      theirs,
+      ours ?? NO_SCOPE,
+    ]),
     defaultScopes: trust.defaultScopes ?? [],
     principalKind: trust.principalKind ?? 'user',
     nameClaim: trust.nameClaim ?? 'preferred_username',
@@ -26,7 +32,7 @@ export function specOf({ audience, scopeMapping, groupRoles, ...rest }: IssuerVa
   return {
     ...rest,
     audience: audience || undefined,
-    scopeMapping: Object.fromEntries(scopeMapping),
+    scopeMapping: Object.fromEntries(scopeMapping.map(([theirs, ours]) => [theirs, ours === NO_SCOPE ? null : ours])),
     groupRoles: Object.fromEntries(groupRoles.map(([group]) => [group, rolesOf(group)])),
   };
 }

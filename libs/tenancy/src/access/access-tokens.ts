@@ -41,7 +41,11 @@ export function credentialOfToken(claims: TokenClaims, { heldKeys, rules }: Snap
   if (claims.ids.some((id) => id in (subject.revokedTokens as RevokedTokens))) return undefined;
 
   const expiresAt = new Date(Math.min(claims.expiresMs, ...chain.map((key) => key.expiresAt?.getTime() ?? Infinity)));
-  const narrowing = { scopeNames: claims.scopes, endpoint: claims.endpoint, expiresAt, stepsUp: true };
+  // A deleted scope has left its keys, so a new one of its name is not this token's.
+  const scopeNames = claims.scopes?.filter((name) =>
+    chain.every(({ scoped, scopes }) => !scoped || scopes.includes(name)),
+  );
+  const narrowing = { scopeNames, endpoint: claims.endpoint, expiresAt, stepsUp: true };
   const credential = credentialFor(subject.principal, rules, {
     ...narrowing,
     keyId: subject.id,

@@ -12,7 +12,18 @@ export async function loadAccessRules(
   const roles = await tx.role.findMany({ where: { tenantId, name: only && { in: only.roles } } });
   const scopes = await tx.scope.findMany({ where: { tenantId, name: only && { in: only.scopes } } });
   return {
-    roles: new Map(roles.map(({ name, spec }) => [name, compileRole(name, RoleSpec.parse(spec))])),
-    scopes: new Map(scopes.map(({ name, spec }) => [name, compileScope(name, ScopeSpec.parse(spec))])),
+    roles: new Map(
+      roles.map((row) => [row.name, compileRow(row, (spec) => compileRole(row.name, RoleSpec.parse(spec)))]),
+    ),
+    scopes: new Map(
+      scopes.map((row) => [row.name, compileRow(row, (spec) => compileScope(row.name, ScopeSpec.parse(spec)))]),
+    ),
   };
+}
+
+function compileRow<Rule>(
+  { spec, asWritten }: { spec: unknown; asWritten: unknown },
+  compile: (spec: unknown) => Rule,
+): Rule {
+  return asWritten ? { ...compile(spec), asWritten: compile(asWritten) } : compile(spec);
 }

@@ -6,7 +6,10 @@ const UNKNOWN: Reason = {
   code: 'tool.unknown',
   message: 'No server offers a tool of this name. It may have been removed, or wait for review.',
 };
-const HELD: Reason = { code: 'tool.held', message: 'The tool has changed, and is suspended until that is approved.' };
+const HELD: Reason = {
+  code: 'tool.held',
+  message: 'The tool has changed. It is suspended until that is approved, or until its variant is mended.',
+};
 const DISABLED: Reason = {
   code: 'principal.disabled',
   message: 'The principal is disabled, so none of its keys work.',

@@ -5,6 +5,7 @@ import { permissionsOf } from '@sluice/policy';
 import { accessOf, loadAccessRules, requireRoomFor, TenantWriter } from '@sluice/tenancy';
 import { type Actor, requireOwnPermissions } from '../../auth/actor.ts';
 import { dropPersonalConnections } from '../../connections/drop-personal.ts';
+import { noteLostConnections } from '../../connections/note-lost.ts';
 import { byName, nameOf, toPage } from '../../http/paging.ts';
 import type { Preconditions } from '../../http/preconditions.ts';
 import { isSameJson } from '../../http/same-json.ts';
@@ -49,7 +50,10 @@ export class PrincipalsService {
       }
 
       if (!current) await requireRoomFor('principals', scope);
-      if (current?.kind === 'user' && spec.kind === 'agent') await dropPersonalConnections(scope, current);
+      if (current?.kind === 'user' && spec.kind === 'agent') {
+        await noteLostConnections(scope, { ownerId: current.id });
+        await dropPersonalConnections(scope, current);
+      }
       const data = { ...spec, email: spec.email ?? null, revision: scope.version };
       const row = await tx.principal.upsert({
         where: { tenantId_name: where },

@@ -11,24 +11,31 @@ import {
 import type { Prisma, Transaction } from '@sluice/database';
 import { expandPermissions, faultsOfRules } from '@sluice/policy';
 import { mcpUrl, type Settings } from '@sluice/runtime';
+import type { Keyring } from '@sluice/secrets';
 import type { ChangeScope } from '@sluice/tenancy';
 import { type Actor, requireOwnPermissions } from '../../auth/actor.ts';
 import type { byName } from '../../http/paging.ts';
+import { withdrawRoleMappings, withdrawScopeMappings } from '../references/withdraw-mappings.ts';
 
 export interface RuleRow {
   readonly name: string;
   readonly spec: unknown;
+  readonly asWritten: unknown;
+  readonly staleServers: readonly string[];
   readonly revision: number;
 }
 
 type Identity = { tenantId: string; name: string };
 type Content = { spec: Prisma.InputJsonObject; revision: number };
+type Selection = { tenantId: string; name?: { gt: string }; staleServers?: { has: string } };
+type Past = { asWritten: Prisma.InputJsonObject; staleServers: string[] };
 
 /** What the tables of roles, scopes and endpoints have in common. */
 interface RuleTable {
-  findMany(args: ReturnType<typeof byName> | { where: { tenantId: string } }): Promise<RuleRow[]>;
+  findMany(args: Partial<Omit<ReturnType<typeof byName>, 'where'>> & { where: Selection }): Promise<RuleRow[]>;
   findFirst(args: { where: Identity }): Promise<RuleRow | null>;
-  upsert(args: { where: { tenantId_name: Identity }; create: Identity & Content; update: Content }): Promise<RuleRow>;
+  create(args: { data: Identity & Content }): Promise<RuleRow>;
+  updateMany(args: { where: Identity; data: Content & Past }): Promise<unknown>;
   deleteMany(args: { where: Identity }): Promise<unknown>;
 }
 
@@ -36,11 +43,13 @@ interface RuleTable {
 export interface RuleKind<Spec, Body> {
   readonly noun: string;
   table(tx: Transaction): RuleTable;
-  present(row: RuleRow, caller: Actor, settings: Settings): Body;
+  present(row: Pick<RuleRow, 'name' | 'spec'>, caller: Actor, settings: Settings): Body;
   /** What its schema can't say. */
   faultsOf?(spec: Spec): FieldError[];
   authorize?(caller: Actor, spec: Spec, isReplacing: boolean): void;
   afterDelete?(scope: ChangeScope, name: string): Promise<unknown>;
+  /** Takes the name out of what issuers' claims map to. A mapping can't be saved ahead of the thing, so a new one clears it too. */
+  unmap?(scope: ChangeScope, name: string, keyring: Keyring): Promise<void>;
 }
 
 export const ROLES: RuleKind<RoleSpec, Role> = {
@@ -48,6 +57,7 @@ export const ROLES: RuleKind<RoleSpec, Role> = {
   table: (tx) => tx.role,
   present: ({ name, spec }) => ({ name, ...RoleSpec.parse(spec) }),
   faultsOf: faultsOfRules,
+  unmap: withdrawRoleMappings,
   authorize: (caller, spec) => requireOwnPermissions(caller, 'permissions', expandPermissions(spec.permissions)),
   // A later role of the same name must not find holders waiting for it.
   afterDelete: ({ tx, tenant, version }, name) => tx.$executeRaw`
@@ -59,6 +69,7 @@ export const SCOPES: RuleKind<ScopeSpec, Scope> = {
   noun: 'scope',
   table: (tx) => tx.scope,
   present: ({ name, spec }) => ({ name, ...ScopeSpec.parse(spec) }),
+  unmap: withdrawScopeMappings,
   authorize(caller, spec, isReplacing) {
     // Not only its own: a key could make a child with fewer scopes, and have the child widen the others.
     if (caller.scopes && isReplacing) {

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Page, type PageQuery, Problem } from '@sluice/contracts';
 import { Database, type Prisma } from '@sluice/database';
 import { Settings } from '@sluice/runtime';
+import { Keyring } from '@sluice/secrets';
 import { TenantWriter } from '@sluice/tenancy';
 import type { Actor } from '../../auth/actor.ts';
 import { byName, nameOf, toPage } from '../../http/paging.ts';
@@ -17,6 +18,7 @@ export class RulesService {
     private readonly database: Database,
     private readonly writer: TenantWriter,
     private readonly settings: Settings,
+    private readonly keyring: Keyring,
   ) {}
 
   async list<Body>(kind: RuleKind<never, Body>, caller: Actor, query: PageQuery): Promise<Page<Body>> {
@@ -46,12 +48,15 @@ export class RulesService {
       const table = kind.table(scope.tx);
       const current = await table.findFirst({ where });
       conditions.check(current);
-      const body = kind.present({ name, spec, revision: scope.version }, caller, this.settings);
-      if (current && isSameJson(current.spec, spec)) return new Stored(body, current.revision);
+      const body = kind.present({ name, spec }, caller, this.settings);
+      if (current?.staleServers.length === 0 && isSameJson(current.spec, spec))
+        return new Stored(body, current.revision);
 
       kind.authorize?.(caller, spec, current !== null);
-      const content = { spec, revision: scope.version };
-      await table.upsert({ where: { tenantId_name: where }, create: { ...where, ...content }, update: content });
+      if (!current) await kind.unmap?.(scope, name, this.keyring);
+      // A new row, since what the old one kept of deleted servers does not hold for this spec.
+      if (current) await table.deleteMany({ where });
+      await table.create({ data: { ...where, spec, revision: scope.version } });
       scope.record(`admin.${kind.noun}.${current ? 'update' : 'create'}`, {
         target: `${kind.noun}s/${name}`,
         detail: spec,
@@ -68,6 +73,7 @@ export class RulesService {
       conditions.check(current);
       await kind.table(scope.tx).deleteMany({ where });
       await kind.afterDelete?.(scope, name);
+      await kind.unmap?.(scope, name, this.keyring);
       scope.record(`admin.${kind.noun}.delete`, { target: `${kind.noun}s/${name}` });
     });
   }

@@ -10,6 +10,7 @@ import {
 } from '@sluice/contracts';
 import { connectionNameOf, openServerSecrets, readClient, readVariant } from '@sluice/tenancy';
 import { ConnectionsService } from '../../connections/connections.service.ts';
+import { noteLostConnections } from '../../connections/note-lost.ts';
 import { OAuthClientService } from '../../connections/oauth/oauth-client.service.ts';
 import { tlsIdentityOf } from '../../servers/client-certificate.ts';
 import { ServersService } from '../../servers/servers.service.ts';
@@ -68,7 +69,11 @@ const serverPart = (servers: ServersService) =>
       });
     },
     put: (caller, [name], spec) => servers.put(caller, name!, spec, ALWAYS),
-    remove: (caller, [name]) => servers.remove(caller, name!, ALWAYS),
+    async remove(caller, [name]) {
+      // Personal connections are in no document, so leaving them out is no request to delete them.
+      await noteLostConnections(caller.within!, { parent: { name }, ownerId: { not: null } });
+      await servers.remove(caller, name!, ALWAYS);
+    },
   });
 
 const overridePart = (overrides: OverridesService) =>

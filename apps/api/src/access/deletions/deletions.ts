@@ -1,0 +1,48 @@
+import { Injectable } from '@nestjs/common';
+import { Problem } from '@sluice/contracts';
+import { Keyring } from '@sluice/secrets';
+import { type ChangeScope, Snapshots } from '@sluice/tenancy';
+import type { Actor } from '../../auth/actor.ts';
+import { withdrawInitialScopes } from '../references/withdraw-mappings.ts';
+import { withdrawPatterns } from '../references/withdraw-patterns.ts';
+import { findWidenings } from './find-widenings.ts';
+import { deletedBetween, readOutline } from './outline.ts';
+
+/** Compares a tenant before and after a change, so that it needs no word from the route about what was deleted. */
+@Injectable()
+export class Deletions {
+  constructor(
+    private readonly keyring: Keyring,
+    private readonly snapshots: Snapshots,
+  ) {}
+
+  /** A configuration that prunes `statesAll`: it has every rule, so whatever those still name is meant. */
+  async watch(scope: ChangeScope, caller: Actor, { statesAll = false } = {}): Promise<() => Promise<void>> {
+    // Deleting a tenant is a change of the operator's own.
+    if (scope.tenant.id !== caller.tenant.id) return () => Promise.resolve();
+    const before = await readOutline(scope, this.keyring);
+    return async () => {
+      const after = await readOutline(scope, this.keyring);
+      const deleted = deletedBetween(before, after);
+      if (!statesAll) {
+        await withdrawPatterns(scope, deleted);
+        await withdrawInitialScopes(scope, deleted.scopes);
+      }
+      const widened = await findWidenings(before, after, deleted, () =>
+        this.snapshots.uncommitted(scope.tx, scope.tenant),
+      );
+      if (widened.length > 0 && !caller.force && !mayKnowOthers(caller)) {
+        throw new Problem(
+          'access.widened',
+          "This is the server's last connection, so callers would use the server's own credentials again. To go ahead, force it.",
+        );
+      }
+      scope.needsForce('widened', widened);
+    };
+  }
+}
+
+/** Anyone else can delete only their own connections. */
+function mayKnowOthers({ permissions }: Actor): boolean {
+  return permissions.some((name) => name === 'config:read' || name.endsWith(':write'));
+}

@@ -1,0 +1,97 @@
+import { setImmediate } from 'node:timers/promises';
+import { freezePath, RoleSpec } from '@sluice/contracts';
+import { compileRole, type RoleRule } from '@sluice/policy';
+import { accessOf, type Snapshot } from '@sluice/tenancy';
+import { isSameJson } from '../../http/same-json.ts';
+import { roleWithout } from '../references/without-references.ts';
+import { CatalogGains } from './catalog-gains.ts';
+import { type Holders, holdersBetween } from './holders.ts';
+import type { Deleted, Outline } from './outline.ts';
+import { RoleGains } from './role-gains.ts';
+import { PossibleTools } from './tool-gain.ts';
+import { Widenings } from './widenings.ts';
+
+/** Other tenants are served between so many sets of roles. */
+const HOLDERS_PER_TURN = 100;
+
+/** Says who gains what by the deletions in a change. `load` gives the tenant after it, and is called only if somebody might. */
+export async function findWidenings(
+  before: Outline,
+  after: Outline,
+  deleted: Deleted,
+  load: () => Promise<Snapshot>,
+): Promise<string[]> {
+  const trimmed = trimmedRoles(before, deleted);
+  const changesCatalog = deleted.overrides.size + deleted.variants.size + deleted.disconnected.length > 0;
+  const released = [...before.principals.values()].filter(({ id, issuer, lapsed }) => {
+    const now = after.principals.get(id);
+    return (issuer !== null && !now?.issuer) || (lapsed && now?.lapsed === false);
+  });
+  if (!changesCatalog && deleted.roles.size + trimmed.size + released.length === 0) return [];
+
+  const snapshot = await load();
+  const tools = new PossibleTools(snapshot);
+  const [ofRoles, ofCatalog] = [new RoleGains(snapshot.catalog, tools), new CatalogGains(snapshot, tools, deleted)];
+  const earlier = new Map<string, RoleRule>();
+  const roleBefore = (name: string) => {
+    if (!earlier.has(name) && before.roles.has(name))
+      earlier.set(name, compileRole(name, RoleSpec.parse(before.roles.get(name))));
+    return earlier.get(name) ?? [];
+  };
+  const changeOf = (holders: Pick<Holders, 'before' | 'after'>, scopes?: readonly string[]) => {
+    const access = accessOf(snapshot.rules, holders.after, scopes);
+    return { before: { ...access, roles: holders.before.flatMap(roleBefore) }, after: access };
+  };
+
+  const widenings = new Widenings();
+  for (const [index, holders] of holdersBetween(before, after, deleted).entries()) {
+    const weakened = holders.before.filter((role) => holders.lost.includes(role) || trimmed.has(role));
+    if (weakened.length === 0 && !changesCatalog) continue;
+    const change = changeOf(holders);
+    widenings.add(holders.names, ofRoles.of(change, weakened.flatMap(roleBefore)));
+    widenings.add(holders.names, ofCatalog.of(change, holders.names));
+    if (index % HOLDERS_PER_TURN === 0) await setImmediate();
+  }
+
+  for (const { names, scopes, ...roles } of ofCatalog.changesTools ? scopedHolders(before, snapshot) : []) {
+    const isNamedAlready = !ofCatalog.onTools(changeOf(roles), names).next().done;
+    if (!isNamedAlready)
+      widenings.add(names, ofCatalog.onTools(changeOf(roles, scopes), names), ` with the scope ${scopes.join(', ')}`);
+  }
+
+  const withKeys = new Set([...snapshot.heldKeys.values()].map(({ principalId }) => principalId));
+  for (const { id, name, issuer, disabled, lapsed } of released) {
+    const now = after.principals.get(id);
+    // A person who is unlinked comes back under another name, which no freeze has.
+    const wasShutOut = disabled || (now && snapshot.freezes.has(freezePath({ of: 'principal', name })));
+    if (wasShutOut && !now?.issuer && after.mappings.some((mapping) => mapping.issuer === issuer))
+      widenings.add([name], ['sign in again, as a new principal']);
+    if (lapsed && now && !now.disabled && withKeys.has(id)) widenings.add([name], ['use keys that are paused']);
+  }
+  return widenings.sentences();
+}
+
+/** The roles that lose a part of a grant with what is deleted. */
+function trimmedRoles({ roles }: Outline, deleted: Deleted): Set<string> {
+  if (deleted.servers.size + deleted.variants.size + deleted.connections.length === 0) return new Set();
+  const isTrimmed = (spec: RoleSpec) =>
+    spec.grants.some(({ approval, connections }) => approval === true || connections !== undefined) &&
+    !isSameJson(spec.grants, roleWithout(spec, deleted).grants);
+  return new Set([...roles].flatMap(([name, spec]) => (isTrimmed(RoleSpec.parse(spec)) ? name : [])));
+}
+
+/** Those who have a credential that scopes narrow. A token of the trusted issuer may have any one scope. */
+function scopedHolders(before: Outline, { heldKeys, principals, rules, trustedIssuer }: Snapshot) {
+  const groups = new Map<string, Omit<Holders, 'lost'> & { scopes: readonly string[] }>();
+  function add(id: string, scopes: readonly string[]): void {
+    const [had, has] = [before.principals.get(id), principals.get(id)];
+    if (!had || !has || has.disabled) return;
+    const key = JSON.stringify([had.roles, has.roles, scopes]);
+    if (!groups.has(key)) groups.set(key, { names: [], before: had.roles, after: has.roles, scopes });
+    groups.get(key)!.names.push(has.name);
+  }
+  for (const { principalId, scoped, scopes } of heldKeys.values()) if (scoped) add(principalId, scopes);
+  for (const { id, issuer } of before.principals.values())
+    if (issuer === trustedIssuer?.issuer) for (const scope of rules.scopes.keys()) add(id, [scope]);
+  return groups.values();
+}

@@ -1,0 +1,63 @@
+import { type ClaimMapping, TenantSettings, TrustedIssuerSpec } from '@sluice/contracts';
+import { loadProvider, rolesNamedBy, sealProvider } from '@sluice/identity';
+import type { Keyring } from '@sluice/secrets';
+import type { ChangeScope } from '@sluice/tenancy';
+import { isSameJson } from '../../http/same-json.ts';
+
+export async function withdrawRoleMappings(scope: ChangeScope, role: string, keyring: Keyring): Promise<void> {
+  const { tx, tenant, version: revision } = scope;
+  await tx.$executeRaw`
+    UPDATE identities SET mapped_roles = array_remove(mapped_roles, ${role})
+    WHERE tenant_id = ${tenant.id}::uuid AND ${role} = ANY (mapped_roles)`;
+  await rewriteIssuer(scope, (spec) => withoutRole(spec, role));
+
+  const provider = await loadProvider(tx, keyring, tenant.id);
+  if (!provider || !rolesNamedBy(provider.settings).includes(role)) return;
+  const settings = withoutRole(provider.settings, role);
+  const data = { sealed: sealProvider(provider.storage, settings), revision };
+  await tx.identityProvider.update({ where: { tenantId: tenant.id }, data });
+  const { clientSecret: _, ...detail } = settings;
+  scope.record('admin.identity_provider.update', { target: 'identity-provider', detail });
+}
+
+export function withdrawScopeMappings(scope: ChangeScope, name: string): Promise<void> {
+  return rewriteIssuer(scope, (spec) => {
+    const entries = Object.entries(spec.scopeMapping);
+    const kept = entries.filter(([, ours]) => ours !== name);
+    // Under an empty mapping, a token could name any of the tenant's scopes.
+    const mapping = kept.length > 0 ? kept : entries.map(([theirs]) => [theirs, null] as const);
+    const defaultScopes = spec.defaultScopes.filter((other) => other !== name);
+    return { ...spec, scopeMapping: Object.fromEntries(mapping), defaultScopes };
+  });
+}
+
+export async function withdrawInitialScopes(scope: ChangeScope, gone: ReadonlySet<string>): Promise<void> {
+  const { tx, tenant } = scope;
+  const before = TenantSettings.parse(tenant.settings);
+  const settings = { ...before, initialScopes: before.initialScopes.filter((name) => !gone.has(name)) };
+  if (isSameJson(before, settings)) return;
+  await tx.tenant.update({ where: { id: tenant.id }, data: { settings } });
+  scope.record('admin.settings.update', { target: 'settings', detail: settings });
+}
+
+async function rewriteIssuer(
+  scope: ChangeScope,
+  rewrite: (spec: TrustedIssuerSpec) => TrustedIssuerSpec,
+): Promise<void> {
+  const where = { tenantId: scope.tenant.id };
+  const row = await scope.tx.trustedIssuer.findUnique({ where });
+  if (!row) return;
+  const before = TrustedIssuerSpec.parse(row.spec);
+  const spec = rewrite(before);
+  if (isSameJson(before, spec)) return;
+  await scope.tx.trustedIssuer.update({ where, data: { spec, revision: scope.version } });
+  scope.record('admin.issuer.update', { target: 'trusted-issuer', detail: { ...spec, jwksUrl: row.jwksUrl } });
+}
+
+function withoutRole<Mapping extends ClaimMapping>(mapping: Mapping, role: string): Mapping {
+  const without = (roles: string[]) => roles.filter((other) => other !== role);
+  const groups = Object.entries(mapping.groupRoles).flatMap(([group, roles]) =>
+    roles.includes(role) && without(roles).length === 0 ? [] : [[group, without(roles)] as const],
+  );
+  return { ...mapping, defaultRoles: without(mapping.defaultRoles), groupRoles: Object.fromEntries(groups) };
+}

@@ -1,0 +1,41 @@
+import { EndpointSpec, type Grant, RoleSpec, ScopeSpec } from '@sluice/contracts';
+import type { Prisma } from '@sluice/database';
+import type { ChangeScope } from '@sluice/tenancy';
+import { isSameJson } from '../../http/same-json.ts';
+import { ENDPOINTS, ROLES, type RuleRow, SCOPES } from '../rules/rule-kinds.ts';
+import { endpointWithout, type Gone, roleWithout, scopeWithout } from './without-references.ts';
+
+/** Takes what is gone out of roles, scopes and endpoints, so that nothing of the same name inherits what they allowed. */
+export async function withdrawPatterns(scope: ChangeScope, gone: Gone): Promise<void> {
+  if (gone.servers.size + gone.variants.size + gone.connections.length > 0) await rewriteRules(scope, gone);
+}
+
+/** Before a server is made, for the rules that are stored with the patterns of an earlier one of its name. */
+export function withdrawStalePatterns(scope: ChangeScope, server: string): Promise<void> {
+  return rewriteRules(scope, { servers: new Set([server]), variants: new Set(), connections: [] }, server);
+}
+
+async function rewriteRules(scope: ChangeScope, gone: Gone, stale?: string): Promise<void> {
+  const { tx, tenant, version } = scope;
+  // Nobody was asked whether a stale grant's approvals may go, so such a grant stays.
+  const isSpared = ({ approval }: Grant) => stale !== undefined && approval === true;
+  const rewriters = [
+    [ROLES, ({ spec }: RuleRow) => roleWithout(RoleSpec.parse(spec), gone, isSpared)],
+    [SCOPES, ({ spec }: RuleRow) => scopeWithout(ScopeSpec.parse(spec), gone)],
+    [ENDPOINTS, ({ spec }: RuleRow) => endpointWithout(EndpointSpec.parse(spec), gone)],
+  ] as const;
+  const where = { tenantId: tenant.id, ...(stale !== undefined && { staleServers: { has: stale } }) };
+  for (const [kind, rewrite] of rewriters) {
+    for (const row of await kind.table(tx).findMany({ where })) {
+      const spec = rewrite(row);
+      if (isSameJson(row.spec, spec)) continue;
+      const asWritten = (row.asWritten ?? row.spec) as Prisma.InputJsonObject;
+      const staleServers = row.staleServers.filter((server) => server !== stale);
+      await kind.table(tx).updateMany({
+        where: { tenantId: tenant.id, name: row.name },
+        data: { spec, asWritten, staleServers, revision: version },
+      });
+      scope.record(`admin.${kind.noun}.update`, { target: `${kind.noun}s/${row.name}`, detail: spec });
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import { type CallHandler, type ExecutionContext, Injectable, type NestInterceptor } from '@nestjs/common';
+import { Force, Problem } from '@sluice/contracts';
+import { Keyring } from '@sluice/secrets';
+import type { Watch } from '@sluice/tenancy';
+import type { Observable } from 'rxjs';
+import type { AuthenticatedRequest } from '../auth/actor.ts';
+import { Deletions } from './deletions/deletions.ts';
+import { keepAdministrator } from './keep-administrator.ts';
+
+/** Puts the checks that hold for every route around whatever change a request makes, so that no route can forget one. */
+@Injectable()
+export class WatchChangesInterceptor implements NestInterceptor {
+  constructor(
+    private readonly deletions: Deletions,
+    private readonly keyring: Keyring,
+  ) {}
+
+  intercept(context: ExecutionContext, next: CallHandler): Observable<unknown> {
+    const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
+    const { method } = request;
+    if (!request.actor || method === 'GET') return next.handle();
+
+    const watches: Watch[] = [];
+    const actor = { ...request.actor, force: takeForce(request), watches };
+    const decidesAccess = actor.permissions.some((name) => name === 'access:write' || name === 'settings:write');
+    // The operator can always make another administrator, and must be able to shut out the only one.
+    if (decidesAccess && !actor.isOperator) watches.push((scope) => keepAdministrator(scope, this.keyring));
+    if (method === 'DELETE' && request.params.tenant !== undefined)
+      watches.push((scope) => this.deletions.watch(scope, actor));
+    request.actor = actor;
+    return next.handle();
+  }
+}
+
+/** It is taken out of the query, whose other parameters each route checks strictly. */
+function takeForce(request: AuthenticatedRequest): boolean {
+  const { force, ...others } = request.query as Record<string, unknown>;
+  const { data, error } = Force.safeParse(force);
+  if (error) throw Problem.at('force', 'request.invalid', 'Give true or false.');
+  request.query = others;
+  return data;
+}
