@@ -1,5 +1,4 @@
-import { Agent, BACKENDS, codeOf, Stack, startRedis, until } from '@sluice/testing';
-import { Redis } from 'ioredis';
+import { Agent, BACKENDS, codeOf, query, Stack, startRedis } from '@sluice/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { basic, postForm } from '../oauth/oauth-client.ts';
 
@@ -7,27 +6,26 @@ const limitedTo = (limits) => ({ grants: [{ tools: ['*'] }], limits });
 const served = (results) => results.filter((result) => codeOf(result) === undefined).length;
 const secondsIn = (refusal) => Number(/try again in (\d+) s/.exec(refusal.content[0].text)[1]);
 
-describe.runIf(BACKENDS.includes('redis'))('two gateways on one Redis', () => {
+const burst = (agents, each) =>
+  Promise.all(agents.flatMap((agent) => Array.from({ length: each }, () => agent.call('up__echo'))));
+
+describe('two gateways without Redis', () => {
   const stack = new Stack();
-  let redis, second;
+  let second;
 
   beforeAll(async () => {
-    redis = stack.own(await startRedis());
-    await stack.start({ env: { REDIS_URL: redis.url } });
-    second = await stack.replica();
+    await stack.start();
+    second = await stack.replica(['--only', 'gateway']);
   });
   afterAll(() => stack.stop());
 
   const elsewhere = (agent) => agent.at(agent.url.replace(stack.sluice.url, second.url));
-  const burst = (agents, each) =>
-    Promise.all(agents.flatMap((agent) => Array.from({ length: each }, () => agent.call('up__echo'))));
-
-  async function sharesAgain(tenant) {
-    await until('quotas to be shared', async () => {
-      const agent = await tenant.agent(limitedTo({ callsPerMinute: 1 }));
-      return served(await burst([agent, elsewhere(agent)], 1)) === 1;
-    });
-  }
+  const rowOf = async ({ id }) =>
+    (
+      await query(stack.databaseUrl, 'SELECT xmin::text AS write, tokens, leases FROM quotas WHERE tenant_id = $1', [
+        id,
+      ])
+    )[0];
 
   it('share a quota exactly, and say when it refills', async () => {
     const { tenant, upstream, agent: other } = await stack.tenantWithServer();
@@ -61,8 +59,6 @@ describe.runIf(BACKENDS.includes('redis'))('two gateways on one Redis', () => {
     const { tenant } = await stack.tenantWithServer();
     const agent = await tenant.agent(limitedTo({ tokensPerHour: 20 }));
     await agent.call('up__echo', { text: 'word '.repeat(100) });
-    // Its step follows the charge, which nobody waits for.
-    await agent.call('up__echo');
 
     expect(secondsIn(await elsewhere(agent).call('up__echo'))).toBeGreaterThan(4 * 3600);
 
@@ -70,35 +66,124 @@ describe.runIf(BACKENDS.includes('redis'))('two gateways on one Redis', () => {
     expect(secondsIn(await elsewhere(agent).call('up__echo'))).toBeLessThan(3600);
   });
 
-  it("share a tenant's quota, under keys that name it and expire", async () => {
+  it("share a tenant's quota, and take nothing from a principal whom it refuses", async () => {
     const [{ tenant, agent }, neighbour] = await Promise.all([stack.tenantWithServer(), stack.tenantWithServer()]);
-    const other = await tenant.agent();
+    const other = await tenant.agent(limitedTo({ callsPerMinute: 3 }));
     await tenant.operator.patch('', { limits: { callsPerMinute: 2 } });
 
     expect(served(await burst([agent, elsewhere(other)], 10))).toBe(2);
     expect(codeOf(await neighbour.agent.call('up__echo'))).toBeUndefined();
 
-    const client = new Redis(redis.url);
-    const [key] = await client.keys(`*:quota:${tenant.id}`);
-    const lifeMs = await client.pttl(key).finally(() => client.disconnect());
-    expect(lifeMs).toBeGreaterThan(0);
-    expect(lifeMs).toBeLessThanOrEqual(61_000);
+    expect(served(await burst([other], 1))).toBe(0);
+    await tenant.operator.patch('', { limits: {} });
+    expect(served(await burst([other], 1))).toBe(1);
   });
 
-  it.each([
-    ['hangs', () => redis.signal('SIGSTOP'), () => redis.signal('SIGCONT')],
-    ['is down', () => redis.stop(), async () => (redis = stack.own(await startRedis(redis.port)))],
-  ])('count for themselves while Redis %s, and share again after', async (_, fail, mend) => {
+  it("give a tenant's last calls to those who may make them, and name the longer wait", async () => {
+    const { tenant, agent } = await stack.tenantWithServer();
+    const limited = await tenant.agent(limitedTo({ callsPerMinute: 1 }));
+    await tenant.operator.patch('', { limits: { callsPerMinute: 3 } });
+
+    expect(served(await burst([limited, elsewhere(limited), agent], 5))).toBe(3);
+    await tenant.operator.patch('', { limits: { tokensPerHour: 1 } });
+    await limited.call('up__echo');
+    await agent.call('up__echo');
+    expect((await limited.call('up__echo')).content[0].text).toContain('tokens an hour');
+  });
+
+  it('serve a large quota from a lease, without writing it for each call', async () => {
+    const { tenant, agent } = await stack.tenantWithServer();
+    await agent.call('up__echo');
+    const before = await rowOf(tenant);
+
+    expect(served(await burst([agent], 50))).toBe(50);
+    expect(await rowOf(tenant)).toEqual(before);
+  });
+
+  it('admit all of a leased quota but a parked lease, and no more than it and its refill', async () => {
+    const { tenant } = await stack.tenantWithServer();
+    const agent = await tenant.agent(limitedTo({ callsPerMinute: 360 }));
+    const startedMs = performance.now();
+    let admitted = served(await burst([agent], 1));
+    for (let round = 0; round < 9; round++) admitted += served(await burst([elsewhere(agent)], 50));
+    expect(admitted).toBeGreaterThanOrEqual(360 - 6);
+
+    admitted += served(await burst([agent, elsewhere(agent)], 20));
+    expect(admitted).toBeLessThanOrEqual(360 + ((performance.now() - startedMs) / 1000) * 6);
+  });
+
+  it('hold a lowered limit at once, and let no lease from before it stand in the way', async () => {
+    const { tenant, agent } = await stack.tenantWithServer();
+    await agent.call('up__echo');
+    await tenant.admin.put(`roles/${agent.principal}`, limitedTo({ callsPerMinute: 2 }));
+
+    expect(served(await burst([elsewhere(agent)], 5))).toBe(2);
+    expect(served(await burst([agent], 5))).toBe(0);
+  });
+
+  it('refill nothing at a restart, whether they stop or are killed', async () => {
+    const { tenant, agent: large } = await stack.tenantWithServer();
+    const other = (await stack.tenantWithServer()).tenant;
+    const [calls, tokens] = [
+      await other.agent(limitedTo({ callsPerMinute: 1 })),
+      await other.agent(limitedTo({ tokensPerHour: 20 })),
+    ];
+    await elsewhere(large).call('up__echo');
+    await second.stop();
+    expect(await rowOf(tenant)).toMatchObject({ leases: {}, tokens: expect.toSatisfy((spent) => spent > 0) });
+
+    await second.start();
+    await elsewhere(large).call('up__echo');
+    await elsewhere(calls).call('up__echo');
+    await elsewhere(tokens).call('up__echo', { text: 'word '.repeat(100) });
+    await second.stop('SIGKILL');
+    await second.start();
+    expect((await burst([elsewhere(calls), elsewhere(tokens)], 1)).map(codeOf)).toEqual([
+      'quota.exceeded',
+      'quota.exceeded',
+    ]);
+
+    // The killed gateway's lease counts as spent once it has run out.
+    const [[holder, lease]] = Object.entries<{ tokens: number }>((await rowOf(tenant)).leases);
+    const expire = `UPDATE quotas SET leases = jsonb_set(leases, $2, to_jsonb(now())) WHERE tenant_id = $1`;
+    await query(stack.databaseUrl, expire, [tenant.id, [holder, 'until']]);
+    await large.call('up__echo');
+    const { tokens: spent, leases } = await rowOf(tenant);
+    expect(spent).toBeGreaterThanOrEqual(lease.tokens);
+    expect(leases).not.toHaveProperty(holder);
+  });
+
+  it('forget a quota only when it has refilled', async () => {
+    const [refilled, overdrawn] = await Promise.all([stack.tenantWithServer(), stack.tenantWithServer()]);
+    await refilled.agent.call('up__echo');
+    await (
+      await overdrawn.tenant.agent(limitedTo({ tokensPerHour: 20 }))
+    ).call('up__echo', { text: 'word '.repeat(100) });
+    const age = `UPDATE quotas SET drained_at = now() - interval '2 hours' WHERE tenant_id = ANY ($1)`;
+    await query(stack.databaseUrl, age, [[refilled.tenant.id, overdrawn.tenant.id]]);
+    await query(stack.databaseUrl, 'SELECT forget_refilled_quotas()');
+
+    expect(await rowOf(refilled.tenant)).toBeUndefined();
+    expect(await rowOf(overdrawn.tenant)).toBeDefined();
+  });
+});
+
+describe.runIf(BACKENDS.includes('redis'))('two gateways on one Redis', () => {
+  const stack = new Stack();
+  afterAll(() => stack.stop());
+
+  it('keep to a quota while Redis is down, and after it comes back empty', async () => {
+    const redis = stack.own(await startRedis());
+    await stack.start({ env: { REDIS_URL: redis.url } });
+    const second = await stack.replica(['--only', 'gateway']);
     const { tenant } = await stack.tenantWithServer();
     const agent = await tenant.agent(limitedTo({ callsPerMinute: 2 }));
+    const both = [agent, agent.at(agent.url.replace(stack.sluice.url, second.url))];
     await agent.call('up__echo');
-    await fail();
-    try {
-      expect(served(await burst([agent], 5))).toBe(1);
-      expect(served(await burst([elsewhere(agent)], 5))).toBe(2);
-    } finally {
-      await mend();
-    }
-    await sharesAgain(tenant);
+    await redis.stop();
+
+    expect(served(await burst(both, 5))).toBe(1);
+    stack.own(await startRedis(redis.port));
+    expect(served(await burst(both, 5))).toBe(0);
   });
 });

@@ -38,7 +38,7 @@ export interface Backlog {
   readonly failingSinks: number;
 }
 
-/** Every read that crosses tenants. Each is a function in the migrations, since row security allows no other way. */
+/** Every query that crosses tenants. Each is a function in the migrations, since row security allows no other way. */
 export class AcrossTenants {
   constructor(private readonly pool: pg.Pool) {}
 
@@ -116,6 +116,10 @@ export class AcrossTenants {
 
   tenantsWithLapses(): Promise<{ id: string }[]> {
     return this.call('tenants_with_lapses()');
+  }
+
+  async forgetRefilledQuotas(): Promise<void> {
+    await this.call('forget_refilled_quotas()');
   }
 
   async backlog(): Promise<Backlog> {

@@ -21,6 +21,8 @@ export class Database {
   readonly across: AcrossTenants;
   /** A connection of its own, so that nothing else can keep a call from being recorded. */
   readonly auditLane: Sql;
+  /** Another, so that a call's quota waits neither for tenants' work nor for a commit of records. */
+  readonly quotaLane: Sql;
   private readonly pools: pg.Pool[] = [];
   private readonly pool: pg.Pool;
   private readonly prisma: PrismaClient;
@@ -30,19 +32,11 @@ export class Database {
   constructor(private readonly options: DatabaseOptions) {
     this.role = options.role ?? 'none';
     this.pool = this.openPool({ max: 12, connectionTimeoutMillis: TRANSACTION.maxWait });
-    this.auditLane = this.openPool({
-      max: 1,
-      connectionTimeoutMillis: LIMITS.auditWriteTimeoutMs,
-      query_timeout: LIMITS.auditWriteTimeoutMs,
-    });
+    const prompt = { connectionTimeoutMillis: LIMITS.auditWriteTimeoutMs, query_timeout: LIMITS.auditWriteTimeoutMs };
+    this.auditLane = this.openPool({ max: 1, ...prompt });
+    this.quotaLane = this.openPool({ max: 1, ...prompt });
     // Its own pool too, since a transaction may wait for one of these reads.
-    this.across = new AcrossTenants(
-      this.openPool({
-        max: 3,
-        connectionTimeoutMillis: LIMITS.auditWriteTimeoutMs,
-        query_timeout: LIMITS.auditWriteTimeoutMs,
-      }),
-    );
+    this.across = new AcrossTenants(this.openPool({ max: 3, ...prompt }));
     this.prisma = new PrismaClient({ adapter: new PrismaPg(this.pool), transactionOptions: TRANSACTION });
   }
 

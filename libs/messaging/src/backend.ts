@@ -9,7 +9,6 @@ import {
   type WorkerOptions,
 } from 'bullmq';
 import { Redis } from 'ioredis';
-import { SharedQuotas } from './shared-quotas.ts';
 
 export interface JobQueue extends Pick<EventEmitter, 'on'> {
   add(name: string, data: unknown, options: JobsOptions): Promise<unknown>;
@@ -31,7 +30,6 @@ export interface Backend {
   queue(name: string): JobQueue;
   worker(name: string, processor: Processor, options: Omit<WorkerOptions, 'connection'>): JobWorker;
   relay(): EventRelay;
-  quotas?(onFailure: (error: unknown) => void): SharedQuotas;
   close(): void;
 }
 
@@ -61,7 +59,6 @@ export async function redisBackend(url: string, prefix: string): Promise<Backend
     worker: (name, processor, options) => new Worker(name, processor, { ...options, connection, prefix }),
     // An emptied Redis has forgotten who listens, and a listener misses every event until its next heartbeat.
     relay: () => new Relay({ connection, prefix, heartbeatInterval: 1000 }),
-    quotas: (onFailure) => new SharedQuotas(url, prefix, onFailure),
     close: () => connection.disconnect(),
   };
 }

@@ -1,5 +1,4 @@
 export { type Backend, postgresBackend, redisBackend } from './backend.ts';
 export * from './count-workers.ts';
 export * from './messaging.ts';
-export type { SharedQuotas } from './shared-quotas.ts';
 export type * from './topics.ts';

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Log, messageOf } from '@sluice/contracts';
 import type { Backend, EventRelay, JobQueue, JobWorker } from './backend.ts';
-import type { SharedQuotas } from './shared-quotas.ts';
 import { type Events, type Jobs, QUEUES } from './topics.ts';
 
 /** While the backend is away, sends wait in memory. Past this many they are dropped, and polls and sweeps take over. */
@@ -18,7 +17,6 @@ export class Messaging {
   private readonly relay: EventRelay | undefined;
   private readonly queues = new Map<string, JobQueue>();
   private readonly workers: JobWorker[] = [];
-  private quotas: SharedQuotas | undefined;
   private closing = false;
   private unsent = 0;
   private lastWarnedMs = 0;
@@ -63,23 +61,11 @@ export class Messaging {
     return Object.fromEntries(await Promise.all(depths));
   }
 
-  /** Only Redis can share them. */
-  async sharedQuotas(): Promise<SharedQuotas | undefined> {
-    if (!this.quotas) {
-      this.quotas = this.backend.quotas?.((error) =>
-        this.warn(error, 'Quotas are counted in memory until Redis answers'),
-      );
-      await this.quotas?.connect();
-    }
-    return this.quotas;
-  }
-
   async close(): Promise<void> {
     this.closing = true;
     const parts = [...this.workers, ...this.queues.values(), ...(this.relay ? [this.relay] : [])];
     const closed = Promise.allSettled(parts.map((part) => part.close()));
     await Promise.race([closed, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
-    this.quotas?.close();
     this.backend.close();
   }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import type { Refusal } from '@sluice/admission';
+import { AUDIT_UNAVAILABLE, type Refusal } from '@sluice/admission';
 import { LIMITS } from '@sluice/contracts';
 import type { Reply } from '@sluice/protocol';
 import { Snapshots } from '@sluice/tenancy';
@@ -21,13 +21,14 @@ export class Meter {
   async around(admission: Admission, exchange: Exchange, answer: () => Promise<Reply>): Promise<Reply> {
     const { caller } = exchange;
     const shortage = await this.quotas.take(caller);
+    if (shortage === 'unknown') return admission.refuse(AUDIT_UNAVAILABLE);
     if (shortage) return this.turnAway(shortage, admission, exchange);
     try {
       const reply = await answer();
-      this.quotas.charge(caller, 0, admission.tokens);
+      await this.quotas.charge(caller, 0, admission.tokens);
       return reply;
     } catch (error) {
-      if (error instanceof StaleSnapshot) this.quotas.charge(caller, -1, 0);
+      if (error instanceof StaleSnapshot) await this.quotas.charge(caller, -1, 0);
       throw error;
     }
   }

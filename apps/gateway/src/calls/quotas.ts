@@ -1,65 +1,93 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { type BeforeApplicationShutdown, Injectable, type OnModuleInit } from '@nestjs/common';
 import { quotaExceeded, type Refusal } from '@sluice/admission';
-import { type Account, longestWait, Quota, type Shortfall } from '@sluice/ledger';
-import { Messaging, type SharedQuotas } from '@sluice/messaging';
-import { LRUCache } from 'lru-cache';
+import { Database } from '@sluice/database';
+import type { Rates } from '@sluice/ledger';
+import { Logger, Ticker } from '@sluice/runtime';
 import type { Caller } from '../callers/caller.ts';
+import { LeaseLine } from '../quotas/lease-line.ts';
+import { Lease } from '../quotas/lease.ts';
 
-/** What each principal and tenant has spent: through all gateways if Redis answers, and else through this one. */
+const SWEEP_MS = 1000;
+/** A limit that a tenant lacks. It is finite, because it travels as JSON. */
+const NO_LIMIT = 1e15;
+
+/** What each principal and tenant has spent. PostgreSQL keeps the count, and lends this gateway a part of what is left. */
 @Injectable()
-export class Quotas implements OnModuleInit {
-  private shared: SharedQuotas | undefined;
-  /** Charged while Redis decides too, so that an outage doesn't begin with full quotas. */
-  private readonly local = new LRUCache<string, Quota>({
-    maxSize: 200_000,
-    sizeCalculation: () => 1,
-    memoMethod: () => new Quota(),
-  });
+export class Quotas implements OnModuleInit, BeforeApplicationShutdown {
+  private readonly leases = new Map<string, Lease>();
+  private readonly line: LeaseLine;
+  private readonly ticker: Ticker;
 
-  constructor(private readonly messaging: Messaging) {}
-
-  async onModuleInit(): Promise<void> {
-    this.shared = await this.messaging.sharedQuotas();
+  constructor(database: Database, log: Logger) {
+    this.line = new LeaseLine(database.quotaLane, log);
+    this.ticker = new Ticker('Giving back leases on quotas', SWEEP_MS, log, () => this.sweep());
   }
 
-  /** Takes one call from both quotas, or says which has run out. */
-  async take(caller: Caller): Promise<Refusal | undefined> {
-    const accounts = accountsOf(caller);
-    const taken = this.shared ? await this.shared.take(accounts) : 'unknown';
-    const local = this.drainLocal(accounts);
-    const shortfall = taken === 'unknown' ? local : taken === 'taken' ? undefined : taken;
-    if (shortfall) return quotaExceeded(shortfall.whose, shortfall);
-    for (const { key } of accounts) this.local.memo(key).charge(1, 0);
-    return undefined;
+  onModuleInit(): void {
+    this.ticker.start();
   }
 
-  charge(caller: Caller, calls: number, tokens: number): void {
+  async beforeApplicationShutdown(): Promise<void> {
+    await this.ticker.stop();
+    for (const lease of this.leases.values()) lease.end();
+    await this.sweep();
+  }
+
+  /** Takes one call from both quotas, or says which has run out. `unknown` if the database gave no answer. */
+  async take(caller: Caller): Promise<Refusal | 'unknown' | undefined> {
+    const own = await this.line.meet(this.ownLease(caller), 'take');
+    if (own === 'unknown') return own;
+    // The principal's comes first, so that a caller who is over its own quota never holds a call of the tenant's.
+    const tenantLease = this.tenantLease(caller);
+    const shared = tenantLease ? await this.line.meet(tenantLease, own === 'enough' ? 'take' : 'look') : 'enough';
+    if (own !== 'enough') {
+      const isLonger = typeof shared === 'object' && shared.retryAfterMs > own.retryAfterMs;
+      return isLonger ? quotaExceeded('tenant', shared) : quotaExceeded('principal', own);
+    }
+    if (shared === 'enough') return undefined;
+    await this.chargeLease(this.ownLease(caller), -1, 0);
+    return shared === 'unknown' ? shared : quotaExceeded('tenant', shared);
+  }
+
+  /** What a lease does not cover is written before this returns, so no other gateway, nor a restart, can miss it. */
+  async charge(caller: Caller, calls: number, tokens: number): Promise<void> {
     if (calls === 0 && tokens === 0) return;
-    const accounts = accountsOf(caller);
-    // First, or the time that a long call took would refill its own tokens.
-    this.drainLocal(accounts);
-    for (const { key } of accounts) this.local.memo(key).charge(calls, tokens);
-    this.shared?.charge(accounts, calls, tokens);
+    const tenantLease = this.tenantLease(caller);
+    const shared = tenantLease && this.chargeLease(tenantLease, calls, tokens);
+    await this.chargeLease(this.ownLease(caller), calls, tokens);
+    await shared;
   }
 
-  private drainLocal(accounts: readonly Account[]): Shortfall | undefined {
+  private chargeLease(lease: Lease, calls: number, tokens: number) {
+    lease.charge(calls, tokens);
+    return this.line.meet(lease, 'report');
+  }
+
+  private ownLease(caller: Caller): Lease {
+    return this.leaseOf(caller, caller.credential.principalId, caller.credential.limits);
+  }
+
+  private tenantLease(caller: Caller): Lease | undefined {
+    const { callsPerMinute = NO_LIMIT, tokensPerHour = NO_LIMIT } = caller.snapshot.limits;
+    if (callsPerMinute === NO_LIMIT && tokensPerHour === NO_LIMIT) return undefined;
+    return this.leaseOf(caller, caller.snapshot.id, { callsPerMinute, tokensPerHour });
+  }
+
+  private leaseOf({ snapshot: { id, version } }: Caller, account: string, rates: Rates): Lease {
+    const key = `${id}:${account}`;
+    let lease = this.leases.get(key);
+    if (!lease) this.leases.set(key, (lease = new Lease(id, account, rates, version)));
+    lease.follow(rates, version);
+    return lease;
+  }
+
+  private sweep(): Promise<void> {
     const nowMs = performance.now();
-    return longestWait(
-      accounts.map(({ whose, key, rates }) => {
-        const shortage = this.local.memo(key).shortage(rates, nowMs);
-        return shortage && { whose, ...shortage };
-      }),
-    );
+    for (const [key, lease] of this.leases) {
+      if (!lease.isOver(nowMs) || this.line.has(lease)) continue;
+      if (lease.isUnsettled()) this.line.giveBack(lease);
+      else this.leases.delete(key);
+    }
+    return this.line.drained();
   }
-}
-
-function accountsOf({ credential, snapshot }: Caller): Account[] {
-  const own: Account = {
-    whose: 'principal',
-    key: `${snapshot.id}:${credential.principalId}`,
-    rates: credential.limits,
-  };
-  const { callsPerMinute = Infinity, tokensPerHour = Infinity } = snapshot.limits;
-  if (callsPerMinute === Infinity && tokensPerHour === Infinity) return [own];
-  return [own, { whose: 'tenant', key: snapshot.id, rates: { callsPerMinute, tokensPerHour } }];
 }

@@ -24,6 +24,7 @@ export class Pruner implements OnApplicationBootstrap, OnApplicationShutdown {
   ) {
     this.ticker = new Ticker('Looking for expired records', SWEEP_MS, log, async () => {
       for (const { id } of await database.across.tenantsToPrune()) this.enqueue(id);
+      await database.across.forgetRefilledQuotas();
     });
   }
 
