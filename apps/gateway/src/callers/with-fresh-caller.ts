@@ -10,14 +10,14 @@ const ATTEMPTS = 3;
 /** Judges a request again while its snapshot turns out to be stale. */
 export async function withFreshCaller<T>(
   callers: Callers,
-  { request, caller: first, peer, responder, operation, run }: Omit<Exchange, 'condition'>,
+  { request, caller: first, peer, responder, operation, run, stopped }: Omit<Exchange, 'condition'>,
   answer: (exchange: Exchange) => Promise<T>,
 ): Promise<T> {
   let caller = first;
   for (let attempt = 1; ; attempt++) {
     const condition = attempt < ATTEMPTS ? caller.snapshot.version : undefined;
     try {
-      return await answer({ request, caller, peer, responder, operation, condition, run });
+      return await answer({ request, caller, peer, responder, operation, condition, run, stopped });
     } catch (error) {
       if (!(error instanceof StaleSnapshot) || attempt > ATTEMPTS) throw error;
       caller = await callers.current(caller.visit);
