@@ -4,7 +4,14 @@ import { LIMITS } from '@sluice/contracts';
 import type { JsonObject } from '@sluice/protocol';
 import { RE2JS } from 're2js';
 import { CelValues, UnfitValue } from './cel-values.ts';
-import { LOOPS, type Outline, outline } from './outline.ts';
+import { domainOf } from './meaning/addresses.ts';
+import { Doubt, DOUBTS } from './meaning/doubt.ts';
+import { within } from './meaning/paths.ts';
+import { respeller } from './meaning/respell.ts';
+import { contains, endsWith, matches, startsWith, unclimbing } from './meaning/text-tests.ts';
+import { hostOf } from './meaning/urls.ts';
+import { type Outline, outline } from './outline.ts';
+import { rewrite, SUBJECTS } from './rewrite.ts';
 
 /** What a rule knows of the caller. */
 export interface RulePrincipal {
@@ -25,16 +32,20 @@ const LANGUAGE = new Environment({ homogeneousAggregateLiterals: false, limits: 
   .registerVariable({
     name: 'principal',
     schema: { name: 'string', kind: 'string', roles: 'list<string>', email: 'string' },
-  });
+  })
+  .registerFunction('string.within(string): bool', within)
+  .registerFunction('string.host(): string', hostOf)
+  .registerFunction('string.domain(): string', domainOf);
 
-/** From the end of a receiver to the name of its method. */
-const BEFORE_METHOD = /^(?:[\s).]|\/\/.*)*/;
+/** Reading a text for its meaning takes several passes over it. */
+const CHARACTERS_PER_STEP = 20;
 
 /** A grant's `when`, compiled. */
 export class ArgumentRule {
   private readonly outline: Outline;
   private readonly program: ParseResult;
   private readonly patterns = new Map<string, RE2JS>();
+  private readonly respell: ((text: string) => string) | undefined;
   private stepsLeft = 0;
   private stepsPerItem = 0;
 
@@ -50,18 +61,20 @@ export class ArgumentRule {
         throw new InvalidRule('matches() takes a pattern that is written out in the rule.');
       this.patterns.set(pattern.args, compilePattern(pattern.args));
     }
-    this.program = LANGUAGE.clone()
-      .registerFunction('string.linear_matches(string): bool', (text: string, pattern: string) =>
-        this.matches(text, pattern),
-      )
-      .registerFunction('dyn.metered(): dyn', (items: unknown) => this.metered(items))
-      .parse(withMeters(source, this.outline));
+    this.respell = respeller(this.outline.compared);
+    this.program = this.environment().parse(rewrite(source, this.outline));
   }
 
   judge(args: JsonObject, principal: RulePrincipal): RuleAnswer {
+    const answer = this.evaluate(args, principal, new CelValues());
+    if (answer !== true || !this.respell) return answer;
+    // `args.path != '/etc/passwd'` must not be true of `/etc//passwd`.
+    return this.evaluate(args, principal, new CelValues(this.respell)) === true || DOUBTS.spelling;
+  }
+
+  private evaluate(args: JsonObject, principal: RulePrincipal, values: CelValues): RuleAnswer {
     const { fields, nodeCount } = this.outline;
     try {
-      const values = new CelValues();
       const read = values.of(
         fields ? Object.fromEntries(Object.entries(args).filter(([name]) => fields.has(name))) : args,
       );
@@ -71,7 +84,7 @@ export class ArgumentRule {
       if (this.stepsLeft < 0) return 'the arguments that it reads are too large';
       return typeof answer === 'boolean' ? answer : 'it is neither true nor false';
     } catch (error) {
-      if (error instanceof UnfitValue) return error.message;
+      if (error instanceof UnfitValue || error instanceof Doubt) return error.message;
       // The library's own message may quote a value.
       return error instanceof EvaluationError && error.code === 'no_such_key'
         ? 'a value that it reads is missing'
@@ -79,17 +92,40 @@ export class ArgumentRule {
     }
   }
 
-  // Neither throws when the steps run out, since CEL's `||` and loops swallow errors and carry on.
-  private matches(text: string, pattern: string): boolean {
-    const program = this.patterns.get(pattern)!;
-    this.stepsLeft -= (program.programSize() * text.length) / 5;
-    return this.stepsLeft >= 0 && program.test(text);
+  private environment(): Environment {
+    const environment = LANGUAGE.clone().registerFunction('dyn.metered(): dyn', (items: unknown) =>
+      this.metered(items),
+    );
+    for (const subject of SUBJECTS) {
+      const named = subject === 'path';
+      for (const [name, test] of Object.entries({ startsWith, endsWith, contains })) {
+        environment.registerFunction(
+          `string.${subject}_${name}(string): bool`,
+          (text: string, part: string) =>
+            this.spend((text.length + part.length) / CHARACTERS_PER_STEP) && test(text, part, named),
+        );
+      }
+      environment
+        .registerFunction(`string.${subject}_unclimbing(): string`, (text: string) =>
+          this.spend(text.length / CHARACTERS_PER_STEP) ? unclimbing(text, named) : '',
+        )
+        .registerFunction(`string.${subject}_matches(string): bool`, (text: string, pattern: string) => {
+          const program = this.patterns.get(pattern)!;
+          const test = (each: string) => this.spend((program.programSize() * each.length) / 5) && program.test(each);
+          return this.stepsLeft >= 0 && matches(text, program, named, test);
+        });
+    }
+    return environment;
+  }
+
+  // Nothing throws when the steps run out, since CEL's `||` and loops swallow errors and carry on.
+  private spend(steps: number): boolean {
+    return (this.stepsLeft -= steps) >= 0;
   }
 
   private metered(items: unknown): unknown {
     const count = items instanceof Map ? items.size : Array.isArray(items) ? items.length : 0;
-    this.stepsLeft -= count * this.stepsPerItem;
-    return this.stepsLeft >= 0 ? items : [];
+    return this.spend(count * this.stepsPerItem) ? items : [];
   }
 }
 
@@ -112,16 +148,4 @@ function compilePattern(pattern: string): RE2JS {
   } catch (error) {
     throw new InvalidRule(`Not a pattern in RE2's syntax: ${(error as Error).message}`);
   }
-}
-
-/** The library's `matches` backtracks, its loops have no budget, and neither can be replaced under its own name. */
-function withMeters(source: string, { methodCalls }: Outline): string {
-  return methodCalls
-    .filter(({ args: [name] }) => name === 'matches' || LOOPS.has(name))
-    .map(({ args: [name, { end }] }) => ({
-      at: end + BEFORE_METHOD.exec(source.slice(end))![0].length,
-      prefix: name === 'matches' ? 'linear_' : 'metered().',
-    }))
-    .toSorted((a, b) => b.at - a.at)
-    .reduce((text, { at, prefix }) => text.slice(0, at) + prefix + text.slice(at), source);
 }

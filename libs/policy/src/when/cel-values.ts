@@ -11,9 +11,12 @@ export class UnfitValue extends Error {}
 export class CelValues {
   size = 0;
 
+  constructor(private readonly respell?: (text: string) => string) {}
+
   of(value: unknown): unknown {
     this.size += VALUE_SIZE + (typeof value === 'string' ? value.length : 0);
     if (this.size > LIMITS.ruleInputSize) throw new UnfitValue('the arguments that it reads are too large');
+    if (typeof value === 'string') return this.respell?.(value) ?? value;
     if (typeof value === 'number') return numberOf(value);
     if (value instanceof ExactNumber) return exactNumberOf(value);
     if (Array.isArray(value)) return value.map((item) => this.of(item));

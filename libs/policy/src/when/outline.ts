@@ -24,14 +24,19 @@ const FUNCTIONS = new Set([
   'trim',
   'lowerAscii',
   'upperAscii',
+  'within',
+  'host',
+  'domain',
 ]);
 
-type MethodCall = Extract<ASTNode, { op: 'rcall' }>;
+export type MethodCall = Extract<ASTNode, { op: 'rcall' }>;
 
 /** What a rule is made of, as far as its cost goes. */
 export interface Outline {
   readonly nodeCount: number;
   readonly methodCalls: readonly MethodCall[];
+  /** The texts that it writes out in `==`, `!=` and `in`. */
+  readonly compared: readonly string[];
   /** The first function that rules may not use. */
   readonly forbidden: string | undefined;
   /** The arguments that it reads. Undefined if it takes `args` whole. */
@@ -45,6 +50,10 @@ export function outline(root: ASTNode): Outline {
   return {
     nodeCount: nodes.length,
     methodCalls: nodes.filter((node) => node.op === 'rcall'),
+    compared: nodes
+      .flatMap((node) => (node.op === '==' || node.op === '!=' || node.op === 'in' ? node.args : []))
+      .flatMap((side) => (side.op === 'list' ? side.args : [side]))
+      .flatMap((node) => (node.op === 'value' && typeof node.args === 'string' ? node.args : [])),
     forbidden: nodes
       .flatMap((node) => (node.op === 'call' || node.op === 'rcall' ? node.args[0] : []))
       .find((name) => !FUNCTIONS.has(name)),

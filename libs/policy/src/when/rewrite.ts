@@ -1,0 +1,41 @@
+import type { ASTNode } from '@marcbachmann/cel-js';
+import { wordsOfName } from '@sluice/catalog';
+import { LOOPS, type MethodCall, type Outline } from './outline.ts';
+
+/** From the end of a receiver to the name of its method. */
+const BEFORE_METHOD = /^(?:[\s).]|\/\/.*)*/;
+
+const TESTS = new Set(['startsWith', 'endsWith', 'contains', 'matches']);
+const PATH_WORD = /^(?:(?:file|dir)?path|(?:file|dir)name|file|dir|directory|folder|cwd|url|uri)s?$/;
+
+/** What the rule calls a value. It stands before the names of the functions that take that into account. */
+export const SUBJECTS = ['text', 'path'] as const;
+
+/**
+ * Routes a rule's calls to Sluice's own functions. The library's `matches` backtracks, its loops have no budget, its
+ * tests see only characters, and none of them can be replaced under its own name.
+ */
+export function rewrite(source: string, { methodCalls }: Outline): string {
+  return methodCalls
+    .map((call) => ({ end: call.args[1].end, prefix: prefixOf(call) }))
+    .map(({ end, prefix }) => ({ at: end + BEFORE_METHOD.exec(source.slice(end))![0].length, prefix }))
+    .toSorted((a, b) => b.at - a.at)
+    .reduce((text, { at, prefix }) => text.slice(0, at) + prefix + text.slice(at), source);
+}
+
+function prefixOf({ args: [name, receiver, [first]] }: MethodCall): string {
+  if (LOOPS.has(name)) return 'metered().';
+  const subject = isNamedPath(receiver) ? 'path' : 'text';
+  if (TESTS.has(name)) return `${subject}_`;
+  const bySlash = first?.op === 'value' && typeof first.args === 'string' && /[/\\]/.test(first.args);
+  return name === 'substring' || (bySlash && (name === 'split' || name === 'indexOf'))
+    ? `${subject}_unclimbing().`
+    : '';
+}
+
+function isNamedPath(node: ASTNode): boolean {
+  if (node.op === 'rcall') return isNamedPath(node.args[1]);
+  const name = node.op === '.' ? node.args[1] : node.op === 'id' ? node.args : '';
+  const words = wordsOfName(name);
+  return [words.slice(-1), words.slice(-2)].some((last) => PATH_WORD.test(last.join('')));
+}
