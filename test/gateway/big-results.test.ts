@@ -146,15 +146,17 @@ describe.concurrent('a big result', () => {
 
     const library = await addLibrary(stack, tenant, 'one');
     const uri = 'db://rows/all';
-    const readAs = async (mimeType) => {
+    const readAs = async (mimeType, asked = uri) => {
       library.scripts['resources/read'] = () => ({ result: { contents: [{ uri, mimeType, text: JSON_LINE }] } });
-      return (await agent.request('resources/read', { uri })).body.result;
+      return (await agent.request('resources/read', { uri: asked })).body.result;
     };
     const resource = await readAs('application/json');
     const [part, notice] = resource.contents;
     expect(notice).toMatchObject({ uri, text: expect.stringContaining(handleOf(resource)) });
     expect(part.text + (await readOn(agent, handleOf(resource), part.text.length))).toBe(JSON_LINE);
-    expect((await readAs('text/html;profile=mcp-app')).contents).toMatchObject([{ text: JSON_LINE }]);
+    expect((await readAs('text/html;profile=mcp-app', 'ui://one/charts/bar')).contents).toMatchObject([
+      { text: JSON_LINE },
+    ]);
   });
 
   it('still says that the call ran when it cannot be stored', async () => {

@@ -30,7 +30,8 @@ function contentTokens(blocks: readonly unknown[]): number {
       const block = asObject(blocks[index]);
       const resource = asObject(block.resource);
       const text = asString(block.text) ?? asString(resource.text);
-      if (block.type === 'image' || block.type === 'audio' || resource.blob !== undefined) media += weight;
+      if (block.type === 'image' || block.type === 'audio' || (resource.blob !== undefined && text === undefined))
+        media += weight;
       else if (text === undefined) others.push(block);
       else if (text) texts.push({ text, weight });
     },

@@ -9,15 +9,19 @@ import {
 } from '@sluice/admission';
 import { withExposedBlock } from '@sluice/catalog';
 import { estimateTokens, resultTokens } from '@sluice/ledger';
-import { asObject, extend, type JsonObject } from '@sluice/protocol';
+import { asObject, extend, type JsonObject, type RpcError } from '@sluice/protocol';
 import { UpstreamFailure } from '@sluice/upstream';
 import type { Admission } from '../audit/admission.ts';
-import type { Caller } from '../callers/caller.ts';
+import { type Caller, maxResultTokensOf } from '../callers/caller.ts';
 import type { Exchange } from '../exchange.ts';
-import type { BigResults } from '../results/big-results.ts';
+import type { BigResults, Bound } from '../results/big-results.ts';
+import { boundError } from '../results/bound-error.ts';
+import { boundStatus } from '../tasks/bound-status.ts';
 import { sealTaskId } from '../tasks/task-ids.ts';
 import type { Dispatched } from './dispatcher.ts';
 import type { Conclusion } from './errands.ts';
+
+const CUT_ERROR = "The error is too long. The result's text has its beginning.";
 
 export function concludeCall(
   dispatched: Dispatched,
@@ -39,20 +43,42 @@ export function concludeCall(
     };
   }
   if (dispatched.error) {
-    const result = serverErrorResult(tool.server, dispatched.error, id);
-    const whole: Conclusion = { reply: { result }, outcome: 'error', tokens: resultTokens(result) };
-    return run ? whole : bigResults.bound(whole, { servers: [tool.server] }, admission, caller);
+    // What a script gets enters no context.
+    const bound: Bound = run ? (whole) => Promise.resolve(whole) : bigResults.boundFor(tool.server, admission, caller);
+    return concludeError(dispatched.error, tool.server, id, bound);
   }
   if (run) return concludeForScript(dispatched.result, admission);
   if (dispatched.result.resultType === 'task') {
     const taskId = sealTaskId(caller, call, id, String(dispatched.result.taskId));
+    const { state, tokens } = boundStatus(passedResult(dispatched.result, id), maxResultTokensOf(caller));
     return {
-      reply: { result: extend(passedResult(dispatched.result, id), { taskId }) },
+      reply: { result: extend(state, { taskId }) },
       outcome: 'ok',
+      tokens,
+      onlyStatus: true,
       detail: { task: true },
     };
   }
   return concludeResult(dispatched.result, call, caller, admission, bigResults);
+}
+
+async function concludeError(given: RpcError, server: string, admissionId: string, bound: Bound): Promise<Conclusion> {
+  const bounded = await boundError(given, bound);
+  const { error } = bounded.reply;
+  const told = serverErrorResult(server, error, admissionId);
+  // The first part stands in the text, and twice it would be over the cap.
+  const result =
+    error === given
+      ? told
+      : {
+          ...told,
+          _meta: {
+            ...asObject(told._meta),
+            ...asObject(error.data),
+            'sluice/error': { code: error.code, message: CUT_ERROR },
+          },
+        };
+  return { ...bounded, reply: { result }, tokens: Math.max(bounded.tokens ?? 0, resultTokens(result)) };
 }
 
 /** Whole, and without the notices that are meant for a model and would spoil its JSON. */

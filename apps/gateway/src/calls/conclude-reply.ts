@@ -2,6 +2,8 @@ import { asObject, type JsonObject, RPC_ERROR, type RpcError } from '@sluice/pro
 import { UpstreamFailure } from '@sluice/upstream';
 import type { Admission } from '../audit/admission.ts';
 import type { Exchange } from '../exchange.ts';
+import type { Bound } from '../results/big-results.ts';
+import { boundError } from '../results/bound-error.ts';
 import { concludeFailure } from './conclude-call.ts';
 import type { Conclusion, Errand } from './errands.ts';
 
@@ -10,14 +12,13 @@ export function concludeReply(
   server: string,
   admission: Admission,
   exchange: Exchange,
+  bound: Bound,
   onResult: (result: JsonObject) => Conclusion | Promise<Conclusion>,
 ): Errand['conclude'] {
   return (dispatched) => {
     if (dispatched === 'denied') throw new TypeError('Only a tool can be denied.');
     if (dispatched instanceof UpstreamFailure) return concludeFailure(dispatched, server, admission);
-    return dispatched.error
-      ? { reply: { error: errorFor(dispatched.error, exchange) }, outcome: 'error' }
-      : onResult(dispatched.result);
+    return dispatched.error ? boundError(errorFor(dispatched.error, exchange), bound) : onResult(dispatched.result);
   };
 }
 

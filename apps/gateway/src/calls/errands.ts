@@ -19,20 +19,29 @@ import type { Admission } from '../audit/admission.ts';
 import type { Exchange } from '../exchange.ts';
 import { concludeAsking } from '../questions/conclude-asking.ts';
 import { type Continuation, Continuations } from '../questions/continuations.ts';
+import { BigResults } from '../results/big-results.ts';
 import { WindowCharges } from '../windows/window-charges.ts';
 import { type Dispatched, Dispatcher, type Outgoing } from './dispatcher.ts';
 import { maskDispatched } from './mask-dispatched.ts';
 import { RunningCalls } from './running-calls.ts';
 import { ServerSlots } from './server-slots.ts';
 
-/** The requests whose answers a model reads. A task must stay cancellable from a frozen window. */
-const RETRIEVALS = new Set(['tools/call', 'resources/read', 'prompts/get', 'tasks/get']);
+/** The requests that a window is charged for, and the retrievals of each. A task must stay cancellable from a frozen window. */
+const RETRIEVALS = new Map<string, 0 | 1>([
+  ['tools/call', 1],
+  ['resources/read', 1],
+  ['prompts/get', 1],
+  ['tasks/get', 1],
+  ['completion/complete', 0],
+]);
 
 /** What the client is told of a dispatched request, and what the record says. */
 export interface Conclusion extends Pick<Outcome, 'outcome' | 'code' | 'tokens' | 'detail'> {
   readonly reply: Reply;
   /** It has more than Sluice's own words, in spite of its `code`. */
   readonly hasContent?: boolean;
+  /** It only says how a task is getting on, which costs tokens and no retrieval. */
+  readonly onlyStatus?: boolean;
 }
 
 /** A request that has passed its gates. */
@@ -55,6 +64,7 @@ export class Errands {
     private readonly approvals: Approvals,
     private readonly marks: OutsideMarks,
     private readonly charges: WindowCharges,
+    private readonly bigResults: BigResults,
   ) {}
 
   run(errand: Errand, admission: Admission, exchange: Exchange): Promise<Reply> {
@@ -86,7 +96,8 @@ export class Errands {
       const busy = serverBusy(server.name, server.options.maxConcurrent);
       return admission.refuse(busy, cancellation.cancelled ? 'call.cancelled' : busy.code);
     }
-    const charge = RETRIEVALS.has(errand.method) ? this.charges.of(admission, exchange, 1) : undefined;
+    const retrievals = RETRIEVALS.get(errand.method);
+    const charge = retrievals === undefined ? undefined : this.charges.of(admission, exchange, retrievals);
     let dispatched;
     try {
       if (!(await admission.begin(overallTimeoutMs(server.options.timeoutMs))))
@@ -117,10 +128,10 @@ export class Errands {
     dispatched = maskDispatched(dispatched, admission, exchange);
     const seal = (requestState: unknown) =>
       this.continuations.seal(errand, exchange, { admissionId: admission.id, requestState, approval });
-    const concluded =
-      concludeAsking(dispatched, server, admission, exchange, seal) ??
+    const bound = this.bigResults.boundFor(server.name, admission, exchange.caller);
+    const concluded = await (concludeAsking(dispatched, server, admission, exchange, seal, bound) ??
       this.concludeUnauthorized(dispatched, errand, admission, exchange) ??
-      (await errand.conclude(dispatched));
+      errand.conclude(dispatched));
     const outsideServer = server.options.outsideContent ? server.name : undefined;
     const { reply, outcome, code, tokens, detail } = charge ? await charge.settle(concluded, outsideServer) : concluded;
     const ended: Outcome = { outcome, code, tokens };

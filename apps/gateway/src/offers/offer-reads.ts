@@ -7,7 +7,6 @@ import {
   RESOURCE_UNKNOWN,
 } from '@sluice/admission';
 import { type Choice, withExposedBlock, withExposedUri } from '@sluice/catalog';
-import { resultTokens } from '@sluice/ledger';
 import { PROMPT_CHOICE } from '@sluice/policy';
 import {
   asArray,
@@ -23,18 +22,21 @@ import { accountOf } from '../accounts/account-of.ts';
 import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
 import { recordableName } from '../audit/without-credentials.ts';
+import { maxResultTokensOf } from '../callers/caller.ts';
 import { controlsOf } from '../callers/controls-of.ts';
 import { concludeReply } from '../calls/conclude-reply.ts';
 import { type Conclusion, Errands } from '../calls/errands.ts';
 import { Meter } from '../calls/meter.ts';
 import type { Exchange } from '../exchange.ts';
-import { BigResults } from '../results/big-results.ts';
+import { BigResults, type Bound } from '../results/big-results.ts';
+import { boundCompletion } from '../results/bound-completion.ts';
+import { boundPrompt } from '../results/bound-prompt.ts';
 import { boundResource } from '../results/bound-resource.ts';
 import { blockFor, invalidParams } from '../wire/results.ts';
 
 const NO_COMPLETIONS = { completion: { values: [] } };
 
-type Present = (result: JsonObject, expose: (uri: string) => string) => { result: JsonObject; blocks: unknown[] };
+type Present = (result: JsonObject, expose: (uri: string) => string, bound: Bound) => Conclusion | Promise<Conclusion>;
 
 /** `resources/read`, `prompts/get` and `completion/complete`. Each is an admission. */
 @Injectable()
@@ -53,7 +55,7 @@ export class OfferReads {
       const found = exchange.caller.view.offers.locate(uri);
       admission.draft.detail = { uri: recordableName(exchange.caller, found?.uri ?? uri, 1000) };
       if (!found) return admission.refuse(RESOURCE_UNKNOWN);
-      return this.send(found, { uri: found.uri }, admission, exchange, (result, expose) => {
+      return this.send(found, { uri: found.uri }, admission, exchange, (result, expose, bound) => {
         // Under the name that was asked for, by which a client finds it among the contents.
         const asked = maskJson(found.uri, exchange.caller.snapshot.settings.maskInResults).value;
         const contents = asArray(result.contents).map((item) =>
@@ -63,7 +65,7 @@ export class OfferReads {
         const caching = exchange.peer.modern
           ? { ttlMs: 0, cacheScope: 'private' }
           : { ttlMs: undefined, cacheScope: undefined };
-        return { result: { ...result, contents, ...caching }, blocks: contents.map((resource) => ({ resource })) };
+        return boundResource({ ...result, contents, ...caching }, found.uri, bound);
       });
     });
   }
@@ -89,12 +91,12 @@ export class OfferReads {
         { name: prompt.key, arguments: named === undefined ? args : own },
         admission,
         exchange,
-        (result, expose) => {
+        (result, expose, bound) => {
           const messages = asArray(result.messages).map((message) => ({
             ...asObject(message),
             content: blockFor(peer, withExposedBlock(asObject(message).content, expose)),
           }));
-          return { result: { ...result, messages }, blocks: messages.map(({ content }) => content) };
+          return boundPrompt({ ...result, messages }, bound);
         },
       );
     });
@@ -115,10 +117,9 @@ export class OfferReads {
         return { result: NO_COMPLETIONS };
       }
       const own = prompt ? { ...ref, name: prompt.key } : { ...ref, uri: resource!.uri };
-      return this.send({ server, choice: choices[0] }, { ref: own }, admission, exchange, (result) => ({
-        result,
-        blocks: [result.completion],
-      }));
+      return this.send({ server, choice: choices[0] }, { ref: own }, admission, exchange, (result) =>
+        boundCompletion(result, maxResultTokensOf(exchange.caller)),
+      );
     });
   }
 
@@ -140,17 +141,10 @@ export class OfferReads {
     const refusal =
       refusalIfFrozen(controls, server, false) ?? refusalIfCredential(controls, argumentsOf(exchange.request));
     if (refusal) return admission.refuse(refusal);
-    const conclude = concludeReply(server, admission, exchange, (given) => {
-      const { result, blocks } = present(passedResult(given, admission.id), (uri) =>
-        view.offers.expose(server, choice, uri),
-      );
-      const whole: Conclusion = { reply: { result }, outcome: 'ok', tokens: resultTokens({ content: blocks }) };
-      // A prompt is the user's own choice, and part of one would say something else.
-      if (exchange.request.method !== 'resources/read') return whole;
-      return boundResource(whole, (texts) =>
-        this.bigResults.bound(texts, { servers: [server] }, admission, exchange.caller),
-      );
-    });
+    const bound = this.bigResults.boundFor(server, admission, exchange.caller);
+    const conclude = concludeReply(server, admission, exchange, bound, (given) =>
+      present(passedResult(given, admission.id), (uri) => view.offers.expose(server, choice, uri), bound),
+    );
     return this.errands.run(
       { server: accountOf(exchange.caller, server, choice), method: exchange.request.method, params, conclude },
       admission,

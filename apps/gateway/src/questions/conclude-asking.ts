@@ -7,6 +7,8 @@ import type { Admission } from '../audit/admission.ts';
 import type { Dispatched } from '../calls/dispatcher.ts';
 import type { Conclusion } from '../calls/errands.ts';
 import type { Exchange } from '../exchange.ts';
+import type { Bound } from '../results/big-results.ts';
+import { boundError } from '../results/bound-error.ts';
 import type { Peer } from '../wire/peer.ts';
 
 /** Undefined unless the server wants something of the client before it can answer. */
@@ -16,14 +18,15 @@ export function concludeAsking(
   admission: Admission,
   { peer }: Exchange,
   seal: (requestState: unknown) => string,
-): Conclusion | undefined {
+  bound: Bound,
+): Conclusion | Promise<Conclusion> | undefined {
   if (dispatched === 'denied' || dispatched instanceof UpstreamFailure) return undefined;
   const { result, error } = dispatched;
   if (error?.code === RPC_ERROR.missingCapability && peer.modern) {
     // If the client declared it, it was Sluice that kept it back, and declaring it again would not help.
     const required = Object.keys(asObject(asObject(error.data).requiredCapabilities));
     const withheld = (['sampling', 'roots'] as const).some((name) => required.includes(name) && !server.options[name]);
-    return withheld ? concludeDenied(server, admission) : { reply: { error }, outcome: 'error' };
+    return withheld ? concludeDenied(server, admission) : boundError(error, bound);
   }
   if (result?.resultType !== 'input_required') return undefined;
 

@@ -17,6 +17,9 @@ export interface Origin {
   readonly bare?: JsonObject;
 }
 
+/** `BigResults.bound`, for one admission. */
+export type Bound = (whole: Conclusion) => Promise<Conclusion>;
+
 /** Keeps results within their caller's `maxResultTokens`, and stores what is left out. */
 @Injectable()
 export class BigResults {
@@ -50,6 +53,11 @@ export class BigResults {
       tokens: resultTokens(shown),
       detail: { ...whole.detail, cut: { wholeTokens: whole.tokens, handle: handle ?? null } },
     };
+  }
+
+  /** For the answers of one server that are first put into the shape of a tool's result. */
+  boundFor(server: string, admission: Admission, caller: Caller): Bound {
+    return (whole) => this.bound(whole, { servers: [server] }, admission, caller);
   }
 
   /** The call has run, so its caller gets an answer whatever happens here. */

@@ -1,10 +1,11 @@
 import { resultTokens } from '@sluice/ledger';
 import { asArray, asObject, asString, type JsonObject } from '@sluice/protocol';
 import type { Conclusion } from '../calls/errands.ts';
+import type { Bound } from './big-results.ts';
 
 /** A file can't be paged, and an app's page goes to a frame rather than to a model. */
-function isCuttable({ text, mimeType }: JsonObject): boolean {
-  return typeof text === 'string' && !asString(mimeType)?.includes('profile=mcp-app');
+function isCuttable({ text, mimeType }: JsonObject, asked: string): boolean {
+  return typeof text === 'string' && !(asked.startsWith('ui://') && asString(mimeType)?.includes('profile=mcp-app'));
 }
 
 function asResult(contents: readonly JsonObject[]): JsonObject {
@@ -12,15 +13,12 @@ function asResult(contents: readonly JsonObject[]): JsonObject {
 }
 
 /** Has a resource's texts cut as a tool's result would be. The part and the notice then take their place among the contents. */
-export async function boundResource(
-  whole: Conclusion,
-  bound: (texts: Conclusion) => Promise<Conclusion>,
-): Promise<Conclusion> {
-  const { result } = whole.reply;
-  const all = asArray(result?.contents).map((item) => asObject(item));
-  const texts = all.filter(isCuttable);
+export async function boundResource(result: JsonObject, asked: string, bound: Bound): Promise<Conclusion> {
+  const all = asArray(result.contents).map((item) => asObject(item));
+  const whole: Conclusion = { reply: { result }, outcome: 'ok', tokens: resultTokens(asResult(all)) };
+  const texts = all.filter((item) => isCuttable(item, asked));
   const tokens = texts.length === all.length ? whole.tokens : resultTokens(asResult(texts));
-  const given = { ...whole, reply: { result: { ...asResult(texts), _meta: result?._meta } }, tokens };
+  const given = { ...whole, reply: { result: { ...asResult(texts), _meta: result._meta } }, tokens };
   const cut = await bound(given);
   if (cut === given) return whole;
 
@@ -31,6 +29,6 @@ export async function boundResource(
     mimeType: 'text/plain',
     text: asObject(block).text,
   }));
-  const contents = [...parts, ...all.filter((item) => !isCuttable(item))];
+  const contents = [...parts, ...all.filter((item) => !isCuttable(item, asked))];
   return { ...cut, reply: { result: { ...result, contents, _meta } }, tokens: resultTokens(asResult(contents)) };
 }

@@ -1,19 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import { passedResult, refusalIfFrozen, TASK_UNKNOWN } from '@sluice/admission';
-import { EXTENSION, isObject, type JsonObject, type Reply, RPC_ERROR } from '@sluice/protocol';
+import { asObject, EXTENSION, isObject, type JsonObject, type Reply, RPC_ERROR, type RpcError } from '@sluice/protocol';
 import { OutsideMarks } from '../approvals/outside-marks.ts';
 import { maskResult } from '@sluice/redaction';
 import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
+import { maxResultTokensOf } from '../callers/caller.ts';
 import { controlsOf } from '../callers/controls-of.ts';
 import { concludeResult } from '../calls/conclude-call.ts';
 import { concludeReply } from '../calls/conclude-reply.ts';
 import { type Conclusion, Errands } from '../calls/errands.ts';
 import { Meter } from '../calls/meter.ts';
+import { Quotas } from '../calls/quotas.ts';
 import type { Exchange } from '../exchange.ts';
 import { concludeDenied, mayAskAll } from '../questions/conclude-asking.ts';
 import { BigResults } from '../results/big-results.ts';
+import { boundError } from '../results/bound-error.ts';
 import { namedWindow } from '../windows/named-window.ts';
+import { boundStatus } from './bound-status.ts';
 import { openTaskId, type Task } from './task-ids.ts';
 
 export const NEEDS_TASKS: Reply = {
@@ -33,6 +37,7 @@ export class Tasks {
     private readonly errands: Errands,
     private readonly marks: OutsideMarks,
     private readonly bigResults: BigResults,
+    private readonly quotas: Quotas,
   ) {}
 
   async answer(exchange: Exchange): Promise<Reply> {
@@ -52,7 +57,8 @@ export class Tasks {
       const writes = request.method === 'tasks/update' && tool.effect !== 'read';
       const frozen = request.method !== 'tasks/cancel' && refusalIfFrozen(controlsOf(caller), server.name, writes);
       if (frozen) return admission.refuse(frozen);
-      const conclude = concludeReply(server.name, admission, exchange, (state) =>
+      const bound = this.bigResults.boundFor(server.name, admission, caller);
+      const conclude = concludeReply(server.name, admission, exchange, bound, (state) =>
         this.concludeState(state, task, request.params.taskId, admission, exchange),
       );
       return this.errands.run({ server, method: request.method, params: { taskId }, conclude }, admission, exchange);
@@ -83,6 +89,7 @@ export class Tasks {
       admission,
       exchange,
     );
+    this.quotas.charge(caller, 0, tokens ?? 0);
     return (await admission.record({
       outcome,
       code,
@@ -101,9 +108,22 @@ export class Tasks {
     { caller, peer }: Exchange,
   ): Promise<Conclusion> {
     if (!mayAskAll(given.inputRequests, task.server, peer)) return concludeDenied(task.server, admission);
-    const state = { ...passedResult(given, admission.id), ...('taskId' in given && { taskId: sealedId }) };
-    if (!isObject(given.result)) return { reply: { result: state }, outcome: 'ok' };
-    const concluded = await concludeResult(given.result, task, caller, admission, this.bigResults);
-    return { ...concluded, reply: { result: { ...state, result: concluded.reply.result } } };
+    const passed = { ...passedResult(given, admission.id), ...('taskId' in given && { taskId: sealedId }) };
+    const { state, tokens } = boundStatus(passed, maxResultTokensOf(caller));
+    const { result, error, ...status } = state;
+    if (!isObject(result) && error == null)
+      return { reply: { result: state }, outcome: 'ok', tokens, onlyStatus: true };
+
+    const ended = isObject(result)
+      ? await concludeResult(result, task, caller, admission, this.bigResults)
+      : await boundError(asError(error), this.bigResults.boundFor(task.server.name, admission, caller));
+    return { ...ended, reply: { result: { ...status, ...ended.reply } }, tokens: (ended.tokens ?? 0) + (tokens ?? 0) };
   }
+}
+
+function asError(given: unknown): RpcError {
+  const { code, message, data } = asObject(given);
+  return typeof code === 'number' && typeof message === 'string'
+    ? { code, message, data }
+    : { code: RPC_ERROR.internal, message: 'The task failed.', data: given };
 }

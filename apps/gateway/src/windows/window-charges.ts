@@ -54,14 +54,19 @@ export class WindowCharges {
       },
       release: giveBack,
       async settle(conclusion, outsideServer) {
-        const { tokens, code, hasContent } = conclusion;
+        const { tokens, code, hasContent, onlyStatus } = conclusion;
         // Sluice's word that there is nothing to show is always let through.
         if (tokens === undefined || (code && !hasContent)) return giveBack().then(() => conclusion);
         const step = await apply(async (window) => {
-          const settled = settle(window.state, { label: labelOf(admission), tokens }, retrievals);
+          const candidate = { label: labelOf(admission), tokens };
+          const settled = onlyStatus
+            ? settle(release(window.state, retrievals).window, candidate, 0)
+            : settle(window.state, candidate, retrievals);
           if (outsideServer !== undefined && !settled.refusal) await window.markOutsideContent(outsideServer);
           return settled;
         });
+        // Without a task's id its caller could not cancel it.
+        if (conclusion.detail?.task) return conclusion;
         if (!step || step === 'failed') return withheld(UNCHARGED_RESULT, admission);
         return step.refusal ? withheld(doesNotFit(step.refusal, step.window), admission) : conclusion;
       },

@@ -61,7 +61,8 @@ function mediaNotice(count: number): string {
 }
 
 function isMedia({ type, resource }: JsonObject): boolean {
-  return type === 'image' || type === 'audio' || asObject(resource).blob !== undefined;
+  const { blob, text } = asObject(resource);
+  return type === 'image' || type === 'audio' || (blob !== undefined && typeof text !== 'string');
 }
 
 function textOfBlock(block: JsonObject, amongOthers: boolean): string {

@@ -1,0 +1,23 @@
+import { resultTokens } from '@sluice/ledger';
+import { asArray, asObject, asString, type RpcError, stringifyJson } from '@sluice/protocol';
+import type { Conclusion } from '../calls/errands.ts';
+import type { Bound } from './big-results.ts';
+
+export interface BoundError extends Conclusion {
+  readonly reply: { readonly error: RpcError };
+}
+
+/** Counts a server's error, data and all. One that is over the cap keeps its code, and its message is the first part and the notice. */
+export async function boundError(error: RpcError, bound: Bound): Promise<BoundError> {
+  const texts = error.data === undefined ? [error.message] : [error.message, stringifyJson(error.data)];
+  const result = { content: texts.map((text) => ({ type: 'text', text })) };
+  const whole: Conclusion = { reply: { result }, outcome: 'error', tokens: resultTokens(result) };
+  const cut = await bound(whole);
+  if (cut === whole) return { ...whole, reply: { error } };
+
+  const { content, _meta } = asObject(cut.reply.result);
+  const message = asArray(content)
+    .map((block) => asString(asObject(block).text))
+    .join('\n');
+  return { ...cut, reply: { error: { code: error.code, message, data: _meta } } };
+}

@@ -1,0 +1,28 @@
+import { resultTokens } from '@sluice/ledger';
+import { asArray, asObject, asString, type JsonObject } from '@sluice/protocol';
+import type { Conclusion } from '../calls/errands.ts';
+import type { Bound } from './big-results.ts';
+
+/** Has a prompt cut as a tool's result would be. What fits becomes messages of the user, and the notice is the last. */
+export async function boundPrompt(result: JsonObject, bound: Bound): Promise<Conclusion> {
+  const { description, ...rest } = result;
+  const messages = asArray(result.messages).map((message) => asObject(message));
+  const isDialogue = messages.some(({ role }) => role !== 'user');
+  const content = [
+    ...messages.flatMap(({ role, content: block }) =>
+      isDialogue ? [{ type: 'text', text: `[${asString(role)}]` }, block] : [block],
+    ),
+    ...(description === undefined ? [] : [{ type: 'text', text: description }]),
+  ];
+  const whole: Conclusion = {
+    reply: { result: { content, _meta: result._meta } },
+    outcome: 'ok',
+    tokens: resultTokens({ content }),
+  };
+  const cut = await bound(whole);
+  if (cut === whole) return { ...whole, reply: { result } };
+
+  const { content: blocks, _meta } = asObject(cut.reply.result);
+  const kept = asArray(blocks).map((block) => ({ role: 'user', content: block }));
+  return { ...cut, reply: { result: { ...rest, messages: kept, _meta } } };
+}
