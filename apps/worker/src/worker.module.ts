@@ -11,6 +11,7 @@ import { WindowSweeper } from './retention/window-sweeper.ts';
 import { Pruner } from './retention/pruner.ts';
 import { ResultSweeper } from './retention/result-sweeper.ts';
 import { TenantSweeper } from './retention/tenant-sweeper.ts';
+import { Revoker } from './revoking/revoker.ts';
 import { Deliverer } from './sinks/deliverer.ts';
 import { OpenTransports } from './sinks/open-transports.ts';
 import { Watchers } from './watching/watchers.ts';
@@ -32,6 +33,7 @@ import { Watchers } from './watching/watchers.ts';
     OpenTransports,
     Recheck,
     Rechecker,
+    Revoker,
   ],
 })
 export class WorkerModule {}

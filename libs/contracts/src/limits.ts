@@ -22,6 +22,7 @@ export const LIMITS = {
   tokenRenewAheadMs: 30_000,
   tokenWaitMs: 20_000,
   tokenRefreshesAtOnce: 4,
+  revocationAttempts: 17,
   offersPerServer: 5000,
   uriBytes: 2000,
   serverInstructionsLength: 4000,

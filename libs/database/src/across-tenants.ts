@@ -122,6 +122,16 @@ export class AcrossTenants {
     await this.call('forget_refilled_quotas()');
   }
 
+  /** Those whose secrets are in an older format. */
+  tenantsToUpgrade(): Promise<{ id: string }[]> {
+    return this.call('tenants_to_upgrade()');
+  }
+
+  /** Tenants take turns in the order. */
+  revocationsDue(most: number): Promise<{ tenantId: string; id: string }[]> {
+    return this.call('revocations_due($1)', most);
+  }
+
   async backlog(): Promise<Backlog> {
     return (await this.call<Backlog>('backlog()'))[0]!;
   }

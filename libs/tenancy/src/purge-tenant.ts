@@ -1,7 +1,8 @@
 import { CheckpointSigner } from '@sluice/audit';
 import { LIMITS } from '@sluice/contracts';
-import { seeDeletedTenants } from '@sluice/database';
+import { seeDeletedTenants, type TenantRow } from '@sluice/database';
 import type { Keyring } from '@sluice/secrets';
+import { openAccount, sealAccount } from './servers/oauth/oauth-account.ts';
 import type { ChangeScope } from './tenant-writer.ts';
 
 const DAY_MS = 86_400_000;
@@ -23,10 +24,22 @@ export async function endOfChain({ tx, tenant }: ChangeScope, keyring: Keyring) 
 /** The one way to erase a tenant, for the operator and for the worker. It is part of a change to the operator's tenant. */
 export async function purgeTenant(operator: ChangeScope, keyring: Keyring, tenantId: string): Promise<void> {
   await seeDeletedTenants(operator.tx);
-  const record = await operator.alsoIn(tenantId, async (scope) => {
+  const { revocations, ...record } = await operator.alsoIn(tenantId, async (scope) => {
     const end = await endOfChain(scope, keyring);
+    const left = await takeRevocations(scope, keyring, operator.tenant);
     await scope.tx.$executeRaw`SELECT erase_tenant()`;
-    return { target: `tenants/${scope.tenant.name}`, detail: { tenantId, ...end } };
+    return { revocations: left, target: `tenants/${scope.tenant.name}`, detail: { tenantId, ...end } };
   });
+  await operator.tx.revocation.createMany({ data: revocations });
   operator.record('admin.tenant.purge', record);
+}
+
+/** The tenant's key goes with it, so the tokens that its connections had pass to the operator, to be revoked. */
+async function takeRevocations({ tx, tenant }: ChangeScope, keyring: Keyring, heir: TenantRow) {
+  const [from, to] = [keyring.keysOf(tenant), keyring.keysOf(heir)];
+  await tx.connectionTokens.deleteMany({ where: { tenantId: tenant.id } });
+  return (await tx.revocation.findMany({ where: { tenantId: tenant.id } })).map((row) => {
+    const account = openAccount(from, { serverId: row.connectionId, sealed: row.sealed });
+    return { ...row, tenantId: heir.id, sealed: sealAccount(to, row.connectionId, account) };
+  });
 }

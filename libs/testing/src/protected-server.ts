@@ -30,6 +30,8 @@ export class ProtectedServer {
   /** What a request needs. */
   scope = 'notes:read';
   refreshes = 0;
+  /** Requests to revoke that came while it was down. */
+  missedRevocations = 0;
   /** A client for the grant `client_credentials`. */
   readonly machine = { clientId: 'machine', clientSecret: `secret-${randomUUID()}` };
   /** Every token and client secret that the provider has given out. */
@@ -60,6 +62,17 @@ export class ProtectedServer {
     for (const secret of this.secrets) this.turnedAway.add(secret);
   }
 
+  /** How many of the tokens that it has given out the provider would still honour. */
+  async liveTokens(): Promise<number> {
+    const { AccessToken, ClientCredentials, RefreshToken } = this.provider;
+    const found = [...this.secrets].flatMap((token) => [
+      AccessToken.find(token),
+      ClientCredentials.find(token),
+      RefreshToken.find(token),
+    ]);
+    return (await Promise.all(found)).filter(Boolean).length;
+  }
+
   async revokeGrants(): Promise<void> {
     this.expireTokens();
     for (const id of this.grants) await (await this.provider.Grant.find(id))?.destroy();
@@ -78,6 +91,7 @@ export class ProtectedServer {
     const serve = this.provider.callback();
     const fail = (response: ServerResponse) => (error: unknown) => response.writeHead(500).end(String(error));
     authorization.on('request', (request: IncomingMessage, response: ServerResponse) => {
+      if (this.down && request.url!.endsWith('/revocation')) this.missedRevocations++;
       if (this.down) response.writeHead(503).end();
       else if (request.url!.startsWith('/interaction/')) this.interact(request, response).catch(fail(response));
       else void serve(request, response);
@@ -109,6 +123,7 @@ export class ProtectedServer {
         devInteractions: { enabled: false },
         registration: { enabled: true },
         clientCredentials: { enabled: true },
+        revocation: { enabled: true },
         resourceIndicators: {
           getResourceServerInfo: (_context, resource) => {
             if (resource !== this.url) throw new errors.InvalidTarget();

@@ -25,6 +25,7 @@ const IssuerMetadata = z.object({
   token_endpoint: z.string(),
   authorization_endpoint: z.string().optional(),
   registration_endpoint: z.string().optional().catch(undefined),
+  revocation_endpoint: z.string().optional().catch(undefined),
   scopes_supported: Words,
   code_challenge_methods_supported: Words,
   token_endpoint_auth_methods_supported: Words,
@@ -71,7 +72,7 @@ async function provokeChallenge(egress: Egress, target: UrlTarget): Promise<Chal
   return readChallenge();
 }
 
-async function describeIssuer(egress: Egress, issuer: string): Promise<IssuerMetadata> {
+export async function describeIssuer(egress: Egress, issuer: string): Promise<IssuerMetadata> {
   const url = secureUrl(issuer, 'issuer');
   const places = [
     wellKnown(url, 'oauth-authorization-server'),

@@ -75,6 +75,24 @@ export class Issuer {
     return this.obtain({ scopes }, (config) => oidc.clientCredentialsGrant(config, { resource, ...scopeOf(scopes) }));
   }
 
+  /** By RFC 7009. False if the issuer offers no revocation. */
+  async revoke({ accessToken, refreshToken }: Tokens): Promise<boolean> {
+    const { revocation_endpoint: endpoint } = this.authority.metadata;
+    if (endpoint === undefined) return false;
+    secureUrl(endpoint, 'revocation endpoint');
+    try {
+      const config = await this.configure();
+      if (refreshToken) await oidc.tokenRevocation(config, refreshToken, { token_type_hint: 'refresh_token' });
+      await oidc.tokenRevocation(config, accessToken, { token_type_hint: 'access_token' }).catch((error: unknown) => {
+        // Many issuers can't revoke an access token, or have just ended it with its grant. It expires by itself.
+        if (!refreshToken || !asOAuthFault(error).refusal) throw error;
+      });
+      return true;
+    } catch (error) {
+      throw asOAuthFault(error);
+    }
+  }
+
   private async obtain(
     unlessSaid: Pick<Tokens, 'scopes' | 'refreshToken'>,
     grant: (config: oidc.Configuration) => Promise<oidc.TokenEndpointResponse>,

@@ -4,8 +4,8 @@ import type { Egress } from '@sluice/egress';
 import type { TenantKeys } from '@sluice/secrets';
 import { discoverAuthority, Issuer, OAuthFault, type Tokens, UpstreamFailure } from '@sluice/upstream';
 import type { OAuthServer } from '../registered-server.ts';
-import { type OAuthAccount, saveAccount, type Standing, unionOf } from './oauth-account.ts';
-import { readClient } from './upstream-clients.ts';
+import { type OAuthAccount, saveAccount, unionOf } from './oauth-account.ts';
+import { currentClient, readClient } from './upstream-clients.ts';
 
 /** A transaction that holds the account's row. */
 export interface Renewal {
@@ -64,7 +64,11 @@ async function refresh(renewal: Renewal): Promise<Tokens | UpstreamFailure> {
   if (!standing || !held) return signInNeeded();
   if (!held.refreshToken) return signOut(renewal, 'no_refresh_token');
   try {
-    const issuer = new Issuer(renewal.egress, standing.authority, await currentClient(renewal, standing));
+    const issuer = new Issuer(
+      renewal.egress,
+      standing.authority,
+      await currentClient(renewal.tx, renewal.keys, renewal.server, standing),
+    );
     const tokens = await issuer.refresh(held.refreshToken, held.scopes);
     await save(renewal, { tokens });
     return tokens;
@@ -76,14 +80,6 @@ async function refresh(renewal: Renewal): Promise<Tokens | UpstreamFailure> {
     if (forgotten || refusal === 'invalid_grant') return signOut(renewal, refusal);
     throw error;
   }
-}
-
-/** An administrator may have given the server's client a new secret since the sign-in. */
-async function currentClient({ tx, keys, server }: Renewal, { source, client, authority }: Standing) {
-  if (source !== 'server') return client;
-  const now = (await readClient(tx, keys, { tenantId: server.tenantId, serverId: server.serverId, source }))?.client;
-  const { issuer } = authority.metadata;
-  return now?.clientId === client.clientId && (now.issuer ?? issuer) === issuer ? now : client;
 }
 
 async function forgetRegistration({ tx, keys, server }: Renewal, clientId: string): Promise<void> {

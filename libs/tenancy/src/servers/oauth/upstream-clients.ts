@@ -1,6 +1,7 @@
 import type { Transaction } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
 import type { OAuthClient } from '@sluice/upstream';
+import type { Standing } from './oauth-account.ts';
 
 export interface ClientRef {
   readonly tenantId: string;
@@ -27,6 +28,19 @@ export async function readClient(
       revision: row.revision,
     }
   );
+}
+
+/** An administrator may have given the server's client a new secret since the sign-in. */
+export async function currentClient(
+  tx: Transaction,
+  keys: TenantKeys,
+  { tenantId, serverId }: Omit<ClientRef, 'source'>,
+  { source, client, authority }: Standing,
+): Promise<OAuthClient> {
+  if (source !== 'server') return client;
+  const now = (await readClient(tx, keys, { tenantId, serverId, source }))?.client;
+  const { issuer } = authority.metadata;
+  return now?.clientId === client.clientId && (now.issuer ?? issuer) === issuer ? now : client;
 }
 
 export async function saveClient(

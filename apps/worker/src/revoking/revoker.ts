@@ -1,0 +1,110 @@
+import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
+import { appendInTransaction, type Draft, newDraft, SYSTEM } from '@sluice/audit';
+import { LIMITS, messageOf } from '@sluice/contracts';
+import { Database, type Transaction } from '@sluice/database';
+import { Egress } from '@sluice/egress';
+import { Logger, Ticker } from '@sluice/runtime';
+import { Keyring } from '@sluice/secrets';
+import { currentClient, openAccount, type Standing } from '@sluice/tenancy';
+import { describeIssuer, Issuer, OAuthFault, type Tokens } from '@sluice/upstream';
+
+const LOOK_MS = 1000;
+const AT_ONCE = 10;
+/** Longer than an attempt can take, so that no other worker makes the same one. */
+const CLAIM_MS = 120_000;
+
+interface Ref {
+  readonly tenantId: string;
+  readonly id: string;
+}
+
+interface Claim {
+  readonly name: string;
+  readonly attempts: number;
+  readonly standing: Standing;
+  readonly tokens: Tokens;
+}
+
+/** Revokes at their issuer the tokens of connections that are gone, however they went. */
+@Injectable()
+export class Revoker implements OnApplicationBootstrap, OnApplicationShutdown {
+  private readonly ticker: Ticker;
+  private readonly running = new Set<string>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly keyring: Keyring,
+    private readonly egress: Egress,
+    log: Logger,
+  ) {
+    this.ticker = new Ticker('Looking for tokens to revoke', LOOK_MS, log, async () => {
+      for (const ref of await database.across.revocationsDue(AT_ONCE - this.running.size)) {
+        this.running.add(ref.id);
+        this.settle(ref)
+          .catch((error) => log.error({ ...ref, error: messageOf(error) }, 'Revoking tokens failed'))
+          .finally(() => this.running.delete(ref.id));
+      }
+    });
+  }
+
+  onApplicationBootstrap(): void {
+    this.ticker.start();
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.ticker.stop();
+  }
+
+  private async settle(where: Ref): Promise<void> {
+    const claim = await this.database.withTenant(where.tenantId, (tx) => this.claim(tx, where));
+    if (!claim) return;
+    const fault = await this.revoke(claim);
+    await this.database.withTenant(where.tenantId, async (tx) => {
+      if (fault && !fault.refusal && claim.attempts < LIMITS.revocationAttempts) {
+        await tx.revocation.updateMany({ where, data: { dueAt: new Date(Date.now() + 1000 * 2 ** claim.attempts) } });
+        return;
+      }
+      await tx.revocation.deleteMany({ where });
+      await appendInTransaction(tx, where.tenantId, [recordOf(claim, fault)]);
+    });
+  }
+
+  private async claim(tx: Transaction, where: Ref): Promise<Claim | undefined> {
+    const [row] = await tx.revocation.updateManyAndReturn({
+      where: { ...where, dueAt: { lte: new Date() } },
+      data: { attempts: { increment: 1 }, dueAt: new Date(Date.now() + CLAIM_MS) },
+    });
+    if (!row) return undefined;
+    const keys = this.keyring.keysOf(await tx.tenant.findUniqueOrThrow({ where: { id: where.tenantId } }));
+    const { standing, tokens } = openAccount(keys, { serverId: row.connectionId, sealed: row.sealed });
+    if (standing && tokens)
+      return { ...row, tokens, standing: { ...standing, client: await currentClient(tx, keys, row, standing) } };
+    await tx.revocation.deleteMany({ where });
+    return undefined;
+  }
+
+  private async revoke({ standing: { authority, client }, tokens }: Claim): Promise<OAuthFault | undefined> {
+    try {
+      // The issuer may have come to offer revocation since the sign-in.
+      const { revocation_endpoint: known, issuer } = authority.metadata;
+      const metadata = known ? authority.metadata : await describeIssuer(this.egress, issuer);
+      if (await new Issuer(this.egress, { ...authority, metadata }, client).revoke(tokens)) return undefined;
+      return new OAuthFault('The authorization server offers no revocation.', 'unsupported');
+    } catch (error) {
+      if (error instanceof OAuthFault) return error;
+      throw error;
+    }
+  }
+}
+
+function recordOf({ name, standing }: Claim, fault: OAuthFault | undefined): Draft {
+  const [server, ownerId, connection] = name.split('/');
+  return {
+    ...newDraft('connection.revoked', SYSTEM),
+    target: `servers/${server}/connections/${connection}`,
+    server,
+    connection,
+    outcome: fault ? 'error' : 'ok',
+    detail: { issuer: standing.authority.metadata.issuer, ownerId: ownerId || null, reason: fault?.message },
+  };
+}
