@@ -15,7 +15,7 @@ RUN npm ci --omit=dev --omit=optional --ignore-scripts --no-audit --no-fund
 FROM ${NODE_IMAGE}
 LABEL org.opencontainers.image.title="Sluice" org.opencontainers.image.licenses="Apache-2.0"
 RUN apt-get update \
-  && apt-get install --yes --no-install-recommends ca-certificates tini \
+  && apt-get install --yes --no-install-recommends bubblewrap ca-certificates tini \
   && rm -rf /var/lib/apt/lists/* \
   && ln -s /opt/sluice/bin/sluice.js /usr/local/bin/sluice
 

@@ -3,6 +3,7 @@ import { defineConfig } from 'rolldown';
 
 /** Each entry becomes dist/NAME.js. */
 const ENTRIES = {
+  'close-ports': 'apps/bridge/src/isolation/linux/close-ports.ts',
   main: 'apps/cli/src/main.ts',
   'sandbox-thread': 'libs/sandbox/src/thread/main.ts',
   'worker-thread': 'apps/cli/src/worker/worker-thread.ts',

@@ -1,13 +1,13 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ERAS, tool, until } from '@sluice/testing';
+import { ERAS, tool, until, nodeCommand } from '@sluice/testing';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { useSharedStack } from '../use-stack.ts';
 import { problemOf } from './problem.ts';
 
 const SECRET = 'correct-horse-battery';
-const CRASH = { command: process.execPath, args: ['-e', 'console.error(`Bad ${process.env.KEY} ${process.argv[1]}`)'] };
+const CRASH = nodeCommand('-e', 'console.error(`Bad ${process.env.KEY} ${process.argv[1]}`)');
 
 const stack = useSharedStack();
 
@@ -61,8 +61,8 @@ describe('a connection test', () => {
     const env = { MARK: join(folder, 'stopped'), SERVER: new URL('show-setup.mjs', import.meta.url).href };
 
     const answer = await tenant.operator.post('servers/up/test', {
-      command: process.execPath,
-      args: ['-e', script],
+      ...nodeCommand('-e', script),
+      isolation: 'none',
       env,
     });
     expect(answer).toMatchObject({ ok: true, transport: 'stdio', tools: [{ tool: 'show' }] });
@@ -73,7 +73,7 @@ describe('a connection test', () => {
 it("keeps a command's stderr after it has ended, without its secrets", async () => {
   const tenant = await stack.tenant();
   const template = {
-    command: CRASH.command,
+    ...CRASH,
     args: [...CRASH.args, '{{word}}'],
     env: { KEY: SECRET },
     inputs: { word: {} },

@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { codeOf, query, Rest, textOf, tool, until } from '@sluice/testing';
+import { codeOf, query, Rest, textOf, tool, until, nodeCommand } from '@sluice/testing';
 import pg from 'pg';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { useStack } from '../use-stack.ts';
@@ -7,7 +7,7 @@ import { problemOf } from './problem.ts';
 
 const SECRET = 'correct-horse-battery';
 const SCRIPT = fileURLToPath(new URL('show-setup.mjs', import.meta.url));
-const COMMAND = { command: process.execPath, args: [SCRIPT] };
+const COMMAND = nodeCommand(SCRIPT);
 
 const stack = useStack({ env: { SLUICE_LOG_LEVEL: 'debug' } });
 const ready = (tenant, name) => tenant.serverWhen(name, ({ status }) => status === 'ready');

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type Agent, codeOf, freePort, type Stack, type Wire } from '@sluice/testing';
+import { type Agent, codeOf, freePort, type Stack, type Wire, nodeCommand } from '@sluice/testing';
 import { expect } from 'vitest';
 import { startReceiver } from '../sinks/webhook-receiver.ts';
 import { Program } from './program.ts';
@@ -34,7 +34,7 @@ export async function startCustomer(stack: Stack, folder: string, name: string) 
   await tenant.admin.put('sinks/siem', { ...sink.spec, fromSeq: 1 });
   const servers = await Promise.all([
     tenant.addServer('stateless', { url: `http://127.0.0.1:${port}/mcp` }),
-    tenant.addServer('bridged', { command: process.execPath, args: [SCRIPT, name, journalOf('bridged')] }),
+    tenant.addServer('bridged', { ...nodeCommand(SCRIPT, name, journalOf('bridged')), isolation: 'none' }),
   ]);
   expect(servers).toMatchObject([{ status: 'ready' }, { status: 'ready' }]);
   const agent = await tenant.agent();

@@ -1,13 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import { parseJson } from '@sluice/protocol';
-import { BACKENDS, codeOf, ERAS, tool, until } from '@sluice/testing';
+import { BACKENDS, codeOf, ERAS, tool, until, nodeCommand } from '@sluice/testing';
 import { describe, expect, it } from 'vitest';
 import { useStackOn } from '../use-stack.ts';
 
-const GROWING = {
-  command: process.execPath,
-  args: [fileURLToPath(new URL('fixtures/growing-server.mjs', import.meta.url))],
-};
+const GROWING = nodeCommand(fileURLToPath(new URL('fixtures/growing-server.mjs', import.meta.url)));
 const LIST_CHANGED = 'notifications/tools/list_changed';
 
 const tools = (...names) => names.map((name) => tool(name));

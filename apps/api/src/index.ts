@@ -2,3 +2,4 @@ export { ApiModule } from './api.module.ts';
 export { configureApi } from './http/configure-api.ts';
 export { refuseBadPath } from './http/send-problem.ts';
 export { describeApi } from './http/openapi.ts';
+export { upgradeSecrets } from './upgrade/upgrade-secrets.ts';

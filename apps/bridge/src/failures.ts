@@ -1,6 +1,5 @@
 import { messageOf } from '@sluice/contracts';
-import { maskSecrets } from '@sluice/secrets';
-import { type Target, UpstreamFailure } from '@sluice/upstream';
+import { UpstreamFailure } from '@sluice/upstream';
 
 /** The process or session was gone before the request reached it. No other failure allows a second attempt. */
 export class NotTaken extends UpstreamFailure {
@@ -13,8 +12,4 @@ export class NotTaken extends UpstreamFailure {
 export function beforeSending(error: unknown): UpstreamFailure {
   const known = error instanceof UpstreamFailure ? error : undefined;
   return new UpstreamFailure(known?.reason ?? 'unreachable', messageOf(error), false, known?.status, known?.challenge);
-}
-
-export function withoutSecrets(text: string, target: Target): string {
-  return maskSecrets(text, Object.values(target.kind === 'command' ? target.env : target.headers));
 }

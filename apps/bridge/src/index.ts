@@ -1,1 +1,2 @@
+export { hostSandbox } from './isolation/host-sandbox.ts';
 export * from './start-bridge.ts';

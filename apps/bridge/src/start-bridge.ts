@@ -10,6 +10,7 @@ import { Instances } from './instances/instances.ts';
 import { Listeners } from './instances/listeners.ts';
 import { Listings } from './instances/listings.ts';
 import { Opener } from './instances/opener.ts';
+import { Homes } from './isolation/homes.ts';
 import { RecentStderr } from './stdio/recent-stderr.ts';
 
 export interface BridgeOptions {
@@ -19,7 +20,7 @@ export interface BridgeOptions {
   readonly key: SecretKey;
   /** Whether command targets may run. */
   readonly commands: boolean;
-  /** Hidden from isolated commands. */
+  /** Holds the homes of commands, and is hidden from those that are confined. */
   readonly dataDir: string;
   readonly idleMs: number;
   readonly log: Log;
@@ -42,10 +43,19 @@ const LAST_ANSWERS_MS = 200;
 
 export async function startBridge({ host, port, key, commands, dataDir, idleMs, log }: BridgeOptions): Promise<Bridge> {
   const stderr = new RecentStderr();
-  const opener = new Opener(stderr, dataDir);
+  const homes = new Homes(dataDir, log);
+  const opener = new Opener(stderr, homes, dataDir);
   const listeners = new Listeners();
   const instances = new Instances({ opener, listeners, idleMs, log });
-  const services = { instances, listeners, listings: new Listings(), parked: new ParkedCalls(), stderr, commands };
+  const services = {
+    instances,
+    listeners,
+    listings: new Listings(),
+    parked: new ParkedCalls(),
+    stderr,
+    homes,
+    commands,
+  };
   const server = createServer(
     { maxHeaderSize: HEADER_BYTES, keepAliveTimeout: IDLE_CONNECTION_MS, requestTimeout: RECEIVE_TIMEOUT_MS },
     routes(new RequestReader(key), services, log),
@@ -55,6 +65,7 @@ export async function startBridge({ host, port, key, commands, dataDir, idleMs, 
   async function close(): Promise<void> {
     const closed = new Promise((resolve) => server.close(resolve));
     listeners.endAll();
+    homes.close();
     await instances.close();
     server.closeIdleConnections();
     const timer = setTimeout(() => server.closeAllConnections(), LAST_ANSWERS_MS);

@@ -90,7 +90,7 @@ describe('starting a command', () => {
   );
 
   it('says that a program is missing', async () => {
-    const ada = (await testBridge()).client({ kind: 'command', command: scratchFile(), args: [], env: {} });
+    const ada = (await testBridge()).client({ ...node([]), command: scratchFile() });
     const message = expect.stringContaining('was not found');
     await expect(ada.pid()).rejects.toMatchObject({ reason: 'unreachable', mayHaveRun: false, message });
   });

@@ -10,6 +10,7 @@ import {
   Bridges,
   Cancellation,
   type CommandTarget,
+  commandTarget,
   exchange,
   type ExchangeOptions,
   type Route,
@@ -22,7 +23,8 @@ import { type BridgeOptions, startBridge } from '../src/index.ts';
 export const fixture = (name: string) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
 
 export function node(args: string[], env: Record<string, string> = {}): CommandTarget {
-  return { kind: 'command', command: process.execPath, args, env };
+  // Unconfined, since these tests follow processes by their ids.
+  return commandTarget({ command: process.execPath, args, env }, { isolation: 'none' });
 }
 
 export function scripted(onProbe: 'refuse' | 'ignore' | 'exit' | 'mute' = 'refuse', env = {}): CommandTarget {
@@ -40,7 +42,7 @@ export async function testBridge(options: Partial<BridgeOptions> & { egress?: Eg
     port: 0,
     key,
     commands: true,
-    dataDir: '.sluice',
+    dataDir: scratchFile(),
     idleMs: 60_000,
     log,
     ...options,

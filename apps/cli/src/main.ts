@@ -66,6 +66,7 @@ program
   .argument('<source...>', 'a URL, a saved list (- for standard input), or -- and then a command, which is run')
   .option('--header <header>', '"Name: value" to send to the URL; may be repeated', repeated)
   .option('--env <variable>', 'NAME or NAME=value to give the command; may be repeated', repeated)
+  .addOption(new Option('--isolation <mode>', 'none runs the command unconfined, with your rights').choices(['none']))
   .addOption(
     new Option('--fail-on <severity>', 'the least that exits with 1')
       .choices(['high', 'medium', 'low'])

@@ -12,9 +12,11 @@ import { TrustedIssuerSpec } from './trusted-issuer.ts';
 const SecretName = z.string().regex(/^[A-Za-z_]\w{0,399}$/, 'Use letters, digits and underscores.');
 
 const Secret = z
-  .union([z.string(), z.strictObject({ secret: SecretName })], 'Give text, or {secret: NAME}.')
+  .union([z.string().max(65_536), z.strictObject({ secret: SecretName })], 'Give text, or {secret: NAME}.')
   .optional()
   .describe('A value, or {secret: NAME}: the value given under that name, else the one that is stored here.');
+/** Checked once its reference is resolved. */
+const Url = Secret.unwrap().describe('A URL, or {secret: NAME} for one that holds a key.');
 const Secrets = z.record(z.string(), Secret.unwrap()).optional();
 
 const Connection = z.strictObject({
@@ -26,6 +28,8 @@ const Connection = z.strictObject({
 
 const Server = z.strictObject({
   ...ServerSpec.shape,
+  url: Url.optional(),
+  args: z.array(Secret.unwrap()).max(200).optional(),
   headers: Secrets,
   values: Secrets,
   env: Secrets,
@@ -48,8 +52,8 @@ export const ConfigDocument = z.strictObject({
   principals: z.record(Name, z.strictObject({ ...PrincipalSpec.shape, identity: IdentitySpec.optional() })).optional(),
   identityProvider: z.strictObject({ ...IdentityProviderSpec.shape, clientSecret: Secret }).optional(),
   trustedIssuer: TrustedIssuerSpec.optional(),
-  sinks: z.record(Name, z.strictObject({ ...SinkSpec.shape, headers: Secrets, token: Secret })).optional(),
-  embeddings: z.strictObject({ ...EmbedderSpec.shape, headers: Secrets }).optional(),
+  sinks: z.record(Name, z.strictObject({ ...SinkSpec.shape, url: Url, headers: Secrets, token: Secret })).optional(),
+  embeddings: z.strictObject({ ...EmbedderSpec.shape, url: Url, headers: Secrets }).optional(),
 });
 export type ConfigDocument = z.infer<typeof ConfigDocument>;
 

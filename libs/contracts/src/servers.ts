@@ -11,6 +11,39 @@ export const Variables = z
   .record(VariableName, text(16_384))
   .refine((variables) => JSON.stringify(variables).length <= 65_536, 'These are over 64 KB in all.');
 
+const Folder = z.strictObject({
+  path: text(4096).min(1).describe("A full path, or a template's input that has choices."),
+  writable: z.boolean().default(false),
+});
+
+const isolationFields = {
+  isolation: z
+    .literal('none')
+    .optional()
+    .describe("Runs the command unconfined, with the rights of the bridge's user."),
+  folders: z
+    .array(Folder)
+    .max(LIMITS.templateFolders)
+    .optional()
+    .describe('The folders that it sees. By default, those that its arguments and variables name.'),
+  network: z.boolean().optional().describe('If false, it has no network.'),
+  memoryMb: z.int().min(32).max(1_048_576).optional().describe('It is stopped if its processes together use more.'),
+  maxProcesses: z.int().min(1).max(100_000).optional().describe('It is stopped if it has more.'),
+};
+
+/** How a command is confined. What is left out has its default. */
+export const IsolationSpec = z.object(isolationFields);
+export type IsolationSpec = z.infer<typeof IsolationSpec>;
+
+const ISOLATION_FIELDS = IsolationSpec.keyof().options;
+
+function checkIsolation(spec: IsolationSpec, context: z.RefinementCtx): void {
+  const unenforced = ISOLATION_FIELDS.find((field) => field !== 'isolation' && spec[field] !== undefined);
+  if (spec.isolation === 'none' && unenforced) {
+    context.addIssue({ code: 'custom', path: [unenforced], message: 'Nothing enforces this with isolation "none".' });
+  }
+}
+
 const serverOptions = {
   description: text(2000).default(''),
   aliases: z.array(text(64).min(1)).max(20).default([]),
@@ -44,7 +77,7 @@ export const ClientCertificateSpec = z.strictObject({
 const COMPANIONS = {
   url: ['headers', 'identity', 'clientCertificate'],
   template: ['values'],
-  command: ['args', 'env'],
+  command: ['args', 'env', ...ISOLATION_FIELDS],
 } as const;
 
 // One flat object rather than a union, so that an error names its field instead of listing three alternatives.
@@ -58,14 +91,17 @@ export const ServerSpec = z
     command: Program.optional(),
     args: Args.optional(),
     env: Variables.optional(),
+    ...isolationFields,
     ...serverOptions,
   })
+  .superRefine(checkIsolation)
   .superRefine((spec, context) => {
     const kinds = (['url', 'template', 'command'] as const).filter((kind) => spec[kind] !== undefined);
     const fault = (field: string, message: string) => context.addIssue({ code: 'custom', path: [field], message });
     if (kinds.length !== 1) return fault(kinds[1] ?? 'url', 'Give exactly one of url, template and command.');
     for (const [kind, fields] of Object.entries(COMPANIONS)) {
-      for (const field of fields) if (kind !== kinds[0] && spec[field]) fault(field, `Goes only with ${kind}.`);
+      for (const field of fields)
+        if (kind !== kinds[0] && (spec[field] ?? null) !== null) fault(field, `Goes only with ${kind}.`);
     }
     if (spec.clientCertificate && spec.url && !/^https:/i.test(spec.url))
       fault('clientCertificate', 'Goes only with an https URL.');
@@ -77,7 +113,8 @@ export const ServerSpec = z
 export type ServerSpec = z.infer<typeof ServerSpec>;
 
 /** Where a server is, without its secrets. */
-export type ServerAddress = { url: string } | { template: string } | { command: string; args: string[] };
+export type ServerAddress =
+  { url: string } | { template: string } | ({ command: string; args: string[] } & IsolationSpec);
 
 export const ServerStatus = z.enum(['indexing', 'ready', 'unreachable', 'unauthorized']);
 export type ServerStatus = z.infer<typeof ServerStatus>;
@@ -93,6 +130,7 @@ export const Server = z
     template: Name.optional(),
     command: z.string().optional(),
     args: z.array(z.string()).optional(),
+    ...isolationFields,
     secretNames: z.array(z.string()).describe('The names of the stored headers, values or variables.'),
     clientCertificate: z.object({ subject: z.string(), fingerprint: z.string(), expiresAt: Timestamp }).optional(),
     isolated: z.boolean().describe('Whether it is a command that runs confined, or else not at all.'),
@@ -116,30 +154,23 @@ const TemplateInput = z.strictObject({
   choices: z.array(text(1000)).min(1).max(200).optional(),
 });
 
-const TemplateFolder = z.strictObject({
-  path: text(4096).min(1).describe('A full path, or an input that has choices.'),
-  writable: z.boolean().default(false),
-});
-
-export const TemplateSpec = z.strictObject({
+const templateFields = {
   description: text(2000).default(''),
   command: Program,
   args: Args.default([]),
-  env: Variables.optional(),
   inputs: z.record(VariableName, TemplateInput).default({}),
-  folders: z
-    .array(TemplateFolder)
-    .max(LIMITS.templateFolders)
-    .optional()
-    .describe("Isolates the command: it sees these, and the system's programs."),
-  network: z.boolean().optional().describe('Isolates the command, and if false leaves it no network.'),
-});
+  ...isolationFields,
+};
+
+export const TemplateSpec = z
+  .strictObject({ ...templateFields, env: Variables.optional() })
+  .superRefine(checkIsolation);
 export type TemplateSpec = z.infer<typeof TemplateSpec>;
 
 export const Template = z
   .object({
     name: Name,
-    ...TemplateSpec.omit({ env: true }).shape,
+    ...templateFields,
     secretNames: z.array(z.string()),
     warnings: z.array(z.string()),
   })

@@ -82,6 +82,8 @@ export const SinkSpec = z
 export type SinkSpec = z.infer<typeof SinkSpec>;
 
 export interface SinkSecrets {
+  /** Whole, with any key that it holds. */
+  readonly url: string;
   readonly headers?: Readonly<Record<string, string>>;
   readonly token?: string;
   /** A webhook's, as `whsec_…`. */

@@ -10,6 +10,15 @@ export interface EgressPolicy {
   /** Sluice's own services, from `serviceDigest`: the bridge must refuse them without being handed their addresses. */
   readonly services: readonly string[];
   readonly proxy?: ProxyPolicy;
+  readonly stores?: readonly Store[];
+}
+
+/** Where the database or Redis listens, so that the bridge can keep commands away from it. */
+export interface Store {
+  /** The TCP port to close, unless that would cut commands off from other people's databases for nothing. */
+  readonly port: number | undefined;
+  readonly socketFile: string | undefined;
+  readonly hasPassword: boolean;
 }
 
 export class EgressDenied extends Error {}

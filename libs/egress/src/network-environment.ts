@@ -2,12 +2,16 @@ import { resolve } from 'node:path';
 
 const AUTHORITIES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'REQUESTS_CA_BUNDLE'];
 const PROXIES = ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()]);
+/** A company's mirrors of the package registries, for `npx` and `uvx`. */
+const MIRRORS = ['npm_config_registry', 'NPM_CONFIG_REGISTRY', 'UV_DEFAULT_INDEX', 'UV_INDEX_URL', 'PIP_INDEX_URL'];
 
-/** What a program needs in order to find its way out of the same network. A proxy's credentials are not for it to have. */
+/** What a program needs in order to find its way out of the same network. A proxy's or a mirror's credentials are not for it to have. */
 export function networkEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries([
     ...AUTHORITIES.filter((name) => env[name]).map((name) => [name, resolve(env[name]!)] as const),
-    ...PROXIES.filter((name) => env[name] && !env[name].includes('@')).map((name) => [name, env[name]] as const),
+    ...[...PROXIES, ...MIRRORS]
+      .filter((name) => env[name] && !env[name].includes('@'))
+      .map((name) => [name, env[name]] as const),
   ]);
 }
 

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { CatalogTool } from '@sluice/catalog';
-import type { TenantKeys } from '@sluice/secrets';
+import { maskUrl, secretsInText, type TenantKeys } from '@sluice/secrets';
 
 /** The API that a tenant has given for embeddings. */
 export interface EmbeddingService {
@@ -12,16 +12,19 @@ export interface EmbeddingService {
 /** Well within the input limit of common models. */
 const LONGEST_TEXT = 1500;
 
-export function sealServiceHeaders(keys: TenantKeys, headers: EmbeddingService['headers']): Buffer<ArrayBuffer> {
-  return keys.storage.seal(JSON.stringify(headers), 'embedder');
+/** The columns of its row. */
+export function sealService(keys: TenantKeys, { url, model, headers }: EmbeddingService) {
+  return { url: maskUrl(url), model, secrets: keys.storage.seal(JSON.stringify({ url, headers }), 'embedder') };
 }
 
-export function openService(
-  keys: TenantKeys,
-  row: { url: string; model: string; secrets: Uint8Array },
-): EmbeddingService {
-  const headers = JSON.parse(keys.storage.open(row.secrets, 'embedder').toString()) as Record<string, string>;
-  return { url: row.url, model: row.model, headers };
+export function openService(keys: TenantKeys, row: { model: string; secrets: Uint8Array }): EmbeddingService {
+  const opened = JSON.parse(keys.storage.open(row.secrets, 'embedder').toString()) as Omit<EmbeddingService, 'model'>;
+  return { ...opened, model: row.model };
+}
+
+/** What must be masked in the service's errors. */
+export function secretsOf({ url, headers }: EmbeddingService): string[] {
+  return [...secretsInText(url), ...Object.values(headers)];
 }
 
 export function embeddedText({ server, tool, description }: CatalogTool): string {

@@ -40,6 +40,8 @@ export interface Reach {
   readonly protocolVersion: string;
   readonly capabilities: JsonObject;
   readonly instructions: string | undefined;
+  /** The bridge's, about how it runs the server. */
+  readonly warnings?: readonly string[];
 }
 
 type UrlServer = RegisteredServer & { readonly target: UrlTarget };
@@ -65,7 +67,11 @@ export class ServerProbe {
     const reach = await this.reach(server, options);
     const route = this.router.routeTo({ ...server, ...reach }, null);
     const listing = await fetchListing(route, 'tools' in reach.capabilities, options);
-    return { reach, listing: withOffers(listing, await fetchOffers(route, reach, options)) };
+    const offers = await fetchOffers(route, reach, options);
+    return {
+      reach,
+      listing: withOffers(listing, { ...offers, warnings: [...(reach.warnings ?? []), ...offers.warnings] }),
+    };
   }
 
   private async reach(server: RegisteredServer, options: ExchangeOptions): Promise<Reach> {
@@ -119,9 +125,10 @@ export class ServerProbe {
     const route = this.router.routeTo({ ...server, transport: null }, null);
     const { result, error } = (await exchange(route, 'server/discover', {}, options)).reply;
     if (error) throw new UpstreamFailure('malformed', error.message, false);
-    const { transport, protocolVersion } = asObject(asObject(result._meta)[UPSTREAM_META]);
+    const { transport, protocolVersion, warnings } = asObject(asObject(result._meta)[UPSTREAM_META]);
     return {
       transport: Transport.parse(transport),
+      warnings: asArray(warnings).map(String),
       protocolVersion: isRevision(String(protocolVersion)) ? String(protocolVersion) : NEWEST_LEGACY_VERSION,
       ...offeredIn(result),
     };

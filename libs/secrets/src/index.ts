@@ -1,3 +1,5 @@
+export * from './address-secrets.ts';
+export * from './credentials.ts';
 export * from './identity-key.ts';
 export * from './key-secret.ts';
 export * from './keyring.ts';

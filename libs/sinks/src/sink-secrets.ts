@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { recordable } from '@sluice/audit';
 import { SinkOptions, type SinkSecrets, type SinkTarget } from '@sluice/contracts';
-import { maskSecrets, type TenantKeys } from '@sluice/secrets';
+import { maskSecrets, maskUrl, secretsInText, type TenantKeys } from '@sluice/secrets';
 
 export const SIGNING_PREFIX = 'whsec_';
 const LONGEST_ERROR = 500;
@@ -24,13 +24,18 @@ export function openSinkSecrets(keys: TenantKeys, { id, secrets }: SealedSink): 
   return JSON.parse(keys.storage.open(secrets, `sink/${id}`).toString()) as SinkSecrets;
 }
 
+/** What a row holds in the clear. Only a URL on the web can carry a key. */
+export function maskOptions(options: SinkOptions): SinkOptions {
+  return /^https?:/i.test(options.url) ? { ...options, url: maskUrl(options.url) } : options;
+}
+
 export function openSink(keys: TenantKeys, sink: SealedSink): SinkTarget {
   return { ...SinkOptions.parse(sink.options), ...openSinkSecrets(keys, sink) };
 }
 
 /** Makes a receiver's words fit to be stored and shown. They may quote what it was sent. */
-export function showable(text: string, { headers = {}, token, signingSecret, retiring }: SinkSecrets): string {
-  const secrets = [...Object.values(headers), token, signingSecret, retiring?.secret];
+export function showable(text: string, { url, headers = {}, token, signingSecret, retiring }: SinkSecrets): string {
+  const secrets = [...secretsInText(url), ...Object.values(headers), token, signingSecret, retiring?.secret];
   return recordable(
     maskSecrets(
       text,

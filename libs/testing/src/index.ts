@@ -1,4 +1,5 @@
 export * from './clients.ts';
+export * from './commands.ts';
 export * from './event-log.ts';
 export * from './postgres.ts';
 export * from './redis.ts';

@@ -36,7 +36,8 @@ export class SluiceProcess {
 
   async start(): Promise<this> {
     const args = [SLUICE_BIN, 'serve', '--port', String(this.port), ...this.args];
-    const child = (this.child = spawn(process.execPath, args, { env: { ...cleanEnv(), ...this.env } }));
+    const env = { ...cleanEnv(), SLUICE_DATA_DIR: process.env.SLUICE_TEST_DATA_DIR, ...this.env };
+    const child = (this.child = spawn(process.execPath, args, { env }));
     const from = this.output.length;
     for (const stream of [child.stdout, child.stderr])
       stream.on('data', (chunk: Buffer) => (this.output += chunk.toString()));

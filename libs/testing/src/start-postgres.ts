@@ -8,6 +8,7 @@ export async function startPostgres(): Promise<() => Promise<void>> {
   const folder = await mkdtemp(join(tmpdir(), 'sluice-test-'));
   const cluster = await startCluster({ folder: join(folder, 'postgres'), log: console.warn });
   process.env.SLUICE_TEST_CLUSTER_URL = cluster.url;
+  process.env.SLUICE_TEST_DATA_DIR = join(folder, 'data');
   return async () => {
     await cluster.stop();
     await rm(folder, { recursive: true, force: true });

@@ -1,13 +1,7 @@
-import { createRequire } from 'node:module';
 import type { AuditRecord, NewKey, NewTenant, Server } from '@sluice/contracts';
 import { Agent } from './clients.ts';
 import type { Rest } from './rest.ts';
 import { until } from './wait.ts';
-
-export function referenceServer(name: 'everything' | 'memory' | 'filesystem', ...args: string[]) {
-  const script = createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`);
-  return { command: process.execPath, args: [script, ...args] };
-}
 
 export class TestTenant {
   readonly id: string;

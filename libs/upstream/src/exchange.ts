@@ -20,6 +20,7 @@ import {
 import { TICKET_HEADER } from './bridge/ticket.ts';
 import { BRIDGE_FAILURE, failureFromError } from './bridge/wire.ts';
 import type { Cancellation } from './cancellation.ts';
+import { EchoMask } from './echo-mask.ts';
 import { type Answer, postRequest } from './http/post-request.ts';
 import { sendOneWay } from './http/send-one-way.ts';
 import { postTo, type Route } from './route.ts';
@@ -39,10 +40,20 @@ export interface ExchangeOptions {
   readonly logLevel?: LogLevel;
 }
 
+export interface MaskedAnswer extends Answer {
+  /** How many of its own credentials the server had quoted, which are now masks. */
+  readonly maskedCredentials: number;
+}
+
 let lastId = 0;
 
 /** Sends one request in the route's own revision, under an id of Sluice's own. Rejects with `UpstreamFailure`. */
-export function exchange(route: Route, method: string, params: JsonObject, options: ExchangeOptions): Promise<Answer> {
+export function exchange(
+  route: Route,
+  method: string,
+  params: JsonObject,
+  options: ExchangeOptions,
+): Promise<MaskedAnswer> {
   return withBearer(route, (ready) => exchangeOnce(ready, method, params, options));
 }
 
@@ -51,7 +62,7 @@ async function exchangeOnce(
   method: string,
   params: JsonObject,
   options: ExchangeOptions,
-): Promise<Answer> {
+): Promise<MaskedAnswer> {
   const id = ++lastId;
   const modern = route.protocolVersion === MODERN_VERSION;
   const meta: JsonObject = extend(asObject(params._meta), modern ? MODERN_ENVELOPE : {});
@@ -68,19 +79,26 @@ async function exchangeOnce(
   }
   if (route.ticket) request.headers[TICKET_HEADER] = route.ticket(body);
 
+  const mask = new EchoMask(route.credentials, method);
   try {
-    const answer = await postRequest(request, {
+    const { status, headers, reply } = await postRequest(request, {
       id,
       timeoutMs: options.timeoutMs,
       cancellation: options.cancellation,
       onMessage(message) {
-        if (message.kind === 'notification') options.onNotification?.(message);
+        if (message.kind === 'notification')
+          options.onNotification?.({ ...message, params: mask.apply(message.params) });
         else tell(route, encodeResponse(message.id, replyToServer(message)));
       },
     });
-    if (route.ticket && answer.reply.error?.code === BRIDGE_FAILURE) throw failureFromError(answer.reply.error);
-    return answer;
+    if (route.ticket && reply.error?.code === BRIDGE_FAILURE) throw failureFromError(reply.error);
+    const inNotifications = mask.count;
+    const masked = reply.error
+      ? { error: { ...reply.error, message: mask.apply(reply.error.message), data: mask.apply(reply.error.data) } }
+      : { result: mask.apply(reply.result) };
+    return { status, headers, reply: masked, maskedCredentials: mask.count - inNotifications };
   } catch (error) {
+    if (error instanceof UpstreamFailure) error.message = mask.apply(error.message);
     // Closing the connection cancels a modern request. A legacy server must be told.
     if (!modern && error instanceof UpstreamFailure && error.mayHaveRun && wasAbandoned(error)) {
       tell(route, encodeNotification('notifications/cancelled', { requestId: id }));

@@ -1,7 +1,8 @@
 import type { Egress } from '@sluice/egress';
 import type { Dispatcher } from 'undici';
 import type { HttpRequest } from './http/transfer.ts';
-import type { UrlTarget } from './target.ts';
+import { credentialsOf } from './target-secrets.ts';
+import { type UrlTarget, withHeaders } from './target.ts';
 import type { UpstreamFailure } from './upstream-failure.ts';
 
 /** A stateless MCP endpoint: a server of either era, or the bridge standing in for one. */
@@ -11,6 +12,8 @@ export interface Route {
   readonly headers: Readonly<Record<string, string>>;
   /** Undefined for `initialize`, which comes before a revision is agreed. */
   readonly protocolVersion: string | undefined;
+  /** What the server is given, and must not hand on. */
+  readonly credentials: readonly string[];
   /** Present on a route to the bridge. */
   readonly ticket?: (body: string) => string;
   /** Present for an account that uses OAuth. */
@@ -29,14 +32,21 @@ export interface Bearer {
 /** A target lasts as long as its server's settings do, and every call needs its URL. */
 const parsedUrls = new WeakMap<UrlTarget, URL>();
 
-export function directRoute(egress: Egress, target: UrlTarget, protocolVersion: string | undefined): Route {
+/** `added` are headers for this route alone, with names in lower case. */
+export function directRoute(
+  egress: Egress,
+  target: UrlTarget,
+  protocolVersion: string | undefined,
+  added?: UrlTarget['headers'],
+): Route {
   let url = parsedUrls.get(target);
   if (!url) parsedUrls.set(target, (url = new URL(target.url)));
   return {
     dispatcher: egress.dispatcherFor(target.tls),
     url,
-    headers: target.headers,
+    headers: (added ? withHeaders(target, added) : target).headers,
     protocolVersion,
+    credentials: credentialsOf(target),
   };
 }
 

@@ -15,13 +15,20 @@ export interface CommandTarget {
   readonly command: string;
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string>>;
-  /** With it, the command runs confined or not at all. */
-  readonly isolation?: Isolation;
+  /** The template that it was filled from, and with what. */
+  readonly template?: { readonly name: string; readonly values: Readonly<Record<string, string>> };
+  /** The arguments and variables that look like paths, of those that the operator wrote. A tenant's text is never one. */
+  readonly paths: readonly string[];
+  /** Unless it is `none`, the command runs confined or not at all. */
+  readonly isolation: Isolation | 'none';
 }
 
 export interface Isolation {
-  readonly folders: readonly Folder[];
+  /** Without them, the command gets what its `paths` name. */
+  readonly folders?: readonly Folder[];
   readonly network: boolean;
+  readonly memoryMb: number;
+  readonly maxProcesses: number;
 }
 
 export interface Folder {

@@ -1,6 +1,17 @@
 import { maskSecrets } from '@sluice/secrets';
 import type { Bearer, Route } from './route.ts';
+import { type UrlTarget, withHeaders } from './target.ts';
 import { UpstreamFailure } from './upstream-failure.ts';
+
+/** The same object for as long as the token lasts, so that what is cached for a target serves every call. */
+const withTokens = new WeakMap<UrlTarget, { token: string; target: UrlTarget }>();
+
+export function withBearerToken(target: UrlTarget, token: string): UrlTarget {
+  let kept = withTokens.get(target);
+  if (kept?.token !== token)
+    withTokens.set(target, (kept = { token, target: withHeaders(target, { authorization: `Bearer ${token}` }) }));
+  return kept.target;
+}
 
 type Send<T> = (route: Route) => Promise<T>;
 

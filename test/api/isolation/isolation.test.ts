@@ -1,11 +1,13 @@
-import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { textOf, until } from '@sluice/testing';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { BACKENDS, codeOf, HAS_SANDBOX, referenceServer, textOf, until } from '@sluice/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { useStack } from '../../use-stack.ts';
 import { problemOf } from '../problem.ts';
@@ -13,7 +15,7 @@ import { problemOf } from '../problem.ts';
 const SCRIPT = fileURLToPath(new URL('reporting-server.mjs', import.meta.url));
 const COMMAND = { command: process.execPath, args: [SCRIPT] };
 const CODE = { path: dirname(SCRIPT) };
-const WORKS = spawnSync('bwrap', ['--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true']).status === 0;
+const WORKS = HAS_SANDBOX && process.platform === 'linux';
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'sluice-isolation-')));
 const at = (path: string) => join(root, path);
@@ -24,7 +26,7 @@ for (const folder of ['docs', 'other', 'work/kept', 'work/var/data']) {
 symlinkSync(at('other'), at('work/link'));
 afterAll(() => rmSync(root, { recursive: true }));
 
-const stack = useStack({ env: { SLUICE_DATA_DIR: at('work/var/data') } });
+const stack = useStack({ backend: BACKENDS.at(-1), env: { SLUICE_DATA_DIR: at('work/var/data') } });
 const listener = createServer((socket) => socket.destroy());
 const port = () => (listener.address() as AddressInfo).port;
 beforeAll(() => once(listener.listen(0, '127.0.0.1'), 'listening'));
@@ -38,7 +40,7 @@ async function run(template: object, values?: object) {
     tenant.agent(),
   ]);
   const ask = async (tool: string, given = {}) => textOf(await agent.call(`run__${tool}`, given));
-  return { server, ask };
+  return { tenant, server, agent, ask };
 }
 
 function proc(pid: number, file: string): string {
@@ -71,14 +73,126 @@ it.concurrent("takes no folder from a tenant's own text", async () => {
   ).rejects.toThrow('request.invalid');
 });
 
-it.concurrent('says of any other command that it is not isolated', async () => {
-  const { server, ask } = await run({});
-  expect(server.isolated).toBe(false);
-  expect(await ask('read', { path: at('work/var/data/note') })).toBe('a note');
-  expect(await ask('connect', { port: port() })).toBe('done');
+it.concurrent(
+  'runs a command unconfined if the operator chose that, and still gives it a home of its own',
+  async () => {
+    const { tenant, server, ask } = await run({ isolation: 'none' });
+
+    expect(server.isolated).toBe(false);
+    expect(await ask('read', { path: at('work/var/data/note') })).toBe('a note');
+    expect(await ask('write', { path: '~/cookie' })).toBe('done');
+    expect(textOf(await (await tenant.agent()).call('run__read', { path: '~/cookie' }))).toBe('ENOENT');
+  },
+);
+
+it.concurrent('takes no limit that nothing would enforce, and no choice of isolation from a tenant', async () => {
+  const { tenant } = await run({ isolation: 'none' });
+  const put = async (rest, spec) => problemOf(await rest.send('PUT', 'servers/run', spec));
+
+  expect(await put(tenant.operator, { ...COMMAND, isolation: 'none', network: false })).toBe(
+    '400 request.invalid network',
+  );
+  expect(await put(tenant.admin, { template: tenant.name, isolation: 'none' })).toBe('400 request.invalid isolation');
 });
 
+it.concurrent.for([{}, { isolation: 'none' }])(
+  "keeps a client's roots within a template's folders: %o",
+  async (isolation) => {
+    const tenant = await stack.tenant();
+    const inputs = { folder: { choices: [at('work/kept')] } };
+    await stack.operator.put(`templates/${tenant.name}`, {
+      ...referenceServer('filesystem', '{{folder}}'),
+      inputs,
+      ...isolation,
+    });
+    await tenant.addServer('files', { template: tenant.name, values: { folder: at('work/kept') }, roots: true });
+    const agent = await tenant.agent();
+    const client = new Client({ name: 'test', version: '1' }, { capabilities: { roots: {} } });
+    let asked = false;
+    client.setRequestHandler(ListRootsRequestSchema, () => {
+      asked = true;
+      return { roots: [at('other'), '/usr', root].map((path) => ({ uri: pathToFileURL(path).href })) };
+    });
+    const requestInit = { headers: { authorization: `Bearer ${agent.key}` } };
+    await client.connect(new StreamableHTTPClientTransport(new URL(tenant.mcpUrl), { requestInit }));
+    stack.own({ stop: () => client.close() });
+    const call = async (name, given = {}) =>
+      textOf(await client.callTool({ name: `files__${name}`, arguments: given }));
+    const stderr = async () => (await tenant.admin.get('servers/files/stderr')).text;
+
+    await until(
+      'the roots to be taken',
+      async () => (await call('list_allowed_directories')) && asked && /from MCP roots/.test(await stderr()),
+    );
+    expect(await call('list_allowed_directories')).toBe(`Allowed directories:
+${at('work/kept')}`);
+    expect(await call('read_text_file', { path: at('other/note') })).toContain('Access denied');
+  },
+);
+
 describe.skipIf(!WORKS)(`an isolated command${WORKS ? '' : ' (skipped: bubblewrap cannot run here)'}`, () => {
+  it.concurrent('is what every command is: it has no data folder, no database and no other process', async () => {
+    const tenant = await stack.tenant();
+    const [server, agent] = await Promise.all([tenant.addServer('run', COMMAND), tenant.agent()]);
+    const ask = async (tool, given = {}) => textOf(await agent.call(`run__${tool}`, given));
+    const stores = Object.values(JSON.parse(stack.address).env).filter((value) => /^(postgres|redis)/.test(value));
+
+    expect(server).toMatchObject({ status: 'ready', isolated: true, warnings: [] });
+    expect(await ask('read', { path: at('work/var/data/note') })).toBe('ENOENT');
+    expect(await ask('read', { path: `/proc/${stack.sluice.pid}/environ` })).toBe('ENOENT');
+    expect(await ask('write', { path: SCRIPT })).toBe('EROFS');
+    expect(await ask('connect', { port: port() })).toBe('done');
+    expect(stores).toHaveLength(BACKENDS.length);
+    for (const url of stores) expect(await ask('connect', { port: Number(new URL(url).port) })).toBe('EACCES');
+  });
+
+  it.concurrent('has a home for each tenant, server and principal, which outlasts its process', async () => {
+    const [{ tenant, agent, ask }, elsewhere] = await Promise.all([run({}), run({})]);
+    await tenant.addServer('twin', { template: tenant.name });
+    const path = '~/cookie';
+    expect(await ask('write', { path })).toBe('done');
+
+    expect(textOf(await (await tenant.agent()).call('run__read', { path }))).toBe('ENOENT');
+    expect(textOf(await agent.call('twin__read', { path }))).toBe('ENOENT');
+    expect(await elsewhere.ask('read', { path })).toBe('ENOENT');
+    await stack.operator.put(`templates/${tenant.name}`, { ...COMMAND, env: { SETUP: 'new' } });
+    expect([await ask('setup'), await ask('read', { path })]).toEqual(['new', 'written']);
+  });
+
+  it.concurrent("sees a path that the operator offers, and never one in a tenant's own text", async () => {
+    const inputs = { offered: { choices: [at('docs')] }, typed: {} };
+    const { ask } = await run(
+      { args: [SCRIPT, '{{offered}}', '{{typed}}'], inputs },
+      { offered: at('docs'), typed: at('other') },
+    );
+
+    expect(await ask('read', { path: at('docs/note') })).toBe('a note');
+    expect(await ask('read', { path: at('other/note') })).toBe('ENOENT');
+  });
+
+  it.concurrent("says what it can't see", async () => {
+    const [warned, failed] = await Promise.all([
+      run({ env: { SETUP: at('work/link') } }),
+      run({ command: 'sh', args: ['-c', `cat ${at('docs/note')}`] }),
+    ]);
+
+    expect(warned.server).toMatchObject({ status: 'ready', warnings: [expect.stringContaining('symbolic link')] });
+    expect(failed.server.error).toContain('name their folders in folders');
+  });
+
+  it.concurrent.each([
+    ['fill', { memoryMb: 150 }, 'using over 150 MB'],
+    ['fill_tmp', { memoryMb: 150 }, 'using over 150 MB'],
+    ['fork', { maxProcesses: 10 }, 'running over 10 processes'],
+  ])('is stopped at its caps: %s', async (tool, caps, reason) => {
+    const { tenant, agent } = await run(caps);
+
+    expect(codeOf(await agent.call(`run__${tool}`))).toBe('upstream.unavailable');
+    await until('the reason', () =>
+      stack.sluice.output.split('\n').some((line) => line.includes(tenant.id) && line.includes(reason)),
+    );
+  });
+
   it.concurrent('has only the folders named, no network and no other process', async () => {
     const { server, ask } = await run(
       {

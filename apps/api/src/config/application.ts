@@ -5,6 +5,7 @@ import { isSameJson } from '../http/same-json.ts';
 import { type ConfigFile, type Fault, faultsOf } from './config-file.ts';
 import type { Part } from './part.ts';
 import { findAt, type Path, setAt, valueAt } from './places.ts';
+import { secretPlacesOf } from './secret-places.ts';
 import { keyOf, type State, type Thing } from './state.ts';
 
 /** One document on its way into a tenant. The caller is `within` the one change that holds it all. */
@@ -39,12 +40,12 @@ export class Application {
       if (this.missing.length > 0) continue;
       const { data: spec, error } = part.schema.safeParse(resolved);
       if (error) throw this.file.problem('request.invalid', faultsOf(error, path));
-      // Without the permission, it would tell whether a guessed secret is the stored one.
+      // A given secret always goes to its service, whose refusal is then the same whether or not it is the stored one.
       if (!givesSecrets && current && isSameJson(current.spec, spec)) continue;
 
-      const made = await this.at(path, async () => {
+      const made = await this.at(path, () => {
         this.requirePermission(part);
-        return current && isSameJson(current.spec, spec) ? undefined : part.put(this.caller, names, spec);
+        return part.put(this.caller, names, spec);
       });
       if (typeof made === 'string') this.sinkSecrets[names[0]!] = made;
     }
@@ -55,20 +56,22 @@ export class Application {
   }
 
   private resolveSecrets(part: Part, at: Path, spec: JsonObject, current: Thing | undefined) {
-    const isSameParty = current && isSameJson([part.partyOf?.(current.spec)], [part.partyOf?.(spec)]);
-    const { secrets } = this.file;
+    const places = secretPlacesOf(part, spec).map(({ path, value, isAddress }) => {
+      const name = String(asObject(value).secret);
+      const given = typeof value === 'string' ? value : valueAt(this.file.secrets, [name]);
+      return { path, isAddress, name, given, secret: given ?? valueAt(current?.spec, path) };
+    });
     // One copy for all, since nothing has bounded their number yet.
     const resolved = parseJson(stringifyJson(spec)) as JsonObject;
-    let givesSecrets = false;
-    for (const { path, value } of (part.secrets ?? []).flatMap((place) => findAt(spec, place))) {
-      const name = String(asObject(value).secret);
-      const given = typeof value === 'string' ? value : valueAt(secrets, [name]);
-      const secret = given ?? (isSameParty ? valueAt(current.spec, path) : undefined);
-      if (secret === undefined) this.missing.push({ path: [...at, ...path], message: `Give the secret ${name}.` });
-      givesSecrets ||= given !== undefined;
-      setAt(resolved, path, secret);
+    for (const { path, secret } of places) setAt(resolved, path, secret);
+
+    const hasAddress = places.every(({ isAddress, secret }) => !isAddress || secret !== undefined);
+    const isSameParty = current && hasAddress && isSameJson([part.partyOf?.(current.spec)], [part.partyOf?.(resolved)]);
+    for (const { path, name, given, secret } of places) {
+      if (given === undefined && (secret === undefined || !isSameParty))
+        this.missing.push({ path: [...at, ...path], message: `Give the secret ${name}.` });
     }
-    return { resolved, givesSecrets };
+    return { resolved, givesSecrets: places.some(({ given }) => given !== undefined) };
   }
 
   private requirePermission({ permission }: Part): void {

@@ -32,6 +32,8 @@ export interface Part<Spec extends JsonObject = JsonObject> {
   readonly permission: Permission;
   /** The places of its secrets, within one thing. */
   readonly secrets?: readonly string[];
+  /** Its `url` and `args` are secrets too, where they hold one. */
+  readonly hasAddress?: boolean;
   /** Whom its secrets are sent to. A stored one never follows its reference to another party. */
   partyOf?(spec: Spec): unknown;
   read(reading: Reading): Promise<Item<Spec>[]>;

@@ -13,7 +13,7 @@ export function findAt(value: unknown, place: string): { names: string[]; path: 
   let found = [{ names: [] as string[], value }];
   for (const step of place.split('.')) {
     found = found.flatMap(({ names, value: parent }) =>
-      Object.entries(isObject(parent) ? parent : {})
+      Object.entries(isContainer(parent) ? parent : {})
         .filter(([key, child]) => (step === '*' || key === step) && child !== undefined)
         .map(([key, child]) => ({ names: step === '*' ? [...names, key] : names, value: child })),
     );
@@ -22,13 +22,16 @@ export function findAt(value: unknown, place: string): { names: string[]; path: 
 }
 
 export function valueAt(root: unknown, path: Path): unknown {
-  return path.reduce((value, key) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), root);
+  return path.reduce((value, key) => (isContainer(value) && Object.hasOwn(value, key) ? value[key] : undefined), root);
 }
 
 /** A copy, which shares what is not on the path. */
 export function withValueAt(root: JsonObject, [key, ...rest]: Path, value: unknown): JsonObject {
   const child = valueAt(root, [key!]);
-  return { ...root, [key!]: rest.length === 0 ? value : withValueAt(isObject(child) ? child : {}, rest, value) };
+  const changed = rest.length === 0 ? value : withValueAt(isContainer(child) ? child : {}, rest, value);
+  return Array.isArray(root)
+    ? (root.with(Number(key), changed) as unknown as JsonObject)
+    : { ...root, [key!]: changed };
 }
 
 /** Changes `root`, which suits a map of thousands where a copy for each would not. */
@@ -37,4 +40,9 @@ export function setAt(root: JsonObject, [key, ...rest]: Path, value: unknown): v
   // A tool may be named __proto__.
   Object.defineProperty(root, key!, { value: child, enumerable: true, writable: true, configurable: true });
   if (rest.length > 0) setAt(child as JsonObject, rest, value);
+}
+
+/** A list's indexes count as its keys. */
+function isContainer(value: unknown): value is JsonObject {
+  return isObject(value) || Array.isArray(value);
 }

@@ -3,7 +3,8 @@ import { compareText, type JsonObject } from '@sluice/protocol';
 import type { z } from 'zod';
 import { isSameJson } from '../http/same-json.ts';
 import type { Item, Part, Reading } from './part.ts';
-import { findAt, type Path, pathOf, setAt, withValueAt } from './places.ts';
+import { type Path, pathOf, setAt, withValueAt } from './places.ts';
+import { secretPlacesOf } from './secret-places.ts';
 
 export interface Thing extends Item {
   readonly part: Part;
@@ -63,8 +64,7 @@ function fieldsBetween(before: Thing, after: Thing): ConfigChange['fields'] {
 }
 
 function withSecretsAs({ part, spec }: Thing, standIn: (path: Path) => unknown): JsonObject {
-  const secrets = (part.secrets ?? []).flatMap((place) => findAt(spec, place));
-  return secrets.reduce((shown, { path }) => withValueAt(shown, path, standIn(path)), spec);
+  return secretPlacesOf(part, spec).reduce((shown, { path }) => withValueAt(shown, path, standIn(path)), spec);
 }
 
 function freeName(path: Path, taken: Set<string>): string {

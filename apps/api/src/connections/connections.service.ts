@@ -7,7 +7,6 @@ import {
   LIMITS,
   type Page,
   Problem,
-  type ServerAddress,
 } from '@sluice/contracts';
 import { Database, type Prisma } from '@sluice/database';
 import { Keyring } from '@sluice/secrets';
@@ -41,6 +40,7 @@ import {
 } from './connection-rows.ts';
 import { requireMayConnect } from './may-connect.ts';
 import { oauthOf, resetAccount } from './oauth/connection-oauth.ts';
+import { openAddress } from '../servers/server-address.ts';
 
 @Injectable()
 export class ConnectionsService {
@@ -124,7 +124,8 @@ export class ConnectionsService {
     spec: ConnectionSpec,
   ): Promise<void> {
     const { tx, tenant, version } = scope;
-    const address = server.address as ServerAddress;
+    const keys = this.keyring.keysOf(tenant);
+    const address = openAddress(keys, server);
     if ('command' in address)
       throw new Problem(
         'connection.unsupported',
@@ -133,7 +134,6 @@ export class ConnectionsService {
     const [field, other] = 'url' in address ? (['headers', 'values'] as const) : (['values', 'headers'] as const);
     if (spec[other]) throw Problem.at(other, 'request.invalid', `This server's connections take ${field}.`);
 
-    const keys = this.keyring.keysOf(tenant);
     const kept = row ? openServerSecrets(keys, row) : undefined;
     if (spec.oauth && field !== 'headers')
       throw Problem.at('oauth', 'request.invalid', 'Only a server with a URL can use OAuth.');

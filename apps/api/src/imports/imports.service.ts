@@ -1,16 +1,24 @@
 import { Injectable } from '@nestjs/common';
-import { type ImportEnvelope, type ImportOptions, type ImportReport, Problem, ServerOptions } from '@sluice/contracts';
+import {
+  type ImportEnvelope,
+  type ImportOptions,
+  type ImportReport,
+  Problem,
+  type ServerAddress,
+  ServerOptions,
+} from '@sluice/contracts';
 import { type Candidate, complete, readClientConfig } from '@sluice/importing';
 import { type ChangeScope, TenantWriter } from '@sluice/tenancy';
 import type { Actor } from '../auth/actor.ts';
 import { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
+import { maskAddress } from '../servers/server-address.ts';
 import { findServer } from '../servers/server-rows.ts';
 import { ServersService } from '../servers/servers.service.ts';
 import { TargetResolver } from '../servers/target-resolver.ts';
 import { type Outcome, toReport } from './report.ts';
 
-const VALUE_IN_ADDRESS = 'A value is in its URL or arguments, which are not encrypted and can be read back.';
+const VALUE_IN_ADDRESS = 'A value in its URL or arguments does not look like a secret, so it can be read back.';
 
 @Injectable()
 export class ImportsService {
@@ -43,7 +51,8 @@ export class ImportsService {
     const completion = complete(candidate, values);
     const current = await findServer(caller.within.tx, caller.tenant.id, name);
     if (current && completion.address) {
-      return isSameJson(current.address, completion.address)
+      // By the masked addresses, or this would confirm a guessed secret.
+      return isSameJson(placeOf(current.address as ServerAddress), placeOf(maskAddress(completion.address)))
         ? { status: 'unchanged' }
         : { status: 'conflict', reason: 'A server of this name has another address. Rename or delete one of them.' };
     }
@@ -56,8 +65,16 @@ export class ImportsService {
       return { status: 'incomplete', reason: `It needs a value for ${missing.join(', ')}.`, missing };
     }
     await this.servers.put(caller, name, completion.spec, new Preconditions(undefined, '*'));
-    return { status: 'new', warnings: completion.valueInAddress ? [VALUE_IN_ADDRESS] : [] };
+    const shown = JSON.stringify(maskAddress(completion.address!));
+    const showsValue =
+      completion.valueInAddress && Object.values(values).some((value) => value && shown.includes(value));
+    return { status: 'new', warnings: showsValue ? [VALUE_IN_ADDRESS] : [] };
   }
+}
+
+/** A client's file says nothing of how a command is confined. */
+function placeOf(address: ServerAddress): unknown {
+  return 'command' in address ? [address.command, address.args] : address;
 }
 
 /** A new server is refused before any of it is written, so the rest of the change can go on. */

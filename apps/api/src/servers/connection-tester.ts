@@ -2,14 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { appendInTransaction, newDraft } from '@sluice/audit';
 import { effectOf } from '@sluice/catalog';
-import {
-  type ConnectionTest,
-  LIMITS,
-  Problem,
-  type ServerAddress,
-  ServerOptions,
-  type ServerSpec,
-} from '@sluice/contracts';
+import { type ConnectionTest, LIMITS, Problem, ServerOptions, type ServerSpec } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { ServerProbe, warningsOf } from '@sluice/indexing';
 import { asString } from '@sluice/protocol';
@@ -20,7 +13,7 @@ import type { Actor } from '../auth/actor.ts';
 import { readTenant } from '../tenants/read-tenant.ts';
 import { chooseTlsIdentity } from './client-certificate.ts';
 import { explainFailure } from './explain-failure.ts';
-import { addressOf, isSameParty, publicPartOf } from './server-address.ts';
+import { addressOf, isSameParty, openAddress, publicPartOf } from './server-address.ts';
 import { findServer } from './server-rows.ts';
 import { TargetResolver } from './target-resolver.ts';
 
@@ -62,13 +55,12 @@ export class ConnectionTester implements OnModuleDestroy {
   /** The record commits before anything is reached or run. */
   private async prepare(caller: Actor, name: string, spec: ServerSpec): Promise<RegisteredServer> {
     const tenant = await readTenant(this.database, caller);
-    const address = addressOf(spec);
+    const keys = this.keyring.keysOf(tenant);
     const target = await this.database.withTenant(tenant.id, async (tx) => {
       const current = await findServer(tx, tenant.id, name);
-      const kept =
-        current && isSameParty(current.address as ServerAddress, address)
-          ? openServerSecrets(this.keyring.keysOf(tenant), current)
-          : undefined;
+      const before = current ? openAddress(keys, current) : undefined;
+      const address = addressOf(spec, before);
+      const kept = before && isSameParty(before, address) ? openServerSecrets(keys, current!) : undefined;
       const given = spec.headers ?? spec.values ?? spec.env ?? kept?.given ?? {};
       const resolved = await this.targets.resolve(tx, address, given, chooseTlsIdentity(tenant.id, spec, kept?.target));
       const about = { target: `servers/${name}`, server: name, detail: { ...publicPartOf(address) } };
@@ -118,7 +110,7 @@ export class ConnectionTester implements OnModuleDestroy {
       await exchange(
         this.router.routeTo(server, null),
         RELEASE_METHOD,
-        {},
+        { eraseHomes: true },
         { timeoutMs: LIMITS.connectTimeoutMs },
       ).catch(() => {});
     }

@@ -42,7 +42,7 @@ export function presentServer(keys: TenantKeys, row: ListedRow): Server {
     ...(row.address as ServerAddress),
     secretNames: Object.keys(given),
     clientCertificate: presentCertificate(target),
-    isolated: target.kind === 'command' && target.isolation !== undefined,
+    isolated: target.kind === 'command' && target.isolation !== 'none',
     ...ServerOptions.parse(row.options),
     status: ServerStatus.parse(listing.status),
     error: listing.error ?? undefined,

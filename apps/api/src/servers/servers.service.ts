@@ -1,14 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import {
-  type Page,
-  type PageQuery,
-  Problem,
-  type Server,
-  type ServerAddress,
-  ServerOptions,
-  type ServerSpec,
-} from '@sluice/contracts';
+import { type Page, type PageQuery, Problem, type Server, ServerOptions, type ServerSpec } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
 import { Keyring, type TenantKeys } from '@sluice/secrets';
 import {
@@ -30,7 +22,7 @@ import { Stored } from '../http/stored.ts';
 import { checkTrust } from './check-trust.ts';
 import { chooseTlsIdentity, presentCertificate } from './client-certificate.ts';
 import { restartListing, withdrawCatalog } from './retarget.ts';
-import { addressOf, isSameParty, publicPartOf } from './server-address.ts';
+import { addressOf, isSameParty, maskAddress, openAddress, publicPartOf } from './server-address.ts';
 import { findServer, type ListedRow, presentServer, requireServer, WITH_LISTINGS } from './server-rows.ts';
 import { TargetResolver } from './target-resolver.ts';
 
@@ -98,11 +90,12 @@ export class ServersService {
     { name, spec, current, keys }: { name: string; spec: ServerSpec; current: ListedRow | null; keys: TenantKeys },
   ): Promise<void> {
     const { tx, tenant, version } = scope;
-    const address = addressOf(spec);
+    const before = current ? openAddress(keys, current) : undefined;
+    const address = addressOf(spec, before);
     const options = ServerOptions.parse(spec);
     // What the server had, if it is still the same party. Otherwise its secrets and its mark stay behind.
     const kept =
-      current && isSameParty(current.address as ServerAddress, address)
+      current && isSameParty(before!, address)
         ? { ...openServerSecrets(keys, current), options: ServerOptions.parse(current.options) }
         : undefined;
     checkTrust(caller, options, kept?.options);
@@ -111,11 +104,11 @@ export class ServersService {
     const tls = chooseTlsIdentity(tenant.id, spec, kept?.target);
     const target = await this.targets.resolve(tx, address, given, tls);
     const retargeted = !isSameJson([kept?.given, kept?.target], [given, target]);
-    if (!retargeted && isSameJson(kept?.options, options)) return;
+    if (!retargeted && isSameJson([before, kept?.options], [address, options])) return;
 
     const id = current?.id ?? randomUUID();
     const data = {
-      address,
+      address: maskAddress(address),
       template: spec.template ?? null,
       options,
       secrets: sealServerSecrets(keys, id, { given, target }),

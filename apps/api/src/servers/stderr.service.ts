@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { LIMITS, Problem, Stderr } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { Keyring, maskSecrets } from '@sluice/secrets';
-import { openServerSecrets, readServer, Router } from '@sluice/tenancy';
+import { Keyring } from '@sluice/secrets';
+import { readServer, Router } from '@sluice/tenancy';
 import { exchange, STDERR_METHOD, UpstreamFailure } from '@sluice/upstream';
 import type { Actor } from '../auth/actor.ts';
 import { readTenant } from '../tenants/read-tenant.ts';
@@ -30,10 +30,7 @@ export class StderrService {
         {},
         { timeoutMs: LIMITS.connectTimeoutMs },
       );
-      const { text, writtenAt } = Stderr.parse(reply.result);
-      // The bridge has masked the environment, but doesn't know which arguments were a template's values.
-      const masked = maskSecrets(text, Object.values(openServerSecrets(keys, row).given));
-      return { text: masked.slice(-LIMITS.stderrLength).toWellFormed(), writtenAt };
+      return Stderr.parse(reply.result);
     } catch (error) {
       if (!(error instanceof UpstreamFailure)) throw error;
       throw new Problem('service.unavailable', 'The bridge, which runs this command, cannot be reached.');

@@ -4,8 +4,9 @@ import type { Transaction } from '@sluice/database';
 import { Egress, type TlsIdentity } from '@sluice/egress';
 import { Settings } from '@sluice/runtime';
 import { Keyring } from '@sluice/secrets';
-import type { Target } from '@sluice/upstream';
+import { commandTarget, type Target } from '@sluice/upstream';
 import type { Actor } from '../auth/actor.ts';
+import { checkFolderPaths } from './templates/check-folder-paths.ts';
 import { fillTemplate } from './templates/fill-template.ts';
 import { openTemplate } from './templates/template-rows.ts';
 
@@ -51,7 +52,10 @@ export class TargetResolver {
       );
       return { kind: 'url', url: address.url, headers, ...(tls && { tls }) };
     }
-    if ('command' in address) return { kind: 'command', ...address, env: given };
+    if ('command' in address) {
+      address.folders?.forEach(({ path }, index) => checkFolderPaths(`folders.${index}.path`, [path]));
+      return commandTarget({ ...address, env: given }, address);
+    }
 
     // The lock makes a change to the template either wait for this server, or be seen by it.
     await tx.$executeRaw`SELECT FROM templates WHERE name = ${address.template} FOR SHARE`;

@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { LIMITS, Problem, SinkOptions, type SinkSecrets, type SinkSpec } from '@sluice/contracts';
 import type { SinkRow } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
-import { newSigningSecret, openSinkSecrets, sealSinkSecrets } from '@sluice/sinks';
+import { maskOptions, newSigningSecret, openSinkSecrets, sealSinkSecrets } from '@sluice/sinks';
 import type { ChangeScope } from '@sluice/tenancy';
 import { isSameJson } from '../http/same-json.ts';
+import { wholeUrl } from '../servers/server-address.ts';
 import { AFRESH, newestSeq, placeBefore } from './sink-rows.ts';
 
 interface Saving {
@@ -16,12 +17,14 @@ interface Saving {
 
 /** Returns the signing secret, if this made one. */
 export async function saveSink(scope: ChangeScope, { name, spec, current, keys }: Saving): Promise<string | undefined> {
-  const options = SinkOptions.parse(spec);
-  const kept =
-    current && isSameReceiver(SinkOptions.parse(current.options), options) ? openSinkSecrets(keys, current) : {};
+  const kept: Partial<SinkSecrets> =
+    current && isSameReceiver(SinkOptions.parse(current.options), spec) ? openSinkSecrets(keys, current) : {};
+  const url = wholeUrl(spec.url, kept.url);
+  const options = maskOptions({ ...SinkOptions.parse(spec), url });
   const made = spec.type === 'webhook' && !kept.signingSecret ? newSigningSecret() : undefined;
   const secrets: SinkSecrets = {
     ...kept,
+    url,
     ...(spec.headers && { headers: spec.headers }),
     ...(spec.token && { token: spec.token }),
     ...(made && { signingSecret: made }),

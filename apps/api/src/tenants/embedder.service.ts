@@ -2,14 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { type Embedder, type EmbedderSpec, Problem } from '@sluice/contracts';
 import { Database, type EmbedderRow, type TenantRow } from '@sluice/database';
 import { Egress } from '@sluice/egress';
-import { openService, sealServiceHeaders } from '@sluice/embeddings';
+import { openService, sealService } from '@sluice/embeddings';
 import { Keyring } from '@sluice/secrets';
 import { TenantWriter } from '@sluice/tenancy';
 import type { Actor } from '../auth/actor.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
 import { Stored } from '../http/stored.ts';
-import { isSameParty, publicPartOf } from '../servers/server-address.ts';
+import { isSameParty, publicPartOf, wholeUrl } from '../servers/server-address.ts';
 import { readTenant } from './read-tenant.ts';
 
 const NONE = () => new Problem('resource.not_found', 'The tenant has given no embeddings service.');
@@ -48,7 +48,7 @@ export class EmbedderService {
       const keys = this.keyring.keysOf(tenant);
       const before = current && openService(keys, current);
       const service = {
-        url,
+        url: wholeUrl(url, before?.url),
         model,
         headers: headers ?? (before && isSameParty(before, { url }) ? before.headers : {}),
       };
@@ -56,14 +56,7 @@ export class EmbedderService {
         return new Stored(this.present({ ...tenant, version: revision - 1 }, current), current.revision);
       }
 
-      const data = {
-        url,
-        model,
-        secrets: sealServiceHeaders(keys, service.headers),
-        revision,
-        error: null,
-        retryAt: null,
-      };
+      const data = { ...sealService(keys, service), revision, error: null, retryAt: null };
       const row = await tx.embedder.upsert({ where, create: { ...where, ...data }, update: data });
       scope.record(`admin.embeddings.${current ? 'update' : 'create'}`, {
         target: 'embeddings',
@@ -85,10 +78,11 @@ export class EmbedderService {
   }
 
   private present(tenant: TenantRow, row: EmbedderRow): Embedder {
-    const { headers, ...service } = openService(this.keyring.keysOf(tenant), row);
+    const { headers } = openService(this.keyring.keysOf(tenant), row);
     const progress = row.embeddedVersion < tenant.version ? 'embedding' : 'ready';
     return {
-      ...service,
+      url: row.url,
+      model: row.model,
       secretNames: Object.keys(headers),
       status: row.error ? 'failing' : progress,
       error: row.error ?? undefined,

@@ -30,7 +30,7 @@ export async function rejoinTemplates(scope: ChangeScope, keyring: Keyring): Pro
     const template = openTemplate(keyring, row);
     const keys = keyring.keysOf(tenant);
     const commandChanged = servers.some((server) => !runsSameCommand(template, openServerSecrets(keys, server)));
-    await refillServers(scope, keyring, { name, template, commandChanged });
+    await refillServers(scope, keyring, { template, commandChanged });
   }
 }
 

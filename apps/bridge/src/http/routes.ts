@@ -1,7 +1,6 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { type Log, messageOf } from '@sluice/contracts';
-import { failureToError, UpstreamFailure } from '@sluice/upstream';
-import { withoutSecrets } from '../failures.ts';
+import { failureToError, UpstreamFailure, withoutSecrets } from '@sluice/upstream';
 import { claimOf } from '../instances/claim.ts';
 import { dispatch, type Services } from '../methods/dispatch.ts';
 import type { RequestReader } from './request-reader.ts';

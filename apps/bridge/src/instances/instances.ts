@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Log } from '@sluice/contracts';
-import { type Ticket, UpstreamFailure } from '@sluice/upstream';
-import { NotTaken, withoutSecrets } from '../failures.ts';
+import { type Ticket, UpstreamFailure, withoutSecrets } from '@sluice/upstream';
+import { NotTaken } from '../failures.ts';
 import { BackOff } from './back-off.ts';
 import type { Claim } from './claim.ts';
 import { Instance } from './instance.ts';

@@ -2,6 +2,7 @@ import { Egress, type EgressPolicy } from '@sluice/egress';
 import type { Ticket } from '@sluice/upstream';
 import { LRUCache } from 'lru-cache';
 import type { Connection, OpenOptions } from '../channels/channel.ts';
+import type { Homes } from '../isolation/homes.ts';
 import { openSession } from '../sessions/open-session.ts';
 import { type Era, openCommand } from '../stdio/open-command.ts';
 import type { RecentStderr } from '../stdio/recent-stderr.ts';
@@ -15,6 +16,7 @@ export class Opener {
 
   constructor(
     private readonly stderr: RecentStderr,
+    private readonly homes: Homes,
     private readonly dataDir: string,
   ) {}
 
@@ -26,7 +28,11 @@ export class Opener {
     try {
       const { connection, era } = await openCommand(target, this.eras.get(key), {
         ...options,
-        dataDir: this.dataDir,
+        placement: {
+          home: await this.homes.open(ticket, target),
+          dataDir: this.dataDir,
+          stores: ticket.egress.stores ?? [],
+        },
         onStderr: (quote) => this.stderr.note(ticket, quote),
       });
       this.eras.set(key, era);

@@ -1,5 +1,7 @@
 import { UpstreamFailure } from '@sluice/upstream';
 
 export function notIsolated(reason: string): UpstreamFailure {
-  return new UpstreamFailure('unreachable', `The command was not run, as it could not be isolated. ${reason}`, false);
+  const otherwise = 'Or the operator can set isolation to "none", which gives it the rights of the bridge\'s user.';
+  const message = `The command was not run, as it could not be isolated. ${reason} ${otherwise}`;
+  return new UpstreamFailure('unreachable', message, false);
 }

@@ -12,7 +12,7 @@ export async function discover(instance: Instance): Promise<Reply> {
       instructions,
       ttlMs: 0,
       cacheScope: 'private',
-      _meta: { [UPSTREAM_META]: { transport: channel.transport, protocolVersion } },
+      _meta: { [UPSTREAM_META]: { transport: channel.transport, protocolVersion, warnings: channel.warnings } },
     },
   };
 }

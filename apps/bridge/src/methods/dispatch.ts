@@ -4,6 +4,8 @@ import { isParkedState, type ParkedCalls } from '../calls/parked-calls.ts';
 import type { Instances } from '../instances/instances.ts';
 import type { Listeners } from '../instances/listeners.ts';
 import type { Listings } from '../instances/listings.ts';
+import type { Homes } from '../isolation/homes.ts';
+import { narrowRoots } from '../isolation/narrow-roots.ts';
 import type { RecentStderr } from '../stdio/recent-stderr.ts';
 import type { Call } from './call.ts';
 import { discover } from './discover.ts';
@@ -17,16 +19,18 @@ export interface Services {
   readonly listings: Listings;
   readonly parked: ParkedCalls;
   readonly stderr: RecentStderr;
+  readonly homes: Homes;
   readonly commands: boolean;
 }
 
 /** Rejects with `UpstreamFailure` when the server gave no answer. */
 export async function dispatch(call: Call, services: Services): Promise<Reply> {
-  const { instances, listeners, parked, stderr, commands } = services;
+  const { instances, listeners, stderr, homes, commands } = services;
   const { ticket, request } = call;
   if (request.method === RELEASE_METHOD) {
     listeners.endUpTo(ticket);
     await instances.stopUpTo(ticket);
+    if (request.params.eraseHomes === true) await homes.erase(ticket);
     return { result: { resultType: 'complete' } };
   }
   if (request.method === STDERR_METHOD) return { result: { resultType: 'complete', ...stderr.read(ticket) } };
@@ -38,6 +42,7 @@ export async function dispatch(call: Call, services: Services): Promise<Reply> {
   instances.retireOlderThan(ticket);
   switch (request.method) {
     case 'server/discover':
+      if (ticket.target.kind === 'command') await homes.keep(ticket);
       return instances.use(ticket, discover);
     case 'subscriptions/listen':
       return listen(call, instances, listeners);
@@ -45,8 +50,18 @@ export async function dispatch(call: Call, services: Services): Promise<Reply> {
       // The handshake is the bridge's, and a second one would reset a session that other calls are using.
       return { error: { code: RPC_ERROR.methodNotFound, message: 'The bridge is stateless.' } };
     default:
-      if (isParkedState(request.params.requestState)) return parked.resume(call);
-      if (ticket.holder === null) return forwardPage(call, instances, services.listings, parked);
-      return instances.use(ticket, (instance) => forward(call, instance, parked));
+      return passOn(await withNarrowedRoots(call), services);
   }
+}
+
+function passOn(call: Call, { instances, listings, parked }: Services): Promise<Reply> {
+  if (isParkedState(call.request.params.requestState)) return parked.resume(call);
+  if (call.ticket.holder === null) return forwardPage(call, instances, listings, parked);
+  return instances.use(call.ticket, (instance) => forward(call, instance, parked));
+}
+
+async function withNarrowedRoots(call: Call): Promise<Call> {
+  const { ticket, request } = call;
+  if (ticket.target.kind !== 'command' || request.params.inputResponses === undefined) return call;
+  return { ...call, request: { ...request, params: await narrowRoots(request.params, ticket.target) } };
 }

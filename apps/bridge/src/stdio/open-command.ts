@@ -5,6 +5,7 @@ import type { Connection } from '../channels/channel.ts';
 import { establish } from '../channels/establish.ts';
 import type { Peer } from '../channels/peer.ts';
 import { LIST_CHANGES } from '../instances/list-changes.ts';
+import type { Placement } from '../isolation/spawn-isolated.ts';
 import { LateDiscovery, legacyHandshake, modernHandshake, probingHandshake } from './handshakes.ts';
 import { spawnCommand } from './spawn-command.ts';
 import { type CommandOptions, StdioChannel } from './stdio-channel.ts';
@@ -18,10 +19,10 @@ const LISTEN_AGAIN_MS = 1000;
 export async function openCommand(
   target: CommandTarget,
   known: Era | undefined,
-  options: CommandOptions & { readonly dataDir: string },
+  options: CommandOptions & { readonly placement: Placement },
 ): Promise<{ connection: Connection; era: Era }> {
   options.signal.throwIfAborted();
-  const channel = new StdioChannel(await spawnCommand(target, options.dataDir), target, options);
+  const channel = new StdioChannel(await spawnCommand(target, options.placement), target, options);
   try {
     const handshake = known ? HANDSHAKES[known] : probingHandshake;
     const connection = await establish(channel, options.signal, () => handshake(channel.peer, options.capabilities));

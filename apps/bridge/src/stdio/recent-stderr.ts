@@ -14,10 +14,9 @@ export class RecentStderr {
     this.latest.set(revisionKey(ticket), { quote, writtenMs: Date.now() });
   }
 
-  /** Twice what is shown, since the api masks a template's values and only then cuts. */
   read(ticket: Ticket): Stderr {
     const found = this.latest.get(revisionKey(ticket));
     if (!found) return { text: '', writtenAt: null };
-    return { text: found.quote(2 * LIMITS.stderrLength), writtenAt: new Date(found.writtenMs).toISOString() };
+    return { text: found.quote(LIMITS.stderrLength), writtenAt: new Date(found.writtenMs).toISOString() };
   }
 }

@@ -1,8 +1,9 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type CommandTarget, UpstreamFailure } from '@sluice/upstream';
-import { spawnIsolated } from '../isolation/spawn-isolated.ts';
-import { cleanEnvironment } from './clean-environment.ts';
+import { cleanEnvironment } from '../isolation/clean-environment.ts';
+import { type Placement, spawnIsolated } from '../isolation/spawn-isolated.ts';
+import type { SpawnedCommand } from '../isolation/spawned-command.ts';
 
 const ADVICE: Readonly<Record<string, string>> = {
   ENOENT: "was not found. Install it on the bridge's machine, or give its full path.",
@@ -10,13 +11,13 @@ const ADVICE: Readonly<Record<string, string>> = {
 };
 
 /** Runs the program itself, with no shell to interpret its arguments, as the leader of a new process group. */
-export async function spawnCommand(target: CommandTarget, dataDir: string): Promise<ChildProcessWithoutNullStreams> {
+export async function spawnCommand(target: CommandTarget, placement: Placement): Promise<SpawnedCommand> {
   const { command, args, env, isolation } = target;
   try {
-    if (isolation) return await spawnIsolated(target, isolation, dataDir);
-    const child = spawn(command, args, { env: cleanEnvironment(env), detached: true });
+    if (isolation !== 'none') return await spawnIsolated(target, isolation, placement);
+    const child = spawn(command, args, { env: cleanEnvironment({ HOME: placement.home, ...env }), detached: true });
     await once(child, 'spawn');
-    return child;
+    return { child, warnings: [], exceededCap: () => undefined };
   } catch (error) {
     if (error instanceof UpstreamFailure) throw error;
     // Only the code: Node's message may quote an argument or a variable.

@@ -1,7 +1,6 @@
 import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
-import type { CommandTarget } from '@sluice/upstream';
-import { withoutSecrets } from '../failures.ts';
+import { type CommandTarget, withoutSecrets } from '@sluice/upstream';
 
 /** Gives the last characters, with secrets masked. */
 export type QuoteStderr = (length: number) => string;

@@ -5,6 +5,7 @@ import type { Channel, OpenOptions } from '../channels/channel.ts';
 import { deliver } from '../channels/deliver.ts';
 import { type OutgoingRequest, Peer } from '../channels/peer.ts';
 import { NotTaken } from '../failures.ts';
+import type { SpawnedCommand } from '../isolation/spawned-command.ts';
 import { LineReader } from './line-reader.ts';
 import { reapProcessGroup } from './reap-process-group.ts';
 import { followStderr, type QuoteStderr } from './stderr-tail.ts';
@@ -16,6 +17,10 @@ const UNREAD_BYTES = 8 * LIMITS.mcpRequestBytes;
 const LAST_OUTPUT_MS = 200;
 
 const QUOTED_CHARS = 1500;
+const LACKS_ACCESS =
+  /ENOENT|EROFS|EACCES|EPERM|no such file|not found|cannot find|no module|read-only|permission denied/i;
+const CONFINED =
+  'It runs confined, with a home of its own. If it needs files that it can\'t see, the operator can name their folders in folders, or set isolation to "none".';
 
 export interface CommandOptions extends OpenOptions {
   readonly onStderr: (quote: QuoteStderr) => void;
@@ -28,6 +33,7 @@ export class StdioChannel implements Channel {
   /** Whether the process ended without being asked to. */
   crashed = false;
 
+  private readonly child: ChildProcessWithoutNullStreams;
   private readonly stderrTail: QuoteStderr;
   /** Requests that the process can't have read. They wait for its exit, which has the reason. */
   private readonly unread: number[] = [];
@@ -35,10 +41,11 @@ export class StdioChannel implements Channel {
   private ended = false;
 
   constructor(
-    private readonly child: ChildProcessWithoutNullStreams,
+    private readonly spawned: SpawnedCommand,
     private readonly target: CommandTarget,
     { listener, onStderr }: CommandOptions,
   ) {
+    const child = (this.child = spawned.child);
     this.peer = new Peer((body, request) => this.write(body, request), listener);
     this.stderrTail = followStderr(child.stderr, target, onStderr);
 
@@ -57,6 +64,10 @@ export class StdioChannel implements Channel {
       setTimeout(() => this.reportExit(), LAST_OUTPUT_MS).unref();
     });
     child.on('close', () => this.reportExit());
+  }
+
+  get warnings(): readonly string[] {
+    return this.spawned.warnings;
   }
 
   async close(failure: UpstreamFailure): Promise<void> {
@@ -84,8 +95,11 @@ export class StdioChannel implements Channel {
     if (this.ended) return;
     this.crashed = true;
     const { exitCode, signalCode } = this.child;
-    const how = signalCode ? `was ended by ${signalCode}` : `exited with code ${exitCode}`;
-    this.end(this.explain('unreachable', `The program "${this.target.command}" ${how}.`));
+    const cap = this.spawned.exceededCap();
+    const ending = signalCode ? `was ended by ${signalCode}` : `exited with code ${exitCode}`;
+    this.end(
+      this.explain('unreachable', `The program "${this.target.command}" ${cap ? `was stopped for ${cap}` : ending}.`),
+    );
   }
 
   private end(failure: UpstreamFailure): void {
@@ -98,7 +112,8 @@ export class StdioChannel implements Channel {
   private explain(reason: UpstreamFailure['reason'], event: string): UpstreamFailure {
     const tail = this.stderrTail(QUOTED_CHARS);
     const hint = tail ? `Its stderr ends:\n${tail}` : 'It wrote nothing to stderr. Try the command by hand.';
-    return new UpstreamFailure(reason, `${event} ${hint}`, true);
+    const confined = this.target.isolation !== 'none' && LACKS_ACCESS.test(tail) ? [CONFINED] : [];
+    return new UpstreamFailure(reason, [event, ...confined, ...this.warnings, hint].join(' '), true);
   }
 
   private reap(): Promise<void> {

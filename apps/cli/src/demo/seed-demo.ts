@@ -1,10 +1,18 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { NewKey, Page, ProblemBody, Server, Tenant } from '@sluice/contracts';
+import {
+  type Log,
+  type NewKey,
+  type Page,
+  type ProblemBody,
+  type Server,
+  type Tenant,
+  ServerOptions,
+} from '@sluice/contracts';
 import type { Settings } from '@sluice/runtime';
 import { keepSecret, readIfPresent } from '../settings/data-folder.ts';
+import { type ReferenceServer, referenceServers } from './reference-servers.ts';
 
 export const DEMO_TENANT = 'demo';
 const TITLE = 'Sluice demo';
@@ -22,7 +30,7 @@ type Rest = <Answer>(method: string, path: string, body?: object) => Promise<Ans
  * Makes the demo tenant through the REST API, once. Keys are stored hashed, so the demo keeps its own in the data
  * folder in order to print them at each start. That file is written last: a start that was cut short does it all again.
  */
-export async function seedDemo(url: string, { operatorTokens }: Settings, dataDir: string): Promise<Demo> {
+export async function seedDemo(url: string, { operatorTokens }: Settings, dataDir: string, log: Log): Promise<Demo> {
   const operatorToken = operatorTokens[0]!.secret;
   const keysFile = join(dataDir, 'demo', 'keys.json');
   const rest = restClient(`${url}/v1/tenants`, operatorToken);
@@ -30,14 +38,24 @@ export async function seedDemo(url: string, { operatorTokens }: Settings, dataDi
     rest<Tenant>('POST', '', { name: DEMO_TENANT, title: TITLE }),
   );
   const kept = JSON.parse((await readIfPresent(keysFile)) ?? 'null') as Demo | null;
-  if (kept?.tenantId === tenantId) return kept;
+  const inDemo = restClient(`${url}/v1/tenants/${DEMO_TENANT}`, operatorToken);
+  const obstacle = await (await import('@sluice/bridge')).hostSandbox.obstacle();
+  if (obstacle)
+    log.warn({}, `Only Node's permissions confine the demo's servers, and other commands won't run. ${obstacle}`);
+  const servers = await referenceServers(join(dataDir, 'demo'), obstacle === undefined);
+  if (kept?.tenantId === tenantId) return relaunch(inDemo, servers).then(() => kept);
   if (title !== TITLE) throw new Error(`A tenant "${DEMO_TENANT}" exists that --demo did not make.`);
   // Keys of a tenant that has been deleted, or of another database, open nothing.
   await rm(keysFile, { force: true });
 
-  const inDemo = restClient(`${url}/v1/tenants/${DEMO_TENANT}`, operatorToken);
-  for (const [name, server] of Object.entries(await referenceServers(join(dataDir, 'demo')))) {
-    await inDemo('PUT', `/servers/${name}`, server);
+  for (const [name, { description, launch }] of Object.entries(servers)) {
+    await inDemo('PUT', `/servers/${name}`, {
+      ...launch,
+      description,
+      review: 'flagged',
+      audited: true,
+      shareable: true,
+    });
   }
   await inDemo('PUT', '/roles/demo-tools', {
     description: 'Every tool, resource and prompt.',
@@ -54,27 +72,14 @@ export async function seedDemo(url: string, { operatorTokens }: Settings, dataDi
   return demo;
 }
 
-async function referenceServers(folder: string): Promise<Record<string, object>> {
-  const files = join(folder, 'files');
-  await mkdir(files, { recursive: true, mode: 0o700 });
-  await writeFile(join(files, 'welcome.txt'), 'This folder is all that the filesystem server can reach.\n');
-
-  const server = (name: string, ...args: string[]) => ({
-    command: process.execPath,
-    args: [createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`), ...args],
-    review: 'flagged',
-    audited: true,
-    shareable: true,
-  });
-  return {
-    everything: { ...server('everything', 'stdio'), description: 'Exercises every feature of MCP.' },
-    memory: {
-      ...server('memory'),
-      env: { MEMORY_FILE_PATH: join(folder, 'memory.jsonl') },
-      description: 'A knowledge graph to remember things in.',
-    },
-    filesystem: { ...server('filesystem', files), description: 'Reads and writes files in a scratch folder.' },
-  };
+/** The machine may have gained or lost its sandbox, or the folder have moved. What an administrator has set stays. */
+async function relaunch(rest: Rest, servers: Record<string, ReferenceServer>): Promise<void> {
+  const packageOf = (args: readonly string[] = []) => args[0]?.split('/node_modules/').at(-1);
+  for (const [name, { launch }] of Object.entries(servers)) {
+    const stored = await rest<Server>('GET', `/servers/${name}`).catch(() => undefined);
+    if (packageOf(stored?.args) !== packageOf(launch.args)) continue;
+    await rest('PUT', `/servers/${name}`, { ...ServerOptions.parse(stored), ...launch });
+  }
 }
 
 async function untilIndexed(rest: Rest): Promise<void> {

@@ -1,6 +1,7 @@
 export interface ScanFlags {
   readonly header?: readonly string[];
   readonly env?: readonly string[];
+  readonly isolation?: 'none';
   readonly failOn: 'high' | 'medium' | 'low';
   readonly json?: boolean;
   readonly sarif?: boolean;

@@ -1,4 +1,6 @@
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { LIMITS } from '@sluice/contracts';
 import { fetchListing, fetchOffers, showFailure } from '@sluice/indexing';
 import { ALL_CAPABILITIES, asArray, asObject, asString, type JsonObject, MODERN_VERSION } from '@sluice/protocol';
@@ -19,12 +21,13 @@ export async function listServer(target: Target): Promise<Source> {
   const egress = egressTo(target.kind === 'url' ? new URL(target.url) : undefined);
   const key = SecretKey.generate();
   const commands = target.kind === 'command';
+  const dataDir = await mkdtemp(join(tmpdir(), 'sluice-scan-'));
   const bridge = await startBridge({
     host: '127.0.0.1',
     port: 0,
     key,
     commands,
-    dataDir: tmpdir(),
+    dataDir,
     idleMs: OPTIONS.timeoutMs,
     log: NO_LOG,
   });
@@ -53,6 +56,7 @@ export async function listServer(target: Target): Promise<Source> {
     throw error instanceof UpstreamFailure ? new Error(`Cannot list ${label}: ${showFailure(error, target)}`) : error;
   } finally {
     await Promise.all([bridge.close(), bridges.close(), egress.close()]);
+    await rm(dataDir, { recursive: true, force: true });
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.removeAllListeners(signal);
   }
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Target } from '@sluice/upstream';
+import { commandTarget, type Target } from '@sluice/upstream';
 import type { ScanFlags } from './flags.ts';
 import { readSavedList } from './read-saved-list.ts';
 import type { Source } from './report.ts';
@@ -7,7 +7,8 @@ import type { Source } from './report.ts';
 /** Only what follows `--` is run, so that a mistyped file name can never start a program. */
 export async function readSource(words: readonly string[], isCommand: boolean, flags: ScanFlags): Promise<Source> {
   const [first = '', ...args] = words;
-  if (isCommand) return list({ kind: 'command', command: first, args, env: variables(flags.env) });
+  if (isCommand)
+    return list(commandTarget({ command: first, args, env: variables(flags.env) }, { isolation: flags.isolation }));
   if (args.length === 0 && /^https?:\/\//i.test(first)) {
     if (!URL.canParse(first)) throw new Error('That is not a valid URL.');
     return list({ kind: 'url', url: first, headers: headers(flags.header) });

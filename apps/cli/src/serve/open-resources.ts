@@ -16,7 +16,8 @@ export async function openResources(installation: Installation, log: Log, closer
   const masterKeys = new MasterKeys(new SecretKey(masterKey), previousMasterKey && new SecretKey(previousMasterKey));
   const database = closers.own(new Database({ ...installation.database, log }));
   const keyring = await openKeyring(database, masterKeys);
-
+  const outdated = (await database.across.tenantsToUpgrade()).map(({ id }) => id);
+  if (outdated.length > 0) await (await import('@sluice/api')).upgradeSecrets(database, keyring, outdated);
   const backend = redisUrl
     ? await redisBackend(redisUrl, queuePrefix(keyring))
     : postgresBackend(installation.database.url);

@@ -7,6 +7,7 @@ import type { Settings } from '@sluice/runtime';
 import { SecretKey } from '@sluice/secrets';
 import type { OperatorToken } from '@sluice/tenancy';
 import { BridgeProcess } from '../bridge/bridge-process.ts';
+import { locateStore } from '../bridge/locate-store.ts';
 import { type Configuration, localUrl } from '../settings/configuration.ts';
 import { keepSecret, OPERATOR_TOKEN_FILE } from '../settings/data-folder.ts';
 import { type KeyPair, MasterKeyFiles } from '../settings/master-key-files.ts';
@@ -66,7 +67,12 @@ export async function prepareInstallation(
     previousMasterKey: masterKeys.previous?.export(),
     bridgeUrls,
     bridgeKey: bridgeKey.export(),
-    egress: { allow: configuration.egressAllow, services, proxy },
+    egress: {
+      allow: configuration.egressAllow,
+      services,
+      proxy,
+      stores: [url, redisUrl ?? []].flat().map(locateStore),
+    },
     logLevel,
   };
 }

@@ -21,7 +21,7 @@ export async function runApps(
 
   const { settings } = installation;
   const url = localUrl(configuration.host, configuration.port);
-  const demo = configuration.demo ? await seedDemo(url, settings, configuration.dataDir) : undefined;
+  const demo = configuration.demo ? await seedDemo(url, settings, configuration.dataDir, log) : undefined;
   const signsIn = configuration.apps.has('api') && (demo !== undefined || settings.local);
   console.log(banner(configuration, settings, demo, signsIn ? await signInLink(url, settings) : undefined));
   markReady();

@@ -1,4 +1,5 @@
 import type { Schemas } from '../api/client.ts';
+import { isolationDraftOf, isolationOf } from '../servers/form/isolation.ts';
 import { type Pairs, recordOf } from '../settings/secret-pairs.tsx';
 
 type Template = Schemas['Template'];
@@ -12,22 +13,20 @@ export function draftOf(template?: Template) {
     command: template?.command ?? '',
     args: template?.args?.join('\n') ?? '',
     env: null as Pairs,
-    isolated: template?.folders !== undefined || template?.network !== undefined,
-    folders: template?.folders ?? [],
-    network: template?.network ?? template?.folders !== undefined,
+    ...isolationDraftOf(template),
     inputs: Object.entries(template?.inputs ?? {}).map(([name, input]) => ({ name, ...input })),
   };
 }
 
 export function specOf(draft: TemplateDraft, original?: Template) {
-  const { description, command, args, env, inputs, isolated, folders, network } = draft;
+  const { description, command, args, env, inputs } = draft;
   return {
     description,
     command,
     // Lines can't hold an empty argument or one with a line break, so arguments that weren't edited go back as they came.
     args: args === original?.args?.join('\n') ? original.args : args.split('\n').filter(Boolean),
     env: recordOf(env),
-    ...(isolated && { folders, network }),
+    ...isolationOf(draft),
     inputs: Object.fromEntries(inputs.map(({ name, ...input }) => [name, input])),
   };
 }

@@ -3,12 +3,12 @@ import { useForm } from '@mantine/form';
 import { useNavigate } from 'react-router';
 import { api, type Schemas } from '../api/client.ts';
 import { useAct } from '../api/use-act.ts';
+import { IsolationFields } from '../servers/form/isolation-fields.tsx';
 import { SecretPairs } from '../settings/secret-pairs.tsx';
 import { guarding, type Tagged } from '../settings/tagged.ts';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 import { draftOf, specOf, type TemplateDraft } from './template-draft.ts';
 import { TemplateInputs } from './template-inputs.tsx';
-import { TemplateIsolation } from './template-isolation.tsx';
 
 export function TemplateForm({ current }: { current?: Tagged<Schemas['Template']> }) {
   const navigate = useNavigate();
@@ -58,7 +58,7 @@ export function TemplateForm({ current }: { current?: Tagged<Schemas['Template']
           onChange={(pairs) => form.setFieldValue('env', pairs)}
         />
         <TemplateInputs value={form.values.inputs} onChange={(inputs) => form.setFieldValue('inputs', inputs)} />
-        <TemplateIsolation form={form} />
+        <IsolationFields form={form} values={form.values} />
         <ProblemAlert error={save.error} />
         <Group>
           <Button type="submit" loading={save.isPending}>

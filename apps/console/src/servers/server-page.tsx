@@ -97,11 +97,7 @@ function Details({ server }: { server: Server }) {
           Timeout: duration(server.timeoutMs),
           'Calls at once': whole(server.maxConcurrent),
           'May ask for': ['input', server.sampling && 'sampling', server.roots && 'roots'].filter(Boolean).join(', '),
-          Isolation: server.url
-            ? null
-            : server.isolated
-              ? 'Confined by its template'
-              : "None: it has the bridge's rights",
+          Isolation: server.url ? null : server.isolated ? 'Confined' : "None: it has the bridge's rights",
           'Held for review': REVIEWS[server.review],
           'Destructive tools': server.audited
             ? 'Wildcards reach them, as the server is audited'

@@ -3,7 +3,7 @@ import { recordable } from '@sluice/audit';
 import { messageOf } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
-import { embed, embeddedText, type EmbeddingService, vectorKey, vectorToBytes } from '@sluice/embeddings';
+import { embed, embeddedText, type EmbeddingService, secretsOf, vectorKey, vectorToBytes } from '@sluice/embeddings';
 import { type Jobs, Messaging } from '@sluice/messaging';
 import { Logger, Ticker } from '@sluice/runtime';
 import { maskSecrets } from '@sluice/secrets';
@@ -50,7 +50,7 @@ export class Embedder implements OnApplicationBootstrap, OnModuleDestroy {
     const data = await this.catchUp(snapshot, service).then(
       () => ({ embeddedVersion: snapshot.version, error: null, retryAt: null }),
       (failure: unknown) => ({
-        error: recordable(maskSecrets(messageOf(failure), Object.values(service.headers)), 500),
+        error: recordable(maskSecrets(messageOf(failure), secretsOf(service)), 500),
         retryAt: new Date(Date.now() + RETRY_MS),
       }),
     );

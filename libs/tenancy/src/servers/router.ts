@@ -1,5 +1,5 @@
 import type { Egress } from '@sluice/egress';
-import { type Bridges, directRoute, type Route, withHeaders } from '@sluice/upstream';
+import { type Bridges, directRoute, type Route, withBearerToken } from '@sluice/upstream';
 import type { TokenKeeper } from './oauth/token-keeper.ts';
 import { type RegisteredServer, usesOAuth } from './registered-server.ts';
 
@@ -26,8 +26,7 @@ export class Router {
       bearer: {
         token: () => this.tokens.token(server),
         refused: (token, failure) => this.tokens.refused(server, token, failure),
-        routeWith: (token) =>
-          routeTo({ ...server, target: withHeaders(server.target, { authorization: `Bearer ${token}` }) }),
+        routeWith: (token) => routeTo({ ...server, target: withBearerToken(server.target, token) }),
       },
     };
   }
@@ -35,7 +34,7 @@ export class Router {
   private plainRouteTo(server: RegisteredServer, principalId: string | null, headers: Headers | undefined): Route {
     const { target, transport, protocolVersion } = server;
     if (target.kind === 'url' && transport === 'stateless' && protocolVersion) {
-      return directRoute(this.egress, headers ? withHeaders(target, headers) : target, protocolVersion);
+      return directRoute(this.egress, target, protocolVersion, headers);
     }
     return this.bridges.routeTo({
       tenantId: server.tenantId,

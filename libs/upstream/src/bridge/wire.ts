@@ -4,10 +4,10 @@ import { FAILURE_REASONS, UpstreamFailure } from '../upstream-failure.ts';
 /** The bridge's own JSON-RPC error, for a request that got no answer. It renumbers a server's error with this code. */
 export const BRIDGE_FAILURE = 1502;
 
-/** In the `_meta` of the bridge's `server/discover` result: the `{ transport, protocolVersion }` of the real server. */
+/** In the `_meta` of the bridge's `server/discover` result: the `{ transport, protocolVersion, warnings? }` of the real server. */
 export const UPSTREAM_META = 'sluice/upstream';
 
-/** Stops a server's processes and sessions, up to the ticket's revision. */
+/** Stops a server's processes and sessions, up to the ticket's revision. With `eraseHomes`, also what they kept. */
 export const RELEASE_METHOD = 'sluice/release';
 
 /** Reads what a server's command last wrote to stderr. It starts nothing. */

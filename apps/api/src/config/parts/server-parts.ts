@@ -8,11 +8,13 @@ import {
   ServerSpec,
   VariantSpec,
 } from '@sluice/contracts';
+import { maskArguments } from '@sluice/secrets';
 import { connectionNameOf, openServerSecrets, readClient, readVariant } from '@sluice/tenancy';
 import { ConnectionsService } from '../../connections/connections.service.ts';
 import { noteLostConnections } from '../../connections/note-lost.ts';
 import { OAuthClientService } from '../../connections/oauth/oauth-client.service.ts';
 import { tlsIdentityOf } from '../../servers/client-certificate.ts';
+import { openAddress } from '../../servers/server-address.ts';
 import { ServersService } from '../../servers/servers.service.ts';
 import { OverridesService } from '../../tools/overrides.service.ts';
 import { VariantsService } from '../../tools/variants.service.ts';
@@ -55,11 +57,14 @@ const serverPart = (servers: ServersService) =>
     schema: ServerSpec,
     permission,
     secrets: ['headers.*', 'values.*', 'env.*', 'clientCertificate.privateKey'],
-    partyOf: ({ url, template, command, args = [] }) => (url ? new URL(url).origin : { template, command, args }),
+    hasAddress: true,
+    // By the masked arguments, or `secret.missing` would tell a wrong guess at a password from a right one.
+    partyOf: ({ url, template, command, args = [] }) =>
+      url ? URL.parse(url)?.origin : { template, command, args: maskArguments(args) },
     async read({ tx, tenant, keys }) {
       const rows = await tx.server.findMany({ where: { tenantId: tenant.id, parentId: null } });
       return rows.map((row) => {
-        const { args, ...address } = row.address as Partial<ServerSpec>;
+        const { args, ...address } = openAddress(keys, row) as Partial<ServerSpec>;
         const { given, target } = openServerSecrets(keys, row);
         const tls = tlsIdentityOf(target);
         const clientCertificate = tls && { certificate: tls.certificate, privateKey: tls.privateKey };

@@ -32,14 +32,15 @@ const sinkPart = (sinks: SinksService) =>
     schema: SinkSpec,
     permission: 'sinks:write',
     secrets: ['headers.*', 'token'],
+    hasAddress: true,
     partyOf: ({ type, url }) => [type, URL.parse(url)?.protocol, URL.parse(url)?.host],
     async read({ tx, tenant, keys }) {
       return (await tx.sink.findMany({ where: { tenantId: tenant.id } })).map((row) => {
-        const { headers, token } = openSinkSecrets(keys, row);
+        const { url, headers, token } = openSinkSecrets(keys, row);
         const paused = row.paused || undefined;
         return {
           names: [row.name],
-          spec: { ...SinkOptions.parse(row.options), paused, headers: unlessEmpty(headers), token },
+          spec: { ...SinkOptions.parse(row.options), url, paused, headers: unlessEmpty(headers), token },
         };
       });
     },
@@ -53,7 +54,8 @@ const embedderPart = (embedder: EmbedderService) =>
     schema: EmbedderSpec,
     permission: 'settings:write',
     secrets: ['headers.*'],
-    partyOf: ({ url }) => new URL(url).origin,
+    hasAddress: true,
+    partyOf: ({ url }) => URL.parse(url)?.origin,
     async read({ tx, tenant, keys }) {
       return (await tx.embedder.findMany({ where: { tenantId: tenant.id } })).map((row) => {
         const { url, model, headers } = openService(keys, row);

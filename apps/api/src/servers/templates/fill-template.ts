@@ -1,5 +1,5 @@
 import { Problem } from '@sluice/contracts';
-import type { CommandTarget } from '@sluice/upstream';
+import { type CommandTarget, commandTarget } from '@sluice/upstream';
 import { checkFolderPaths } from './check-folder-paths.ts';
 import type { OpenTemplate } from './template-rows.ts';
 
@@ -27,7 +27,7 @@ export function checkTemplate({ command, args, env, inputs, folders = [] }: Open
 }
 
 export function fillTemplate(template: OpenTemplate, values: Readonly<Record<string, string>>): CommandTarget {
-  const { command, args, env, inputs, folders, network } = template;
+  const { name: templateName, command, args, env, inputs, folders } = template;
   const fault = (input: string, message: string) => Problem.at(`values.${input}`, 'request.invalid', message);
   const undeclared = Object.keys(values).find((name) => !Object.hasOwn(inputs, name));
   if (undeclared !== undefined) throw fault(undeclared, 'The template has no such input.');
@@ -47,16 +47,17 @@ export function fillTemplate(template: OpenTemplate, values: Readonly<Record<str
     return value;
   }
 
-  return {
-    kind: 'command',
+  function isOperatorText(text: string): boolean {
+    const name = PLACEHOLDER.exec(text)?.[1];
+    return name === undefined || inputs[name]!.choices !== undefined || !Object.hasOwn(values, name);
+  }
+
+  const line = {
     command,
     args: args.map((text) => fill(text, true)),
     env: Object.fromEntries(Object.entries(env).map(([name, text]) => [name, fill(text, false)])),
-    ...((folders !== undefined || network !== undefined) && {
-      isolation: {
-        folders: (folders ?? []).map(({ path, writable }) => ({ path: fill(path, false), writable })),
-        network: network ?? true,
-      },
-    }),
   };
+  const isolation = { ...template, folders: folders?.map((folder) => ({ ...folder, path: fill(folder.path, false) })) };
+  const written = [...args, ...Object.values(env)].filter(isOperatorText).map((text) => fill(text, false));
+  return { ...commandTarget(line, isolation, written), template: { name: templateName, values } };
 }

@@ -8,7 +8,6 @@ import { fillTemplate } from './fill-template.ts';
 import type { OpenTemplate } from './template-rows.ts';
 
 export interface TemplateChange {
-  readonly name: string;
   readonly template: OpenTemplate;
   /** Then it is other code, for which nobody has vouched yet. */
   readonly commandChanged: boolean;
@@ -18,7 +17,7 @@ export interface TemplateChange {
 export async function refillServers(scope: ChangeScope, keyring: Keyring, change: TemplateChange): Promise<void> {
   const { tx, tenant, version } = scope;
   const keys = keyring.keysOf(tenant);
-  for (const server of await tx.server.findMany({ where: { tenantId: tenant.id, template: change.name } })) {
+  for (const server of await tx.server.findMany({ where: { tenantId: tenant.id, template: change.template.name } })) {
     const { given, target: before } = openServerSecrets(keys, server);
     const fill = (values: typeof given) => {
       try {
@@ -48,7 +47,7 @@ export async function refillServers(scope: ChangeScope, keyring: Keyring, change
         catalogRevision: version,
       },
     });
-    const detail = { template: change.name, commandChanged: change.commandChanged };
+    const detail = { template: change.template.name, commandChanged: change.commandChanged };
     scope.record('admin.server.update', { target: `servers/${server.name}`, server: server.name, detail });
   }
 }

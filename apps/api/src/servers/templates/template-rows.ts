@@ -1,19 +1,25 @@
 import { type Template, TemplateSpec } from '@sluice/contracts';
 import type { TemplateRow } from '@sluice/database';
 import { unpinnedWarnings } from '@sluice/scan';
-import type { Keyring } from '@sluice/secrets';
+import { type Keyring, maskArguments } from '@sluice/secrets';
 
-export type OpenTemplate = TemplateSpec & Required<Pick<TemplateSpec, 'env'>>;
+export type OpenTemplate = TemplateSpec & Required<Pick<TemplateSpec, 'env'>> & { readonly name: string };
 
-export function sealTemplate(keyring: Keyring, name: string, { env, ...spec }: OpenTemplate) {
-  return { spec, secrets: keyring.installationKey('templates').seal(JSON.stringify(env), name) };
+type TemplateSecrets = Pick<OpenTemplate, 'args' | 'env'>;
+
+export function sealTemplate(keyring: Keyring, { name, env, args, ...spec }: OpenTemplate) {
+  const secrets = keyring
+    .installationKey('templates')
+    .seal(JSON.stringify({ args, env } satisfies TemplateSecrets), name);
+  return { spec: { ...spec, args: maskArguments(args) }, secrets };
 }
 
 export function openTemplate(keyring: Keyring, { name, spec, secrets }: TemplateRow): OpenTemplate {
-  const env = JSON.parse(keyring.installationKey('templates').open(secrets, name).toString()) as Record<string, string>;
-  return { ...TemplateSpec.parse(spec), env };
+  const opened = JSON.parse(keyring.installationKey('templates').open(secrets, name).toString()) as TemplateSecrets;
+  return { name, ...TemplateSpec.parse(spec), ...opened };
 }
 
-export function presentTemplate(name: string, { env, ...spec }: OpenTemplate): Template {
-  return { name, ...spec, secretNames: Object.keys(env), warnings: unpinnedWarnings(spec.command, spec.args) };
+export function presentTemplate({ env, ...spec }: OpenTemplate): Template {
+  const args = maskArguments(spec.args);
+  return { ...spec, args, secretNames: Object.keys(env), warnings: unpinnedWarnings(spec.command, args) };
 }

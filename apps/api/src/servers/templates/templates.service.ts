@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import {
+  IsolationSpec,
   type Page,
   type PageQuery,
   Problem,
@@ -15,6 +16,7 @@ import { keyAfter, nameOf, toPage } from '../../http/paging.ts';
 import type { Preconditions } from '../../http/preconditions.ts';
 import { isSameJson } from '../../http/same-json.ts';
 import { Stored } from '../../http/stored.ts';
+import { wholeArguments } from '../server-address.ts';
 import { TargetResolver } from '../target-resolver.ts';
 import { checkTemplate } from './fill-template.ts';
 import { refillServers } from './refill-servers.ts';
@@ -59,25 +61,25 @@ export class TemplatesService {
       const current = await tx.template.findUnique({ where: { name } });
       conditions.check(current);
       const before = current && openTemplate(this.keyring, current);
-      const commandChanged = !isSameJson([before?.command, before?.args], [spec.command, spec.args]);
-      const template = { ...spec, env: spec.env ?? (before && !commandChanged ? before.env : {}) };
+      const args = wholeArguments(spec.args, before?.command === spec.command ? before.args : undefined);
+      const commandChanged = !isSameJson([before?.command, before?.args], [spec.command, args]);
+      const template = { name, ...spec, args, env: spec.env ?? (before && !commandChanged ? before.env : {}) };
       checkTemplate(template);
       if (current && isSameJson(before, template)) return new Stored(this.present(current), current.revision);
 
-      const data = { ...sealTemplate(this.keyring, name, template), revision };
+      const data = { ...sealTemplate(this.keyring, template), revision };
       await tx.template.upsert({ where: { name }, create: { name, ...data }, update: data });
       for (const { id } of await this.database.across.tenantsUsingTemplate(name)) {
-        await scope.alsoIn(id, (tenant) => refillServers(tenant, this.keyring, { name, template, commandChanged }));
+        await scope.alsoIn(id, (tenant) => refillServers(tenant, this.keyring, { template, commandChanged }));
       }
       const detail = {
         command: spec.command,
         inputs: Object.keys(spec.inputs),
-        ...(spec.folders && { folders: spec.folders }),
-        ...(spec.network !== undefined && { network: spec.network }),
+        ...IsolationSpec.parse(spec),
         secretNames: Object.keys(template.env),
       };
       scope.record(`admin.template.${current ? 'update' : 'create'}`, { target: `templates/${name}`, detail });
-      return new Stored(presentTemplate(name, template), revision, !current);
+      return new Stored(presentTemplate(template), revision, !current);
     });
   }
 
@@ -97,6 +99,6 @@ export class TemplatesService {
   }
 
   private present(row: TemplateRow): Template {
-    return presentTemplate(row.name, openTemplate(this.keyring, row));
+    return presentTemplate(openTemplate(this.keyring, row));
   }
 }

@@ -3,6 +3,7 @@ import { useSession, useTenant } from '../../api/session.ts';
 import type { Server } from '../server-words.tsx';
 import { CertificateFields } from './certificate-fields.tsx';
 import type { Draft, DraftForm } from './draft.ts';
+import { IsolationFields } from './isolation-fields.tsx';
 import { SecretFields } from './secret-fields.tsx';
 import { TemplateFields } from './template-fields.tsx';
 
@@ -47,7 +48,7 @@ export function AddressFields({ form, before }: { form: DraftForm; before: Serve
           />
           <Textarea
             label="Arguments"
-            description="One on each line. They are not secret."
+            description="One on each line. A password or key among them is stored encrypted, and shown as [secret]."
             rows={3}
             resize="vertical"
             {...form.getInputProps('args')}
@@ -65,6 +66,7 @@ export function AddressFields({ form, before }: { form: DraftForm; before: Serve
       {kind !== 'template' && !keepSecrets && (
         <SecretFields form={form} noun={kind === 'url' ? 'Header' : 'Variable'} />
       )}
+      {kind === 'command' && <IsolationFields form={form} values={form.values} />}
       {kind === 'url' && <CertificateFields form={form} stored={before?.clientCertificate} />}
     </>
   );

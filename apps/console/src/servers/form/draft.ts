@@ -2,16 +2,26 @@ import type { UseFormReturnType } from '@mantine/form';
 import type { paths } from '../../generated/api.ts';
 import type { Server } from '../server-words.tsx';
 import { type IdentityDraft, identityDraftOf, identityOf } from './identity.ts';
+import { type IsolationDraft, isolationDraftOf, isolationOf, type IsolationSpec } from './isolation.ts';
 
 type Spec = paths['/v1/tenants/{tenant}/servers/{name}']['put']['requestBody']['content']['application/json'];
 type OptionName = Exclude<
   keyof Spec,
-  'url' | 'headers' | 'template' | 'values' | 'command' | 'args' | 'env' | 'identity' | 'clientCertificate'
+  | 'url'
+  | 'headers'
+  | 'template'
+  | 'values'
+  | 'command'
+  | 'args'
+  | 'env'
+  | 'identity'
+  | 'clientCertificate'
+  | keyof IsolationSpec
 >;
 type Options = Pick<Server, OptionName>;
 
 /** A server as its form holds it. */
-export interface Draft extends Options {
+export interface Draft extends Options, IsolationDraft {
   name: string;
   identity: IdentityDraft;
   kind: 'url' | 'template' | 'command';
@@ -66,6 +76,7 @@ export function draftOf(server?: Server): Draft {
     keepCertificate: server?.clientCertificate !== undefined,
     clientCertificate: { certificate: '', privateKey: '' },
     identity: identityDraftOf(server?.identity),
+    ...isolationDraftOf(server),
     ...optionsOf(server ?? DEFAULTS),
   };
 }
@@ -86,7 +97,7 @@ export function connectionOf(draft: Draft, before?: Server) {
     return { template: draft.template, values: given(Object.entries(draft.values).filter(([, value]) => value)) };
   // Lines can't express an argument that is empty or holds a line break, so untouched ones go back as they came.
   const args = before?.args?.join('\n') === draft.args ? before.args : draft.args.split('\n').filter(Boolean);
-  return { command: draft.command.trim(), args, env: secrets };
+  return { command: draft.command.trim(), args, env: secrets, ...isolationOf(draft) };
 }
 
 export function specOf(draft: Draft, before?: Server) {

@@ -1,0 +1,27 @@
+import { asArray, asString, isObject, type JsonObject } from '@sluice/protocol';
+import { maskArguments, maskUrl } from '@sluice/secrets';
+import type { Part } from './part.ts';
+import { findAt, type Path } from './places.ts';
+
+export interface SecretPlace {
+  readonly path: Path;
+  /** The secret, or a reference to it. */
+  readonly value: unknown;
+  /** Such a secret also says whom the others are sent to. */
+  readonly isAddress: boolean;
+}
+
+/** Where one thing has secrets: the places that its part names, and its URL or any of its arguments that holds one. */
+export function secretPlacesOf({ secrets = [], hasAddress }: Part, spec: JsonObject): SecretPlace[] {
+  const named = secrets.flatMap((place) => findAt(spec, place)).map((found) => ({ ...found, isAddress: false }));
+  if (!hasAddress) return named;
+
+  const args = maskArguments(asArray(spec.args).map((value) => asString(value) ?? ''));
+  const inAddress = [
+    ...findAt(spec, 'url').filter(
+      ({ value }) => isObject(value) || (/^https?:/i.test(String(value)) && maskUrl(String(value)) !== value),
+    ),
+    ...findAt(spec, 'args.*').filter(({ names, value }) => args[Number(names[0])] !== value),
+  ];
+  return [...inAddress.map((found) => ({ ...found, isAddress: true })), ...named];
+}

@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, resolve } from 'node:path';
+import type { CommandTarget, Folder, Isolation } from '@sluice/upstream';
+import { notIsolated } from './not-isolated.ts';
+import { contains, isCommonPlace, isPrivateData } from './paths.ts';
+import { programFiles, projectOf, systemFiles } from './runtime-files.ts';
+import type { Confinement } from './sandbox.ts';
+
+const SCRIPT = /\.([cm]?[jt]s|pyz?|rb|php|pl|sh|jar|dll)$/;
+const NEVER_SHOWN = /^\/($|(proc|sys|dev)(\/|$))/;
+
+export interface Access extends Pick<Confinement, 'runtime' | 'folders' | 'workingFolder'> {
+  /** For the administrator: the paths that the command names and can't use as it could unconfined. */
+  readonly warnings: readonly string[];
+}
+
+interface Surroundings {
+  readonly program: string;
+  readonly searchPath: string;
+  readonly dataDir: string;
+}
+
+/** Decides what a command sees: the system, its own code, and its `folders` or else the paths that the operator wrote. */
+export async function planAccess(
+  { command, paths }: CommandTarget,
+  isolation: Isolation,
+  { program, searchPath, dataDir }: Surroundings,
+): Promise<Access> {
+  const relative = paths.filter((path) => !isAbsolute(path) && existsSync(path));
+  const named = [...paths.filter((path) => isAbsolute(path)), ...relative].map((path) => resolve(path));
+  const scripts = named.filter((path) => SCRIPT.test(path) && existsSync(path));
+  const system = await systemFiles();
+
+  const folders = [...(isolation.folders ?? [])];
+  const warnings: string[] = [];
+  const isInFolders = (path: string) => folders.some((folder) => contains(folder.path, path));
+  const isInSystem = (path: string) => system.some((folder) => contains(folder, path));
+  for (const path of isolation.folders ? [] : named.toSorted((a, b) => a.length - b.length)) {
+    if (scripts.includes(path) || isInFolders(path) || isInSystem(path)) continue;
+    const { shown, warning } = await howToShow(path, dataDir);
+    if (shown) folders.push({ path: shown, writable: true } satisfies Folder);
+    if (warning) warnings.push(`It runs confined, and ${warning}`);
+  }
+
+  // A command could turn a file in its own folders into a link, so such a file must not bring anything in.
+  const code = isInFolders(program) ? [] : await programFiles(program, searchPath);
+  for (const script of scripts.filter((path) => !isInFolders(path))) {
+    const real = await realpath(script);
+    if (SCRIPT.test(real)) code.push(...projectOf(real), ...(real === script ? [] : projectOf(script)));
+  }
+
+  for (const path of [...code, ...folders.map((folder) => folder.path)]) {
+    if (isPrivateData(dataDir, await realpath(path).catch(() => path)))
+      throw notIsolated(`${path} is in Sluice's data folder. Move it out of there.`);
+  }
+  const outermost = [...new Set(code)].filter(
+    (path, _, all) => !all.some((other) => other !== path && contains(other, path)),
+  );
+  const usesRelativePaths = relative.length > 0 || (command.includes('/') && !isAbsolute(command));
+  return {
+    runtime: [...system, ...outermost.filter((path) => !isInSystem(path))],
+    folders,
+    workingFolder: usesRelativePaths ? process.cwd() : undefined,
+    warnings,
+  };
+}
+
+async function howToShow(path: string, dataDir: string): Promise<{ shown?: string; warning?: string }> {
+  const stats = await stat(path).catch(() => undefined);
+  const parent = dirname(path);
+  // Such text is more likely a part of a URL, such as /mcp or /api/v1.
+  if (!stats && (parent === '/' || !existsSync(parent))) return {};
+  if (NEVER_SHOWN.test(path))
+    return path === '/' ? { warning: "can't see all of /. Name what it needs in folders." } : {};
+
+  const real = stats ? await realpath(path) : resolve(await realpath(parent), basename(path));
+  if (isPrivateData(dataDir, real)) return { warning: `can't see ${path}, which is in Sluice's data folder.` };
+  // Another command may be able to put a link there, which would then show this one whatever it leads to.
+  if (real !== path) return { warning: `can't see ${path}, which is behind a symbolic link. Name ${real} instead.` };
+  if (stats?.isDirectory()) return { shown: path };
+
+  // A database's journal, or the draft that replaces a file, lies beside the file and is named after it.
+  const siblings = await readdir(parent).catch(() => undefined);
+  const hasOwnFolder = !isCommonPlace(parent) && siblings?.every((name) => name.includes(basename(path)));
+  if (hasOwnFolder) return { shown: parent };
+  const remedy = 'Move it to a folder of its own, or name its folder in folders.';
+  if (!stats) return { warning: `can't make ${path}. ${remedy}` };
+  return { shown: path, warning: `can't make files beside ${path}, as some servers do in order to save it. ${remedy}` };
+}

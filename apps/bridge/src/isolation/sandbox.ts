@@ -1,0 +1,36 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { Store } from '@sluice/egress';
+import type { CommandTarget, Folder } from '@sluice/upstream';
+
+/** All that one confined command may reach. */
+export interface Confinement {
+  /** Programs, libraries and the command's own code, read-only. Some of these may not exist. */
+  readonly runtime: readonly string[];
+  /** Folders or single files. */
+  readonly folders: readonly Folder[];
+  readonly home: string;
+  /** Undefined for its home. */
+  readonly workingFolder: string | undefined;
+  readonly network: boolean;
+  /** Hidden even inside one of the folders, as are the stores' sockets. It is a real path. */
+  readonly dataDir: string;
+  readonly stores: readonly Store[];
+}
+
+export interface Usage {
+  readonly processes: number;
+  readonly memoryBytes: number;
+}
+
+export interface ConfinedProcess {
+  readonly child: ChildProcessWithoutNullStreams;
+  /** What it uses now, with all that it has started. */
+  readonly measure: () => Promise<Usage>;
+}
+
+/** One operating system's way of confining a command. */
+export interface Sandbox {
+  /** What keeps it from working on this machine, with the remedy. Undefined if it works. */
+  obstacle(): Promise<string | undefined>;
+  spawn(target: CommandTarget, confinement: Confinement): Promise<ConfinedProcess>;
+}

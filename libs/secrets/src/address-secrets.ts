@@ -1,0 +1,104 @@
+import { isOpaque, natureOf } from './secret-names.ts';
+
+/** Stands for a secret wherever Sluice shows text that held one. */
+export const SECRET_MASK = '[secret]';
+
+type Span = readonly [start: number, end: number];
+
+const URL_LOGIN = /(?<=:\/\/[^:/@\s]{0,200}:)[^/\s]{1,500}(?=@)/g;
+/** `name=value`, `Name: value` or `"name": "value"`, as in a query, a connection string or JSON. */
+const NAMED_VALUE =
+  /(?<![\w.-])([\w.-]{1,100})(?:=|: ?|"\s?:\s?)["']?(?=(?:(?:Bearer|Basic|Token) )?([^\s&;#"']{1,4000}))/dg;
+/** After `@`, such a word pins a package or an image. */
+const LONG_WORD = /(?<![\w+%~-]|@|@sha256:)[\w+%~-]{16,}=*(?![\w&])/g;
+/** In a query, where keys are often passed under odd names, this is enough. */
+const LETTERS_AND_DIGITS = /^(?=.*\d)(?=.*[a-z])[\w%+=-]{8,}$/i;
+const OPTION = /^--?[\w-]+$/;
+const NAME_AND_REST = /^([\w.-]+)(?:=|: ?)(?:(?:Bearer|Basic|Token) )?(.+)$/ds;
+/** A template's input, a variable that the program fills in, a switch, or a mask. */
+const NO_SECRET = /^(\{\{.*\}\}|\$\{?\w+\}?|true|false|none|\[secret\])$/;
+
+export function isPath(text: string): boolean {
+  return (
+    /^(~|\.{1,2})?\/(?!\/)[^\s+=]*$/.test(text) &&
+    (/\.\w+$/.test(text) || !text.split('/').some((name) => /^[a-z\d]{20,}$/i.test(name)))
+  );
+}
+
+/** The secrets within a URL, a connection string or the like, which are known by their names or their looks. */
+export function secretsInText(text: string): string[] {
+  return spansInText(text).map((span) => text.slice(...span));
+}
+
+export function secretsInArguments(args: readonly string[]): string[] {
+  return args.flatMap((text, at) => spansInArgument(text, args[at - 1]).map((span) => text.slice(...span)));
+}
+
+export function maskUrl(url: string): string {
+  return withMasks(url, spansInText(url));
+}
+
+export function maskArguments(args: readonly string[]): string[] {
+  return args.map((text, at) => withMasks(text, spansInArgument(text, args[at - 1])));
+}
+
+/**
+ * Puts a stored URL's secrets back in place of the masks of one that was read, edited and sent again. Undefined if that
+ * can't be done, or would move a secret to where it shows or to another origin.
+ */
+export function unmaskUrl(given: string, stored: string | undefined): string | undefined {
+  if (!given.includes(SECRET_MASK)) return given;
+  const secrets = secretsInText(stored ?? '');
+  const whole = given.replaceAll(SECRET_MASK, (mask) => secrets.shift() ?? mask);
+  const isSameHost = stored !== undefined && URL.parse(whole)?.origin === URL.parse(stored)?.origin;
+  return isSameHost && !whole.includes(SECRET_MASK) && maskUrl(whole) === given ? whole : undefined;
+}
+
+/** Likewise, but the arguments must be unchanged: any other command line is another party. */
+export function unmaskArguments(given: string[], stored: readonly string[] | undefined): string[] | undefined {
+  if (!given.some((text) => text.includes(SECRET_MASK))) return given;
+  return stored && JSON.stringify(maskArguments(stored)) === JSON.stringify(given) ? [...stored] : undefined;
+}
+
+function spansInArgument(text: string, previous = ''): Span[] {
+  if (isPath(text) || OPTION.test(text) || NO_SECRET.test(text)) return [];
+  if (OPTION.test(previous) && natureOf(previous) === 'secret') return [[0, text.length]];
+  const pair = NAME_AND_REST.exec(text);
+  if (pair && (isPath(pair[2]!) || NO_SECRET.test(pair[2]!))) return [];
+  return pair && natureOf(pair[1]!) === 'secret' ? [pair.indices![2]!] : spansInText(text);
+}
+
+function spansInText(text: string): Span[] {
+  const spanOf = ({ index, 0: match }: RegExpExecArray): Span => [index, index + match.length];
+  // A host's name is no secret, however it looks: it is looked up in the open.
+  const hosts = [...text.matchAll(/(?<=:\/\/(?:[^/\s]{0,700}@)?)[\w.:-]+(?=[/?#\s]|$)/g)].map(spanOf);
+  const named = [...text.matchAll(NAMED_VALUE)].filter(({ 2: value }) => !NO_SECRET.test(value!) && !isPath(value!));
+  const settings = named.filter(({ 1: name, 2: value }) => natureOf(name!) === 'setting' && /^[\w-]+$/.test(value!));
+  const plain = [...hosts, ...settings.map(({ indices }) => indices![2]!)];
+  const guessed = [
+    ...named
+      .filter(
+        ({ 1: name, 2: value, index }) =>
+          natureOf(name!) === 'secret' || (/[?&]/.test(text.charAt(index - 1)) && LETTERS_AND_DIGITS.test(value!)),
+      )
+      .map(({ indices }) => indices![2]!),
+    ...[...text.matchAll(LONG_WORD)].filter(([word]) => isOpaque(word)).map(spanOf),
+  ];
+  const logins = [...text.matchAll(URL_LOGIN)].filter(([password]) => !NO_SECRET.test(password)).map(spanOf);
+  const isWithin = (spans: Span[], at: number) => spans.some(([start, end]) => start <= at && at < end);
+  return merged([...logins, ...guessed.filter(([start]) => !isWithin(plain, start) && !isWithin(logins, start))]);
+}
+
+function merged(spans: Span[]): Span[] {
+  const result: Span[] = [];
+  for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
+    const last = result.at(-1);
+    if (last && start <= last[1]) result[result.length - 1] = [last[0], Math.max(last[1], end)];
+    else result.push([start, end]);
+  }
+  return result;
+}
+
+function withMasks(text: string, spans: readonly Span[]): string {
+  return spans.reduceRight((masked, [start, end]) => masked.slice(0, start) + SECRET_MASK + masked.slice(end), text);
+}
