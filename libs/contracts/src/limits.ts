@@ -77,8 +77,6 @@ export const LIMITS = {
   connectTimeoutMs: 10_000,
   redirects: 3,
   streamsPerPrincipal: 100,
-  quotaWaitMs: 250,
-  quotaRestMs: 2000,
 
   auditWriteTimeoutMs: 5_000,
   auditQueueEntries: 100_000,

@@ -50,6 +50,6 @@ CREATE FUNCTION revocations_due(most integer) RETURNS TABLE ("tenantId" uuid, id
 LANGUAGE sql SECURITY DEFINER SET search_path FROM CURRENT AS $$
   SELECT set_config('sluice.across', 'on', true);
   SELECT r.tenant_id, r.id FROM revocations r JOIN tenants t ON t.id = r.tenant_id
-  WHERE r.due_at <= now() AND t.deleted_at IS NULL
+  WHERE r.due_at <= now() AND t.deleted_at IS NULL AND t.restored IS NULL
   ORDER BY row_number() OVER (PARTITION BY r.tenant_id ORDER BY r.due_at) LIMIT most;
 $$;

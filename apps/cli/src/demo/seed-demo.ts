@@ -34,7 +34,11 @@ export async function seedDemo(url: string, { operatorTokens }: Settings, dataDi
   const operatorToken = operatorTokens[0]!.secret;
   const keysFile = join(dataDir, 'demo', 'keys.json');
   const rest = restClient(`${url}/v1/tenants`, operatorToken);
-  const { id: tenantId, title } = await rest<Tenant>('GET', `/${DEMO_TENANT}`).catch(() =>
+  const {
+    id: tenantId,
+    title,
+    suspended,
+  } = await rest<Tenant>('GET', `/${DEMO_TENANT}`).catch(() =>
     rest<Tenant>('POST', '', { name: DEMO_TENANT, title: TITLE }),
   );
   const kept = JSON.parse((await readIfPresent(keysFile)) ?? 'null') as Demo | null;
@@ -67,7 +71,8 @@ export async function seedDemo(url: string, { operatorTokens }: Settings, dataDi
   const newKey = async (principal: string) => (await inDemo<NewKey>('POST', `/principals/${principal}/keys`)).secret;
   const demo = { tenantId, adminKey: await newKey('tenant-admin'), agentKey: await newKey('demo-agent') };
 
-  await untilIndexed(inDemo);
+  // The worker lists no server of a tenant that a restore has suspended.
+  if (!suspended) await untilIndexed(inDemo);
   await keepSecret(keysFile, () => JSON.stringify(demo));
   return demo;
 }
