@@ -5,3 +5,8 @@ export async function folderIdentity(folder: string): Promise<string> {
   const { dev, ino } = await stat(folder, { bigint: true });
   return `${dev}-${ino}`;
 }
+
+/** The name that a folder's server has in the process table. */
+export async function clusterNameOf(folder: string): Promise<string> {
+  return `sluice-${await folderIdentity(folder)}`;
+}

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DATABASE, readDataVersion, SUPERUSER } from './data-folder.ts';
-import { folderIdentity } from './folder-identity.ts';
+import { clusterNameOf } from './folder-identity.ts';
 import { listProcesses } from './processes/process-table.ts';
 import { HOST } from './server.ts';
 
@@ -16,9 +16,7 @@ export async function inspectCluster(folder: string): Promise<ClusterState> {
   const dataFolder = join(folder, 'data');
   if (!existsSync(folder) || (await readDataVersion(dataFolder)) === undefined) return { state: 'missing' };
 
-  const server = new RegExp(
-    `^/.*/postgres .*-c port=(\\d+) -c cluster_name=sluice-${await folderIdentity(folder)}( |$)`,
-  );
+  const server = new RegExp(`^/.*/postgres .*-c port=(\\d+) -c cluster_name=${await clusterNameOf(folder)}( |$)`);
   const port = (await listProcesses()).map(({ command }) => server.exec(command)?.[1]).find(Boolean);
   if (!port) return { state: existsSync(join(dataFolder, 'postmaster.pid')) ? 'unseen' : 'stopped' };
 

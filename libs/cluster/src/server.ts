@@ -40,18 +40,36 @@ export async function startServer(
 
   for (let attempt = 1; ; attempt++) {
     const port = wantedPort ?? (await findFreePort(HOST));
-    const child = await spawnServer(launcher, dataFolder, port, logFile);
+    const child = await spawnServer(launcher, dataFolder, port, logFile, 'w');
     if (await becomesReady(child, dataFolder)) return { process: child, port };
 
     await stopServer(child);
     const log = (await readFile(logFile, 'utf8')).trim();
     if (log.includes('could not bind') && attempt < PORT_ATTEMPTS) continue;
-    throw new ClusterError(
-      'cluster.start_failed',
-      `PostgreSQL did not start. Mend what it reports, or set DATABASE_URL to use another server. From ${logFile}:\n` +
-        log.split('\n').slice(-10).join('\n'),
-    );
+    throw startFailure(logFile, log);
   }
+}
+
+/** Adds to the log of the server that died, which says why it did. */
+export async function restartServer(
+  launcher: Launcher,
+  dataFolder: string,
+  logFile: string,
+  port: number,
+  signal: AbortSignal,
+): Promise<ChildProcess> {
+  const child = await spawnServer(launcher, dataFolder, port, logFile, 'a');
+  if ((await becomesReady(child, dataFolder, signal)) && !hasExited(child)) return child;
+  await stopServer(child);
+  throw startFailure(logFile, (await readFile(logFile, 'utf8')).trim());
+}
+
+function startFailure(logFile: string, log: string): ClusterError {
+  return new ClusterError(
+    'cluster.start_failed',
+    `PostgreSQL did not start. Mend what it reports, or set DATABASE_URL to use another server. From ${logFile}:\n` +
+      log.split('\n').slice(-10).join('\n'),
+  );
 }
 
 /** A fast shutdown. If that stalls, an immediate one, which loses nothing but makes the next start replay the log. */
@@ -68,9 +86,10 @@ async function spawnServer(
   dataFolder: string,
   port: number,
   logFile: string,
+  logFlags: 'w' | 'a',
 ): Promise<ChildProcess> {
   const settings = settingArguments({ ...SETTINGS, port, cluster_name: launcher.clusterName });
-  const log = await open(logFile, 'w', 0o600);
+  const log = await open(logFile, logFlags, 0o600);
   return withDataAccess(launcher, dataFolder, async ({ path, descriptors }) => {
     const child = spawn(join(launcher.binFolder, 'postgres'), ['-D', path, ...settings], {
       ...launchOptions(launcher.account),
@@ -89,9 +108,9 @@ async function spawnServer(
 }
 
 /** Reads the status line of postmaster.pid, as pg_ctl does. */
-async function becomesReady(child: ChildProcess, dataFolder: string): Promise<boolean> {
+async function becomesReady(child: ChildProcess, dataFolder: string, signal?: AbortSignal): Promise<boolean> {
   const deadline = Date.now() + START_TIMEOUT_MS;
-  while (!hasExited(child) && Date.now() < deadline) {
+  while (!hasExited(child) && !signal?.aborted && Date.now() < deadline) {
     const lines = (await readFile(join(dataFolder, 'postmaster.pid'), 'utf8').catch(() => '')).split('\n');
     if (Number(lines[0]) === child.pid && lines[7]?.trim() === 'ready') return true;
     await sleep(POLL_MS);

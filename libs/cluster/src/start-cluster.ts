@@ -3,12 +3,13 @@ import { join, resolve } from 'node:path';
 import { chooseAccount } from './account.ts';
 import { ClusterError } from './cluster-error.ts';
 import { createData, DATABASE, readDataVersion, removeDrafts, SUPERUSER } from './data-folder.ts';
-import { folderIdentity } from './folder-identity.ts';
+import { clusterNameOf } from './folder-identity.ts';
+import { keepRunning } from './keep-running.ts';
 import { REACHES_DATA_BY_DESCRIPTOR } from './launch.ts';
 import { lockFolder } from './lock-folder.ts';
 import { ensurePassword } from './password.ts';
 import { findPrograms } from './programs/find-programs.ts';
-import { HOST, startServer, stopServer } from './server.ts';
+import { HOST, startServer } from './server.ts';
 import { stopOrphans } from './stop-orphans.ts';
 
 export interface ClusterOptions {
@@ -26,7 +27,7 @@ export interface Cluster {
   stop(): Promise<void>;
 }
 
-/** Starts the private PostgreSQL cluster of a folder, creating it or recovering it from a crash as needed. */
+/** Starts the private PostgreSQL cluster of a folder, creating it or recovering it from a crash as needed, and keeps it running. */
 export async function startCluster({ folder, port, log = () => {} }: ClusterOptions): Promise<Cluster> {
   const release = await lockFolder(folder);
   try {
@@ -53,7 +54,7 @@ async function startLocked(folder: string, port: number | undefined, log: (line:
   const major = await readDataVersion(dataFolder);
   const account = await chooseAccount(dataFolder);
   const binFolder = await findPrograms({ major, account, log });
-  const launcher = { binFolder, account, clusterName: `sluice-${await folderIdentity(folder)}` };
+  const launcher = { binFolder, account, clusterName: await clusterNameOf(folder) };
   await chmod(folder, account && !REACHES_DATA_BY_DESCRIPTOR ? 0o711 : 0o700);
 
   await stopOrphans(launcher.clusterName);
@@ -67,10 +68,8 @@ async function startLocked(folder: string, port: number | undefined, log: (line:
   const password = await ensurePassword(launcher, dataFolder, passwordFile);
 
   const server = await startServer(launcher, dataFolder, logFile, port);
-  const reportExit = (): void => log(`PostgreSQL has stopped unasked. See ${logFile}, and restart Sluice.`);
-  server.process.once('exit', reportExit);
   return {
     url: `postgresql://${SUPERUSER}:${password}@${HOST}:${server.port}/${DATABASE}`,
-    stop: () => stopServer(server.process.off('exit', reportExit)),
+    stop: keepRunning(server, { launcher, dataFolder, logFile, log }),
   };
 }

@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -120,7 +120,7 @@ it('recovers after its owner is killed', async () => {
   expect(await hasNote((await start()).url, 'owner killed')).toBe(true);
 });
 
-it('recovers after the server is killed in the middle of a query', async () => {
+it('starts the server again at the same URL when it is killed in the middle of a query', async () => {
   const log = vi.fn<(line: string) => void>();
   const first = await start(folder, log);
   await addNote(first.url, 'server killed');
@@ -130,11 +130,47 @@ it('recovers after the server is killed in the middle of a query', async () => {
 
   log.mockClear();
   process.kill(await serverPid(), 'SIGKILL');
-  await expect.poll(() => log).toHaveBeenCalledOnce();
-  await first.stop();
+  await expect.poll(() => log).toHaveBeenCalledWith('PostgreSQL runs again.');
 
-  expect(await hasNote((await start()).url, 'server killed')).toBe(true);
+  expect(await hasNote(first.url, 'server killed')).toBe(true);
   expect(await spinning).toBe('ended');
+  await first.stop();
+  expect(existsSync(pidFile())).toBe(false);
+});
+
+it('keeps trying while the server cannot start, and can be stopped meanwhile', async () => {
+  const log = vi.fn<(line: string) => void>();
+  const cluster = await start(folder, log);
+  const settings = join(folder, 'data', 'postgresql.auto.conf');
+  const breakServer = async () => {
+    log.mockClear();
+    await writeFile(settings, 'no_such_setting = 1');
+    process.kill(await serverPid(), 'SIGKILL');
+    await expect.poll(() => log).toHaveBeenCalledWith(expect.stringContaining('no_such_setting'));
+  };
+  onTestFinished(() => writeFile(settings, ''));
+
+  await breakServer();
+  await writeFile(settings, '');
+  await expect.poll(() => log).toHaveBeenCalledWith('PostgreSQL runs again.');
+  await breakServer();
+  await cluster.stop();
+  await writeFile(settings, '');
+  expect(await query((await start()).url, 'SELECT')).toHaveLength(1);
+});
+
+it("starts no server on another folder that has taken its own one's place", async () => {
+  const log = vi.fn<(line: string) => void>();
+  const [cluster, moved] = [await start(folder, log), join(scratch, 'moved')];
+  const pid = await serverPid();
+  await rename(folder, moved);
+  await mkdir(folder);
+  process.kill(pid, 'SIGKILL');
+  await expect.poll(() => log).toHaveBeenCalledWith(expect.stringContaining('no longer the folder'));
+
+  await rename(moved, folder);
+  await expect.poll(() => log).toHaveBeenCalledWith('PostgreSQL runs again.');
+  expect(await query(cluster.url, 'SELECT')).toHaveLength(1);
 });
 
 it('recovers after a kill in the middle of initdb', async () => {
