@@ -49,7 +49,9 @@ try {
   };
   await mkdir(folder);
   await writeFile(join(folder, 'known.json'), `${JSON.stringify(known, undefined, 2)}\n`);
-  execFileSync(process.execPath, [SLUICE_BIN, 'backup', join(folder, 'backup'), '--data-dir', dataDir]);
+  execFileSync(process.execPath, [SLUICE_BIN, 'backup', join(folder, 'backup'), '--data-dir', dataDir], {
+    env: { ...process.env, SLUICE_BACKUP_PASSPHRASE: 'stored format' },
+  });
 } finally {
   await stack.stop();
 }

@@ -4,6 +4,7 @@ import { Agent, freePort, Rest, SluiceProcess, Stack, until } from '@sluice/test
 import { afterAll, expect, it } from 'vitest';
 import { runSluice, scratchFolder } from './run-sluice.ts';
 
+const PASSPHRASE = { SLUICE_BACKUP_PASSPHRASE: 'correct horse battery' };
 const stack = new Stack();
 afterAll(() => stack.stop());
 
@@ -24,7 +25,7 @@ it('restores elsewhere what was backed up under load', { timeout: 240_000 }, asy
   });
   await until('some load', () => answered.length > 50);
   const before = answered.map((result) => result._meta['sluice/admission']);
-  expect(await runSluice(['backup', file, '--data-dir', first])).toMatchObject({ code: 0 });
+  expect(await runSluice(['backup', file, '--data-dir', first], PASSPHRASE)).toMatchObject({ code: 0 });
   load.on = false;
   await Promise.all(callers);
   expect(answered.length).toBeGreaterThan(before.length);
@@ -32,10 +33,11 @@ it('restores elsewhere what was backed up under load', { timeout: 240_000 }, asy
   expect((await stat(file)).mode & 0o777).toBe(0o600);
   await original.stop();
 
-  expect(await runSluice(['restore', file, '--data-dir', second])).toMatchObject({ code: 0 });
+  expect(await runSluice(['restore', file, '--data-dir', second], PASSPHRASE)).toMatchObject({ code: 0 });
   expect((await readdir(second)).toSorted()).toEqual(['master-key', 'operator-token', 'postgres']);
   const restored = await serve(second);
   const rest = new Rest(`${restored.url}/v1/tenants/${tenant.name}`, token);
+  await rest.patch('', { suspended: false });
   const earlier = upstream.calls.length;
   const result = await new Agent(`${restored.url}/mcp/${tenant.name}`, agent.key).call('up__echo');
   expect(upstream.calls.slice(earlier).map(({ headers }) => headers['x-token'])).toEqual(['of the server']);

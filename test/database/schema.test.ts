@@ -1,23 +1,15 @@
-import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { migrate } from '@sluice/database';
-import { clusterUrl, createDatabase, query, Stack } from '@sluice/testing';
+import { createDatabase, query, Stack } from '@sluice/testing';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { databaseOwnedBy } from './database-owned-by.ts';
 
 const MIGRATIONS = 'prisma/migrations';
 /** Every other table must be sealed off, so a new one can't be forgotten. */
 const OF_NO_TENANT = ['_prisma_migrations', 'audit_writers', 'templates'];
 const TABLES = `SELECT relname AS name, relrowsecurity AND relforcerowsecurity AS sealed FROM pg_class
   WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p', 'v', 'm') ORDER BY 1`;
-
-async function databaseOwnedBy(attributes) {
-  const url = new URL(clusterUrl());
-  const [name, password] = [`owner_${randomBytes(6).toString('hex')}`, randomBytes(12).toString('hex')];
-  await query(url.href, `CREATE ROLE ${name} LOGIN PASSWORD '${password}' ${attributes}`);
-  await query(url.href, `CREATE DATABASE ${name} OWNER ${name}`);
-  return Object.assign(url, { username: name, password, pathname: name }).href;
-}
 
 describe('the migrations', () => {
   let url, runs;

@@ -22,6 +22,9 @@ it('opens what release 0.1 stored: it migrates, serves and verifies', { timeout:
   const admin = new Rest(`${sluice.url}/v1/tenants/acme`, known.adminKey);
   const agent = new Agent(`${sluice.url}/mcp/acme`, known.agentKey);
 
+  const operator = admin.as((await readFile(join(dataDir, 'operator-token'), 'utf8')).trim());
+  await operator.patch('', { suspended: false });
+
   expect(await admin.get('config')).toMatchObject(known.config);
   expect(await admin.get(`windows/${known.window.id}`)).toMatchObject(known.window);
   expect((await admin.all('audit')).slice(0, known.records.length)).toMatchObject(known.records);

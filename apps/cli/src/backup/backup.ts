@@ -14,9 +14,11 @@ import { givenMasterKeys, keptMasterKeys, operatorDataKey } from '../settings/re
 import { BackupError } from './backup-error.ts';
 import type { BackupFlags } from './commands.ts';
 import { beginSnapshot, readRows } from './copy-tables.ts';
+import { encrypt } from './encryption.ts';
 import { wrapInEnvelope } from './envelope.ts';
 import { Job, megabytes } from './job.ts';
 import { holdsMasterKey, KEY_FILES, type Manifest } from './manifest.ts';
+import { passphraseToEncrypt } from './passphrase.ts';
 import { writeSection } from './sections.ts';
 import { refuseExisting, writeWholeFile } from './whole-file.ts';
 
@@ -31,6 +33,9 @@ export async function backup(file: string, { dataDir, force = false, json }: Bac
   }
   if (!force) refuseExisting(file);
   if (!(await stat(dirname(file)).catch(() => undefined))) throw new Error(`There is no folder ${dirname(file)}.`);
+  // A wrong folder is refused before anyone is asked to type.
+  await runningCluster(configuration.dataDir);
+  const passphrase = await passphraseToEncrypt();
 
   const manifest = await Job.run(configuration, async (job) => {
     const client = await connectAsOwner(await reachCluster(configuration.dataDir, job));
@@ -39,15 +44,15 @@ export async function backup(file: string, { dataDir, force = false, json }: Bac
     const gzip = createGzip({ level: constants.Z_BEST_SPEED, chunkSize: 2 ** 17 });
     // The writer meets any error of the pipeline, whose own account of a full disk would be "aborted".
     const gzipped = pipeline(sectionsOf(client, described, job), gzip, () => {});
-    await writeWholeFile(file, wrapInEnvelope(gzipped), force);
+    await writeWholeFile(file, encrypt(wrapInEnvelope(gzipped), passphrase), force);
     return described;
   });
 
   const { size: bytes } = await stat(file);
   const masterKey = holdsMasterKey(manifest);
   const advice = masterKey
-    ? 'It holds the master key: keep it as a secret.'
-    : 'It does NOT hold the master key, and is of no use without SLUICE_MASTER_KEY.';
+    ? 'It holds the master key, and is of no use without its passphrase.'
+    : 'It does NOT hold the master key, and is of no use without its passphrase and SLUICE_MASTER_KEY.';
   await print(
     json
       ? JSON.stringify({ file, bytes, takenAt: manifest.takenAt, masterKey })
@@ -57,6 +62,14 @@ export async function backup(file: string, { dataDir, force = false, json }: Bac
 
 /** A stopped cluster is started for the while, and not migrated: a backup before an upgrade stays one of the old release. */
 async function reachCluster(dataDir: string, job: Job): Promise<string> {
+  const url = await runningCluster(dataDir);
+  if (url) return url;
+  job.show('Starting PostgreSQL');
+  return startPrivateCluster(dataDir, job.log, job.closers);
+}
+
+/** The cluster's URL, or undefined if it is stopped and may be started. */
+async function runningCluster(dataDir: string): Promise<string | undefined> {
   const cluster = await inspectCluster(join(dataDir, 'postgres'));
   if (cluster.state === 'running') return cluster.url;
   if (cluster.state === 'missing') throw noData(dataDir);
@@ -67,8 +80,7 @@ async function reachCluster(dataDir: string, job: Job): Promise<string> {
       `The database in ${dataDir} is running in another container, or crashed. Run this where Sluice runs, or start Sluice first.`,
     );
   }
-  job.show('Starting PostgreSQL');
-  return startPrivateCluster(dataDir, job.log, job.closers);
+  return undefined;
 }
 
 async function describe(client: pg.Client, configuration: Configuration): Promise<Manifest> {

@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
-import type { FileHandle } from 'node:fs/promises';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { BackupError } from './backup-error.ts';
+import { altered, BackupError, cut, foreign } from './backup-error.ts';
 
-// A backup is a line with its format, gzipped sections, and a line with the SHA-256 of all that is before it.
+// Under its encryption, a backup is a line with its format, gzipped sections, and a line with the SHA-256 of all that is before it.
 const FORMAT = 1;
 const HEADER = Buffer.from(`sluice-backup ${FORMAT}\n`);
 const ANY_HEADER = /^sluice-backup (\d+)\n/;
@@ -22,34 +21,44 @@ export async function* wrapInEnvelope(gzipped: AsyncIterable<Buffer>): AsyncGene
   yield trailerOf(checksum.digest('hex'));
 }
 
-/** Checks the whole file, and only then returns its sections. */
-export async function openEnvelope(file: FileHandle, name: string, signal: AbortSignal): Promise<Readable> {
-  const stats = await file.stat();
-  const start = stats.isFile() ? await textAt(file, 0) : '';
-  const format = Number(ANY_HEADER.exec(start)?.[1]);
-  if (format > FORMAT)
-    throw new BackupError('backup.newer', `${name} has format ${format}, from a newer Sluice. Upgrade this one.`);
-  if (format !== FORMAT) throw new BackupError('backup.foreign', `${name} is not a file that sluice backup wrote.`);
-
-  const trailerAt = stats.size - TRAILER_BYTES;
-  const expected = trailerAt > HEADER.length && TRAILER.exec(await textAt(file, trailerAt))?.[1];
-  if (!expected)
-    throw new BackupError('backup.cut', `${name} does not end as a backup does: it was cut short. Copy it again.`);
-
-  const bytesFrom = (from: number) => file.createReadStream({ start: from, end: trailerAt - 1, autoClose: false });
+/** Checks the whole content, and only then reads it again for its sections. */
+export async function openEnvelope(
+  read: () => AsyncIterable<Uint8Array>,
+  name: string,
+  signal: AbortSignal,
+): Promise<Readable> {
   const checksum = createHash('sha256');
-  for await (const chunk of bytesFrom(0)) {
+  let bodyBytes = 0;
+  let held = Buffer.alloc(0);
+  for await (const chunk of read()) {
     signal.throwIfAborted();
-    checksum.update(chunk as Buffer);
+    held = Buffer.concat([held, chunk]);
+    if (bodyBytes === 0) requireFormat(held, name);
+    const body = held.subarray(0, -TRAILER_BYTES);
+    checksum.update(body);
+    bodyBytes += body.length;
+    held = held.subarray(body.length);
   }
-  if (checksum.digest('hex') !== expected)
-    throw new BackupError('backup.altered', `${name} does not match its checksum: it was altered. Use another copy.`);
+  if (held.length === 0) throw foreign(name);
+  const expected = bodyBytes > HEADER.length && TRAILER.exec(held.toString('latin1'))?.[1];
+  if (!expected) throw cut(name);
+  if (checksum.digest('hex') !== expected) throw altered(name);
 
   // Whoever reads the result meets any error.
-  return pipeline(bytesFrom(HEADER.length), createGunzip(), () => {});
+  return pipeline(slice(read(), HEADER.length, bodyBytes), createGunzip(), () => {});
 }
 
-async function textAt(file: FileHandle, position: number): Promise<string> {
-  const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(TRAILER_BYTES), position });
-  return buffer.toString('latin1', 0, bytesRead);
+function requireFormat(start: Buffer, name: string): void {
+  const format = Number(ANY_HEADER.exec(start.toString('latin1', 0, TRAILER_BYTES))?.[1]);
+  if (format > FORMAT)
+    throw new BackupError('backup.newer', `${name} has format ${format}, from a newer Sluice. Upgrade this one.`);
+  if (format !== FORMAT) throw foreign(name);
+}
+
+async function* slice(chunks: AsyncIterable<Uint8Array>, from: number, to: number): AsyncGenerator<Uint8Array> {
+  let at = 0;
+  for await (const chunk of chunks) {
+    yield chunk.subarray(Math.max(0, from - at), Math.max(0, to - at));
+    at += chunk.length;
+  }
 }

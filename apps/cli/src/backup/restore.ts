@@ -1,4 +1,4 @@
-import { open, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { startCluster } from '@sluice/cluster';
@@ -11,10 +11,12 @@ import { BackupError } from './backup-error.ts';
 import type { RestoreFlags } from './commands.ts';
 import { loadTables } from './copy-tables.ts';
 import { adoptDraft, openDraft, requireEmpty } from './draft-folder.ts';
-import { openEnvelope } from './envelope.ts';
 import { Job } from './job.ts';
 import { holdsMasterKey, Manifest } from './manifest.ts';
+import { openBackup } from './open-backup.ts';
 import { SectionReader } from './sections.ts';
+import { stepsToResume } from './steps-to-resume.ts';
+import { suspendRestored } from './suspend-restored.ts';
 
 export async function restore(file: string, flags: RestoreFlags): Promise<void> {
   const configuration = readConfiguration({ dataDir: flags.dataDir }, process.env);
@@ -22,34 +24,32 @@ export async function restore(file: string, flags: RestoreFlags): Promise<void> 
   if (configuration.databaseUrl) {
     throw new BackupError(
       'backup.external_database',
-      'DATABASE_URL is set, and this command makes a private cluster. Unset it, or use pg_restore on what pg_dump wrote.',
+      'DATABASE_URL is set, and this command makes a private cluster. Unset it, or use pg_restore on what pg_dump wrote, and then sluice after-restore.',
     );
   }
   await requireEmpty(dataDir);
 
   const result = await Job.run(configuration, async (job) => {
-    job.show(`Checking ${file}`);
-    const handle = job.closers.own(await open(file));
-    const sections = new SectionReader(await openEnvelope(handle, file, job.signal));
+    const sections = new SectionReader(await openBackup(file, job));
     const manifest = await readManifest(sections, file);
 
     const draft = await openDraft(dataDir, job.closers);
-    const migrated = await buildCluster(join(draft, 'postgres'), manifest, sections, job);
+    const built = await buildCluster(join(draft, 'postgres'), manifest, sections, job);
     for (const { name, text: secret } of manifest.files)
       await writeFile(join(draft, name), `${secret}\n`, { mode: 0o600, flush: true });
     job.signal.throwIfAborted();
     const keyFiles = manifest.files.map(({ name }) => name);
     await adoptDraft(draft, keyFiles);
-    return { dataDir, takenAt: manifest.takenAt, migrated, masterKey: holdsMasterKey(manifest) };
+    return { dataDir, takenAt: manifest.takenAt, ...built, masterKey: holdsMasterKey(manifest) };
   });
 
   const lines = [
     `Restored ${dataDir} as of ${result.takenAt}.`,
     result.migrated.length > 0 && `Applied ${result.migrated.join(', ')}.`,
     !result.masterKey && 'The backup holds no master key: start Sluice with the SLUICE_MASTER_KEY of that time.',
-    'Keys that were revoked after that moment work again: revoke them once more.',
+    ...stepsToResume(result.tenants, configuration),
   ];
-  await print(flags.json ? JSON.stringify(result) : lines.filter(Boolean).join('\n'));
+  await print(flags.json ? JSON.stringify(result) : lines.filter((line) => line !== false).join('\n'));
 }
 
 async function readManifest(sections: SectionReader, file: string): Promise<Manifest> {
@@ -65,7 +65,7 @@ async function readManifest(sections: SectionReader, file: string): Promise<Mani
   return manifest;
 }
 
-/** Makes the schema that the rows had, loads them, and migrates on. Returns the migrations that the backup lacked. */
+/** Makes the schema that the rows had, loads them, migrates on, and suspends the tenants. */
 async function buildCluster(folder: string, manifest: Manifest, sections: SectionReader, job: Job) {
   job.show('Making a database');
   const cluster = await startCluster({ folder, log: (line) => job.log.warn({}, line) });
@@ -75,7 +75,8 @@ async function buildCluster(folder: string, manifest: Manifest, sections: Sectio
     await loadTables(client, manifest, ({ name }) => job.follow(`Loading ${name}`, sections.next())).finally(() =>
       client.end(),
     );
-    return (await migrate(cluster.url, MIGRATIONS)).applied;
+    const { applied: migrated } = await migrate(cluster.url, MIGRATIONS);
+    return { migrated, tenants: await suspendRestored(cluster.url, manifest.takenAt) };
   } finally {
     await cluster.stop();
   }

@@ -10,7 +10,11 @@ export function refuseExisting(path: string): void {
 }
 
 /** The file appears whole or not at all, and only its owner reads it. */
-export async function writeWholeFile(path: string, content: AsyncIterable<Buffer>, replace: boolean): Promise<void> {
+export async function writeWholeFile(
+  path: string,
+  content: AsyncIterable<Uint8Array>,
+  replace: boolean,
+): Promise<void> {
   const draft = `${path}.${randomUUID()}.partial`;
   try {
     await writeFile(draft, content, { flag: 'wx', mode: 0o600 });

@@ -4,10 +4,10 @@ import { explain } from '../explain.ts';
 import { Remote } from '../remote/remote.ts';
 import { type Check, failure, ok } from './check.ts';
 import type { DoctorFlags } from './commands.ts';
-import { judgeServer, judgeSink } from './judge-status.ts';
+import { judgeRestored, judgeServer, judgeSink } from './judge-status.ts';
 
 // Only what is judged, so that another release's answers will do.
-const TenantItem = z.object({ name: z.string(), suspended: z.boolean() });
+const TenantItem = z.object({ name: z.string(), suspended: z.boolean(), restored: z.object({}).nullish() });
 const ServerItem = Server.pick({ name: true, status: true, error: true, toolCount: true });
 const SinkItem = z.object({ name: z.string(), status: SinkStatus });
 
@@ -18,7 +18,10 @@ export async function* checkRemote(url: string, { tenant, dataDir }: DoctorFlags
 
   try {
     const remote = await Remote.of({ url, tenant: tenant ?? '', dataDir });
-    const tenants = tenant ? [{ name: tenant, suspended: false }] : await listAll(remote, '/tenants', TenantItem);
+    const tenants = tenant
+      ? [{ name: tenant, suspended: false, restored: null }]
+      : await listAll(remote, '/tenants', TenantItem);
+    yield* tenants.filter(({ restored }) => restored).map(({ name }) => judgeRestored(name));
     for (const { name } of tenants.filter(({ suspended }) => !suspended)) {
       const path = `/tenants/${encodeURIComponent(name)}`;
       yield* (await listAll(remote, `${path}/servers`, ServerItem)).map((server) => judgeServer(name, server));

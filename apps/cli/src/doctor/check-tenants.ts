@@ -1,6 +1,6 @@
 import type pg from 'pg';
 import { type Check, failure } from './check.ts';
-import { judgeServer, judgeSink, type ServerFacts, type SinkFacts } from './judge-status.ts';
+import { judgeRestored, judgeServer, judgeSink, type ServerFacts, type SinkFacts } from './judge-status.ts';
 
 const CHOSEN = 't.deleted_at IS NULL AND coalesce(t.name = $1, NOT t.suspended)';
 
@@ -8,6 +8,12 @@ const CHOSEN = 't.deleted_at IS NULL AND coalesce(t.name = $1, NOT t.suspended)'
 export async function* checkTenants(client: pg.Client, only: string | undefined): AsyncGenerator<Check> {
   if (only && (await client.query('SELECT FROM tenants WHERE name = $1 AND deleted_at IS NULL', [only])).rowCount === 0)
     return yield failure('tenant', `There is no tenant ${only}.`, 'Mend --tenant, or leave it out.');
+
+  const { rows: restored } = await client.query<{ name: string }>(
+    'SELECT name FROM tenants WHERE restored IS NOT NULL AND deleted_at IS NULL AND coalesce(name = $1, true) ORDER BY 1',
+    [only],
+  );
+  yield* restored.map(({ name }) => judgeRestored(name));
 
   const { rows: sinks } = await client.query<SinkFacts & { tenant: string }>(
     `SELECT t.name AS tenant, s.name, s.last_error AS "lastError",

@@ -18,6 +18,11 @@ export function judgeServer(tenant: string, { name, status, toolCount, error }: 
   return { ...verdicts[status], subject: `${tenant}/${name}` };
 }
 
+export function judgeRestored(tenant: string): Check {
+  const remedy = `Repeat what was revoked since the backup, then PATCH /v1/tenants/${tenant} with {"suspended": false}.`;
+  return { ...warning('restore', 'Suspended since a restore, and its sinks wait.', remedy), subject: tenant };
+}
+
 export function judgeSink(tenant: string, sink: SinkFacts): Check {
   return { ...sinkVerdict(`/v1/tenants/${tenant}/sinks/${sink.name}`, sink), subject: `${tenant}/${sink.name}` };
 }
