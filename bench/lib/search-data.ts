@@ -37,7 +37,7 @@ export function readSearchData(folder: string): SearchData {
         description: asString(definition.description) ?? '',
         effect: effectOf(definition.name, definition),
         variantOf: undefined,
-        frozen: undefined,
+        shownFrozen: undefined,
       })),
     ),
     queries: lines.filter((line) => line.trim()).map((line) => JSON.parse(line) as LabelledQuery),

@@ -281,7 +281,11 @@ describe.concurrent('a variant', () => {
   it('is a tool of its own in grants, lists and search', async () => {
     const { tenant, agent, upstream } = await big(40);
     await tenant.admin.put('servers/up/variants/one', { tool: 'search_files', frozen: { folder_id: 'HR' } });
-    await tenant.admin.put('servers/up/variants/two', { tool: 'search_files', frozen: { folder_id: 'LEGAL' } });
+    await tenant.admin.put('servers/up/variants/two', {
+      tool: 'search_files',
+      frozen: { folder_id: 'LEGAL' },
+      show: ['folder_id'],
+    });
     const hr = await tenant.agent({ grants: [{ tools: ['up/one'] }] });
 
     expect((await found(agent, 'search legal files'))[0]).toBe('up__two');

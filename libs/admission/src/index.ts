@@ -15,3 +15,4 @@ export * from './masked-result.ts';
 export * from './refusals/held-call.ts';
 export * from './refusals/full-window.ts';
 export * from './refusals/failed-script.ts';
+export * from './hide-frozen.ts';

@@ -12,7 +12,8 @@ export interface Refusal {
   /** What its record says beside the code. */
   readonly detail?: Readonly<Record<string, string | boolean>>;
   /** The tool that was meant, where that is known. */
-  readonly about?: Pick<CatalogTool, 'server' | 'tool'> & Partial<Pick<CatalogTool, 'definition' | 'variantOf'>>;
+  readonly about?: Pick<CatalogTool, 'server' | 'tool'> &
+    Partial<Pick<CatalogTool, 'definition' | 'variantOf' | 'stopped'>>;
 }
 
 export type Verdict<T> = Passed<T> | Refused<T>;

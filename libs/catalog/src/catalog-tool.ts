@@ -1,4 +1,4 @@
-import type { Effect, OverrideSpec, VariantSpec } from '@sluice/contracts';
+import type { Effect, OverrideSpec } from '@sluice/contracts';
 import { countTokens } from '@sluice/ledger';
 import { asObject, asString, isObject, type JsonObject, stringifyJson } from '@sluice/protocol';
 import type { Choice } from './accounts.ts';
@@ -10,6 +10,7 @@ import { simplifySchema } from './display/simplify-schema.ts';
 import { effectOf, effectOfHints, effectOfName } from './effect.ts';
 import type { ToolRef } from './exposed-names.ts';
 import { withPrefixedView } from './offers/uris.ts';
+import { describeMisfit, misfitOf, type StoredVariant } from './variant.ts';
 
 /** What access is decided on. `tool` is the name that rules use, which for a variant is its own. */
 export interface ToolFacts extends ToolRef {
@@ -28,7 +29,7 @@ export interface ToolSource extends ToolRef {
   readonly definition: Definition;
   /** The override of the definition's tool, which holds for its variants too. */
   readonly override: OverrideSpec;
-  readonly variant?: VariantSpec;
+  readonly variant?: StoredVariant;
   /** For a caller who has it on several accounts. */
   readonly choices?: readonly Choice[];
 }
@@ -43,6 +44,9 @@ export class CatalogTool implements ToolFacts {
   readonly definition: Definition;
   readonly variantOf: string | undefined;
   readonly frozen: JsonObject | undefined;
+  /** The part of `frozen` that callers may see. */
+  readonly shownFrozen: JsonObject | undefined;
+  #stopped: string | null | undefined;
   #shown: JsonObject | undefined;
   #json: string | undefined;
   #tokens: number | undefined;
@@ -61,6 +65,9 @@ export class CatalogTool implements ToolFacts {
     this.disabled = override.disabled ?? false;
     this.variantOf = variant?.tool;
     this.frozen = variant?.frozen;
+    this.shownFrozen = variant?.show?.length
+      ? Object.fromEntries(variant.show.map((name) => [name, variant.frozen[name]]))
+      : undefined;
   }
 
   /** The definition as a model sees it. */
@@ -69,7 +76,7 @@ export class CatalogTool implements ToolFacts {
       const { name: _name, ...rest } = mendDefinition(this.definition.body);
       const description = this.ownDescription;
       const plain = { name: this.name, ...rest, ...(description !== undefined && { description }) };
-      const shown = this.frozen ? showVariant(plain, this.frozen) : plain;
+      const shown = this.frozen ? showVariant(plain, this.frozen, this.shownFrozen) : plain;
       const fitted: JsonObject = this.simplified ? withPrefixedView(simplifySchema(shown), this.server) : shown;
       const { choices, choiceArgument } = this;
       this.#shown = choices
@@ -86,6 +93,21 @@ export class CatalogTool implements ToolFacts {
   /** For search, which must not have every schema of a large catalog mended in order to read the prose. */
   get description(): string {
     return (this.frozen ? asString(this.shown.description) : this.ownDescription) ?? '';
+  }
+
+  /** For a variant that no longer fits this version of its tool: why. */
+  get stopped(): string | undefined {
+    const { variant } = this.source;
+    if (variant && this.#stopped === undefined) {
+      const misfit = misfitOf(variant, this.definition);
+      this.#stopped = misfit ? describeMisfit(misfit) : null;
+    }
+    return this.#stopped ?? undefined;
+  }
+
+  /** The frozen arguments whose values callers may not see. */
+  get hiddenArguments(): string[] {
+    return Object.keys(this.frozen ?? {}).filter((name) => !Object.hasOwn(this.shownFrozen ?? {}, name));
   }
 
   get choices(): readonly Choice[] | undefined {
@@ -127,6 +149,10 @@ export class CatalogTool implements ToolFacts {
   /** For an endpoint without prefixes, which shows tools as their servers list them. */
   unprefixed(name: string): CatalogTool {
     return new CatalogTool(name, this.source, false);
+  }
+
+  renamed(name: string): CatalogTool {
+    return name === this.name ? this : new CatalogTool(name, this.source, this.simplified);
   }
 
   withDefinition(definition: Definition): CatalogTool {

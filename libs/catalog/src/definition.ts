@@ -5,6 +5,7 @@ import { compileValidator, type Validator } from './schema/compile-validator.ts'
 export class Definition {
   readonly body: JsonObject;
   #validator: Validator | undefined;
+  #propertyValidator: Validator | undefined;
   #outputValidator: Validator | undefined;
   #headerParams: readonly HeaderParam[] | undefined;
 
@@ -18,6 +19,12 @@ export class Definition {
 
   get validator(): Validator {
     return (this.#validator ??= compileValidator(argumentSchemaOf(this.body)));
+  }
+
+  /** Judges each argument by itself, and so can judge some without the others. */
+  get propertyValidator(): Validator {
+    const { $schema, $id, $defs, definitions, properties } = asObject(this.body.inputSchema);
+    return (this.#propertyValidator ??= compileValidator({ $schema, $id, $defs, definitions, properties }));
   }
 
   /** Undefined unless it has an output schema of type object, the only kind that is shown. */

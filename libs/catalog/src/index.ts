@@ -15,3 +15,4 @@ export * from './offers/uris.ts';
 export type * from './accounts.ts';
 export { describeChoice } from './display/show-choices.ts';
 export * from './review.ts';
+export * from './variant.ts';

@@ -1,20 +1,21 @@
-import type { OverrideSpec, VariantSpec } from '@sluice/contracts';
+import type { OverrideSpec } from '@sluice/contracts';
 import { compareText } from '@sluice/protocol';
 import { CatalogTool, type ToolSource } from './catalog-tool.ts';
 import type { Definition } from './definition.ts';
 import { exposedNames } from './exposed-names.ts';
+import type { StoredVariant } from './variant.ts';
 
 export interface ServerCatalog {
   readonly server: string;
   readonly audited: boolean;
   readonly definitions: readonly Definition[];
   readonly overrides: ReadonlyMap<string, OverrideSpec>;
-  readonly variants?: ReadonlyMap<string, VariantSpec>;
+  readonly variants?: ReadonlyMap<string, StoredVariant>;
 }
 
 /** A server's tools and variants, in order of name. Server names hold no underscore, so two servers' can't collide. */
 export function toolsOfServer(catalog: ServerCatalog, maxNameLength: number): CatalogTool[] {
-  const { server, audited, definitions, overrides, variants = new Map<string, VariantSpec>() } = catalog;
+  const { server, audited, definitions, overrides, variants = new Map<string, StoredVariant>() } = catalog;
   const tools = new Map<string, ToolSource>(
     definitions.map((definition) => {
       const { tool } = definition;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Effect } from './access.ts';
-import { HttpUrl, Name, SecretHeaders, text } from './fields.ts';
+import { HttpUrl, Name, PageQuery, SecretHeaders, text } from './fields.ts';
 import { ToolName } from './servers.ts';
 
 export const VariantName = z
@@ -8,15 +8,45 @@ export const VariantName = z
   .max(63)
   .regex(/^[a-z0-9][a-z0-9_-]*$/, 'Use lower-case letters, digits, hyphens and underscores.');
 
-export const VariantSpec = z.strictObject({
+const VariantFields = z.strictObject({
   tool: ToolName,
   frozen: z
     .record(text(256), z.unknown())
     .refine((frozen) => JSON.stringify(frozen).length <= 65_536, 'These are over 64 KB in all.'),
+  show: z
+    .array(text(256))
+    .max(1000)
+    .optional()
+    .describe('The frozen arguments whose values callers may see. By default, none.'),
   description: text(20_000).optional(),
 });
+
+export const VariantSpec = VariantFields.refine(
+  ({ frozen, show = [] }) => show.every((name) => Object.hasOwn(frozen, name)),
+  {
+    path: ['show'],
+    message: 'Name only arguments that are frozen.',
+  },
+);
 export type VariantSpec = z.infer<typeof VariantSpec>;
-export const Variant = z.object({ server: Name, name: VariantName, ...VariantSpec.shape }).meta({ id: 'Variant' });
+export const VariantStatus = z
+  .enum(['ready', 'stopped', 'waiting'])
+  .describe(
+    '`stopped`: its tool no longer takes a frozen argument. `waiting`: the server has no approved tool of that name.',
+  );
+
+export const VariantQuery = PageQuery.extend({ status: VariantStatus.optional() });
+export type VariantQuery = z.infer<typeof VariantQuery>;
+
+export const Variant = z
+  .object({
+    server: Name,
+    name: VariantName,
+    ...VariantFields.shape,
+    status: VariantStatus,
+    reason: z.string().optional().describe('Why it has stopped.'),
+  })
+  .meta({ id: 'Variant' });
 export type Variant = z.infer<typeof Variant>;
 
 export const EffectConfirmation = z.strictObject({

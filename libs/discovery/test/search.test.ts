@@ -117,7 +117,7 @@ describe.each(['default', 'strict'])('the %s ranker', (ranker) => {
 
   it('tells variants apart by what they freeze', () => {
     const extra = ['HR', 'LEGAL'].map((folder, at) =>
-      toolOf('drive', `v${at}`, 'Searches files.', { variantOf: 'search_files', frozen: { folder_id: folder } }),
+      toolOf('drive', `v${at}`, 'Searches files.', { variantOf: 'search_files', shownFrozen: { folder_id: folder } }),
     );
 
     expect(searching({ drive: {} }, { extra }).find('search legal files', { ranker })[0]).toBe('v1');

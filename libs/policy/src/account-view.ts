@@ -1,4 +1,12 @@
-import type { CatalogTool, Choice, Connection, ServerAccounts } from '@sluice/catalog';
+import {
+  type CatalogTool,
+  type Choice,
+  type Connection,
+  exposedNames,
+  type Lists,
+  type ServerAccounts,
+} from '@sluice/catalog';
+import { compareText } from '@sluice/protocol';
 import { type Access, mayUseConnection } from './access.ts';
 
 /** One way to call a tool: an account, and the version of the tool that the account has. */
@@ -9,7 +17,7 @@ export interface Account {
   readonly suspended: boolean;
 }
 
-export interface HeldConnection extends Pick<Connection, 'listed' | 'suspended'> {
+export interface HeldConnection extends Lists {
   readonly choice: Choice;
   /** For a shared one: the name that grants know it by. */
   readonly sharedName: string | undefined;
@@ -35,7 +43,35 @@ export function accountsFor(
   return connections.flatMap(({ choice, listed, suspended, sharedName }) => {
     const tool = versions.find(({ definition }) => listed.has(definition.hash));
     return tool && (sharedName === undefined || mayUseConnection(access, sharedName, tool))
-      ? [{ choice, tool, suspended: suspended.has(tool.definition.hash) }]
+      ? [{ choice, tool, suspended: suspended.has(tool.definition.hash) || tool.stopped !== undefined }]
       : [];
   });
+}
+
+/**
+ * The catalog's tools without those that only other people's accounts have, named among themselves, so that such a tool
+ * can't take a name from this caller's.
+ */
+export function toolsFor(
+  access: Access,
+  tools: readonly CatalogTool[],
+  accounts: ReadonlyMap<string, ServerAccounts>,
+  maxNameLength: number,
+): readonly CatalogTool[] {
+  if (accounts.size === 0) return tools;
+  const byServer = new Map<string, CatalogTool[]>();
+  for (const tool of tools) (byServer.get(tool.server) ?? byServer.set(tool.server, []).get(tool.server)!).push(tool);
+  return [...byServer].flatMap(([name, all]) => {
+    const server = accounts.get(name);
+    if (!server) return all;
+    const lists = [server, ...connectionsOf(access, server)];
+    const own = all.filter(({ tool }) => listedVersions(server, tool, lists).length > 0);
+    if (own.length === all.length) return all;
+    const names = exposedNames(own, { prefix: true, maxLength: maxNameLength });
+    return own.map((tool, at) => tool.renamed(names[at]!)).toSorted((a, b) => compareText(a.name, b.name));
+  });
+}
+
+export function listedVersions(server: ServerAccounts, tool: string, lists: readonly Lists[]): CatalogTool[] {
+  return server.versions.get(tool)!.filter(({ definition }) => lists.some(({ listed }) => listed.has(definition.hash)));
 }

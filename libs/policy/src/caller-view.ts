@@ -2,6 +2,7 @@ import {
   type CatalogTool,
   type Choice,
   exposedNames,
+  type Feature,
   hashedName,
   plainName,
   type RemovedTool,
@@ -12,7 +13,14 @@ import {
 import type { Grant } from '@sluice/contracts';
 import { compareText } from '@sluice/protocol';
 import { type Access, mayUse, mayUseConnection, reachesServer } from './access.ts';
-import { type Account, accountsFor, connectionsOf, type HeldConnection } from './account-view.ts';
+import {
+  type Account,
+  accountsFor,
+  connectionsOf,
+  type HeldConnection,
+  listedVersions,
+  toolsFor,
+} from './account-view.ts';
 import { OfferView } from './offer-view.ts';
 import type { EndpointRule } from './rules.ts';
 
@@ -43,7 +51,7 @@ export class CallerView {
   readonly toolCounts = new Map<string, number>();
   /** For a token that can step up: the tools that only its scopes keep from it, by name, each with a scope that has it. */
   readonly beyondScope = new Map<string, { tool: CatalogTool; scope: string }>();
-  /** The tools that it could use until they changed, and that now wait for review, by name. */
+  /** The tools that it could use until they changed, and that now wait for review or for their variant to be mended, by name. */
   readonly held = new Map<string, CatalogTool>();
   /** The servers that its roles reach, and on which it has no account that it may use. */
   readonly unconnected = new Set<string>();
@@ -60,7 +68,9 @@ export class CallerView {
     readonly endpoint: EndpointRule | undefined,
   ) {
     for (const [server, accounts] of catalog.accounts) {
-      const held = connectionsOf(access, accounts).filter(
+      const offered = connectionsOf(access, accounts);
+      if (accounts.open && offered.length === 0) continue;
+      const held = offered.filter(
         ({ sharedName }) => sharedName === undefined || mayUseConnection(access, sharedName, server),
       );
       this.connections.set(server, held);
@@ -72,7 +82,8 @@ export class CallerView {
       )
         this.unconnected.add(server);
     }
-    const named = toolsAt(catalog, endpoint);
+    const own = toolsFor(access, catalog.tools, catalog.accounts, catalog.maxNameLength);
+    const named = toolsAt({ ...catalog, tools: own }, endpoint);
     const all: CatalogTool[] = [];
     for (const tool of catalog.accounts.size === 0 ? named : named.flatMap((each) => this.asAccountsHave(each) ?? [])) {
       if (!this.waitsForReview(tool)) all.push(tool);
@@ -153,8 +164,19 @@ export class CallerView {
     return this.removedByName.get(name);
   }
 
+  /** What a server can do for this caller, if that depends on its accounts. */
+  featuresOf(server: string): Feature[] | undefined {
+    const own = this.catalog.accounts.get(server);
+    return own && [own, ...(this.connections.get(server) ?? [])].flatMap(({ features }) => features);
+  }
+
+  /** For a caller who uses a server without an account. */
+  servesWithoutAccount(server: string, hash: string): boolean {
+    return !this.isSuspended(server, hash) && (this.catalog.accounts.get(server)?.listed.has(hash) ?? true);
+  }
+
   /** For what a server lists under its own credentials. */
-  isSuspended(server: string, hash: string): boolean {
+  private isSuspended(server: string, hash: string): boolean {
     return this.catalog.suspended.get(server)?.has(hash) ?? false;
   }
 
@@ -162,21 +184,21 @@ export class CallerView {
     const accounts = this.accounts.get(tool);
     return accounts?.length
       ? accounts.every(({ suspended }) => suspended)
-      : this.isSuspended(tool.server, tool.definition.hash);
+      : this.isSuspended(tool.server, tool.definition.hash) || tool.stopped !== undefined;
   }
 
   /** Only in a version that one of the caller's accounts has, or that belongs to no account. Several merge into one tool. */
   private asAccountsHave(tool: CatalogTool): CatalogTool | undefined {
     const server = this.catalog.accounts.get(tool.server);
     if (!server) return tool;
-    const versions = server.versions.get(tool.tool)!.map(({ definition }) => tool.withDefinition(definition));
+    const connections = this.connections.get(tool.server);
+    const versions = listedVersions(server, tool.tool, [server, ...(connections ?? [])]).map(({ definition }) =>
+      tool.withDefinition(definition),
+    );
+    if (!connections) return versions[0];
     // Versions may differ in effect. If some are within the caller's scopes, the others are not reached through them.
     const usable = versions.filter((version) => mayUse(this.access, version));
-    const accounts = accountsFor(
-      this.access,
-      this.connections.get(tool.server)!,
-      usable.length > 0 ? usable : versions,
-    );
+    const accounts = accountsFor(this.access, connections, usable.length > 0 ? usable : versions);
     const version = accounts[0]?.tool ?? versions.find(({ definition }) => server.listed.has(definition.hash));
     const merged = accounts.length > 1 ? version?.withChoices(accounts.map(({ choice }) => choice)) : version;
     if (merged) this.accounts.set(merged, accounts);

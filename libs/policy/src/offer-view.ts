@@ -45,7 +45,12 @@ export class OfferView {
       reached.flatMap(({ offers }) =>
         offers.filter((offer) => offer.kind === kind && this.choicesOf(offer).length > 0),
       );
-    this.servers = new Map(reached.map((offers) => [offers.server, offers]));
+    this.servers = new Map(
+      reached.map((offers) => [
+        offers.server,
+        { ...offers, features: view.featuresOf(offers.server) ?? offers.features },
+      ]),
+    );
     this.prefixed = endpoint?.spec.prefix ?? true;
     this.views = new Set(
       tools
@@ -88,7 +93,7 @@ export class OfferView {
   /** The caller's accounts that list it. A server without accounts has one way, which is no choice. */
   choicesOf({ server, hash }: Offer): (Choice | undefined)[] {
     const connections = this.view.connectionsTo(server);
-    if (!connections) return this.view.isSuspended(server, hash) ? [] : [undefined];
+    if (!connections) return this.view.servesWithoutAccount(server, hash) ? [undefined] : [];
     return connections.flatMap(({ choice, listed, suspended }) =>
       listed.has(hash) && !suspended.has(hash) ? [choice] : [],
     );

@@ -5,6 +5,8 @@ const ALERTS: ReadonlySet<string> = new Set([
   'server.down',
   'server.up',
   'server.held',
+  'variant.stopped',
+  'variant.resumed',
   'sink.behind',
   'sink.recovered',
 ]);

@@ -1,7 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { type ApprovedDefinitions, type Definition, Problem, type ServerApproval } from '@sluice/contracts';
 import type { DefinitionRow, ServerRow } from '@sluice/database';
-import { type ChangeScope, rememberRemoved, supersedeUnlisted, TenantWriter, touchCatalog } from '@sluice/tenancy';
+import {
+  type ChangeScope,
+  rememberRemoved,
+  supersedeUnlisted,
+  TenantWriter,
+  touchCatalog,
+  watchingVariants,
+} from '@sluice/tenancy';
 import type { Actor } from '../auth/actor.ts';
 import { requireServer } from '../servers/server-rows.ts';
 import { presentDefinition, requireDefinition } from './definition-rows.ts';
@@ -21,11 +28,11 @@ export class ReviewsService {
       if (row.status === 'superseded') {
         throw new Problem('definition.superseded', 'The server no longer lists this version. Review its newest.');
       }
-      if (row.status === verdict) return presentDefinition(row);
+      if (row.verdict === verdict) return presentDefinition(row);
       if (row.status === 'approved' && row.kind === 'tool') {
         await rememberRemoved(scope, row.server, ({ definition }) => definition.hash === row.hash);
       }
-      await apply(scope, caller, row.server, [row], verdict);
+      await watchingVariants(scope, row.server, () => apply(scope, caller, row.server, [row], verdict));
       return presentDefinition(await requireDefinition(scope.tx, caller.tenant.id, id));
     });
   }
@@ -38,7 +45,7 @@ export class ReviewsService {
         SELECT id, kind, tool, hash, status FROM definitions WHERE tenant_id = ${server.tenantId}::uuid
           AND server_id = ${server.id}::uuid AND id = ANY (${ids}::uuid[]) AND status <> 'superseded'`;
       const held = rows.filter(({ status }) => status === 'held');
-      if (held.length > 0) await apply(scope, caller, server, held, 'approved');
+      if (held.length > 0) await watchingVariants(scope, server, () => apply(scope, caller, server, held, 'approved'));
       const live = new Set(rows.map(({ id }) => id));
       return { approved: held.length, superseded: ids.filter((id) => !live.has(id.toLowerCase())) };
     });
@@ -93,7 +100,8 @@ async function retireStandIns({ tx }: ChangeScope, { tenantId, id }: ServerRow, 
       JOIN definitions new ON (new.tenant_id, new.server_id, new.hash) = (${tenantId}::uuid, ${id}::uuid, listed.hash)
       JOIN definitions old ON (old.tenant_id, old.server_id, old.kind, old.tool) = (new.tenant_id, new.server_id, new.kind, new.tool)
       WHERE s.tenant_id = ${tenantId}::uuid AND ${id}::uuid IN (s.id, s.parent_id)
-        AND new.id = ANY (${ids}::uuid[]) AND old.status = 'approved'
+        AND new.id = ANY (${ids}::uuid[]) 
+        AND old.id <> new.id AND (old.status = 'approved' OR s.owner_id = ANY (old.first_listers) AND old.status = 'held')
       GROUP BY l.server_id)
     UPDATE listings l SET listed = ARRAY(SELECT unnest(listed) EXCEPT SELECT unnest(hashes)),
                           suspended = ARRAY(SELECT unnest(suspended) EXCEPT SELECT unnest(hashes))

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type ConfirmedEffects, type EffectConfirmation, TenantSettings } from '@sluice/contracts';
-import { loadTools, TenantWriter, touchCatalog } from '@sluice/tenancy';
+import { loadVersions, TenantWriter, touchCatalog } from '@sluice/tenancy';
 import type { Actor } from '../auth/actor.ts';
 import { requireServer } from '../servers/server-rows.ts';
 
@@ -14,10 +14,13 @@ export class EffectsService {
     return this.writer.change(caller.tenant.id, caller, async (scope) => {
       const { tx, tenant, version } = scope;
       const server = await requireServer(tx, tenant.id, name);
-      const all = await loadTools(tx, server, TenantSettings.parse(tenant.settings).maxNameLength);
-      const confirmed = all.flatMap(({ tool, suggestedEffect: effect }) =>
-        effect && (only?.has(tool) ?? true) ? [{ tool, effect }] : [],
-      );
+      const all = await loadVersions(tx, server, TenantSettings.parse(tenant.settings).maxNameLength);
+      // An override holds for every account's version, so none of them may have hints of its own.
+      const confirmed = all.flatMap((versions) => {
+        const { tool, suggestedEffect: effect } = versions[0]!;
+        const agreed = versions.every(({ suggestedEffect }) => suggestedEffect === effect);
+        return effect && agreed && (only?.has(tool) ?? true) ? [{ tool, effect }] : [];
+      });
       if (confirmed.length === 0) return { confirmed };
 
       await tx.$executeRaw`

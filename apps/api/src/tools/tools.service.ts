@@ -32,6 +32,7 @@ function present(tool: CatalogTool, waiting: WaitingTools): Tool {
     server: tool.server,
     tool: tool.tool,
     status: waiting.statusOf(tool),
+    reason: tool.stopped,
     variantOf: tool.variantOf,
     effect: tool.effect,
     suggestedEffect: tool.suggestedEffect,

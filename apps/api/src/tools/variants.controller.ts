@@ -1,5 +1,5 @@
 import { Body, Controller, Delete, Get, Put, Query } from '@nestjs/common';
-import { type Page, pageOf, PageQuery, Variant, VariantName, VariantSpec } from '@sluice/contracts';
+import { type Page, pageOf, PageQuery, Variant, VariantName, VariantQuery, VariantSpec } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
@@ -7,11 +7,18 @@ import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Stored } from '../http/stored.ts';
 import { VariantsService } from './variants.service.ts';
 
-@Controller('v1/tenants/:tenant/servers/:server/variants')
+@Controller('v1/tenants/:tenant')
 export class VariantsController {
   constructor(private readonly variants: VariantsService) {}
 
-  @Get()
+  @Get('variants')
+  @Requires('config:read', 'List the variants of every server, or those that have stopped')
+  @Answers(pageOf(Variant))
+  listAll(@Caller() caller: Actor, @Query({ schema: VariantQuery }) query: VariantQuery): Promise<Page<Variant>> {
+    return this.variants.listAll(caller, query);
+  }
+
+  @Get('servers/:server/variants')
   @Requires('config:read', "List a server's variants")
   @Answers(pageOf(Variant))
   list(
@@ -22,7 +29,7 @@ export class VariantsController {
     return this.variants.list(caller, server, query);
   }
 
-  @Get(':name')
+  @Get('servers/:server/variants/:name')
   @Requires('config:read', 'Read a variant')
   @Answers(Variant)
   get(
@@ -33,7 +40,7 @@ export class VariantsController {
     return this.variants.get(caller, { server, name });
   }
 
-  @Put(':name')
+  @Put('servers/:server/variants/:name')
   @Requires('servers:write', 'Make a tool of another, with some of its arguments frozen')
   @AnswersPut(Variant)
   put(
@@ -46,7 +53,7 @@ export class VariantsController {
     return this.variants.put(caller, { server, name }, spec, conditions);
   }
 
-  @Delete(':name')
+  @Delete('servers/:server/variants/:name')
   @Requires('servers:write', 'Delete a variant')
   @AnswersDelete()
   remove(

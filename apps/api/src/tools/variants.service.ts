@@ -1,21 +1,39 @@
 import { Injectable } from '@nestjs/common';
-import { Definition } from '@sluice/catalog';
-import { type Page, type PageQuery, Problem, type Variant, type VariantSpec } from '@sluice/contracts';
+import {
+  type Page,
+  type PageQuery,
+  Problem,
+  type Variant,
+  type VariantQuery,
+  type VariantSpec,
+} from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
-import { asObject, canonicalJson } from '@sluice/protocol';
-import { readVariant, rememberRemoved, TenantWriter, touchCatalog } from '@sluice/tenancy';
+import { canonicalJson } from '@sluice/protocol';
+import { paced } from '@sluice/runtime';
+import {
+  readVariant,
+  rememberRemoved,
+  stateOf,
+  TenantWriter,
+  touchCatalog,
+  watchingVariants,
+  withVersions,
+} from '@sluice/tenancy';
 import type { Actor } from '../auth/actor.ts';
-import { byName, nameOf, toPage } from '../http/paging.ts';
+import { byName, keyAfter, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { Stored } from '../http/stored.ts';
 import { requireServer } from '../servers/server-rows.ts';
+import { checkVariant } from './check-variant.ts';
 
 type VariantRef = Pick<Variant, 'server' | 'name'>;
+
+const SERVER_NAME = { server: { select: { name: true } } } as const;
 
 async function find(tx: Transaction, tenantId: string, ref: VariantRef) {
   const server = await requireServer(tx, tenantId, ref.server);
   const where = { tenantId, serverId: server.id, name: ref.name };
-  return { server, where, current: await tx.variant.findFirst({ where }) };
+  return { server, where, current: await tx.variant.findFirst({ where, include: SERVER_NAME }) };
 }
 
 function about({ server, name }: VariantRef): { target: string; server: string } {
@@ -29,39 +47,75 @@ export class VariantsService {
     private readonly writer: TenantWriter,
   ) {}
 
-  async list({ tenant }: Actor, server: string, query: PageQuery): Promise<Page<Variant>> {
+  list({ tenant }: Actor, server: string, query: PageQuery): Promise<Page<Variant>> {
     const page = byName(tenant.id, query);
-    const rows = await this.database.withTenant(tenant.id, async (tx) => {
+    return this.database.readTenant(tenant.id, async (tx) => {
       const { id: serverId } = await requireServer(tx, tenant.id, server);
-      return tx.variant.findMany({ ...page, where: { ...page.where, serverId } });
+      const rows = await tx.variant.findMany({ ...page, where: { ...page.where, serverId }, include: SERVER_NAME });
+      return toPage(await present(tx, tenant.id, rows), query, nameOf, (variant) => variant);
     });
-    return toPage(rows, query, nameOf, ({ name, spec }) => ({ server, name, ...readVariant(spec) }));
   }
 
-  async get({ tenant }: Actor, ref: VariantRef): Promise<Stored<Variant>> {
-    const { current } = await this.database.withTenant(tenant.id, (tx) => find(tx, tenant.id, ref));
-    if (!current) throw Problem.notFound('variant', ref.name);
-    return new Stored({ ...ref, ...readVariant(current.spec) }, current.revision);
+  /** Those of every server. A status is worked out and not stored, so pages are read until enough have it. */
+  listAll({ tenant }: Actor, query: VariantQuery): Promise<Page<Variant>> {
+    const keyOf = ({ server, name }: VariantRef) => `${server}/${name}`;
+    return this.database.readTenant(tenant.id, async (tx) => {
+      const found: Variant[] = [];
+      for (let after = keyAfter(query); found.length <= query.limit;) {
+        const [server = '', name = ''] = after.split('/');
+        const rows = await tx.variant.findMany({
+          where: {
+            tenantId: tenant.id,
+            OR: [{ server: { name: { gt: server } } }, { server: { name: server }, name: { gt: name } }],
+          },
+          orderBy: [{ server: { name: 'asc' } }, { name: 'asc' }],
+          include: SERVER_NAME,
+          take: query.limit + 1,
+        });
+        const variants = await present(tx, tenant.id, rows);
+        found.push(...variants.filter(({ status }) => status === (query.status ?? status)));
+        if (rows.length <= query.limit) break;
+        after = keyOf(variants.at(-1)!);
+      }
+      return toPage(found, query, keyOf, (variant) => variant);
+    });
+  }
+
+  get({ tenant }: Actor, ref: VariantRef): Promise<Stored<Variant>> {
+    return this.database.readTenant(tenant.id, async (tx) => {
+      const { current } = await find(tx, tenant.id, ref);
+      if (!current) throw Problem.notFound('variant', ref.name);
+      return new Stored((await present(tx, tenant.id, [current]))[0]!, current.revision);
+    });
   }
 
   put(caller: Actor, ref: VariantRef, spec: VariantSpec, conditions: Preconditions): Promise<Stored<Variant>> {
     return this.writer.change(caller.tenant.id, caller, async (scope) => {
-      const { server, where, current } = await find(scope.tx, caller.tenant.id, ref);
+      const { tx } = scope;
+      const { server, where, current } = await find(tx, caller.tenant.id, ref);
       conditions.check(current);
-      const data = { spec: canonicalJson(spec), revision: scope.version };
-      if (current?.spec === data.spec) return new Stored({ ...ref, ...spec }, current.revision);
+      if (current && canonicalJson(readVariant(current.spec)) === canonicalJson(spec)) {
+        const [same] = await present(tx, where.tenantId, [current]);
+        // To save a stopped one again says that its tool, which now declares no arguments, still takes them.
+        if (caller.within || same!.status !== 'stopped') return new Stored(same!, current.revision);
+      }
 
       // A configuration brings a server and its variants at once, before there is a tool to check them against.
-      if (!caller.within || server.listing!.indexedAt) await checkVariant(scope.tx, where, spec);
-      await scope.tx.variant.upsert({
-        where: { tenantId_serverId_name: where },
-        create: { ...where, ...data },
-        update: data,
-      });
-      await touchCatalog(scope, where.serverId);
-      const detail = { tool: spec.tool, frozen: canonicalJson(spec.frozen) };
+      const declared =
+        (!caller.within || server.listing!.indexedAt !== null) && (await checkVariant(tx, server, ref.name, spec));
+      const data = { spec: canonicalJson({ ...spec, declared }), revision: scope.version };
+      const detail = { tool: spec.tool, frozen: canonicalJson(spec.frozen), show: spec.show };
       scope.record(`admin.variant.${current ? 'update' : 'create'}`, { ...about(ref), detail });
-      return new Stored({ ...ref, ...spec }, scope.version, !current);
+      const save = () =>
+        tx.variant.upsert({
+          where: { tenantId_serverId_name: where },
+          create: { ...where, ...data },
+          update: data,
+          include: SERVER_NAME,
+        });
+      const saved = await watchingVariants(scope, server, save, ref.name);
+      await touchCatalog(scope, where.serverId);
+      return new Stored((await present(tx, where.tenantId, [saved]))[0]!, scope.version, !current);
     });
   }
 
@@ -78,28 +132,18 @@ export class VariantsService {
   }
 }
 
-async function checkVariant(
+async function present(
   tx: Transaction,
-  { tenantId, serverId, name }: { tenantId: string; serverId: string; name: string },
-  { tool, frozen }: VariantSpec,
-): Promise<void> {
-  const rows = await tx.definition.findMany({
-    where: { tenantId, serverId, kind: 'tool', status: 'approved', tool: { in: [tool, name] } },
-  });
-  if (rows.some((row) => row.tool === name))
-    throw Problem.at('name', 'name.taken', 'The server has a tool of this name.');
-  const [row] = rows;
-  if (!row) throw Problem.at('tool', 'reference.unknown', 'The server has no such tool.');
-
-  const { body, validator } = new Definition(tool, row.hash, row.body);
-  const declared = Object.keys(asObject(asObject(body.inputSchema).properties));
-  const faults = validator.faultsOf(frozen);
-  for (const argument of Object.keys(frozen)) {
-    // A misspelt name would leave the real argument free.
-    if (declared.length > 0 && !declared.includes(argument)) {
-      throw Problem.at(`frozen.${argument}`, 'reference.unknown', `The tool's arguments are: ${declared.join(', ')}.`);
-    }
-    const fault = faults.find((text) => text.startsWith(`${argument} `) || text.startsWith(`${argument}.`));
-    if (fault) throw Problem.at(`frozen.${argument}`, 'request.invalid', fault);
-  }
+  tenantId: string,
+  rows: readonly { serverId: string; name: string; spec: string; server: { name: string } }[],
+): Promise<Variant[]> {
+  const variants: Variant[] = [];
+  for await (const each of paced(await withVersions(tx, tenantId, rows)))
+    variants.push({
+      server: each.row.server.name,
+      name: each.row.name,
+      ...readVariant(each.row.spec),
+      ...stateOf(each),
+    });
+  return variants;
 }

@@ -1,4 +1,4 @@
-import { type CatalogTool, Definition, toolsOfServer } from '@sluice/catalog';
+import { type CatalogTool, Definition, type Lists, type ServerAccounts, toolsOfServer } from '@sluice/catalog';
 import type { Tool } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
 import type { Snapshot } from '@sluice/tenancy';
@@ -35,10 +35,21 @@ export async function loadWaitingTools(
     const catalog = { server: name, audited: options.audited, definitions, overrides: new Map() };
     return toolsOfServer(catalog, snapshot.catalog.maxNameLength);
   });
-  return {
-    hidden,
-    statusOf: ({ server, definition, disabled }) =>
-      (waiting.get(`${server}/${definition.tool}`)?.status as Tool['status'] | undefined) ??
-      (disabled ? 'disabled' : 'approved'),
+  const statusOf = (tool: CatalogTool): Tool['status'] => {
+    const row = waiting.get(`${tool.server}/${tool.definition.tool}`);
+    if (row && !waitsOnlyForSome(tool, snapshot.catalog.accounts.get(tool.server))) return row.status as Tool['status'];
+    if (tool.disabled) return 'disabled';
+    return tool.stopped ? 'stopped' : 'approved';
   };
+  return { hidden, statusOf };
+}
+
+/** Whether what waits is a matter of some personal accounts, while the tool works as before for everybody else. */
+function waitsOnlyForSome({ tool }: CatalogTool, accounts: ServerAccounts | undefined): boolean {
+  const hashes = accounts?.versions.get(tool)?.map(({ definition }) => definition.hash);
+  if (!accounts || !hashes) return false;
+  const has = ({ listed }: Lists) => hashes.some((hash) => listed.has(hash));
+  const serves = ({ listed, suspended }: Lists) => hashes.some((hash) => listed.has(hash) && !suspended.has(hash));
+  const common = [accounts, ...accounts.shared].filter(has);
+  return common.length > 0 ? common.every(serves) : [...accounts.personal.values()].flat().some(serves);
 }

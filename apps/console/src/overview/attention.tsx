@@ -13,6 +13,8 @@ interface Concern {
 }
 
 const LIVE = { refetchInterval: 5000 };
+/** Each answer checks every variant against its tool. */
+const VARIANTS_LIVE = { refetchInterval: 30_000 };
 const BEHIND_SECONDS = 60;
 const SHOWN = 8;
 
@@ -25,6 +27,7 @@ export function Attention() {
   );
   const servers = useList('/v1/tenants/{tenant}/servers', { path }, LIVE);
   const sinks = useList('/v1/tenants/{tenant}/sinks', { path }, LIVE);
+  const stopped = useList('/v1/tenants/{tenant}/variants', { path, query: { status: 'stopped' } }, VARIANTS_LIVE);
   if (!servers.data || !sinks.data) return <ProblemAlert error={servers.error ?? sinks.error} />;
 
   const waiting = approvals.data?.length ?? 0;
@@ -52,6 +55,11 @@ export function Attention() {
         to: `${to('review')}?server=${name}`,
         text: `has ${counted(heldCount, 'definition')} to review`,
       })),
+    ...(stopped.data ?? []).map(({ server, name }) => ({
+      name: `Variant ${server}/${name}`,
+      to: to('tools', server, name),
+      text: 'has stopped, since its tool has changed',
+    })),
     ...sinks.data
       .filter(
         ({ status }) => status.state === 'stopped' || status.state === 'retrying' || status.lagSeconds > BEHIND_SECONDS,

@@ -1,4 +1,4 @@
-import { Anchor, List, SimpleGrid, Text } from '@mantine/core';
+import { Alert, Anchor, List, SimpleGrid, Text } from '@mantine/core';
 import { Link, useParams } from 'react-router';
 import { rest, type Schemas } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
@@ -40,6 +40,15 @@ export default function ToolPage() {
       <Loaded query={query}>
         {(tool) => (
           <>
+            {tool.reason && tool.variantOf && (
+              <Alert color="red" title="This variant has stopped">
+                {tool.reason} Calls to it are refused until you edit it on{' '}
+                <Anchor component={Link} to={to('tools', server, tool.variantOf)} underline="always">
+                  its tool's page
+                </Anchor>
+                .
+              </Alert>
+            )}
             <Panel
               title="Description"
               description={

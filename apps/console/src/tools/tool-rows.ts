@@ -9,6 +9,7 @@ export const SHOWN: Record<string, { label: string; has: (row: ToolRow) => boole
   off: { label: 'Off', has: ({ status }) => status === 'disabled' },
   held: { label: 'Held', has: ({ status }) => status === 'held' },
   rejected: { label: 'Rejected', has: ({ status }) => status === 'rejected' },
+  stopped: { label: 'Stopped', has: ({ status }) => status === 'stopped' },
   variants: { label: 'Variants', has: ({ variantOf }) => variantOf !== undefined },
   advice: { label: 'With advice', has: ({ adviceCount }) => adviceCount > 0 },
 };

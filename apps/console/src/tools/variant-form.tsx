@@ -1,4 +1,4 @@
-import { Button, Fieldset, Stack, Text, Textarea, TextInput } from '@mantine/core';
+import { Alert, Button, Checkbox, Fieldset, Stack, Text, Textarea, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { api, type Schemas } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
@@ -10,6 +10,7 @@ interface Draft {
   description: string;
   /** In the order of the parameters, whose names may hold dots. */
   texts: string[];
+  shown: boolean[];
 }
 
 type Parameter = { type?: unknown; description?: unknown } | null;
@@ -24,25 +25,48 @@ function valueOf(text: string, parameter: Parameter): unknown {
   }
 }
 
+function textOf(value: unknown, parameter: Parameter): string {
+  if (value === undefined) return '';
+  return typeof value === 'string' && parameter?.type === 'string' ? value : JSON.stringify(value);
+}
+
+/** Makes a variant of `tool`, or changes `variant`. */
 export function VariantForm({
   tool: { server, tool, shown },
+  variant,
   onDone,
 }: {
   tool: Schemas['ToolDetail'];
+  variant?: Schemas['Variant'] | undefined;
   onDone: () => void;
 }) {
   const { tenant } = useTenant();
   const parameters = Object.entries((shown.inputSchema as { properties?: Record<string, Parameter> }).properties ?? {});
-  const form = useForm<Draft>({ initialValues: { name: '', description: '', texts: parameters.map(() => '') } });
+  const before = new Map(Object.entries(variant?.frozen ?? {}));
+  const gone = [...before].filter(([name]) => !parameters.some(([argument]) => argument === name));
+  const form = useForm<Draft>({
+    initialValues: {
+      name: variant?.name ?? '',
+      description: variant?.description ?? '',
+      texts: parameters.map(([argument, parameter]) => textOf(before.get(argument), parameter)),
+      shown: parameters.map(([argument]) => variant?.show?.includes(argument) ?? false),
+    },
+  });
   const save = useAct(
-    ({ name, description, texts }: Draft) => {
+    ({ name, description, texts, shown: chosen }: Draft) => {
       const frozen = parameters.flatMap(([argument, parameter], index) =>
         texts[index] ? [[argument, valueOf(texts[index], parameter)] as const] : [],
       );
+      const show = parameters.flatMap(([argument], index) => (texts[index] && chosen[index] ? [argument] : []));
       return api.PUT('/v1/tenants/{tenant}/servers/{server}/variants/{name}', {
         params: { path: { tenant, server, name } },
-        headers: { 'If-None-Match': '*' },
-        body: { tool, frozen: Object.fromEntries(frozen), description: description || undefined },
+        headers: variant ? {} : { 'If-None-Match': '*' },
+        body: {
+          tool,
+          frozen: Object.fromEntries(frozen),
+          show: show.length > 0 ? show : undefined,
+          description: description || undefined,
+        },
       });
     },
     { form, done: 'Variant saved', onDone },
@@ -55,6 +79,7 @@ export function VariantForm({
           label="Name"
           description="Lowercase letters, digits, hyphens and underscores."
           required
+          disabled={variant !== undefined}
           data-autofocus
           {...form.getInputProps('name')}
         />
@@ -67,17 +92,32 @@ export function VariantForm({
           <Stack gap="xs">
             <Text c="dimmed">
               {parameters.length > 0
-                ? 'Callers can neither see nor change those that you fill in. Write anything but text as JSON.'
+                ? "Callers can't change those that you fill in, and see a value only if you show it. Write anything but text as JSON."
                 : 'This tool declares no arguments.'}
             </Text>
+            {gone.length > 0 && (
+              <Alert color="yellow">
+                The tool no longer declares{' '}
+                {gone.map(([name, value]) => `${name} (${JSON.stringify(value)})`).join(', ')}. Saving drops that, so
+                freeze whatever has taken its place.
+              </Alert>
+            )}
             {parameters.map(([argument, parameter], index) => (
-              <TextInput
-                key={argument}
-                label={argument}
-                placeholder={typeof parameter?.type === 'string' ? parameter.type : undefined}
-                {...form.getInputProps(`texts.${index}`)}
-                error={form.errors[`frozen.${argument}`]}
-              />
+              <Stack key={argument} gap={6}>
+                <TextInput
+                  label={argument}
+                  placeholder={typeof parameter?.type === 'string' ? parameter.type : undefined}
+                  {...form.getInputProps(`texts.${index}`)}
+                  error={form.errors[`frozen.${argument}`]}
+                />
+                {form.values.texts[index] && (
+                  <Checkbox
+                    size="xs"
+                    label="Show this value to callers"
+                    {...form.getInputProps(`shown.${index}`, { type: 'checkbox' })}
+                  />
+                )}
+              </Stack>
             ))}
           </Stack>
         </Fieldset>

@@ -1,5 +1,5 @@
 import { Anchor, Button, Code, Modal } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
+import { useState } from 'react';
 import { Link } from 'react-router';
 import type { Schemas } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
@@ -7,13 +7,15 @@ import { useList } from '../api/use-list.ts';
 import { DataTable } from '../ui/data-table.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel } from '../ui/panel.tsx';
+import { ToolStatus } from './tool-status.tsx';
 import { VariantForm } from './variant-form.tsx';
 
 export function VariantsPanel({ tool }: { tool: Schemas['ToolDetail'] }) {
   const { tenant, can, to } = useTenant();
   const { server } = tool;
   const variants = useList('/v1/tenants/{tenant}/servers/{server}/variants', { path: { tenant, server } });
-  const [making, { open, close }] = useDisclosure();
+  const [editing, setEditing] = useState<Schemas['Variant'] | 'new'>();
+  const close = () => setEditing(undefined);
 
   return (
     <Panel
@@ -21,7 +23,7 @@ export function VariantsPanel({ tool }: { tool: Schemas['ToolDetail'] }) {
       description="This tool under another name, with some arguments frozen. Grant one in its place to narrow what a caller can do."
       actions={
         can('servers:write') && (
-          <Button variant="default" onClick={open}>
+          <Button variant="default" onClick={() => setEditing('new')}>
             Make a variant
           </Button>
         )
@@ -44,12 +46,38 @@ export function VariantsPanel({ tool }: { tool: Schemas['ToolDetail'] }) {
                 ),
               },
               { title: 'Frozen', cell: ({ frozen }) => <Code>{JSON.stringify(frozen)}</Code> },
+              { title: 'Callers see', cell: ({ show }) => show?.join(', ') || 'No value' },
+              {
+                title: 'Status',
+                cell: ({ status, reason }) =>
+                  status === 'stopped' ? (
+                    <>
+                      <ToolStatus status={status} /> {reason}
+                    </>
+                  ) : (
+                    <ToolStatus status={status === 'ready' ? 'approved' : 'held'} />
+                  ),
+              },
+              {
+                title: 'Actions',
+                cell: (variant) =>
+                  can('servers:write') && (
+                    <Button
+                      variant="subtle"
+                      size="compact-sm"
+                      aria-label={`Edit ${variant.name}`}
+                      onClick={() => setEditing(variant)}
+                    >
+                      Edit
+                    </Button>
+                  ),
+              },
             ]}
           />
         )}
       </Loaded>
-      <Modal title={`A variant of ${tool.tool}`} size="lg" opened={making} onClose={close}>
-        <VariantForm tool={tool} onDone={close} />
+      <Modal title={`A variant of ${tool.tool}`} size="lg" opened={editing !== undefined} onClose={close}>
+        <VariantForm tool={tool} variant={editing === 'new' ? undefined : editing} onDone={close} />
       </Modal>
     </Panel>
   );

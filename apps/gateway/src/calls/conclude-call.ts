@@ -1,10 +1,12 @@
 import {
   checkedResult,
+  errorWithoutFrozen,
   failedDispatch,
   maskedResult,
   passedResult,
   type PermittedCall,
   removedTool,
+  resultWithoutFrozen,
   serverErrorResult,
 } from '@sluice/admission';
 import { withExposedBlock } from '@sluice/catalog';
@@ -45,9 +47,9 @@ export function concludeCall(
   if (dispatched.error) {
     // What a script gets enters no context.
     const bound: Bound = run ? (whole) => Promise.resolve(whole) : bigResults.boundFor(tool.server, admission, caller);
-    return concludeError(dispatched.error, tool.server, id, bound);
+    return concludeError(errorWithoutFrozen(dispatched.error, tool), tool.server, id, bound);
   }
-  if (run) return concludeForScript(dispatched.result, admission);
+  if (run) return concludeForScript(resultWithoutFrozen(dispatched.result, tool), admission);
   if (dispatched.result.resultType === 'task') {
     const taskId = sealTaskId(caller, call, id, String(dispatched.result.taskId));
     const { state, tokens } = boundStatus(passedResult(dispatched.result, id), maxResultTokensOf(caller));
@@ -96,7 +98,7 @@ export function concludeResult(
   bigResults: BigResults,
 ): Promise<Conclusion> {
   const { id, masked } = admission;
-  const passed = passedResult(given, id);
+  const passed = passedResult(resultWithoutFrozen(given, tool), id);
   const { content } = passed;
   if (Array.isArray(content) && content.some((block) => asObject(block).type !== 'text')) {
     passed.content = content.map((block) =>

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
   accountRefused,
+  accountRequired,
   AUDIT_UNAVAILABLE,
   type PermittedCall,
   type Refusal,
@@ -162,9 +163,14 @@ export class Errands {
     admission: Admission,
     { caller }: Exchange,
   ): Conclusion | undefined {
-    if (!server.connection?.ownerId || !(dispatched instanceof UpstreamFailure) || dispatched.reason !== 'unauthorized')
-      return undefined;
-    const refusal = this.connecting.explain(accountRefused(server.name, server.connection.label), caller);
+    if (!(dispatched instanceof UpstreamFailure) || dispatched.reason !== 'unauthorized') return undefined;
+    const { name, connection } = server;
+    // Some servers list their tools to anyone, and want an account only for a call.
+    if (connection ? !connection.ownerId : !caller.snapshot.catalog.accounts.has(name)) return undefined;
+    const refusal = this.connecting.explain(
+      connection ? accountRefused(name, connection.label) : accountRequired(name),
+      caller,
+    );
     return { reply: admission.replyFor(refusal), outcome: 'error', code: refusal.code };
   }
 }

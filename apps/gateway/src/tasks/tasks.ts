@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { passedResult, refusalIfFrozen, TASK_UNKNOWN } from '@sluice/admission';
+import { errorWithoutFrozen, passedResult, refusalIfFrozen, TASK_UNKNOWN } from '@sluice/admission';
 import { asObject, EXTENSION, isObject, type JsonObject, type Reply, RPC_ERROR, type RpcError } from '@sluice/protocol';
 import { OutsideMarks } from '../approvals/outside-marks.ts';
 import { maskResult } from '@sluice/redaction';
@@ -116,7 +116,10 @@ export class Tasks {
 
     const ended = isObject(result)
       ? await concludeResult(result, task, caller, admission, this.bigResults)
-      : await boundError(asError(error), this.bigResults.boundFor(task.server.name, admission, caller));
+      : await boundError(
+          errorWithoutFrozen(asError(error), task.tool),
+          this.bigResults.boundFor(task.server.name, admission, caller),
+        );
     return { ...ended, reply: { result: { ...status, ...ended.reply } }, tokens: (ended.tokens ?? 0) + (tokens ?? 0) };
   }
 }

@@ -4,10 +4,10 @@ import { Database, type Prisma, type Transaction } from '@sluice/database';
 import { type Listing, type Reach, showFailure, warningsOf } from '@sluice/indexing';
 import { asObject } from '@sluice/protocol';
 import { Settings } from '@sluice/runtime';
-import { type RegisteredServer, TenantWriter, touchCatalog } from '@sluice/tenancy';
+import { type RegisteredServer, TenantWriter, touchCatalog, watchingVariants } from '@sluice/tenancy';
 import { readChallenge, type UpstreamFailure } from '@sluice/upstream';
+import { awaitsFirstListing } from './first-listing.ts';
 import type { ListedServer } from './load-server.ts';
-import { awaitsFirstListing } from './review-listing.ts';
 import { scanListing } from './scan-listing.ts';
 import { nextAttempt, nextListing } from './schedule.ts';
 import { storeDefinitions } from './store-definitions.ts';
@@ -60,7 +60,9 @@ export class ListingPublisher {
       if (!changed && listing.failures > 0) return;
 
       const arriving = { entries, kinds: new Set(byKind.keys()), isFirstListing };
-      const { held, flagged, ...change } = await storeDefinitions(scope, row, server, arriving);
+      const { held, flagged, ...change } = await watchingVariants(scope, row, () =>
+        storeDefinitions(scope, row, server, arriving),
+      );
       if (held > 0) scope.record('server.held', { ...about, detail: { held, flagged } });
       scope.record(`${noun}.indexed`, {
         ...about,

@@ -12,12 +12,19 @@ export interface StoredDefinition {
   readonly tool: string;
   readonly hash: string;
   readonly status: DefinitionStatus;
+  readonly firstListers: readonly string[] | null;
 }
 
-export interface ReviewedEntry extends ScannedEntry {
+interface Standing {
+  /** For this account. */
   readonly status: DefinitionStatus;
-  /** The server has it already, for this account or another, so its row stays as it is. */
-  readonly isLive: boolean;
+  /** For every account, now and whenever it comes back. */
+  readonly verdict: DefinitionStatus | null;
+  /** The server has it already, for this account or another, and its row stays as it is. */
+  readonly isStored: boolean;
+}
+
+export interface ReviewedEntry extends ScannedEntry, Standing {
   /** Unless it is approved: the approved version that this account had before. */
   readonly replaces?: StoredDefinition | undefined;
   readonly meanwhile?: Meanwhile;
@@ -30,39 +37,53 @@ export interface Arriving {
   readonly isFirstListing: boolean;
 }
 
-/** A server has one first listing, whichever account makes it, and deleting that account doesn't bring another. */
-export async function awaitsFirstListing(tx: Transaction, { tenantId, serverId }: RegisteredServer): Promise<boolean> {
-  const family = { OR: [{ id: serverId }, { parentId: serverId }] };
-  return (
-    (await tx.listing.count({ where: { tenantId, server: family, indexedAt: { not: null } } })) === 0 &&
-    !(await tx.definition.findFirst({ where: { tenantId, serverId, verdict: { not: null } }, select: { id: true } }))
-  );
-}
-
 /** Gives each entry its status. `server` must have been read under the tenant's lock, for its `review`. */
 export async function reviewListing(
   tx: Transaction,
-  { tenantId, serverId, options }: Pick<RegisteredServer, 'tenantId' | 'serverId' | 'options'>,
+  {
+    tenantId,
+    serverId,
+    options,
+    connection,
+  }: Pick<RegisteredServer, 'tenantId' | 'serverId' | 'options' | 'connection'>,
   { entries, isFirstListing }: Arriving,
   before: readonly StoredDefinition[],
 ): Promise<ReviewedEntry[]> {
-  const rows = await tx.$queryRaw<{ hash: string; status: DefinitionStatus; verdict: DefinitionStatus | null }[]>`
-    SELECT hash, status, verdict FROM definitions JOIN unnest(${entries.map(({ hash }) => hash)}::text[]) listed (hash) USING (hash)
+  const rows = await tx.$queryRaw<(Omit<StoredDefinition, 'id' | 'kind' | 'tool'> & Pick<Standing, 'verdict'>)[]>`
+    SELECT hash, status, verdict, first_listers::text[] AS "firstListers"
+    FROM definitions JOIN unnest(${entries.map(({ hash }) => hash)}::text[]) listed (hash) USING (hash)
     WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid`;
   const stored = new Map(rows.map((row) => [row.hash, row]));
   const rejections = await tx.$queryRaw<{ hash: string }[]>`
     SELECT hash FROM rejections r JOIN servers s ON (s.tenant_id, s.name) = (r.tenant_id, r.server)
     WHERE s.tenant_id = ${tenantId}::uuid AND s.id = ${serverId}::uuid`;
   const rejected = new Set(rejections.map(({ hash }) => hash));
-  const approved = new Map(before.filter(({ status }) => status === 'approved').map((row) => [keyOf(row), row]));
+  const ownerId = connection?.ownerId;
+  const isTrusted = (row: Pick<StoredDefinition, 'status' | 'firstListers'> | undefined) =>
+    Boolean(ownerId && row?.status !== 'rejected' && row?.firstListers?.includes(ownerId));
+  const approved = new Map(
+    before.filter((row) => row.status === 'approved' || isTrusted(row)).map((row) => [keyOf(row), row]),
+  );
 
-  const judged = entries.map((entry): ReviewedEntry => {
-    const row = stored.get(entry.hash);
+  const standingOf = ({ hash, kind, findings }: ScannedEntry): Standing => {
+    const row = stored.get(hash);
     const isLive = row !== undefined && row.status !== 'superseded';
-    const arrival = { kind: entry.kind, flagged: isFlagged(entry.findings), inFirstListing: isFirstListing };
-    const verdict = rejected.has(entry.hash) ? 'rejected' : row?.verdict;
-    const status = isLive ? row.status : (verdict ?? (waitsForReview(options.review, arrival) ? 'held' : 'approved'));
-    return { ...entry, status, isLive, replaces: status === 'approved' ? undefined : approved.get(keyOf(entry)) };
+    const verdict = rejected.has(hash) ? 'rejected' : (row?.verdict ?? null);
+    if (verdict) return { status: isLive ? row.status : verdict, verdict, isStored: isLive };
+    if (isTrusted(row)) return { status: 'approved', verdict, isStored: isLive };
+    if (row?.status === 'held') return { status: 'held', verdict, isStored: true };
+
+    const waits = (inFirstListing: boolean) =>
+      waitsForReview(options.review, { kind, flagged: isFlagged(findings), inFirstListing });
+    if (waits(isFirstListing)) return { status: 'held', verdict, isStored: false };
+    // A person's first listing approves for that person alone, so it leaves no verdict, and is judged anew for the next.
+    return ownerId && waits(false)
+      ? { status: 'approved', verdict, isStored: isLive }
+      : { status: 'approved', verdict: 'approved', isStored: false };
+  };
+  const judged = entries.map((entry): ReviewedEntry => {
+    const standing = standingOf(entry);
+    return { ...entry, ...standing, replaces: standing.status === 'approved' ? undefined : approved.get(keyOf(entry)) };
   });
 
   const replaced = await tx.$queryRaw<{ id: string; body: string }[]>`

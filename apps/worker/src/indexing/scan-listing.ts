@@ -13,7 +13,7 @@ export interface ScannedEntry extends ListedTool {
 /** Done before the tenant is locked. A definition that the server has now keeps the findings that it was judged by. */
 export async function scanListing(
   database: Database,
-  { tenantId, serverId }: RegisteredServer,
+  { tenantId, serverId, connection }: RegisteredServer,
   byKind: ReadonlyMap<DefinitionKind, readonly ListedTool[]>,
 ): Promise<ScannedEntry[]> {
   const { own, others } = await database.readTenant(tenantId, async (tx) => ({
@@ -21,9 +21,12 @@ export async function scanListing(
       where: { tenantId, serverId, status: { not: 'superseded' } },
       select: { hash: true, findings: true },
     }),
+    // A name that only one other person's account has must not get this server's definitions flagged.
     others: await tx.$queryRaw<{ name: string; tools: string[] }[]>`
       SELECT s.name, array_agg(d.tool) AS tools FROM definitions d JOIN servers s ON (s.tenant_id, s.id) = (d.tenant_id, d.server_id)
       WHERE d.tenant_id = ${tenantId}::uuid AND d.server_id <> ${serverId}::uuid AND d.kind = 'tool' AND d.status = 'approved'
+        AND (d.first_listers IS NULL OR d.decided_by IS NOT NULL OR cardinality(d.first_listers) > 1
+          OR d.first_listers && ARRAY[d.server_id, ${connection?.ownerId ?? serverId}::uuid])
       GROUP BY s.name`,
   }));
   const known = new Map(own.map(({ hash, findings }) => [hash, JSON.parse(findings) as Finding[]]));

@@ -3,6 +3,7 @@ import { ServerOptions } from '@sluice/contracts';
 import type { ServerRow, Transaction } from '@sluice/database';
 import { isFlagged } from '@sluice/scan';
 import { type ChangeScope, type RegisteredServer, rememberRemoved, supersedeUnlisted } from '@sluice/tenancy';
+import { noteLister } from './first-listing.ts';
 import { type Arriving, type ReviewedEntry, reviewListing, type StoredDefinition } from './review-listing.ts';
 
 export interface CatalogChange {
@@ -23,27 +24,36 @@ export async function storeDefinitions(
 ): Promise<CatalogChange> {
   const { tx } = scope;
   const { tenantId, id: serverId } = server;
+  const { connection } = lister;
+  const isPersonal = Boolean(connection?.ownerId);
   const where = { tenantId, serverId: lister.id };
   const listing = await tx.listing.findFirstOrThrow({ where, select: { listed: true, suspended: true } });
   const before = await tx.$queryRaw<StoredDefinition[]>`
-    SELECT id, kind, tool, hash, status FROM definitions JOIN unnest(${listing.listed}::text[]) listed (hash) USING (hash)
+    SELECT id, kind, tool, hash, status, first_listers::text[] AS "firstListers"
+    FROM definitions JOIN unnest(${listing.listed}::text[]) listed (hash) USING (hash)
     WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid`;
   const options = ServerOptions.parse(server.options);
-  const after = await reviewListing(tx, { tenantId, serverId, options }, arriving, before);
+  const after = await reviewListing(tx, { tenantId, serverId, options, connection }, arriving, before);
 
   const known = new Set(listing.listed);
   const fresh = after.filter(({ hash }) => !known.has(hash));
   const [had, has, freshTools] = [toolsOf(before), toolsOf(after), [...toolsOf(fresh)]];
   const gone = new Set([...had].filter((tool) => !has.has(tool)));
-  // That a personal account had a tool is not for others to learn.
-  if (gone.size > 0 && !lister.connection?.ownerId) {
-    await rememberRemoved(scope, server, ({ definition }) => gone.has(definition.tool));
+  // What everybody is told of removed tools doesn't depend on a personal account.
+  if (!isPersonal) {
+    if (gone.size > 0) await rememberRemoved(scope, server, ({ definition }) => gone.has(definition.tool));
+    const back = [...toolsOf(fresh.filter(({ status }) => status === 'approved'))];
+    await tx.removedTool.deleteMany({ where: { tenantId, server: server.name, tool: { in: back } } });
   }
-  const back = [...toolsOf(fresh.filter(({ status }) => status === 'approved'))];
-  await tx.removedTool.deleteMany({ where: { tenantId, server: server.name, tool: { in: back } } });
 
-  const arrived = after.filter(({ isLive }) => !isLive);
-  await insertDefinitions(tx, server, arrived);
+  const arrived = after.filter(({ isStored }) => !isStored);
+  await insertDefinitions(tx, server, arrived, isPersonal ? [] : [serverId]);
+  const noted = isPersonal ? fresh.filter(({ status }) => arriving.isFirstListing && status === 'approved') : fresh;
+  await noteLister(
+    tx,
+    lister,
+    noted.map(({ hash }) => hash),
+  );
   const kept = new Set(before.filter(({ kind }) => !arriving.kinds.has(kind)).map(({ hash }) => hash));
   const listed = [...kept, ...after.flatMap(({ hash, replaces }) => (replaces ? [hash, replaces.hash] : [hash]))];
   const suspended = [
@@ -64,10 +74,16 @@ function toolsOf(definitions: readonly Pick<StoredDefinition, 'kind' | 'tool'>[]
 }
 
 /** A definition that the server has had before takes its old row again. */
-async function insertDefinitions(tx: Transaction, server: ServerRow, entries: readonly ReviewedEntry[]): Promise<void> {
+async function insertDefinitions(
+  tx: Transaction,
+  server: ServerRow,
+  entries: readonly ReviewedEntry[],
+  listers: readonly string[],
+): Promise<void> {
   await tx.$executeRaw`
-    INSERT INTO definitions (tenant_id, server_id, verdict, id, kind, tool, hash, status, meanwhile, replaces, findings, body)
-    SELECT ${server.tenantId}::uuid, ${server.id}::uuid, nullif(status, 'held'), * FROM unnest(
+    INSERT INTO definitions (tenant_id, server_id, first_listers, verdict, id, kind, tool, hash, status, meanwhile, replaces, findings, body)
+    SELECT ${server.tenantId}::uuid, ${server.id}::uuid, ${listers}::uuid[], * FROM unnest(
+      ${entries.map(({ verdict }) => verdict)}::text[],
       ${entries.map(() => randomUUID())}::uuid[],
       ${entries.map(({ kind }) => kind)}::text[],
       ${entries.map(({ tool }) => tool)}::text[],
@@ -76,10 +92,11 @@ async function insertDefinitions(tx: Transaction, server: ServerRow, entries: re
       ${entries.map(({ meanwhile }) => meanwhile ?? null)}::text[],
       ${entries.map(({ replaces }) => replaces?.id ?? null)}::uuid[],
       string_to_array(${entries.map(({ findings }) => JSON.stringify(findings)).join('\n')}, chr(10)),
-      string_to_array(${entries.map(({ json }) => json).join('\n')}, chr(10))) AS arrived (id, kind, tool, hash, status)
+      string_to_array(${entries.map(({ json }) => json).join('\n')}, chr(10))) 
     ON CONFLICT (tenant_id, server_id, hash) DO UPDATE SET
       status = excluded.status, verdict = excluded.verdict, meanwhile = excluded.meanwhile, replaces = excluded.replaces,
-      findings = excluded.findings, superseded_at = NULL`;
+      findings = excluded.findings, superseded_at = NULL,
+      first_listers = coalesce(definitions.first_listers, CASE WHEN definitions.verdict IS NULL THEN excluded.first_listers END)`;
   if (entries.some(({ status }) => status === 'rejected'))
     await tx.$executeRaw`
       UPDATE definitions d SET decided_by = r.decided_by FROM rejections r

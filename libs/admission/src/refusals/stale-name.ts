@@ -32,11 +32,12 @@ export function removedTool(name: string, about: Refusal['about'], view: CallerV
 }
 
 export function heldTool(name: string, about: Refusal['about']): Refusal {
+  const why = about?.stopped
+    ? `${about.stopped} So ${quote(name)} is stopped until an administrator mends it.`
+    : `The server has changed ${quote(name)}, and it is suspended until an administrator approves the change.`;
   return {
     code: 'tool.held',
-    text:
-      `Nothing was called. The server has changed ${quote(name)}, and it is suspended until an administrator approves the change. ` +
-      "Tell the user, and don't try again before then.",
+    text: `Nothing was called. ${why} Tell the user, and don't try again before then.`,
     about,
   };
 }

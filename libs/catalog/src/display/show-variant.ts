@@ -30,7 +30,7 @@ function noteOn(frozen: JsonObject): string {
   return pairs.length === 0 ? '' : `Frozen: set ${pairs.slice(0, MOST_NOTED).join(', ')}${rest}.`;
 }
 
-export function showVariant(definition: JsonObject, frozen: JsonObject): JsonObject {
-  const description = [definition.description, noteOn(frozen)].filter(Boolean).join('\n\n');
+export function showVariant(definition: JsonObject, frozen: JsonObject, shown: JsonObject = {}): JsonObject {
+  const description = [definition.description, noteOn(shown)].filter(Boolean).join('\n\n');
   return { ...definition, description, inputSchema: withoutFrozen(asObject(definition.inputSchema), frozen) };
 }

@@ -9,7 +9,7 @@ const DESCRIPTION_CHARS = 2000;
 const FROZEN_CHARS = 1000;
 
 export interface ToolWords {
-  /** Its name, and for a variant what it freezes. */
+  /** Its name, and for a variant the frozen values that it shows. */
   readonly name: readonly string[];
   readonly server: readonly string[];
   /** Its title, and the first sentence of its description. */
@@ -25,7 +25,7 @@ export function wordsOfTool(tool: Searchable): ToolWords {
     .trim();
   const end = /(?<=.{12})(?:[.!?](?=\s)|[。\n])/.exec(prose)?.index ?? prose.length;
   const inProse = (text: string) => wordsOf(text).filter((word) => !OWN_WORDS.has(word));
-  const frozen = tool.frozen ? stringifyJson(tool.frozen).slice(0, FROZEN_CHARS) : '';
+  const frozen = tool.shownFrozen ? stringifyJson(tool.shownFrozen).slice(0, FROZEN_CHARS) : '';
   const title = compact(tool.title ?? '') === compact(tool.tool) ? '' : (tool.title ?? '').slice(0, 200);
   return {
     name: wordsOf(`${tool.tool} ${frozen}`),

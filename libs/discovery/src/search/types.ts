@@ -12,9 +12,9 @@ export interface Searchable {
   /** As a model sees it, with what Sluice adds. */
   readonly description: string;
   readonly effect: Effect;
-  /** For a variant: the tool that it calls, and the arguments that it fixes. */
+  /** For a variant: the tool that it calls, and the frozen values that callers may see. */
   readonly variantOf: string | undefined;
-  readonly frozen: JsonObject | undefined;
+  readonly shownFrozen: JsonObject | undefined;
   /** The accounts, if the caller has several. */
   readonly choices?: readonly { readonly value: string; readonly label: string }[] | undefined;
 }

@@ -12,6 +12,7 @@ const SEVERITY_OF_KIND: ReadonlyMap<string, Severity> = new Map([
   ['server.held', 'medium'],
   ['sink.behind', 'medium'],
   ['sink.rejected', 'medium'],
+  ['variant.stopped', 'medium'],
   ['approval.pending', 'low'],
 ]);
 

@@ -6,9 +6,15 @@ export async function loadOffers(
   tx: Transaction,
   server: ServerRow,
   features: readonly Feature[],
+  trusted: readonly string[],
 ): Promise<ServerOffers> {
   const rows = await tx.definition.findMany({
-    where: { tenantId: server.tenantId, serverId: server.id, status: 'approved', kind: { not: 'tool' } },
+    where: {
+      tenantId: server.tenantId,
+      serverId: server.id,
+      kind: { not: 'tool' },
+      OR: [{ status: 'approved' }, { hash: { in: [...trusted] } }],
+    },
     orderBy: { tool: 'asc' },
   });
   return {

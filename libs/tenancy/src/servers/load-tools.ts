@@ -1,36 +1,51 @@
 import { type CatalogTool, Definition, toolsOfServer } from '@sluice/catalog';
-import { OverrideSpec, ServerOptions, VariantSpec } from '@sluice/contracts';
+import { OverrideSpec, ServerOptions } from '@sluice/contracts';
 import type { ServerRow, Transaction } from '@sluice/database';
-import { parseJson } from '@sluice/protocol';
+import { readStoredVariant } from './variant-states.ts';
 
-export function readVariant(json: string): VariantSpec {
-  return VariantSpec.parse(parseJson(json));
+export * from './variant-states.ts';
+
+interface Choosing {
+  /** Their definitions are reused, with their compiled validators. */
+  readonly known?: readonly CatalogTool[] | undefined;
+  /** The hashes of held definitions that some people's first listings had. */
+  readonly trusted?: readonly string[];
+  /** Leaves out what only personal accounts list. */
+  readonly commonOnly?: boolean;
 }
 
-/** A server's approved tools, each in one version. */
-export async function loadTools(tx: Transaction, server: ServerRow, maxNameLength: number): Promise<CatalogTool[]> {
-  return (await loadVersions(tx, server, maxNameLength)).map(([first]) => first!);
+/** What a server lists under its own credentials or for a shared account. */
+export async function commonHashes(tx: Transaction, { tenantId, id }: ServerRow): Promise<Set<string>> {
+  const listings = await tx.listing.findMany({
+    where: { tenantId, server: { ownerId: null, OR: [{ id }, { parentId: id }] } },
+    select: { listed: true },
+  });
+  return new Set(listings.flatMap(({ listed }) => listed));
 }
 
-/** Accounts may have different versions of one tool. Definitions that `known` holds are reused, with their compiled validators. */
+/** A server's approved tools. Accounts may have different versions of one, and a personal account's never comes before another. */
 export async function loadVersions(
   tx: Transaction,
   server: ServerRow,
   maxNameLength: number,
-  known: readonly CatalogTool[] = [],
+  { known = [], trusted = [], commonOnly = false }: Choosing = {},
 ): Promise<CatalogTool[][]> {
   const { tenantId, id: serverId } = server;
   const byHash = new Map(known.map(({ definition }) => [definition.hash, definition]));
   const rows = await tx.$queryRaw<{ tool: string; hash: string; body: string | null }[]>`
     SELECT tool, d.hash, CASE WHEN known.hash IS NULL THEN body END AS body
     FROM definitions d LEFT JOIN unnest(${[...byHash.keys()]}::text[]) known (hash) ON known.hash = d.hash
-    WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid AND kind = 'tool' AND status = 'approved'
+    WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid AND kind = 'tool'
+      AND (status = 'approved' OR d.hash = ANY (${trusted}::text[]))
     ORDER BY created_at, d.hash`;
   const overrides = await tx.toolOverride.findMany({ where: { tenantId, serverId } });
   const variants = await tx.variant.findMany({ where: { tenantId, serverId } });
 
   const definitions = new Map<string, Definition[]>();
-  for (const { tool, hash, body } of rows)
+  const hasVersions = new Set(rows.map(({ tool }) => tool)).size < rows.length;
+  const common = commonOnly || hasVersions ? await commonHashes(tx, server) : undefined;
+  const personal = commonOnly ? [] : rows.filter(({ hash }) => !common?.has(hash));
+  for (const { tool, hash, body } of [...rows.filter((row) => common?.has(row.hash)), ...personal])
     definitions.set(tool, [...(definitions.get(tool) ?? []), byHash.get(hash) ?? new Definition(tool, hash, body!)]);
   const tools = toolsOfServer(
     {
@@ -38,7 +53,7 @@ export async function loadVersions(
       audited: ServerOptions.parse(server.options).audited,
       definitions: [...definitions.values()].map(([first]) => first!),
       overrides: new Map(overrides.map(({ tool, spec }) => [tool, OverrideSpec.parse(spec)])),
-      variants: new Map(variants.map(({ name, spec }) => [name, readVariant(spec)])),
+      variants: new Map(variants.map(({ name, spec }) => [name, readStoredVariant(spec)])),
     },
     maxNameLength,
   );

@@ -2,7 +2,7 @@ import type { CatalogTool } from '@sluice/catalog';
 import { LIMITS, TenantSettings } from '@sluice/contracts';
 import type { ServerRow } from '@sluice/database';
 import type { ChangeScope } from '../tenant-writer.ts';
-import { loadTools } from './load-tools.ts';
+import { loadVersions } from './load-tools.ts';
 
 /** Call before tools leave the catalog, so that those who could use them are told `tool.removed`. */
 export async function rememberRemoved(
@@ -10,8 +10,11 @@ export async function rememberRemoved(
   server: ServerRow,
   isLeaving: (tool: CatalogTool) => boolean = () => true,
 ): Promise<void> {
-  const tools = await loadTools(tx, server, TenantSettings.parse(tenant.settings).maxNameLength);
-  const leaving = tools.filter((tool) => !tool.disabled && isLeaving(tool));
+  // That a personal account had a tool is not for others to learn.
+  const tools = await loadVersions(tx, server, TenantSettings.parse(tenant.settings).maxNameLength, {
+    commonOnly: true,
+  });
+  const leaving = tools.flatMap((versions) => versions.find((tool) => !tool.disabled && isLeaving(tool)) ?? []);
   if (leaving.length === 0) return;
 
   await tx.$executeRaw`

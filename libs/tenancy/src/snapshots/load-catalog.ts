@@ -1,6 +1,6 @@
-import type { CatalogTool, Connection, Feature, ServerAccounts } from '@sluice/catalog';
+import type { CatalogTool, Connection, Feature, Lists, ServerAccounts } from '@sluice/catalog';
 import { Effect, LIMITS } from '@sluice/contracts';
-import type { Transaction } from '@sluice/database';
+import type { ListingRow, Transaction } from '@sluice/database';
 import { extend } from '@sluice/protocol';
 import type { TenantKeys } from '@sluice/secrets';
 import { loadOffers } from '../servers/load-offers.ts';
@@ -69,12 +69,15 @@ async function loadServer(
   row: ListedServerRow,
   known: CatalogServer | undefined,
 ): Promise<CatalogServer> {
-  const versions = await loadVersions(tx, row, maxNameLength, known?.tools);
   const children = await tx.server.findMany({
     where: { tenantId, parentId: row.id },
     include: { listing: true },
     orderBy: { name: 'asc' },
   });
+  const trustedBy = await loadTrusted(tx, row, new Set(children.flatMap(({ ownerId }) => ownerId ?? [])));
+  const trusted = [...trustedBy.keys()];
+  const versions = await loadVersions(tx, row, maxNameLength, { known: known?.tools, trusted });
+  const registered = readServer(keys, row);
   const connections = new Map<string, RegisteredServer>(
     children.map((child) => [child.id, readServer(keys, { ...child, parent: row })]),
   );
@@ -84,28 +87,49 @@ async function loadServer(
   const wantsAccount =
     row.listing?.status === 'unauthorized' && Object.keys(openServerSecrets(keys, row).given).length === 0;
   if (children.length > 0 || wantsAccount) {
-    const own = await tx.listing.findFirst({ where: { tenantId, serverId: row.id }, select: { listed: true } });
+    const own = await tx.listing.findFirst({ where: { tenantId, serverId: row.id } });
+    const listsOf = (listing: ListingRow | null, ownerId: string | null): Lists => ({
+      features: (listing?.features ?? []) as Feature[],
+      listed: new Set(listing?.listed.filter((hash) => trustedBy.get(hash)?.includes(ownerId ?? '') ?? true)),
+      suspended: new Set(listing?.suspended),
+    });
     const byOwner = new Map<string | null, Connection[]>();
     for (const { id, ownerId, listing } of children) {
       const { name, label } = connections.get(id)!.connection!;
-      byOwner.set(ownerId, [
-        ...(byOwner.get(ownerId) ?? []),
-        { id, name, label, listed: new Set(listing?.listed), suspended: new Set(listing?.suspended) },
-      ]);
+      byOwner.set(ownerId, [...(byOwner.get(ownerId) ?? []), { id, name, label, ...listsOf(listing, ownerId) }]);
     }
     accounts = {
       shared: byOwner.get(null) ?? [],
       personal: new Map([...byOwner].filter((entry): entry is [string, Connection[]] => entry[0] !== null)),
-      listed: new Set(own?.listed),
+      ...listsOf(own, null),
+      open: !wantsAccount && !byOwner.has(null) && isAnonymous(registered),
       versions: new Map(versions.map((ofOne): [string, CatalogTool[]] => [ofOne[0]!.tool, ofOne])),
     };
   }
   const tools = versions.map(([first]) => first!);
-  return extend(readServer(keys, row), {
+  return extend(registered, {
     catalogRevision: row.catalogRevision,
     tools,
-    offers: await loadOffers(tx, row, features),
+    offers: await loadOffers(tx, row, features, trusted),
     connections,
     accounts,
   });
+}
+
+function isAnonymous({ target }: RegisteredServer): boolean {
+  return target.kind === 'url' && Object.keys(target.headers).length === 0 && !target.tls;
+}
+
+/** The definitions that are held for others, each with those of `owners` who go on using it since their first listing had it. */
+async function loadTrusted(
+  tx: Transaction,
+  { tenantId, id }: ListedServerRow,
+  owners: ReadonlySet<string>,
+): Promise<Map<string, string[]>> {
+  if (owners.size === 0) return new Map();
+  const rows = await tx.definition.findMany({
+    where: { tenantId, serverId: id, status: 'held', firstListers: { hasSome: [...owners] } },
+    select: { hash: true, firstListers: true },
+  });
+  return new Map(rows.map(({ hash, firstListers }) => [hash, firstListers]));
 }

@@ -1,0 +1,39 @@
+import { declaredArguments, Definition, misfitOf } from '@sluice/catalog';
+import { Problem, type VariantSpec } from '@sluice/contracts';
+import type { ServerRow, Transaction } from '@sluice/database';
+import { commonHashes } from '@sluice/tenancy';
+
+/**
+ * Throws unless the variant fits a version of its tool. One person's account can't keep it from being made.
+ * Returns whether the tool declares its arguments.
+ */
+export async function checkVariant(
+  tx: Transaction,
+  server: ServerRow,
+  name: string,
+  spec: VariantSpec,
+): Promise<boolean> {
+  const { tenantId, id: serverId } = server;
+  const rows = await tx.definition.findMany({
+    where: { tenantId, serverId, kind: 'tool', status: 'approved', tool: { in: [spec.tool, name] } },
+  });
+  const namesakes = rows.filter(({ tool }) => tool === name);
+  const common = namesakes.length > 0 ? await commonHashes(tx, server) : undefined;
+  if (name === spec.tool || namesakes.some(({ hash }) => common?.has(hash)))
+    throw Problem.at('name', 'name.taken', 'The server has a tool of this name.');
+
+  const versions = rows
+    .filter(({ tool }) => tool === spec.tool)
+    .map(({ tool, hash, body }) => new Definition(tool, hash, body));
+  const [first] = versions;
+  if (!first) throw Problem.at('tool', 'reference.unknown', 'The server has no such tool.');
+  if (versions.some((version) => !misfitOf(spec, version))) return versions.every(declaredArguments);
+
+  const { argument, fault } = misfitOf(spec, first)!;
+  if (fault) throw Problem.at(`frozen.${argument}`, 'request.invalid', fault);
+  throw Problem.at(
+    `frozen.${argument}`,
+    'reference.unknown',
+    `The tool's arguments are: ${declaredArguments(first)?.join(', ') || 'none'}.`,
+  );
+}
