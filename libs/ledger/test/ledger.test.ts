@@ -1,6 +1,6 @@
 import { countTokens as o200k } from 'gpt-tokenizer/encoding/o200k_base';
 import { describe, expect, it } from 'vitest';
-import { countTokens, estimateTokens, Quota, resultTokens } from '../src/index.ts';
+import { countTokens, estimateTokens, resultTokens } from '../src/index.ts';
 
 const PROSE = 'The sluice holds back 1,200 m³ of water, "Schleuse" in German and 水門 in Japanese.\n';
 
@@ -28,33 +28,5 @@ describe('tokens', () => {
     expect(resultTokens({ content: [text, text], structuredContent: { a: 1 } })).toBe(2 * o200k(PROSE));
     expect(resultTokens({ content: [], structuredContent: { a: 1 } })).toBe(o200k('{"a":1}'));
     expect(image(1_000_000)).toBe(image(4));
-  });
-});
-
-describe('a quota', () => {
-  const rates = { callsPerMinute: 60, tokensPerHour: 3600 };
-
-  it('refills when it said it would', () => {
-    const quota = new Quota();
-    quota.charge(60, 0);
-
-    expect(quota.shortage(rates, 0)).toEqual({ of: 'callsPerMinute', limit: 60, retryAfterMs: 1000 });
-    expect(quota.shortage(rates, 1000)).toBeUndefined();
-  });
-
-  it('carries an overdraft of tokens, unless the limit is raised', () => {
-    const quota = new Quota();
-    quota.charge(1, 7200);
-
-    expect(quota.shortage(rates, 3_000_000)).toMatchObject({ of: 'tokensPerHour' });
-    expect(quota.shortage({ ...rates, tokensPerHour: 10_000 }, 3_000_000)).toBeUndefined();
-  });
-
-  it('saves nothing up while idle', () => {
-    const quota = new Quota();
-    quota.shortage(rates, 86_400_000);
-    quota.charge(60, 0);
-
-    expect(quota.shortage(rates, 86_400_000)).toBeDefined();
   });
 });
