@@ -40,3 +40,19 @@ it('freezes a server and lifts it, saves a rule, and turns redaction on', async 
   await expect.poll(async () => (await tenant.admin.get('settings')).maskInResults).toEqual(['email']);
   await expectSound(page, 'redaction');
 }, 90_000);
+
+it('asks before a freeze of writes replaces one of everything', async () => {
+  const tenant = await stack.tenant();
+  await tenant.admin.put('freezes/tenant', { stops: 'all', reason: 'A leak' });
+  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/freezes`, { expecting: [409] });
+  await page.getByLabel('Reason').fill('A backup');
+  await click(page, 'Freeze now');
+  await expectText(page, 'Let reads through again?');
+  await expectSound(page, 'freeze-weaken');
+  await click(page, 'Cancel');
+  expect(await tenant.admin.all('freezes')).toMatchObject([{ stops: 'all' }]);
+
+  await click(page, 'Freeze now');
+  await click(page, 'Weaken freeze');
+  await expect.poll(() => tenant.admin.all('freezes')).toMatchObject([{ stops: 'writes', reason: 'A backup' }]);
+});

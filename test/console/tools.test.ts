@@ -69,3 +69,30 @@ it('overrides a tool, makes and deletes a variant, and turns it off', async () =
   await press('View');
   await page.getByRole('dialog').getByText('The mail/find tool.').waitFor();
 });
+
+it('shows a variant that has stopped, and mends it', async () => {
+  const taking = (name) =>
+    tool('find', { inputSchema: { type: 'object', properties: { [name]: { type: 'string' } } } });
+  const { tenant, upstream } = await stack.tenantWithServer({ tools: [taking('folder')] });
+  await tenant.admin.put('servers/up/variants/hr', { tool: 'find', frozen: { folder: 'HR' } });
+  upstream.publish([taking('folder_id')]);
+  await until('the stop', async () => (await tenant.admin.all('variants?status=stopped'))[0]);
+
+  const page = await signIn(tenant.admin.token, `/t/${tenant.name}`);
+  await expectText(page, 'has stopped, since');
+  await expectSound(page, 'variant-overview');
+  await page.getByRole('link', { name: 'Variant up/hr' }).click();
+  await expectText(page, 'no longer has the frozen argument "folder"');
+  await expectSound(page, 'variant-stopped');
+  await page.getByRole('link', { name: "its tool's page" }).click();
+  await page.getByRole('button', { name: 'Edit hr' }).waitFor();
+  await expectSound(page, 'variant-list');
+  await page.getByRole('button', { name: 'Edit hr' }).click();
+  await page.getByLabel('folder_id', { exact: true }).fill('HR');
+  await page.getByLabel('Show this value to callers').check();
+  await expectSound(page, 'variant-edit');
+  await page.getByRole('button', { name: 'Save', exact: true }).click();
+  await expect
+    .poll(() => tenant.admin.get('servers/up/variants/hr'))
+    .toMatchObject({ status: 'ready', frozen: { folder_id: 'HR' }, show: ['folder_id'] });
+});

@@ -1,4 +1,5 @@
 import { Body, Controller, Delete, Get, Put, Query } from '@nestjs/common';
+import { ApiQuery, type ApiQueryOptions } from '@nestjs/swagger';
 import { Freeze, FreezeSpec, type Page, pageOf, PageQuery } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
@@ -6,6 +7,14 @@ import { PathParam } from '../http/params.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Stored } from '../http/stored.ts';
 import { FreezesService } from './freezes.service.ts';
+
+/** An interceptor reads it for every route. */
+const FORCE: ApiQueryOptions = {
+  name: 'force',
+  required: false,
+  description: 'Replace a freeze of `all` by one of `writes` (`freeze.weakened`).',
+  schema: { type: 'string', enum: ['true', 'false'] },
+};
 
 @Controller('v1/tenants/:tenant/freezes')
 export class FreezesController {
@@ -21,6 +30,7 @@ export class FreezesController {
   @Put('tenant')
   @Requires('settings:write', 'Freeze the tenant')
   @AnswersPut(Freeze)
+  @ApiQuery(FORCE)
   freezeTenant(
     @Caller() caller: Actor,
     @Body({ schema: FreezeSpec }) spec: FreezeSpec,
@@ -39,6 +49,7 @@ export class FreezesController {
   @Put('servers/:name')
   @Requires('servers:write', 'Freeze a server')
   @AnswersPut(Freeze)
+  @ApiQuery(FORCE)
   freezeServer(
     @Caller() caller: Actor,
     @PathParam('name') name: string,
@@ -62,6 +73,7 @@ export class FreezesController {
   @Put('principals/:name')
   @Requires('access:write', 'Freeze a principal')
   @AnswersPut(Freeze)
+  @ApiQuery(FORCE)
   freezePrincipal(
     @Caller() caller: Actor,
     @PathParam('name') name: string,

@@ -40,10 +40,17 @@ export class FreezesService {
     return this.writer.change(where.tenantId, caller, async (scope) => {
       const current = await scope.tx.freeze.findFirst({ where });
       conditions.check(current);
-      if (current) {
-        const before = Freeze.parse(current.spec);
-        if (before.stops === asked.stops && before.reason === asked.reason) return new Stored(before, current.revision);
-      } else await requireTarget(scope, target);
+      const before = current && Freeze.parse(current.spec);
+      if (!before) await requireTarget(scope, target);
+      else if (before.stops === asked.stops && before.reason === asked.reason)
+        return new Stored(before, current.revision);
+      const weakened = before?.stops === 'all' && asked.stops === 'writes';
+      if (weakened && !caller.force) {
+        throw new Problem(
+          'freeze.weakened',
+          `${before.frozenBy} has frozen all calls here: ${JSON.stringify(before.reason)}. Stopping only writes would let reads through again. To go ahead, force it.`,
+        );
+      }
 
       const spec = { ...target, ...asked, frozenBy: caller.actor.name, frozenAt: new Date().toISOString() };
       const content = { spec, revision: scope.version };
@@ -52,7 +59,10 @@ export class FreezesService {
         create: { ...where, ...content },
         update: content,
       });
-      scope.record(`admin.freeze.${current ? 'update' : 'create'}`, { target: `freezes/${where.path}`, detail: asked });
+      scope.record(`admin.freeze.${current ? 'update' : 'create'}`, {
+        target: `freezes/${where.path}`,
+        detail: weakened ? { ...asked, weakened } : asked,
+      });
       return new Stored(spec, scope.version, !current);
     });
   }
