@@ -66,7 +66,7 @@ export class CatalogTool implements ToolFacts {
     this.variantOf = variant?.tool;
     this.frozen = variant?.frozen;
     this.shownFrozen = variant?.show?.length
-      ? Object.fromEntries(variant.show.map((name) => [name, variant.frozen[name]]))
+      ? Object.fromEntries(variant.show.map((argument) => [argument, variant.frozen[argument]]))
       : undefined;
   }
 

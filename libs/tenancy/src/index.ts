@@ -27,3 +27,4 @@ export * from './access/approval-arguments.ts';
 export * from './access/bound-keys.ts';
 export * from './require-room.ts';
 export * from './access/operator-tokens.ts';
+export * from './servers/variant-states.ts';

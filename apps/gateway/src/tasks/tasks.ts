@@ -89,7 +89,7 @@ export class Tasks {
       admission,
       exchange,
     );
-    this.quotas.charge(caller, 0, tokens ?? 0);
+    await this.quotas.charge(caller, 0, tokens ?? 0);
     return (await admission.record({
       outcome,
       code,

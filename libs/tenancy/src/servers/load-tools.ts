@@ -3,8 +3,6 @@ import { OverrideSpec, ServerOptions } from '@sluice/contracts';
 import type { ServerRow, Transaction } from '@sluice/database';
 import { readStoredVariant } from './variant-states.ts';
 
-export * from './variant-states.ts';
-
 interface Choosing {
   /** Their definitions are reused, with their compiled validators. */
   readonly known?: readonly CatalogTool[] | undefined;
