@@ -3,7 +3,7 @@ import { asArray, isObject, type JsonObject, stringifyJson } from '@sluice/proto
 import type { MaskCounts } from '@sluice/redaction';
 
 export const MASKED_NOTICE =
-  "Values in this result were replaced by MASKED_…, by your organisation's policy. Never write a mask back in place of a value.";
+  "Values in this result were replaced by MASKED_… or [secret], by your organisation's policy. Never write a mask back in place of a value.";
 const UNFIT_NOTICE =
   "The call ran, so don't repeat it. With its masks the result does not fit the tool's output schema, so it is given as text.";
 

@@ -38,8 +38,8 @@ export class Admission {
   outcome: Outcome['outcome'];
   /** Stored with the record, if the tenant captures payloads. */
   arguments: unknown;
-  /** What was masked in the server's answer, if anything. */
-  masked: MaskCounts | undefined;
+  /** What was masked in the server's answer, if anything. `secret` counts the credentials that Sluice gave it. */
+  masked: (MaskCounts & { readonly secret?: number }) | undefined;
   /** For a script's run: the credentials that it has tried to send. Its source is kept only once they are all known. */
   stopped: KnownCredentials | undefined;
   private readonly startedMs = performance.now();

@@ -45,7 +45,7 @@ export interface Outgoing {
 }
 
 /** `denied`: the server no longer knows the tool. */
-export type Dispatched = Reply | UpstreamFailure | 'denied';
+export type Dispatched = (Reply & { readonly maskedCredentials?: number }) | UpstreamFailure | 'denied';
 
 /** Sends a permitted request to its server, once. */
 @Injectable()
@@ -101,7 +101,10 @@ export class Dispatcher {
       });
       span?.end(failureOf(answer.reply));
       const denied = method === 'tools/call' && deniesTool(answer.reply, String(outgoing.params.name));
-      dispatched = denied ? 'denied' : (faultOf(answer, method, capabilities) ?? answer.reply);
+      const { reply, maskedCredentials } = answer;
+      dispatched = denied
+        ? 'denied'
+        : (faultOf(answer, method, capabilities) ?? (maskedCredentials > 0 ? { ...reply, maskedCredentials } : reply));
     } catch (error) {
       span?.end(error instanceof UpstreamFailure ? error.reason : '_OTHER');
       if (!(error instanceof UpstreamFailure)) throw error;

@@ -3,7 +3,7 @@ import type { CatalogTool } from '@sluice/catalog';
 import { messageOf } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
-import { cosine, embed, type EmbeddingService, vectorFromBytes, vectorKey } from '@sluice/embeddings';
+import { cosine, embed, type EmbeddingService, secretsOf, vectorFromBytes, vectorKey } from '@sluice/embeddings';
 import { Logger } from '@sluice/runtime';
 import { maskSecrets } from '@sluice/secrets';
 import { Coalescer, type Snapshot } from '@sluice/tenancy';
@@ -50,7 +50,7 @@ export class Similarities {
       };
     } catch (failure) {
       this.resting.set(`${id} ${version}`, true);
-      const error = maskSecrets(messageOf(failure), [...Object.values(service.headers), query]);
+      const error = maskSecrets(messageOf(failure), [...secretsOf(service), query]);
       this.log.warn({ tenantId: id, error }, 'Embeddings failed, so search goes by words alone');
       return undefined;
     }
