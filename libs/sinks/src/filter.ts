@@ -11,11 +11,11 @@ const ALERTS: ReadonlySet<string> = new Set([
   'sink.recovered',
 ]);
 
-/** Whatever a sink picks, it must hear that records were pruned before it had them. */
-const GAP = 'audit.gap';
+/** Whatever a sink picks, it must hear that records were pruned before it had them, or that their numbers are used again. */
+const ALWAYS: ReadonlySet<string> = new Set(['audit.gap', 'audit.restore']);
 
 export function passes(record: AuditRecord, { kinds, decision, servers, alerts }: SinkFilter = {}): boolean {
-  if (record.kind === GAP || (alerts && ALERTS.has(record.kind))) return true;
+  if (ALWAYS.has(record.kind) || (alerts && ALERTS.has(record.kind))) return true;
   if (!kinds && !decision && !servers) return !alerts;
   return (
     (!kinds || kinds.some((kind) => isOfKind(record, kind))) &&

@@ -6,6 +6,7 @@ export type Severity = 'informational' | 'low' | 'medium' | 'high';
 
 const SEVERITY_OF_KIND: ReadonlyMap<string, Severity> = new Map([
   ['audit.gap', 'high'],
+  ['audit.restore', 'high'],
   ['auth.failure', 'medium'],
   ['definition.held', 'medium'],
   ['server.down', 'medium'],

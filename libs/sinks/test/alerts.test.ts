@@ -1,0 +1,12 @@
+import { expect, it } from 'vitest';
+import { passes } from '../src/filter.ts';
+
+it('gives a sink of alerts the stops of variants, and every sink a restore', () => {
+  const picked = (filter) =>
+    ['variant.stopped', 'variant.resumed', 'audit.restore', 'admin.variant.update'].map((kind) =>
+      passes({ kind }, filter),
+    );
+
+  expect(picked({ alerts: true })).toEqual([true, true, true, false]);
+  expect(picked({ kinds: ['tool.call'] })).toEqual([false, false, true, false]);
+});
