@@ -1,26 +1,12 @@
 import { LIMITS } from '@sluice/contracts';
-import { IdentityProvider, query, readAnswer, until } from '@sluice/testing';
+import { IdentityProvider, query, until } from '@sluice/testing';
 import { describe, expect, it } from 'vitest';
+import { newBrowser } from '../access/browser.ts';
 import { problemOf } from '../api/problem.ts';
 import { useSharedStack } from '../use-stack.ts';
 
 const stack = useSharedStack();
 const PASSWORD = 'correct horse battery';
-
-/** Sends what the console would, and keeps cookies. */
-function newBrowser() {
-  const cookies = new Map();
-  const send = async (method, path, body?) => {
-    const response = await fetch(`${stack.sluice.url}/v1/${path}`, {
-      method,
-      headers: { 'sluice-console': '1', 'content-type': 'application/json', cookie: [...cookies.values()].join('; ') },
-      body: JSON.stringify(body),
-    });
-    for (const cookie of response.headers.getSetCookie()) cookies.set(cookie.split('=')[0], cookie.split(';')[0]);
-    return readAnswer(response);
-  };
-  return { send, who: async () => (await send('GET', 'session')).body.session?.name };
-}
 
 const recorded = (tenant, kind, holds = (_) => true) =>
   until(`a record ${kind}`, async () => (await tenant.records(`kind=${kind}`)).find(holds));
@@ -46,7 +32,7 @@ async function company(onTestFinished, settings = {}) {
     begin,
     answerFor,
     async signIn(account) {
-      const browser = newBrowser();
+      const browser = newBrowser(stack);
       return { ...browser, answer: await browser.send('POST', 'session/provider', await answerFor(browser, account)) };
     },
     rolesOf: async (name) => (await tenant.admin.get(`principals/${name}`)).roles,
@@ -80,7 +66,7 @@ describe.concurrent('single sign-on', () => {
   it('finishes only in the browser that began, and leads only to the console', async ({ onTestFinished }) => {
     const { provider, begin, answerFor } = await company(onTestFinished);
     provider.add('ada');
-    const [own, other] = [newBrowser(), newBrowser()];
+    const [own, other] = [newBrowser(stack), newBrowser(stack)];
     const answer = await answerFor(own, 'ada');
     expect(problemOf(await other.send('POST', 'session/provider', answer))).toBe('401 auth.invalid');
     await begin(other);
@@ -170,12 +156,12 @@ describe.concurrent('single sign-on', () => {
 
 describe.concurrent('a password', () => {
   async function invited() {
-    const [tenant, browser] = [await stack.tenant(), newBrowser()];
+    const [tenant, browser] = [await stack.tenant(), newBrowser(stack)];
     await tenant.admin.put('principals/ada', { kind: 'user', roles: ['tenant-admin'] });
     const secret = new URL((await tenant.admin.post('principals/ada/invitations')).url).hash.slice(1);
     const accept = async (password) =>
       problemOf(await browser.send('POST', 'session/invitation', { secret, password }));
-    const signIn = (name, password, by = newBrowser()) =>
+    const signIn = (name, password, by = newBrowser(stack)) =>
       by.send('POST', `tenants/${tenant.name}/sign-in/password`, { name, password });
     return { tenant, browser, accept, signIn };
   }
@@ -190,7 +176,7 @@ describe.concurrent('a password', () => {
       '401 auth.invalid',
     ]);
 
-    const other = newBrowser();
+    const other = newBrowser(stack);
     await signIn('Ada', PASSWORD, other);
     expect(await other.who()).toBe('ada');
     await browser.send('PUT', `tenants/${tenant.name}/password`, { current: PASSWORD, password: `${PASSWORD}!` });

@@ -60,11 +60,17 @@ export class Logins {
     };
   }
 
-  /** Throws unless the tenant can be signed in to, and this subject has a try left. */
-  async takeTry(tenantId: string, visit: Visit, subject: string, most: number, periodMs?: number): Promise<void> {
+  /** The tenant's name. Throws unless it can be signed in to. */
+  async requireOpen(tenantId: string): Promise<string> {
     const tenant = await this.database.withTenant(tenantId, (tx) => tx.tenant.findUnique({ where: { id: tenantId } }));
     if (!tenant) throw new Problem('auth.invalid', 'This tenant no longer exists.');
     if (tenant.suspended) throw new Problem('tenant.suspended', 'This tenant is suspended.');
+    return tenant.name;
+  }
+
+  /** Throws unless the tenant can be signed in to, and this subject has a try left. */
+  async takeTry(tenantId: string, visit: Visit, subject: string, most: number, periodMs?: number): Promise<void> {
+    await this.requireOpen(tenantId);
     if (await this.attempts.take(tenantId, subject, most, periodMs)) return;
     await this.recordFailure(tenantId, visit, 'auth.throttled', null);
     throw new Problem('auth.throttled', 'There have been too many tries. Wait a quarter of an hour, and try again.');

@@ -3,7 +3,9 @@ import { AuthModule } from '../auth/auth.module.ts';
 import { IdentitiesController } from './identities/identities.controller.ts';
 import { IdentitiesService } from './identities/identities.service.ts';
 import { Logins } from './logins.ts';
+import { DeviceCookie } from './passwords/device-cookie.ts';
 import { InvitationsService } from './passwords/invitations.service.ts';
+import { PasswordTries } from './passwords/password-tries.ts';
 import { PasswordsController } from './passwords/passwords.controller.ts';
 import { PasswordsService } from './passwords/passwords.service.ts';
 import { ChallengeCookie } from './provider/challenge-cookie.ts';
@@ -23,6 +25,8 @@ import { SignInController } from './sign-in.controller.ts';
     IdentitiesService,
     InvitationsService,
     PasswordsService,
+    PasswordTries,
+    DeviceCookie,
   ],
   exports: [IdentitiesService, IdentityProviderService],
 })

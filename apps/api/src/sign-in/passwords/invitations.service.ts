@@ -6,11 +6,12 @@ import { Settings } from '@sluice/runtime';
 import { hashSecret, newSecret, tenantOfSecret } from '@sluice/secrets';
 import { TenantWriter } from '@sluice/tenancy';
 import { type Actor, makersBy } from '../../auth/actor.ts';
-import { Attempts } from '../../auth/attempts.ts';
 import { authorOf, ensureLogin, Logins } from '../logins.ts';
 import { requirePerson } from '../require-person.ts';
 import type { Visit } from '../visit.ts';
-import { accountOf, addressOf, requirePasswordsOn } from './passwords.service.ts';
+import { DeviceCookie } from './device-cookie.ts';
+import { PasswordTries } from './password-tries.ts';
+import { requirePasswordsOn } from './passwords.service.ts';
 
 const SPENT = () => new Problem('auth.invalid', 'This invitation has expired or has been used. Ask for a new one.');
 
@@ -20,7 +21,8 @@ export class InvitationsService {
     private readonly database: Database,
     private readonly writer: TenantWriter,
     private readonly settings: Settings,
-    private readonly attempts: Attempts,
+    private readonly tries: PasswordTries,
+    private readonly devices: DeviceCookie,
     private readonly logins: Logins,
   ) {}
 
@@ -52,19 +54,14 @@ export class InvitationsService {
   async accept({ secret, password }: InvitationAnswer, visit: Visit): Promise<void> {
     const tenantId = tenantOfSecret('invitation', secret);
     if (!tenantId) throw SPENT();
-    await this.logins.takeTry(
-      tenantId,
-      visit,
-      addressOf(visit),
-      LIMITS.passwordTriesPerAddress,
-      LIMITS.passwordPeriodMs,
-    );
+    const tenant = await this.logins.requireOpen(tenantId);
     const where = { tenantId, invitationHash: hashSecret(secret), invitedUntil: { gt: new Date() } };
     const principal = await this.database.withTenant(tenantId, async (tx) => {
       const row = await tx.password.findFirst({ where });
       return row && tx.principal.findFirst({ where: { tenantId, id: row.principalId, kind: 'user', disabled: false } });
     });
     if (!principal) {
+      await this.tries.countBadInvitation(tenantId, visit);
       await this.logins.recordFailure(tenantId, visit, 'auth.invalid', { method: 'invitation' });
       throw SPENT();
     }
@@ -82,7 +79,7 @@ export class InvitationsService {
       scope.record('auth.password', { target: `principals/${principal.name}`, detail: { by: 'invitation' } });
       return ensureLogin(scope, principal);
     });
-    await this.attempts.forget(tenantId, accountOf(principal.name));
     await this.logins.openSession(principal, keyId, visit, { method: 'invitation' });
+    this.devices.set(visit, tenant, { principalId: principal.id, hash: data.hash });
   }
 }

@@ -1,21 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import { LIMITS, type PasswordChange, type PasswordSignIn, Problem } from '@sluice/contracts';
+import { type PasswordChange, type PasswordSignIn, Problem } from '@sluice/contracts';
 import { Database, type PrincipalRow, type Transaction } from '@sluice/database';
 import { hashPassword, isPasswordOf } from '@sluice/identity';
 import { TenantWriter } from '@sluice/tenancy';
 import type { Actor } from '../../auth/actor.ts';
-import { Attempts } from '../../auth/attempts.ts';
 import { authorOf, ensureLogin, hasProvider, Logins } from '../logins.ts';
 import type { Visit } from '../visit.ts';
+import { DeviceCookie } from './device-cookie.ts';
+import { PasswordTries } from './password-tries.ts';
 
 interface Proof {
   readonly principal: PrincipalRow;
   /** Matches only while the password is the one that was checked, which takes a while and holds no lock. */
   readonly where: { readonly tenantId: string; readonly principalId: string; readonly hash: string };
 }
-
-export const accountOf = (name: string): string => `password/account/${name}`;
-export const addressOf = ({ request }: Visit): string => `password/address/${request.ip}`;
 
 export async function requirePasswordsOn(tx: Transaction, tenantId: string): Promise<void> {
   if (await hasProvider(tx, tenantId)) {
@@ -31,7 +29,8 @@ export class PasswordsService {
   constructor(
     private readonly database: Database,
     private readonly writer: TenantWriter,
-    private readonly attempts: Attempts,
+    private readonly tries: PasswordTries,
+    private readonly devices: DeviceCookie,
     private readonly logins: Logins,
   ) {}
 
@@ -44,13 +43,14 @@ export class PasswordsService {
       return ensureLogin(scope, proof.principal);
     });
     await this.logins.openSession(proof.principal, keyId, visit, { method: 'password' });
+    this.devices.set(visit, tenant, proof.where);
   }
 
   /** Every session ends, and this browser gets a new one. */
   async change(caller: Actor, { current, password }: PasswordChange, visit: Visit): Promise<void> {
     if (caller.isOperator) throw new Problem('permission.denied', 'The operator has no password.');
     const tenantId = caller.tenant.id;
-    const proof = await this.prove(tenantId, { name: caller.actor.name, password: current }, visit);
+    const proof = await this.prove(tenantId, { name: caller.actor.name, password: current }, visit, true);
     if (!proof) throw NOT_CURRENT();
     const data = { hash: await hashPassword(password), invitationHash: null, invitedUntil: null };
     const keyId = await this.writer.change(tenantId, caller, async (scope) => {
@@ -61,33 +61,29 @@ export class PasswordsService {
       return loginId;
     });
     await this.logins.openSession(proof.principal, keyId, visit, { method: 'password' });
+    this.devices.set(visit, caller.tenant.name, { ...proof.where, hash: data.hash });
   }
 
   /** An unknown name takes the same steps as a known one, and is counted in the same way. */
-  private async prove(tenantId: string, { name, password }: PasswordSignIn, visit: Visit): Promise<Proof | undefined> {
-    await this.logins.takeTry(
-      tenantId,
-      visit,
-      addressOf(visit),
-      LIMITS.passwordTriesPerAddress,
-      LIMITS.passwordPeriodMs,
-    );
-    await this.logins.takeTry(
-      tenantId,
-      visit,
-      accountOf(name),
-      LIMITS.passwordTriesPerAccount,
-      LIMITS.passwordPeriodMs,
-    );
+  private async prove(
+    tenantId: string,
+    { name, password }: PasswordSignIn,
+    visit: Visit,
+    isSignedIn = false,
+  ): Promise<Proof | undefined> {
+    await this.logins.requireOpen(tenantId);
     const { principal, hash } = await this.database.withTenant(tenantId, async (tx) => {
       await requirePasswordsOn(tx, tenantId);
       const found = await tx.principal.findFirst({ where: { tenantId, name, kind: 'user' } });
       const row = await tx.password.findFirst({ where: { tenantId, principalId: found?.id ?? tenantId } });
       return { principal: found, hash: row?.hash };
     });
-    if ((await isPasswordOf(password, hash)) && hash && principal && !principal.disabled) {
-      await this.attempts.forget(tenantId, accountOf(name));
-      return { principal, where: { tenantId, principalId: principal.id, hash } };
+    const where = principal && hash ? { tenantId, principalId: principal.id, hash } : undefined;
+    const known = isSignedIn ? principal?.id : where && this.devices.deviceOf(visit, where);
+    const forgetTries = await this.tries.take(tenantId, visit, name, known);
+    if ((await isPasswordOf(password, hash)) && where && principal && !principal.disabled) {
+      await forgetTries();
+      return { principal, where };
     }
     // An unknown name is left out, since it may be a password typed into the wrong field.
     await this.logins.recordFailure(tenantId, visit, 'auth.invalid', {
