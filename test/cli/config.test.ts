@@ -36,3 +36,23 @@ it('moves a tenant to another installation by export and apply', async () => {
   const drift = sluice(other, ['apply', '-', '--check', ...at], {}, 'roles: {more: {}}');
   expect(drift).toMatchObject({ status: 2, stdout: expect.stringContaining('+ roles/more') });
 });
+
+it('applies what loses a connection only with --force, and never sends its own token as a secret', async () => {
+  const { tenant } = await stack.tenantWithServer();
+  await tenant.admin.put('servers/up/connections/office', { label: 'Office' });
+  const { url } = await stack.upstream();
+  const apply = (fields, ...flags) =>
+    sluice(
+      stack,
+      ['apply', '-', '--tenant', tenant.name, ...flags],
+      {},
+      JSON.stringify({ servers: { up: { url, ...fields } } }),
+    );
+
+  expect(apply({}, '--dry-run')).toMatchObject({ status: 0, stdout: expect.stringMatching(/office[^]*--force/) });
+  expect(apply({})).toMatchObject({ status: 1, stderr: expect.stringContaining('office') });
+  const leaking = apply({ headers: { 'X-Key': { secret: 'SLUICE_TOKEN' } } }, '--force');
+  expect(leaking).toMatchObject({ status: 1, stderr: expect.stringContaining('SLUICE_TOKEN') });
+  expect(apply({}, '--force').status).toBe(0);
+  expect(await tenant.admin.all('servers/up/connections')).toEqual([]);
+});

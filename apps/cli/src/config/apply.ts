@@ -20,7 +20,8 @@ export interface ApplyFlags extends RemoteFlags {
 export async function applyConfig(path: string, flags: ApplyFlags): Promise<void> {
   const remote = await Remote.of(flags);
   const file = await readWhole(path);
-  const known = flags.secrets === undefined ? process.env : parseEnv(await readWhole(flags.secrets));
+  const known =
+    flags.secrets === undefined ? withoutOwnSettings(process.env) : parseEnv(await readWhole(flags.secrets));
   const upload = {
     file,
     secrets: Object.fromEntries(referencesIn(file).map((name) => [name, known[name] || undefined])),
@@ -44,6 +45,11 @@ export async function applyConfig(path: string, flags: ApplyFlags): Promise<void
   const applied = parseJson(answer) as Applied;
   await print(flags.json ? answer : describeApplied(applied));
   if (flags.check && applied.changes.length > 0) process.exitCode = 2;
+}
+
+/** A file could otherwise have the token that applies it, or the master key, sent to a server of its choice. */
+function withoutOwnSettings(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !/^(SLUICE_|(DATABASE|REDIS)_URL$)/i.test(name)));
 }
 
 /** Undefined if the tenant is there already. */
