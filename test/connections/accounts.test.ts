@@ -89,7 +89,7 @@ describe.concurrent('a personal account', () => {
 
     for (const { secret } of [given, derived])
       expect(await answerTo(new Agent(tenant.mcpUrl, secret))).toBe('connection.required');
-    await tenant.admin.put('principals/person', { kind: 'agent', roles: ['all'] });
+    await tenant.admin.put('principals/person?force=true', { kind: 'agent', roles: ['all'] });
     expect(await answerTo(new Agent(tenant.mcpUrl, given.secret))).toBe('connection.required');
   });
 
@@ -151,7 +151,8 @@ describe.concurrent('shared accounts', () => {
       ]),
     ).not.toContain('legal-secret');
 
-    await tenant.addServer('notion', { url: (await stack.upstream()).url });
+    await tenant.admin.put('servers/notion?force=true', { url: (await stack.upstream()).url, review: 'flagged' });
+    await tenant.serverWhen('notion', ({ status }) => status === 'ready');
     expect(await tenant.admin.all('servers/notion/connections')).toEqual([]);
   });
 

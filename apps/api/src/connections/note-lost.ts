@@ -11,7 +11,7 @@ export async function noteLostConnections(scope: ChangeScope, which: Prisma.Serv
   });
   const sentences = [...groupBy(rows, ({ parent }) => parent!.name)].map(([server, lost]) => {
     const names = lost.map(
-      (row) => `${row.owner ? `${row.owner.name}'s` : 'the shared'} ${row.name.split('/').at(-1)}`,
+      (row) => `${row.owner ? `${row.owner.name}'s` : 'the shared'} "${row.name.split('/').at(-1)}"`,
     );
     return `The server ${server} would lose ${lost.length === 1 ? 'a connection' : 'connections'}: ${listOf(names.toSorted())}.`;
   });

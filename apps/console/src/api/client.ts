@@ -1,6 +1,7 @@
 import createClient from 'openapi-fetch';
 import createHooks from 'openapi-react-query';
 import type { components, paths } from '../generated/api.ts';
+import { fetchForcing } from './fetch-forcing.ts';
 
 export type Schemas = components['schemas'];
 
@@ -37,6 +38,7 @@ function missing(): ApiError {
 /** Typed by the OpenAPI document. Every failure is thrown as an `ApiError`. */
 export const api = createClient<paths>({
   baseUrl: BASE_URL,
+  fetch: fetchForcing,
   headers: { 'sluice-console': '1', prefer: 'missing=no-content' },
 });
 api.use({

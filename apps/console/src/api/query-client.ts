@@ -1,6 +1,7 @@
 import { notifications } from '@mantine/notifications';
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { ApiError } from './client.ts';
+import { needsForce } from './fetch-forcing.ts';
 
 export const SESSION_KEY = ['session'];
 
@@ -24,7 +25,8 @@ export const queryClient = new QueryClient({
       meta?.reads ? undefined : void queryClient.invalidateQueries(),
     onError(error, _variables, _context, { meta }) {
       noticeSignOut(error);
-      if (!meta?.inline)
+      const wasDeclined = error instanceof ApiError && needsForce(error.problem.code);
+      if (!meta?.inline && !wasDeclined)
         notifications.show({
           color: 'red',
           title: "That didn't work",

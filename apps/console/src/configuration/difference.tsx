@@ -1,7 +1,8 @@
-import { Badge, Box, Code, Group, Text } from '@mantine/core';
+import { Alert, Badge, Box, Code, Group, Text } from '@mantine/core';
 import type { Schemas } from '../api/client.ts';
 import { DataTable } from '../ui/data-table.tsx';
 import { counted } from '../ui/numbers.ts';
+import { Sentences } from '../ui/sentences.tsx';
 
 const COLORS = { create: 'green', update: 'blue', delete: 'red' };
 
@@ -9,10 +10,17 @@ const shown = (value: unknown) => JSON.stringify(value) ?? 'none';
 const sizeOf = (size: Schemas['ListSize'] | null) =>
   size ? `${counted(size.tools, 'tool')}, ${counted(size.tokens, 'token')}` : '–';
 
-export function Difference({ applied: { changes, effect = [] } }: { applied: Schemas['Applied'] }) {
+export function Difference({ applied }: { applied: Schemas['Applied'] }) {
+  const { changes, effect = [] } = applied;
+  const consequences = [...applied.lostConnections, ...applied.widened];
   if (changes.length === 0) return <Text>The tenant is already as the document says.</Text>;
   return (
     <>
+      {consequences.length > 0 && (
+        <Alert color="red" title="You will be asked to accept this" p="sm">
+          <Sentences items={consequences} />
+        </Alert>
+      )}
       {changes.map(({ action, path, fields }) => (
         <Box key={path} style={{ overflowWrap: 'anywhere' }}>
           <Group gap="xs">

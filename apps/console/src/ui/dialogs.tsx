@@ -2,6 +2,7 @@ import { Button, Stack, Text } from '@mantine/core';
 import { modals } from '@mantine/modals';
 import type { ReactNode } from 'react';
 import { CodeBlock } from './code-block.tsx';
+import { Sentences } from './sentences.tsx';
 
 /** Asks before a destructive act. `verb` labels the button, and the text says what will be lost. */
 export function confirm({
@@ -21,6 +22,21 @@ export function confirm({
     labels: { confirm: verb, cancel: 'Cancel' },
     confirmProps: { color: 'red' },
     onConfirm,
+  });
+}
+
+/** Shows what a change would do beside what was asked. Resolves to whether it should go ahead all the same. */
+export function askToForce(title: string, consequences: readonly string[]): Promise<boolean> {
+  return new Promise((resolve) => {
+    modals.openConfirmModal({
+      title,
+      size: 'lg',
+      children: <Sentences items={consequences} />,
+      labels: { confirm: 'Go ahead', cancel: 'Cancel' },
+      confirmProps: { color: 'red' },
+      onConfirm: () => resolve(true),
+      onClose: () => resolve(false),
+    });
   });
 }
 

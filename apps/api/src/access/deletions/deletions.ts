@@ -34,7 +34,7 @@ export class Deletions {
       if (widened.length > 0 && !caller.force && !mayKnowOthers(caller)) {
         throw new Problem(
           'access.widened',
-          "This is the server's last connection, so callers would use the server's own credentials again. To go ahead, force it.",
+          "This is the server's last connection, so callers would use the server's own credentials again.\nTo go ahead, force it.",
         );
       }
       scope.needsForce('widened', widened);

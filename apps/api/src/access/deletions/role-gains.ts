@@ -13,8 +13,6 @@ import {
 import { overlapOf, refOf } from './overlap.ts';
 import { type AccessChange, gainOn, type PossibleTools } from './tool-gain.ts';
 
-const MOST_EXAMPLES = 3;
-
 /** What holders gain when a role, or a part of one, is taken from them. It is judged on patterns, and so for tools yet to come too. */
 export class RoleGains {
   /** By the names of the role that restricted and the role that grants, since many holders share both. */
@@ -45,10 +43,7 @@ export class RoleGains {
       if (gain === undefined) continue;
       const path = pathOf(ref);
       const matching = path.includes('*') ? this.tools.matching(path) : [];
-      const examples = matching
-        .filter((tool) => gainOn(change, tool) === gain)
-        .slice(0, MOST_EXAMPLES)
-        .map(pathOf);
+      const examples = matching.filter((tool) => gainOn(change, tool) === gain).map(pathOf);
       yield `call ${path}${examples.length > 0 ? ` (such as ${examples.join(', ')})` : ''}${gain}`;
     }
   }

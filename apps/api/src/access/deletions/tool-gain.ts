@@ -11,7 +11,7 @@ export interface AccessChange {
   readonly after: Access;
 }
 
-const EXAMPLES_TRIED = 30;
+const MOST_EXAMPLES = 5;
 
 /** How a call that was stopped, or had to wait, would now go through. Undefined if none would. */
 export function gainOn(
@@ -74,7 +74,7 @@ export class PossibleTools {
     if (!this.examples.has(pattern)) {
       const patterns = new Patterns([pattern]);
       const matches = this.snapshot.catalog.tools.filter((tool) => patterns.match(tool));
-      this.examples.set(pattern, matches.slice(0, EXAMPLES_TRIED));
+      this.examples.set(pattern, matches.slice(0, MOST_EXAMPLES));
     }
     return this.examples.get(pattern)!;
   }

@@ -16,7 +16,7 @@ type PrincipalSpec = Omit<Schemas['Principal'], 'name' | 'id'>;
 const PRINCIPAL: Kind<PrincipalSpec> = {
   noun: 'principal',
   blank: { kind: 'agent', roles: [], disabled: false },
-  loss: 'All of its keys are revoked. Its audit records stay.',
+  loss: 'All of its keys are revoked, and its connections are deleted. Its audit records stay.',
   derived: ['id'],
   read: (path) => api.GET('/v1/tenants/{tenant}/principals/{name}', { params: { path } }),
   write: (path, body, headers) =>

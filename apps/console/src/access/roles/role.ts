@@ -7,7 +7,7 @@ export type Grant = RoleSpec['grants'][number];
 export const ROLE: Kind<RoleSpec> = {
   noun: 'role',
   blank: { grants: [{ tools: [] }] },
-  loss: 'Its holders lose what it grants at once, and what it denies is no longer denied.',
+  loss: 'Its holders lose what it grants at once, and no group maps to it any more.',
   read: (path) => api.GET('/v1/tenants/{tenant}/roles/{name}', { params: { path } }),
   write: (path, body, headers) => api.PUT('/v1/tenants/{tenant}/roles/{name}', { params: { path }, body, headers }),
 };
