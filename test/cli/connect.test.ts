@@ -5,7 +5,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport as StdioV1 } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { MODERN_ENVELOPE } from '@sluice/protocol';
-import { CLIENT_KINDS, textOf, textReply, tool, until } from '@sluice/testing';
+import { Agent, CLIENT_KINDS, textOf, textReply, tool, until } from '@sluice/testing';
 import { describe, expect, it } from 'vitest';
 import { OauthClient } from '../oauth/oauth-client.ts';
 import { useSharedStack } from '../use-stack.ts';
@@ -185,8 +185,11 @@ it('signs in by OAuth once, refreshes, steps up and forgets', async () => {
   expect(upstream.calls.filter(({ params }) => params.name === 'write_page')).toHaveLength(1);
   expect(links()).toHaveLength(3);
 
+  const copy = new Agent(tenant.mcpUrl, kept().tokens.accessToken);
+  expect((await copy.request('tools/list')).status).toBe(200);
   expect((await sluice('connect', '--forget').end()).status).toBe(0);
   expect(readdirSync(folder)).toEqual([]);
+  expect((await copy.request('tools/list')).status).toBe(401);
 });
 
 it('searches a short list and a collapsed one', async () => {

@@ -8,7 +8,7 @@ const EXAMPLE_URL = 'https://sluice.example.com/mcp/acme';
 export function addConnectCommands(program: Command): void {
   onEndpoint(program.command('connect'), [`connect ${EXAMPLE_URL}`, `connect ${EXAMPLE_URL} --forget`])
     .description('serve an MCP URL on standard input and output, for a client that only runs commands')
-    .option('--forget', 'delete the tokens that are kept for the URL, and exit')
+    .option('--forget', 'revoke and delete the tokens that are kept for the URL, and exit')
     .action(async (url: string, flags: ConnectFlags) => (await import('./stdio/connect.ts')).connect(url, flags));
 
   onEndpoint(program.command('search'), [

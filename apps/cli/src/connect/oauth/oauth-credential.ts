@@ -42,6 +42,24 @@ export class OAuthCredential implements Credential {
     return error === 'insufficient_scope' && this.signIn(scopes);
   }
 
+  /** Ends the grant, so that no copy of the file is of any use, and deletes the file. Returns what to tell the person. */
+  async forget(): Promise<string> {
+    const grant = await this.file.read();
+    const failure = grant && (await this.revoke(grant));
+    if (!(await this.file.remove())) return `No tokens are kept for ${this.url.href}.`;
+    const forgot = `Forgot the tokens for ${this.url.href}.`;
+    return failure
+      ? `${forgot} They could not be revoked: ${failure} End the grant under "My access" in the console.`
+      : forgot;
+  }
+
+  /** Returns why it failed, if it did. */
+  private revoke({ authority, client, tokens }: Grant): Promise<string | undefined> {
+    return new Issuer(this.egress, authority, client)
+      .revoke(tokens)
+      .then((isRevoked) => (isRevoked ? undefined : 'The issuer offers no revocation.'), messageOf);
+  }
+
   private refresh(spent: string | undefined): Promise<boolean> {
     return (this.refreshing ??= this.refreshNow(spent).finally(() => (this.refreshing = undefined)));
   }

@@ -1,7 +1,7 @@
 import { print } from '../../files/print.ts';
 import { Endpoint } from '../link/endpoint.ts';
 import { readMcpUrl } from '../link/mcp-url.ts';
-import { TokenFile } from '../oauth/token-file.ts';
+import { OAuthCredential } from '../oauth/oauth-credential.ts';
 import { linesOf } from './lines.ts';
 import { Relay } from './relay.ts';
 
@@ -10,10 +10,7 @@ export interface ConnectFlags {
 }
 
 export async function connect(url: string, { forget }: ConnectFlags): Promise<void> {
-  if (forget) {
-    const wereKept = await new TokenFile(readMcpUrl(url)).remove();
-    return print(wereKept ? `Forgot the tokens for ${url}.` : `No tokens are kept for ${url}.`);
-  }
+  if (forget) return print(await new OAuthCredential(readMcpUrl(url)).forget());
 
   const relay = new Relay(await Endpoint.at(url), print);
   // The client has gone, and there is nobody left to answer.
