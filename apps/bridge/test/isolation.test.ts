@@ -60,8 +60,6 @@ describe('what a command sees by default', () => {
     ['a file that it is to make', [at('empty/graph.jsonl')], ['empty'], ''],
     ['a file among others', [at('keys/ours.json')], ['keys/ours.json'], "can't make files beside"],
     ['a missing file among others', [at('keys/new.json')], [], "can't make"],
-    ['a link', [at('link')], [], 'symbolic link'],
-    ['the data folder', [at('data/master-key')], [], 'data folder'],
     ['the root', ['/'], [], 'all of /'],
     ['no path', ['/api/v1', '@scope/name', 'https://example.com/a.js'], [], ''],
   ])('follows an argument that is %s', async (_, args, folders, warning) => {
@@ -78,8 +76,12 @@ describe('what a command sees by default', () => {
     expect((await plan([at('keys')], { env, folders: [{ path: at('docs') }] })).folders).toEqual(['docs']);
   });
 
-  it('is never a script in the data folder', async () => {
-    await expect(plan([at('data/server.js')])).rejects.toThrow("in Sluice's data folder");
+  it.each([
+    ['data/server.js', "in Sluice's data folder"],
+    ['data/master-key', "in Sluice's data folder"],
+    ['link', `Name ${at('keys')} instead`],
+  ])('is never %s, without which it does not run', async (path, remedy) => {
+    await expect(plan([at(path)])).rejects.toThrow(remedy);
   });
 });
 

@@ -1,5 +1,14 @@
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -157,6 +166,11 @@ describe.skipIf(!WORKS)(`an isolated command${WORKS ? '' : ' (skipped: bubblewra
     expect(await elsewhere.ask('read', { path })).toBe('ENOENT');
     await stack.operator.put(`templates/${tenant.name}`, { ...COMMAND, env: { SETUP: 'new' } });
     expect([await ask('setup'), await ask('read', { path })]).toEqual(['new', 'written']);
+
+    const homes = () => readdirSync(at(`work/var/data/homes/${tenant.id}`));
+    expect(homes()).toHaveLength(2);
+    await tenant.admin.delete('servers/twin');
+    await expect.poll(homes).toHaveLength(1);
   });
 
   it.concurrent("sees a path that the operator offers, and never one in a tenant's own text", async () => {
@@ -172,11 +186,11 @@ describe.skipIf(!WORKS)(`an isolated command${WORKS ? '' : ' (skipped: bubblewra
 
   it.concurrent("says what it can't see", async () => {
     const [warned, failed] = await Promise.all([
-      run({ env: { SETUP: at('work/link') } }),
+      run({ env: { SETUP: at('work/missing.db') } }),
       run({ command: 'sh', args: ['-c', `cat ${at('docs/note')}`] }),
     ]);
 
-    expect(warned.server).toMatchObject({ status: 'ready', warnings: [expect.stringContaining('symbolic link')] });
+    expect(warned.server).toMatchObject({ status: 'ready', warnings: [expect.stringContaining("can't make")] });
     expect(failed.server.error).toContain('name their folders in folders');
   });
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
-import type { CommandTarget, Folder, Isolation } from '@sluice/upstream';
+import type { CommandTarget, Isolation } from '@sluice/upstream';
 import { notIsolated } from './not-isolated.ts';
 import { contains, isCommonPlace, isPrivateData } from './paths.ts';
 import { programFiles, projectOf, systemFiles } from './runtime-files.ts';
@@ -28,18 +28,20 @@ export async function planAccess(
   { program, searchPath, dataDir }: Surroundings,
 ): Promise<Access> {
   const relative = paths.filter((path) => !isAbsolute(path) && existsSync(path));
-  const named = [...paths.filter((path) => isAbsolute(path)), ...relative].map((path) => resolve(path));
+  const named = [...paths.filter((path) => isAbsolute(path)), ...relative].map((path) =>
+    pastSystemLinks(resolve(path)),
+  );
   const scripts = named.filter((path) => SCRIPT.test(path) && existsSync(path));
   const system = await systemFiles();
 
-  const folders = [...(isolation.folders ?? [])];
+  const folders = (isolation.folders ?? []).map((folder) => ({ ...folder, path: pastSystemLinks(folder.path) }));
   const warnings: string[] = [];
   const isInFolders = (path: string) => folders.some((folder) => contains(folder.path, path));
   const isInSystem = (path: string) => system.some((folder) => contains(folder, path));
   for (const path of isolation.folders ? [] : named.toSorted((a, b) => a.length - b.length)) {
     if (scripts.includes(path) || isInFolders(path) || isInSystem(path)) continue;
     const { shown, warning } = await howToShow(path, dataDir);
-    if (shown) folders.push({ path: shown, writable: true } satisfies Folder);
+    if (shown) folders.push({ path: shown, writable: true });
     if (warning) warnings.push(`It runs confined, and ${warning}`);
   }
 
@@ -51,8 +53,7 @@ export async function planAccess(
   }
 
   for (const path of [...code, ...folders.map((folder) => folder.path)]) {
-    if (isPrivateData(dataDir, await realpath(path).catch(() => path)))
-      throw notIsolated(`${path} is in Sluice's data folder. Move it out of there.`);
+    if (isPrivateData(dataDir, await realpath(path).catch(() => path))) throw inDataFolder(path);
   }
   const outermost = [...new Set(code)].filter(
     (path, _, all) => !all.some((other) => other !== path && contains(other, path)),
@@ -75,9 +76,10 @@ async function howToShow(path: string, dataDir: string): Promise<{ shown?: strin
     return path === '/' ? { warning: "can't see all of /. Name what it needs in folders." } : {};
 
   const real = stats ? await realpath(path) : resolve(await realpath(parent), basename(path));
-  if (isPrivateData(dataDir, real)) return { warning: `can't see ${path}, which is in Sluice's data folder.` };
+  // A server that ran without its data would answer as if there were none, so these two are refused.
+  if (isPrivateData(dataDir, real)) throw inDataFolder(path);
   // Another command may be able to put a link there, which would then show this one whatever it leads to.
-  if (real !== path) return { warning: `can't see ${path}, which is behind a symbolic link. Name ${real} instead.` };
+  if (real !== path) throw notIsolated(`${path} is reached through a symbolic link. Name ${real} instead.`);
   if (stats?.isDirectory()) return { shown: path };
 
   // A database's journal, or the draft that replaces a file, lies beside the file and is named after it.
@@ -87,4 +89,13 @@ async function howToShow(path: string, dataDir: string): Promise<{ shown?: strin
   const remedy = 'Move it to a folder of its own, or name its folder in folders.';
   if (!stats) return { warning: `can't make ${path}. ${remedy}` };
   return { shown: path, warning: `can't make files beside ${path}, as some servers do in order to save it. ${remedy}` };
+}
+
+function inDataFolder(path: string): Error {
+  return notIsolated(`${path} is in Sluice's data folder. Move it out of there.`);
+}
+
+/** On macOS these three are links of the system's own, which no command can replace. */
+function pastSystemLinks(path: string): string {
+  return process.platform === 'darwin' ? path.replace(/^\/(etc|tmp|var)(?=\/|$)/, '/private$&') : path;
 }

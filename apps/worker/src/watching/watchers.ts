@@ -5,7 +5,7 @@ import { ALL_CAPABILITIES, capabilitiesToward } from '@sluice/protocol';
 import { Logger, Ticker } from '@sluice/runtime';
 import { Keyring } from '@sluice/secrets';
 import { IndexRequests, Router } from '@sluice/tenancy';
-import { exchange, RELEASE_METHOD } from '@sluice/upstream';
+import { exchange, RELEASE_METHOD, type Route } from '@sluice/upstream';
 import { loadServer } from '../indexing/load-server.ts';
 import { Watch } from './watch.ts';
 
@@ -15,7 +15,10 @@ const RECONCILE_MS = 1000;
 @Injectable()
 export class Watchers implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly ticker: Ticker;
-  private readonly watches = new Map<string, { readonly reach: string; readonly watch: Watch }>();
+  private readonly watches = new Map<
+    string,
+    { readonly ref: ServerRef; readonly reach: string; readonly watch: Watch }
+  >();
 
   constructor(
     private readonly database: Database,
@@ -44,14 +47,12 @@ export class Watchers implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async reconcile(): Promise<void> {
     const wanted = new Map((await this.database.across.listingsToWatch()).map((row) => [row.serverId, row]));
-    for (const [serverId, { reach, watch }] of this.watches) {
+    for (const [serverId, { ref, reach, watch }] of this.watches) {
       if (wanted.get(serverId)?.reach === reach) continue;
       this.watches.delete(serverId);
       watch.stop();
       // A server that has only changed keeps its processes until their calls end. If this is lost, they stop when idle.
-      if (watch.route.ticket && !wanted.has(serverId)) {
-        exchange(watch.route, RELEASE_METHOD, {}, { timeoutMs: LIMITS.connectTimeoutMs }).catch(() => {});
-      }
+      if (watch.route.ticket && !wanted.has(serverId)) this.release(ref, watch.route).catch(() => {});
     }
     for (const { reach, ...ref } of wanted.values()) if (!this.watches.has(ref.serverId)) await this.watch(ref, reach);
   }
@@ -61,6 +62,12 @@ export class Watchers implements OnApplicationBootstrap, OnModuleDestroy {
     if (!found) return;
     const capabilities = capabilitiesToward(found.server.options, ALL_CAPABILITIES);
     const watch = new Watch(this.router.routeTo(found.server, null), capabilities, () => this.requests.hint(ref));
-    this.watches.set(ref.serverId, { reach, watch });
+    this.watches.set(ref.serverId, { ref, reach, watch });
+  }
+
+  /** The homes of a command go only with its row, since a tenant that is suspended or deleted may come back. */
+  private async release({ tenantId, serverId: id }: ServerRef, route: Route): Promise<void> {
+    const rows = await this.database.readTenant(tenantId, (tx) => tx.server.count({ where: { tenantId, id } }));
+    await exchange(route, RELEASE_METHOD, { eraseHomes: rows === 0 }, { timeoutMs: LIMITS.connectTimeoutMs });
   }
 }
