@@ -38,5 +38,5 @@ it.concurrent('revokes the sign-ins of a tenant that is purged, once their issue
   await until('a failed attempt', () => notes.missedRevocations > 0);
   notes.down = false;
 
-  await expect.poll(() => notes.liveTokens()).toBe(0);
+  await until('the tokens to end', async () => (await notes.liveTokens()) === 0);
 });

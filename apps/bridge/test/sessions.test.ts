@@ -14,7 +14,8 @@ describe('a session', () => {
     await bridge.client(server.target, { holder: 'bob' }).call('any');
 
     const { sent } = await ada.call('any');
-    expect(sent).toMatchObject({ authorization: 'Bearer stored', 'mcp-session-id': 's1' });
+    // Only the stored value, quoted by the server, becomes this mask.
+    expect(sent).toMatchObject({ authorization: '[secret]', 'mcp-session-id': 's1' });
     expect(sent).toMatchObject({ 'mcp-protocol-version': '2025-06-18' });
     expect(sent).not.toHaveProperty('sluice-ticket');
     await ada.request(RELEASE_METHOD);

@@ -3,7 +3,7 @@ import { LIMITS } from '@sluice/contracts';
 import { ExactNumber, type JsonObject } from '@sluice/protocol';
 import { BRIDGE_FAILURE, RELEASE_METHOD } from '@sluice/upstream';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { isRunning, scratchFile, scripted, startsFile, testBridge, untilEnded } from './test-bridge.ts';
+import { isRunning, node, scratchFile, scripted, startsFile, testBridge, untilEnded } from './test-bridge.ts';
 
 describe('a call to a command', () => {
   it('passes unchanged both ways, but for what belongs to a hop', async () => {

@@ -139,6 +139,7 @@ export const LIMITS = {
   passwordLength: 12,
   passwordPeriodMs: 900_000,
   passwordTriesPerAccount: 10,
+  passwordTriesPerName: 50,
   passwordTriesPerAddress: 100,
 
   candidatesPerRequest: 1000,

@@ -170,7 +170,7 @@ describe.skipIf(!WORKS)(`an isolated command${WORKS ? '' : ' (skipped: bubblewra
     const homes = () => readdirSync(at(`work/var/data/homes/${tenant.id}`));
     expect(homes()).toHaveLength(2);
     await tenant.admin.delete('servers/twin');
-    await expect.poll(homes).toHaveLength(1);
+    await until('its homes to go', () => homes().length === 1);
   });
 
   it.concurrent("sees a path that the operator offers, and never one in a tenant's own text", async () => {

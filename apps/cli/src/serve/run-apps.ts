@@ -4,6 +4,7 @@ import { startWorker } from '../worker/start-worker.ts';
 import type { Closers } from './closers.ts';
 import { prepareInstallation } from './prepare-installation.ts';
 import { releaseMemory } from './release-memory.ts';
+import { restoreNotice } from './restore-notice.ts';
 
 /** Runs the chosen ones of api, gateway and worker until `stopping` resolves, or the worker fails. */
 export async function runApps(
@@ -23,7 +24,10 @@ export async function runApps(
   const url = localUrl(configuration.host, configuration.port);
   const demo = configuration.demo ? await seedDemo(url, settings, configuration.dataDir, log) : undefined;
   const signsIn = configuration.apps.has('api') && (demo !== undefined || settings.local);
-  console.log(banner(configuration, settings, demo, signsIn ? await signInLink(url, settings) : undefined));
+  const link = signsIn ? await signInLink(url, settings) : undefined;
+  console.log(
+    banner(configuration, settings, demo, link) + (await restoreNotice(configuration, installation.database.url)),
+  );
   markReady();
   await Promise.race([stopping, worker?.ended ?? stopping]);
 }

@@ -58,7 +58,7 @@ export function TemplateForm({ current }: { current?: Tagged<Schemas['Template']
           onChange={(pairs) => form.setFieldValue('env', pairs)}
         />
         <TemplateInputs value={form.values.inputs} onChange={(inputs) => form.setFieldValue('inputs', inputs)} />
-        <IsolationFields form={form} values={form.values} />
+        <IsolationFields form={form} />
         <ProblemAlert error={save.error} />
         <Group>
           <Button type="submit" loading={save.isPending}>

@@ -4,9 +4,6 @@ import { Attempts } from '../../auth/attempts.ts';
 import { Logins } from '../logins.ts';
 import type { Visit } from '../visit.ts';
 
-/** From all addresses together, by browsers that have not signed in before. */
-const TRIES_PER_NAME = 50;
-
 const addressOf = ({ request }: Visit) => `password/address/${request.ip}`;
 
 /** Bounds guesses, in counts that keep a guesser apart from the password's owner wherever they can be told apart. */
@@ -33,7 +30,7 @@ export class PasswordTries {
     if (
       (await take(addressOf(visit), LIMITS.passwordTriesPerAddress)) &&
       (await take(here, LIMITS.passwordTriesPerAccount)) &&
-      (await take(anywhere, TRIES_PER_NAME))
+      (await take(anywhere, LIMITS.passwordTriesPerName))
     )
       return () => forget(here, anywhere);
 

@@ -66,7 +66,7 @@ export function AddressFields({ form, before }: { form: DraftForm; before: Serve
       {kind !== 'template' && !keepSecrets && (
         <SecretFields form={form} noun={kind === 'url' ? 'Header' : 'Variable'} />
       )}
-      {kind === 'command' && <IsolationFields form={form} values={form.values} />}
+      {kind === 'command' && <IsolationFields form={form} />}
       {kind === 'url' && <CertificateFields form={form} stored={before?.clientCertificate} />}
     </>
   );

@@ -4,12 +4,10 @@ import { X } from 'lucide-react';
 import type { IsolationDraft } from './isolation.ts';
 
 /** The draft's fields stand at the top of the form, so that the api's errors find them by name. */
-type IsolationForm = Pick<
-  UseFormReturnType<Record<string, unknown>>,
-  'getInputProps' | 'insertListItem' | 'removeListItem'
->;
-
-export function IsolationFields({ form, values }: { form: IsolationForm; values: IsolationDraft }) {
+export function IsolationFields<Values extends IsolationDraft>(props: { form: UseFormReturnType<Values> }) {
+  // Mantine's types can't follow a path into a form that is only partly known.
+  const form = props.form as unknown as UseFormReturnType<IsolationDraft>;
+  const { values } = form;
   const checked = (field: string) => form.getInputProps(field, { type: 'checkbox' });
   return (
     <>
