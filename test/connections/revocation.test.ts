@@ -36,6 +36,7 @@ it.concurrent('revokes the sign-ins of a tenant that is purged, once their issue
   notes.down = true;
   await stack.operator.delete(`tenants/${tenant.name}?purge=true`);
   await until('a failed attempt', () => notes.missedRevocations > 0);
+  expect(await notes.liveTokens()).toBe(2);
   notes.down = false;
 
   await until('the tokens to end', async () => (await notes.liveTokens()) === 0);

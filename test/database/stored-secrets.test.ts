@@ -42,8 +42,8 @@ it("encrypts the keys in release 0.1's addresses, and confines its commands", { 
   expect(JSON.stringify([servers, await Promise.all(shown)])).not.toContain(known.key);
   expect(textOf(await agent.call('web__echo'))).toBe('key true');
   expect((await operator.get('templates/offline')).folders).toEqual([]);
-  for (const name of ['raw', 'offered']) {
-    if (HAS_SANDBOX) expect(textOf(await agent.call(`${name}__report`))).toBe('key true, shells false');
-    else expect(servers.find((server) => server.name === name).error).toContain('bubblewrap');
+  for (const { name, error } of servers.filter(({ url }) => !url)) {
+    const said = error ?? textOf(await agent.call(`${name}__report`));
+    expect(said).toContain(HAS_SANDBOX ? 'key true, shells false' : 'bubblewrap');
   }
 });

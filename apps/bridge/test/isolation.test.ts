@@ -66,7 +66,7 @@ describe('what a command sees by default', () => {
     const found = await plan(args);
 
     expect(found.folders).toEqual(folders);
-    expect(found.warnings).toEqual(warning ? expect.stringContaining(warning) : '');
+    expect(found.warnings).toMatch(warning || /^$/);
   });
 
   it('follows its variables too, and neither once it has folders', async () => {
