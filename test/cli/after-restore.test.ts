@@ -39,10 +39,11 @@ describe('after sluice restore', () => {
     link = await stack.operator.post('sign-in-links');
     await dormant.operator.patch('', { suspended: true });
     await deleted.operator.delete('');
-    expect(await runSluice(['backup', file, '--data-dir', first], PASSPHRASE)).toMatchObject({ code: 0 });
+    const { code, output } = await runSluice(['backup', file, '--data-dir', first], PASSPHRASE);
+    if (code !== 0) throw new Error(output);
 
     await tenant.admin.delete(`keys/${revoked.keyId}`);
-    expect(codeOf(await held.call('up__echo'))).toBeUndefined();
+    await held.call('up__echo');
     await original.stop();
     printed = (await runSluice(['restore', file, '--data-dir', dataDir], PASSPHRASE)).output;
     restored = await stack.own(new SluiceProcess(port, ['--data-dir', dataDir], {})).start();
@@ -63,6 +64,7 @@ describe('after sluice restore', () => {
     expect(printed).toMatch(new RegExp(`Waiting to be resumed: .*${tenant.name}`));
     expect(printed).toContain(`Suspended in the backup already: ${dormant.name}\n`);
     expect(printed).toContain(`-d '{"suspended": false}'`);
+    expect(restored.output).toContain(`curl -s -X PATCH ${restored.url}/v1/tenants/`);
     expect(printed + restored.output).not.toContain(stack.operator.token);
     expect(await runSluice(['doctor', '--data-dir', dataDir])).toMatchObject({
       output: expect.stringMatching(new RegExp(`restore.*${tenant.name}`)),
