@@ -45,7 +45,12 @@ export const bubblewrap: Sandbox = {
       const ports: PortsToClose = { stores: confinement.stores, descriptors: stdio.length };
       const [program, ...words] = [
         ...(confinement.network ? [process.execPath, CLOSE_PORTS, JSON.stringify(ports)] : []),
-        ...['bwrap', '--args', `${OPTIONS_FD}`, '--', command, ...args],
+        'bwrap',
+        '--args',
+        `${OPTIONS_FD}`,
+        '--',
+        command,
+        ...args,
       ];
       // The command's variables go by a pipe. As bubblewrap's own they would act outside, and as arguments anyone could read them.
       const child = spawn(program!, words, { env: cleanEnvironment({}), detached: true, stdio });

@@ -11,7 +11,7 @@ export function isolationDraftOf({ isolation, folders, network, memoryMb, maxPro
   return {
     confined: isolation !== 'none',
     namesFolders: folders !== undefined,
-    folders: (folders ?? []).map(({ path, writable }) => ({ path, writable: writable === true })),
+    folders: folders ?? [],
     network: network ?? true,
     memoryMb: memoryMb ?? ('' as number | string),
     maxProcesses: maxProcesses ?? ('' as number | string),
