@@ -123,6 +123,18 @@ describe.concurrent("one person's account", () => {
     expect([await answerTo(ada, 'up__hr'), await answerTo(bob, 'up__hr')]).toEqual(['tool.held', 'b search']);
   });
 
+  it('keeps its long results from a key that someone else made for its user', async () => {
+    const { tenant, admin, upstream, connect } = await setUp({ a: [usual] });
+    const ada = await tenant.agent({ grants: [{ tools: ['*'] }], limits: { maxResultTokens: 300 } });
+    await connect('a', ada);
+    upstream.scripts['tools/call'] = () => textReply('Private. '.repeat(500));
+    const handle = (await ada.call('up__search'))._meta['sluice/result'];
+    expect(await answerTo(ada, 'sluice_read_result', { handle })).toContain('Private.');
+
+    await admin.put(`principals/${ada.principal}`, { kind: 'user', roles: [ada.principal] });
+    expect(await answerTo(ada, 'sluice_read_result', { handle })).toBe('result.unknown');
+  });
+
   it('neither makes nor erases what others are told of removed tools', async () => {
     const lists = { team: [usual, tool('send')], a: [tool('send'), tool('mine')] };
     const { admin, ada, bob, connect, relist } = await setUp(lists, 'flagged');

@@ -32,13 +32,14 @@ export class StoredResults {
   async store(text: string, { admissionId, servers }: Provenance, caller: Caller): Promise<string> {
     const { snapshot, credential } = caller;
     const handle = `r_${randomBytes(8).toString('hex')}`;
+    const personal = servers.some((server) => caller.view.connectionsTo(server)?.some(({ choice }) => choice.personal));
     const expiresAt = new Date(Date.now() + LIMITS.storedResultMs);
     await this.database.withTenantSql(snapshot.id, async (sql) => {
       // The caller's answer waits for this.
       await sql.query(`SET LOCAL statement_timeout = ${LIMITS.resultWriteTimeoutMs}`);
       await sql.query(
-        `INSERT INTO stored_results (tenant_id, handle, principal_id, admission_id, servers, length, bytes, expires_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+        `INSERT INTO stored_results (tenant_id, handle, principal_id, admission_id, servers, length, bytes, expires_at, personal)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
         [
           snapshot.id,
           handle,
@@ -48,6 +49,7 @@ export class StoredResults {
           text.length,
           Buffer.byteLength(text),
           expiresAt,
+          personal,
         ],
       );
       const count = Math.ceil(text.length / PIECE_LENGTH);
@@ -66,13 +68,13 @@ export class StoredResults {
     return handle;
   }
 
-  /** Another principal's is as unknown as one that has expired. */
+  /** Another principal's is as unknown as one that has expired. So is a personal account's, to a key that can't use the account. */
   async find(handle: string, caller: Caller): Promise<StoredResult | undefined> {
     if (!HANDLE.test(handle)) return undefined;
     const tenantId = caller.snapshot.id;
     const where = { tenantId, handle, principalId: caller.credential.principalId, expiresAt: { gt: new Date() } };
     const found = await this.database.withTenant(tenantId, (tx) => tx.storedResult.findFirst({ where }));
-    if (!found) return undefined;
+    if (!found || (found.personal && caller.credential.access.accountOwner === undefined)) return undefined;
     const { admissionId, servers, length } = found;
     return {
       admissionId,
