@@ -17,7 +17,7 @@ export async function awaitsFirstListing(
         AND (s.owner_id IS NULL OR s.owner_id = ${party}::uuid)
     ) OR EXISTS (
       SELECT FROM definitions WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid
-        AND coalesce(first_listers && ARRAY[server_id, ${party}::uuid], verdict IS NOT NULL)
+        AND first_listers && ARRAY[server_id, ${party}::uuid]
     ) AS listed`;
   return !row!.listed;
 }
@@ -31,7 +31,7 @@ export async function noteLister(
   if (hashes.length === 0) return;
   const party = connection?.ownerId ?? serverId;
   await tx.$executeRaw`
-    UPDATE definitions SET first_listers = first_listers || ${party}::uuid
-    WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid AND hash = ANY (${hashes}::text[])
+    UPDATE definitions d SET first_listers = first_listers || ${party}::uuid FROM unnest(${hashes}::text[]) listed (hash)
+    WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid AND d.hash = listed.hash
       AND ${party}::uuid <> ALL (first_listers)`;
 }

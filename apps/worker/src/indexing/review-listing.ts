@@ -12,7 +12,7 @@ export interface StoredDefinition {
   readonly tool: string;
   readonly hash: string;
   readonly status: DefinitionStatus;
-  readonly firstListers: readonly string[] | null;
+  readonly firstListers: readonly string[];
 }
 
 interface Standing {
@@ -60,7 +60,7 @@ export async function reviewListing(
   const rejected = new Set(rejections.map(({ hash }) => hash));
   const ownerId = connection?.ownerId;
   const isTrusted = (row: Pick<StoredDefinition, 'status' | 'firstListers'> | undefined) =>
-    Boolean(ownerId && row?.status !== 'rejected' && row?.firstListers?.includes(ownerId));
+    Boolean(ownerId && row?.status !== 'rejected' && row?.firstListers.includes(ownerId));
   const approved = new Map(
     before.filter((row) => row.status === 'approved' || isTrusted(row)).map((row) => [keyOf(row), row]),
   );

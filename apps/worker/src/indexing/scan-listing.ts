@@ -25,7 +25,7 @@ export async function scanListing(
     others: await tx.$queryRaw<{ name: string; tools: string[] }[]>`
       SELECT s.name, array_agg(d.tool) AS tools FROM definitions d JOIN servers s ON (s.tenant_id, s.id) = (d.tenant_id, d.server_id)
       WHERE d.tenant_id = ${tenantId}::uuid AND d.server_id <> ${serverId}::uuid AND d.kind = 'tool' AND d.status = 'approved'
-        AND (d.first_listers IS NULL OR d.decided_by IS NOT NULL OR cardinality(d.first_listers) > 1
+        AND (d.decided_by IS NOT NULL OR cardinality(d.first_listers) > 1
           OR d.first_listers && ARRAY[d.server_id, ${connection?.ownerId ?? serverId}::uuid])
       GROUP BY s.name`,
   }));

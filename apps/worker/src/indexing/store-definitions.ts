@@ -48,7 +48,9 @@ export async function storeDefinitions(
 
   const arrived = after.filter(({ isStored }) => !isStored);
   await insertDefinitions(tx, server, arrived, isPersonal ? [] : [serverId]);
-  const noted = isPersonal ? fresh.filter(({ status }) => arriving.isFirstListing && status === 'approved') : fresh;
+  const noted = fresh.filter(({ status, isStored }) =>
+    isPersonal ? arriving.isFirstListing && status === 'approved' : isStored,
+  );
   await noteLister(
     tx,
     lister,
@@ -96,7 +98,8 @@ async function insertDefinitions(
     ON CONFLICT (tenant_id, server_id, hash) DO UPDATE SET
       status = excluded.status, verdict = excluded.verdict, meanwhile = excluded.meanwhile, replaces = excluded.replaces,
       findings = excluded.findings, superseded_at = NULL,
-      first_listers = coalesce(definitions.first_listers, CASE WHEN definitions.verdict IS NULL THEN excluded.first_listers END)`;
+      first_listers = definitions.first_listers || ARRAY(
+        SELECT unnest(excluded.first_listers) EXCEPT SELECT unnest(definitions.first_listers))`;
   if (entries.some(({ status }) => status === 'rejected'))
     await tx.$executeRaw`
       UPDATE definitions d SET decided_by = r.decided_by FROM rejections r

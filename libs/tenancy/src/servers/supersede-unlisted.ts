@@ -16,7 +16,7 @@ export async function supersedeUnlisted(tx: Transaction, { tenantId, id }: Serve
   await tx.$executeRaw`
     DELETE FROM definitions WHERE tenant_id = ${tenantId}::uuid AND id = ANY (ARRAY(
       SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY kind ORDER BY
-          (server_id = ANY (first_listers)) IS NOT FALSE DESC, superseded_at DESC) AS age FROM definitions
+          server_id = ANY (first_listers) DESC, superseded_at DESC) AS age FROM definitions
                       WHERE tenant_id = ${tenantId}::uuid AND server_id = ${id}::uuid AND status = 'superseded') history
       WHERE age > ${SUPERSEDED_KEPT}))`;
 }
