@@ -79,7 +79,7 @@ export function VariantForm({
           label="Name"
           description="Lowercase letters, digits, hyphens and underscores."
           required
-          disabled={variant !== undefined}
+          readOnly={variant !== undefined}
           data-autofocus
           {...form.getInputProps('name')}
         />

@@ -10,6 +10,12 @@ import { Panel } from '../ui/panel.tsx';
 import { ToolStatus } from './tool-status.tsx';
 import { VariantForm } from './variant-form.tsx';
 
+/** The browser has rounded it, so saving would freeze another number. */
+function hasLongNumber(value: unknown): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return typeof value === 'object' && value !== null && Object.values(value).some(hasLongNumber);
+}
+
 export function VariantsPanel({ tool }: { tool: Schemas['ToolDetail'] }) {
   const { tenant, can, to } = useTenant();
   const { server } = tool;
@@ -61,7 +67,10 @@ export function VariantsPanel({ tool }: { tool: Schemas['ToolDetail'] }) {
               {
                 title: 'Actions',
                 cell: (variant) =>
-                  can('servers:write') && (
+                  can('servers:write') &&
+                  (hasLongNumber(variant.frozen) ? (
+                    'Edit it over REST, which keeps every digit.'
+                  ) : (
                     <Button
                       variant="subtle"
                       size="compact-sm"
@@ -70,7 +79,7 @@ export function VariantsPanel({ tool }: { tool: Schemas['ToolDetail'] }) {
                     >
                       Edit
                     </Button>
-                  ),
+                  )),
               },
             ]}
           />
