@@ -21,7 +21,7 @@ export async function withdrawCatalog(scope: ChangeScope, server: ServerRow): Pr
     where: { ...where, status: { not: 'superseded' } },
     data: { status: 'superseded', supersededAt: new Date() },
   });
-  await scope.tx.definition.updateMany({ where, data: { verdict: null } });
+  await scope.tx.definition.updateMany({ where, data: { verdict: null, firstListers: [] } });
   await scope.tx.listing.updateMany({
     where,
     data: {
