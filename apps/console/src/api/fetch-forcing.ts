@@ -3,6 +3,7 @@ import { askToForce } from '../ui/dialogs.tsx';
 const QUESTIONS: Partial<Record<string, string>> = {
   'access.widened': 'This widens access',
   'connections.lost': 'This deletes connections',
+  'freeze.weakened': 'This weakens a freeze',
 };
 
 export function needsForce(code: string): boolean {
