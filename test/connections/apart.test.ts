@@ -77,6 +77,15 @@ describe.concurrent("one person's account", () => {
     expect(await ada.names()).toEqual(['up__search']);
   });
 
+  it('carries no approval to a new address, where everybody has a first listing again', async () => {
+    const { tenant, ada, bob, connect } = await setUp({ none: [usual], a: [usual] });
+    await connect('a', ada);
+    const moved = await stack.upstream({ tools: [tool('send')] });
+    await tenant.operator.put('servers/up?force=true', { url: moved.url, review: 'changes' });
+    await tenant.serverWhen('up', ({ status }) => status === 'ready');
+    expect(await bob.names()).toEqual(['up__send']);
+  });
+
   it('leaves an open server to those who have no account', async () => {
     const { ada, bob, connect } = await setUp({ none: [usual], a: [usual, tool('send')] }, 'flagged');
     await connect('a', ada);

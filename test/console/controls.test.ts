@@ -47,12 +47,12 @@ it('asks before a freeze of writes replaces one of everything', async () => {
   const page = await signIn(tenant.admin.token, `/t/${tenant.name}/freezes`, { expecting: [409] });
   await page.getByLabel('Reason').fill('A backup');
   await click(page, 'Freeze now');
-  await expectText(page, 'Let reads through again?');
+  await expectText(page, 'would let reads through again');
   await expectSound(page, 'freeze-weaken');
   await click(page, 'Cancel');
   expect(await tenant.admin.all('freezes')).toMatchObject([{ stops: 'all' }]);
 
   await click(page, 'Freeze now');
-  await click(page, 'Weaken freeze');
+  await click(page, 'Go ahead');
   await expect.poll(() => tenant.admin.all('freezes')).toMatchObject([{ stops: 'writes', reason: 'A backup' }]);
 });

@@ -48,7 +48,7 @@ export class FreezesService {
       if (weakened && !caller.force) {
         throw new Problem(
           'freeze.weakened',
-          `${before.frozenBy} has frozen all calls here: ${JSON.stringify(before.reason)}. Stopping only writes would let reads through again. To go ahead, force it.`,
+          `${before.frozenBy} has frozen all calls here: ${JSON.stringify(before.reason)}. Stopping only writes would let reads through again.\nTo go ahead, force it.`,
         );
       }
 

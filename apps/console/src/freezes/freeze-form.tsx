@@ -1,13 +1,11 @@
 import { Button, Group, Radio, Select, Stack, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useNames } from '../access/fields/use-names.ts';
-import { ApiError } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
 import { useAct } from '../api/use-act.ts';
-import { confirm } from '../ui/dialogs.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
-import { type Freeze, putFreeze, titleOf } from './freeze.ts';
+import { type Freeze, putFreeze } from './freeze.ts';
 
 const LABELS = { tenant: 'The whole tenant', server: 'A server', principal: 'A principal' };
 
@@ -20,24 +18,14 @@ export function FreezeForm({ kinds }: { kinds: readonly Freeze['of'][] }) {
     validate: { name: (name, { of }) => (of !== 'tenant' && !name ? `Choose the ${of}.` : null) },
   });
   const { of, stops, reason } = form.values;
-  const freezing = useAct((force: boolean) => putFreeze(tenant, form.values, { stops, reason }, force), {
+  const freezing = useAct(() => putFreeze(tenant, form.values, { stops, reason }), {
     done: 'Frozen.',
     form,
     onDone: () => form.reset(),
   });
-  const askIfWeakened = (error: Error) => {
-    if (!(error instanceof ApiError) || error.problem.code !== 'freeze.weakened') return;
-    freezing.reset();
-    confirm({
-      title: 'Let reads through again?',
-      text: `${titleOf({ ...form.values, stops: 'all' })} are frozen already. This would replace that freeze by one that stops only writes.`,
-      verb: 'Weaken freeze',
-      onConfirm: () => freezing.mutate(true),
-    });
-  };
   return (
     <Panel title="New freeze" description="It holds from the next call. Calls that are running finish.">
-      <form onSubmit={form.onSubmit(() => freezing.mutate(false, { onError: askIfWeakened }))}>
+      <form onSubmit={form.onSubmit(() => freezing.mutate())}>
         <Stack gap="sm" maw={560}>
           <Radio.Group label="What" value={of} onChange={(next) => form.setValues({ of: next, name: null })}>
             <Group mt={4}>

@@ -20,7 +20,7 @@ export function useFreezes(): UseQueryResult<Freeze[]> {
   return useList('/v1/tenants/{tenant}/freezes', { path }, { enabled, refetchInterval: REFRESH_MS });
 }
 
-export function titleOf({ of, name, stops }: Pick<Freeze, 'of' | 'name' | 'stops'>): string {
+export function titleOf({ of, name, stops }: Freeze): string {
   const whose = { tenant: 'in this tenant', server: `to ${name}`, principal: `by ${name}` }[of];
   return `All ${stops === 'all' ? 'calls' : 'writes'} ${whose}`;
 }
@@ -29,12 +29,10 @@ export function putFreeze(
   tenant: string,
   { of, name }: Target,
   body: Pick<Freeze, 'stops' | 'reason'>,
-  force: boolean,
 ): Promise<unknown> {
-  const query = force ? ({ force: 'true' } as const) : {};
   return of === 'tenant'
-    ? api.PUT('/v1/tenants/{tenant}/freezes/tenant', { params: { path: { tenant }, query }, body })
-    : api.PUT(`/v1/tenants/{tenant}/freezes/${of}s/{name}`, { params: { path: { tenant, name: name! }, query }, body });
+    ? api.PUT('/v1/tenants/{tenant}/freezes/tenant', { params: { path: { tenant } }, body })
+    : api.PUT(`/v1/tenants/{tenant}/freezes/${of}s/{name}`, { params: { path: { tenant, name: name! } }, body });
 }
 
 export function liftFreeze(tenant: string, { of, name }: Target): Promise<unknown> {
