@@ -108,7 +108,8 @@ describe.concurrent('rotate-key', { timeout: 240_000 }, () => {
     ]);
     await tenant.addServer('filled', { template: 'kept' });
     const result = await agent.call('filled__get-env');
-    expect(textOf(result)).toContain('of the template');
+    // Only the exact value that Sluice sent is masked so.
+    expect(textOf(result)).toContain('"KEPT": "[secret]"');
     await tenant.recordOf(result);
     await receiver.has('tool.call');
     expect(receiver.requests.at(-1).headers['x-token']).toBe('of the sink');
