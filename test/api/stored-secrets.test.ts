@@ -133,6 +133,16 @@ describe.concurrent('a server that quotes its credential', () => {
     expect(record.detail.masked).toEqual({ secret: 2 });
   });
 
+  it('hands on no signed identity either', async () => {
+    const { upstream, agent } = await stack.tenantWithServer(
+      {},
+      { identity: { headers: { principal: 'x-user' }, jwt: { header: 'x-identity' } } },
+    );
+    upstream.scripts['tools/call'] = ({ headers }) => textReply(`${headers['x-user']} ${headers['x-identity']}`);
+
+    expect((await agent.call('up__echo')).content[0].text).toBe('agent-1 [secret]');
+  });
+
   it("hands it to nobody if it is a command's variable, argument or template value", async () => {
     const tenant = await stack.tenant();
     const template = {

@@ -53,6 +53,7 @@ describe.concurrent("a trusted issuer's token", () => {
     const refused = {
       'wrong issuer': await holder({ iss: `${issuer.url}/other` }),
       'another audience': await holder({ aud: `${tenant.mcpUrl}x` }),
+      'an ID token': await holder({ at_hash: 'x' }),
       'no audience': await holder({ aud: undefined }),
       'another tenant': good.at(other.mcpUrl),
       'beyond its endpoint': bound,

@@ -1,7 +1,7 @@
 import type { Egress } from '@sluice/egress';
 import type { Dispatcher } from 'undici';
 import type { HttpRequest } from './http/transfer.ts';
-import { credentialsOf } from './target-secrets.ts';
+import { credentialsWith } from './target-secrets.ts';
 import { type UrlTarget, withHeaders } from './target.ts';
 import type { UpstreamFailure } from './upstream-failure.ts';
 
@@ -46,7 +46,7 @@ export function directRoute(
     url,
     headers: (added ? withHeaders(target, added) : target).headers,
     protocolVersion,
-    credentials: credentialsOf(target),
+    credentials: credentialsWith(target, added),
   };
 }
 

@@ -32,9 +32,17 @@ export async function verifyJwt(
   // A token with `cnf` is bound to a key whose proof Sluice does not check, so it is no bearer token.
   if (typeof sub !== 'string' || !sub || expiresMs <= Date.now() || cnf !== undefined) return undefined;
 
+  if (isIdToken(verified.payload)) return undefined;
+
   const audiences = [aud].flat().filter((value) => typeof value === 'string');
   const endpoints = audience !== undefined || audiences.includes(mcpUrl) ? undefined : endpointsIn(audiences, mcpUrl);
   return endpoints?.length === 0 ? undefined : { claims: { ...verified.payload, sub }, expiresMs, endpoints };
+}
+
+/** Where the audience is a client's id, that client's ID tokens carry it too. They prove a sign-in, and grant nothing. */
+function isIdToken({ at_hash, c_hash, token_use, typ, nonce, scope, scp }: JWTPayload): boolean {
+  const isMarked = at_hash !== undefined || c_hash !== undefined || token_use === 'id' || typ === 'ID';
+  return isMarked || (nonce !== undefined && scope === undefined && scp === undefined);
 }
 
 function endpointsIn(audiences: readonly string[], mcpUrl: string): string[] {

@@ -4,7 +4,7 @@ import { compareText, MODERN_VERSION } from '@sluice/protocol';
 import type { SecretKey } from '@sluice/secrets';
 import { Agent } from 'undici';
 import type { Route } from '../route.ts';
-import { credentialsOf } from '../target-secrets.ts';
+import { credentialsWith } from '../target-secrets.ts';
 import { sealTicket, type Ticket } from './ticket.ts';
 
 /** The installation's bridges, as the gateway and the worker see them. */
@@ -24,7 +24,7 @@ export class Bridges {
       url: new URL('/mcp', this.bridgeOf(ticket.serverId)),
       headers: {},
       protocolVersion: MODERN_VERSION,
-      credentials: credentialsOf(ticket.target),
+      credentials: credentialsWith(ticket.target, ticket.headers),
       ticket: (body) => sealTicket(this.key, { ...ticket, egress: this.egress }, body),
     };
   }
