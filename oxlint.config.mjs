@@ -50,5 +50,5 @@ export default defineConfig({
     // Takes the second argument of a worker's postMessage for a window's.
     'unicorn/require-post-message-target-origin': 'off',
   },
-  overrides: [pureLayers, { files: ['**/*.test.ts', '{apps,libs}/*/test/**'], rules: testBoundaries }],
+  overrides: [pureLayers, { files: ['**/*.test.ts', 'apps/*/test/**', 'libs/*/*/test/**'], rules: testBoundaries }],
 });

@@ -5,7 +5,7 @@ import { defineConfig } from 'rolldown';
 const ENTRIES = {
   'close-ports': 'apps/bridge/src/isolation/linux/close-ports.ts',
   main: 'apps/cli/src/main.ts',
-  'sandbox-thread': 'libs/sandbox/src/thread/main.ts',
+  'sandbox-thread': 'libs/infra/sandbox/src/thread/main.ts',
   'worker-thread': 'apps/cli/src/worker/worker-thread.ts',
 };
 
@@ -38,7 +38,7 @@ export default defineConfig({
 /** `api` for apps/api/src/index.ts, `cli-commands-serve` for apps/cli/src/commands/serve.ts. */
 function chunkName({ facadeModuleId, moduleIds, name }) {
   const path = relative(import.meta.dirname, facadeModuleId ?? moduleIds.at(-1) ?? '');
-  const [, project, file] = /^(?:apps|libs)\/([^/]+)\/src\/(.+)\.\w+$/.exec(path) ?? [];
+  const [, project, file] = /^(?:apps|libs\/\w+)\/([^/]+)\/src\/(.+)\.\w+$/.exec(path) ?? [];
   if (!project) return name;
   return file === 'index' ? project : `${project}-${file.replaceAll('/', '-')}`;
 }

@@ -35,7 +35,7 @@ export default defineConfig({
     // Nothing is mocked, so test files can share their imports.
     isolate: false,
     projects: [
-      { extends: true, test: { name: 'unit', include: ['{apps,libs}/*/test/**/*.test.ts'] } },
+      { extends: true, test: { name: 'unit', include: ['{apps,libs/*}/*/test/**/*.test.ts'] } },
       {
         extends: true,
         test: {

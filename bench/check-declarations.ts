@@ -1,9 +1,9 @@
 // Usage: npm run check:declarations -- FILE. Compiles the declarations of a catalog, {servers: [{name, tools}]}, strictly.
 import { readFileSync } from 'node:fs';
 import { declareTools, Definition, readListedTool, toolsOfServer } from '@sluice/catalog';
-import { countTokens } from '@sluice/ledger';
 import { parseJson } from '@sluice/protocol';
-import { typeErrorsOf } from '../libs/catalog/test/type-errors.ts';
+import { countTokens } from '@sluice/tokens';
+import { typeErrorsOf } from '../libs/domain/catalog/test/type-errors.ts';
 import { median } from './lib/statistics.ts';
 
 const NAME_LENGTH = 64;

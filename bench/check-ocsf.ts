@@ -1,8 +1,8 @@
 // Usage: npm run check:ocsf -- FILE. Checks every kind of event against a compiled OCSF schema.
 import { readFileSync } from 'node:fs';
-import { formatLine } from '../libs/sinks/src/formats/index.ts';
-import type { SinkEvent } from '../libs/sinks/src/formats/event.ts';
-import { checkpoint, everyRecord, record } from '../libs/sinks/test/events.ts';
+import type { SinkEvent } from '../libs/features/sinks/src/formats/event.ts';
+import { formatLine } from '../libs/features/sinks/src/formats/index.ts';
+import { checkpoint, everyRecord, record } from '../libs/features/sinks/test/events.ts';
 import { faultsOf, type OcsfEvent, type OcsfSchema } from './lib/ocsf-schema.ts';
 
 const [file] = process.argv.slice(2);

@@ -4,9 +4,9 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { type AuditRecord, SinkFormat } from '@sluice/contracts';
 import { Egress } from '@sluice/egress';
-import type { Batch, Delivery } from '../libs/sinks/src/transport.ts';
-import { openOpenSearch } from '../libs/sinks/src/transports/opensearch.ts';
-import { checkpoint, everyRecord, record, recordSaying } from '../libs/sinks/test/events.ts';
+import type { Batch, Delivery } from '../libs/features/sinks/src/transport.ts';
+import { openOpenSearch } from '../libs/features/sinks/src/transports/opensearch.ts';
+import { checkpoint, everyRecord, record, recordSaying } from '../libs/features/sinks/test/events.ts';
 
 const [url] = process.argv.slice(2);
 if (!url) throw new Error("Give the cluster's address: npm run check:opensearch -- URL");

@@ -2,9 +2,9 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { estimateTokens, loadTokenizer, resultTokens } from '@sluice/ledger';
-import { countTokens as countExactly } from 'gpt-tokenizer/encoding/o200k_base';
 import type { JsonObject } from '@sluice/protocol';
+import { estimateTokens, loadTokenizer, resultTokens } from '@sluice/tokens';
+import { countTokens as countExactly } from 'gpt-tokenizer/encoding/o200k_base';
 import { median, quantile } from './lib/statistics.ts';
 
 const MB = 2 ** 20;

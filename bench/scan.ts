@@ -2,10 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { isFlagged, scanDefinition } from '@sluice/definition-scan';
 import { asString, type JsonObject } from '@sluice/protocol';
-import { isFlagged, scanDefinition } from '@sluice/scan';
 
-const SAMPLES = 'libs/scan/test/samples';
+const SAMPLES = 'libs/domain/definition-scan/test/samples';
 
 const { positionals, values } = parseArgs({ allowPositionals: true, options: { misses: { type: 'boolean' } } });
 const read = (file: string): unknown => JSON.parse(readFileSync(file, 'utf8'));

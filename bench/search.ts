@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { wordsOfName } from '@sluice/catalog';
-import { type Searchable, SearchIndex } from '@sluice/discovery';
+import { type Searchable, SearchIndex } from '@sluice/tool-search';
 import { plainBm25 } from './lib/plain-bm25.ts';
 import { type LabelledQuery, readSearchData, type SearchData } from './lib/search-data.ts';
 import { median } from './lib/statistics.ts';

@@ -6,7 +6,7 @@ import { build } from 'rolldown';
 import product from '../rolldown.config.mjs';
 
 const [name] = process.argv.splice(2, 1);
-// Three folders deep, like libs/testing/src, whose code finds the checkout by a relative path.
+// Three folders deep, like test/support/src, whose code finds the checkout by a relative path.
 const dir = join(product.cwd, 'node_modules/.cache/sluice-bench');
 const entries = readdirSync(join(product.cwd, 'bench')).filter((file) => file.endsWith('.ts'));
 

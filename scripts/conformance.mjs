@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { build } from 'rolldown';
 import product from '../rolldown.config.mjs';
 
-// Three folders deep, like libs/testing/src, whose code finds the checkout by a relative path.
+// Three folders deep, like test/support/src, whose code finds the checkout by a relative path.
 const dir = join(product.cwd, 'node_modules/.cache/sluice-conformance');
 
 await build({

@@ -4,12 +4,13 @@ import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
-/** Such as `libs/cluster`. */
-export const PROJECT_FOLDERS = ['apps', 'libs'].flatMap((group) =>
-  readdirSync(new URL(`../${group}`, import.meta.url), { withFileTypes: true })
+const foldersIn = (path) =>
+  readdirSync(new URL(`../${path}`, import.meta.url), { withFileTypes: true })
     .filter((entry) => entry.isDirectory())
-    .map(({ name }) => `${group}/${name}`),
-);
+    .map(({ name }) => `${path}/${name}`);
+
+/** Such as `apps/api` and `libs/infra/queue`. */
+export const PROJECT_FOLDERS = [...foldersIn('apps'), ...foldersIn('libs').flatMap(foldersIn), 'test/support'];
 
 /**
  * Runs a command, by default in the workspace's root, and throws if it fails.

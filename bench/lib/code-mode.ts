@@ -2,8 +2,8 @@ import { deepStrictEqual } from 'node:assert';
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { countTokens } from '@sluice/ledger';
 import { type Agent, referenceServer, type Stack, textOf } from '@sluice/testing';
+import { countTokens } from '@sluice/tokens';
 import { UNLIMITED } from './contenders.ts';
 import { median, quantile } from './statistics.ts';
 

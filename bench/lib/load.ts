@@ -20,7 +20,7 @@ export interface LoadResult {
   readonly p99Ms: number;
 }
 
-const MOST_CALLS = 500_000;
+const MAX_CALLS = 500_000;
 const ENVELOPE = {
   'io.modelcontextprotocol/protocolVersion': '2026-07-28',
   'io.modelcontextprotocol/clientCapabilities': {},
@@ -44,7 +44,7 @@ export async function load(targets: readonly LoadTarget[], callers: number, seco
   let lastId = 0;
 
   async function keepCalling(): Promise<void> {
-    for (let sentMs = startMs; lastId < MOST_CALLS && sentMs < startMs + seconds * 1000; sentMs = performance.now()) {
+    for (let sentMs = startMs; lastId < MAX_CALLS && sentMs < startMs + seconds * 1000; sentMs = performance.now()) {
       const id = ++lastId;
       const { path, headers, tool, wrapped, padding, expects } = requests[id % requests.length]!;
       const text = `call number ${id}.`;

@@ -1,5 +1,5 @@
 import { wordsOfName } from '@sluice/catalog';
-import type { Searchable } from '@sluice/discovery';
+import type { Searchable } from '@sluice/tool-search';
 
 const K1 = 1.2;
 const B = 0.75;

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { effectOf } from '@sluice/catalog';
-import type { Searchable, SearchableServer } from '@sluice/discovery';
 import { asString, type JsonObject } from '@sluice/protocol';
+import type { Searchable, SearchableServer } from '@sluice/tool-search';
 
 export interface LabelledQuery {
   readonly kind: string;
@@ -37,7 +37,7 @@ export function readSearchData(folder: string): SearchData {
         description: asString(definition.description) ?? '',
         effect: effectOf(definition.name, definition),
         variantOf: undefined,
-        shownFrozen: undefined,
+        shownPinned: undefined,
       })),
     ),
     queries: lines.filter((line) => line.trim()).map((line) => JSON.parse(line) as LabelledQuery),

@@ -8,7 +8,7 @@ import {
   subjectOf,
 } from '@sluice/protocol';
 
-const MOST_ROUNDS = 5;
+const MAX_ROUNDS = 5;
 const ENVELOPE = {
   [META.protocolVersion]: MODERN_VERSION,
   [META.clientInfo]: { name: 'conformance-driver', version: '1.0.0' },
@@ -25,7 +25,7 @@ export class Chat {
   /** Accepts each form untouched. Empty if the answer is an error. */
   async ask(method: string, params: JsonObject = {}): Promise<JsonObject> {
     let result = await this.send(method, params);
-    for (let round = 0; result.resultType === 'input_required' && round < MOST_ROUNDS; round++) {
+    for (let round = 0; result.resultType === 'input_required' && round < MAX_ROUNDS; round++) {
       const answers = Object.keys(asObject(result.inputRequests)).map((key) => [
         key,
         { action: 'accept', content: {} },

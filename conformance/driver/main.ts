@@ -10,7 +10,7 @@ import { Registration } from './registration.ts';
 import { useEverything } from './use-everything.ts';
 
 /** More than the suite allows, so that it is Sluice which has to stop asking. */
-const MOST_SIGN_INS = 5;
+const MAX_SIGN_INS = 5;
 
 /** Among other things, this is how a call ends whose token has too little scope. */
 function mayNeedSignIn({ _meta }: JsonObject): boolean {
@@ -37,7 +37,7 @@ try {
     const { status, oauth: account } = await registration.settled();
     const results = status === 'ready' ? await useEverything(chatAt('listed'), chatAt('collapsed'), toolCalls) : [];
     const isAsked = account && ((status === 'unauthorized' && !account.signedIn) || results.some(mayNeedSignIn));
-    if (!isAsked || signIns === MOST_SIGN_INS) break;
+    if (!isAsked || signIns === MAX_SIGN_INS) break;
     await registration.signIn();
   }
 } finally {

@@ -17,7 +17,7 @@ export const consolePages = {
 /** The types of the console's REST client. They come from the built api's own OpenAPI document. */
 export const consoleClient = {
   name: 'console-client',
-  inputs: ['apps/api/src', 'libs/contracts/src'],
+  inputs: ['apps/api/src', 'libs/core/contracts/src'],
   output: 'apps/console/src/generated/api.ts',
   async make() {
     const { default: generate, astToString } = await import('openapi-typescript');

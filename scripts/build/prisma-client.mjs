@@ -3,7 +3,7 @@ import { run } from '../workspace.mjs';
 export const prismaClient = {
   name: 'prisma-client',
   inputs: ['prisma/schema.prisma', 'prisma.config.ts', 'node_modules/prisma/package.json'],
-  output: 'libs/database/src/generated/client.ts',
+  output: 'libs/infra/database/src/generated/client.ts',
   make() {
     run(process.execPath, ['node_modules/prisma/build/index.js', 'generate', '--no-hints'], {
       env: {

@@ -2,17 +2,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PROJECT_FOLDERS, ROOT } from '../workspace.mjs';
 
-/** For each layer, the layers that it may import. */
-const MAY_IMPORT = {
-  testing: ['app', 'io', 'decision', 'ground'],
-  cli: ['app', 'io', 'decision', 'ground'],
-  app: ['io', 'decision', 'ground'],
-  io: ['io', 'decision', 'ground'],
-  decision: ['decision', 'ground'],
-  ground: ['ground'],
-};
+/** From the top down. A layer may import those below it, and a library those of its own layer too. */
+const LAYERS = ['test', 'cli', 'app', 'nest', 'features', 'infra', 'domain', 'core'];
+const MAY_IMPORT = Object.fromEntries(
+  LAYERS.map((layer, at) => [layer, LAYERS.slice(['test', 'cli', 'app'].includes(layer) ? at + 1 : at)]),
+);
 
-const PURE_LAYERS = ['decision', 'ground'];
+const PURE_LAYERS = ['domain', 'core'];
 const DATABASE_PACKAGES = ['@prisma/*', 'pg', 'ioredis', 'bullmq'];
 const IO_PACKAGES = [...DATABASE_PACKAGES, '@nestjs/*', 'fastify', '@fastify/*', 'undici'];
 const IO_MODULES = ['child_process', 'cluster', 'dgram', 'dns', 'fs', 'http', 'http2', 'https', 'net', 'tls'];

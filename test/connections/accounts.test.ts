@@ -1,6 +1,6 @@
-import { countTokens } from '@sluice/ledger';
 import { META } from '@sluice/protocol';
 import { Agent, codeOf, query, textOf, textReply, tool, until } from '@sluice/testing';
+import { countTokens } from '@sluice/tokens';
 import { describe, expect, it } from 'vitest';
 import { useSharedStack } from '../use-stack.ts';
 

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Call, type Customer, SERVERS } from './customer.ts';
 
 const CALLERS_PER_SERVER = 3;
-const MOST_CALLS_PER_CALLER = 500;
-const LONGEST_PAUSE_MS = 100;
+const MAX_CALLS_PER_CALLER = 500;
+const MAX_PAUSE_MS = 100;
 
 /** Callers on every server of every customer, through the proxy. None ever repeats a call. */
 export function startLoad(customers: readonly Customer[]) {
@@ -12,9 +12,9 @@ export function startLoad(customers: readonly Customer[]) {
   const callers = customers.flatMap((customer) =>
     SERVERS.flatMap((server) =>
       Array.from({ length: CALLERS_PER_SERVER }, async () => {
-        for (let count = 0; count < MOST_CALLS_PER_CALLER && !stopping.signal.aborted; count++) {
+        for (let count = 0; count < MAX_CALLS_PER_CALLER && !stopping.signal.aborted; count++) {
           // Uneven, so that the callers are at different steps when the fault comes.
-          await sleep(Math.random() * LONGEST_PAUSE_MS);
+          await sleep(Math.random() * MAX_PAUSE_MS);
           calls.push(await customer.call(server));
         }
       }),

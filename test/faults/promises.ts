@@ -16,7 +16,7 @@ export async function expectPromisesKept(customer: Customer, neighbour: Customer
   await expectOneRecordEach(customer);
   const records = await expectIntactChain(customer, folder);
   await expectDelivered(customer, records);
-  await expectSealedOff(customer, neighbour, records);
+  await expectRowSecurity(customer, neighbour, records);
 }
 
 async function expectOneRecordEach({ tenant, calls, journal }: Customer): Promise<void> {
@@ -75,7 +75,7 @@ async function expectDelivered({ sink }: Customer, records: AuditRecord[]): Prom
   expect(received).toEqual(received.map(({ seq }) => records[seq - 1]));
 }
 
-async function expectSealedOff(customer: Customer, neighbour: Customer, records: AuditRecord[]): Promise<void> {
+async function expectRowSecurity(customer: Customer, neighbour: Customer, records: AuditRecord[]): Promise<void> {
   const { tenant, agent, calls, sink, journal } = customer;
   const own = new Set(calls.map(({ mark }) => mark));
   const seen = [

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Cluster, startCluster } from '@sluice/cluster';
+import { type Cluster, startCluster } from '@sluice/embedded-postgres';
 import { type Agent, freePort, Rest, SluiceProcess, type Stack, startRedis } from '@sluice/testing';
 import { scratchFolder } from '../cli/run-sluice.ts';
 import { Program } from './program.ts';

@@ -1,6 +1,6 @@
-import { countTokens } from '@sluice/ledger';
 import { EXTENSION, META } from '@sluice/protocol';
 import { textOf } from '@sluice/testing';
+import { countTokens } from '@sluice/tokens';
 import { describe, expect, it } from 'vitest';
 import { addLibrary, EVERYTHING } from '../protocol/library-server.ts';
 import { useSharedStack } from '../use-stack.ts';

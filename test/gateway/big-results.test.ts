@@ -1,6 +1,6 @@
 import { LIMITS } from '@sluice/contracts';
-import { countTokens } from '@sluice/ledger';
 import { Agent, codeOf, query, textOf, textReply, tool, until } from '@sluice/testing';
+import { countTokens } from '@sluice/tokens';
 import { describe, expect, it } from 'vitest';
 import { addLibrary, EVERYTHING } from '../protocol/library-server.ts';
 import { useSharedStack } from '../use-stack.ts';

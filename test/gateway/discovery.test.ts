@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { countTokens } from '@sluice/ledger';
 import { ExactNumber } from '@sluice/protocol';
 import { CLIENT_KINDS, codeOf, textOf, tool, until } from '@sluice/testing';
+import { countTokens } from '@sluice/tokens';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { useSharedStack } from '../use-stack.ts';
 

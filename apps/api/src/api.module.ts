@@ -8,11 +8,11 @@ import { ConnectionsModule } from './connections/connections.module.ts';
 import { DefinitionsModule } from './definitions/definitions.module.ts';
 import { FreezesModule } from './freezes/freezes.module.ts';
 import { ProblemFilter } from './http/problem.filter.ts';
-import { StoredInterceptor } from './http/stored.interceptor.ts';
 import { validationPipe } from './http/validation.pipe.ts';
+import { VersionedInterceptor } from './http/versioned.interceptor.ts';
+import { ImportsModule } from './imports/imports.module.ts';
 import { OauthModule } from './oauth/oauth.module.ts';
 import { PlaygroundModule } from './playground/playground.module.ts';
-import { ImportsModule } from './imports/imports.module.ts';
 import { ServersModule } from './servers/servers.module.ts';
 import { SignInModule } from './sign-in/sign-in.module.ts';
 import { SinksModule } from './sinks/sinks.module.ts';
@@ -43,7 +43,7 @@ import { WindowsModule } from './windows/windows.module.ts';
   ],
   providers: [
     { provide: APP_PIPE, useValue: validationPipe },
-    { provide: APP_INTERCEPTOR, useClass: StoredInterceptor },
+    { provide: APP_INTERCEPTOR, useClass: VersionedInterceptor },
     { provide: APP_FILTER, useClass: ProblemFilter },
   ],
 })

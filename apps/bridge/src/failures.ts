@@ -1,5 +1,5 @@
 import { messageOf } from '@sluice/contracts';
-import { UpstreamFailure } from '@sluice/upstream';
+import { UpstreamFailure } from '@sluice/mcp-client';
 
 /** The process or session was gone before the request reached it. No other failure allows a second attempt. */
 export class NotTaken extends UpstreamFailure {

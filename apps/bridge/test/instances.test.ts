@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { LIMITS } from '@sluice/contracts';
+import { Cancellation, RELEASE_METHOD } from '@sluice/mcp-client';
 import { META } from '@sluice/protocol';
-import { Cancellation, RELEASE_METHOD } from '@sluice/upstream';
 import { describe, expect, it } from 'vitest';
 import { sessionServer } from './session-server.ts';
 import { isRunning, scratchFile, scripted, startsFile, testBridge, untilEnded } from './test-bridge.ts';

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { commandTarget } from '@sluice/upstream';
+import { commandTarget } from '@sluice/mcp-client';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Homes } from '../src/isolation/homes.ts';
 import { planAccess } from '../src/isolation/plan-access.ts';

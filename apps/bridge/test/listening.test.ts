@@ -1,5 +1,5 @@
+import { LOGS_FILTER } from '@sluice/mcp-client';
 import { type LogLevel, META, type RpcNotification } from '@sluice/protocol';
-import { LOGS_FILTER } from '@sluice/upstream';
 import { describe, expect, it } from 'vitest';
 import { talker } from './talking-server.ts';
 import { testBridge, untilEnded } from './test-bridge.ts';

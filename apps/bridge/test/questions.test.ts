@@ -1,6 +1,6 @@
 import { LIMITS } from '@sluice/contracts';
+import { NEEDS_TASK_META } from '@sluice/mcp-client';
 import { ALL_CAPABILITIES, META, type RpcNotification } from '@sluice/protocol';
-import { NEEDS_TASK_META } from '@sluice/upstream';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { talker } from './talking-server.ts';
 import { testBridge, untilEnded } from './test-bridge.ts';

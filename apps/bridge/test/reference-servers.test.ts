@@ -1,8 +1,8 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
+import { type Target, UPSTREAM_META } from '@sluice/mcp-client';
 import { asObject, type RpcNotification } from '@sluice/protocol';
-import { type Target, UPSTREAM_META } from '@sluice/upstream';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { fixture, node, testBridge } from './test-bridge.ts';
 

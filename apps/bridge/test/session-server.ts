@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import type { UrlTarget } from '@sluice/mcp-client';
 import { EVENT_STREAM_HEADERS, eventFrame } from '@sluice/protocol';
-import type { UrlTarget } from '@sluice/upstream';
 import { onTestFinished } from 'vitest';
 
 interface Message {

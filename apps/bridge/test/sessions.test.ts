@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { RELEASE_METHOD } from '@sluice/mcp-client';
 import { EVENT_STREAM_HEADERS, eventFrame } from '@sluice/protocol';
-import { RELEASE_METHOD } from '@sluice/upstream';
 import { describe, expect, it } from 'vitest';
 import { serve, sessionServer } from './session-server.ts';
 import { testBridge } from './test-bridge.ts';

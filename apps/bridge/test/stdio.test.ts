@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { LIMITS } from '@sluice/contracts';
+import { BRIDGE_FAILURE, RELEASE_METHOD } from '@sluice/mcp-client';
 import { ExactNumber, type JsonObject } from '@sluice/protocol';
-import { BRIDGE_FAILURE, RELEASE_METHOD } from '@sluice/upstream';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { isRunning, node, scratchFile, scripted, startsFile, testBridge, untilEnded } from './test-bridge.ts';
 

@@ -1,5 +1,5 @@
+import type { ExchangeOptions, Ticket } from '@sluice/mcp-client';
 import { ALL_CAPABILITIES, asObject, type JsonObject } from '@sluice/protocol';
-import type { ExchangeOptions, Ticket } from '@sluice/upstream';
 import { fixture, node, type testBridge } from './test-bridge.ts';
 
 /** A client of the talking server, which declares every capability unless told otherwise. */

@@ -4,19 +4,19 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { EgressPolicy } from '@sluice/egress';
-import type { ClientCapabilities, JsonObject, RpcNotification } from '@sluice/protocol';
-import { SecretKey } from '@sluice/secrets';
 import {
   Bridges,
   Cancellation,
-  type CommandTarget,
   commandTarget,
+  type CommandTarget,
   exchange,
   type ExchangeOptions,
   type Route,
   type Target,
   type Ticket,
-} from '@sluice/upstream';
+} from '@sluice/mcp-client';
+import type { ClientCapabilities, JsonObject, RpcNotification } from '@sluice/protocol';
+import { SecretKey } from '@sluice/secrets';
 import { expect, onTestFinished } from 'vitest';
 import { type BridgeOptions, startBridge } from '../src/index.ts';
 

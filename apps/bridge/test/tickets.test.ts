@@ -1,7 +1,7 @@
 import { LIMITS } from '@sluice/contracts';
+import { BRIDGE_FAILURE, RELEASE_METHOD, TICKET_HEADER } from '@sluice/mcp-client';
 import { encodeRequest } from '@sluice/protocol';
 import { SecretKey } from '@sluice/secrets';
-import { BRIDGE_FAILURE, RELEASE_METHOD, TICKET_HEADER } from '@sluice/upstream';
 import { describe, expect, it } from 'vitest';
 import { SpentTickets } from '../src/http/spent-tickets.ts';
 import { scripted, startsFile, testBridge } from './test-bridge.ts';

@@ -1,6 +1,6 @@
 import { Database } from '@sluice/database';
 import { MasterKeys } from '@sluice/secrets';
-import { rotateMasterKey } from '@sluice/tenancy';
+import { rotateMasterKey } from '@sluice/tenants';
 import { openLog } from './log.ts';
 import { Closers } from './serve/closers.ts';
 import { openStore } from './serve/open-store.ts';

@@ -1,6 +1,6 @@
 import { Module, type OnModuleInit } from '@nestjs/common';
-import { loadTokenizer } from '@sluice/ledger';
-import { ViewsModule } from '@sluice/views';
+import { loadTokenizer } from '@sluice/tokens';
+import { ViewsModule } from '@sluice/tool-lists';
 import { Connecting } from './accounts/connecting.ts';
 import { Answerer } from './answerer.ts';
 import { Approvals } from './approvals/approvals.ts';
@@ -8,9 +8,9 @@ import { Clearances } from './approvals/clearances.ts';
 import { OutsideMarks } from './approvals/outside-marks.ts';
 import { AuditLog } from './audit/audit-log.ts';
 import { Callers } from './callers/callers.ts';
+import { IdentityHeaders } from './callers/identity-headers.ts';
 import { IssuerTokens } from './callers/issuer-tokens.ts';
 import { ConnectedCalls } from './calls/connected-calls.ts';
-import { IdentityHeaders } from './callers/identity-headers.ts';
 import { Dispatcher } from './calls/dispatcher.ts';
 import { Errands } from './calls/errands.ts';
 import { Meter } from './calls/meter.ts';
@@ -38,9 +38,9 @@ import { ChangeStreams } from './streams/change-streams.ts';
 import { Listening } from './streams/listening.ts';
 import { SessionRequests } from './streams/session-requests.ts';
 import { Tasks } from './tasks/tasks.ts';
+import { WindowCharges } from './windows/window-charges.ts';
 import { SessionStates } from './wire/session-states.ts';
 import { Sessions } from './wire/sessions.ts';
-import { WindowCharges } from './windows/window-charges.ts';
 
 @Module({
   imports: [ViewsModule],

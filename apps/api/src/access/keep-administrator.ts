@@ -1,8 +1,8 @@
+import { loadProvider, type ProviderSettings } from '@sluice/auth';
 import { type ClaimMapping, Problem, RoleSpec, ScopeSpec } from '@sluice/contracts';
-import { loadProvider, type ProviderSettings } from '@sluice/identity';
 import { expandPermissions } from '@sluice/policy';
 import type { Keyring } from '@sluice/secrets';
-import type { ChangeScope } from '@sluice/tenancy';
+import type { ChangeScope } from '@sluice/tenants';
 
 const PERMISSION = 'access:write';
 

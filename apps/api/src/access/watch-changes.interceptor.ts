@@ -1,7 +1,7 @@
 import { type CallHandler, type ExecutionContext, Injectable, type NestInterceptor } from '@nestjs/common';
 import { Force, Problem } from '@sluice/contracts';
 import { Keyring } from '@sluice/secrets';
-import type { Watch } from '@sluice/tenancy';
+import type { Watch } from '@sluice/tenants';
 import type { Observable } from 'rxjs';
 import type { AuthenticatedRequest } from '../auth/actor.ts';
 import { Deletions } from './deletions/deletions.ts';

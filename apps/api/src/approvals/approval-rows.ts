@@ -2,7 +2,7 @@ import { type Approval, type ApprovalStatus, AuditActor, Effect } from '@sluice/
 import type { ApprovalRow, Prisma } from '@sluice/database';
 import { asObject, parseJson } from '@sluice/protocol';
 import type { TenantKeys } from '@sluice/secrets';
-import { openApprovalArguments } from '@sluice/tenancy';
+import { decryptApprovalArguments } from '@sluice/tenants';
 
 /** `expired` is never stored, so it holds from the very moment. A rejection and a use stay what they are. */
 const OPEN = ['pending', 'approved'];
@@ -32,7 +32,7 @@ export function presentApproval(row: ApprovalRow, keys: TenantKeys, url: string,
     definitionHash: row.definitionHash,
     effect: Effect.parse(row.effect),
     outsideServer: row.outsideServer,
-    arguments: sealed && asObject(parseJson(openApprovalArguments(keys, row.id, sealed))),
+    arguments: sealed && asObject(parseJson(decryptApprovalArguments(keys, row.id, sealed))),
     createdAt: row.createdAt.toISOString(),
     expiresAt: row.expiresAt.toISOString(),
     decidedBy: row.decidedBy,

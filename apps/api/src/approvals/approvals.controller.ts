@@ -2,7 +2,7 @@ import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/com
 import { Approval, ApprovalDecision, ApprovalDetail, ApprovalQuery, type Page, pageOf } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
-import { Answers } from '../http/stored.ts';
+import { Answers } from '../http/versioned.ts';
 import { ApprovalsService } from './approvals.service.ts';
 
 @Controller('v1/tenants/:tenant/approvals')

@@ -11,8 +11,8 @@ import {
   TenantSettings,
 } from '@sluice/contracts';
 import { type ApprovalRow, Database, type TenantRow, type Transaction } from '@sluice/database';
+import { approvalUrl, Settings } from '@sluice/installation';
 import { stringifyJson } from '@sluice/protocol';
-import { approvalUrl, Settings } from '@sluice/runtime';
 import { Keyring } from '@sluice/secrets';
 import type { Actor } from '../auth/actor.ts';
 import { idAfter, toPage } from '../http/paging.ts';

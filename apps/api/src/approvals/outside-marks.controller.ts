@@ -4,7 +4,7 @@ import { OutsideMark, type Page, pageOf, PageQuery } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
-import { Answers } from '../http/stored.ts';
+import { Answers } from '../http/versioned.ts';
 import { OutsideMarksService } from './outside-marks.service.ts';
 
 @Controller('v1/tenants/:tenant/outside-marks')

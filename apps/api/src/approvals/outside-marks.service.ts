@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { appendInTransaction, newDraft } from '@sluice/audit';
 import { type OutsideMark, type Page, type PageQuery, Problem } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { restraintOf } from '@sluice/policy';
-import { accessOf, loadAccessRules } from '@sluice/tenancy';
+import { taintPolicyOf } from '@sluice/policy';
+import { accessOf, loadAccessRules } from '@sluice/tenants';
 import { requirePrincipal } from '../access/principals/principals.service.ts';
 import type { Actor } from '../auth/actor.ts';
 import { keyAfter, toPage } from '../http/paging.ts';
@@ -23,7 +23,7 @@ export class OutsideMarksService {
       const roles = [...new Set(rows.flatMap(({ principal }) => principal.roles))];
       const rules = await loadAccessRules(tx, tenantId, { roles, scopes: [] });
       const present = ({ principal, server, readAt }: (typeof rows)[number]): OutsideMark => {
-        const restraint = restraintOf(accessOf(rules, principal.roles, undefined), readAt, Date.now());
+        const restraint = taintPolicyOf(accessOf(rules, principal.roles, undefined), readAt, Date.now());
         return {
           principal: principal.name,
           server,

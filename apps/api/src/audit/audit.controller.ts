@@ -11,7 +11,7 @@ import {
 } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
-import { Answers, AnswersText } from '../http/stored.ts';
+import { Answers, AnswersText } from '../http/versioned.ts';
 import { AuditExports, EXPORT_TYPES } from './audit-exports.ts';
 import { AuditService, PEM_TYPE } from './audit.service.ts';
 

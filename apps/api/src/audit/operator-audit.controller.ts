@@ -2,7 +2,7 @@ import { Controller, Get, Query, type StreamableFile } from '@nestjs/common';
 import { AuditExportQuery, AuditQuery, AuditRecord, Checkpoint, type Page, pageOf } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
-import { Answers, AnswersText } from '../http/stored.ts';
+import { Answers, AnswersText } from '../http/versioned.ts';
 import { AuditExports, EXPORT_TYPES } from './audit-exports.ts';
 import { AuditService, PEM_TYPE } from './audit.service.ts';
 

@@ -1,9 +1,9 @@
-import { Controller, Delete, Get, Param, Post, Body } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Post } from '@nestjs/common';
 import { AuditPayload, ErasedPayloads, PayloadErasure } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { requireId } from '../http/params.ts';
-import { Answers, AnswersDelete } from '../http/stored.ts';
+import { Answers, AnswersDelete } from '../http/versioned.ts';
 import { PayloadsService } from './payloads.service.ts';
 
 @Controller('v1/tenants/:tenant/audit/payloads')

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { appendInTransaction, type Draft, newDraft, openPayload } from '@sluice/audit';
+import { appendInTransaction, decryptPayload, type Draft, newDraft } from '@sluice/audit';
 import { type AuditPayload, type ErasedPayloads, type PayloadErasure, Problem } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
 import { Keyring } from '@sluice/secrets';
@@ -21,7 +21,7 @@ export class PayloadsService {
       const { storage } = this.keyring.keysOf(await tx.tenant.findUniqueOrThrow({ where: { id: tenantId } }));
       await record(tx, caller, 'audit.payload.read', { target: `audit/payloads/${id}` });
       const opened = Object.fromEntries(
-        rows.map((row) => [row.part, openPayload(storage, row.id, row.part, row.sealed)]),
+        rows.map((row) => [row.part, decryptPayload(storage, row.id, row.part, row.sealed)]),
       );
       return { id, arguments: opened.arguments ?? null, result: opened.result ?? null };
     });

@@ -1,11 +1,11 @@
 import { createParamDecorator } from '@nestjs/common';
 import { type Permission, Problem } from '@sluice/contracts';
 import { type Access, type Authority, permissionsBeyond } from '@sluice/policy';
-import type { Changer, Credential, KeySource, Operator } from '@sluice/tenancy';
+import type { Credential, KeySource, Operator, WriteActor } from '@sluice/tenants';
 import type { FastifyRequest } from 'fastify';
 
 /** Who makes a request, and in which tenant. */
-export interface Actor extends Changer, Authority {
+export interface Actor extends WriteActor, Authority {
   /** The tenant in the path, or the operator's own where the path has none. */
   readonly tenant: { readonly id: string; readonly name: string };
   readonly isOperator: boolean;

@@ -1,7 +1,7 @@
 import { Injectable, SetMetadata } from '@nestjs/common';
 import { Name, Problem } from '@sluice/contracts';
 import { bearerOf } from '@sluice/secrets';
-import { credentialOf, isSealedBearer, isUsable, openBoundKey, openToken, Snapshots } from '@sluice/tenancy';
+import { credentialOf, decryptBoundKey, decryptToken, isEncryptedBearer, isUsable, Snapshots } from '@sluice/tenants';
 import type { AuthenticatedRequest } from './actor.ts';
 import type { Authenticated } from './authenticator.ts';
 
@@ -18,7 +18,7 @@ export class AgentBearers {
   /** Undefined if the request has some other kind of credential. */
   async actorOf({ headers, params, ip }: AuthenticatedRequest): Promise<Authenticated | undefined> {
     const secret = bearerOf(headers.authorization);
-    if (secret === undefined || !isSealedBearer(secret)) return undefined;
+    if (secret === undefined || !isEncryptedBearer(secret)) return undefined;
 
     const name = Name.safeParse(params.tenant).data;
     const snapshot = name === undefined ? undefined : await this.snapshots.current(name);
@@ -27,7 +27,7 @@ export class AgentBearers {
       throw new Problem('auth.invalid', 'The key or token is unknown, revoked or expired.');
     if (snapshot.suspended) throw new Problem('tenant.suspended', 'This tenant is suspended.');
 
-    const token = openToken(snapshot.keys, secret);
+    const token = decryptToken(snapshot.keys, secret);
     return {
       tenant: { id: snapshot.id, name: snapshot.name },
       isOperator: false,
@@ -39,7 +39,7 @@ export class AgentBearers {
       permissions: [],
       scopes: credential.scopeNames,
       expiresAt: credential.expiresAt,
-      bearer: { credential, source: token ? { token } : openBoundKey(snapshot.keys, secret)!.source },
+      bearer: { credential, source: token ? { token } : decryptBoundKey(snapshot.keys, secret)!.source },
     };
   }
 }

@@ -2,20 +2,20 @@ import { Injectable } from '@nestjs/common';
 import { namedActor } from '@sluice/audit';
 import { Name, PERMISSIONS, Problem } from '@sluice/contracts';
 import { Database, type TenantRow, type Transaction } from '@sluice/database';
+import { Settings } from '@sluice/installation';
 import { permissionsOf } from '@sluice/policy';
-import { Settings } from '@sluice/runtime';
 import { bearerOf, hashSecret, tenantOfSecret } from '@sluice/secrets';
 import {
   type Credential,
+  isEncryptedBearer,
   isUsable,
   loadAccessRules,
+  type Operator,
   OPERATOR_CREDENTIAL,
   OPERATOR_TENANT,
-  isSealedBearer,
-  type Operator,
   OperatorTokens,
   readCredential,
-} from '@sluice/tenancy';
+} from '@sluice/tenants';
 import type { Actor, AuthenticatedRequest } from './actor.ts';
 import { sessionCookieOf } from './session-cookie.ts';
 import { type Holder, SessionStore } from './session-store.ts';
@@ -57,7 +57,7 @@ export class Authenticator {
   private claimOf(secret: string): Claim | undefined {
     const operator = this.operators.bySecret(secret);
     if (operator) return operator;
-    if (isSealedBearer(secret))
+    if (isEncryptedBearer(secret))
       throw new Problem('auth.invalid', 'An OAuth token or a bound key works only for MCP and for windows. Use a key.');
     const tenantId = tenantOfSecret('key', secret);
     return tenantId === undefined ? undefined : { tenantId, hash: hashSecret(secret) };

@@ -1,5 +1,5 @@
 import { CONSOLE_HEADER, LIMITS, Problem } from '@sluice/contracts';
-import type { Settings } from '@sluice/runtime';
+import type { Settings } from '@sluice/installation';
 import { parse, serialize, type SerializeOptions } from 'cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 

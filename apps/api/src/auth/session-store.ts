@@ -3,7 +3,7 @@ import { appendInTransaction, type Author, type Draft, newDraft } from '@sluice/
 import { LIMITS } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { hashSecret, newSecret, tenantOfSecret } from '@sluice/secrets';
-import { type Operator, OPERATOR_TENANT, OperatorTokens } from '@sluice/tenancy';
+import { type Operator, OPERATOR_TENANT, OperatorTokens } from '@sluice/tenants';
 
 /** Whom a session or a link stands for. */
 export type Holder = Operator | { readonly tenantId: string; readonly keyId: string };

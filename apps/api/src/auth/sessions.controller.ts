@@ -2,7 +2,7 @@ import { Body, Controller, Delete, Get, HttpCode, Post, Req, Res } from '@nestjs
 import { ApiNoContentResponse } from '@nestjs/swagger';
 import { Pass, Session, SessionState, SignIn, SignInLink } from '@sluice/contracts';
 import type { FastifyReply } from 'fastify';
-import { Answers } from '../http/stored.ts';
+import { Answers } from '../http/versioned.ts';
 import { type Actor, type AuthenticatedRequest, Caller } from './actor.ts';
 import { Requires } from './requires.decorator.ts';
 import { SessionsService } from './sessions.service.ts';

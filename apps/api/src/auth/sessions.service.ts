@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { type Pass, Problem, type Session, type SessionState, type SignInLink } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { Settings } from '@sluice/runtime';
+import { Settings } from '@sluice/installation';
 import { Keyring } from '@sluice/secrets';
-import { sealPass } from '@sluice/tenancy';
+import { encryptPass } from '@sluice/tenants';
 import type { FastifyReply } from 'fastify';
 import { readTenant } from '../tenants/read-tenant.ts';
 import type { Actor, AuthenticatedRequest } from './actor.ts';
@@ -54,7 +54,7 @@ export class SessionsService {
     const keys = this.keyring.keysOf(await readTenant(this.database, caller));
     const expiresMs = Date.now() + PASS_MS;
     return {
-      secret: sealPass(keys, { keyId: caller.actor.credential, operator: caller.operator, expiresMs }),
+      secret: encryptPass(keys, { keyId: caller.actor.credential, operator: caller.operator, expiresMs }),
       expiresAt: new Date(expiresMs).toISOString(),
     };
   }

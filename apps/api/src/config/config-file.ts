@@ -2,7 +2,7 @@ import { ConfigDocument, ConfigUpload, type FieldError, Problem, type ProblemCod
 import { canonicalJson, isObject, type JsonObject, parseJson, stringifyJson, tryParseJson } from '@sluice/protocol';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, stringify } from 'yaml';
 import type { z } from 'zod';
-import { fieldErrors, MOST_ERRORS } from '../http/validation.pipe.ts';
+import { fieldErrors, MAX_ERRORS } from '../http/validation.pipe.ts';
 import type { Path } from './places.ts';
 import { readYaml } from './read-yaml.ts';
 
@@ -12,7 +12,7 @@ export interface Fault {
 }
 
 export function faultsOf({ issues }: z.ZodError, below: Path = []): Fault[] {
-  return issues.slice(0, MOST_ERRORS).flatMap((issue) => {
+  return issues.slice(0, MAX_ERRORS).flatMap((issue) => {
     const keys = issue.code === 'unrecognized_keys' ? issue.keys : [];
     return fieldErrors(issue).map(({ message }, index) => ({
       path: [...below, ...issue.path.map(String), ...keys.slice(index, index + 1)],
@@ -57,7 +57,7 @@ export class ConfigFile {
       this.text === undefined
         ? undefined
         : parseDocument(this.text, { lineCounter, uniqueKeys: false, prettyErrors: false });
-    const errors: FieldError[] = faults.slice(0, MOST_ERRORS).map(({ path, message }) => ({
+    const errors: FieldError[] = faults.slice(0, MAX_ERRORS).map(({ path, message }) => ({
       field: path.join('.').slice(0, 400),
       message,
       line: yaml && lineCounter.linePos(offsetOf(yaml, path)).line,

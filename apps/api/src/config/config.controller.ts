@@ -6,8 +6,8 @@ import { z } from 'zod';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
-import { Answers, Stored } from '../http/stored.ts';
 import { FileText, TakesFile } from '../http/takes-file.ts';
+import { Answers, Versioned } from '../http/versioned.ts';
 import { ConfigFile, toYaml } from './config-file.ts';
 import { ConfigService } from './config.service.ts';
 
@@ -32,11 +32,11 @@ export class ConfigController {
     @Query({ schema: ConfigFormat }) { format }: ConfigFormat,
     @Headers() { accept = '' }: { accept?: string },
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Stored<unknown>> {
+  ): Promise<Versioned<unknown>> {
     const stored = await this.config.export(caller);
     if (!(format ?? accept).includes('yaml')) return stored;
     reply.type('application/yaml; charset=utf-8');
-    return new Stored(toYaml(stored.body), stored.revision);
+    return new Versioned(toYaml(stored.body), stored.revision);
   }
 
   @Put('tenants/:tenant/config')

@@ -3,13 +3,13 @@ import { type Applied, type ApplyOptions, Problem } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
 import type { JsonObject } from '@sluice/protocol';
 import { Keyring } from '@sluice/secrets';
-import { type ChangeScope, Snapshots, TenantWriter } from '@sluice/tenancy';
+import { type ChangeScope, Snapshots, TenantWriter } from '@sluice/tenants';
 import { Deletions } from '../access/deletions/deletions.ts';
 import { priceCatalog } from '../access/previews/price-catalog.ts';
 import type { Actor } from '../auth/actor.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
-import { Stored } from '../http/stored.ts';
+import { Versioned } from '../http/versioned.ts';
 import { revisionOf } from '../tenants/read-tenant.ts';
 import { Application } from './application.ts';
 import type { ConfigFile } from './config-file.ts';
@@ -40,9 +40,9 @@ export class ConfigService {
     this.parts = [...tenant.parts, ...servers.parts, ...access.parts];
   }
 
-  async export({ tenant }: Actor): Promise<Stored<JsonObject>> {
+  async export({ tenant }: Actor): Promise<Versioned<JsonObject>> {
     const document = toDocument(await this.database.readTenant(tenant.id, (tx) => this.read(tx, tenant, this.parts)));
-    return new Stored(document, revisionOf(document));
+    return new Versioned(document, revisionOf(document));
   }
 
   /** All or nothing. A dry run does all the same, and rolls it back. */
@@ -67,7 +67,7 @@ export class ConfigService {
       const effect = sizesBefore && effectOf(sizesBefore, await this.listSizes(tx, tenant));
       return { dryRun, changes, effect, ...scope.consequences(), sinkSecrets: dryRun ? {} : application.sinkSecrets };
     };
-    return dryRun ? this.writer.rehearse(tenant.id, caller, work) : this.writer.change(tenant.id, caller, work);
+    return dryRun ? this.writer.dryRun(tenant.id, caller, work) : this.writer.change(tenant.id, caller, work);
   }
 
   private async read(tx: Transaction, { id, name }: Actor['tenant'], parts: readonly Part[]): Promise<State> {

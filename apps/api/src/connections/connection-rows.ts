@@ -4,10 +4,10 @@ import type { TenantKeys } from '@sluice/secrets';
 import {
   connectionNameOf,
   connectionRowName,
+  decryptAccount,
+  decryptServerSecrets,
   type ListedServerRow,
-  openAccount,
-  openServerSecrets,
-} from '@sluice/tenancy';
+} from '@sluice/tenants';
 import { requirePrincipal } from '../access/principals/principals.service.ts';
 import type { Actor } from '../auth/actor.ts';
 import { requireServer } from '../servers/server-rows.ts';
@@ -54,8 +54,8 @@ export function aboutConnection({ server, name, owner }: ConnectionRef) {
 
 export function presentConnection(keys: TenantKeys, row: ConnectionRow): Connection {
   const { status, error, toolCount, indexedAt } = row.listing!;
-  const { given, oauth } = openServerSecrets(keys, row);
-  const { tokens } = openAccount(keys, row.tokens);
+  const { given, oauth } = decryptServerSecrets(keys, row);
+  const { tokens } = decryptAccount(keys, row.tokens);
   const needsSignIn = oauth?.grant === 'authorization_code' && !tokens;
   return {
     server: row.parent!.name,

@@ -4,7 +4,7 @@ import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Stored } from '../http/stored.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
 import { ConnectionsService } from './connections.service.ts';
 
 /** Any member may keep connections of their own. For the rest, the service asks for `config:read` or `servers:write`. */
@@ -31,7 +31,7 @@ export class ConnectionsController {
     @PathParam('server') server: string,
     @PathParam('name') name: string,
     @Query({ schema: OwnerQuery }) { owner }: OwnerQuery,
-  ): Promise<Stored<Connection>> {
+  ): Promise<Versioned<Connection>> {
     return this.connections.get(caller, { server, name, owner });
   }
 
@@ -45,7 +45,7 @@ export class ConnectionsController {
     @Query({ schema: OwnerQuery }) { owner }: OwnerQuery,
     @Body({ schema: ConnectionSpec }) spec: ConnectionSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<Connection>> {
+  ): Promise<Versioned<Connection>> {
     return this.connections.put(caller, { server, name, owner }, spec, conditions);
   }
 

@@ -12,35 +12,35 @@ import { Database, type Prisma } from '@sluice/database';
 import { Keyring } from '@sluice/secrets';
 import {
   type ChangeScope,
+  decryptServerSecrets,
+  encryptServerSecrets,
   IndexRequests,
-  openServerSecrets,
-  sealServerSecrets,
   Snapshots,
   supersedeUnlisted,
   TenantWriter,
   touchCatalog,
-} from '@sluice/tenancy';
+} from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { keyAfter, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
-import { Stored } from '../http/stored.ts';
+import { Versioned } from '../http/versioned.ts';
 import { tlsIdentityOf } from '../servers/client-certificate.ts';
 import { restartListing } from '../servers/retarget.ts';
+import { decryptAddress } from '../servers/server-address.ts';
 import { TargetResolver } from '../servers/target-resolver.ts';
 import { readTenant } from '../tenants/read-tenant.ts';
 import {
   aboutConnection,
   type ConnectionRef,
-  type Located,
   locateConnection,
+  type Located,
   presentConnection,
   requireOwnOr,
   WITH_RELATIONS,
 } from './connection-rows.ts';
 import { requireMayConnect } from './may-connect.ts';
 import { oauthOf, resetAccount } from './oauth/connection-oauth.ts';
-import { openAddress } from '../servers/server-address.ts';
 
 @Injectable()
 export class ConnectionsService {
@@ -71,12 +71,12 @@ export class ConnectionsService {
     return toPage(rows, query, nameOf, (row) => presentConnection(keys, row));
   }
 
-  async get(caller: Actor, ref: ConnectionRef): Promise<Stored<Connection>> {
+  async get(caller: Actor, ref: ConnectionRef): Promise<Versioned<Connection>> {
     requireOwnOr('config:read', caller, ref.owner);
     const tenant = await readTenant(this.database, caller);
     const { row } = await this.database.readTenant(tenant.id, (tx) => locateConnection(tx, tenant.id, ref));
     if (!row) throw Problem.notFound('connection', ref.name);
-    return new Stored(presentConnection(this.keyring.keysOf(tenant), row), row.revision);
+    return new Versioned(presentConnection(this.keyring.keysOf(tenant), row), row.revision);
   }
 
   async put(
@@ -84,7 +84,7 @@ export class ConnectionsService {
     ref: ConnectionRef,
     spec: ConnectionSpec,
     conditions: Preconditions,
-  ): Promise<Stored<Connection>> {
+  ): Promise<Versioned<Connection>> {
     requireOwnOr('servers:write', caller, ref.owner);
     if (!caller.permissions.includes('servers:write'))
       requireMayConnect(
@@ -99,7 +99,7 @@ export class ConnectionsService {
       await this.save(scope, before, ref, spec);
       const row = (await locateConnection(scope.tx, tenantId, ref)).row!;
       scope.afterCommit(() => this.indexRequests.enqueue({ tenantId, serverId: row.id }));
-      return new Stored(presentConnection(this.keyring.keysOf(scope.tenant), row), row.revision, !before.row);
+      return new Versioned(presentConnection(this.keyring.keysOf(scope.tenant), row), row.revision, !before.row);
     });
   }
 
@@ -125,7 +125,7 @@ export class ConnectionsService {
   ): Promise<void> {
     const { tx, tenant, version } = scope;
     const keys = this.keyring.keysOf(tenant);
-    const address = openAddress(keys, server);
+    const address = decryptAddress(keys, server);
     if ('command' in address)
       throw new Problem(
         'connection.unsupported',
@@ -134,13 +134,13 @@ export class ConnectionsService {
     const [field, other] = 'url' in address ? (['headers', 'values'] as const) : (['values', 'headers'] as const);
     if (spec[other]) throw Problem.at(other, 'request.invalid', `This server's connections take ${field}.`);
 
-    const kept = row ? openServerSecrets(keys, row) : undefined;
+    const kept = row ? decryptServerSecrets(keys, row) : undefined;
     if (spec.oauth && field !== 'headers')
       throw Problem.at('oauth', 'request.invalid', 'Only a server with a URL can use OAuth.');
     const oauth = await oauthOf(spec, kept);
     // An account that turns to OAuth leaves its old credentials behind.
     const given = spec[field] ?? (oauth && !kept?.oauth ? undefined : kept?.given) ?? {};
-    const tls = tlsIdentityOf(openServerSecrets(keys, server).target);
+    const tls = tlsIdentityOf(decryptServerSecrets(keys, server).target);
     const secrets = { given, target: await this.targets.resolve(tx, address, given, tls), ...(oauth && { oauth }) };
     const retargeted = !isSameJson(kept, secrets);
     if (!retargeted && row?.label === spec.label) return;
@@ -149,7 +149,7 @@ export class ConnectionsService {
     const where = { tenantId: tenant.id, parentId: server.id, ownerId };
     const data = {
       label: spec.label,
-      secrets: sealServerSecrets(keys, id, secrets),
+      secrets: encryptServerSecrets(keys, id, secrets),
       revision: version,
       targetRevision: retargeted ? version : row!.targetRevision,
     };

@@ -1,5 +1,5 @@
 import type { PrincipalRow } from '@sluice/database';
-import { type ChangeScope, supersedeUnlisted, touchCatalog } from '@sluice/tenancy';
+import { type ChangeScope, supersedeUnlisted, touchCatalog } from '@sluice/tenants';
 
 /** When a principal goes, or becomes an agent, whose accounts any of its keys could use. */
 export async function dropPersonalConnections(

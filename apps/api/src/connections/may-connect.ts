@@ -1,6 +1,6 @@
 import { Problem } from '@sluice/contracts';
 import { reachesServer } from '@sluice/policy';
-import type { CatalogServer } from '@sluice/tenancy';
+import type { CatalogServer } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 
 /**

@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { type ConnectableServer, type Connection, type Page, type PageQuery, Problem } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Keyring } from '@sluice/secrets';
-import { type CatalogServer, openConnectClaims, Snapshots } from '@sluice/tenancy';
+import { type CatalogServer, decryptConnectClaims, Snapshots } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { keyAfter, nameOf, toPage } from '../http/paging.ts';
-import { openTemplate } from '../servers/templates/template-rows.ts';
+import { decryptTemplate } from '../servers/templates/template-rows.ts';
 import { ConnectionsService } from './connections.service.ts';
 import { mayConnect, requireMayConnect } from './may-connect.ts';
 
@@ -35,7 +35,7 @@ export class MyAccountsService {
 
   async serverOfLink(caller: Actor, link: string): Promise<ConnectableServer> {
     const { servers, keys } = (await this.snapshots.current(caller.tenant.name))!;
-    const claims = openConnectClaims(keys, link);
+    const claims = decryptConnectClaims(keys, link);
     const server = claims && servers.get(claims.server);
     if (!claims || !server)
       throw new Problem('resource.not_found', 'This link has expired. Ask for a new one in the chat.');
@@ -75,7 +75,7 @@ export class MyAccountsService {
           description: options.description,
           host: target.kind === 'url' ? new URL(target.url).host : null,
           template: template?.name ?? null,
-          inputs: template ? Object.keys(openTemplate(this.keyring, template).inputs) : [],
+          inputs: template ? Object.keys(decryptTemplate(this.keyring, template).inputs) : [],
           needsAccount: accounts !== undefined,
           oauth: wantingOAuth.some((row) => row.id === id),
         };

@@ -1,5 +1,5 @@
 import type { Prisma } from '@sluice/database';
-import type { ChangeScope } from '@sluice/tenancy';
+import type { ChangeScope } from '@sluice/tenants';
 import { groupBy } from '../http/group-by.ts';
 import { listOf } from '../http/list-of.ts';
 

@@ -1,7 +1,7 @@
 import type { ServerRow } from '@sluice/database';
+import type { Target } from '@sluice/mcp-client';
 import type { TenantKeys } from '@sluice/secrets';
-import { type ChangeScope, openServerSecrets, sealServerSecrets, type ServerSecrets } from '@sluice/tenancy';
-import type { Target } from '@sluice/upstream';
+import { type ChangeScope, decryptServerSecrets, encryptServerSecrets, type ServerSecrets } from '@sluice/tenants';
 import { isSameJson } from '../http/same-json.ts';
 import { restartListing } from '../servers/retarget.ts';
 
@@ -13,11 +13,11 @@ export async function retargetConnections(
   resolve: (given: ServerSecrets['given']) => Target | Promise<Target>,
 ): Promise<void> {
   for (const row of await scope.tx.server.findMany({ where: { tenantId, parentId } })) {
-    const before = openServerSecrets(keys, row);
+    const before = decryptServerSecrets(keys, row);
     const target = await resolve(before.given);
     if (isSameJson(before.target, target)) continue;
     await restartListing(scope, row);
-    const data = { secrets: sealServerSecrets(keys, row.id, { ...before, target }), targetRevision: scope.version };
+    const data = { secrets: encryptServerSecrets(keys, row.id, { ...before, target }), targetRevision: scope.version };
     await scope.tx.server.updateMany({ where: { tenantId, id: row.id }, data });
   }
 }

@@ -11,7 +11,7 @@ import {
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
-import { Answers } from '../http/stored.ts';
+import { Answers } from '../http/versioned.ts';
 import { DefinitionsService } from './definitions.service.ts';
 import { ReviewsService } from './reviews.service.ts';
 

@@ -8,7 +8,7 @@ import {
   TenantWriter,
   touchCatalog,
   watchingVariants,
-} from '@sluice/tenancy';
+} from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { requireServer } from '../servers/server-rows.ts';
 import { presentDefinition, requireDefinition } from './definition-rows.ts';

@@ -2,7 +2,7 @@ import { Definition, toolsOfServer } from '@sluice/catalog';
 import { type DefinitionDetail, OverrideSpec, ServerOptions } from '@sluice/contracts';
 import type { DefinitionRow, ServerRow, Transaction } from '@sluice/database';
 import { type Access, mayUse, mayUseOffer, reachesServer } from '@sluice/policy';
-import { loadAccessRules, readVariant } from '@sluice/tenancy';
+import { loadAccessRules, readVariant } from '@sluice/tenants';
 
 type Row = DefinitionRow & { server: ServerRow };
 

@@ -5,7 +5,7 @@ import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Stored } from '../http/stored.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
 import { FreezesService } from './freezes.service.ts';
 
 /** An interceptor reads it for every route. */
@@ -35,7 +35,7 @@ export class FreezesController {
     @Caller() caller: Actor,
     @Body({ schema: FreezeSpec }) spec: FreezeSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<Freeze>> {
+  ): Promise<Versioned<Freeze>> {
     return this.freezes.put(caller, { of: 'tenant', name: null }, spec, conditions);
   }
 
@@ -55,7 +55,7 @@ export class FreezesController {
     @PathParam('name') name: string,
     @Body({ schema: FreezeSpec }) spec: FreezeSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<Freeze>> {
+  ): Promise<Versioned<Freeze>> {
     return this.freezes.put(caller, { of: 'server', name }, spec, conditions);
   }
 
@@ -79,7 +79,7 @@ export class FreezesController {
     @PathParam('name') name: string,
     @Body({ schema: FreezeSpec }) spec: FreezeSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<Freeze>> {
+  ): Promise<Versioned<Freeze>> {
     return this.freezes.put(caller, { of: 'principal', name }, spec, conditions);
   }
 

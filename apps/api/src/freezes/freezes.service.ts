@@ -9,11 +9,11 @@ import {
   Problem,
 } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { type ChangeScope, TenantWriter } from '@sluice/tenancy';
+import { type ChangeScope, TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { keyAfter, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
-import { Stored } from '../http/stored.ts';
+import { Versioned } from '../http/versioned.ts';
 
 @Injectable()
 export class FreezesService {
@@ -35,7 +35,7 @@ export class FreezesService {
     );
   }
 
-  put(caller: Actor, target: FreezeTarget, asked: FreezeSpec, conditions: Preconditions): Promise<Stored<Freeze>> {
+  put(caller: Actor, target: FreezeTarget, asked: FreezeSpec, conditions: Preconditions): Promise<Versioned<Freeze>> {
     const where = { tenantId: caller.tenant.id, path: freezePath(target) };
     return this.writer.change(where.tenantId, caller, async (scope) => {
       const current = await scope.tx.freeze.findFirst({ where });
@@ -43,7 +43,7 @@ export class FreezesService {
       const before = current && Freeze.parse(current.spec);
       if (!before) await requireTarget(scope, target);
       else if (before.stops === asked.stops && before.reason === asked.reason)
-        return new Stored(before, current.revision);
+        return new Versioned(before, current.revision);
       const weakened = before?.stops === 'all' && asked.stops === 'writes';
       if (weakened && !caller.force) {
         throw new Problem(
@@ -63,7 +63,7 @@ export class FreezesService {
         target: `freezes/${where.path}`,
         detail: weakened ? { ...asked, weakened } : asked,
       });
-      return new Stored(spec, scope.version, !current);
+      return new Versioned(spec, scope.version, !current);
     });
   }
 

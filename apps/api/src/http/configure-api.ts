@@ -1,5 +1,5 @@
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
-import { Settings } from '@sluice/runtime';
+import { Settings } from '@sluice/installation';
 import { acceptJsonBodies } from './json-bodies.ts';
 import { OpenRequests } from './open-requests.ts';
 import { serveOpenApi } from './openapi.ts';

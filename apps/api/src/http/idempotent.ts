@@ -10,7 +10,7 @@ import { ApiHeader } from '@nestjs/swagger';
 import { LIMITS, Problem } from '@sluice/contracts';
 import { canonicalJson } from '@sluice/protocol';
 import { Keyring } from '@sluice/secrets';
-import { TenantWriter } from '@sluice/tenancy';
+import { TenantWriter } from '@sluice/tenants';
 import type { FastifyReply } from 'fastify';
 import { from, lastValueFrom, type Observable } from 'rxjs';
 import type { AuthenticatedRequest } from '../auth/actor.ts';
@@ -56,12 +56,12 @@ class IdempotencyInterceptor implements NestInterceptor {
         if (kept.asked !== asked)
           throw Problem.at(HEADER, 'idempotency.reused', 'This key was sent with another request.');
         reply.header('idempotent-replayed', 'true');
-        return JSON.parse(storage.open(kept.answer, `answer ${where.key}`).toString()) as unknown;
+        return JSON.parse(storage.decrypt(kept.answer, `answer ${where.key}`).toString()) as unknown;
       }
       request.actor = { ...caller, within: scope };
       const answer: unknown = await lastValueFrom(next.handle());
       await tx.keptAnswer.create({
-        data: { ...where, asked, answer: storage.seal(JSON.stringify(answer), `answer ${where.key}`) },
+        data: { ...where, asked, answer: storage.encrypt(JSON.stringify(answer), `answer ${where.key}`) },
       });
       return answer;
     });

@@ -1,8 +1,8 @@
-const MOST_NAMED = 20;
+const MAX_NAMED = 20;
 const LIST = new Intl.ListFormat('en');
 
 /** For a sentence: the first names, and how many more there are. */
 export function listOf(names: readonly string[]): string {
-  const more = names.length - MOST_NAMED;
-  return LIST.format(more > 0 ? [...names.slice(0, MOST_NAMED), `${more} more`] : names);
+  const more = names.length - MAX_NAMED;
+  return LIST.format(more > 0 ? [...names.slice(0, MAX_NAMED), `${more} more`] : names);
 }

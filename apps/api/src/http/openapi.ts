@@ -1,7 +1,7 @@
 import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { PRODUCT } from '@sluice/contracts';
-import type { Settings } from '@sluice/runtime';
+import type { Settings } from '@sluice/installation';
 import { PROBLEM_TYPE } from './send-problem.ts';
 
 type Parameter = NonNullable<OpenAPIObject['paths'][string]['parameters']>[number];

@@ -1,7 +1,7 @@
 import { createParamDecorator } from '@nestjs/common';
 import { Problem } from '@sluice/contracts';
 import type { FastifyRequest } from 'fastify';
-import { etagOf } from './stored.ts';
+import { etagOf } from './versioned.ts';
 
 /** A request's `If-Match` and `If-None-Match`, to be checked under the tenant's lock. */
 export class Preconditions {

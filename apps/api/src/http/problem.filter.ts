@@ -1,7 +1,7 @@
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import { LIMITS, messageOf, Problem } from '@sluice/contracts';
 import { isOutage } from '@sluice/database';
-import { Logger } from '@sluice/runtime';
+import { Logger } from '@sluice/installation';
 import type { FastifyReply } from 'fastify';
 import { sendProblem } from './send-problem.ts';
 

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import serveStatic from '@fastify/static';
-import type { Settings } from '@sluice/runtime';
+import type { Settings } from '@sluice/installation';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 
 /** Beside the bundle. */

@@ -2,7 +2,7 @@ import { StandardSchemaValidationPipe } from '@nestjs/common';
 import { type FieldError, Problem } from '@sluice/contracts';
 import type { z } from 'zod';
 
-export const MOST_ERRORS = 20;
+export const MAX_ERRORS = 20;
 
 export function fieldErrors(issue: z.core.$ZodIssue): FieldError[] {
   const at = (...keys: string[]) => [...issue.path, ...keys].map(String).join('.').slice(0, 200) || 'body';
@@ -13,7 +13,7 @@ export function fieldErrors(issue: z.core.$ZodIssue): FieldError[] {
 
 export const validationPipe = new StandardSchemaValidationPipe({
   exceptionFactory(issues) {
-    const errors = (issues as z.core.$ZodIssue[]).slice(0, MOST_ERRORS).flatMap(fieldErrors).slice(0, MOST_ERRORS);
+    const errors = (issues as z.core.$ZodIssue[]).slice(0, MAX_ERRORS).flatMap(fieldErrors).slice(0, MAX_ERRORS);
     return new Problem('request.invalid', errors.map(({ field, message }) => `${field}: ${message}`).join(' '), errors);
   },
 });

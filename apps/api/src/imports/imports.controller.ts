@@ -1,10 +1,10 @@
 import { Controller, Post, Query } from '@nestjs/common';
+import { openEnvelope } from '@sluice/config-import';
 import { ImportOptions, ImportReport } from '@sluice/contracts';
-import { openEnvelope } from '@sluice/importing';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
-import { Answers } from '../http/stored.ts';
 import { FileText, TakesFile } from '../http/takes-file.ts';
+import { Answers } from '../http/versioned.ts';
 import { ImportsService } from './imports.service.ts';
 
 @Controller('v1/tenants/:tenant/imports')

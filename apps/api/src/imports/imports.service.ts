@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { type Candidate, complete, readClientConfig } from '@sluice/config-import';
 import {
   type ImportEnvelope,
   type ImportOptions,
@@ -7,8 +8,7 @@ import {
   type ServerAddress,
   ServerOptions,
 } from '@sluice/contracts';
-import { type Candidate, complete, readClientConfig } from '@sluice/importing';
-import { type ChangeScope, TenantWriter } from '@sluice/tenancy';
+import { type ChangeScope, TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
@@ -39,7 +39,7 @@ export class ImportsService {
       return toReport(outcomes, skipped, dryRun);
     };
     const { id } = caller.tenant;
-    return dryRun ? this.writer.rehearse(id, caller, work) : this.writer.change(id, caller, work);
+    return dryRun ? this.writer.dryRun(id, caller, work) : this.writer.change(id, caller, work);
   }
 
   private async take(

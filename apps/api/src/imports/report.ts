@@ -1,6 +1,6 @@
+import { type Candidate, showCandidate } from '@sluice/config-import';
 import type { ImportReport, Placeholder, SkippedServer } from '@sluice/contracts';
-import { type Candidate, showCandidate } from '@sluice/importing';
-import { unpinnedWarnings } from '@sluice/scan';
+import { unpinnedWarnings } from '@sluice/definition-scan';
 
 export type Outcome =
   | { readonly status: 'new'; readonly warnings: readonly string[] }

@@ -1,5 +1,5 @@
-import { mcpUrl, type Settings } from '@sluice/runtime';
-import type { Snapshot } from '@sluice/tenancy';
+import { mcpUrl, type Settings } from '@sluice/installation';
+import type { Snapshot } from '@sluice/tenants';
 import { errors } from 'oidc-provider';
 
 /** The endpoint that a `resource` names, or undefined for the tenant's whole MCP URL. Any other resource is refused. */

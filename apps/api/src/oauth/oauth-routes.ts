@@ -1,10 +1,10 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
+import { scopesToAsk } from '@sluice/auth';
 import { LIMITS, Name, Problem } from '@sluice/contracts';
-import { scopesToAsk } from '@sluice/identity';
-import { issuerUrl, mcpUrl, Settings } from '@sluice/runtime';
+import { issuerUrl, mcpUrl, Settings } from '@sluice/installation';
 import { REQUEST_ID_HEADER } from '@sluice/telemetry';
-import { type Snapshot, Snapshots } from '@sluice/tenancy';
+import { type Snapshot, Snapshots } from '@sluice/tenants';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Attempts } from '../auth/attempts.ts';
 import { Providers } from './provider/providers.ts';

@@ -1,5 +1,5 @@
 import type { Author, Draft } from '@sluice/audit';
-import type { Snapshot } from '@sluice/tenancy';
+import type { Snapshot } from '@sluice/tenants';
 import type { KoaContextWithOIDC } from 'oidc-provider';
 
 /** One tenant, as its authorization server needs it. */

@@ -2,7 +2,7 @@ import { Body, Controller, Post } from '@nestjs/common';
 import { ListPreview, SearchPreview, SearchQuestion, Viewpoint } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
-import { Answers } from '../http/stored.ts';
+import { Answers } from '../http/versioned.ts';
 import { PlaygroundService } from './playground.service.ts';
 
 @Controller('v1/tenants/:tenant/previews')

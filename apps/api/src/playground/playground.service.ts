@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { type ListPreview, Problem, type SearchPreview, type SearchQuestion, type Viewpoint } from '@sluice/contracts';
-import { BadPattern } from '@sluice/discovery';
-import { countTokens } from '@sluice/ledger';
-import { paced } from '@sluice/runtime';
-import { costOfList, listingOf, Searches } from '@sluice/views';
+import { paced } from '@sluice/scheduling';
+import { countTokens } from '@sluice/tokens';
+import { costOfList, listingOf, Searches } from '@sluice/tool-lists';
+import { BadPattern } from '@sluice/tool-search';
 import { Viewpoints } from '../access/previews/viewpoints.ts';
 import type { Actor } from '../auth/actor.ts';
 

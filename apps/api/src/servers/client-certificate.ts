@@ -2,7 +2,7 @@ import { createPrivateKey, hash, X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
 import { Problem, type Server, type ServerSpec } from '@sluice/contracts';
 import type { TlsIdentity } from '@sluice/egress';
-import type { Target } from '@sluice/upstream';
+import type { Target } from '@sluice/mcp-client';
 
 export function tlsIdentityOf(target: Target | undefined): TlsIdentity | undefined {
   return target?.kind === 'url' ? target.tls : undefined;

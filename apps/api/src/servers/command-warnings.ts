@@ -1,7 +1,7 @@
 import type { ServerAddress } from '@sluice/contracts';
-import { unpinnedWarnings } from '@sluice/scan';
+import { unpinnedWarnings } from '@sluice/definition-scan';
+import type { Target } from '@sluice/mcp-client';
 import { maskArguments } from '@sluice/secrets';
-import type { Target } from '@sluice/upstream';
 
 export function commandWarnings(address: ServerAddress, target: Target): string[] {
   if (target.kind !== 'command') return [];

@@ -5,15 +5,15 @@ import { effectOf } from '@sluice/catalog';
 import { type ConnectionTest, LIMITS, Problem, ServerOptions, type ServerSpec } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { ServerProbe, warningsOf } from '@sluice/indexing';
+import { Cancellation, exchange, RELEASE_METHOD, UpstreamFailure } from '@sluice/mcp-client';
 import { asString } from '@sluice/protocol';
 import { Keyring } from '@sluice/secrets';
-import { openServerSecrets, type RegisteredServer, Router } from '@sluice/tenancy';
-import { Cancellation, exchange, RELEASE_METHOD, UpstreamFailure } from '@sluice/upstream';
+import { decryptServerSecrets, type RegisteredServer, Router } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { readTenant } from '../tenants/read-tenant.ts';
 import { chooseTlsIdentity } from './client-certificate.ts';
 import { explainFailure } from './explain-failure.ts';
-import { addressOf, isSameParty, openAddress, publicPartOf } from './server-address.ts';
+import { addressOf, decryptAddress, isSameParty, publicPartOf } from './server-address.ts';
 import { findServer } from './server-rows.ts';
 import { TargetResolver } from './target-resolver.ts';
 
@@ -58,9 +58,9 @@ export class ConnectionTester implements OnModuleDestroy {
     const keys = this.keyring.keysOf(tenant);
     const target = await this.database.withTenant(tenant.id, async (tx) => {
       const current = await findServer(tx, tenant.id, name);
-      const before = current ? openAddress(keys, current) : undefined;
+      const before = current ? decryptAddress(keys, current) : undefined;
       const address = addressOf(spec, before);
-      const kept = before && isSameParty(before, address) ? openServerSecrets(keys, current!) : undefined;
+      const kept = before && isSameParty(before, address) ? decryptServerSecrets(keys, current!) : undefined;
       const given = spec.headers ?? spec.values ?? spec.env ?? kept?.given ?? {};
       const resolved = await this.targets.resolve(tx, address, given, chooseTlsIdentity(tenant.id, spec, kept?.target));
       const about = { target: `servers/${name}`, server: name, detail: { ...publicPartOf(address) } };

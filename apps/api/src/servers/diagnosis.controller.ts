@@ -3,7 +3,7 @@ import { ConnectionTest, ServerSpec, Stderr } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
-import { Answers } from '../http/stored.ts';
+import { Answers } from '../http/versioned.ts';
 import { ConnectionTester } from './connection-tester.ts';
 import { StderrService } from './stderr.service.ts';
 

@@ -1,6 +1,6 @@
 import type { ConnectionTest } from '@sluice/contracts';
 import { showFailure } from '@sluice/indexing';
-import type { Target, UpstreamFailure } from '@sluice/upstream';
+import type { Target, UpstreamFailure } from '@sluice/mcp-client';
 
 type Failure = NonNullable<ConnectionTest['failure']>;
 

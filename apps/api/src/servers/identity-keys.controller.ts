@@ -2,7 +2,7 @@ import { Controller, Get, Header } from '@nestjs/common';
 import { IdentityKeySet } from '@sluice/contracts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
-import { Answers } from '../http/stored.ts';
+import { Answers } from '../http/versioned.ts';
 import { IdentityKeysService } from './identity-keys.service.ts';
 
 @Controller('v1/tenants/:tenant')

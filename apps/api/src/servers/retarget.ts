@@ -1,5 +1,5 @@
 import type { ServerRow } from '@sluice/database';
-import { type ChangeScope, rememberRemoved } from '@sluice/tenancy';
+import { type ChangeScope, rememberRemoved } from '@sluice/tenants';
 import { noteLostConnections } from '../connections/note-lost.ts';
 
 /** After a server's address or secrets have changed: whatever a run in progress finds at the old target is not published. */

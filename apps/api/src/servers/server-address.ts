@@ -1,7 +1,7 @@
 import { IsolationSpec, Problem, type ServerAddress, type ServerSpec } from '@sluice/contracts';
 import type { ServerRow } from '@sluice/database';
 import { maskArguments, maskUrl, type TenantKeys, unmaskArguments, unmaskUrl } from '@sluice/secrets';
-import { openServerSecrets } from '@sluice/tenancy';
+import { decryptServerSecrets } from '@sluice/tenants';
 import { isSameJson } from '../http/same-json.ts';
 
 /** A spec that was read and sent back has masks in place of the secrets in its address, which `stored` has. */
@@ -35,9 +35,9 @@ export function maskAddress(address: ServerAddress): ServerAddress {
   return 'command' in address ? { ...address, args: maskArguments(address.args) } : address;
 }
 
-export function openAddress(keys: TenantKeys, row: ServerRow): ServerAddress {
+export function decryptAddress(keys: TenantKeys, row: ServerRow): ServerAddress {
   const address = row.address as ServerAddress;
-  const { target } = openServerSecrets(keys, row);
+  const { target } = decryptServerSecrets(keys, row);
   if (target.kind === 'url') return { url: target.url };
   return 'command' in address ? { ...address, args: [...target.args] } : address;
 }

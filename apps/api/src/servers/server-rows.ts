@@ -1,7 +1,7 @@
 import { Problem, type Server, type ServerAddress, ServerOptions, ServerStatus, Transport } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
-import { type ListedServerRow, openServerSecrets } from '@sluice/tenancy';
+import { decryptServerSecrets, type ListedServerRow } from '@sluice/tenants';
 import { presentCertificate } from './client-certificate.ts';
 import { commandWarnings } from './command-warnings.ts';
 
@@ -36,7 +36,7 @@ export function presentServer(keys: TenantKeys, row: ListedRow): Server {
     ready.toSorted((a, b) => b.toolCount - a.toolCount)[0] ??
     accounts.find((each) => each.listing!.status === 'indexing')?.listing ??
     row.listing!;
-  const { given, target } = openServerSecrets(keys, row);
+  const { given, target } = decryptServerSecrets(keys, row);
   return {
     name: row.name,
     ...(row.address as ServerAddress),

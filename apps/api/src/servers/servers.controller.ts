@@ -5,7 +5,7 @@ import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Stored } from '../http/stored.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
 import { ServersService } from './servers.service.ts';
 
 @Controller('v1/tenants/:tenant/servers')
@@ -22,7 +22,7 @@ export class ServersController {
   @Get(':name')
   @Requires('config:read', 'Read a server')
   @Answers(Server)
-  get(@Caller() caller: Actor, @PathParam('name') name: string): Promise<Stored<Server>> {
+  get(@Caller() caller: Actor, @PathParam('name') name: string): Promise<Versioned<Server>> {
     return this.servers.get(caller, name);
   }
 
@@ -34,7 +34,7 @@ export class ServersController {
     @PathParam('name') name: string,
     @Body({ schema: ServerSpec }) spec: ServerSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<Server>> {
+  ): Promise<Versioned<Server>> {
     return this.servers.put(caller, name, spec, conditions);
   }
 

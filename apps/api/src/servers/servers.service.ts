@@ -5,24 +5,24 @@ import { Database, type Transaction } from '@sluice/database';
 import { Keyring, type TenantKeys } from '@sluice/secrets';
 import {
   type ChangeScope,
+  decryptServerSecrets,
+  encryptServerSecrets,
   IndexRequests,
-  openServerSecrets,
   rememberRemoved,
   requireRoomFor,
-  sealServerSecrets,
   TenantWriter,
-} from '@sluice/tenancy';
+} from '@sluice/tenants';
 import { withdrawStalePatterns } from '../access/references/withdraw-patterns.ts';
 import type { Actor } from '../auth/actor.ts';
 import { retargetConnections } from '../connections/retarget-connections.ts';
 import { byName, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
-import { Stored } from '../http/stored.ts';
+import { Versioned } from '../http/versioned.ts';
 import { checkTrust } from './check-trust.ts';
 import { chooseTlsIdentity, presentCertificate } from './client-certificate.ts';
 import { restartListing, withdrawCatalog } from './retarget.ts';
-import { addressOf, isSameParty, maskAddress, openAddress, publicPartOf } from './server-address.ts';
+import { addressOf, decryptAddress, isSameParty, maskAddress, publicPartOf } from './server-address.ts';
 import { findServer, type ListedRow, presentServer, requireServer, WITH_LISTINGS } from './server-rows.ts';
 import { TargetResolver } from './target-resolver.ts';
 
@@ -48,14 +48,14 @@ export class ServersService {
     });
   }
 
-  get(caller: Actor, name: string): Promise<Stored<Server>> {
+  get(caller: Actor, name: string): Promise<Versioned<Server>> {
     return this.read(caller, async (tx, keys) => {
       const row = await requireServer(tx, caller.tenant.id, name);
-      return new Stored(presentServer(keys, row), row.revision);
+      return new Versioned(presentServer(keys, row), row.revision);
     });
   }
 
-  async put(caller: Actor, name: string, spec: ServerSpec, conditions: Preconditions): Promise<Stored<Server>> {
+  async put(caller: Actor, name: string, spec: ServerSpec, conditions: Preconditions): Promise<Versioned<Server>> {
     await this.targets.authorize(caller, spec);
     const tenantId = caller.tenant.id;
     return this.writer.change(tenantId, caller, async (scope) => {
@@ -65,7 +65,7 @@ export class ServersService {
       await this.save(scope, caller, { name, spec, current, keys });
       const row = await requireServer(scope.tx, tenantId, name);
       scope.afterCommit(() => this.indexRequests.enqueue({ tenantId, serverId: row.id }));
-      return new Stored(presentServer(keys, row), row.revision, !current);
+      return new Versioned(presentServer(keys, row), row.revision, !current);
     });
   }
 
@@ -90,13 +90,13 @@ export class ServersService {
     { name, spec, current, keys }: { name: string; spec: ServerSpec; current: ListedRow | null; keys: TenantKeys },
   ): Promise<void> {
     const { tx, tenant, version } = scope;
-    const before = current ? openAddress(keys, current) : undefined;
+    const before = current ? decryptAddress(keys, current) : undefined;
     const address = addressOf(spec, before);
     const options = ServerOptions.parse(spec);
     // What the server had, if it is still the same party. Otherwise its secrets and its mark stay behind.
     const kept =
       current && isSameParty(before!, address)
-        ? { ...openServerSecrets(keys, current), options: ServerOptions.parse(current.options) }
+        ? { ...decryptServerSecrets(keys, current), options: ServerOptions.parse(current.options) }
         : undefined;
     checkTrust(caller, options, kept?.options);
 
@@ -111,7 +111,7 @@ export class ServersService {
       address: maskAddress(address),
       template: spec.template ?? null,
       options,
-      secrets: sealServerSecrets(keys, id, { given, target }),
+      secrets: encryptServerSecrets(keys, id, { given, target }),
       revision: version,
       targetRevision: retargeted ? version : current!.targetRevision,
       catalogRevision: version,

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { LIMITS, Problem, Stderr } from '@sluice/contracts';
 import { Database } from '@sluice/database';
+import { exchange, STDERR_METHOD, UpstreamFailure } from '@sluice/mcp-client';
 import { Keyring } from '@sluice/secrets';
-import { readServer, Router } from '@sluice/tenancy';
-import { exchange, STDERR_METHOD, UpstreamFailure } from '@sluice/upstream';
+import { readServer, Router } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { readTenant } from '../tenants/read-tenant.ts';
 import { requireServer } from './server-rows.ts';

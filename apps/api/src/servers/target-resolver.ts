@@ -2,13 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { Problem, type ServerAddress, type ServerSpec } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
 import { Egress, type TlsIdentity } from '@sluice/egress';
-import { Settings } from '@sluice/runtime';
+import { Settings } from '@sluice/installation';
+import { commandTarget, type Target } from '@sluice/mcp-client';
 import { Keyring } from '@sluice/secrets';
-import { commandTarget, type Target } from '@sluice/upstream';
 import type { Actor } from '../auth/actor.ts';
 import { checkFolderPaths } from './templates/check-folder-paths.ts';
 import { fillTemplate } from './templates/fill-template.ts';
-import { openTemplate } from './templates/template-rows.ts';
+import { decryptTemplate } from './templates/template-rows.ts';
 
 /** Decides whether a server may be where its spec says, and how it is then reached. */
 @Injectable()
@@ -61,6 +61,6 @@ export class TargetResolver {
     await tx.$executeRaw`SELECT FROM templates WHERE name = ${address.template} FOR SHARE`;
     const row = await tx.template.findUnique({ where: { name: address.template } });
     if (!row) throw Problem.at('template', 'reference.unknown', `There is no template "${address.template}".`);
-    return fillTemplate(openTemplate(this.keyring, row), given);
+    return fillTemplate(decryptTemplate(this.keyring, row), given);
   }
 }

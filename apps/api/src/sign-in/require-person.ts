@@ -1,7 +1,7 @@
 import { Problem } from '@sluice/contracts';
 import type { PrincipalRow, Transaction } from '@sluice/database';
 import { excessOver, permissionsOf } from '@sluice/policy';
-import { accessOf, loadAccessRules } from '@sluice/tenancy';
+import { accessOf, loadAccessRules } from '@sluice/tenants';
 import { requirePrincipal } from '../access/principals/principals.service.ts';
 import { type Actor, requireOwnPermissions } from '../auth/actor.ts';
 

@@ -11,7 +11,7 @@ import {
 } from '@sluice/contracts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
-import { Answers } from '../http/stored.ts';
+import { Answers } from '../http/versioned.ts';
 import { Logins } from './logins.ts';
 import { InvitationsService } from './passwords/invitations.service.ts';
 import { PasswordsService } from './passwords/passwords.service.ts';

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { LIMITS, Problem, SinkOptions, type SinkSecrets, type SinkSpec } from '@sluice/contracts';
 import type { SinkRow } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
-import { maskOptions, newSigningSecret, openSinkSecrets, sealSinkSecrets } from '@sluice/sinks';
-import type { ChangeScope } from '@sluice/tenancy';
+import { decryptSinkSecrets, encryptSinkSecrets, maskOptions, newSigningSecret } from '@sluice/sinks';
+import type { ChangeScope } from '@sluice/tenants';
 import { isSameJson } from '../http/same-json.ts';
 import { wholeUrl } from '../servers/server-address.ts';
 import { AFRESH, newestSeq, placeBefore } from './sink-rows.ts';
@@ -18,7 +18,7 @@ interface Saving {
 /** Returns the signing secret, if this made one. */
 export async function saveSink(scope: ChangeScope, { name, spec, current, keys }: Saving): Promise<string | undefined> {
   const kept: Partial<SinkSecrets> =
-    current && isSameReceiver(SinkOptions.parse(current.options), spec) ? openSinkSecrets(keys, current) : {};
+    current && isSameReceiver(SinkOptions.parse(current.options), spec) ? decryptSinkSecrets(keys, current) : {};
   const url = wholeUrl(spec.url, kept.url);
   const options = maskOptions({ ...SinkOptions.parse(spec), url });
   const made = spec.type === 'webhook' && !kept.signingSecret ? newSigningSecret() : undefined;
@@ -34,7 +34,7 @@ export async function saveSink(scope: ChangeScope, { name, spec, current, keys }
 
   const tenantId = scope.tenant.id;
   const id = current?.id ?? randomUUID();
-  const data = { options, secrets: sealSinkSecrets(keys, id, secrets), paused, revision: scope.version };
+  const data = { options, secrets: encryptSinkSecrets(keys, id, secrets), paused, revision: scope.version };
   if (current) await scope.tx.sink.updateMany({ where: { tenantId, id }, data: { ...data, ...AFRESH } });
   else {
     await requireRoom(scope);

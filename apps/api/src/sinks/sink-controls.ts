@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { LIMITS, Problem, type Sink, type SinkReplay } from '@sluice/contracts';
 import type { Prisma, SinkRow } from '@sluice/database';
 import { Keyring } from '@sluice/secrets';
-import { newSigningSecret, openSinkSecrets, sealSinkSecrets } from '@sluice/sinks';
-import { type ChangeScope, TenantWriter } from '@sluice/tenancy';
+import { decryptSinkSecrets, encryptSinkSecrets, newSigningSecret } from '@sluice/sinks';
+import { type ChangeScope, TenantWriter } from '@sluice/tenants';
 import { type Actor, requireOwnPermissions } from '../auth/actor.ts';
 import { AFRESH, placeBefore, presentSink, requireOwnSink, requireSink } from './sink-rows.ts';
 
@@ -49,10 +49,10 @@ export class SinkControls {
     const secret = newSigningSecret();
     const sink = await this.change(caller, name, 'rotate', (row, { tenant, version }) => {
       const keys = this.keyring.keysOf(tenant);
-      const before = openSinkSecrets(keys, row);
+      const before = decryptSinkSecrets(keys, row);
       if (!before.signingSecret) throw Problem.at('name', 'request.invalid', 'Only a webhook has a signing secret.');
       const retiring = { secret: before.signingSecret, untilMs: Date.now() + LIMITS.sinkSecretOverlapMs };
-      const secrets = sealSinkSecrets(keys, row.id, { ...before, signingSecret: secret, retiring });
+      const secrets = encryptSinkSecrets(keys, row.id, { ...before, signingSecret: secret, retiring });
       return { data: { secrets, revision: version } };
     });
     return { ...sink, secret };

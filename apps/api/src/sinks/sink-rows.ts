@@ -1,7 +1,7 @@
 import { Problem, type Sink, SinkOptions, type SinkStatus } from '@sluice/contracts';
 import type { SinkRow, Transaction } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
-import { openSinkSecrets } from '@sluice/sinks';
+import { decryptSinkSecrets } from '@sluice/sinks';
 import type { Actor } from '../auth/actor.ts';
 
 /** Has the worker try at once, and disregard the attempt that it may have in flight. */
@@ -49,7 +49,7 @@ export async function placeBefore(tx: Transaction, tenantId: string, fromSeq: nu
 }
 
 export async function presentSink(tx: Transaction, keys: TenantKeys, row: SinkRow): Promise<Sink> {
-  const { headers = {}, token } = openSinkSecrets(keys, row);
+  const { headers = {}, token } = decryptSinkSecrets(keys, row);
   return {
     name: row.name,
     ...SinkOptions.parse(row.options),

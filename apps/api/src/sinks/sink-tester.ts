@@ -4,7 +4,7 @@ import type { AuditRecord, SinkTest } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { Keyring } from '@sluice/secrets';
-import { openSink, openTransport, showable } from '@sluice/sinks';
+import { decryptSink, openTransport, showable } from '@sluice/sinks';
 import type { Actor } from '../auth/actor.ts';
 import { readTenant } from '../tenants/read-tenant.ts';
 import { requireOwnSink } from './sink-rows.ts';
@@ -26,7 +26,7 @@ export class SinkTester {
       await appendInTransaction(tx, tenant.id, [{ ...newDraft('admin.sink.test', caller), ...about }]);
       return found;
     });
-    const target = openSink(this.keyring.keysOf(tenant), row);
+    const target = decryptSink(this.keyring.keysOf(tenant), row);
     // Its number is 0, which no record of the log has.
     const { body } = sealRecord({ ...newDraft('sink.test', SYSTEM), ...about }, tenant, { ...EMPTY_CHAIN, seq: -1 });
     // A file is only opened: a made-up line would keep it from verifying.

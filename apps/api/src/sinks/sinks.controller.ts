@@ -14,7 +14,7 @@ import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Stored } from '../http/stored.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
 import { SinkControls } from './sink-controls.ts';
 import { SinkTester } from './sink-tester.ts';
 import { SinksService } from './sinks.service.ts';
@@ -37,7 +37,7 @@ export class SinksController {
   @Get(':name')
   @Requires('config:read', 'Read a sink and its status')
   @Answers(Sink)
-  get(@Caller() caller: Actor, @PathParam('name') name: string): Promise<Stored<Sink>> {
+  get(@Caller() caller: Actor, @PathParam('name') name: string): Promise<Versioned<Sink>> {
     return this.sinks.get(caller, name);
   }
 
@@ -49,7 +49,7 @@ export class SinksController {
     @PathParam('name') name: string,
     @Body({ schema: SinkSpec }) spec: SinkSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<Sink>> {
+  ): Promise<Versioned<Sink>> {
     return this.sinks.put(caller, name, spec, conditions);
   }
 

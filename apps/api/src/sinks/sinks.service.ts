@@ -12,11 +12,11 @@ import {
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { Keyring } from '@sluice/secrets';
-import { TenantWriter } from '@sluice/tenancy';
+import { TenantWriter } from '@sluice/tenants';
 import { type Actor, requireOwnPermissions } from '../auth/actor.ts';
 import { byName, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
-import { Stored } from '../http/stored.ts';
+import { Versioned } from '../http/versioned.ts';
 import { readTenant } from '../tenants/read-tenant.ts';
 import { saveSink } from './save-sink.ts';
 import { findSink, presentSink, requireOwnSink, requireRightTo, requireSink } from './sink-rows.ts';
@@ -41,15 +41,15 @@ export class SinksService {
     });
   }
 
-  async get(caller: Actor, name: string): Promise<Stored<Sink>> {
+  async get(caller: Actor, name: string): Promise<Versioned<Sink>> {
     const keys = this.keyring.keysOf(await readTenant(this.database, caller));
     return this.database.readTenant(caller.tenant.id, async (tx) => {
       const row = await requireSink(tx, caller.tenant.id, name);
-      return new Stored(await presentSink(tx, keys, row), row.revision);
+      return new Versioned(await presentSink(tx, keys, row), row.revision);
     });
   }
 
-  async put(caller: Actor, name: string, spec: SinkSpec, conditions: Preconditions): Promise<Stored<Sink>> {
+  async put(caller: Actor, name: string, spec: SinkSpec, conditions: Preconditions): Promise<Versioned<Sink>> {
     // Whoever chooses where the log goes can read it there.
     requireOwnPermissions(caller, 'url', ['audit:read']);
     requireRightTo(caller, spec);
@@ -64,7 +64,7 @@ export class SinksService {
       const keys = this.keyring.keysOf(scope.tenant);
       const secret = await saveSink(scope, { name, spec, current, keys });
       const row = await requireSink(scope.tx, tenantId, name);
-      return new Stored({ ...(await presentSink(scope.tx, keys, row)), secret }, row.revision, !current);
+      return new Versioned({ ...(await presentSink(scope.tx, keys, row)), secret }, row.revision, !current);
     });
   }
 

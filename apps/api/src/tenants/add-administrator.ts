@@ -1,5 +1,5 @@
 import { RoleSpec } from '@sluice/contracts';
-import type { ChangeScope } from '@sluice/tenancy';
+import type { ChangeScope } from '@sluice/tenants';
 import { insertKey } from '../access/keys/insert-key.ts';
 import type { Actor } from '../auth/actor.ts';
 

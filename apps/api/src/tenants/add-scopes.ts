@@ -1,5 +1,5 @@
 import { ScopeSpec } from '@sluice/contracts';
-import type { ChangeScope } from '@sluice/tenancy';
+import type { ChangeScope } from '@sluice/tenants';
 
 const READING = { tools: ['*'], resources: ['*'], prompts: ['*'] };
 

@@ -4,7 +4,7 @@ import { DeletedTenant, type Page, pageOf, PageQuery, Tenant, TenantChoice, Tena
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
-import { Answers, AnswersDelete, type Stored } from '../http/stored.ts';
+import { Answers, AnswersDelete, type Versioned } from '../http/versioned.ts';
 import { DeletionsService } from './deletions.service.ts';
 
 /** The guard finds no deleted tenant, so it leaves the lookup to a route with this mark. */
@@ -42,7 +42,7 @@ export class DeletionsController {
     @Caller() caller: Actor,
     @Param('tenant') name: string,
     @Query({ schema: TenantChoice }) query: TenantChoice,
-  ): Promise<Stored<Tenant>> {
+  ): Promise<Versioned<Tenant>> {
     return this.deletions.restore(caller, name, query);
   }
 }

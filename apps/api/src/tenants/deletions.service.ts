@@ -10,8 +10,8 @@ import {
   type TenantDeletion,
 } from '@sluice/contracts';
 import { Database, type DeletedTenantSummary, seeDeletedTenants } from '@sluice/database';
-import { Messaging } from '@sluice/messaging';
-import { Settings } from '@sluice/runtime';
+import { Settings } from '@sluice/installation';
+import { Messaging } from '@sluice/queue';
 import { Keyring } from '@sluice/secrets';
 import {
   type ChangeScope,
@@ -20,11 +20,11 @@ import {
   purgeTenant,
   purgeTimeFrom,
   TenantWriter,
-} from '@sluice/tenancy';
+} from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { idAfter, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
-import type { Stored } from '../http/stored.ts';
+import type { Versioned } from '../http/versioned.ts';
 import { leaveTemplates, rejoinTemplates } from './template-links.ts';
 import { storedTenant } from './tenant-rows.ts';
 
@@ -73,7 +73,7 @@ export class DeletionsService {
     });
   }
 
-  restore(caller: Actor, name: string, choice: TenantChoice): Promise<Stored<Tenant>> {
+  restore(caller: Actor, name: string, choice: TenantChoice): Promise<Versioned<Tenant>> {
     const { across } = this.database;
     const target = `tenants/${name}`;
     return this.writer.change(OPERATOR_TENANT.id, caller, async (operator) => {

@@ -3,7 +3,7 @@ import { Embedder, EmbedderSpec } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Stored } from '../http/stored.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
 import { EmbedderService } from './embedder.service.ts';
 
 @Controller('v1/tenants/:tenant/embeddings')
@@ -13,7 +13,7 @@ export class EmbedderController {
   @Get()
   @Requires('config:read', 'Read the embeddings service, and how far the worker has come')
   @Answers(Embedder)
-  get(@Caller() caller: Actor): Promise<Stored<Embedder>> {
+  get(@Caller() caller: Actor): Promise<Versioned<Embedder>> {
     return this.embedder.get(caller);
   }
 
@@ -24,7 +24,7 @@ export class EmbedderController {
     @Caller() caller: Actor,
     @Body({ schema: EmbedderSpec }) spec: EmbedderSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<Embedder>> {
+  ): Promise<Versioned<Embedder>> {
     return this.embedder.put(caller, spec, conditions);
   }
 

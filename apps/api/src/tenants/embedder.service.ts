@@ -2,13 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { type Embedder, type EmbedderSpec, Problem } from '@sluice/contracts';
 import { Database, type EmbedderRow, type TenantRow } from '@sluice/database';
 import { Egress } from '@sluice/egress';
-import { openService, sealService } from '@sluice/embeddings';
+import { decryptService, encryptService } from '@sluice/embeddings';
 import { Keyring } from '@sluice/secrets';
-import { TenantWriter } from '@sluice/tenancy';
+import { TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
-import { Stored } from '../http/stored.ts';
+import { Versioned } from '../http/versioned.ts';
 import { isSameParty, publicPartOf, wholeUrl } from '../servers/server-address.ts';
 import { readTenant } from './read-tenant.ts';
 
@@ -23,20 +23,20 @@ export class EmbedderService {
     private readonly egress: Egress,
   ) {}
 
-  async get(caller: Actor): Promise<Stored<Embedder>> {
+  async get(caller: Actor): Promise<Versioned<Embedder>> {
     const tenant = await readTenant(this.database, caller);
     const row = await this.database.withTenant(tenant.id, (tx) =>
       tx.embedder.findUnique({ where: { tenantId: tenant.id } }),
     );
     if (!row) throw NONE();
-    return new Stored(this.present(tenant, row), row.revision);
+    return new Versioned(this.present(tenant, row), row.revision);
   }
 
   async put(
     caller: Actor,
     { url, model, headers }: EmbedderSpec,
     conditions: Preconditions,
-  ): Promise<Stored<Embedder>> {
+  ): Promise<Versioned<Embedder>> {
     const objection = await this.egress.objectionTo(new URL(url));
     if (objection) throw Problem.at('url', 'egress.denied', objection);
 
@@ -46,23 +46,23 @@ export class EmbedderService {
       const current = await tx.embedder.findUnique({ where });
       conditions.check(current);
       const keys = this.keyring.keysOf(tenant);
-      const before = current && openService(keys, current);
+      const before = current && decryptService(keys, current);
       const service = {
         url: wholeUrl(url, before?.url),
         model,
         headers: headers ?? (before && isSameParty(before, { url }) ? before.headers : {}),
       };
       if (current && isSameJson(before, service)) {
-        return new Stored(this.present({ ...tenant, version: revision - 1 }, current), current.revision);
+        return new Versioned(this.present({ ...tenant, version: revision - 1 }, current), current.revision);
       }
 
-      const data = { ...sealService(keys, service), revision, error: null, retryAt: null };
+      const data = { ...encryptService(keys, service), revision, error: null, retryAt: null };
       const row = await tx.embedder.upsert({ where, create: { ...where, ...data }, update: data });
       scope.record(`admin.embeddings.${current ? 'update' : 'create'}`, {
         target: 'embeddings',
         detail: { ...publicPartOf({ url }), model },
       });
-      return new Stored(this.present(tenant, row), revision, !current);
+      return new Versioned(this.present(tenant, row), revision, !current);
     });
   }
 
@@ -78,7 +78,7 @@ export class EmbedderService {
   }
 
   private present(tenant: TenantRow, row: EmbedderRow): Embedder {
-    const { headers } = openService(this.keyring.keysOf(tenant), row);
+    const { headers } = decryptService(this.keyring.keysOf(tenant), row);
     const progress = row.embeddedVersion < tenant.version ? 'embedding' : 'ready';
     return {
       url: row.url,

@@ -3,7 +3,7 @@ import { TenantSettings } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
-import { Answers, type Stored } from '../http/stored.ts';
+import { Answers, type Versioned } from '../http/versioned.ts';
 import { SettingsService } from './settings.service.ts';
 
 @Controller('v1/tenants/:tenant/settings')
@@ -13,7 +13,7 @@ export class SettingsController {
   @Get()
   @Requires('config:read', "Read the tenant's settings")
   @Answers(TenantSettings)
-  get(@Caller() caller: Actor): Promise<Stored<TenantSettings>> {
+  get(@Caller() caller: Actor): Promise<Versioned<TenantSettings>> {
     return this.settings.get(caller);
   }
 
@@ -24,7 +24,7 @@ export class SettingsController {
     @Caller() caller: Actor,
     @Body({ schema: TenantSettings }) settings: TenantSettings,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<TenantSettings>> {
+  ): Promise<Versioned<TenantSettings>> {
     return this.settings.put(caller, settings, conditions);
   }
 }

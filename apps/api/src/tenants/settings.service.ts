@@ -1,16 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { TenantSettings } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { Messaging } from '@sluice/messaging';
-import { TenantWriter } from '@sluice/tenancy';
+import { Messaging } from '@sluice/queue';
+import { TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import type { Preconditions } from '../http/preconditions.ts';
-import { Stored } from '../http/stored.ts';
+import { Versioned } from '../http/versioned.ts';
 import { readTenant, revisionOf } from './read-tenant.ts';
 
-function stored(json: unknown): Stored<TenantSettings> {
+function stored(json: unknown): Versioned<TenantSettings> {
   const settings = TenantSettings.parse(json);
-  return new Stored(settings, revisionOf(settings));
+  return new Versioned(settings, revisionOf(settings));
 }
 
 @Injectable()
@@ -21,11 +21,11 @@ export class SettingsService {
     private readonly messaging: Messaging,
   ) {}
 
-  async get(caller: Actor): Promise<Stored<TenantSettings>> {
+  async get(caller: Actor): Promise<Versioned<TenantSettings>> {
     return stored((await readTenant(this.database, caller)).settings);
   }
 
-  put(caller: Actor, settings: TenantSettings, conditions: Preconditions): Promise<Stored<TenantSettings>> {
+  put(caller: Actor, settings: TenantSettings, conditions: Preconditions): Promise<Versioned<TenantSettings>> {
     return this.writer.change(caller.tenant.id, caller, async (scope) => {
       const [before, after] = [stored(scope.tenant.settings), stored(settings)];
       conditions.check(before);

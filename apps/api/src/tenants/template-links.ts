@@ -1,10 +1,10 @@
 import { Problem } from '@sluice/contracts';
 import type { Keyring } from '@sluice/secrets';
-import { type ChangeScope, openServerSecrets } from '@sluice/tenancy';
+import { type ChangeScope, decryptServerSecrets } from '@sluice/tenants';
 import { isSameJson } from '../http/same-json.ts';
 import { fillTemplate } from '../servers/templates/fill-template.ts';
 import { refillServers } from '../servers/templates/refill-servers.ts';
-import { type OpenTemplate, openTemplate } from '../servers/templates/template-rows.ts';
+import { type DecryptedTemplate, decryptTemplate } from '../servers/templates/template-rows.ts';
 
 /** A deleted tenant stands in the way of no change to a template. Each server's address still names the one it had. */
 export async function leaveTemplates({ tx, tenant }: ChangeScope): Promise<void> {
@@ -27,14 +27,17 @@ export async function rejoinTemplates(scope: ChangeScope, keyring: Keyring): Pro
       where: { tenantId: tenant.id, address: { path: ['template'], equals: name } },
       data: { template: name },
     });
-    const template = openTemplate(keyring, row);
+    const template = decryptTemplate(keyring, row);
     const keys = keyring.keysOf(tenant);
-    const commandChanged = servers.some((server) => !runsSameCommand(template, openServerSecrets(keys, server)));
+    const commandChanged = servers.some((server) => !runsSameCommand(template, decryptServerSecrets(keys, server)));
     await refillServers(scope, keyring, { template, commandChanged });
   }
 }
 
-function runsSameCommand(template: OpenTemplate, { given, target }: ReturnType<typeof openServerSecrets>): boolean {
+function runsSameCommand(
+  template: DecryptedTemplate,
+  { given, target }: ReturnType<typeof decryptServerSecrets>,
+): boolean {
   try {
     const { command, args } = fillTemplate(template, given);
     return 'command' in target && isSameJson([command, args], [target.command, target.args]);

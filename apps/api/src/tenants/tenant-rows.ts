@@ -1,7 +1,7 @@
 import { Restored, type Tenant, TenantLimits } from '@sluice/contracts';
 import type { TenantSummary } from '@sluice/database';
-import { mcpUrl, type Settings } from '@sluice/runtime';
-import { Stored } from '../http/stored.ts';
+import { mcpUrl, type Settings } from '@sluice/installation';
+import { Versioned } from '../http/versioned.ts';
 import { revisionOf } from './read-tenant.ts';
 
 export function presentTenant(settings: Settings, row: TenantSummary): Tenant {
@@ -18,7 +18,7 @@ export function presentTenant(settings: Settings, row: TenantSummary): Tenant {
   };
 }
 
-export function storedTenant(settings: Settings, row: TenantSummary): Stored<Tenant> {
+export function storedTenant(settings: Settings, row: TenantSummary): Versioned<Tenant> {
   const tenant = presentTenant(settings, row);
-  return new Stored(tenant, revisionOf(tenant));
+  return new Versioned(tenant, revisionOf(tenant));
 }

@@ -5,7 +5,7 @@ import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { Idempotent } from '../http/idempotent.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
-import { Answers, type Stored } from '../http/stored.ts';
+import { Answers, type Versioned } from '../http/versioned.ts';
 import { TenantsService } from './tenants.service.ts';
 
 @Controller('v1/tenants')
@@ -30,7 +30,7 @@ export class TenantsController {
   @Get(':tenant')
   @Requires('config:read', 'Read a tenant')
   @Answers(Tenant)
-  get(@Caller() caller: Actor): Promise<Stored<Tenant>> {
+  get(@Caller() caller: Actor): Promise<Versioned<Tenant>> {
     return this.tenants.get(caller);
   }
 
@@ -41,7 +41,7 @@ export class TenantsController {
     @Caller() caller: Actor,
     @Body({ schema: TenantPatch }) patch: TenantPatch,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<Tenant>> {
+  ): Promise<Versioned<Tenant>> {
     return this.tenants.patch(caller, patch, conditions);
   }
 }

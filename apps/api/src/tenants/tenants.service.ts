@@ -10,9 +10,9 @@ import {
   type TenantSpec,
 } from '@sluice/contracts';
 import { Database, isUniqueViolation } from '@sluice/database';
-import { Settings } from '@sluice/runtime';
+import { Settings } from '@sluice/installation';
 import { Keyring } from '@sluice/secrets';
-import { insertTenant, OPERATOR_TENANT, TenantWriter } from '@sluice/tenancy';
+import { insertTenant, OPERATOR_TENANT, TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { ConfigFile } from '../config/config-file.ts';
 import { ConfigService } from '../config/config.service.ts';
@@ -20,7 +20,7 @@ import { ALWAYS } from '../config/part.ts';
 import { keyAfter, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
-import type { Stored } from '../http/stored.ts';
+import type { Versioned } from '../http/versioned.ts';
 import { addAdministrator } from './add-administrator.ts';
 import { addScopes } from './add-scopes.ts';
 import { readTenant } from './read-tenant.ts';
@@ -76,11 +76,11 @@ export class TenantsService {
     return toPage(rows, query, nameOf, (row) => presentTenant(this.settings, row));
   }
 
-  async get(caller: Actor): Promise<Stored<Tenant>> {
+  async get(caller: Actor): Promise<Versioned<Tenant>> {
     return storedTenant(this.settings, await readTenant(this.database, caller));
   }
 
-  patch(caller: Actor, patch: TenantPatch, conditions: Preconditions): Promise<Stored<Tenant>> {
+  patch(caller: Actor, patch: TenantPatch, conditions: Preconditions): Promise<Versioned<Tenant>> {
     const reserved = (['suspended', 'revokeKeys', 'limits'] as const).find((field) => patch[field] !== undefined);
     if (reserved && !caller.isOperator) throw Problem.at(reserved, 'permission.denied', 'Only the operator sets this.');
 

@@ -1,7 +1,7 @@
 import { declaredArguments, Definition, misfitOf } from '@sluice/catalog';
 import { Problem, type VariantSpec } from '@sluice/contracts';
 import type { ServerRow, Transaction } from '@sluice/database';
-import { commonHashes } from '@sluice/tenancy';
+import { commonHashes } from '@sluice/tenants';
 
 /**
  * Throws unless the variant fits a version of its tool. One person's account can't keep it from being made.

@@ -3,7 +3,7 @@ import { ConfirmedEffects, EffectConfirmation } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
-import { Answers } from '../http/stored.ts';
+import { Answers } from '../http/versioned.ts';
 import { EffectsService } from './effects.service.ts';
 
 @Controller('v1/tenants/:tenant/servers/:server')

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type ConfirmedEffects, type EffectConfirmation, TenantSettings } from '@sluice/contracts';
-import { loadVersions, TenantWriter, touchCatalog } from '@sluice/tenancy';
+import { loadVersions, TenantWriter, touchCatalog } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { requireServer } from '../servers/server-rows.ts';
 

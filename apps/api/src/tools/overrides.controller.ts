@@ -4,7 +4,7 @@ import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Stored } from '../http/stored.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
 import { OverridesService } from './overrides.service.ts';
 
 @Controller('v1/tenants/:tenant/servers/:server/tools/:tool')
@@ -18,7 +18,7 @@ export class OverridesController {
     @Caller() caller: Actor,
     @PathParam('server') server: string,
     @PathParam('tool', ToolName) tool: string,
-  ): Promise<Stored<Override>> {
+  ): Promise<Versioned<Override>> {
     return this.overrides.get(caller, { server, tool });
   }
 
@@ -31,7 +31,7 @@ export class OverridesController {
     @PathParam('tool', ToolName) tool: string,
     @Body({ schema: OverrideSpec }) spec: OverrideSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<Override>> {
+  ): Promise<Versioned<Override>> {
     return this.overrides.put(caller, { server, tool }, spec, conditions);
   }
 

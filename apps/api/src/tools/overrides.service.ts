@@ -2,11 +2,11 @@ import { Injectable } from '@nestjs/common';
 import type { ToolRef } from '@sluice/catalog';
 import { type Override, OverrideSpec, Problem } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
-import { TenantWriter, touchCatalog } from '@sluice/tenancy';
+import { TenantWriter, touchCatalog } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
-import { Stored } from '../http/stored.ts';
+import { Versioned } from '../http/versioned.ts';
 import { requireServer } from '../servers/server-rows.ts';
 
 async function find(tx: Transaction, tenantId: string, { server, tool }: ToolRef) {
@@ -22,17 +22,17 @@ export class OverridesService {
     private readonly writer: TenantWriter,
   ) {}
 
-  async get({ tenant }: Actor, ref: ToolRef): Promise<Stored<Override>> {
+  async get({ tenant }: Actor, ref: ToolRef): Promise<Versioned<Override>> {
     const { current } = await this.database.withTenant(tenant.id, (tx) => find(tx, tenant.id, ref));
     if (!current) throw Problem.notFound('override for the tool', ref.tool);
-    return new Stored({ ...ref, ...OverrideSpec.parse(current.spec) }, current.revision);
+    return new Versioned({ ...ref, ...OverrideSpec.parse(current.spec) }, current.revision);
   }
 
-  put(caller: Actor, ref: ToolRef, spec: OverrideSpec, conditions: Preconditions): Promise<Stored<Override>> {
+  put(caller: Actor, ref: ToolRef, spec: OverrideSpec, conditions: Preconditions): Promise<Versioned<Override>> {
     return this.writer.change(caller.tenant.id, caller, async (scope) => {
       const { where, current } = await find(scope.tx, caller.tenant.id, ref);
       conditions.check(current);
-      if (current && isSameJson(current.spec, spec)) return new Stored({ ...ref, ...spec }, current.revision);
+      if (current && isSameJson(current.spec, spec)) return new Versioned({ ...ref, ...spec }, current.revision);
 
       const data = { spec, revision: scope.version };
       await scope.tx.toolOverride.upsert({
@@ -42,7 +42,7 @@ export class OverridesService {
       });
       await touchCatalog(scope, where.serverId);
       scope.record(`admin.override.${current ? 'update' : 'create'}`, { ...about(ref), detail: spec });
-      return new Stored({ ...ref, ...spec }, scope.version, !current);
+      return new Versioned({ ...ref, ...spec }, scope.version, !current);
     });
   }
 

@@ -3,7 +3,7 @@ import { type Page, pageOf, Tool, ToolDetail, ToolName, ToolQuery } from '@sluic
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
-import { Answers } from '../http/stored.ts';
+import { Answers } from '../http/versioned.ts';
 import { ToolsService } from './tools.service.ts';
 
 @Controller('v1/tenants/:tenant/tools')

@@ -3,11 +3,11 @@ import { adviceOn, type CatalogTool, type ToolRef } from '@sluice/catalog';
 import { OverrideSpec, type Page, Problem, type Tool, type ToolDetail, type ToolQuery } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { asString, compareText } from '@sluice/protocol';
-import { paced } from '@sluice/runtime';
-import { type Snapshot, Snapshots } from '@sluice/tenancy';
+import { paced } from '@sluice/scheduling';
+import { type Snapshot, Snapshots } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { keyAfter, toPage } from '../http/paging.ts';
-import { etagOf } from '../http/stored.ts';
+import { etagOf } from '../http/versioned.ts';
 import { loadWaitingTools, type WaitingTools } from './waiting-tools.ts';
 
 // A space sorts before every character of a server's name, so keys rise in the catalog's own order.

@@ -4,7 +4,7 @@ import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Stored } from '../http/stored.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
 import { VariantsService } from './variants.service.ts';
 
 @Controller('v1/tenants/:tenant')
@@ -36,7 +36,7 @@ export class VariantsController {
     @Caller() caller: Actor,
     @PathParam('server') server: string,
     @PathParam('name', VariantName) name: string,
-  ): Promise<Stored<Variant>> {
+  ): Promise<Versioned<Variant>> {
     return this.variants.get(caller, { server, name });
   }
 
@@ -49,7 +49,7 @@ export class VariantsController {
     @PathParam('name', VariantName) name: string,
     @Body({ schema: VariantSpec }) spec: VariantSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<Variant>> {
+  ): Promise<Versioned<Variant>> {
     return this.variants.put(caller, { server, name }, spec, conditions);
   }
 

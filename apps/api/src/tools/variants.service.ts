@@ -9,7 +9,7 @@ import {
 } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
 import { canonicalJson } from '@sluice/protocol';
-import { paced } from '@sluice/runtime';
+import { paced } from '@sluice/scheduling';
 import {
   readVariant,
   rememberRemoved,
@@ -18,11 +18,11 @@ import {
   touchCatalog,
   watchingVariants,
   withVersions,
-} from '@sluice/tenancy';
+} from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { byName, keyAfter, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
-import { Stored } from '../http/stored.ts';
+import { Versioned } from '../http/versioned.ts';
 import { requireServer } from '../servers/server-rows.ts';
 import { checkVariant } from './check-variant.ts';
 
@@ -81,15 +81,15 @@ export class VariantsService {
     });
   }
 
-  get({ tenant }: Actor, ref: VariantRef): Promise<Stored<Variant>> {
+  get({ tenant }: Actor, ref: VariantRef): Promise<Versioned<Variant>> {
     return this.database.readTenant(tenant.id, async (tx) => {
       const { current } = await find(tx, tenant.id, ref);
       if (!current) throw Problem.notFound('variant', ref.name);
-      return new Stored((await present(tx, tenant.id, [current]))[0]!, current.revision);
+      return new Versioned((await present(tx, tenant.id, [current]))[0]!, current.revision);
     });
   }
 
-  put(caller: Actor, ref: VariantRef, spec: VariantSpec, conditions: Preconditions): Promise<Stored<Variant>> {
+  put(caller: Actor, ref: VariantRef, spec: VariantSpec, conditions: Preconditions): Promise<Versioned<Variant>> {
     return this.writer.change(caller.tenant.id, caller, async (scope) => {
       const { tx } = scope;
       const { server, where, current } = await find(tx, caller.tenant.id, ref);
@@ -97,7 +97,7 @@ export class VariantsService {
       if (current && canonicalJson(readVariant(current.spec)) === canonicalJson(spec)) {
         const [same] = await present(tx, where.tenantId, [current]);
         // To save a stopped one again says that its tool, which now declares no arguments, still takes them.
-        if (caller.within || same!.status !== 'stopped') return new Stored(same!, current.revision);
+        if (caller.within || same!.status !== 'stopped') return new Versioned(same!, current.revision);
       }
 
       // A configuration brings a server and its variants at once, before there is a tool to check them against.
@@ -115,7 +115,7 @@ export class VariantsService {
         });
       const saved = await watchingVariants(scope, server, save, ref.name);
       await touchCatalog(scope, where.serverId);
-      return new Stored((await present(tx, where.tenantId, [saved]))[0]!, scope.version, !current);
+      return new Versioned((await present(tx, where.tenantId, [saved]))[0]!, scope.version, !current);
     });
   }
 

@@ -1,7 +1,7 @@
 import { type CatalogTool, Definition, type Lists, type ServerAccounts, toolsOfServer } from '@sluice/catalog';
 import type { Tool } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
-import type { Snapshot } from '@sluice/tenancy';
+import type { Snapshot } from '@sluice/tenants';
 
 export interface WaitingTools {
   /** Those with no approved version. They are in no snapshot, so that no gateway holds their text. */

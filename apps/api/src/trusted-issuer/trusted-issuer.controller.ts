@@ -3,7 +3,7 @@ import { TrustedIssuer, TrustedIssuerSpec } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Stored } from '../http/stored.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
 import { TrustedIssuerService } from './trusted-issuer.service.ts';
 
 @Controller('v1/tenants/:tenant/trusted-issuer')
@@ -13,7 +13,7 @@ export class TrustedIssuerController {
   @Get()
   @Requires('config:read', 'Read the issuer whose tokens the MCP URL accepts')
   @Answers(TrustedIssuer)
-  get(@Caller() caller: Actor): Promise<Stored<TrustedIssuer>> {
+  get(@Caller() caller: Actor): Promise<Versioned<TrustedIssuer>> {
     return this.issuer.get(caller);
   }
 
@@ -24,7 +24,7 @@ export class TrustedIssuerController {
     @Caller() caller: Actor,
     @Body({ schema: TrustedIssuerSpec }) spec: TrustedIssuerSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<TrustedIssuer>> {
+  ): Promise<Versioned<TrustedIssuer>> {
     return this.issuer.put(caller, spec, conditions);
   }
 

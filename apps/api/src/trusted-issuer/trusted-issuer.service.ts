@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
+import { findKeySet, rolesNamedBy } from '@sluice/auth';
 import { messageOf, Problem, type TrustedIssuer, TrustedIssuerSpec } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
 import { Egress } from '@sluice/egress';
-import { findKeySet, rolesNamedBy } from '@sluice/identity';
+import { guardedFetch } from '@sluice/mcp-client';
 import { permissionsOf } from '@sluice/policy';
-import { accessOf, loadAccessRules, TenantWriter } from '@sluice/tenancy';
-import { guardedFetch } from '@sluice/upstream';
+import { accessOf, loadAccessRules, TenantWriter } from '@sluice/tenants';
 import { type Actor, requireOwnPermissions } from '../auth/actor.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
-import { Stored } from '../http/stored.ts';
+import { Versioned } from '../http/versioned.ts';
 
 const NONE = () => new Problem('resource.not_found', 'The tenant trusts no issuer.');
 
@@ -25,13 +25,13 @@ export class TrustedIssuerService {
     private readonly egress: Egress,
   ) {}
 
-  async get({ tenant: { id: tenantId } }: Actor): Promise<Stored<TrustedIssuer>> {
+  async get({ tenant: { id: tenantId } }: Actor): Promise<Versioned<TrustedIssuer>> {
     const row = await this.database.withTenant(tenantId, (tx) => tx.trustedIssuer.findUnique({ where: { tenantId } }));
     if (!row) throw NONE();
-    return new Stored(present(row), row.revision);
+    return new Versioned(present(row), row.revision);
   }
 
-  async put(caller: Actor, spec: TrustedIssuerSpec, conditions: Preconditions): Promise<Stored<TrustedIssuer>> {
+  async put(caller: Actor, spec: TrustedIssuerSpec, conditions: Preconditions): Promise<Versioned<TrustedIssuer>> {
     const jwksUrl = await this.discover(spec.issuer);
     const where = { tenantId: caller.tenant.id };
     return this.writer.change(where.tenantId, caller, async (scope) => {
@@ -40,12 +40,12 @@ export class TrustedIssuerService {
       conditions.check(current);
       await checkMapping(tx, caller, spec);
       const wanted = { ...spec, jwksUrl };
-      if (current && isSameJson(present(current), wanted)) return new Stored(wanted, current.revision);
+      if (current && isSameJson(present(current), wanted)) return new Versioned(wanted, current.revision);
 
       const data = { spec, jwksUrl, revision };
       await tx.trustedIssuer.upsert({ where, create: { ...where, ...data }, update: data });
       scope.record(`admin.issuer.${current ? 'update' : 'create'}`, { target: 'trusted-issuer', detail: wanted });
-      return new Stored(wanted, revision, !current);
+      return new Versioned(wanted, revision, !current);
     });
   }
 

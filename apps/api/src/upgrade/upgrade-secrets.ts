@@ -1,13 +1,13 @@
 import { type ServerAddress, SinkOptions, TemplateSpec } from '@sluice/contracts';
 import type { Database, TenantRow, Transaction } from '@sluice/database';
-import { secretsOf, sealService } from '@sluice/embeddings';
+import { encryptService, secretsOf } from '@sluice/embeddings';
+import { commandTarget, type Target, withoutSecrets } from '@sluice/mcp-client';
 import { type Keyring, maskSecrets, type TenantKeys } from '@sluice/secrets';
-import { maskOptions, openSinkSecrets, sealSinkSecrets, showable } from '@sluice/sinks';
-import { OPERATOR_TENANT, openServerSecrets, sealServerSecrets } from '@sluice/tenancy';
-import { commandTarget, type Target, withoutSecrets } from '@sluice/upstream';
+import { decryptSinkSecrets, encryptSinkSecrets, maskOptions, showable } from '@sluice/sinks';
+import { decryptServerSecrets, encryptServerSecrets, OPERATOR_TENANT } from '@sluice/tenants';
 import { maskAddress } from '../servers/server-address.ts';
 import { fillTemplate } from '../servers/templates/fill-template.ts';
-import { openTemplate, sealTemplate } from '../servers/templates/template-rows.ts';
+import { decryptTemplate, encryptTemplate } from '../servers/templates/template-rows.ts';
 
 type Values = Record<string, string>;
 
@@ -39,23 +39,23 @@ export async function upgradeSecrets(
 
 async function upgradeTemplates(tx: Transaction, keyring: Keyring): Promise<void> {
   for (const { name, spec, secrets } of await tx.template.findMany()) {
-    const env = JSON.parse(keyring.installationKey('templates').open(secrets, name).toString()) as Values;
+    const env = JSON.parse(keyring.installationKey('templates').decrypt(secrets, name).toString()) as Values;
     const template = { name, ...TemplateSpec.parse(spec), env };
     // Such a template saw no folder, and would now see those that its arguments name.
     if (template.network !== undefined) template.folders ??= [];
-    await tx.template.update({ where: { name }, data: sealTemplate(keyring, template) });
+    await tx.template.update({ where: { name }, data: encryptTemplate(keyring, template) });
   }
 }
 
 async function upgradeServers(tx: Transaction, keyring: Keyring, tenant: TenantRow): Promise<void> {
   const keys = keyring.keysOf(tenant);
   const where = { tenantId: tenant.id };
-  const templates = new Map((await tx.template.findMany()).map((row) => [row.name, openTemplate(keyring, row)]));
+  const templates = new Map((await tx.template.findMany()).map((row) => [row.name, decryptTemplate(keyring, row)]));
   for (const row of await tx.server.findMany({
     where,
     include: { parent: true, listing: { select: { error: true } } },
   })) {
-    const secrets = openServerSecrets(keys, row);
+    const secrets = decryptServerSecrets(keys, row);
     const template = templates.get((row.parent ?? row).template ?? '');
     let target: Target = secrets.target;
     if (target.kind === 'command')
@@ -63,7 +63,7 @@ async function upgradeServers(tx: Transaction, keyring: Keyring, tenant: TenantR
 
     const data = {
       address: maskAddress(row.address as ServerAddress),
-      secrets: sealServerSecrets(keys, row.id, { ...secrets, target }),
+      secrets: encryptServerSecrets(keys, row.id, { ...secrets, target }),
     };
     await tx.server.updateMany({ where: { ...where, id: row.id }, data });
     // A command is listed again at once, so that one which can't run confined says so before anyone calls it.
@@ -76,9 +76,9 @@ async function upgradeServers(tx: Transaction, keyring: Keyring, tenant: TenantR
 async function upgradeSinks(tx: Transaction, keys: TenantKeys, tenantId: string): Promise<void> {
   for (const row of await tx.sink.findMany({ where: { tenantId } })) {
     const options = SinkOptions.parse(row.options);
-    const secrets = { ...openSinkSecrets(keys, row), url: options.url };
+    const secrets = { ...decryptSinkSecrets(keys, row), url: options.url };
     const lastError = row.lastError && showable(row.lastError, secrets);
-    const data = { options: maskOptions(options), secrets: sealSinkSecrets(keys, row.id, secrets), lastError };
+    const data = { options: maskOptions(options), secrets: encryptSinkSecrets(keys, row.id, secrets), lastError };
     await tx.sink.updateMany({ where: { tenantId, id: row.id }, data });
   }
 }
@@ -86,8 +86,8 @@ async function upgradeSinks(tx: Transaction, keys: TenantKeys, tenantId: string)
 async function upgradeEmbedder(tx: Transaction, keys: TenantKeys, tenantId: string): Promise<void> {
   const row = await tx.embedder.findUnique({ where: { tenantId } });
   if (!row) return;
-  const headers = JSON.parse(keys.storage.open(row.secrets, 'embedder').toString()) as Values;
+  const headers = JSON.parse(keys.storage.decrypt(row.secrets, 'embedder').toString()) as Values;
   const service = { url: row.url, model: row.model, headers };
   const error = row.error && maskSecrets(row.error, secretsOf(service));
-  await tx.embedder.update({ where: { tenantId }, data: { ...sealService(keys, service), error } });
+  await tx.embedder.update({ where: { tenantId }, data: { ...encryptService(keys, service), error } });
 }

@@ -1,6 +1,6 @@
+import { stateOf } from '@sluice/budget-store';
 import type { Window, WindowEvent, WindowSummary } from '@sluice/contracts';
 import type { Transaction, WindowEventRow, WindowRow } from '@sluice/database';
-import { stateOf } from '@sluice/windows';
 
 export function summaryOf(row: WindowRow): WindowSummary {
   const { frozen, ...state } = stateOf(row);

@@ -1,5 +1,5 @@
-import { windowOwnerOf } from '@sluice/tenancy';
-import type { Reach } from '@sluice/windows';
+import type { Reach } from '@sluice/budget-store';
+import { windowOwnerOf } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 
 export function ownWindows({ tenant, actor, bearer }: Actor): Reach & { readonly principalId: string | null } {

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { appendInTransaction, newDraft } from '@sluice/audit';
+import { WindowStore } from '@sluice/budget-store';
 import { LIMITS, Problem, type Window, type WindowKey, type WindowKeySpec, type WindowSpec } from '@sluice/contracts';
 import { Database, type Transaction, type WindowRow } from '@sluice/database';
 import { Keyring } from '@sluice/secrets';
-import { sealBoundKey } from '@sluice/tenancy';
-import { WindowStore } from '@sluice/windows';
+import { encryptBoundKey } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { requireId } from '../http/params.ts';
 import { summaryOf } from './present-window.ts';
@@ -43,7 +43,7 @@ export class WindowOpener {
       await requireTether(window.tx, window.row, caller.bearer?.credential.window);
       const tenant = await window.tx.tenant.findUniqueOrThrow({ where: { id: caller.tenant.id } });
       window.record('window.key', { detail: { expiresAt } });
-      const secret = sealBoundKey(this.keyring.keysOf(tenant), { source, window: window.row.id, expiresMs });
+      const secret = encryptBoundKey(this.keyring.keysOf(tenant), { source, window: window.row.id, expiresMs });
       return { secret, expiresAt };
     });
     if (!key) throw Problem.notFound('window', id);

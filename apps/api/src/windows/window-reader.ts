@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { inReach } from '@sluice/budget-store';
 import {
   type FrozenCode,
   type Page,
@@ -11,7 +12,6 @@ import {
   type WindowSummary,
 } from '@sluice/contracts';
 import { Database, type Transaction, type WindowRow } from '@sluice/database';
-import { inReach } from '@sluice/windows';
 import type { Actor } from '../auth/actor.ts';
 import { idAfter, keyAfter, toPage } from '../http/paging.ts';
 import { requireId } from '../http/params.ts';
@@ -19,7 +19,7 @@ import { presentEvent, presentWindow, summaryOf } from './present-window.ts';
 import { reachOf } from './reach.ts';
 
 /** Owners are free text, so there may be as many as windows. */
-const MOST_ENDINGS = 1000;
+const MAX_ENDINGS = 1000;
 
 @Injectable()
 export class WindowReader {
@@ -45,7 +45,7 @@ export class WindowReader {
         where: inReach(reachOf(caller)),
         _count: { id: true },
         orderBy: { _count: { id: 'desc' } },
-        take: MOST_ENDINGS,
+        take: MAX_ENDINGS,
       });
       const items = groups.map(({ owner, frozenCode, _count }) => ({
         owner,

@@ -20,7 +20,7 @@ import {
 import { type Actor, Caller } from '../auth/actor.ts';
 import { TakesAgentBearers } from '../auth/agent-bearers.ts';
 import { Requires } from '../auth/requires.decorator.ts';
-import { Answers } from '../http/stored.ts';
+import { Answers } from '../http/versioned.ts';
 import { WindowOpener } from './window-opener.ts';
 import { WindowReader } from './window-reader.ts';
 import { WindowsService } from './windows.service.ts';

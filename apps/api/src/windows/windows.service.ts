@@ -1,4 +1,6 @@
 import { Injectable } from '@nestjs/common';
+import { type LockedWindow, WindowStore } from '@sluice/budget-store';
+import { admitAll, beginGeneration, close, compact, type Happening } from '@sluice/budgets';
 import {
   type Admissions,
   type Candidates,
@@ -7,8 +9,6 @@ import {
   Problem,
   type Window,
 } from '@sluice/contracts';
-import { admitAll, beginGeneration, close, compact, type Happening } from '@sluice/ledger';
-import { type LockedWindow, WindowStore } from '@sluice/windows';
 import type { Actor } from '../auth/actor.ts';
 import { requireId } from '../http/params.ts';
 import { presentWindow } from './present-window.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { LIMITS } from '@sluice/contracts';
+import { type Ticket, UpstreamFailure } from '@sluice/mcp-client';
 import { type Reply, RPC_ERROR } from '@sluice/protocol';
-import { type Ticket, UpstreamFailure } from '@sluice/upstream';
 import type { Instance } from '../instances/instance.ts';
 import type { Call } from '../methods/call.ts';
 import type { RunningCall } from './running-call.ts';

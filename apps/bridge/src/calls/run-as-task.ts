@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '@sluice/contracts';
+import { UpstreamFailure } from '@sluice/mcp-client';
 import { asNumber, asObject, asString, type JsonObject, type Reply } from '@sluice/protocol';
-import { UpstreamFailure } from '@sluice/upstream';
 import type { Peer, RequestOptions } from '../channels/peer.ts';
 import { NotTaken } from '../failures.ts';
 import { withoutTask } from './related-task.ts';

@@ -1,4 +1,5 @@
 import { LIMITS } from '@sluice/contracts';
+import { Cancellation } from '@sluice/mcp-client';
 import {
   asLogLevel,
   asObject,
@@ -11,7 +12,6 @@ import {
   type Reply,
   type RpcRequest,
 } from '@sluice/protocol';
-import { Cancellation } from '@sluice/upstream';
 import type { Call } from '../methods/call.ts';
 import { withFormDefaults } from './form-defaults.ts';
 import { asInputRequest, mayAskDuring, type Question, UNANSWERED } from './questions.ts';

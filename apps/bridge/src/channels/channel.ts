@@ -1,5 +1,5 @@
+import type { UpstreamFailure } from '@sluice/mcp-client';
 import type { ClientCapabilities, JsonObject } from '@sluice/protocol';
-import type { UpstreamFailure } from '@sluice/upstream';
 import type { Peer, PeerListener } from './peer.ts';
 
 /** Carries a peer's messages to one process or session. */

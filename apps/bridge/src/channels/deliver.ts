@@ -1,4 +1,4 @@
-import { readMessages, UpstreamFailure } from '@sluice/upstream';
+import { readMessages, UpstreamFailure } from '@sluice/mcp-client';
 import { Outline } from './outline.ts';
 import type { Peer } from './peer.ts';
 

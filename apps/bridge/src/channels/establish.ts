@@ -1,4 +1,4 @@
-import type { UpstreamFailure } from '@sluice/upstream';
+import type { UpstreamFailure } from '@sluice/mcp-client';
 import { beforeSending } from '../failures.ts';
 import type { Channel, Connection, Greeting } from './channel.ts';
 

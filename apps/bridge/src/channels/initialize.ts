@@ -1,5 +1,5 @@
+import { UpstreamFailure } from '@sluice/mcp-client';
 import { asObject, asString, type ClientCapabilities, NEWEST_LEGACY_VERSION, SLUICE_INFO } from '@sluice/protocol';
-import { UpstreamFailure } from '@sluice/upstream';
 import type { Greeting } from './channel.ts';
 import type { Peer } from './peer.ts';
 

@@ -1,4 +1,5 @@
 import { messageOf } from '@sluice/contracts';
+import { Cancellation, UpstreamFailure } from '@sluice/mcp-client';
 import {
   asNumber,
   asObject,
@@ -13,7 +14,6 @@ import {
   type RpcNotification,
   type RpcRequest,
 } from '@sluice/protocol';
-import { Cancellation, UpstreamFailure } from '@sluice/upstream';
 import { NotTaken } from '../failures.ts';
 
 export interface OutgoingRequest {

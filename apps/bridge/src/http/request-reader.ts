@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { LIMITS } from '@sluice/contracts';
+import { decryptTicket, type Ticket, TICKET_HEADER } from '@sluice/mcp-client';
 import { readMessage, type RpcRequest, tryParseJson } from '@sluice/protocol';
 import type { SecretKey } from '@sluice/secrets';
-import { openTicket, type Ticket, TICKET_HEADER } from '@sluice/upstream';
 import { SpentTickets } from './spent-tickets.ts';
 
 /** The gateway adds its envelope and frozen arguments to a request that may already be at the limit. */
@@ -36,7 +36,7 @@ export class RequestReader {
     const body = await readBody(incoming);
     if (body === undefined) return { status: 413, message: `The request is over ${BODY_BYTES / 2 ** 20} MB.` };
 
-    const ticket = openTicket(this.key, sealed, body);
+    const ticket = decryptTicket(this.key, sealed, body);
     if (!ticket || !this.spent.spend(sealed)) return NO_TICKET;
     const request = readMessage(tryParseJson(body));
     if (request?.kind === 'request') return { ticket, request };

@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http';
+import { Cancellation } from '@sluice/mcp-client';
 import {
   encodeNotification,
   encodeResponse,
@@ -10,7 +11,6 @@ import {
   type Reply,
   type RequestId,
 } from '@sluice/protocol';
-import { Cancellation } from '@sluice/upstream';
 
 /** Answers one request: as JSON, or as an event stream once something has to go ahead of the answer. */
 export class Responder {

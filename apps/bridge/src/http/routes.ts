@@ -1,6 +1,6 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { type Log, messageOf } from '@sluice/contracts';
-import { failureToError, UpstreamFailure, withoutSecrets } from '@sluice/upstream';
+import { failureToError, UpstreamFailure, withoutSecrets } from '@sluice/mcp-client';
 import { claimOf } from '../instances/claim.ts';
 import { dispatch, type Services } from '../methods/dispatch.ts';
 import type { RequestReader } from './request-reader.ts';

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Target, type Ticket, UpstreamFailure } from '@sluice/upstream';
+import { type Target, type Ticket, UpstreamFailure } from '@sluice/mcp-client';
 import { LRUCache } from 'lru-cache';
 import { revisionKey } from './server-key.ts';
 
 const FIRST_DELAY_MS = 500;
-const LONGEST_DELAY_MS = 30_000;
+const MAX_DELAY_MS = 30_000;
 
 interface Setback {
   readonly failure: UpstreamFailure;
@@ -67,5 +67,5 @@ export class BackOff {
 }
 
 function after(doublings: number): number {
-  return performance.now() + Math.min(FIRST_DELAY_MS * 2 ** doublings, LONGEST_DELAY_MS);
+  return performance.now() + Math.min(FIRST_DELAY_MS * 2 ** doublings, MAX_DELAY_MS);
 }

@@ -1,3 +1,4 @@
+import type { Ticket } from '@sluice/mcp-client';
 import {
   asObject,
   type ClientCapabilities,
@@ -7,7 +8,6 @@ import {
   type RpcRequest,
   UI_CAPABILITY,
 } from '@sluice/protocol';
-import type { Ticket } from '@sluice/upstream';
 
 /** What chooses an instance. A legacy server learns its client's capabilities once, and may list its tools by them. */
 export interface Claim extends Ticket {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { type Target, UpstreamFailure } from '@sluice/mcp-client';
 import { asObject, type JsonObject, MODERN_VERSION, type RpcNotification } from '@sluice/protocol';
-import { type Target, UpstreamFailure } from '@sluice/upstream';
-import { Switchboard } from '../calls/switchboard.ts';
+import { CallRouter } from '../calls/call-router.ts';
 import type { Connection } from '../channels/channel.ts';
 import { beforeSending } from '../failures.ts';
 import { type Claim, headersOf, isShared } from './claim.ts';
@@ -38,7 +38,7 @@ export class Instance {
   readonly ready: Promise<Connection>;
   /** Resolves on retiring: with the failure, if one was the cause. */
   readonly retirement: Promise<UpstreamFailure | undefined>;
-  readonly switchboard: Switchboard;
+  readonly callRouter: CallRouter;
   readonly subscriptions = new Subscriptions();
   readonly logThreshold = new LogThreshold();
   retired = false;
@@ -65,7 +65,7 @@ export class Instance {
     this.newest = ticket;
     this.retirement = new Promise((resolve) => (this.announceRetirement = resolve));
     this.idleTimer = setTimeout(() => this.holds === 0 && this.retire(), options.idleMs);
-    this.switchboard = new Switchboard(ticket, options.onLog);
+    this.callRouter = new CallRouter(ticket, options.onLog);
     this.ready = this.start();
   }
 
@@ -140,7 +140,7 @@ export class Instance {
         capabilities: this.ticket.capabilities,
         listener: {
           onNotification: (notification, origin) => this.hear(notification, origin),
-          onRequest: (request, answer, origin) => this.switchboard.ask({ request, answer }, origin),
+          onRequest: (request, answer, origin) => this.callRouter.ask({ request, answer }, origin),
         },
       });
       this.freshnessMs = performance.now();
@@ -168,8 +168,8 @@ export class Instance {
   }
 
   private hear({ method, params }: RpcNotification, origin: object | undefined): void {
-    if (method === 'notifications/message') this.switchboard.log(params, origin);
-    else if (method === 'notifications/cancelled') this.switchboard.withdraw(params.requestId);
+    if (method === 'notifications/message') this.callRouter.log(params, origin);
+    else if (method === 'notifications/cancelled') this.callRouter.withdraw(params.requestId);
     else if (method === 'notifications/resources/updated') this.subscriptions.announce(params);
     else if (isListChange(method)) {
       this.freshnessMs = performance.now();

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Log } from '@sluice/contracts';
-import { type Ticket, UpstreamFailure, withoutSecrets } from '@sluice/upstream';
+import { type Ticket, UpstreamFailure, withoutSecrets } from '@sluice/mcp-client';
 import { NotTaken } from '../failures.ts';
 import { BackOff } from './back-off.ts';
 import type { Claim } from './claim.ts';

@@ -1,5 +1,5 @@
+import type { Ticket } from '@sluice/mcp-client';
 import type { JsonObject } from '@sluice/protocol';
-import type { Ticket } from '@sluice/upstream';
 import type { ListChange } from './list-changes.ts';
 import { serverKey } from './server-key.ts';
 

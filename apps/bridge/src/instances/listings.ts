@@ -1,4 +1,4 @@
-import { type Ticket, UpstreamFailure } from '@sluice/upstream';
+import { type Ticket, UpstreamFailure } from '@sluice/mcp-client';
 import type { Instance } from './instance.ts';
 import { revisionKey } from './server-key.ts';
 

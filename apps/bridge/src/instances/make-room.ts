@@ -1,5 +1,5 @@
 import { LIMITS } from '@sluice/contracts';
-import { UpstreamFailure } from '@sluice/upstream';
+import { UpstreamFailure } from '@sluice/mcp-client';
 import type { Instance } from './instance.ts';
 
 /**

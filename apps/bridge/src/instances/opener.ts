@@ -1,5 +1,5 @@
 import { Egress, type EgressPolicy } from '@sluice/egress';
-import type { Ticket } from '@sluice/upstream';
+import type { Ticket } from '@sluice/mcp-client';
 import { LRUCache } from 'lru-cache';
 import type { Connection, OpenOptions } from '../channels/channel.ts';
 import type { Homes } from '../isolation/homes.ts';

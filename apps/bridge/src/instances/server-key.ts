@@ -1,4 +1,4 @@
-import type { Ticket } from '@sluice/upstream';
+import type { Ticket } from '@sluice/mcp-client';
 
 export function serverKey({ tenantId, serverId }: Ticket): string {
   return JSON.stringify([tenantId, serverId]);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Isolation } from '@sluice/upstream';
+import type { Isolation } from '@sluice/mcp-client';
 import type { ConfinedProcess, Usage } from './sandbox.ts';
 
 const CHECK_MS = 250;

@@ -1,7 +1,7 @@
 import { mkdir, readdir, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LIMITS, type Log, messageOf } from '@sluice/contracts';
-import { type CommandTarget, type Ticket, UpstreamFailure } from '@sluice/upstream';
+import { type CommandTarget, type Ticket, UpstreamFailure } from '@sluice/mcp-client';
 
 const DAY_MS = 86_400_000;
 

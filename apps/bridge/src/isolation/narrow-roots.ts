@@ -1,8 +1,8 @@
 import { realpath, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { type CommandTarget, withoutOption } from '@sluice/mcp-client';
 import { asObject, asString, type JsonObject, mapValues } from '@sluice/protocol';
-import { type CommandTarget, withoutOption } from '@sluice/upstream';
 import { contains } from './paths.ts';
 
 /**

@@ -1,4 +1,4 @@
-import { UpstreamFailure } from '@sluice/upstream';
+import { UpstreamFailure } from '@sluice/mcp-client';
 
 export function notIsolated(reason: string): UpstreamFailure {
   const otherwise = 'Or the operator can set isolation to "none", which gives it the rights of the bridge\'s user.';

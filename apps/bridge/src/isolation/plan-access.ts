@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
-import type { CommandTarget, Isolation } from '@sluice/upstream';
+import type { CommandTarget, Isolation } from '@sluice/mcp-client';
 import { notIsolated } from './not-isolated.ts';
 import { contains, isCommonPlace, isPrivateData } from './paths.ts';
 import { programFiles, projectOf, systemFiles } from './runtime-files.ts';

@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Store } from '@sluice/egress';
-import type { CommandTarget, Folder } from '@sluice/upstream';
+import type { CommandTarget, Folder } from '@sluice/mcp-client';
 
 /** All that one confined command may reach. */
 export interface Confinement {

@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { authorityFiles, type Store } from '@sluice/egress';
-import type { CommandTarget, Isolation } from '@sluice/upstream';
+import type { CommandTarget, Isolation } from '@sluice/mcp-client';
 import { cleanEnvironment } from './clean-environment.ts';
 import { enforceCaps } from './enforce-caps.ts';
 import { hostSandbox } from './host-sandbox.ts';

@@ -1,5 +1,5 @@
+import { UPSTREAM_META } from '@sluice/mcp-client';
 import { MODERN_VERSION, type Reply } from '@sluice/protocol';
-import { UPSTREAM_META } from '@sluice/upstream';
 import type { Instance } from '../instances/instance.ts';
 
 export async function discover(instance: Instance): Promise<Reply> {

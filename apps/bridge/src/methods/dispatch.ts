@@ -1,5 +1,5 @@
+import { RELEASE_METHOD, STDERR_METHOD, UpstreamFailure } from '@sluice/mcp-client';
 import { type Reply, RPC_ERROR } from '@sluice/protocol';
-import { RELEASE_METHOD, STDERR_METHOD, UpstreamFailure } from '@sluice/upstream';
 import { isParkedState, type ParkedCalls } from '../calls/parked-calls.ts';
 import type { Instances } from '../instances/instances.ts';
 import type { Listeners } from '../instances/listeners.ts';
@@ -9,8 +9,8 @@ import { narrowRoots } from '../isolation/narrow-roots.ts';
 import type { RecentStderr } from '../stdio/recent-stderr.ts';
 import type { Call } from './call.ts';
 import { discover } from './discover.ts';
-import { forward } from './forward.ts';
 import { forwardPage } from './forward-page.ts';
+import { forward } from './forward.ts';
 import { listen } from './listen.ts';
 
 export interface Services {

@@ -1,6 +1,6 @@
 import { LIMITS } from '@sluice/contracts';
+import { BRIDGE_FAILURE, NEEDS_TASK_META } from '@sluice/mcp-client';
 import { asObject, isRequestId, MODERN_VERSION, type Reply, RPC_ERROR } from '@sluice/protocol';
-import { BRIDGE_FAILURE, NEEDS_TASK_META } from '@sluice/upstream';
 import { NOT_PARKED, type ParkedCalls } from '../calls/parked-calls.ts';
 import { runAsTask } from '../calls/run-as-task.ts';
 import { logLevelOf, type RunningCall } from '../calls/running-call.ts';
@@ -37,7 +37,7 @@ export async function forward(call: Call, instance: Instance, parked: ParkedCall
     });
   }
 
-  const running = instance.switchboard.start(call, (started) => send(started).then(asTheServers));
+  const running = instance.callRouter.start(call, (started) => send(started).then(asTheServers));
   return parked.follow(call, running, instance);
 }
 

@@ -1,5 +1,5 @@
+import { Cancellation, LOGS_FILTER, type UpstreamFailure } from '@sluice/mcp-client';
 import { asObject, forwardableMeta, type JsonObject, META, type Reply } from '@sluice/protocol';
-import { Cancellation, LOGS_FILTER, type UpstreamFailure } from '@sluice/upstream';
 import { isShared } from '../instances/claim.ts';
 import type { Instance } from '../instances/instance.ts';
 import { LIST_CHANGES } from '../instances/list-changes.ts';

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Cancellation, type HttpRequest, readEventStream, UpstreamFailure } from '@sluice/upstream';
+import { type Cancellation, type HttpRequest, readEventStream, UpstreamFailure } from '@sluice/mcp-client';
 import { deliver } from '../channels/deliver.ts';
 import type { Peer } from '../channels/peer.ts';
 import { isUnknownSession } from './unknown-session.ts';
 
 const FIRST_DELAY_MS = 250;
-const LONGEST_DELAY_MS = 30_000;
+const MAX_DELAY_MS = 30_000;
 
 export interface FollowOptions {
   readonly peer: Peer;
@@ -41,9 +41,9 @@ export async function followStream(request: () => Omit<HttpRequest, 'method'>, o
     onSettled();
     if (declined || lost) return;
 
-    if (performance.now() - startedMs > LONGEST_DELAY_MS) delayMs = FIRST_DELAY_MS;
+    if (performance.now() - startedMs > MAX_DELAY_MS) delayMs = FIRST_DELAY_MS;
     await sleep(delayMs, undefined, { ref: false });
-    delayMs = Math.min(2 * delayMs, LONGEST_DELAY_MS);
+    delayMs = Math.min(2 * delayMs, MAX_DELAY_MS);
   }
 }
 

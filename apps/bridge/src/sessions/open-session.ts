@@ -1,6 +1,6 @@
 import { messageOf } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
-import { UpstreamFailure, type UrlTarget } from '@sluice/upstream';
+import { UpstreamFailure, type UrlTarget } from '@sluice/mcp-client';
 import type { Connection, OpenOptions } from '../channels/channel.ts';
 import { establish } from '../channels/establish.ts';
 import { SessionChannel } from './session-channel.ts';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '@sluice/contracts';
-import { type Answer, type HttpRequest, type PostOptions, postRequest, UpstreamFailure } from '@sluice/upstream';
+import { type Answer, type HttpRequest, type PostOptions, postRequest, UpstreamFailure } from '@sluice/mcp-client';
 
 const PAUSE_MS = { least: 100, usual: 1000, most: 30_000 };
 

@@ -1,5 +1,5 @@
 import type { Egress } from '@sluice/egress';
-import type { HttpRequest, UrlTarget } from '@sluice/upstream';
+import type { HttpRequest, UrlTarget } from '@sluice/mcp-client';
 
 export type Address = Omit<HttpRequest, 'method'>;
 

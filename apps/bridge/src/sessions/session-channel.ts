@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Egress } from '@sluice/egress';
-import { asString, RPC_ERROR } from '@sluice/protocol';
 import {
   Cancellation,
   failureOfStatus,
@@ -8,7 +7,8 @@ import {
   sendOneWay,
   type UpstreamFailure,
   type UrlTarget,
-} from '@sluice/upstream';
+} from '@sluice/mcp-client';
+import { asString, RPC_ERROR } from '@sluice/protocol';
 import type { Channel, Greeting, OpenOptions } from '../channels/channel.ts';
 import { confirmInitialized, initialize } from '../channels/initialize.ts';
 import { type OutgoingRequest, Peer } from '../channels/peer.ts';

@@ -7,7 +7,7 @@ import {
   sendOneWay,
   UpstreamFailure,
   type UrlTarget,
-} from '@sluice/upstream';
+} from '@sluice/mcp-client';
 import type { Channel, Greeting, OpenOptions } from '../channels/channel.ts';
 import { deliver } from '../channels/deliver.ts';
 import { confirmInitialized, initialize } from '../channels/initialize.ts';

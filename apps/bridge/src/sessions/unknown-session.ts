@@ -1,4 +1,4 @@
-import { UpstreamFailure } from '@sluice/upstream';
+import { UpstreamFailure } from '@sluice/mcp-client';
 
 /** How servers built on the SDKs' samples word it, with status 400 where the specification says 404. */
 const NO_SESSION = /no valid session|(invalid|unknown) session|session (id )?(not found|expired)|not initialized/i;

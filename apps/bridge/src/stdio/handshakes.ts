@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { UpstreamFailure } from '@sluice/mcp-client';
 import { asObject, asString, type ClientCapabilities, MODERN_ENVELOPE, MODERN_VERSION } from '@sluice/protocol';
-import { UpstreamFailure } from '@sluice/upstream';
 import type { Greeting } from '../channels/channel.ts';
 import { confirmInitialized, initialize } from '../channels/initialize.ts';
 import type { Peer } from '../channels/peer.ts';

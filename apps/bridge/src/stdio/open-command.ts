@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { CommandTarget } from '@sluice/mcp-client';
 import { MODERN_ENVELOPE, MODERN_VERSION } from '@sluice/protocol';
-import type { CommandTarget } from '@sluice/upstream';
 import type { Connection } from '../channels/channel.ts';
 import { establish } from '../channels/establish.ts';
 import type { Peer } from '../channels/peer.ts';

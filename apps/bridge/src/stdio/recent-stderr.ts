@@ -1,5 +1,5 @@
 import { LIMITS, type Stderr } from '@sluice/contracts';
-import type { Ticket } from '@sluice/upstream';
+import type { Ticket } from '@sluice/mcp-client';
 import { LRUCache } from 'lru-cache';
 import { revisionKey } from '../instances/server-key.ts';
 import type { QuoteStderr } from './stderr-tail.ts';

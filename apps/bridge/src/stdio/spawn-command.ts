@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { type CommandTarget, UpstreamFailure } from '@sluice/upstream';
+import { type CommandTarget, UpstreamFailure } from '@sluice/mcp-client';
 import { cleanEnvironment } from '../isolation/clean-environment.ts';
 import { type Placement, spawnIsolated } from '../isolation/spawn-isolated.ts';
 import type { SpawnedCommand } from '../isolation/spawned-command.ts';

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
-import { type CommandTarget, withoutSecrets } from '@sluice/upstream';
+import { type CommandTarget, withoutSecrets } from '@sluice/mcp-client';
 
 /** Gives the last characters, with secrets masked. */
 export type QuoteStderr = (length: number) => string;

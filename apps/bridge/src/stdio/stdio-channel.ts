@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { LIMITS } from '@sluice/contracts';
-import { type CommandTarget, tooLarge, UpstreamFailure } from '@sluice/upstream';
+import { type CommandTarget, tooLarge, UpstreamFailure } from '@sluice/mcp-client';
 import type { Channel, OpenOptions } from '../channels/channel.ts';
 import { deliver } from '../channels/deliver.ts';
 import { type OutgoingRequest, Peer } from '../channels/peer.ts';

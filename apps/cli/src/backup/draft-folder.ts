@@ -1,6 +1,6 @@
 import { mkdir, readdir, rename, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { lockFolder } from '@sluice/cluster';
+import { lockFolder } from '@sluice/embedded-postgres';
 import type { Closers } from '../serve/closers.ts';
 import { BackupError } from './backup-error.ts';
 import { sync } from './whole-file.ts';

@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { startCluster } from '@sluice/cluster';
 import { compareMigrations, connectAsOwner, migrate, shippedMigrations } from '@sluice/database';
+import { startCluster } from '@sluice/embedded-postgres';
 import { tryParseJson } from '@sluice/protocol';
 import { print } from '../files/print.ts';
 import { MIGRATIONS } from '../serve/open-store.ts';

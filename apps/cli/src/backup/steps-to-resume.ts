@@ -4,7 +4,7 @@ import { type Configuration, localUrl } from '../settings/configuration.ts';
 import { OPERATOR_TOKEN_FILE } from '../settings/data-folder.ts';
 import type { WaitingTenant } from './suspend-restored.ts';
 
-const MOST_NAMES = 20;
+const MAX_NAMES = 20;
 
 /** What the operator does about restored tenants. Empty if none waits. */
 export function stepsToResume(tenants: readonly WaitingTenant[], configuration: Configuration): string[] {
@@ -31,8 +31,8 @@ export function stepsToResume(tenants: readonly WaitingTenant[], configuration: 
 }
 
 function namesOf(tenants: readonly WaitingTenant[]): string {
-  const names = tenants.slice(0, MOST_NAMES).map(({ name }) => name);
-  return names.join(', ') + (tenants.length > MOST_NAMES ? ` and ${tenants.length - MOST_NAMES} more` : '');
+  const names = tenants.slice(0, MAX_NAMES).map(({ name }) => name);
+  return names.join(', ') + (tenants.length > MAX_NAMES ? ` and ${tenants.length - MAX_NAMES} more` : '');
 }
 
 /** The shell's way to the token, so that the secret itself is not printed. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { appendParts, type Draft, namedActor, newDraft } from '@sluice/audit';
 import type { Restored } from '@sluice/contracts';
 import { connectAsOwner } from '@sluice/database';
-import { OPERATOR_TENANT, purgeTimeFrom } from '@sluice/tenancy';
+import { OPERATOR_TENANT, purgeTimeFrom } from '@sluice/tenants';
 import type pg from 'pg';
 
 /** A tenant that a restore has suspended, and that the operator has not yet decided about. */

@@ -7,10 +7,10 @@ import {
   type Page,
   type ProblemBody,
   type Server,
-  type Tenant,
   ServerOptions,
+  type Tenant,
 } from '@sluice/contracts';
-import type { Settings } from '@sluice/runtime';
+import type { Settings } from '@sluice/installation';
 import { keepSecret, readIfPresent } from '../settings/data-folder.ts';
 import { type ReferenceServer, referenceServers } from './reference-servers.ts';
 

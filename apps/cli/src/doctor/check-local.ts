@@ -1,16 +1,16 @@
 import { join } from 'node:path';
-import { inspectCluster } from '@sluice/cluster';
 import { LIMITS, messageOf } from '@sluice/contracts';
 import { connectAsOwner } from '@sluice/database';
+import { inspectCluster } from '@sluice/embedded-postgres';
 import { Keyring } from '@sluice/secrets';
 import type pg from 'pg';
 import { type Configuration, readConfiguration } from '../settings/configuration.ts';
 import { givenMasterKeys, keptMasterKeys, operatorDataKey } from '../settings/read-master-keys.ts';
-import { type Check, failure, ok } from './check.ts';
 import { checkMigrations, checkRowSecurity, checkVersion } from './check-database.ts';
 import { checkDataFolder, checkNode, checkSettings } from './check-machine.ts';
 import { checkQueues, checkSealing } from './check-queues.ts';
 import { checkTenants } from './check-tenants.ts';
+import { type Check, failure, ok } from './check.ts';
 import type { DoctorFlags } from './commands.ts';
 
 /** The checks in order. They end at a failure without which the rest can't be judged. */

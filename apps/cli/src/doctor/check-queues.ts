@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS, messageOf } from '@sluice/contracts';
-import { countPostgresWorkers, countRedisWorkers } from '@sluice/messaging';
+import { countPostgresWorkers, countRedisWorkers } from '@sluice/queue';
 import type { Keyring } from '@sluice/secrets';
 import pTimeout from 'p-timeout';
 import type pg from 'pg';

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { TextDecoder } from 'node:util';
 
-const LONGEST_LINE = 2 ** 24;
+const MAX_LINE = 2 ** 24;
 
 /** A file, or standard input for `-`, in UTF-8 or, as PowerShell saves it, in UTF-16 with a byte-order mark. */
 export async function* readText(file: string): AsyncGenerator<string> {
@@ -30,7 +30,7 @@ export async function* linesOf(file: string): AsyncGenerator<string> {
     const lines = chunk.split('\n');
     lines[0] = rest + lines[0];
     rest = lines.pop()!;
-    if (rest.length > LONGEST_LINE) throw new Error(`${file} has a line of over 16 MB.`);
+    if (rest.length > MAX_LINE) throw new Error(`${file} has a line of over 16 MB.`);
     yield* lines;
   }
   yield rest;

@@ -1,7 +1,7 @@
-import { buffer } from 'node:stream/consumers';
 import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { essentialsOf, readClientConfig } from '@sluice/config-import';
 import type { ImportReport } from '@sluice/contracts';
-import { essentialsOf, readClientConfig } from '@sluice/importing';
 import { decodeText } from '@sluice/protocol';
 import { print } from '../files/print.ts';
 import type { RemoteFlags } from '../remote/flags.ts';

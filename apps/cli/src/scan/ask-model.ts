@@ -1,7 +1,7 @@
 import { type Finding, LIMITS } from '@sluice/contracts';
+import { excerptOf } from '@sluice/definition-scan';
+import { fetchText } from '@sluice/mcp-client';
 import { stringifyJson } from '@sluice/protocol';
-import { excerptOf } from '@sluice/scan';
-import { fetchText } from '@sluice/upstream';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { egressTo } from './egress-to.ts';

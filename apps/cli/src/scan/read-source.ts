@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { commandTarget, type Target } from '@sluice/upstream';
+import { commandTarget, type Target } from '@sluice/mcp-client';
 import type { ScanFlags } from './flags.ts';
 import { readSavedList } from './read-saved-list.ts';
 import type { Source } from './report.ts';

@@ -1,5 +1,5 @@
 import { Severity } from '@sluice/contracts';
-import { isFlagged, scanDefinition, visible } from '@sluice/scan';
+import { isFlagged, scanDefinition, visible } from '@sluice/definition-scan';
 import { explain } from '../explain.ts';
 import { print } from '../files/print.ts';
 import { askModel } from './ask-model.ts';

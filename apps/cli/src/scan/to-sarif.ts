@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { relative, sep } from 'node:path';
 import { PRODUCT } from '@sluice/contracts';
-import { RULES } from '@sluice/scan';
+import { RULES } from '@sluice/definition-scan';
 import { type Report, titleOf } from './report.ts';
 
 const LEVELS = { high: 'error', medium: 'warning', low: 'note' } as const;

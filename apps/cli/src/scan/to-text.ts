@@ -1,4 +1,4 @@
-import { visible } from '@sluice/scan';
+import { visible } from '@sluice/definition-scan';
 import { type Report, titleOf } from './report.ts';
 
 export function toText({ results, warnings, scanned, flagged }: Report): string {

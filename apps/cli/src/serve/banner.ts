@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { SignInLink } from '@sluice/contracts';
-import { mcpUrl, type Settings } from '@sluice/runtime';
+import { mcpUrl, type Settings } from '@sluice/installation';
 import { type Demo, DEMO_TENANT } from '../demo/seed-demo.ts';
 import type { Configuration } from '../settings/configuration.ts';
 import { OPERATOR_TOKEN_FILE } from '../settings/data-folder.ts';

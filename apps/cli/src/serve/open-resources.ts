@@ -1,11 +1,11 @@
 import type { Log } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
-import { Messaging, postgresBackend, redisBackend } from '@sluice/messaging';
+import { Bridges } from '@sluice/mcp-client';
+import { Messaging, postgresBackend, redisBackend } from '@sluice/queue';
 import type { Resources } from '@sluice/runtime';
 import { MasterKeys, SecretKey } from '@sluice/secrets';
-import { openKeyring } from '@sluice/tenancy';
-import { Bridges } from '@sluice/upstream';
+import { openKeyring } from '@sluice/tenants';
 import type { Closers } from './closers.ts';
 import type { Installation } from './prepare-installation.ts';
 import { queuePrefix } from './queue-prefix.ts';

@@ -1,9 +1,9 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { lockFolder, startCluster } from '@sluice/cluster';
 import type { Log } from '@sluice/contracts';
 import { migrate, type Migrated } from '@sluice/database';
+import { lockFolder, startCluster } from '@sluice/embedded-postgres';
 import type { Configuration } from '../settings/configuration.ts';
 import type { Closers } from './closers.ts';
 

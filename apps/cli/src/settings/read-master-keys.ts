@@ -1,5 +1,5 @@
 import { MasterKeys, type WrappedKey } from '@sluice/secrets';
-import { OPERATOR_TENANT } from '@sluice/tenancy';
+import { OPERATOR_TENANT } from '@sluice/tenants';
 import type pg from 'pg';
 import type { Configuration } from './configuration.ts';
 import { MasterKeyFiles } from './master-key-files.ts';

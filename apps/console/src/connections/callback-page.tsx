@@ -2,7 +2,7 @@ import { Button, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { Link, Navigate, useLocation } from 'react-router';
 import { api } from '../api/client.ts';
-import { Lobby } from '../ui/lobby.tsx';
+import { AuthLayout } from '../ui/auth-layout.tsx';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 import { onwardOf } from './sign-in.ts';
 
@@ -30,7 +30,7 @@ export function ConnectionCallbackPage() {
   if (usual) return <Navigate to={onward?.done ?? usual} replace />;
 
   return (
-    <Lobby title="Connect an account">
+    <AuthLayout title="Connect an account">
       {error ? (
         <Stack>
           <ProblemAlert error={error} />
@@ -41,6 +41,6 @@ export function ConnectionCallbackPage() {
       ) : (
         <Text role="status">Connecting your account…</Text>
       )}
-    </Lobby>
+    </AuthLayout>
   );
 }

@@ -4,9 +4,9 @@ import { Link, Navigate, useLocation, useParams } from 'react-router';
 import { api, ApiError, rest, type Schemas } from '../api/client.ts';
 import { useSessionQuery } from '../api/session.ts';
 import { useAct } from '../api/use-act.ts';
+import { AuthLayout } from '../ui/auth-layout.tsx';
 import { Facts } from '../ui/facts.tsx';
 import { Loaded } from '../ui/loaded.tsx';
-import { Lobby } from '../ui/lobby.tsx';
 
 const PATH = '/v1/tenants/{tenant}/consents/{id}';
 
@@ -14,7 +14,7 @@ export function ConsentPage() {
   const { tenant = '', id = '' } = useParams();
   const signIn = `/sign-in?${new URLSearchParams({ tenant, next: useLocation().pathname })}`;
   return (
-    <Lobby title="Allow access?">
+    <AuthLayout title="Allow access?">
       <Loaded query={useSessionQuery()}>
         {(session) =>
           session?.tenant === tenant ? (
@@ -32,7 +32,7 @@ export function ConsentPage() {
           )
         }
       </Loaded>
-    </Lobby>
+    </AuthLayout>
   );
 }
 

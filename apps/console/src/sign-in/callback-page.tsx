@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { Link, useLocation } from 'react-router';
 import { api } from '../api/client.ts';
-import { Lobby } from '../ui/lobby.tsx';
+import { AuthLayout } from '../ui/auth-layout.tsx';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 import { enter } from './enter.ts';
 
@@ -23,7 +23,7 @@ export function CallbackPage() {
   }, [next]);
 
   return (
-    <Lobby title="Sign in">
+    <AuthLayout title="Sign in">
       {error ? (
         <Stack>
           <ProblemAlert error={error} />
@@ -34,6 +34,6 @@ export function CallbackPage() {
       ) : (
         <Text role="status">Signing you in…</Text>
       )}
-    </Lobby>
+    </AuthLayout>
   );
 }

@@ -1,6 +1,6 @@
 import { useLocation, useSearchParams } from 'react-router';
 import { api } from '../api/client.ts';
-import { Lobby } from '../ui/lobby.tsx';
+import { AuthLayout } from '../ui/auth-layout.tsx';
 import { NewPasswordForm } from './new-password-form.tsx';
 import { rememberTenant } from './remembered-tenant.ts';
 
@@ -12,8 +12,8 @@ export function InvitationPage() {
     rememberTenant(search.get('tenant') ?? '');
   };
   return (
-    <Lobby title="Choose a password">
+    <AuthLayout title="Choose a password">
       <NewPasswordForm name={search.get('name') ?? ''} save={save} />
-    </Lobby>
+    </AuthLayout>
   );
 }

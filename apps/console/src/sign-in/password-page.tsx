@@ -1,7 +1,7 @@
 import { Navigate } from 'react-router';
 import { api } from '../api/client.ts';
 import { useSession } from '../api/session.ts';
-import { Lobby } from '../ui/lobby.tsx';
+import { AuthLayout } from '../ui/auth-layout.tsx';
 import { NewPasswordForm } from './new-password-form.tsx';
 
 export function PasswordPage() {
@@ -10,8 +10,8 @@ export function PasswordPage() {
   const save = (password: string, current: string) =>
     api.PUT('/v1/tenants/{tenant}/password', { params: { path: { tenant } }, body: { current, password } });
   return (
-    <Lobby title="Change password">
+    <AuthLayout title="Change password">
       <NewPasswordForm name={name} asksCurrent save={save} />
-    </Lobby>
+    </AuthLayout>
   );
 }

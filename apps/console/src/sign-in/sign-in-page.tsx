@@ -1,6 +1,6 @@
 import { Divider, Stack } from '@mantine/core';
 import { useSearchParams } from 'react-router';
-import { Lobby } from '../ui/lobby.tsx';
+import { AuthLayout } from '../ui/auth-layout.tsx';
 import { localPath } from './enter.ts';
 import { KeyForm } from './key-form.tsx';
 import { PersonSignIn } from './person-sign-in.tsx';
@@ -12,7 +12,7 @@ export function SignInPage() {
   const tenant = search.get('tenant') ?? /^\/t\/([a-z0-9-]+)/.exec(next)?.[1];
   const choose = (chosen: string) => setSearch({ tenant: chosen, next });
   return (
-    <Lobby title="Sign in">
+    <AuthLayout title="Sign in">
       <Stack>
         {tenant ? (
           <PersonSignIn tenant={tenant} next={next} onLeave={() => choose('')} />
@@ -22,6 +22,6 @@ export function SignInPage() {
         <Divider label="or" />
         <KeyForm next={next} />
       </Stack>
-    </Lobby>
+    </AuthLayout>
   );
 }

@@ -1,5 +1,5 @@
 import type { Choice } from '@sluice/catalog';
-import type { RegisteredServer } from '@sluice/tenancy';
+import type { RegisteredServer } from '@sluice/tenants';
 import type { Caller } from '../callers/caller.ts';
 
 /** Where a permitted request goes: to the chosen account, or to the server under its own credentials. */

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { Refusal } from '@sluice/admission';
+import { Settings } from '@sluice/installation';
 import { asObject, isObject, type Reply } from '@sluice/protocol';
-import { Settings } from '@sluice/runtime';
-import { sealConnectClaims, Snapshots } from '@sluice/tenancy';
+import { encryptConnectClaims, Snapshots } from '@sluice/tenants';
 import type { Admission } from '../audit/admission.ts';
 import type { Caller } from '../callers/caller.ts';
 import { RunningCalls } from '../calls/running-calls.ts';
@@ -25,7 +25,7 @@ export class Connecting {
   ) {}
 
   linkFor({ snapshot, credential }: Caller, server: string): string {
-    return `${this.settings.publicUrl}/t/${snapshot.name}/accounts/connect/${sealConnectClaims(snapshot.keys, credential.principalId, server)}`;
+    return `${this.settings.publicUrl}/t/${snapshot.name}/accounts/connect/${encryptConnectClaims(snapshot.keys, credential.principalId, server)}`;
   }
 
   /** Adds what to do about a refusal for want of an account. */

@@ -4,11 +4,11 @@ import {
   approvalPending,
   approvalRejected,
   AUDIT_UNAVAILABLE,
-  type OutsideHold,
   pass,
   type PermittedCall,
   type Refusal,
   refuse,
+  type TaintHold,
   TOO_LARGE_TO_APPROVE,
   TOO_MANY_APPROVALS,
   type Verdict,
@@ -16,9 +16,9 @@ import {
 import { appendInTransaction, newDraft } from '@sluice/audit';
 import { LIMITS, messageOf } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
+import { approvalUrl, Logger, Settings } from '@sluice/installation';
 import { canonicalJson, stringifyJson } from '@sluice/protocol';
-import { approvalUrl, Logger, Settings } from '@sluice/runtime';
-import { type RegisteredServer, sealApprovalArguments } from '@sluice/tenancy';
+import { encryptApprovalArguments, type RegisteredServer } from '@sluice/tenants';
 import type { Admission } from '../audit/admission.ts';
 import { type Caller, logFields } from '../callers/caller.ts';
 import { type Exchange, StaleSnapshot } from '../exchange.ts';
@@ -32,7 +32,7 @@ export interface Approved {
 export interface HeldCall {
   readonly call: PermittedCall;
   readonly server: RegisteredServer;
-  readonly hold: OutsideHold | undefined;
+  readonly hold: TaintHold | undefined;
 }
 
 /** The gateway's side of approvals: asking for one, and using it once. */
@@ -159,7 +159,7 @@ export class Approvals {
         ...subject,
         effect,
         outsideServer,
-        arguments: sealApprovalArguments(snapshot.keys, id, json),
+        arguments: encryptApprovalArguments(snapshot.keys, id, json),
         expiresAt,
       },
     });

@@ -8,9 +8,9 @@ import {
   type Verdict,
 } from '@sluice/admission';
 import { messageOf } from '@sluice/contracts';
-import { mindsOutsideContent } from '@sluice/policy';
-import { Logger } from '@sluice/runtime';
-import type { RegisteredServer } from '@sluice/tenancy';
+import { Logger } from '@sluice/installation';
+import { hasTaintPolicy } from '@sluice/policy';
+import type { RegisteredServer } from '@sluice/tenants';
 import type { Admission } from '../audit/admission.ts';
 import { type Caller, logFields } from '../callers/caller.ts';
 import { type Exchange, StaleSnapshot } from '../exchange.ts';
@@ -24,7 +24,7 @@ export function needsClearance(call: PermittedCall, caller: Caller): boolean {
 }
 
 function isRestrainable({ tool }: PermittedCall, { credential }: Caller): boolean {
-  return tool.effect !== 'read' && mindsOutsideContent(credential.access);
+  return tool.effect !== 'read' && hasTaintPolicy(credential.access);
 }
 
 /** The gates that depend on what has happened: what the caller has read, and what a person has decided. */

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { OutsideHold } from '@sluice/admission';
+import type { TaintHold } from '@sluice/admission';
 import { messageOf } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { restraintOf } from '@sluice/policy';
-import { Logger } from '@sluice/runtime';
+import { Logger } from '@sluice/installation';
+import { taintPolicyOf } from '@sluice/policy';
 import { type Caller, logFields } from '../callers/caller.ts';
 
 /** Who has read outside content. It is never cached, so it holds for every key, on every replica, and after a restart. */
@@ -36,7 +36,7 @@ export class OutsideMarks {
     }
   }
 
-  async holdOf(caller: Caller): Promise<OutsideHold | undefined> {
+  async holdOf(caller: Caller): Promise<TaintHold | undefined> {
     const tenantId = caller.snapshot.id;
     const mark = await this.database.withTenant(tenantId, (tx) =>
       tx.outsideMark.findFirst({
@@ -44,7 +44,7 @@ export class OutsideMarks {
         orderBy: { readAt: 'desc' },
       }),
     );
-    const restraint = mark && restraintOf(caller.credential.access, mark.readAt, Date.now());
+    const restraint = mark && taintPolicyOf(caller.credential.access, mark.readAt, Date.now());
     return restraint ? { ...restraint, server: mark.server } : undefined;
   }
 }

@@ -3,16 +3,16 @@ import {
   type AuditWriter,
   type Author,
   type Draft,
+  type EncryptedPayload,
+  encryptPayload,
   type Entry,
   newDraft,
   type Outcome,
   type PayloadPart,
-  type SealedPayload,
-  sealPayload,
 } from '@sluice/audit';
-import { estimateTokens } from '@sluice/ledger';
 import { asObject, asString, type JsonObject, type Reply } from '@sluice/protocol';
 import type { KnownCredentials, MaskCounts } from '@sluice/redaction';
+import { estimateTokens } from '@sluice/tokens';
 import { type Exchange, StaleSnapshot } from '../exchange.ts';
 import { namedWindow } from '../windows/named-window.ts';
 import { refusalReply } from '../wire/refusal-reply.ts';
@@ -135,12 +135,12 @@ export class Admission {
     return commit === 'committed';
   }
 
-  private capturedArguments(): SealedPayload | undefined {
+  private capturedArguments(): EncryptedPayload | undefined {
     const stopped = this.stopped ?? this.exchange.stopped;
     return this.captured('arguments', this.arguments, (value) => argumentsWithoutCredentials(value, stopped));
   }
 
-  private capturedResult(result: JsonObject | undefined): SealedPayload | undefined {
+  private capturedResult(result: JsonObject | undefined): EncryptedPayload | undefined {
     return this.captured('result', result, (value) => resultWithoutCredentials(value, this.exchange.stopped));
   }
 
@@ -148,11 +148,11 @@ export class Admission {
     part: PayloadPart,
     value: Value | undefined,
     mask: (value: Value) => unknown,
-  ): SealedPayload | undefined {
+  ): EncryptedPayload | undefined {
     const { settings, keys } = this.exchange.caller.snapshot;
     if (!settings.capturePayloads || value === undefined) return undefined;
     const kept = settings.refuseCredentials ? mask(value) : value;
-    return kept === undefined ? undefined : sealPayload(keys.storage, this.id, part, kept);
+    return kept === undefined ? undefined : encryptPayload(keys.storage, this.id, part, kept);
   }
 
   private elapsedMs(): number {

@@ -1,7 +1,8 @@
 import { type BeforeApplicationShutdown, Injectable, type OnModuleInit } from '@nestjs/common';
 import { AuditWriter, type Draft } from '@sluice/audit';
 import { Database } from '@sluice/database';
-import { Logger, Ticker } from '@sluice/runtime';
+import { Logger } from '@sluice/installation';
+import { Ticker } from '@sluice/scheduling';
 import { Telemetry } from '@sluice/telemetry';
 import type { Exchange } from '../exchange.ts';
 import { Admission, type Reporter } from './admission.ts';

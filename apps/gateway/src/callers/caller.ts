@@ -6,7 +6,7 @@ import {
   type IssuerToken,
   isUsable,
   type Snapshot,
-} from '@sluice/tenancy';
+} from '@sluice/tenants';
 
 /** What an HTTP request says of who sends it and where to. */
 export interface Visit {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { namedActor, newDraft } from '@sluice/audit';
 import { Name, TenantSettings } from '@sluice/contracts';
-import { type Snapshot, Snapshots } from '@sluice/tenancy';
+import { type Snapshot, Snapshots } from '@sluice/tenants';
 import { AuditLog } from '../audit/audit-log.ts';
 import { Rejection } from '../http/rejection.ts';
 import { type Caller, credentialShown, type Denial, identify, type Visit } from './caller.ts';

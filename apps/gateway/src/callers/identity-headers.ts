@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import { LIMITS } from '@sluice/contracts';
+import { mcpUrl, Settings } from '@sluice/installation';
+import { encodeHeaderValue } from '@sluice/protocol';
+import { identityKeyOf, type TenantKeys } from '@sluice/secrets';
+import type { RegisteredServer } from '@sluice/tenants';
 import { type JWTPayload, SignJWT } from 'jose';
 import { LRUCache } from 'lru-cache';
-import { LIMITS } from '@sluice/contracts';
-import { encodeHeaderValue } from '@sluice/protocol';
-import { mcpUrl, Settings } from '@sluice/runtime';
-import { identityKeyOf, type TenantKeys } from '@sluice/secrets';
-import type { RegisteredServer } from '@sluice/tenancy';
 import type { Caller } from './caller.ts';
 
 const FACTS = ['principal', 'email', 'roles', 'tenant'] as const;

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
+import { admitSubject, issuerKeys, IssuerUnavailable, scopesOfJwt, verifyJwt } from '@sluice/auth';
 import { LIMITS, text } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
-import { admitSubject, issuerKeys, IssuerUnavailable, scopesOfJwt, verifyJwt } from '@sluice/identity';
-import { Logger, mcpUrl, Settings } from '@sluice/runtime';
+import { Logger, mcpUrl, Settings } from '@sluice/installation';
+import { guardedFetch } from '@sluice/mcp-client';
 import { hashSecret } from '@sluice/secrets';
-import { credentialOfIssuerToken, type IssuerToken, type Snapshot, TenantWriter } from '@sluice/tenancy';
-import { guardedFetch } from '@sluice/upstream';
+import { credentialOfIssuerToken, type IssuerToken, type Snapshot, TenantWriter } from '@sluice/tenants';
 import type { JWTVerifyGetKey } from 'jose';
 import { LRUCache } from 'lru-cache';
 import { Rejection } from '../http/rejection.ts';

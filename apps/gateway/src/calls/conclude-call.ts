@@ -1,25 +1,25 @@
 import {
   checkedResult,
-  errorWithoutFrozen,
+  errorWithoutPinned,
   failedDispatch,
   maskedResult,
   passedResult,
   type PermittedCall,
   removedTool,
-  resultWithoutFrozen,
+  resultWithoutPinned,
   serverErrorResult,
 } from '@sluice/admission';
 import { withExposedBlock } from '@sluice/catalog';
-import { estimateTokens, resultTokens } from '@sluice/ledger';
+import { UpstreamFailure } from '@sluice/mcp-client';
 import { asObject, extend, type JsonObject, type RpcError } from '@sluice/protocol';
-import { UpstreamFailure } from '@sluice/upstream';
+import { estimateTokens, resultTokens } from '@sluice/tokens';
 import type { Admission } from '../audit/admission.ts';
 import { type Caller, maxResultTokensOf } from '../callers/caller.ts';
 import type { Exchange } from '../exchange.ts';
 import type { BigResults, Bound } from '../results/big-results.ts';
 import { boundError } from '../results/bound-error.ts';
 import { boundStatus } from '../tasks/bound-status.ts';
-import { sealTaskId } from '../tasks/task-ids.ts';
+import { encryptTaskId } from '../tasks/task-ids.ts';
 import type { Dispatched } from './dispatcher.ts';
 import type { Conclusion } from './errands.ts';
 
@@ -47,11 +47,11 @@ export function concludeCall(
   if (dispatched.error) {
     // What a script gets enters no context.
     const bound: Bound = run ? (whole) => Promise.resolve(whole) : bigResults.boundFor(tool.server, admission, caller);
-    return concludeError(errorWithoutFrozen(dispatched.error, tool), tool.server, id, bound);
+    return concludeError(errorWithoutPinned(dispatched.error, tool), tool.server, id, bound);
   }
-  if (run) return concludeForScript(resultWithoutFrozen(dispatched.result, tool), admission);
+  if (run) return concludeForScript(resultWithoutPinned(dispatched.result, tool), admission);
   if (dispatched.result.resultType === 'task') {
-    const taskId = sealTaskId(caller, call, id, String(dispatched.result.taskId));
+    const taskId = encryptTaskId(caller, call, id, String(dispatched.result.taskId));
     const { state, tokens } = boundStatus(passedResult(dispatched.result, id), maxResultTokensOf(caller));
     return {
       reply: { result: extend(state, { taskId }) },
@@ -98,7 +98,7 @@ export function concludeResult(
   bigResults: BigResults,
 ): Promise<Conclusion> {
   const { id, masked } = admission;
-  const passed = passedResult(resultWithoutFrozen(given, tool), id);
+  const passed = passedResult(resultWithoutPinned(given, tool), id);
   const { content } = passed;
   if (Array.isArray(content) && content.some((block) => asObject(block).type !== 'text')) {
     passed.content = content.map((block) =>

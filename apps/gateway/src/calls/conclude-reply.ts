@@ -1,5 +1,5 @@
+import { UpstreamFailure } from '@sluice/mcp-client';
 import { asObject, type JsonObject, RPC_ERROR, type RpcError } from '@sluice/protocol';
-import { UpstreamFailure } from '@sluice/upstream';
 import type { Admission } from '../audit/admission.ts';
 import type { Exchange } from '../exchange.ts';
 import type { Bound } from '../results/big-results.ts';

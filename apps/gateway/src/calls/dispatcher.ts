@@ -1,6 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { deniesTool } from '@sluice/admission';
 import {
+  type Answer,
+  type Cancellation,
+  exchange as send,
+  failureOfStatus,
+  NEEDS_TASK_META,
+  UpstreamFailure,
+} from '@sluice/mcp-client';
+import {
   asObject,
   capabilitiesToward,
   type ClientCapabilities,
@@ -17,15 +25,7 @@ import {
   type RpcNotification,
 } from '@sluice/protocol';
 import { maskJson } from '@sluice/redaction';
-import { IndexRequests, type RegisteredServer, Router } from '@sluice/tenancy';
-import {
-  type Answer,
-  type Cancellation,
-  exchange as send,
-  failureOfStatus,
-  NEEDS_TASK_META,
-  UpstreamFailure,
-} from '@sluice/upstream';
+import { IndexRequests, type RegisteredServer, Router } from '@sluice/tenants';
 import { CONNECT_QUESTION } from '../accounts/connecting.ts';
 import { IdentityHeaders } from '../callers/identity-headers.ts';
 import type { Exchange } from '../exchange.ts';

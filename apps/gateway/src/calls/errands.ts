@@ -10,8 +10,8 @@ import {
   UNMARKED_RESULT,
 } from '@sluice/admission';
 import type { Outcome } from '@sluice/audit';
+import { type Cancellation, overallTimeoutMs, UpstreamFailure } from '@sluice/mcp-client';
 import type { Reply } from '@sluice/protocol';
-import { type Cancellation, overallTimeoutMs, UpstreamFailure } from '@sluice/upstream';
 import { Connecting } from '../accounts/connecting.ts';
 import { Approvals, type Approved } from '../approvals/approvals.ts';
 import { Clearances } from '../approvals/clearances.ts';

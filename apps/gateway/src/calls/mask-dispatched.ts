@@ -1,6 +1,6 @@
 import { LIMITS } from '@sluice/contracts';
+import { UpstreamFailure } from '@sluice/mcp-client';
 import { type MaskCounts, maskJson, maskResult, TooMuchText } from '@sluice/redaction';
-import { UpstreamFailure } from '@sluice/upstream';
 import type { Admission } from '../audit/admission.ts';
 import type { Exchange } from '../exchange.ts';
 import type { Dispatched } from './dispatcher.ts';

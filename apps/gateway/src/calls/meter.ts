@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { AUDIT_UNAVAILABLE, type Refusal } from '@sluice/admission';
 import { LIMITS } from '@sluice/contracts';
 import type { Reply } from '@sluice/protocol';
-import { Snapshots } from '@sluice/tenancy';
+import { Snapshots } from '@sluice/tenants';
 import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
 import { type Exchange, StaleSnapshot } from '../exchange.ts';

@@ -1,22 +1,22 @@
 import { AUDIT_UNAVAILABLE, refusalResult } from '@sluice/admission';
-import { resultTokens } from '@sluice/ledger';
 import type { Reply } from '@sluice/protocol';
-import { DETAILS, type OwnAnswer, type OwnTool, SEARCH } from '@sluice/views';
+import { resultTokens } from '@sluice/tokens';
+import { type BuiltInAnswer, type BuiltInTool, DETAILS, SEARCH } from '@sluice/tool-lists';
 import type { Admission } from '../audit/admission.ts';
 import type { Charge } from '../windows/window-charges.ts';
 import type { Conclusion } from './errands.ts';
 
-const LONGEST_RUN_MS = 180_000;
+const MAX_RUN_MS = 180_000;
 
 /** The intent comes first here too: a revoked key must not start a re-index, or send a query out to be embedded. */
 export async function callOwnTool(
-  tool: OwnTool,
+  tool: BuiltInTool,
   admission: Admission,
   charge: Charge | undefined,
-  run: () => Promise<OwnAnswer>,
+  run: () => Promise<BuiltInAnswer>,
 ): Promise<Reply> {
   if (tool === SEARCH || tool === DETAILS) admission.draft.kind = 'tool.search';
-  if (!(await admission.begin(LONGEST_RUN_MS))) return admission.replyFor(AUDIT_UNAVAILABLE);
+  if (!(await admission.begin(MAX_RUN_MS))) return admission.replyFor(AUDIT_UNAVAILABLE);
   const refusal = await charge?.reserve();
   if (refusal) return admission.abandon(refusal);
 
@@ -30,7 +30,7 @@ export async function callOwnTool(
   return reply;
 }
 
-function conclude({ text, structured, code, detail }: OwnAnswer, { id }: Admission): Conclusion {
+function conclude({ text, structured, code, detail }: BuiltInAnswer, { id }: Admission): Conclusion {
   const said = code
     ? refusalResult({ code, text }, id)
     : { content: [{ type: 'text', text }], _meta: { 'sluice/admission': id } };

@@ -1,8 +1,9 @@
 import { type BeforeApplicationShutdown, Injectable, type OnModuleInit } from '@nestjs/common';
 import { quotaExceeded, type Refusal } from '@sluice/admission';
+import type { Rates } from '@sluice/budgets';
 import { Database } from '@sluice/database';
-import type { Rates } from '@sluice/ledger';
-import { Logger, Ticker } from '@sluice/runtime';
+import { Logger } from '@sluice/installation';
+import { Ticker } from '@sluice/scheduling';
 import type { Caller } from '../callers/caller.ts';
 import { LeaseLine } from '../quotas/lease-line.ts';
 import { Lease } from '../quotas/lease.ts';

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { Messaging } from '@sluice/messaging';
+import { Cancellation } from '@sluice/mcp-client';
 import { KEEP_ALIVE_MS, stringifyJson } from '@sluice/protocol';
-import { Cancellation } from '@sluice/upstream';
+import { Messaging } from '@sluice/queue';
 import type { Caller } from '../callers/caller.ts';
 import type { Exchange } from '../exchange.ts';
 import type { Peer } from '../wire/peer.ts';

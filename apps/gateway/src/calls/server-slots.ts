@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LIMITS } from '@sluice/contracts';
-import type { RegisteredServer } from '@sluice/tenancy';
-import type { Cancellation } from '@sluice/upstream';
+import type { Cancellation } from '@sluice/mcp-client';
+import type { RegisteredServer } from '@sluice/tenants';
 
 interface Usage {
   taken: number;

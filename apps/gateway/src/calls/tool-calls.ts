@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { isExecutor, unwrap } from '@sluice/admission';
 import { canonicalJson, type JsonObject, type Reply } from '@sluice/protocol';
-import { listingOf, RUN_CODE } from '@sluice/views';
+import { listingOf, RUN_CODE } from '@sluice/tool-lists';
 import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
 import { recordableName } from '../audit/without-credentials.ts';

@@ -8,11 +8,11 @@ import {
   type ToolRequest,
 } from '@sluice/admission';
 import { LIMITS } from '@sluice/contracts';
-import { resultTokens } from '@sluice/ledger';
 import { asArray, type JsonObject, type Reply, tryParseJson } from '@sluice/protocol';
 import { KnownCredentials, maskResult } from '@sluice/redaction';
 import { type Ending, Sandbox, type Script } from '@sluice/sandbox';
-import { RUN_CODE } from '@sluice/views';
+import { resultTokens } from '@sluice/tokens';
+import { RUN_CODE } from '@sluice/tool-lists';
 import type { Admission } from '../audit/admission.ts';
 import type { Conclusion } from '../calls/errands.ts';
 import { RunningCalls } from '../calls/running-calls.ts';

@@ -11,7 +11,7 @@ import {
 } from '@sluice/protocol';
 import type { KnownCredentials } from '@sluice/redaction';
 import type { CallAnswer, ScriptCall } from '@sluice/sandbox';
-import { listingOf } from '@sluice/views';
+import { listingOf } from '@sluice/tool-lists';
 import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
 import { recordableName } from '../audit/without-credentials.ts';

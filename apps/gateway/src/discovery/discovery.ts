@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { judge } from '@sluice/admission';
 import { type CatalogTool, declareTools } from '@sluice/catalog';
-import { BadPattern } from '@sluice/discovery';
 import { stringifyJson } from '@sluice/protocol';
-import { listingOf, type OwnAnswer, type SearchArguments, Searches } from '@sluice/views';
+import { type BuiltInAnswer, listingOf, type SearchArguments, Searches } from '@sluice/tool-lists';
+import { BadPattern } from '@sluice/tool-search';
 import type { Caller } from '../callers/caller.ts';
 import { controlsOf } from '../callers/controls-of.ts';
 
@@ -27,7 +27,7 @@ interface Missing {
 export class Discovery {
   constructor(private readonly searches: Searches) {}
 
-  async search(caller: Caller, args: SearchArguments): Promise<OwnAnswer> {
+  async search(caller: Caller, args: SearchArguments): Promise<BuiltInAnswer> {
     try {
       const { answer, ranker, hits } = await this.searches.search(caller, args);
       return unlessStale(caller, { ...answer, detail: { ranker, tools: hits.map(({ tool }) => tool.name) } });
@@ -37,7 +37,7 @@ export class Discovery {
     }
   }
 
-  details(caller: Caller, { names, format }: DetailsArguments): OwnAnswer {
+  details(caller: Caller, { names, format }: DetailsArguments): BuiltInAnswer {
     const { view } = caller;
     const asked = [...new Set(names)];
     const find = (name: string) => view.find(name) ?? view.beyondScope.get(name)?.tool;
@@ -60,7 +60,7 @@ export class Discovery {
   }
 }
 
-function asJson(tools: readonly CatalogTool[], missing: readonly Missing[]): OwnAnswer {
+function asJson(tools: readonly CatalogTool[], missing: readonly Missing[]): BuiltInAnswer {
   return {
     text: [...tools.map(({ shown }) => stringifyJson(shown)), ...missing.map(({ text }) => text)].join('\n'),
     structured: {
@@ -71,12 +71,12 @@ function asJson(tools: readonly CatalogTool[], missing: readonly Missing[]): Own
 }
 
 /** Text alone: a client that prefers structured content would show its model that in place of the declarations. */
-function asDeclarations(tools: readonly CatalogTool[], missing: readonly Missing[]): OwnAnswer {
+function asDeclarations(tools: readonly CatalogTool[], missing: readonly Missing[]): BuiltInAnswer {
   const notes = missing.map(({ text }) => text);
   return { text: declareTools(tools, notes) };
 }
 
-function unlessStale(caller: Caller, answer: OwnAnswer): OwnAnswer {
+function unlessStale(caller: Caller, answer: BuiltInAnswer): BuiltInAnswer {
   return listingOf(caller).searches
     ? answer
     : { ...answer, code: 'list.stale', text: `${STALE_NOTICE}\n${answer.text}` };

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
+import { scopesToAsk } from '@sluice/auth';
 import { messageOf } from '@sluice/contracts';
 import { isOutage } from '@sluice/database';
 import { isLoopbackHost } from '@sluice/egress';
-import { scopesToAsk } from '@sluice/identity';
+import { Logger, resourceMetadataUrl, Settings } from '@sluice/installation';
 import { encodeResponse } from '@sluice/protocol';
-import { Logger, resourceMetadataUrl, Settings } from '@sluice/runtime';
 import { bearerOf } from '@sluice/secrets';
 import { REQUEST_ID_HEADER } from '@sluice/telemetry';
-import { Snapshots } from '@sluice/tenancy';
+import { Snapshots } from '@sluice/tenants';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { RunningCalls } from '../calls/running-calls.ts';
 import { McpEndpoint } from '../mcp-endpoint.ts';

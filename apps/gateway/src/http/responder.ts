@@ -2,8 +2,8 @@ import type { ServerResponse } from 'node:http';
 import { EVENT_STREAM_HEADERS, eventFrame, KEEP_ALIVE_FRAME } from '@sluice/protocol';
 
 /** Notifications for a client that has stopped reading are dropped past this. */
-const MOST_UNREAD_BYTES = 1024 * 1024;
-const MOST_DEFERRED = 100;
+const MAX_UNREAD_BYTES = 1024 * 1024;
+const MAX_DEFERRED = 100;
 
 /** The answer to one HTTP request: plain JSON, unless something has to be sent before it. */
 export class Responder {
@@ -30,7 +30,7 @@ export class Responder {
 
   notify(json: string): void {
     if (!this.deferred) this.write(eventFrame(json));
-    else if (this.deferred.length < MOST_DEFERRED) this.deferred.push(json);
+    else if (this.deferred.length < MAX_DEFERRED) this.deferred.push(json);
   }
 
   /** A request is never dropped, since something waits for its answer. */
@@ -66,7 +66,7 @@ export class Responder {
   }
 
   private write(frame: string): void {
-    if (!this.acceptsStream || this.response.writableEnded || this.response.writableLength > MOST_UNREAD_BYTES) return;
+    if (!this.acceptsStream || this.response.writableEnded || this.response.writableLength > MAX_UNREAD_BYTES) return;
     this.openStream();
     this.response.write(frame);
   }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type Reply, RPC_ERROR } from '@sluice/protocol';
-import { costOfList, listingOf } from '@sluice/views';
+import { costOfList, listingOf } from '@sluice/tool-lists';
 import { AuditLog } from '../audit/audit-log.ts';
 import type { Exchange } from '../exchange.ts';
 import { listReply, UNKNOWN_CURSOR } from '../wire/results.ts';

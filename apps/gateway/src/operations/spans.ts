@@ -1,6 +1,6 @@
+import type { Route } from '@sluice/mcp-client';
 import { asObject, stringifyJson } from '@sluice/protocol';
 import type { Span, Tracer } from '@sluice/telemetry';
-import type { Route } from '@sluice/upstream';
 import { recordableName } from '../audit/without-credentials.ts';
 import type { Outgoing } from '../calls/dispatcher.ts';
 import type { Exchange } from '../exchange.ts';

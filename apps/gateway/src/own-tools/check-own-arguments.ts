@@ -1,8 +1,8 @@
 import { notReadOnly, pass, refuse, type ToolRequest, type Verdict } from '@sluice/admission';
 import { asObject, isObject, type JsonObject, stringifyJson, tryParseJson, withDoubles } from '@sluice/protocol';
-import type { OwnTool } from '@sluice/views';
+import type { BuiltInTool } from '@sluice/tool-lists';
 
-export function checkOwnArguments(tool: OwnTool, request: ToolRequest): Verdict<JsonObject> {
+export function checkOwnArguments(tool: BuiltInTool, request: ToolRequest): Verdict<JsonObject> {
   if (request.readOnly && tool.effect !== 'read') return refuse(notReadOnly(tool.name, tool.effect));
 
   const given = typeof request.arguments === 'string' ? tryParseJson(request.arguments) : (request.arguments ?? {});

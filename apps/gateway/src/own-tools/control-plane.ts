@@ -2,17 +2,17 @@ import { Injectable } from '@nestjs/common';
 import { type Author, readRecords } from '@sluice/audit';
 import { AuditQuery } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { clipTokens } from '@sluice/ledger';
 import { permissionsOf, reachesServer } from '@sluice/policy';
 import type { JsonObject } from '@sluice/protocol';
-import { IndexRequests } from '@sluice/tenancy';
-import { jsonAnswer, type OwnAnswer } from '@sluice/views';
+import { IndexRequests } from '@sluice/tenants';
+import { clipTokens } from '@sluice/tokens';
+import { type BuiltInAnswer, jsonAnswer } from '@sluice/tool-lists';
 import { Connecting } from '../accounts/connecting.ts';
 import { type Caller, maxResultTokensOf } from '../callers/caller.ts';
 
 const DESCRIPTION_TOKENS = 40;
 
-function noSuchServer(name: string): OwnAnswer {
+function noSuchServer(name: string): BuiltInAnswer {
   return {
     code: 'arguments.invalid',
     text: `There is no server "${name.slice(0, 63)}". sluice_list_servers names yours.`,
@@ -29,7 +29,7 @@ export class ControlPlane {
   ) {}
 
   /** A server of which the caller may use nothing doesn't exist for it. */
-  async listServers({ snapshot, view }: Caller): Promise<OwnAnswer> {
+  async listServers({ snapshot, view }: Caller): Promise<BuiltInAnswer> {
     const listings = await this.database.withTenant(snapshot.id, (tx) =>
       tx.listing.findMany({ where: { tenantId: snapshot.id }, select: { serverId: true, status: true } }),
     );
@@ -51,7 +51,7 @@ export class ControlPlane {
     return jsonAnswer({ servers });
   }
 
-  connectAccount(caller: Caller, server: string): OwnAnswer {
+  connectAccount(caller: Caller, server: string): BuiltInAnswer {
     if (!caller.snapshot.servers.has(server) || !reachesServer(caller.credential.access, server))
       return noSuchServer(server);
     const url = this.connecting.linkFor(caller, server);
@@ -61,7 +61,7 @@ export class ControlPlane {
     };
   }
 
-  whoami({ snapshot, credential, view, visit }: Caller): OwnAnswer {
+  whoami({ snapshot, credential, view, visit }: Caller): BuiltInAnswer {
     return jsonAnswer({
       tenant: snapshot.name,
       principal: credential.actor.name,
@@ -77,7 +77,7 @@ export class ControlPlane {
   }
 
   // The error and the warnings quote the server, so they stay with REST, out of any model's context.
-  async serverStatus({ snapshot }: Caller, name: string): Promise<OwnAnswer> {
+  async serverStatus({ snapshot }: Caller, name: string): Promise<BuiltInAnswer> {
     const where = { tenantId: snapshot.id, server: { name } };
     const listing = await this.database.withTenant(snapshot.id, (tx) => tx.listing.findFirst({ where }));
     if (!listing) return noSuchServer(name);
@@ -94,13 +94,13 @@ export class ControlPlane {
     });
   }
 
-  async reindexServer({ snapshot }: Caller, name: string, author: Author): Promise<OwnAnswer> {
+  async reindexServer({ snapshot }: Caller, name: string, author: Author): Promise<BuiltInAnswer> {
     if (!snapshot.servers.has(name)) return noSuchServer(name);
     await this.indexRequests.demand(snapshot.id, name, author);
     return jsonAnswer({ name, queued: true });
   }
 
-  async queryAudit({ snapshot }: Caller, args: JsonObject): Promise<OwnAnswer> {
+  async queryAudit({ snapshot }: Caller, args: JsonObject): Promise<BuiltInAnswer> {
     const { data: query, error } = AuditQuery.safeParse({ limit: 20, order: 'desc', ...args });
     if (error)
       return { code: 'arguments.invalid', text: `${String(error.issues[0]!.path[0])}: ${error.issues[0]!.message}` };

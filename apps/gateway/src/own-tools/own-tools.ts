@@ -3,12 +3,12 @@ import { refusalIfCredential, refusalIfFrozen, type ToolRequest } from '@sluice/
 import type { Author } from '@sluice/audit';
 import { asString, type JsonObject } from '@sluice/protocol';
 import {
+  type BuiltInAnswer,
+  type BuiltInTool,
   CONNECT_ACCOUNT,
   DETAILS,
   LIST_SERVERS,
   listingOf,
-  type OwnAnswer,
-  type OwnTool,
   QUERY_AUDIT,
   READ_RESULT,
   REINDEX_SERVER,
@@ -17,7 +17,7 @@ import {
   type SearchArguments,
   SERVER_STATUS,
   WHOAMI,
-} from '@sluice/views';
+} from '@sluice/tool-lists';
 import type { Caller } from '../callers/caller.ts';
 import { controlsOf } from '../callers/controls-of.ts';
 import { type DetailsArguments, Discovery } from '../discovery/discovery.ts';
@@ -25,15 +25,15 @@ import { type ReadArguments, ResultReader } from '../results/result-reader.ts';
 import { checkOwnArguments } from './check-own-arguments.ts';
 import { ControlPlane } from './control-plane.ts';
 
-type Handler = (caller: Caller, args: JsonObject, author: Author) => OwnAnswer | Promise<OwnAnswer>;
+type Handler = (caller: Caller, args: JsonObject, author: Author) => BuiltInAnswer | Promise<BuiltInAnswer>;
 
 /** Runs the tools that Sluice answers itself. */
 @Injectable()
 export class OwnTools {
-  private readonly handlers: ReadonlyMap<OwnTool, Handler>;
+  private readonly handlers: ReadonlyMap<BuiltInTool, Handler>;
 
   constructor(discovery: Discovery, control: ControlPlane, results: ResultReader) {
-    this.handlers = new Map<OwnTool, Handler>([
+    this.handlers = new Map<BuiltInTool, Handler>([
       [SEARCH, (caller, args) => discovery.search(caller, args as unknown as SearchArguments)],
       [DETAILS, (caller, args) => discovery.details(caller, args as unknown as DetailsArguments)],
       [LIST_SERVERS, (caller) => control.listServers(caller)],
@@ -47,14 +47,14 @@ export class OwnTools {
   }
 
   /** Search and details are found also where they aren't listed, in order to say that the caller's list is stale. */
-  find(name: string, caller: Caller): OwnTool | undefined {
+  find(name: string, caller: Caller): BuiltInTool | undefined {
     if (name === SEARCH.name) return SEARCH;
     if (name === DETAILS.name) return DETAILS;
     if (name === RUN_CODE.name && listingOf(caller).runsCode) return RUN_CODE;
     return name.startsWith('sluice_') ? listingOf(caller).controlTools.find((tool) => tool.name === name) : undefined;
   }
 
-  async run(tool: OwnTool, request: ToolRequest, caller: Caller, author: Author): Promise<OwnAnswer> {
+  async run(tool: BuiltInTool, request: ToolRequest, caller: Caller, author: Author): Promise<BuiltInAnswer> {
     const { value: args, refusal } = checkOwnArguments(tool, request);
     if (refusal) return refusal;
     const controls = controlsOf(caller);

@@ -1,8 +1,8 @@
 import { mayNotAsk, passedResult } from '@sluice/admission';
-import { estimateTokens } from '@sluice/ledger';
+import { UpstreamFailure } from '@sluice/mcp-client';
 import { asObject, capabilitiesToward, mayBeAsked, RPC_ERROR } from '@sluice/protocol';
-import type { RegisteredServer } from '@sluice/tenancy';
-import { UpstreamFailure } from '@sluice/upstream';
+import type { RegisteredServer } from '@sluice/tenants';
+import { estimateTokens } from '@sluice/tokens';
 import type { Admission } from '../audit/admission.ts';
 import type { Dispatched } from '../calls/dispatcher.ts';
 import type { Conclusion } from '../calls/errands.ts';

@@ -25,7 +25,7 @@ export class Continuations {
   seal(outgoing: Outgoing, exchange: Exchange, state: Omit<Continuation, 'expiresMs'>): string {
     const continuation: Continuation = { ...state, expiresMs: Date.now() + LIMITS.questionMs };
     return exchange.caller.snapshot.keys.storage
-      .seal(JSON.stringify(continuation), bindingOf(outgoing, exchange))
+      .encrypt(JSON.stringify(continuation), bindingOf(outgoing, exchange))
       .toString('base64url');
   }
 
@@ -36,7 +36,7 @@ export class Continuations {
     const bytes = Buffer.from(typeof sealed === 'string' ? sealed : '', 'base64url');
     // The decoder skips what it can't read, so an altered text could give the same bytes.
     if (bytes.toString('base64url') !== sealed) return 'invalid';
-    const plain = exchange.caller.snapshot.keys.storage.tryOpen(bytes, bindingOf(outgoing, exchange));
+    const plain = exchange.caller.snapshot.keys.storage.tryDecrypt(bytes, bindingOf(outgoing, exchange));
     const continuation = plain && (JSON.parse(plain.toString()) as Continuation);
     return continuation && continuation.expiresMs > Date.now() ? continuation : 'invalid';
   }

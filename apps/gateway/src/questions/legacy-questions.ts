@@ -1,7 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { LIMITS } from '@sluice/contracts';
-import { Messaging } from '@sluice/messaging';
 import {
   asObject,
   asString,
@@ -12,6 +11,7 @@ import {
   type RpcResponse,
   stringifyJson,
 } from '@sluice/protocol';
+import { Messaging } from '@sluice/queue';
 import { Keyring, type SecretKey } from '@sluice/secrets';
 import type { Caller } from '../callers/caller.ts';
 import { RunningCalls } from '../calls/running-calls.ts';
@@ -35,7 +35,7 @@ export class LegacyQuestions implements OnModuleInit {
   async onModuleInit(): Promise<void> {
     await this.messaging.subscribe('question.answered', ({ question, sealed }) => {
       this.waiting.get(question)?.(
-        parseJson(this.key.open(Buffer.from(sealed, 'base64'), question).toString()) as Reply,
+        parseJson(this.key.decrypt(Buffer.from(sealed, 'base64'), question).toString()) as Reply,
       );
     });
   }
@@ -76,7 +76,7 @@ export class LegacyQuestions implements OnModuleInit {
     const waiter = this.waiting.get(question);
     if (waiter) waiter(reply);
     else if (peer.sessionId !== undefined) {
-      const sealed = this.key.seal(stringifyJson(reply), question).toString('base64');
+      const sealed = this.key.encrypt(stringifyJson(reply), question).toString('base64');
       this.messaging.publish('question.answered', { tenantId: caller.snapshot.id, question, sealed });
     }
   }

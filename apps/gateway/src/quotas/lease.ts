@@ -1,5 +1,5 @@
+import { longestWait, type Rates, type Shortage } from '@sluice/budgets';
 import { LIMITS } from '@sluice/contracts';
-import { longestWait, type Rates, type Shortage } from '@sluice/ledger';
 
 /** What a gateway tells `lease_quotas` about one quota. */
 export interface Ask {

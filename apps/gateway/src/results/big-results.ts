@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { MASKED_NOTICE, refusalResult } from '@sluice/admission';
+import { firstPart, splitResult, withheldText } from '@sluice/budgets';
 import { messageOf } from '@sluice/contracts';
-import { firstPart, resultTokens, splitResult, withheldText } from '@sluice/ledger';
+import { Logger } from '@sluice/installation';
 import { asObject, type JsonObject } from '@sluice/protocol';
-import { Logger } from '@sluice/runtime';
+import { resultTokens } from '@sluice/tokens';
 import type { Admission } from '../audit/admission.ts';
 import { type Caller, logFields, maxResultTokensOf } from '../callers/caller.ts';
 import type { Conclusion } from '../calls/errands.ts';

@@ -1,9 +1,9 @@
-import { estimateTokens } from '@sluice/ledger';
 import { asArray, asNumber, asObject, type JsonObject, stringifyJson } from '@sluice/protocol';
+import { estimateTokens } from '@sluice/tokens';
 import type { Conclusion } from '../calls/errands.ts';
 
 /** As many as the protocol allows. */
-const MOST_VALUES = 100;
+const MAX_VALUES = 100;
 const ENVELOPE_TOKENS = 20;
 
 /** A part of a value would be a wrong one, so whole values are left out, and `hasMore` says so. */
@@ -14,7 +14,7 @@ export function boundCompletion(result: JsonObject, most: number): Conclusion {
   const { values: given, total } = asObject(result.completion);
   const all = asArray(given);
   let room = most - ENVELOPE_TOKENS;
-  const values = all.slice(0, MOST_VALUES).filter((value) => room >= 0 && (room -= tokensOf(value) + 1) >= 0);
+  const values = all.slice(0, MAX_VALUES).filter((value) => room >= 0 && (room -= tokensOf(value) + 1) >= 0);
   const completion = { values, total: asNumber(total) ?? all.length, hasMore: true };
   return {
     reply: { result: { ...result, completion } },

@@ -1,5 +1,5 @@
-import { resultTokens } from '@sluice/ledger';
 import { asArray, asObject, asString, type RpcError, stringifyJson } from '@sluice/protocol';
+import { resultTokens } from '@sluice/tokens';
 import type { Conclusion } from '../calls/errands.ts';
 import type { Bound } from './big-results.ts';
 

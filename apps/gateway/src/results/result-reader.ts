@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { type Refusal, refusalIfFrozen, UNMARKED_RESULT } from '@sluice/admission';
+import { readPage, searchText } from '@sluice/budgets';
 import { LIMITS } from '@sluice/contracts';
-import { readPage, searchText } from '@sluice/ledger';
-import type { OwnAnswer } from '@sluice/views';
+import type { BuiltInAnswer } from '@sluice/tool-lists';
 import { OutsideMarks } from '../approvals/outside-marks.ts';
 import { type Caller, maxResultTokensOf } from '../callers/caller.ts';
 import { controlsOf } from '../callers/controls-of.ts';
@@ -27,7 +27,7 @@ export class ResultReader {
     private readonly marks: OutsideMarks,
   ) {}
 
-  async read(caller: Caller, { handle, offset = 0, query }: ReadArguments): Promise<OwnAnswer> {
+  async read(caller: Caller, { handle, offset = 0, query }: ReadArguments): Promise<BuiltInAnswer> {
     if (query && query.length > LIMITS.resultQueryLength)
       return { code: 'arguments.invalid', text: `A query has at most ${LIMITS.resultQueryLength} characters.` };
     const result = await this.stored.find(handle, caller);

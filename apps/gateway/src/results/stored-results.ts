@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import type { StoredText } from '@sluice/budgets';
 import { LIMITS } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import type { StoredText } from '@sluice/ledger';
 import type { Caller } from '../callers/caller.ts';
 
 export interface Provenance {
@@ -58,7 +58,7 @@ export class StoredResults {
           const start = (first + index) * PIECE_LENGTH;
           // As JSON, since a piece may end in half of a surrogate pair, which UTF-8 can't hold.
           const json = JSON.stringify(text.slice(start, start + PIECE_LENGTH));
-          return snapshot.keys.storage.seal(json, contextOf(caller, handle, first + index));
+          return snapshot.keys.storage.encrypt(json, contextOf(caller, handle, first + index));
         });
         const rows = pieces.map((_, index) => `($1, $2, ${first + index}, $${index + 3})`);
         await sql.query(`INSERT INTO stored_result_pieces VALUES ${rows.join()}`, [snapshot.id, handle, ...pieces]);
@@ -98,7 +98,7 @@ export class StoredResults {
     if (rows.length === 0) throw new ResultGone();
     const pieces = rows.map(
       ({ position, sealed }) =>
-        JSON.parse(keys.storage.open(sealed, contextOf(caller, handle, position)).toString()) as string,
+        JSON.parse(keys.storage.decrypt(sealed, contextOf(caller, handle, position)).toString()) as string,
     );
     return pieces.join('').slice(start - first * PIECE_LENGTH, end - first * PIECE_LENGTH);
   }

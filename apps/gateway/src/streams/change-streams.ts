@@ -1,10 +1,11 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { LIMITS } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { Messaging } from '@sluice/messaging';
+import { Logger } from '@sluice/installation';
 import { KEEP_ALIVE_MS } from '@sluice/protocol';
-import { Logger, Ticker } from '@sluice/runtime';
-import { Snapshots } from '@sluice/tenancy';
+import { Messaging } from '@sluice/queue';
+import { Ticker } from '@sluice/scheduling';
+import { Snapshots } from '@sluice/tenants';
 import { identify } from '../callers/caller.ts';
 import { SessionStates } from '../wire/session-states.ts';
 import { type ClientStream, LIST_NAMES } from './client-stream.ts';

@@ -1,5 +1,6 @@
 import type { Choice } from '@sluice/catalog';
 import { LIMITS } from '@sluice/contracts';
+import { LOGS_FILTER } from '@sluice/mcp-client';
 import {
   capabilitiesToward,
   encodeNotification,
@@ -10,15 +11,14 @@ import {
   MODERN_VERSION,
   type RpcNotification,
 } from '@sluice/protocol';
-import type { RegisteredServer, Router } from '@sluice/tenancy';
-import { LOGS_FILTER } from '@sluice/upstream';
-import { listingOf } from '@sluice/views';
+import type { RegisteredServer, Router } from '@sluice/tenants';
+import { listingOf } from '@sluice/tool-lists';
 import { accountOf } from '../accounts/account-of.ts';
 import type { Caller } from '../callers/caller.ts';
 import type { IdentityHeaders } from '../callers/identity-headers.ts';
 import type { Responder } from '../http/responder.ts';
 import { offerListOf } from '../offers/offer-lists.ts';
-import { openTaskId, type Task } from '../tasks/task-ids.ts';
+import { decryptTaskId, type Task } from '../tasks/task-ids.ts';
 import type { Peer } from '../wire/peer.ts';
 import { relayedLog } from '../wire/results.ts';
 import { ServerListen } from './server-listen.ts';
@@ -52,7 +52,7 @@ export interface StreamOptions {
   readonly admitTask?: (
     state: JsonObject,
     task: Task,
-    sealedId: string,
+    encryptedId: string,
     caller: Caller,
   ) => Promise<JsonObject | undefined>;
 }
@@ -132,7 +132,7 @@ export class ClientStream {
           .filter((found) => found.server === name && found.choice?.id === choice?.id)
       : [];
     const tasks = interests.taskIds
-      .flatMap((id) => openTaskId(caller, id) ?? [])
+      .flatMap((id) => decryptTaskId(caller, id) ?? [])
       .filter(({ server }) => server.id === accountId);
     // A shared process's logs may be about anyone's calls.
     const logs =
@@ -172,11 +172,11 @@ export class ClientStream {
   }
 
   private async relayTask(state: JsonObject, accountId: string): Promise<void> {
-    for (const sealedId of this.interests.taskIds) {
-      const task = openTaskId(this.caller, sealedId);
+    for (const encryptedId of this.interests.taskIds) {
+      const task = decryptTaskId(this.caller, encryptedId);
       if (task?.server.id !== accountId || task.taskId !== state.taskId) continue;
       // The client can still poll for what it is not sent.
-      const admitted = await this.options.admitTask?.(state, task, sealedId, this.caller).catch(() => undefined);
+      const admitted = await this.options.admitTask?.(state, task, encryptedId, this.caller).catch(() => undefined);
       if (admitted) this.notify('notifications/tasks', admitted);
     }
   }

@@ -11,17 +11,17 @@ import {
   type Reply,
   RPC_ERROR,
 } from '@sluice/protocol';
-import { Router } from '@sluice/tenancy';
+import { Router } from '@sluice/tenants';
 import { AuditLog } from '../audit/audit-log.ts';
 import { recordableName } from '../audit/without-credentials.ts';
 import type { Caller } from '../callers/caller.ts';
+import { IdentityHeaders } from '../callers/identity-headers.ts';
 import type { Exchange } from '../exchange.ts';
 import type { Responder } from '../http/responder.ts';
-import { openTaskId } from '../tasks/task-ids.ts';
+import { decryptTaskId } from '../tasks/task-ids.ts';
 import { NEEDS_TASKS, Tasks } from '../tasks/tasks.ts';
 import type { Peer } from '../wire/peer.ts';
 import { ChangeStreams } from './change-streams.ts';
-import { IdentityHeaders } from '../callers/identity-headers.ts';
 import { ClientStream, type Interests, LIST_NAMES } from './client-stream.ts';
 
 /** Opens a client's stream, in each era's way. Both methods resolve when it ends. */
@@ -93,7 +93,7 @@ function permittedOf(filter: JsonObject, caller: Caller): Interests {
   return {
     lists: LIST_NAMES.filter((list) => filter[`${list}ListChanged`] === true),
     uris: texts(filter.resourceSubscriptions).filter((uri) => caller.view.offers.locate(uri)),
-    taskIds: texts(filter.taskIds).filter((id) => openTaskId(caller, id)),
+    taskIds: texts(filter.taskIds).filter((id) => decryptTaskId(caller, id)),
     logLevel: undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Cancellation, exchange, type Route } from '@sluice/mcp-client';
 import type { ClientCapabilities, JsonObject, RpcNotification } from '@sluice/protocol';
-import { Cancellation, exchange, type Route } from '@sluice/upstream';
 
 const RETRY_MS = { first: 500, longest: 30_000 };
 const ACKNOWLEDGED_WITHIN_MS = 5000;

@@ -1,5 +1,5 @@
-import { clipTokens, estimateTokens } from '@sluice/ledger';
 import { asString, type JsonObject, stringifyJson } from '@sluice/protocol';
+import { clipTokens, estimateTokens } from '@sluice/tokens';
 
 /** A status comes with every poll, and beside the result, so it gets a small part of the cap. */
 const SHARE_OF_CAP = 0.1;

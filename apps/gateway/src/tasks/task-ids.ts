@@ -1,5 +1,5 @@
 import type { PermittedCall } from '@sluice/admission';
-import type { RegisteredServer } from '@sluice/tenancy';
+import type { RegisteredServer } from '@sluice/tenants';
 import { accountOf } from '../accounts/account-of.ts';
 import type { Caller } from '../callers/caller.ts';
 
@@ -16,7 +16,7 @@ type Sealed = [name: string, serverId: string, targetRevision: number, admission
 const contextOf = ({ credential }: Caller) => `task ${credential.principalId}`;
 
 /** The id holds all that routes it, so any replica serves a task, and only to the principal who began it. */
-export function sealTaskId(
+export function encryptTaskId(
   caller: Caller,
   { tool, connection }: PermittedCall,
   admissionId: string,
@@ -25,13 +25,14 @@ export function sealTaskId(
   const { keys } = caller.snapshot;
   const { id, targetRevision } = accountOf(caller, tool.server, connection);
   const sealed: Sealed = [tool.name, id, targetRevision, admissionId, taskId];
-  return keys.storage.seal(JSON.stringify(sealed), contextOf(caller)).toString('base64url');
+  return keys.storage.encrypt(JSON.stringify(sealed), contextOf(caller)).toString('base64url');
 }
 
 /** Undefined too if the caller may no longer use the task's tool. */
-export function openTaskId(caller: Caller, sealed: unknown): Task | undefined {
+export function decryptTaskId(caller: Caller, sealed: unknown): Task | undefined {
   const { keys } = caller.snapshot;
-  const plain = typeof sealed === 'string' && keys.storage.tryOpen(Buffer.from(sealed, 'base64url'), contextOf(caller));
+  const plain =
+    typeof sealed === 'string' && keys.storage.tryDecrypt(Buffer.from(sealed, 'base64url'), contextOf(caller));
   if (!plain) return undefined;
   const [name, serverId, targetRevision, admissionId, taskId] = JSON.parse(plain.toString()) as Sealed;
   const tool = caller.view.find(name);

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { errorWithoutFrozen, passedResult, refusalIfFrozen, TASK_UNKNOWN } from '@sluice/admission';
+import { errorWithoutPinned, passedResult, refusalIfFrozen, TASK_UNKNOWN } from '@sluice/admission';
 import { asObject, EXTENSION, isObject, type JsonObject, type Reply, RPC_ERROR, type RpcError } from '@sluice/protocol';
-import { OutsideMarks } from '../approvals/outside-marks.ts';
 import { maskResult } from '@sluice/redaction';
+import { OutsideMarks } from '../approvals/outside-marks.ts';
 import type { Admission } from '../audit/admission.ts';
 import { AuditLog } from '../audit/audit-log.ts';
 import { maxResultTokensOf } from '../callers/caller.ts';
@@ -18,7 +18,7 @@ import { BigResults } from '../results/big-results.ts';
 import { boundError } from '../results/bound-error.ts';
 import { namedWindow } from '../windows/named-window.ts';
 import { boundStatus } from './bound-status.ts';
-import { openTaskId, type Task } from './task-ids.ts';
+import { decryptTaskId, type Task } from './task-ids.ts';
 
 export const NEEDS_TASKS: Reply = {
   error: {
@@ -45,7 +45,7 @@ export class Tasks {
     if (!peer.capabilities.extensions?.[EXTENSION.tasks]) return NEEDS_TASKS;
     const admission = this.audit.open(request.method.replace('tasks/', 'task.'), exchange);
     return this.meter.around(admission, exchange, () => {
-      const task = openTaskId(caller, request.params.taskId);
+      const task = decryptTaskId(caller, request.params.taskId);
       if (!task) return admission.refuse(TASK_UNKNOWN);
       const { server, tool, taskId } = task;
       Object.assign(admission.draft, {
@@ -69,7 +69,7 @@ export class Tasks {
   async admitState(
     state: JsonObject,
     task: Task,
-    sealedId: string,
+    encryptedId: string,
     exchange: Exchange,
   ): Promise<JsonObject | undefined> {
     // A window is charged only for what is asked for, so its caller polls.
@@ -85,7 +85,7 @@ export class Tasks {
     const { reply, outcome, code, tokens, detail } = await this.concludeState(
       shown,
       task,
-      sealedId,
+      encryptedId,
       admission,
       exchange,
     );
@@ -103,12 +103,12 @@ export class Tasks {
   private async concludeState(
     given: JsonObject,
     task: Task,
-    sealedId: unknown,
+    encryptedId: unknown,
     admission: Admission,
     { caller, peer }: Exchange,
   ): Promise<Conclusion> {
     if (!mayAskAll(given.inputRequests, task.server, peer)) return concludeDenied(task.server, admission);
-    const passed = { ...passedResult(given, admission.id), ...('taskId' in given && { taskId: sealedId }) };
+    const passed = { ...passedResult(given, admission.id), ...('taskId' in given && { taskId: encryptedId }) };
     const { state, tokens } = boundStatus(passed, maxResultTokensOf(caller));
     const { result, error, ...status } = state;
     if (!isObject(result) && error == null)
@@ -117,7 +117,7 @@ export class Tasks {
     const ended = isObject(result)
       ? await concludeResult(result, task, caller, admission, this.bigResults)
       : await boundError(
-          errorWithoutFrozen(asError(error), task.tool),
+          errorWithoutPinned(asError(error), task.tool),
           this.bigResults.boundFor(task.server.name, admission, caller),
         );
     return { ...ended, reply: { result: { ...status, ...ended.reply } }, tokens: (ended.tokens ?? 0) + (tokens ?? 0) };

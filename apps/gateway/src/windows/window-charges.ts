@@ -5,14 +5,15 @@ import {
   type Refusal,
   UNCHARGED_RESULT,
   WINDOW_UNKNOWN,
-  windowFrozen,
+  windowExhausted,
 } from '@sluice/admission';
+import { type LockedWindow, WindowStore } from '@sluice/budget-store';
+import { release, reserve, settle, type Step } from '@sluice/budgets';
 import { messageOf } from '@sluice/contracts';
-import { estimateTokens, release, reserve, settle, type Step } from '@sluice/ledger';
+import { Logger } from '@sluice/installation';
 import { asString } from '@sluice/protocol';
-import { Logger } from '@sluice/runtime';
-import { windowOwnerOf } from '@sluice/tenancy';
-import { type LockedWindow, WindowStore } from '@sluice/windows';
+import { windowOwnerOf } from '@sluice/tenants';
+import { estimateTokens } from '@sluice/tokens';
 import type { Admission } from '../audit/admission.ts';
 import { logFields } from '../callers/caller.ts';
 import type { Conclusion } from '../calls/errands.ts';
@@ -50,7 +51,7 @@ export class WindowCharges {
       async reserve() {
         const step = await apply(({ state }) => reserve(state, { label: labelOf(admission), tokens: 0 }, retrievals));
         if (step === 'failed') return AUDIT_UNAVAILABLE;
-        return step ? step.refusal && windowFrozen(step.refusal) : WINDOW_UNKNOWN;
+        return step ? step.refusal && windowExhausted(step.refusal) : WINDOW_UNKNOWN;
       },
       release: giveBack,
       async settle(conclusion, outsideServer) {

@@ -1,5 +1,5 @@
 import { asObject, asString, mirrors, paramHeaders, RPC_ERROR } from '@sluice/protocol';
-import { listingOf } from '@sluice/views';
+import { listingOf } from '@sluice/tool-lists';
 import type { Exchange } from '../exchange.ts';
 import { Rejection } from '../http/rejection.ts';
 

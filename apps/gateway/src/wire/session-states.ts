@@ -1,8 +1,8 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { LIMITS } from '@sluice/contracts';
 import { Database, type Sql } from '@sluice/database';
-import { Messaging } from '@sluice/messaging';
 import { asLogLevel, type LogLevel } from '@sluice/protocol';
+import { Messaging } from '@sluice/queue';
 import { LRUCache } from 'lru-cache';
 import type { Caller } from '../callers/caller.ts';
 

@@ -22,12 +22,12 @@ export class Sessions {
 
   issue(caller: Caller, agreed: Omit<Session, 'id'>): string {
     const session: Session = { id: randomBytes(12).toString('base64url'), ...agreed };
-    return this.key.seal(JSON.stringify(session), caller.credential.principalId).toString('base64url');
+    return this.key.encrypt(JSON.stringify(session), caller.credential.principalId).toString('base64url');
   }
 
   /** Undefined unless it was issued to this principal. */
   open(caller: Caller, sealed: string): Session | undefined {
-    const plain = this.key.tryOpen(Buffer.from(sealed, 'base64url'), caller.credential.principalId);
+    const plain = this.key.tryDecrypt(Buffer.from(sealed, 'base64url'), caller.credential.principalId);
     return plain && (JSON.parse(plain.toString()) as Session);
   }
 }

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { Database, isOutage } from '@sluice/database';
-import { Logger, Ticker } from '@sluice/runtime';
+import { Logger } from '@sluice/installation';
+import { Ticker } from '@sluice/scheduling';
 import { Keyring } from '@sluice/secrets';
 import pLimit from 'p-limit';
 import { sealBatch } from './seal-batch.ts';

@@ -4,10 +4,11 @@ import { messageOf } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { embed, embeddedText, type EmbeddingService, secretsOf, vectorKey, vectorToBytes } from '@sluice/embeddings';
-import { type Jobs, Messaging } from '@sluice/messaging';
-import { Logger, Ticker } from '@sluice/runtime';
+import { Logger } from '@sluice/installation';
+import { type Jobs, Messaging } from '@sluice/queue';
+import { Ticker } from '@sluice/scheduling';
 import { maskSecrets } from '@sluice/secrets';
-import { type Snapshot, Snapshots } from '@sluice/tenancy';
+import { type Snapshot, Snapshots } from '@sluice/tenants';
 
 const SWEEP_MS = 1000;
 const TENANTS_AT_ONCE = 10;

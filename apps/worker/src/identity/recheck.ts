@@ -1,21 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import { SYSTEM } from '@sluice/audit';
-import { LIMITS } from '@sluice/contracts';
-import { Database, type Transaction } from '@sluice/database';
-import { Egress } from '@sluice/egress';
 import {
   admitIdentity,
   confirmedNow,
+  decryptRefreshToken,
+  encryptRefreshToken,
   isOfAllowedDomain,
   loadProvider,
-  openRefreshToken,
   ProviderClient,
-  sealRefreshToken,
   setLapsed,
   type StoredProvider,
-} from '@sluice/identity';
+} from '@sluice/auth';
+import { LIMITS } from '@sluice/contracts';
+import { Database, type Transaction } from '@sluice/database';
+import { Egress } from '@sluice/egress';
 import { Keyring } from '@sluice/secrets';
-import { TenantWriter } from '@sluice/tenancy';
+import { TenantWriter } from '@sluice/tenants';
 
 export interface Person {
   readonly tenantId: string;
@@ -44,11 +44,11 @@ export class Recheck {
     let held: Held = { ...person, refreshToken: leased.refreshToken };
 
     const client = await ProviderClient.discover(this.egress, settings);
-    const tokens = await client.refresh(openRefreshToken(provider, principalId, held.refreshToken));
+    const tokens = await client.refresh(decryptRefreshToken(provider, principalId, held.refreshToken));
     if (!tokens) return this.revoke(held, 'identity.refused');
     if (tokens.refresh_token) {
       // Before anything else can fail, since the old one may now be spent.
-      const data = { refreshToken: sealRefreshToken(provider, principalId, tokens.refresh_token) };
+      const data = { refreshToken: encryptRefreshToken(provider, principalId, tokens.refresh_token) };
       await this.database.withTenant(tenantId, (tx) => tx.confirmation.updateMany({ where: held, data }));
       held = { ...held, ...data };
     }

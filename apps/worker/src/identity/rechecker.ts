@@ -1,10 +1,11 @@
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { SYSTEM } from '@sluice/audit';
+import { providerFault, setLapsed } from '@sluice/auth';
 import { LIMITS } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { providerFault, setLapsed } from '@sluice/identity';
-import { Logger, Ticker } from '@sluice/runtime';
-import { TenantWriter } from '@sluice/tenancy';
+import { Logger } from '@sluice/installation';
+import { Ticker } from '@sluice/scheduling';
+import { TenantWriter } from '@sluice/tenants';
 import { type Person, Recheck } from './recheck.ts';
 
 const LOOK_MS = 2000;

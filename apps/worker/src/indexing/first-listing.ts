@@ -1,5 +1,5 @@
 import type { Transaction } from '@sluice/database';
-import type { RegisteredServer } from '@sluice/tenancy';
+import type { RegisteredServer } from '@sluice/tenants';
 
 /**
  * A server has one first listing, under its own credentials or by a shared account. Until then, each person has one of

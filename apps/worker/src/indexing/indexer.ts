@@ -2,11 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Database, type ServerRef } from '@sluice/database';
 import { ServerProbe } from '@sluice/indexing';
-import { Messaging } from '@sluice/messaging';
-import { Logger, Ticker } from '@sluice/runtime';
+import { Logger } from '@sluice/installation';
+import { Cancellation, UpstreamFailure } from '@sluice/mcp-client';
+import { Messaging } from '@sluice/queue';
+import { Ticker } from '@sluice/scheduling';
 import { Keyring } from '@sluice/secrets';
-import { IndexRequests } from '@sluice/tenancy';
-import { Cancellation, UpstreamFailure } from '@sluice/upstream';
+import { IndexRequests } from '@sluice/tenants';
 import { Watchers } from '../watching/watchers.ts';
 import { type IndexRun, ListingPublisher } from './listing-publisher.ts';
 import { loadServer } from './load-server.ts';
@@ -14,7 +15,7 @@ import { loadServer } from './load-server.ts';
 const RUNS_AT_ONCE = 200;
 /** So that one tenant's hanging servers leave room for everyone else's. The sweep requeues what is turned away. */
 const RUNS_PER_TENANT = 40;
-const LEAST_GAP_MS = 300;
+const MIN_GAP_MS = 300;
 const SWEEP_MS = 1000;
 const SWEEP_SIZE = 200;
 
@@ -78,7 +79,7 @@ export class Indexer implements OnApplicationBootstrap, OnModuleDestroy {
         tx.listing.updateMany({ where: { tenantId, serverId }, data: { wantedGeneration: { increment: 1 } } }),
       );
     }
-    await sleep(Math.max(0, Math.min(LEAST_GAP_MS, (checkedAt?.getTime() ?? 0) + LEAST_GAP_MS - Date.now())));
+    await sleep(Math.max(0, Math.min(MIN_GAP_MS, (checkedAt?.getTime() ?? 0) + MIN_GAP_MS - Date.now())));
     found = await load();
     return found && { ...found, generation: found.listing.wantedGeneration };
   }

@@ -1,6 +1,6 @@
 import type { ListingRow, ServerRef, Transaction } from '@sluice/database';
 import type { Keyring } from '@sluice/secrets';
-import { readServer, type RegisteredServer } from '@sluice/tenancy';
+import { readServer, type RegisteredServer } from '@sluice/tenants';
 
 export interface ListedServer {
   readonly server: RegisteredServer;

@@ -1,9 +1,9 @@
 import { meanwhileOf, waitsForReview } from '@sluice/catalog';
 import type { DefinitionKind, DefinitionStatus, Meanwhile } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
+import { isFlagged } from '@sluice/definition-scan';
 import { asObject, parseJson } from '@sluice/protocol';
-import { isFlagged } from '@sluice/scan';
-import type { RegisteredServer } from '@sluice/tenancy';
+import type { RegisteredServer } from '@sluice/tenants';
 import type { ScannedEntry } from './scan-listing.ts';
 
 export interface StoredDefinition {

@@ -1,9 +1,9 @@
 import type { ListedTool } from '@sluice/catalog';
 import type { DefinitionKind, Finding } from '@sluice/contracts';
 import type { Database } from '@sluice/database';
-import { paced } from '@sluice/runtime';
-import { scanDefinition } from '@sluice/scan';
-import type { RegisteredServer } from '@sluice/tenancy';
+import { scanDefinition } from '@sluice/definition-scan';
+import { paced } from '@sluice/scheduling';
+import type { RegisteredServer } from '@sluice/tenants';
 
 export interface ScannedEntry extends ListedTool {
   readonly kind: DefinitionKind;

@@ -1,9 +1,9 @@
-import type { Target } from '@sluice/upstream';
+import type { Target } from '@sluice/mcp-client';
 
 /** Listing a command starts a process, so it is done less often. Each start of one triggers a listing anyway. */
 const COMMAND_FACTOR = 12;
-const SHORTEST_TTL_MS = 1000;
-const LONGEST_RETRY_MS = { url: 15_000, command: 300_000 };
+const MIN_TTL_MS = 1000;
+const MAX_RETRY_MS = { url: 15_000, command: 300_000 };
 
 /** Spread out, so that servers that were registered together don't stay in step. */
 function jittered(delayMs: number): Date {
@@ -13,9 +13,9 @@ function jittered(delayMs: number): Date {
 /** A `ttlMs` of zero says only that the list may not be cached, so it is left to the timer. */
 export function nextListing(target: Target, reindexMs: number, ttlMs: number | undefined): Date {
   if (target.kind === 'command') return jittered(reindexMs * COMMAND_FACTOR);
-  return jittered(ttlMs && ttlMs > 0 ? Math.min(reindexMs, Math.max(ttlMs, SHORTEST_TTL_MS)) : reindexMs);
+  return jittered(ttlMs && ttlMs > 0 ? Math.min(reindexMs, Math.max(ttlMs, MIN_TTL_MS)) : reindexMs);
 }
 
 export function nextAttempt(target: Target, failures: number): Date {
-  return jittered(Math.min(LONGEST_RETRY_MS[target.kind], 500 * 2 ** failures));
+  return jittered(Math.min(MAX_RETRY_MS[target.kind], 500 * 2 ** failures));
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { ServerOptions } from '@sluice/contracts';
 import type { ServerRow, Transaction } from '@sluice/database';
-import { isFlagged } from '@sluice/scan';
-import { type ChangeScope, type RegisteredServer, rememberRemoved, supersedeUnlisted } from '@sluice/tenancy';
+import { isFlagged } from '@sluice/definition-scan';
+import { type ChangeScope, type RegisteredServer, rememberRemoved, supersedeUnlisted } from '@sluice/tenants';
 import { noteLister } from './first-listing.ts';
 import { type Arriving, type ReviewedEntry, reviewListing, type StoredDefinition } from './review-listing.ts';
 

@@ -1,7 +1,8 @@
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { LIMITS } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { Logger, Ticker } from '@sluice/runtime';
+import { Logger } from '@sluice/installation';
+import { Ticker } from '@sluice/scheduling';
 
 const SWEEP_MS = 5000;
 

@@ -2,8 +2,9 @@ import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } f
 import { MINUTES_KEPT_MS } from '@sluice/audit';
 import { messageOf, TenantSettings } from '@sluice/contracts';
 import { Database, type Sql } from '@sluice/database';
-import { Messaging } from '@sluice/messaging';
-import { Logger, Ticker } from '@sluice/runtime';
+import { Logger } from '@sluice/installation';
+import { Messaging } from '@sluice/queue';
+import { Ticker } from '@sluice/scheduling';
 import { Keyring } from '@sluice/secrets';
 import { waitForChain } from '../audit/chains.ts';
 import { pruneRecords } from './prune-records.ts';

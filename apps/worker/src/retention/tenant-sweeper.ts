@@ -2,9 +2,10 @@ import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } f
 import { SYSTEM } from '@sluice/audit';
 import { messageOf, Problem } from '@sluice/contracts';
 import { Database, seeDeletedTenants } from '@sluice/database';
-import { Logger, Ticker } from '@sluice/runtime';
+import { Logger } from '@sluice/installation';
+import { Ticker } from '@sluice/scheduling';
 import { Keyring } from '@sluice/secrets';
-import { OPERATOR_TENANT, purgeTenant, TenantWriter } from '@sluice/tenancy';
+import { OPERATOR_TENANT, purgeTenant, TenantWriter } from '@sluice/tenants';
 import { LRUCache } from 'lru-cache';
 
 const SWEEP_MS = 5000;

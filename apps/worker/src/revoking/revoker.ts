@@ -3,10 +3,11 @@ import { appendInTransaction, type Draft, newDraft, SYSTEM } from '@sluice/audit
 import { LIMITS, messageOf } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
 import { Egress } from '@sluice/egress';
-import { Logger, Ticker } from '@sluice/runtime';
+import { Logger } from '@sluice/installation';
+import { describeIssuer, Issuer, OAuthFault, type Tokens } from '@sluice/mcp-client';
+import { Ticker } from '@sluice/scheduling';
 import { Keyring } from '@sluice/secrets';
-import { currentClient, openAccount, type Standing } from '@sluice/tenancy';
-import { describeIssuer, Issuer, OAuthFault, type Tokens } from '@sluice/upstream';
+import { currentClient, decryptAccount, type Standing } from '@sluice/tenants';
 
 const LOOK_MS = 1000;
 const AT_ONCE = 10;
@@ -76,7 +77,7 @@ export class Revoker implements OnApplicationBootstrap, OnApplicationShutdown {
     });
     if (!row) return undefined;
     const keys = this.keyring.keysOf(await tx.tenant.findUniqueOrThrow({ where: { id: where.tenantId } }));
-    const { standing, tokens } = openAccount(keys, { serverId: row.connectionId, sealed: row.sealed });
+    const { standing, tokens } = decryptAccount(keys, { serverId: row.connectionId, sealed: row.sealed });
     if (standing && tokens)
       return { ...row, tokens, standing: { ...standing, client: await currentClient(tx, keys, row, standing) } };
     await tx.revocation.deleteMany({ where });

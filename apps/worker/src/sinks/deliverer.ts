@@ -1,7 +1,8 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Database, type SinkRef } from '@sluice/database';
-import { Messaging } from '@sluice/messaging';
-import { Logger, Ticker } from '@sluice/runtime';
+import { Logger } from '@sluice/installation';
+import { Messaging } from '@sluice/queue';
+import { Ticker } from '@sluice/scheduling';
 import { Keyring } from '@sluice/secrets';
 import { OpenTransports } from './open-transports.ts';
 import { settleBatch } from './settle-batch.ts';

@@ -2,7 +2,7 @@ import { readCheckpoint } from '@sluice/audit';
 import { type AuditRecord, LIMITS, type SinkTarget } from '@sluice/contracts';
 import type { SinkRef, Sql } from '@sluice/database';
 import type { Keyring } from '@sluice/secrets';
-import { type Batch, openSink, passes } from '@sluice/sinks';
+import { type Batch, decryptSink, passes } from '@sluice/sinks';
 
 /** The next stretch of the log for one sink. */
 export interface Offer extends SinkRef {
@@ -56,7 +56,7 @@ export async function takeBatch(sql: Sql, keyring: Keyring, { tenantId, sinkId }
     [tenantId, sinkId, after, through],
   );
 
-  const target = openSink(keyring.keysOf({ id: tenantId, dataKey: sink.data_key }), sink);
+  const target = decryptSink(keyring.keysOf({ id: tenantId, dataKey: sink.data_key }), sink);
   const records = read.filter((record) => passes(record, target.filter));
   const checkpoint = records.length > 0 && (await readCheckpoint(sql, tenantId, { after, through }));
   const batch = { records, checkpoints: checkpoint ? [checkpoint] : [] };

@@ -1,5 +1,5 @@
+import { type Cancellation, exchange, readEventStream, readMessages, type Route } from '@sluice/mcp-client';
 import { type ClientCapabilities, MODERN_VERSION, type RpcMessage } from '@sluice/protocol';
-import { type Cancellation, exchange, readEventStream, readMessages, type Route } from '@sluice/upstream';
 
 export interface ChangeObserver {
   /** From now on no change is missed. */

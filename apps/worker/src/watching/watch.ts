@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Cancellation, type Route, UpstreamFailure } from '@sluice/mcp-client';
 import type { ClientCapabilities } from '@sluice/protocol';
-import { Cancellation, type Route, UpstreamFailure } from '@sluice/upstream';
 import { followChanges } from './follow-changes.ts';
 
 const RETRY_MS = { first: 250, longest: 60_000, unoffered: 600_000 };

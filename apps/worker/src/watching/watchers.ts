@@ -1,11 +1,12 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { LIMITS } from '@sluice/contracts';
 import { Database, type ServerRef } from '@sluice/database';
+import { Logger } from '@sluice/installation';
+import { exchange, RELEASE_METHOD, type Route } from '@sluice/mcp-client';
 import { ALL_CAPABILITIES, capabilitiesToward } from '@sluice/protocol';
-import { Logger, Ticker } from '@sluice/runtime';
+import { Ticker } from '@sluice/scheduling';
 import { Keyring } from '@sluice/secrets';
-import { IndexRequests, Router } from '@sluice/tenancy';
-import { exchange, RELEASE_METHOD, type Route } from '@sluice/upstream';
+import { IndexRequests, Router } from '@sluice/tenants';
 import { loadServer } from '../indexing/load-server.ts';
 import { Watch } from './watch.ts';
 

@@ -1,5 +1,5 @@
-import { findFreeze, mindsOutsideContent, pathOf, Patterns, reachesServer } from '@sluice/policy';
-import type { Snapshot } from '@sluice/tenancy';
+import { findFreeze, hasTaintPolicy, pathOf, Patterns, reachesServer } from '@sluice/policy';
+import type { Snapshot } from '@sluice/tenants';
 import { groupBy } from '../../http/group-by.ts';
 import type { Deleted } from './outline.ts';
 import { refOf } from './overlap.ts';
@@ -53,7 +53,7 @@ export class CatalogGains {
     for (const [server, tools] of this.byServer) {
       if (!reachesServer(after, server)) continue;
       const isFrozen = (writes: boolean) => findFreeze(this.snapshot.freezes, { actors, server, writes }) !== undefined;
-      const writesAreHeld = mindsOutsideContent(after) || (isFrozen(true) && !isFrozen(false));
+      const writesAreHeld = hasTaintPolicy(after) || (isFrozen(true) && !isFrozen(false));
       for (const { earlier, now } of tools) {
         // The gain must come from the deletion, and must be left once the rest of the change is counted.
         const gain = gainOn({ before: after, after }, now, earlier);

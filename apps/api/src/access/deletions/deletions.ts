@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Problem } from '@sluice/contracts';
 import { Keyring } from '@sluice/secrets';
-import { type ChangeScope, Snapshots } from '@sluice/tenancy';
+import { type ChangeScope, Snapshots } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
 import { withdrawInitialScopes } from '../references/withdraw-mappings.ts';
 import { withdrawPatterns } from '../references/withdraw-patterns.ts';

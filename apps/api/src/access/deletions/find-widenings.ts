@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { freezePath, RoleSpec } from '@sluice/contracts';
 import { compileRole, type RoleRule } from '@sluice/policy';
-import { accessOf, type Snapshot } from '@sluice/tenancy';
+import { accessOf, type Snapshot } from '@sluice/tenants';
 import { isSameJson } from '../../http/same-json.ts';
 import { roleWithout } from '../references/without-references.ts';
 import { CatalogGains } from './catalog-gains.ts';

@@ -1,7 +1,7 @@
+import { loadProvider } from '@sluice/auth';
 import { type ClaimMapping, type OverrideSpec, TrustedIssuerSpec } from '@sluice/contracts';
-import { loadProvider } from '@sluice/identity';
 import type { Keyring } from '@sluice/secrets';
-import type { ChangeScope } from '@sluice/tenancy';
+import type { ChangeScope } from '@sluice/tenants';
 import type { Gone, SharedConnection } from '../references/without-references.ts';
 
 export interface OutlinedPrincipal {

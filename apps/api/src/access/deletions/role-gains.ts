@@ -30,7 +30,7 @@ export class RoleGains {
       yield* this.connectionGains(change, role.spec);
       yield* ruleGains(change, role.name);
     }
-    yield* restraintGains(change, weakened);
+    yield* taintGains(change, weakened);
     yield* limitGains(change, weakened);
   }
 
@@ -107,7 +107,7 @@ function* ruleGains({ after }: AccessChange, lost: string): Generator<string> {
   }
 }
 
-function* restraintGains({ after }: AccessChange, weakened: readonly RoleRule[]): Generator<string> {
+function* taintGains({ after }: AccessChange, weakened: readonly RoleRule[]): Generator<string> {
   const longest = (roles: readonly RoleRule[], onlyDenials: boolean) =>
     Math.max(
       0,

@@ -1,7 +1,7 @@
 import { effectOf, type ToolFacts, type ToolRef } from '@sluice/catalog';
 import { Effect, type Grant } from '@sluice/contracts';
 import { type Access, mayUse, pathOf, Patterns } from '@sluice/policy';
-import type { Snapshot } from '@sluice/tenancy';
+import type { Snapshot } from '@sluice/tenants';
 
 export type Tool = ToolFacts & { readonly disabled: boolean };
 
@@ -11,7 +11,7 @@ export interface AccessChange {
   readonly after: Access;
 }
 
-const MOST_EXAMPLES = 5;
+const MAX_EXAMPLES = 5;
 
 /** How a call that was stopped, or had to wait, would now go through. Undefined if none would. */
 export function gainOn(
@@ -74,7 +74,7 @@ export class PossibleTools {
     if (!this.examples.has(pattern)) {
       const patterns = new Patterns([pattern]);
       const matches = this.snapshot.catalog.tools.filter((tool) => patterns.match(tool));
-      this.examples.set(pattern, matches.slice(0, MOST_EXAMPLES));
+      this.examples.set(pattern, matches.slice(0, MAX_EXAMPLES));
     }
     return this.examples.get(pattern)!;
   }

@@ -1,6 +1,6 @@
 import { listOf } from '../../http/list-of.ts';
 
-const MOST_GAINS = 10;
+const MAX_GAINS = 10;
 
 /** Gathers who gains what, as one sentence for each gain. */
 export class Widenings {
@@ -10,10 +10,10 @@ export class Widenings {
   add(names: readonly string[], gains: Iterable<string>, manner = ''): void {
     let count = 0;
     for (const gain of gains) {
-      const text = ++count > MOST_GAINS ? 'gain more than is listed here' : gain + manner;
+      const text = ++count > MAX_GAINS ? 'gain more than is listed here' : gain + manner;
       if (!this.byGain.has(text)) this.byGain.set(text, []);
       this.byGain.get(text)!.push(names);
-      if (count > MOST_GAINS) return;
+      if (count > MAX_GAINS) return;
     }
   }
 

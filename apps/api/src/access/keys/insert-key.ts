@@ -1,7 +1,7 @@
 import type { KeySpec } from '@sluice/contracts';
 import type { KeyRow, PrincipalRow, Transaction } from '@sluice/database';
 import { hashSecret, newSecret } from '@sluice/secrets';
-import type { KeyKind } from '@sluice/tenancy';
+import type { KeyKind } from '@sluice/tenants';
 import { type Actor, makersBy } from '../../auth/actor.ts';
 
 type Nature = { readonly kind: KeyKind } & Partial<Pick<KeyRow, 'clientId' | 'parentId'>>;

@@ -5,7 +5,7 @@ import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { Idempotent } from '../../http/idempotent.ts';
 import { PathParam } from '../../http/params.ts';
-import { Answers } from '../../http/stored.ts';
+import { Answers } from '../../http/versioned.ts';
 import { KeysService } from './keys.service.ts';
 
 @Controller('v1/tenants/:tenant')

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Key, type KeySpec, type NewKey, type Page, type PageQuery, Problem } from '@sluice/contracts';
 import { Database, type KeyRow, type PrincipalRow, type Transaction } from '@sluice/database';
 import { excessOver, permissionsOf } from '@sluice/policy';
-import { accessOf, loadAccessRules, TenantWriter } from '@sluice/tenancy';
+import { accessOf, loadAccessRules, TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
 import { idAfter, toPage } from '../../http/paging.ts';
 import { requireId } from '../../http/params.ts';

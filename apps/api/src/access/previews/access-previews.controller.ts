@@ -2,7 +2,7 @@ import { Body, Controller, Get, Post } from '@nestjs/common';
 import { CatalogPrice, DecisionQuestion, Explanation, RoleDraft, RolePreview } from '@sluice/contracts';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
-import { Answers } from '../../http/stored.ts';
+import { Answers } from '../../http/versioned.ts';
 import { explainDecision } from './explain-decision.ts';
 import { previewRole } from './preview-role.ts';
 import { priceCatalog } from './price-catalog.ts';

@@ -1,6 +1,6 @@
 import type { DecisionQuestion, Explanation, Reason } from '@sluice/contracts';
 import { explain, findFreeze, pathOf, toolsAt } from '@sluice/policy';
-import type { Viewer } from '@sluice/views';
+import type { Viewer } from '@sluice/tool-lists';
 
 const UNKNOWN: Reason = {
   code: 'tool.unknown',

@@ -9,9 +9,9 @@ import {
   type RoleRule,
   unmatchedPattern,
 } from '@sluice/policy';
-import { paced } from '@sluice/runtime';
-import type { Snapshot } from '@sluice/tenancy';
-import { DETAILS, type Listed, RUN_CODE } from '@sluice/views';
+import { paced } from '@sluice/scheduling';
+import type { Snapshot } from '@sluice/tenants';
+import { DETAILS, type Listed, RUN_CODE } from '@sluice/tool-lists';
 
 type Test = (tool: CatalogTool) => boolean;
 

@@ -1,9 +1,9 @@
 import type { CatalogPrice, ListPrice } from '@sluice/contracts';
-import { collapses } from '@sluice/discovery';
 import { CallerView, type RoleRule } from '@sluice/policy';
-import { paced } from '@sluice/runtime';
-import type { Snapshot } from '@sluice/tenancy';
-import { Listing, META_TOOLS } from '@sluice/views';
+import { paced } from '@sluice/scheduling';
+import type { Snapshot } from '@sluice/tenants';
+import { Listing, META_TOOLS } from '@sluice/tool-lists';
+import { collapses } from '@sluice/tool-search';
 
 type Tools = readonly { readonly tokens: number }[];
 

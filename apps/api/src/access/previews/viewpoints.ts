@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Problem, type Viewpoint } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { accessKeyOf, accessOf, type Snapshot, Snapshots } from '@sluice/tenancy';
-import type { Viewer } from '@sluice/views';
+import { accessKeyOf, accessOf, type Snapshot, Snapshots } from '@sluice/tenants';
+import type { Viewer } from '@sluice/tool-lists';
 import type { Actor } from '../../auth/actor.ts';
 
 /** Finds the view that the gateway would give a principal. */

@@ -4,7 +4,7 @@ import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { PathParam } from '../../http/params.ts';
 import { Conditions, Preconditions } from '../../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Stored } from '../../http/stored.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { PrincipalsService } from './principals.service.ts';
 
 @Controller('v1/tenants/:tenant/principals')
@@ -21,7 +21,7 @@ export class PrincipalsController {
   @Get(':name')
   @Requires('config:read', 'Read a principal')
   @Answers(Principal)
-  get(@Caller() caller: Actor, @PathParam('name') name: string): Promise<Stored<Principal>> {
+  get(@Caller() caller: Actor, @PathParam('name') name: string): Promise<Versioned<Principal>> {
     return this.principals.get(caller, name);
   }
 
@@ -33,7 +33,7 @@ export class PrincipalsController {
     @PathParam('name') name: string,
     @Body({ schema: PrincipalSpec }) spec: PrincipalSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<Principal>> {
+  ): Promise<Versioned<Principal>> {
     return this.principals.put(caller, name, spec, conditions);
   }
 

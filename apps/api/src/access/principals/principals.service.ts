@@ -2,14 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { type Page, type PageQuery, type Principal, type PrincipalSpec, Problem } from '@sluice/contracts';
 import { Database, type PrincipalRow, type Transaction } from '@sluice/database';
 import { permissionsOf } from '@sluice/policy';
-import { accessOf, loadAccessRules, requireRoomFor, TenantWriter } from '@sluice/tenancy';
+import { accessOf, loadAccessRules, requireRoomFor, TenantWriter } from '@sluice/tenants';
 import { type Actor, requireOwnPermissions } from '../../auth/actor.ts';
 import { dropPersonalConnections } from '../../connections/drop-personal.ts';
 import { noteLostConnections } from '../../connections/note-lost.ts';
 import { byName, nameOf, toPage } from '../../http/paging.ts';
 import type { Preconditions } from '../../http/preconditions.ts';
 import { isSameJson } from '../../http/same-json.ts';
-import { Stored } from '../../http/stored.ts';
+import { Versioned } from '../../http/versioned.ts';
 
 export async function requirePrincipal(tx: Transaction, tenantId: string, name: string): Promise<PrincipalRow> {
   const row = await tx.principal.findFirst({ where: { tenantId, name } });
@@ -33,12 +33,12 @@ export class PrincipalsService {
     return toPage(rows, query, nameOf, present);
   }
 
-  async get({ tenant }: Actor, name: string): Promise<Stored<Principal>> {
+  async get({ tenant }: Actor, name: string): Promise<Versioned<Principal>> {
     const row = await this.database.withTenant(tenant.id, (tx) => requirePrincipal(tx, tenant.id, name));
-    return new Stored(present(row), row.revision);
+    return new Versioned(present(row), row.revision);
   }
 
-  put(caller: Actor, name: string, spec: PrincipalSpec, conditions: Preconditions): Promise<Stored<Principal>> {
+  put(caller: Actor, name: string, spec: PrincipalSpec, conditions: Preconditions): Promise<Versioned<Principal>> {
     const where = { tenantId: caller.tenant.id, name };
     return this.writer.change(where.tenantId, caller, async (scope) => {
       const { tx } = scope;
@@ -46,7 +46,7 @@ export class PrincipalsService {
       conditions.check(current);
       await checkRoles(tx, caller, spec.roles);
       if (current && isSameJson(present(current), { id: current.id, name, ...spec })) {
-        return new Stored(present(current), current.revision);
+        return new Versioned(present(current), current.revision);
       }
 
       if (!current) await requireRoomFor('principals', scope);
@@ -62,7 +62,7 @@ export class PrincipalsService {
       });
       const detail = { id: row.id, kind: spec.kind, roles: spec.roles, disabled: spec.disabled };
       scope.record(`admin.principal.${current ? 'update' : 'create'}`, { target: `principals/${name}`, detail });
-      return new Stored(present(row), row.revision, !current);
+      return new Versioned(present(row), row.revision, !current);
     });
   }
 

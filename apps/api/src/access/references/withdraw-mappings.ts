@@ -1,7 +1,7 @@
+import { encryptProvider, loadProvider, rolesNamedBy } from '@sluice/auth';
 import { type ClaimMapping, TenantSettings, TrustedIssuerSpec } from '@sluice/contracts';
-import { loadProvider, rolesNamedBy, sealProvider } from '@sluice/identity';
 import type { Keyring } from '@sluice/secrets';
-import type { ChangeScope } from '@sluice/tenancy';
+import type { ChangeScope } from '@sluice/tenants';
 import { isSameJson } from '../../http/same-json.ts';
 
 export async function withdrawRoleMappings(scope: ChangeScope, role: string, keyring: Keyring): Promise<void> {
@@ -14,7 +14,7 @@ export async function withdrawRoleMappings(scope: ChangeScope, role: string, key
   const provider = await loadProvider(tx, keyring, tenant.id);
   if (!provider || !rolesNamedBy(provider.settings).includes(role)) return;
   const settings = withoutRole(provider.settings, role);
-  const data = { sealed: sealProvider(provider.storage, settings), revision };
+  const data = { sealed: encryptProvider(provider.storage, settings), revision };
   await tx.identityProvider.update({ where: { tenantId: tenant.id }, data });
   const { clientSecret: _, ...detail } = settings;
   scope.record('admin.identity_provider.update', { target: 'identity-provider', detail });

@@ -1,6 +1,6 @@
 import { EndpointSpec, type Grant, RoleSpec, ScopeSpec } from '@sluice/contracts';
 import type { Prisma } from '@sluice/database';
-import type { ChangeScope } from '@sluice/tenancy';
+import type { ChangeScope } from '@sluice/tenants';
 import { isSameJson } from '../../http/same-json.ts';
 import { ENDPOINTS, ROLES, type RuleRow, SCOPES } from '../rules/rule-kinds.ts';
 import { endpointWithout, type Gone, roleWithout, scopeWithout } from './without-references.ts';

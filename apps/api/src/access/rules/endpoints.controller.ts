@@ -4,7 +4,7 @@ import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { PathParam } from '../../http/params.ts';
 import { Conditions, Preconditions } from '../../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Stored } from '../../http/stored.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { ENDPOINTS } from './rule-kinds.ts';
 import { RulesService } from './rules.service.ts';
 
@@ -22,7 +22,7 @@ export class EndpointsController {
   @Get(':name')
   @Requires('config:read', 'Read an endpoint')
   @Answers(Endpoint)
-  get(@Caller() caller: Actor, @PathParam('name') name: string): Promise<Stored<Endpoint>> {
+  get(@Caller() caller: Actor, @PathParam('name') name: string): Promise<Versioned<Endpoint>> {
     return this.rules.get(ENDPOINTS, caller, name);
   }
 
@@ -34,7 +34,7 @@ export class EndpointsController {
     @PathParam('name') name: string,
     @Body({ schema: EndpointSpec }) spec: EndpointSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<Endpoint>> {
+  ): Promise<Versioned<Endpoint>> {
     return this.rules.put(ENDPOINTS, caller, name, spec, conditions);
   }
 

@@ -4,7 +4,7 @@ import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { PathParam } from '../../http/params.ts';
 import { Conditions, Preconditions } from '../../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Stored } from '../../http/stored.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { ROLES } from './rule-kinds.ts';
 import { RulesService } from './rules.service.ts';
 
@@ -22,7 +22,7 @@ export class RolesController {
   @Get(':name')
   @Requires('config:read', 'Read a role')
   @Answers(Role)
-  get(@Caller() caller: Actor, @PathParam('name') name: string): Promise<Stored<Role>> {
+  get(@Caller() caller: Actor, @PathParam('name') name: string): Promise<Versioned<Role>> {
     return this.rules.get(ROLES, caller, name);
   }
 
@@ -34,7 +34,7 @@ export class RolesController {
     @PathParam('name') name: string,
     @Body({ schema: RoleSpec }) spec: RoleSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<Role>> {
+  ): Promise<Versioned<Role>> {
     return this.rules.put(ROLES, caller, name, spec, conditions);
   }
 

@@ -9,10 +9,10 @@ import {
   ScopeSpec,
 } from '@sluice/contracts';
 import type { Prisma, Transaction } from '@sluice/database';
+import { mcpUrl, type Settings } from '@sluice/installation';
 import { expandPermissions, faultsOfRules } from '@sluice/policy';
-import { mcpUrl, type Settings } from '@sluice/runtime';
 import type { Keyring } from '@sluice/secrets';
-import type { ChangeScope } from '@sluice/tenancy';
+import type { ChangeScope } from '@sluice/tenants';
 import { type Actor, requireOwnPermissions } from '../../auth/actor.ts';
 import type { byName } from '../../http/paging.ts';
 import { withdrawRoleMappings, withdrawScopeMappings } from '../references/withdraw-mappings.ts';

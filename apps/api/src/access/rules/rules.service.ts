@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { type Page, type PageQuery, Problem } from '@sluice/contracts';
 import { Database, type Prisma } from '@sluice/database';
-import { Settings } from '@sluice/runtime';
+import { Settings } from '@sluice/installation';
 import { Keyring } from '@sluice/secrets';
-import { TenantWriter } from '@sluice/tenancy';
+import { TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
 import { byName, nameOf, toPage } from '../../http/paging.ts';
 import type { Preconditions } from '../../http/preconditions.ts';
 import { isSameJson } from '../../http/same-json.ts';
-import { Stored } from '../../http/stored.ts';
+import { Versioned } from '../../http/versioned.ts';
 import type { RuleKind } from './rule-kinds.ts';
 
 /** Reads and writes roles, scopes and endpoints. */
@@ -27,11 +27,11 @@ export class RulesService {
     return toPage(rows, query, nameOf, (row) => kind.present(row, caller, this.settings));
   }
 
-  async get<Body>(kind: RuleKind<never, Body>, caller: Actor, name: string): Promise<Stored<Body>> {
+  async get<Body>(kind: RuleKind<never, Body>, caller: Actor, name: string): Promise<Versioned<Body>> {
     const where = { tenantId: caller.tenant.id, name };
     const row = await this.database.withTenant(where.tenantId, (tx) => kind.table(tx).findFirst({ where }));
     if (!row) throw Problem.notFound(kind.noun, name);
-    return new Stored(kind.present(row, caller, this.settings), row.revision);
+    return new Versioned(kind.present(row, caller, this.settings), row.revision);
   }
 
   put<Spec extends Prisma.InputJsonObject, Body>(
@@ -40,7 +40,7 @@ export class RulesService {
     name: string,
     spec: Spec,
     conditions: Preconditions,
-  ): Promise<Stored<Body>> {
+  ): Promise<Versioned<Body>> {
     const faults = kind.faultsOf?.(spec) ?? [];
     if (faults[0]) throw new Problem('request.invalid', `${faults[0].field}: ${faults[0].message}`, faults);
     const where = { tenantId: caller.tenant.id, name };
@@ -50,7 +50,7 @@ export class RulesService {
       conditions.check(current);
       const body = kind.present({ name, spec }, caller, this.settings);
       if (current?.staleServers.length === 0 && isSameJson(current.spec, spec))
-        return new Stored(body, current.revision);
+        return new Versioned(body, current.revision);
 
       kind.authorize?.(caller, spec, current !== null);
       if (!current) await kind.unmap?.(scope, name, this.keyring);
@@ -61,7 +61,7 @@ export class RulesService {
         target: `${kind.noun}s/${name}`,
         detail: spec,
       });
-      return new Stored(body, scope.version, !current);
+      return new Versioned(body, scope.version, !current);
     });
   }
 

@@ -4,7 +4,7 @@ import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { PathParam } from '../../http/params.ts';
 import { Conditions, Preconditions } from '../../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Stored } from '../../http/stored.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { SCOPES } from './rule-kinds.ts';
 import { RulesService } from './rules.service.ts';
 
@@ -22,7 +22,7 @@ export class ScopesController {
   @Get(':name')
   @Requires('config:read', 'Read a scope')
   @Answers(Scope)
-  get(@Caller() caller: Actor, @PathParam('name', ScopeName) name: string): Promise<Stored<Scope>> {
+  get(@Caller() caller: Actor, @PathParam('name', ScopeName) name: string): Promise<Versioned<Scope>> {
     return this.rules.get(SCOPES, caller, name);
   }
 
@@ -34,7 +34,7 @@ export class ScopesController {
     @PathParam('name', ScopeName) name: string,
     @Body({ schema: ScopeSpec }) spec: ScopeSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<Scope>> {
+  ): Promise<Versioned<Scope>> {
     return this.rules.put(SCOPES, caller, name, spec, conditions);
   }
 

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { loadProvider } from '@sluice/auth';
 import {
   EndpointSpec,
   IdentityProviderSpec,
@@ -9,7 +10,6 @@ import {
   TrustedIssuerSpec,
 } from '@sluice/contracts';
 import type { Prisma } from '@sluice/database';
-import { loadProvider } from '@sluice/identity';
 import { Keyring } from '@sluice/secrets';
 import { PrincipalsService } from '../../access/principals/principals.service.ts';
 import { ENDPOINTS, ROLES, type RuleKind, SCOPES } from '../../access/rules/rule-kinds.ts';
@@ -17,7 +17,7 @@ import { RulesService } from '../../access/rules/rules.service.ts';
 import { IdentitiesService } from '../../sign-in/identities/identities.service.ts';
 import { IdentityProviderService } from '../../sign-in/provider/identity-provider.service.ts';
 import { TrustedIssuerService } from '../../trusted-issuer/trusted-issuer.service.ts';
-import { ALWAYS, type Part, part, type Reading } from '../part.ts';
+import { ALWAYS, part, type Part, type Reading } from '../part.ts';
 
 const permission = 'access:write';
 

@@ -9,16 +9,16 @@ import {
   VariantSpec,
 } from '@sluice/contracts';
 import { maskArguments } from '@sluice/secrets';
-import { connectionNameOf, openServerSecrets, readClient, readVariant } from '@sluice/tenancy';
+import { connectionNameOf, decryptServerSecrets, readClient, readVariant } from '@sluice/tenants';
 import { ConnectionsService } from '../../connections/connections.service.ts';
 import { noteLostConnections } from '../../connections/note-lost.ts';
 import { OAuthClientService } from '../../connections/oauth/oauth-client.service.ts';
 import { tlsIdentityOf } from '../../servers/client-certificate.ts';
-import { openAddress } from '../../servers/server-address.ts';
+import { decryptAddress } from '../../servers/server-address.ts';
 import { ServersService } from '../../servers/servers.service.ts';
 import { OverridesService } from '../../tools/overrides.service.ts';
 import { VariantsService } from '../../tools/variants.service.ts';
-import { ALWAYS, type Part, part, unlessEmpty } from '../part.ts';
+import { ALWAYS, part, type Part, unlessEmpty } from '../part.ts';
 
 const SERVER_NAME = { server: { select: { name: true } } } as const;
 const permission = 'servers:write';
@@ -64,8 +64,8 @@ const serverPart = (servers: ServersService) =>
     async read({ tx, tenant, keys }) {
       const rows = await tx.server.findMany({ where: { tenantId: tenant.id, parentId: null } });
       return rows.map((row) => {
-        const { args, ...address } = openAddress(keys, row) as Partial<ServerSpec>;
-        const { given, target } = openServerSecrets(keys, row);
+        const { args, ...address } = decryptAddress(keys, row) as Partial<ServerSpec>;
+        const { given, target } = decryptServerSecrets(keys, row);
         const tls = tlsIdentityOf(target);
         const clientCertificate = tls && { certificate: tls.certificate, privateKey: tls.privateKey };
         const secrets = { [secretsFieldOf(row.address)]: unlessEmpty(given), clientCertificate };
@@ -139,7 +139,7 @@ const connectionPart = (connections: ConnectionsService) =>
     async read({ tx, tenant, keys }) {
       const where = { tenantId: tenant.id, parentId: { not: null }, ownerId: null };
       return (await tx.server.findMany({ where, include: { parent: true } })).map((row) => {
-        const { given, oauth } = openServerSecrets(keys, row);
+        const { given, oauth } = decryptServerSecrets(keys, row);
         const spec = { label: row.label!, [secretsFieldOf(row.parent!.address)]: unlessEmpty(given), oauth };
         return { names: [row.parent!.name, connectionNameOf(row)], spec };
       });

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { EmbedderSpec, SinkOptions, SinkSpec, TenantSettings } from '@sluice/contracts';
-import { openService } from '@sluice/embeddings';
-import { openSinkSecrets } from '@sluice/sinks';
+import { decryptService } from '@sluice/embeddings';
+import { decryptSinkSecrets } from '@sluice/sinks';
 import { SinksService } from '../../sinks/sinks.service.ts';
 import { EmbedderService } from '../../tenants/embedder.service.ts';
 import { SettingsService } from '../../tenants/settings.service.ts';
-import { ALWAYS, type Part, part, unlessEmpty } from '../part.ts';
+import { ALWAYS, part, type Part, unlessEmpty } from '../part.ts';
 
 /** The tenant's settings, and the services that it sends things to. */
 @Injectable()
@@ -36,7 +36,7 @@ const sinkPart = (sinks: SinksService) =>
     partyOf: ({ type, url }) => [type, URL.parse(url)?.protocol, URL.parse(url)?.host],
     async read({ tx, tenant, keys }) {
       return (await tx.sink.findMany({ where: { tenantId: tenant.id } })).map((row) => {
-        const { url, headers, token } = openSinkSecrets(keys, row);
+        const { url, headers, token } = decryptSinkSecrets(keys, row);
         const paused = row.paused || undefined;
         return {
           names: [row.name],
@@ -58,7 +58,7 @@ const embedderPart = (embedder: EmbedderService) =>
     partyOf: ({ url }) => URL.parse(url)?.origin,
     async read({ tx, tenant, keys }) {
       return (await tx.embedder.findMany({ where: { tenantId: tenant.id } })).map((row) => {
-        const { url, model, headers } = openService(keys, row);
+        const { url, model, headers } = decryptService(keys, row);
         return { names: [], spec: { url, model, headers: unlessEmpty(headers) } };
       });
     },

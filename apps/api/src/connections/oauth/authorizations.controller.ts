@@ -1,11 +1,11 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { AuthorizationAnswer, ClientMetadataDocument, Connection, OwnerQuery, Redirect } from '@sluice/contracts';
-import { Settings } from '@sluice/runtime';
-import { CLIENT_METADATA_PATH, clientMetadataDocument } from '@sluice/upstream';
+import { Settings } from '@sluice/installation';
+import { CLIENT_METADATA_PATH, clientMetadataDocument } from '@sluice/mcp-client';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { PathParam } from '../../http/params.ts';
-import { Answers } from '../../http/stored.ts';
+import { Answers } from '../../http/versioned.ts';
 import { AuthorizationsService } from './authorizations.service.ts';
 
 @Controller()

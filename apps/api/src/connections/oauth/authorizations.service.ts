@@ -3,21 +3,21 @@ import { Injectable } from '@nestjs/common';
 import { type Connection, LIMITS, Problem } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
-import { Settings } from '@sluice/runtime';
+import { Settings } from '@sluice/installation';
+import { discoverAuthority, Issuer, OAuthFault, redirectUriOf, type Tokens } from '@sluice/mcp-client';
 import { Keyring, type TenantKeys } from '@sluice/secrets';
 import {
   connectionNameOf,
+  decryptAccount,
+  decryptServerSecrets,
   IndexRequests,
   lockAccount,
-  openAccount,
-  openServerSecrets,
   saveAccount,
   type SignIn,
   TenantWriter,
   touchCatalog,
   unionOf,
-} from '@sluice/tenancy';
-import { discoverAuthority, Issuer, OAuthFault, redirectUriOf, type Tokens } from '@sluice/upstream';
+} from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
 import { restartListing } from '../../servers/retarget.ts';
 import { readTenant } from '../../tenants/read-tenant.ts';
@@ -52,12 +52,12 @@ export class AuthorizationsService {
     const keys = this.keyring.keysOf(await readTenant(this.database, caller));
     const { server, row } = await this.database.readTenant(tenantId, (tx) => locateConnection(tx, tenantId, ref));
     if (!row) throw Problem.notFound('connection', ref.name);
-    const { oauth, target } = openServerSecrets(keys, row);
+    const { oauth, target } = decryptServerSecrets(keys, row);
     if (oauth?.grant !== 'authorization_code' || target.kind !== 'url') {
       throw new Problem('connection.unsupported', 'Nobody signs in to this connection: it does not use the code flow.');
     }
 
-    const { standing: before, wantedScopes, tokens } = openAccount(keys, row.tokens);
+    const { standing: before, wantedScopes, tokens } = decryptAccount(keys, row.tokens);
     const authority = await discoverAuthority(this.egress, target).catch(asProblem);
     const signIn: SignIn = {
       ...(await this.clients

@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import type { OAuthSpec } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
-import { Settings } from '@sluice/runtime';
+import { Settings } from '@sluice/installation';
+import { type Authority, CLIENT_METADATA_PATH, redirectUriOf, registerClient } from '@sluice/mcp-client';
 import type { TenantKeys } from '@sluice/secrets';
-import { readClient, requireSameIssuer, saveClient, type Standing } from '@sluice/tenancy';
-import { type Authority, CLIENT_METADATA_PATH, redirectUriOf, registerClient } from '@sluice/upstream';
+import { readClient, requireSameIssuer, saveClient, type Standing } from '@sluice/tenants';
 
 export interface Choosing {
   readonly keys: TenantKeys;

@@ -1,8 +1,8 @@
 import { type ConnectionSpec, type OAuthSpec, Problem } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
+import { importSigningKey } from '@sluice/mcp-client';
 import type { TenantKeys } from '@sluice/secrets';
-import { type AccountRef, sealAccount, type ServerSecrets } from '@sluice/tenancy';
-import { importSigningKey } from '@sluice/upstream';
+import { type AccountRef, encryptAccount, type ServerSecrets } from '@sluice/tenants';
 
 /** Secrets are never read back, so a spec that gives none keeps those that are there. */
 export async function oauthOf(
@@ -31,6 +31,6 @@ export async function resetAccount(
   await tx.connectionTokens.deleteMany({ where: ref });
   if (oauth)
     await tx.connectionTokens.createMany({
-      data: { ...ref, sealed: sealAccount(keys, ref.serverId, { wantedScopes: [] }) },
+      data: { ...ref, sealed: encryptAccount(keys, ref.serverId, { wantedScopes: [] }) },
     });
 }

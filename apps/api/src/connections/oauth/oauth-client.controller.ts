@@ -4,7 +4,7 @@ import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { PathParam } from '../../http/params.ts';
 import { Conditions, Preconditions } from '../../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Stored } from '../../http/stored.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { OAuthClientService } from './oauth-client.service.ts';
 
 @Controller('v1/tenants/:tenant/servers/:server/oauth-client')
@@ -14,7 +14,7 @@ export class OAuthClientController {
   @Get()
   @Requires('config:read', "Read the app that Sluice is to a server's authorization server")
   @Answers(ServerOAuthClient)
-  get(@Caller() caller: Actor, @PathParam('server') server: string): Promise<Stored<ServerOAuthClient>> {
+  get(@Caller() caller: Actor, @PathParam('server') server: string): Promise<Versioned<ServerOAuthClient>> {
     return this.clients.get(caller, server);
   }
 
@@ -26,7 +26,7 @@ export class OAuthClientController {
     @PathParam('server') server: string,
     @Body({ schema: OAuthClientSpec }) spec: OAuthClientSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<ServerOAuthClient>> {
+  ): Promise<Versioned<ServerOAuthClient>> {
     return this.clients.put(caller, server, spec, conditions);
   }
 

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { type OAuthClientSpec, Problem, type ServerAddress, type ServerOAuthClient } from '@sluice/contracts';
 import { Database, type TenantRow, type Transaction } from '@sluice/database';
-import { Settings } from '@sluice/runtime';
+import { Settings } from '@sluice/installation';
+import { redirectUriOf } from '@sluice/mcp-client';
 import { Keyring } from '@sluice/secrets';
-import { readClient, saveClient, TenantWriter } from '@sluice/tenancy';
-import { redirectUriOf } from '@sluice/upstream';
+import { readClient, saveClient, TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
 import type { Preconditions } from '../../http/preconditions.ts';
-import { Stored } from '../../http/stored.ts';
+import { Versioned } from '../../http/versioned.ts';
 import { requireServer } from '../../servers/server-rows.ts';
 import { readTenant } from '../../tenants/read-tenant.ts';
 
@@ -20,11 +20,11 @@ export class OAuthClientService {
     private readonly settings: Settings,
   ) {}
 
-  async get(caller: Actor, server: string): Promise<Stored<ServerOAuthClient>> {
+  async get(caller: Actor, server: string): Promise<Versioned<ServerOAuthClient>> {
     const tenant = await readTenant(this.database, caller);
     const { current } = await this.database.readTenant(tenant.id, (tx) => this.locate(tx, tenant, server));
     if (!current) throw Problem.notFound('OAuth client', server);
-    return new Stored(this.present(current.client.clientId), current.revision);
+    return new Versioned(this.present(current.client.clientId), current.revision);
   }
 
   put(
@@ -32,7 +32,7 @@ export class OAuthClientService {
     server: string,
     spec: OAuthClientSpec,
     conditions: Preconditions,
-  ): Promise<Stored<ServerOAuthClient>> {
+  ): Promise<Versioned<ServerOAuthClient>> {
     const { clientId } = spec;
     return this.writer.change(caller.tenant.id, caller, async (scope) => {
       const { ref, keys, current } = await this.locate(scope.tx, scope.tenant, server);
@@ -41,10 +41,10 @@ export class OAuthClientService {
       const kept = current?.client.clientId === clientId ? current.client : undefined;
       const client = { ...kept, clientId, clientSecret: spec.clientSecret ?? kept?.clientSecret };
       if (current && kept && kept.clientSecret === client.clientSecret)
-        return new Stored(this.present(clientId), current.revision);
+        return new Versioned(this.present(clientId), current.revision);
       await saveClient(scope.tx, keys, ref, client, scope.version);
       scope.record(`admin.oauth_client.${current ? 'update' : 'create'}`, { ...about(server), detail: { clientId } });
-      return new Stored(this.present(clientId), scope.version, !current);
+      return new Versioned(this.present(clientId), scope.version, !current);
     });
   }
 

@@ -9,9 +9,9 @@ import {
   type RegisteredClient,
 } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { issuerUrl, Settings } from '@sluice/runtime';
+import { issuerUrl, Settings } from '@sluice/installation';
 import { hashSecret, Keyring } from '@sluice/secrets';
-import { type HeldKey, TenantWriter } from '@sluice/tenancy';
+import { type HeldKey, TenantWriter } from '@sluice/tenants';
 import { z } from 'zod';
 import { insertKey } from '../../access/keys/insert-key.ts';
 import { checkKey, presentKey } from '../../access/keys/keys.service.ts';
@@ -19,7 +19,7 @@ import { requirePrincipal } from '../../access/principals/principals.service.ts'
 import type { Actor } from '../../auth/actor.ts';
 import { idAfter, keyAfter, toPage } from '../../http/paging.ts';
 import { readTenant } from '../../tenants/read-tenant.ts';
-import { openArtifact } from '../storage/open-artifact.ts';
+import { decryptArtifact } from '../storage/decrypt-artifact.ts';
 
 function present(key: HeldKey): AgentClient {
   const { id, endpoint: _endpoint, createdBy: _createdBy, ...rest } = presentKey(key);
@@ -77,7 +77,7 @@ export class ClientsService {
       query,
       ({ hash }) => hash,
       (row) => {
-        const { client_id: clientId, client_name: name = '', redirect_uris: uris = [] } = openArtifact(storage, row);
+        const { client_id: clientId, client_name: name = '', redirect_uris: uris = [] } = decryptArtifact(storage, row);
         return { clientId: clientId!, name, redirectUris: [...uris], createdAt: row.createdAt.toISOString() };
       },
     );

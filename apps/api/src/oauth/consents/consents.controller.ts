@@ -3,7 +3,7 @@ import { Consent, ConsentAnswer, Redirect } from '@sluice/contracts';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
-import { Answers } from '../../http/stored.ts';
+import { Answers } from '../../http/versioned.ts';
 import { ConsentsService } from './consents.service.ts';
 
 @Controller('v1/tenants/:tenant/consents/:id')

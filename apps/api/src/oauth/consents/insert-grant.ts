@@ -1,6 +1,6 @@
 import { type Consent, LIMITS } from '@sluice/contracts';
 import { hashSecret } from '@sluice/secrets';
-import type { ChangeScope } from '@sluice/tenancy';
+import type { ChangeScope } from '@sluice/tenants';
 import { insertKey } from '../../access/keys/insert-key.ts';
 import type { Actor } from '../../auth/actor.ts';
 

@@ -1,8 +1,8 @@
 import { recordable } from '@sluice/audit';
 import type { Consent } from '@sluice/contracts';
 import { isLoopbackHost } from '@sluice/egress';
-import type { Settings } from '@sluice/runtime';
-import type { Snapshot } from '@sluice/tenancy';
+import type { Settings } from '@sluice/installation';
+import type { Snapshot } from '@sluice/tenants';
 import type { Client } from 'oidc-provider';
 import type { Actor } from '../../auth/actor.ts';
 import { endpointOf, scopesIn } from '../audience.ts';

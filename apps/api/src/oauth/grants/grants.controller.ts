@@ -2,7 +2,7 @@ import { Controller, Delete, Get, Param, Query } from '@nestjs/common';
 import { OAuthGrant, type Page, pageOf, PageQuery } from '@sluice/contracts';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
-import { Answers, AnswersDelete } from '../../http/stored.ts';
+import { Answers, AnswersDelete } from '../../http/versioned.ts';
 import { GrantsService } from './grants.service.ts';
 
 @Controller('v1/tenants/:tenant')

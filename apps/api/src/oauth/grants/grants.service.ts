@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type OAuthGrant, type Page, type PageQuery, Problem } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { type HeldKey, OPERATOR_CREDENTIAL, TenantWriter } from '@sluice/tenancy';
+import { type HeldKey, OPERATOR_CREDENTIAL, TenantWriter } from '@sluice/tenants';
 import { presentKey } from '../../access/keys/keys.service.ts';
 import type { Actor } from '../../auth/actor.ts';
 import { idAfter, toPage } from '../../http/paging.ts';

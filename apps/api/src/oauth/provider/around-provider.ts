@@ -1,5 +1,5 @@
 import { namedActor, recordable } from '@sluice/audit';
-import { basePath, type Settings } from '@sluice/runtime';
+import { basePath, type Settings } from '@sluice/installation';
 import { errors, type KoaContextWithOIDC } from 'oidc-provider';
 import type { Attempts } from '../../auth/attempts.ts';
 import { scopesIn } from '../audience.ts';

@@ -2,17 +2,17 @@ import { hashSecret, isSameSecret } from '@sluice/secrets';
 import { type Configuration, errors, type Provider } from 'oidc-provider';
 import { HASHED } from '../storage/adapters.ts';
 
-const MOST_REDIRECT_URIS = 10;
-const LONGEST_METADATA = 8000;
+const MAX_REDIRECT_URIS = 10;
+const MAX_METADATA = 8000;
 
 /** Fits what MCP clients say of themselves to what the library takes. It runs once, since one property is listed. */
 export const CLIENT_METADATA: Configuration['extraClientMetadata'] = {
   properties: ['software_id'],
   validator(_ctx, _key, _value, metadata) {
     const uris = Array.isArray(metadata.redirect_uris) ? metadata.redirect_uris : [];
-    if (uris.length > MOST_REDIRECT_URIS || JSON.stringify(metadata).length > LONGEST_METADATA) {
+    if (uris.length > MAX_REDIRECT_URIS || JSON.stringify(metadata).length > MAX_METADATA) {
       throw new errors.InvalidClientMetadata(
-        `give at most ${MOST_REDIRECT_URIS} redirect URIs, and ${LONGEST_METADATA} characters in all`,
+        `give at most ${MAX_REDIRECT_URIS} redirect URIs, and ${MAX_METADATA} characters in all`,
       );
     }
     // A native client's rules are those of OAuth 2.1: https, loopback with any port, or the app's own scheme.

@@ -1,7 +1,7 @@
 import { LIMITS } from '@sluice/contracts';
-import { basePath, mcpUrl, type Settings } from '@sluice/runtime';
+import { basePath, mcpUrl, type Settings } from '@sluice/installation';
+import type { Fetch } from '@sluice/mcp-client';
 import { ed25519Of } from '@sluice/secrets';
-import type { Fetch } from '@sluice/upstream';
 import { type Configuration, interactionPolicy } from 'oidc-provider';
 import { endpointOf } from '../audience.ts';
 import type { Realm } from '../realm.ts';

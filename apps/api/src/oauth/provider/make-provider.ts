@@ -1,5 +1,5 @@
-import type { Settings } from '@sluice/runtime';
-import type { Fetch } from '@sluice/upstream';
+import type { Settings } from '@sluice/installation';
+import type { Fetch } from '@sluice/mcp-client';
 import { Provider } from 'oidc-provider';
 import type { Attempts } from '../../auth/attempts.ts';
 import type { Realm } from '../realm.ts';

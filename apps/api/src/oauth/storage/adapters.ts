@@ -1,7 +1,7 @@
 import { SYSTEM } from '@sluice/audit';
 import type { Database } from '@sluice/database';
 import type { SecretKey } from '@sluice/secrets';
-import { openToken, type RevokedTokens, type TenantWriter } from '@sluice/tenancy';
+import { decryptToken, type RevokedTokens, type TenantWriter } from '@sluice/tenants';
 import type { Adapter, AdapterPayload } from 'oidc-provider';
 import type { Realm } from '../realm.ts';
 import { Artifacts, Unstored } from './artifacts.ts';
@@ -68,7 +68,7 @@ class AccessTokens extends Unstored {
 
   override async find(token: string): Promise<AdapterPayload | undefined> {
     const { keys, heldKeys } = await this.realm.current();
-    const claims = openToken(keys, token);
+    const claims = decryptToken(keys, token);
     const key = claims && heldKeys.get(claims.actorKeyIds.at(-1) ?? claims.keyId);
     return (
       claims &&
@@ -82,7 +82,7 @@ class AccessTokens extends Unstored {
   }
 
   override async destroy(token: string): Promise<void> {
-    const { keyId: id, ids, expiresMs } = openToken((await this.realm.current()).keys, token)!;
+    const { keyId: id, ids, expiresMs } = decryptToken((await this.realm.current()).keys, token)!;
     const where = { tenantId: this.realm.id, id };
     await this.writer.change(where.tenantId, SYSTEM, async (scope) => {
       const revoked = (await scope.tx.key.findFirst({ where }))?.revokedTokens as RevokedTokens | undefined;

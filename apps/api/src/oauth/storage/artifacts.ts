@@ -3,7 +3,7 @@ import type { Database } from '@sluice/database';
 import { hashSecret, type SecretKey } from '@sluice/secrets';
 import { type Adapter, type AdapterPayload, errors } from 'oidc-provider';
 import type { Realm } from '../realm.ts';
-import { openArtifact } from './open-artifact.ts';
+import { decryptArtifact } from './decrypt-artifact.ts';
 
 /** For what is never stored: Sluice has its own sessions, and an access token holds all that there is to know of it. */
 export class Unstored implements Adapter {
@@ -34,7 +34,7 @@ export class Artifacts extends Unstored {
     const where = this.whereIs(id);
     const data = {
       keyId: this.model === 'Grant' ? id : this.model === 'Interaction' ? undefined : payload.grantId,
-      payload: this.key.seal(JSON.stringify(payload), `${where.model} ${where.hash}`),
+      payload: this.key.encrypt(JSON.stringify(payload), `${where.model} ${where.hash}`),
       expiresAt: new Date(Date.now() + expiresIn * 1000),
     };
     await this.database.withTenant(where.tenantId, async (tx) => {
@@ -59,7 +59,7 @@ export class Artifacts extends Unstored {
         ? (await this.realm.current()).settings.refreshGraceSeconds * 1000
         : 0;
     const consumed = row.consumedAt !== null && Date.now() - row.consumedAt.getTime() >= graceMs;
-    return { ...openArtifact(this.key, row), consumed };
+    return { ...decryptArtifact(this.key, row), consumed };
   }
 
   override async consume(id: string): Promise<void> {

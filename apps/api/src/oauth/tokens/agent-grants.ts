@@ -1,6 +1,6 @@
 import { LIMITS } from '@sluice/contracts';
-import type { Settings } from '@sluice/runtime';
-import { credentialOfToken, type HeldKey, isUsable, openToken, type Snapshot } from '@sluice/tenancy';
+import type { Settings } from '@sluice/installation';
+import { credentialOfToken, decryptToken, type HeldKey, isUsable, type Snapshot } from '@sluice/tenants';
 import { errors, type KoaContextWithOIDC, type Provider } from 'oidc-provider';
 import { endpointOf, scopesIn } from '../audience.ts';
 import type { Realm } from '../realm.ts';
@@ -39,7 +39,7 @@ export function addAgentGrants(provider: Provider, realm: Realm, settings: Setti
     if (typeof token !== 'string' || type !== ACCESS_TOKEN || wanted !== ACCESS_TOKEN) {
       throw new errors.InvalidRequest(`give subject_token, and ${ACCESS_TOKEN} as its type`);
     }
-    const subject = openToken(snapshot.keys, token);
+    const subject = decryptToken(snapshot.keys, token);
     const credential = subject && credentialOfToken(subject, snapshot);
     if (!subject || !credential || !isUsable(credential, Date.now()))
       throw new errors.InvalidGrant('the subject token is not valid');

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { credentialOfToken, isUsable, sealToken, type Snapshot, type TokenClaims } from '@sluice/tenancy';
+import { credentialOfToken, encryptToken, isUsable, type Snapshot, type TokenClaims } from '@sluice/tenants';
 import { errors, type KoaContextWithOIDC } from 'oidc-provider';
 import { type Realm, sourceIpOf } from '../realm.ts';
 
@@ -42,7 +42,7 @@ export async function issueToken(
     { target: `tokens/${id}`, detail },
   );
   return {
-    access_token: sealToken(snapshot.keys, claims),
+    access_token: encryptToken(snapshot.keys, claims),
     token_type: 'Bearer',
     expires_in: Math.floor((credential.expiresAt!.getTime() - nowMs) / 1000),
     scope: claims.scopes?.join(' '),

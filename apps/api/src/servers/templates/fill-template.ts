@@ -1,12 +1,12 @@
 import { Problem } from '@sluice/contracts';
-import { type CommandTarget, commandTarget } from '@sluice/upstream';
+import { commandTarget, type CommandTarget } from '@sluice/mcp-client';
 import { checkFolderPaths } from './check-folder-paths.ts';
-import type { OpenTemplate } from './template-rows.ts';
+import type { DecryptedTemplate } from './template-rows.ts';
 
 const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/;
 
 /** An input stands for one whole argument or variable, so no value can be spliced into a shell line or a path. */
-export function checkTemplate({ command, args, env, inputs, folders = [] }: OpenTemplate): void {
+export function checkTemplate({ command, args, env, inputs, folders = [] }: DecryptedTemplate): void {
   if (PLACEHOLDER.test(command)) throw Problem.at('command', 'request.invalid', "The program can't be an input.");
   const places = [
     ...args.map((text, index) => [`args.${index}`, text] as const),
@@ -26,7 +26,7 @@ export function checkTemplate({ command, args, env, inputs, folders = [] }: Open
   }
 }
 
-export function fillTemplate(template: OpenTemplate, values: Readonly<Record<string, string>>): CommandTarget {
+export function fillTemplate(template: DecryptedTemplate, values: Readonly<Record<string, string>>): CommandTarget {
   const { name: templateName, command, args, env, inputs, folders } = template;
   const fault = (input: string, message: string) => Problem.at(`values.${input}`, 'request.invalid', message);
   const undeclared = Object.keys(values).find((name) => !Object.hasOwn(inputs, name));

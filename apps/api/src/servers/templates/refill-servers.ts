@@ -1,14 +1,14 @@
 import { Problem, ServerOptions } from '@sluice/contracts';
 import type { Keyring } from '@sluice/secrets';
-import { type ChangeScope, openServerSecrets, sealServerSecrets } from '@sluice/tenancy';
+import { type ChangeScope, decryptServerSecrets, encryptServerSecrets } from '@sluice/tenants';
 import { retargetConnections } from '../../connections/retarget-connections.ts';
 import { isSameJson } from '../../http/same-json.ts';
 import { restartListing, withdrawCatalog } from '../retarget.ts';
 import { fillTemplate } from './fill-template.ts';
-import type { OpenTemplate } from './template-rows.ts';
+import type { DecryptedTemplate } from './template-rows.ts';
 
 export interface TemplateChange {
-  readonly template: OpenTemplate;
+  readonly template: DecryptedTemplate;
   /** Then it is other code, for which nobody has vouched yet. */
   readonly commandChanged: boolean;
 }
@@ -18,7 +18,7 @@ export async function refillServers(scope: ChangeScope, keyring: Keyring, change
   const { tx, tenant, version } = scope;
   const keys = keyring.keysOf(tenant);
   for (const server of await tx.server.findMany({ where: { tenantId: tenant.id, template: change.template.name } })) {
-    const { given, target: before } = openServerSecrets(keys, server);
+    const { given, target: before } = decryptServerSecrets(keys, server);
     const fill = (values: typeof given) => {
       try {
         return fillTemplate(change.template, values);
@@ -41,7 +41,7 @@ export async function refillServers(scope: ChangeScope, keyring: Keyring, change
       where: { tenantId: tenant.id, id: server.id },
       data: {
         options: { ...options, audited: options.audited && !change.commandChanged },
-        secrets: sealServerSecrets(keys, server.id, { given, target }),
+        secrets: encryptServerSecrets(keys, server.id, { given, target }),
         revision: version,
         targetRevision: version,
         catalogRevision: version,

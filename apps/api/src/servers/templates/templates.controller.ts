@@ -4,7 +4,7 @@ import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { PathParam } from '../../http/params.ts';
 import { Conditions, Preconditions } from '../../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Stored } from '../../http/stored.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { TemplatesService } from './templates.service.ts';
 
 @Controller('v1/templates')
@@ -21,7 +21,7 @@ export class TemplatesController {
   @Get(':name')
   @Requires('operator', 'Read a template')
   @Answers(Template)
-  get(@Caller() caller: Actor, @PathParam('name') name: string): Promise<Stored<Template>> {
+  get(@Caller() caller: Actor, @PathParam('name') name: string): Promise<Versioned<Template>> {
     return this.templates.get(caller, name);
   }
 
@@ -33,7 +33,7 @@ export class TemplatesController {
     @PathParam('name') name: string,
     @Body({ schema: TemplateSpec }) spec: TemplateSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<Template>> {
+  ): Promise<Versioned<Template>> {
     return this.templates.put(caller, name, spec, conditions);
   }
 

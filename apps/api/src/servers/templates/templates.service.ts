@@ -10,17 +10,17 @@ import {
 } from '@sluice/contracts';
 import { Database, type TemplateRow } from '@sluice/database';
 import { Keyring } from '@sluice/secrets';
-import { TenantWriter } from '@sluice/tenancy';
+import { TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
 import { keyAfter, nameOf, toPage } from '../../http/paging.ts';
 import type { Preconditions } from '../../http/preconditions.ts';
 import { isSameJson } from '../../http/same-json.ts';
-import { Stored } from '../../http/stored.ts';
+import { Versioned } from '../../http/versioned.ts';
 import { wholeArguments } from '../server-address.ts';
 import { TargetResolver } from '../target-resolver.ts';
 import { checkTemplate } from './fill-template.ts';
 import { refillServers } from './refill-servers.ts';
-import { openTemplate, presentTemplate, sealTemplate } from './template-rows.ts';
+import { decryptTemplate, encryptTemplate, presentTemplate } from './template-rows.ts';
 
 @Injectable()
 export class TemplatesService {
@@ -48,26 +48,26 @@ export class TemplatesService {
     return { items: items.map(({ name, description, inputs }) => ({ name, description, inputs })), nextCursor };
   }
 
-  async get({ tenant }: Actor, name: string): Promise<Stored<Template>> {
+  async get({ tenant }: Actor, name: string): Promise<Versioned<Template>> {
     const row = await this.database.withTenant(tenant.id, (tx) => tx.template.findUnique({ where: { name } }));
     if (!row) throw Problem.notFound('template', name);
-    return new Stored(this.present(row), row.revision);
+    return new Versioned(this.present(row), row.revision);
   }
 
-  put(caller: Actor, name: string, spec: TemplateSpec, conditions: Preconditions): Promise<Stored<Template>> {
+  put(caller: Actor, name: string, spec: TemplateSpec, conditions: Preconditions): Promise<Versioned<Template>> {
     this.targets.requireCommands('command');
     return this.writer.change(caller.tenant.id, caller, async (scope) => {
       const { tx, version: revision } = scope;
       const current = await tx.template.findUnique({ where: { name } });
       conditions.check(current);
-      const before = current && openTemplate(this.keyring, current);
+      const before = current && decryptTemplate(this.keyring, current);
       const args = wholeArguments(spec.args, before?.command === spec.command ? before.args : undefined);
       const commandChanged = !isSameJson([before?.command, before?.args], [spec.command, args]);
       const template = { name, ...spec, args, env: spec.env ?? (before && !commandChanged ? before.env : {}) };
       checkTemplate(template);
-      if (current && isSameJson(before, template)) return new Stored(this.present(current), current.revision);
+      if (current && isSameJson(before, template)) return new Versioned(this.present(current), current.revision);
 
-      const data = { ...sealTemplate(this.keyring, template), revision };
+      const data = { ...encryptTemplate(this.keyring, template), revision };
       await tx.template.upsert({ where: { name }, create: { name, ...data }, update: data });
       for (const { id } of await this.database.across.tenantsUsingTemplate(name)) {
         await scope.alsoIn(id, (tenant) => refillServers(tenant, this.keyring, { template, commandChanged }));
@@ -79,7 +79,7 @@ export class TemplatesService {
         secretNames: Object.keys(template.env),
       };
       scope.record(`admin.template.${current ? 'update' : 'create'}`, { target: `templates/${name}`, detail });
-      return new Stored(presentTemplate(template), revision, !current);
+      return new Versioned(presentTemplate(template), revision, !current);
     });
   }
 
@@ -99,6 +99,6 @@ export class TemplatesService {
   }
 
   private present(row: TemplateRow): Template {
-    return presentTemplate(openTemplate(this.keyring, row));
+    return presentTemplate(decryptTemplate(this.keyring, row));
   }
 }

@@ -4,7 +4,7 @@ import { Identity, IdentitySpec } from '@sluice/contracts';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { PathParam } from '../../http/params.ts';
-import { Answers } from '../../http/stored.ts';
+import { Answers } from '../../http/versioned.ts';
 import { IdentitiesService } from './identities.service.ts';
 
 @Controller('v1/tenants/:tenant/principals/:name/identity')

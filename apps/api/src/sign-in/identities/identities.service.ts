@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import { setLapsed } from '@sluice/auth';
 import { type Identity, type IdentitySpec, Problem } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
-import { setLapsed } from '@sluice/identity';
-import { TenantWriter } from '@sluice/tenancy';
+import { TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
 import { requirePerson } from '../require-person.ts';
 

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Settings } from '@sluice/runtime';
+import { Settings } from '@sluice/installation';
 import { Keyring, type SecretKey } from '@sluice/secrets';
 import { parse, serialize } from 'cookie';
 import { cookieNameOf, cookieOptionsOf } from '../../auth/session-cookie.ts';
@@ -32,7 +32,7 @@ export class DeviceCookie {
   set({ reply }: Visit, tenant: string, password: Secured): void {
     const options = cookieOptionsOf(this.settings, LIFE_MS);
     const path = `${options.path!.replace(/\/$/, '')}/v1/tenants/${tenant}/sign-in/password`;
-    const value = this.key.seal('', password.hash).toString('base64url');
+    const value = this.key.encrypt('', password.hash).toString('base64url');
     reply.header('set-cookie', serialize(this.nameOf(password), value, { ...options, path }));
   }
 
@@ -40,7 +40,7 @@ export class DeviceCookie {
   deviceOf({ request }: Visit, password: Secured): string | undefined {
     const sealed = Buffer.from(parse(request.headers.cookie ?? '')[this.nameOf(password)] ?? '', 'base64url');
     // The id is made from the bytes, since one value has many spellings.
-    return this.key.tryOpen(sealed, password.hash) && sealed.toString('hex');
+    return this.key.tryDecrypt(sealed, password.hash) && sealed.toString('hex');
   }
 
   /** People who share a browser each have their own. */

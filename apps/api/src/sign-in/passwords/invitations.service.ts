@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
+import { hashPassword } from '@sluice/auth';
 import { type InvitationAnswer, LIMITS, Problem, type SignInLink } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { hashPassword } from '@sluice/identity';
-import { Settings } from '@sluice/runtime';
+import { Settings } from '@sluice/installation';
 import { hashSecret, newSecret, tenantOfSecret } from '@sluice/secrets';
-import { TenantWriter } from '@sluice/tenancy';
+import { TenantWriter } from '@sluice/tenants';
 import { type Actor, makersBy } from '../../auth/actor.ts';
 import { authorOf, ensureLogin, Logins } from '../logins.ts';
 import { requirePerson } from '../require-person.ts';

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import { hashPassword, isPasswordOf } from '@sluice/auth';
 import { type PasswordChange, type PasswordSignIn, Problem } from '@sluice/contracts';
 import { Database, type PrincipalRow, type Transaction } from '@sluice/database';
-import { hashPassword, isPasswordOf } from '@sluice/identity';
-import { TenantWriter } from '@sluice/tenancy';
+import { TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
 import { authorOf, ensureLogin, hasProvider, Logins } from '../logins.ts';
 import type { Visit } from '../visit.ts';

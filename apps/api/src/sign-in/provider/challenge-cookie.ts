@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import type { Challenge } from '@sluice/auth';
 import { LIMITS } from '@sluice/contracts';
-import type { Challenge } from '@sluice/identity';
-import { Settings } from '@sluice/runtime';
+import { Settings } from '@sluice/installation';
 import { Keyring, type SecretKey } from '@sluice/secrets';
 import { parse, serialize } from 'cookie';
 import { cookieNameOf, cookieOptionsOf } from '../../auth/session-cookie.ts';
@@ -30,13 +30,13 @@ export class ChallengeCookie {
 
   set(visit: Visit, pending: Pending): void {
     const plain = JSON.stringify({ ...pending, expiresMs: Date.now() + LIMITS.providerSignInMs });
-    this.write(visit, this.key.seal(plain, this.name).toString('base64url'), LIMITS.providerSignInMs);
+    this.write(visit, this.key.encrypt(plain, this.name).toString('base64url'), LIMITS.providerSignInMs);
   }
 
   take(visit: Visit): Pending | undefined {
     const sealed = Buffer.from(parse(visit.request.headers.cookie ?? '')[this.name] ?? '', 'base64url');
     this.write(visit, '', 0);
-    const plain = this.key.tryOpen(sealed, this.name);
+    const plain = this.key.tryDecrypt(sealed, this.name);
     const pending = plain && (JSON.parse(plain.toString()) as Pending & { expiresMs: number });
     return pending && pending.expiresMs > Date.now() ? pending : undefined;
   }

@@ -1,8 +1,8 @@
+import { rolesNamedBy } from '@sluice/auth';
 import { type ClaimMapping, Problem } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
-import { rolesNamedBy } from '@sluice/identity';
 import { permissionsOf } from '@sluice/policy';
-import { accessOf, loadAccessRules } from '@sluice/tenancy';
+import { accessOf, loadAccessRules } from '@sluice/tenants';
 import { type Actor, requireOwnPermissions } from '../../auth/actor.ts';
 
 /** Whoever chooses the provider chooses who gets these roles, with no scope and no end. */

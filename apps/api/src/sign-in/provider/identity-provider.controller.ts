@@ -3,7 +3,7 @@ import { IdentityProvider, IdentityProviderSpec } from '@sluice/contracts';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { Conditions, Preconditions } from '../../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Stored } from '../../http/stored.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { IdentityProviderService } from './identity-provider.service.ts';
 
 @Controller('v1/tenants/:tenant/identity-provider')
@@ -13,7 +13,7 @@ export class IdentityProviderController {
   @Get()
   @Requires('config:read', 'Read the identity provider')
   @Answers(IdentityProvider)
-  get(@Caller() caller: Actor): Promise<Stored<IdentityProvider>> {
+  get(@Caller() caller: Actor): Promise<Versioned<IdentityProvider>> {
     return this.provider.get(caller);
   }
 
@@ -24,7 +24,7 @@ export class IdentityProviderController {
     @Caller() caller: Actor,
     @Body({ schema: IdentityProviderSpec }) spec: IdentityProviderSpec,
     @Conditions() conditions: Preconditions,
-  ): Promise<Stored<IdentityProvider>> {
+  ): Promise<Versioned<IdentityProvider>> {
     return this.provider.put(caller, spec, conditions);
   }
 

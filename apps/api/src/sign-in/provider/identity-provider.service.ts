@@ -1,23 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import { recordable } from '@sluice/audit';
-import { type IdentityProvider, type IdentityProviderSpec, Problem } from '@sluice/contracts';
-import { Database } from '@sluice/database';
-import { Egress } from '@sluice/egress';
 import {
+  encryptProvider,
   loadProvider,
   ProviderClient,
   providerFault,
   type ProviderSettings,
   rescheduleConfirmations,
-  sealProvider,
-} from '@sluice/identity';
-import { Settings } from '@sluice/runtime';
+} from '@sluice/auth';
+import { type IdentityProvider, type IdentityProviderSpec, Problem } from '@sluice/contracts';
+import { Database } from '@sluice/database';
+import { Egress } from '@sluice/egress';
+import { Settings } from '@sluice/installation';
 import { Keyring } from '@sluice/secrets';
-import { type ChangeScope, TenantWriter } from '@sluice/tenancy';
+import { type ChangeScope, TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
 import type { Preconditions } from '../../http/preconditions.ts';
 import { isSameJson } from '../../http/same-json.ts';
-import { Stored } from '../../http/stored.ts';
+import { Versioned } from '../../http/versioned.ts';
 import { checkMapping } from './check-mapping.ts';
 import { redirectUriOf } from './single-sign-on.ts';
 
@@ -33,13 +33,17 @@ export class IdentityProviderService {
     private readonly installation: Settings,
   ) {}
 
-  async get({ tenant }: Actor): Promise<Stored<IdentityProvider>> {
+  async get({ tenant }: Actor): Promise<Versioned<IdentityProvider>> {
     const current = await this.database.withTenant(tenant.id, (tx) => loadProvider(tx, this.keyring, tenant.id));
     if (!current) throw NONE();
-    return new Stored(this.present(current.settings), current.revision);
+    return new Versioned(this.present(current.settings), current.revision);
   }
 
-  async put(caller: Actor, spec: IdentityProviderSpec, conditions: Preconditions): Promise<Stored<IdentityProvider>> {
+  async put(
+    caller: Actor,
+    spec: IdentityProviderSpec,
+    conditions: Preconditions,
+  ): Promise<Versioned<IdentityProvider>> {
     await this.checkIssuer(spec);
     const where = { tenantId: caller.tenant.id };
     return this.writer.change(where.tenantId, caller, async (scope) => {
@@ -52,15 +56,15 @@ export class IdentityProviderService {
       const clientSecret = spec.clientSecret ?? (isSameClient ? before.clientSecret : undefined);
       if (!clientSecret) throw Problem.at('clientSecret', 'request.invalid', 'Needed for a new issuer or client.');
       const settings = { ...spec, clientSecret };
-      if (current && isSameJson(before, settings)) return new Stored(this.present(settings), current.revision);
+      if (current && isSameJson(before, settings)) return new Versioned(this.present(settings), current.revision);
 
-      const data = { sealed: sealProvider(this.keyring.keysOf(tenant).storage, settings), revision };
+      const data = { sealed: encryptProvider(this.keyring.keysOf(tenant).storage, settings), revision };
       await tx.identityProvider.upsert({ where, create: { ...where, ...data }, update: data });
       if (isSameClient) await rescheduleConfirmations(tx, tenant.id, spec.recheckMinutes);
       else await endLogins(scope);
       const detail = this.present(settings);
       scope.record(`admin.identity_provider.${current ? 'update' : 'create'}`, { target: 'identity-provider', detail });
-      return new Stored(detail, revision, !current);
+      return new Versioned(detail, revision, !current);
     });
   }
 

@@ -1,22 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { recordable } from '@sluice/audit';
-import { LIMITS, Problem, type ProviderVisit, type SignedIn } from '@sluice/contracts';
-import { Database, type PrincipalRow } from '@sluice/database';
-import { Egress } from '@sluice/egress';
 import {
   admitIdentity,
   confirmedNow,
+  encryptRefreshToken,
   loadProvider,
   newChallenge,
   ProviderClient,
   providerFault,
-  sealRefreshToken,
   setLapsed,
   type StoredProvider,
-} from '@sluice/identity';
-import { Settings } from '@sluice/runtime';
+} from '@sluice/auth';
+import { LIMITS, Problem, type ProviderVisit, type SignedIn } from '@sluice/contracts';
+import { Database, type PrincipalRow } from '@sluice/database';
+import { Egress } from '@sluice/egress';
+import { Settings } from '@sluice/installation';
 import { Keyring } from '@sluice/secrets';
-import { TenantWriter } from '@sluice/tenancy';
+import { TenantWriter } from '@sluice/tenants';
 import { authorOf, ensureLogin, Logins } from '../logins.ts';
 import type { Visit } from '../visit.ts';
 import { ChallengeCookie, type Pending } from './challenge-cookie.ts';
@@ -124,7 +124,7 @@ export class SingleSignOn {
     const { tenantId, revision } = provider;
     const person = { tenantId, principalId: principal.id };
     const renewal = token
-      ? { refreshToken: sealRefreshToken(provider, principal.id, token) }
+      ? { refreshToken: encryptRefreshToken(provider, principal.id, token) }
       : { refreshToken: null, dueAt: null };
     const data = { ...confirmedNow(provider), ...renewal };
     // First and by itself, so that there is never a login that nothing will check.

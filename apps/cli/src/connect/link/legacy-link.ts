@@ -6,7 +6,7 @@ import { type Frame, frameOf, framesIn, requestsIn } from './frames.ts';
 import { LinkFailure } from './link-failure.ts';
 
 const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 30_000;
+const MAX_RETRY_MS = 30_000;
 
 interface Session {
   readonly greeting: Frame;
@@ -84,7 +84,7 @@ export class LegacyLink {
         for await (const frame of framesIn(response)) await this.onUnasked(frame);
       } catch {
         // The client's next request meets the same fault, and reports it.
-        waitMs = Math.min(waitMs * 2, LONGEST_RETRY_MS);
+        waitMs = Math.min(waitMs * 2, MAX_RETRY_MS);
       }
       await sleep(waitMs, undefined, { ref: false });
     }

@@ -4,7 +4,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { LIMITS } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
-import { type Authority, Issuer, type OAuthClient } from '@sluice/upstream';
+import { type Authority, Issuer, type OAuthClient } from '@sluice/mcp-client';
 import pTimeout from 'p-timeout';
 import { openBrowser } from './open-browser.ts';
 import { registerApp } from './register-app.ts';

@@ -1,6 +1,6 @@
 import { messageOf } from '@sluice/contracts';
 import { Egress } from '@sluice/egress';
-import { discoverAuthority, Issuer, OAuthFault, readChallenge } from '@sluice/upstream';
+import { discoverAuthority, Issuer, OAuthFault, readChallenge } from '@sluice/mcp-client';
 import type { Credential } from '../link/credential.ts';
 import { askInBrowser } from './ask-in-browser.ts';
 import { type Grant, TokenFile } from './token-file.ts';

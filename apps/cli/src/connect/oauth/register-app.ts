@@ -1,5 +1,5 @@
 import type { Egress } from '@sluice/egress';
-import { type Authority, guardedFetch, type OAuthClient, secureUrl } from '@sluice/upstream';
+import { type Authority, guardedFetch, type OAuthClient, secureUrl } from '@sluice/mcp-client';
 import { z } from 'zod';
 
 const Registered = z.object({ client_id: z.string().min(1) });

@@ -2,8 +2,8 @@ import { hash, randomUUID } from 'node:crypto';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import type { Authority, OAuthClient, Tokens } from '@sluice/mcp-client';
 import { asObject, isObject, tryParseJson } from '@sluice/protocol';
-import type { Authority, OAuthClient, Tokens } from '@sluice/upstream';
 import { readIfPresent } from '../../settings/data-folder.ts';
 
 /** With its issuer, so that a refresh token only ever goes back to where it came from. */

@@ -1,6 +1,6 @@
 import { messageOf } from '@sluice/contracts';
+import { visible } from '@sluice/definition-scan';
 import { asArray, asObject, asString, indentedJson, type JsonObject } from '@sluice/protocol';
-import { visible } from '@sluice/scan';
 import { LinkFailure } from '../link/link-failure.ts';
 
 /** A server's words must not drive the terminal. Its lines and tabs stay. */

@@ -10,7 +10,7 @@ export interface MyList {
 
 export const RUN_CODE = 'run_code';
 const META_TOOLS = ['search_tools', 'get_tool_details', 'execute_tool', 'execute_read_tool', RUN_CODE];
-const MOST_HITS = 20;
+const MAX_HITS = 20;
 
 /** Each of these requests is recorded and counts against a quota, so none is repeated in the background. */
 const ONCE = { staleTime: 'static', gcTime: 0, retry: false } as const;
@@ -37,7 +37,7 @@ export function useFoundTools({ tools, collapsed }: MyList, query: string): UseQ
   return useQuery({
     queryKey: ['mcp', tenant, 'search', query, tools.length],
     queryFn: async () => [
-      ...(collapsed && query ? await discover(tenant, 'search_tools', { query, limit: MOST_HITS }) : []),
+      ...(collapsed && query ? await discover(tenant, 'search_tools', { query, limit: MAX_HITS }) : []),
       ...tools.filter(fits),
     ],
     ...ONCE,

@@ -1,0 +1,23 @@
+import { canonicalJson } from '@sluice/protocol';
+import type { PinnedCall, ReachedCall } from '../calls.ts';
+import { invalidArguments } from '../refusals/invalid-arguments.ts';
+import { pass, refuse, type Verdict } from '../verdict.ts';
+
+// A conflicting value is refused rather than replaced, or the model would believe that it had read another folder.
+export function pinArguments({ tool, connection, arguments: given }: ReachedCall): Verdict<PinnedCall> {
+  const { frozen } = tool;
+  if (!frozen) return pass({ stage: 'frozen', tool, connection, arguments: given });
+
+  const conflicts = Object.keys(frozen).filter(
+    (name) => Object.hasOwn(given, name) && canonicalJson(given[name]) !== canonicalJson(frozen[name]),
+  );
+  if (conflicts.length > 0) {
+    return refuse(
+      invalidArguments(
+        tool,
+        conflicts.map((name) => `${name} is frozen in this tool; leave it out`),
+      ),
+    );
+  }
+  return pass({ stage: 'frozen', tool, connection, arguments: { ...given, ...frozen } });
+}

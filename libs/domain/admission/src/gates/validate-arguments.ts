@@ -1,0 +1,15 @@
+import { isFaultOf } from '@sluice/catalog';
+import type { PinnedCall, ValidatedCall } from '../calls.ts';
+import { invalidArguments } from '../refusals/invalid-arguments.ts';
+import { pass, refuse, type Verdict } from '../verdict.ts';
+
+export function validateArguments(call: PinnedCall): Verdict<ValidatedCall> {
+  const faults = call.tool.definition.validator.faultsOf(call.arguments);
+  if (faults.length === 0) return pass({ ...call, stage: 'validated' });
+  // What is wrong with a frozen value may show a part of it.
+  const told = faults.map((fault) => {
+    const hidden = call.tool.hiddenArguments.find((name) => isFaultOf(name, fault));
+    return hidden === undefined ? fault : `the arguments don't go with the value that is frozen for ${hidden}`;
+  });
+  return refuse(invalidArguments(call.tool, [...new Set(told)]));
+}

@@ -1,0 +1,65 @@
+import type { CatalogTool } from '@sluice/catalog';
+import {
+  asArray,
+  asObject,
+  ExactNumber,
+  isObject,
+  type JsonObject,
+  type RpcError,
+  stringifyJson,
+} from '@sluice/protocol';
+
+const MASK = 'MASKED_FROZEN';
+
+/** A shorter one stands in an error by chance, as a count or a status does. */
+const MIN_NUMBER = 4;
+
+/** A server's error often repeats an argument, which the caller of a variant may not be meant to see. */
+export function errorWithoutPinned(error: RpcError, tool: CatalogTool): RpcError {
+  const hide = hiderOf(tool);
+  return hide ? { code: error.code, message: hide(error.message) as string, data: hide(error.data) } : error;
+}
+
+/** Likewise for a result that is an error. Any other is the tool's own content, and is left as it is. */
+export function resultWithoutPinned(result: JsonObject, tool: CatalogTool): JsonObject {
+  const hide = result.isError === true ? hiderOf(tool) : undefined;
+  if (!hide) return result;
+  const content = asArray(result.content)
+    .map((block) => asObject(block))
+    .map((block) =>
+      block.type === 'image' || block.type === 'audio' ? block : { ...asObject(hide(block)), type: block.type },
+    );
+  return { ...result, content, structuredContent: hide(result.structuredContent), _meta: hide(result._meta) };
+}
+
+function hiderOf({ frozen, hiddenArguments }: CatalogTool): ((json: unknown) => unknown) | undefined {
+  const texts = hiddenArguments.flatMap((name) => textsOf(frozen![name])).toSorted((a, b) => b.length - a.length);
+  if (texts.length === 0) return undefined;
+  const pattern = new RegExp(texts.map(asWholeWords).join('|'), 'g');
+  const hide = (json: unknown): unknown => {
+    if (typeof json === 'string') return json.replace(pattern, MASK);
+    if (isNumber(json)) return texts.includes(stringifyJson(json)) ? MASK : json;
+    if (Array.isArray(json)) return json.map(hide);
+    return isObject(json) ? Object.fromEntries(Object.entries(json).map(([key, part]) => [key, hide(part)])) : json;
+  };
+  return hide;
+}
+
+/** As they are, and as a server quotes them in JSON or in a URL. */
+function textsOf(value: unknown): string[] {
+  if (typeof value === 'string')
+    return value.length > 1
+      ? [...new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())])]
+      : [];
+  if (isNumber(value)) return [stringifyJson(value)].filter(({ length }) => length >= MIN_NUMBER);
+  return Array.isArray(value) || isObject(value) ? Object.values(value).flatMap(textsOf) : [];
+}
+
+function asWholeWords(text: string): string {
+  const escaped = text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  return `${/^\w/.test(text) ? '\\b' : ''}${escaped}${/\w/.test(text.at(-1)!) ? '\\b' : ''}`;
+}
+
+function isNumber(value: unknown): boolean {
+  return typeof value === 'number' || value instanceof ExactNumber;
+}

@@ -1,0 +1,31 @@
+import type { Freeze, WindowState } from '@sluice/budgets';
+import type { Refusal } from '../verdict.ts';
+
+const ANSWER_NOW = 'It does not refill. Answer with what you have, and say what you could not look up.';
+
+export const WINDOW_UNKNOWN: Refusal = {
+  code: 'window.unknown',
+  text: 'The call was not made: the context window that it names does not exist for you. Tell the user.',
+};
+
+export const UNCHARGED_RESULT: Refusal = {
+  code: 'result.withheld',
+  text: 'The call ran, but its result could not be charged to your context window, so it is not shown.',
+};
+
+export function windowExhausted({ code, reason }: Freeze): Refusal {
+  return {
+    code: 'window.frozen',
+    text: `The call was not made: your context window is frozen, and admits nothing more. ${reason} ${ANSWER_NOW}`,
+    detail: { windowCode: code },
+  };
+}
+
+export function doesNotFit({ code, reason }: Freeze, { frozen }: WindowState): Refusal {
+  const next = frozen ? `The window is frozen. ${ANSWER_NOW}` : 'The window is still open: ask for less.';
+  return {
+    code: 'result.withheld',
+    text: `The call ran, but your context window did not admit its result. ${reason} ${next}`,
+    detail: { windowCode: code },
+  };
+}

@@ -1,0 +1,70 @@
+import type { Candidate, Candidates } from '@sluice/contracts';
+import { freeze, type Freeze, happening, type Step, type WindowState } from './state.ts';
+
+/** For what is known before it is fetched, such as a harness's own document. */
+export function admit(window: WindowState, candidate: Candidate): Step {
+  const reserved = reserve(window, candidate, 1);
+  return reserved.refusal ? reserved : settle(reserved.window, candidate, 1);
+}
+
+/** Before a dispatch. The retrieval is taken now, so that parallel calls can't pass the cap between them. */
+export function reserve(window: WindowState, candidate: Candidate, retrievals: number): Step {
+  if (window.frozen) return refuse(window, candidate, window.frozen);
+  if (window.retrievals + retrievals <= window.maxRetrievals)
+    return { window: { ...window, retrievals: window.retrievals + retrievals }, events: [] };
+  const reason = `The retrieval cap of ${window.maxRetrievals} is reached.`;
+  return refuseAndExhaust(window, candidate, { code: 'retrievals', reason });
+}
+
+/** Once the size of what was reserved is known. What isn't admitted gives its retrieval back. */
+export function settle(window: WindowState, candidate: Candidate, retrievals: number): Step {
+  const { label, tokens } = candidate;
+  const released = release(window, retrievals).window;
+  // A call that was within the cap is not undone by a later one that passed it.
+  if (window.frozen && (window.ended || window.frozen.code !== 'retrievals'))
+    return refuse(released, candidate, window.frozen);
+
+  const left = window.maxTokens - window.tokens;
+  if (tokens > left) {
+    const reason = `The token budget of ${window.maxTokens} had ${left} left, and ${tokens} were needed.`;
+    return (window.onOverflow === 'refuse' ? refuse : refuseAndExhaust)(released, candidate, {
+      code: 'tokens',
+      reason,
+    });
+  }
+  const charged = { ...window, tokens: window.tokens + tokens };
+  return { window: charged, events: [happening('admitted', charged, { label, tokens })] };
+}
+
+/** For a call that brought nothing back. */
+export function release(window: WindowState, retrievals: number): Step {
+  return { window: { ...window, retrievals: window.retrievals - retrievals }, events: [] };
+}
+
+/** In order, or with `keep` the best first, up to the first refusal. */
+export function admitAll(before: WindowState, { candidates, keep }: Candidates): Step & { skipped: Candidate[] } {
+  const chosen = keep === undefined ? candidates : candidates.toSorted(byScore).slice(0, keep);
+  const skipped = new Set(candidates);
+  const events = [];
+  let step: Step = { window: before, events: [] };
+  for (const candidate of chosen) {
+    step = admit(step.window, candidate);
+    events.push(...step.events);
+    skipped.delete(candidate);
+    if (step.refusal) break;
+  }
+  return { ...step, events, skipped: [...skipped] };
+}
+
+function byScore({ score: a = -Number.MAX_VALUE }: Candidate, { score: b = -Number.MAX_VALUE }: Candidate): number {
+  return b - a;
+}
+
+function refuse(window: WindowState, { label, tokens }: Candidate, refusal: Freeze): Step {
+  return { window, events: [happening('refused', window, { label, tokens, ...refusal })], refusal };
+}
+
+function refuseAndExhaust(window: WindowState, candidate: Candidate, refusal: Freeze): Step {
+  const frozen = freeze(window, refusal);
+  return { ...frozen, events: [...refuse(window, candidate, refusal).events, ...frozen.events], refusal };
+}

@@ -1,0 +1,172 @@
+import type { Effect, OverrideSpec } from '@sluice/contracts';
+import { asObject, asString, isObject, type JsonObject, stringifyJson } from '@sluice/protocol';
+import { countTokens } from '@sluice/tokens';
+import type { Choice } from './accounts.ts';
+import type { Definition } from './definition.ts';
+import { repairDefinition } from './display/repair-definition.ts';
+import { noteOnChoices, withChoiceArgument } from './display/show-choices.ts';
+import { showVariant, withoutPinned } from './display/show-variant.ts';
+import { simplifySchema } from './display/simplify-schema.ts';
+import { effectOf, effectOfHints, effectOfName } from './effect.ts';
+import type { ToolRef } from './exposed-names.ts';
+import { withPrefixedView } from './offers/uris.ts';
+import { describeMisfit, misfitOf, type StoredVariant } from './variant.ts';
+
+/** What access is decided on. `tool` is the name that rules use, which for a variant is its own. */
+export interface ToolFacts extends ToolRef {
+  readonly effect: Effect;
+  /** Whether an administrator vouches for the tool's server. */
+  readonly audited: boolean;
+  readonly variantOf?: string | undefined;
+}
+
+export interface RemovedTool extends ToolFacts {
+  readonly name: string;
+}
+
+export interface ToolSource extends ToolRef {
+  readonly audited: boolean;
+  readonly definition: Definition;
+  /** The override of the definition's tool, which holds for its variants too. */
+  readonly override: OverrideSpec;
+  readonly variant?: StoredVariant;
+  /** For a caller who has it on several accounts. */
+  readonly choices?: readonly Choice[];
+}
+
+/** A tool or a variant under the name that clients see, with its administrator's overrides. */
+export class CatalogTool implements ToolFacts {
+  readonly server: string;
+  readonly tool: string;
+  readonly audited: boolean;
+  readonly effect: Effect;
+  readonly disabled: boolean;
+  readonly definition: Definition;
+  readonly variantOf: string | undefined;
+  readonly frozen: JsonObject | undefined;
+  /** The part of `frozen` that callers may see. */
+  readonly shownPinned: JsonObject | undefined;
+  #stopped: string | null | undefined;
+  #shown: JsonObject | undefined;
+  #json: string | undefined;
+  #tokens: number | undefined;
+
+  constructor(
+    readonly name: string,
+    private readonly source: ToolSource,
+    private readonly simplified = true,
+  ) {
+    const { definition, override, variant } = source;
+    this.server = source.server;
+    this.tool = source.tool;
+    this.audited = source.audited;
+    this.definition = definition;
+    this.effect = override.effect ?? effectOf(definition.tool, definition.body);
+    this.disabled = override.disabled ?? false;
+    this.variantOf = variant?.tool;
+    this.frozen = variant?.frozen;
+    this.shownPinned = variant?.show?.length
+      ? Object.fromEntries(variant.show.map((argument) => [argument, variant.frozen[argument]]))
+      : undefined;
+  }
+
+  /** The definition as a model sees it. */
+  get shown(): JsonObject {
+    if (!this.#shown) {
+      const { name: _name, ...rest } = repairDefinition(this.definition.body);
+      const description = this.ownDescription;
+      const plain = { name: this.name, ...rest, ...(description !== undefined && { description }) };
+      const shown = this.frozen ? showVariant(plain, this.frozen, this.shownPinned) : plain;
+      const fitted: JsonObject = this.simplified ? withPrefixedView(simplifySchema(shown), this.server) : shown;
+      const { choices, choiceArgument } = this;
+      this.#shown = choices
+        ? {
+            ...fitted,
+            description: [asString(fitted.description), noteOnChoices(choices)].filter(Boolean).join('\n\n'),
+            inputSchema: withChoiceArgument(asObject(fitted.inputSchema), choices, choiceArgument),
+          }
+        : fitted;
+    }
+    return this.#shown;
+  }
+
+  /** For search, which must not have every schema of a large catalog mended in order to read the prose. */
+  get description(): string {
+    return (this.frozen ? asString(this.shown.description) : this.ownDescription) ?? '';
+  }
+
+  /** For a variant that no longer fits this version of its tool: why. */
+  get stopped(): string | undefined {
+    const { variant } = this.source;
+    if (variant && this.#stopped === undefined) {
+      const misfit = misfitOf(variant, this.definition);
+      this.#stopped = misfit ? describeMisfit(misfit) : null;
+    }
+    return this.#stopped ?? undefined;
+  }
+
+  /** The frozen arguments whose values callers may not see. */
+  get hiddenArguments(): string[] {
+    return Object.keys(this.frozen ?? {}).filter((name) => !Object.hasOwn(this.shownPinned ?? {}, name));
+  }
+
+  get choices(): readonly Choice[] | undefined {
+    return this.source.choices;
+  }
+
+  /** The argument that chooses an account, which is not sent to the server. */
+  get choiceArgument(): string {
+    return 'connection' in asObject(asObject(this.definition.body.inputSchema).properties)
+      ? 'sluice_connection'
+      : 'connection';
+  }
+
+  get title(): string | undefined {
+    return asString(this.definition.body.title);
+  }
+
+  /** What a caller's arguments must fit. The schema in `shown` may be simpler than this. */
+  get exactSchema(): unknown {
+    const { inputSchema } = this.definition.body;
+    if (!isObject(inputSchema) || this.choices) return this.shown.inputSchema;
+    return this.frozen ? withoutPinned(inputSchema, this.frozen) : inputSchema;
+  }
+
+  /** What its name suggests, for a tool that has neither hints nor an administrator's word. */
+  get suggestedEffect(): Effect | undefined {
+    const { definition, override, variant } = this.source;
+    return (override.effect ?? variant ?? effectOfHints(definition.body)) ? undefined : effectOfName(definition.tool);
+  }
+
+  get json(): string {
+    return (this.#json ??= stringifyJson(this.shown));
+  }
+
+  get tokens(): number {
+    return (this.#tokens ??= countTokens(this.json));
+  }
+
+  /** For an endpoint without prefixes, which shows tools as their servers list them. */
+  unprefixed(name: string): CatalogTool {
+    return new CatalogTool(name, this.source, false);
+  }
+
+  renamed(name: string): CatalogTool {
+    return name === this.name ? this : new CatalogTool(name, this.source, this.simplified);
+  }
+
+  withDefinition(definition: Definition): CatalogTool {
+    return definition === this.definition
+      ? this
+      : new CatalogTool(this.name, { ...this.source, definition }, this.simplified);
+  }
+
+  withChoices(choices: readonly Choice[]): CatalogTool {
+    return new CatalogTool(this.name, { ...this.source, choices }, this.simplified);
+  }
+
+  private get ownDescription(): string | undefined {
+    const { definition, override, variant } = this.source;
+    return variant?.description ?? override.description ?? asString(definition.body.description);
+  }
+}

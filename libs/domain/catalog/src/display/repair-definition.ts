@@ -1,0 +1,79 @@
+import { asObject, isObject, type JsonObject, mapValues } from '@sluice/protocol';
+import { isSound } from '../schema/is-sound.ts';
+import { withValidHeaderParams } from '../schema/param-headers.ts';
+
+export const isString = (value: unknown) => typeof value === 'string';
+export const isBoolean = (value: unknown) => typeof value === 'boolean';
+const isStringList = (value: unknown) => Array.isArray(value) && value.every(isString);
+
+export type Shape = Readonly<Record<string, (value: unknown) => boolean>>;
+
+const TOOL: Shape = {
+  title: isString,
+  description: isString,
+  annotations: isObject,
+  outputSchema: isObject,
+  _meta: isObject,
+  // It offers the tasks of 2025-11-25, which Sluice sees through by itself. A client would refuse to make a plain call.
+  execution: (value) => isObject(value) && /^(undefined|forbidden)$/.test(String(value.taskSupport)),
+  icons: isIconList,
+};
+const ANNOTATIONS: Shape = {
+  title: isString,
+  readOnlyHint: isBoolean,
+  destructiveHint: isBoolean,
+  idempotentHint: isBoolean,
+  openWorldHint: isBoolean,
+};
+const ICON: Shape = {
+  mimeType: isString,
+  sizes: isStringList,
+  theme: (value) => value === 'light' || value === 'dark',
+};
+const OBJECT_SCHEMA: Shape = { $schema: isString, properties: isObject, required: isStringList };
+
+export function isIconList(value: unknown): boolean {
+  return Array.isArray(value) && value.every(isIcon);
+}
+
+function isIcon(icon: unknown): boolean {
+  return (
+    isObject(icon) && isString(icon.src) && Object.keys(keepFitting(icon, ICON)).length === Object.keys(icon).length
+  );
+}
+
+/** Drops the known fields that have the wrong type, null included. Unknown fields stay. */
+export function keepFitting(object: JsonObject, shape: Shape): JsonObject {
+  return Object.fromEntries(
+    Object.entries(object).filter(([key, value]) => !Object.hasOwn(shape, key) || shape[key]!(value)),
+  );
+}
+
+function asObjectSchema(schema: JsonObject): JsonObject {
+  const mended: JsonObject = { ...keepFitting(schema, OBJECT_SCHEMA), type: 'object' };
+  if (isObject(mended.properties)) {
+    mended.properties = mapValues(mended.properties, (value) => (value === false ? { not: {} } : asObject(value)));
+  }
+  return mended;
+}
+
+/** Mends what would make the official clients reject the whole list for the sake of one tool. */
+export function repairDefinition(definition: JsonObject): JsonObject {
+  const mended = keepFitting(definition, TOOL);
+  mended.inputSchema = withValidHeaderParams(asObjectSchema(asObject(definition.inputSchema)));
+  if (isObject(mended.annotations)) mended.annotations = keepFitting(mended.annotations, ANNOTATIONS);
+  if (isObject(mended._meta)) {
+    mended._meta = Object.fromEntries(Object.entries(mended._meta).filter(([key]) => !key.startsWith('sluice/')));
+  }
+
+  mended.outputSchema = repairOutputSchema(asObject(mended.outputSchema));
+  if (!mended.outputSchema) delete mended.outputSchema;
+  return mended;
+}
+
+/** The 1.x client compiles every output schema as it reads the list, and throws if one fails. */
+function repairOutputSchema(schema: JsonObject): JsonObject | undefined {
+  if ((schema.type ?? (schema.properties && 'object')) !== 'object') return undefined;
+  const mended = asObjectSchema(schema);
+  return isSound(mended) ? mended : undefined;
+}

@@ -1,0 +1,26 @@
+import { asArray, asObject, type JsonObject } from '@sluice/protocol';
+import type { Choice } from '../accounts.ts';
+
+const MAX_NOTED = 5;
+
+export function describeChoice({ value, label }: Choice): string {
+  return `${value} (${label})`;
+}
+
+/** Its only words of Sluice's own are set, connection and more, which search leaves out of descriptions. */
+export function noteOnChoices(choices: readonly Choice[]): string {
+  const rest = choices.length > MAX_NOTED ? `, +${choices.length - MAX_NOTED} more` : '';
+  return `Set connection: ${choices.slice(0, MAX_NOTED).map(describeChoice).join(', ')}${rest}.`;
+}
+
+export function withChoiceArgument(schema: JsonObject, choices: readonly Choice[], argument: string): JsonObject {
+  const description = `The account to use. If the user hasn't said which, ask. ${choices.map(describeChoice).join(', ')}`;
+  return {
+    ...schema,
+    properties: {
+      ...asObject(schema.properties),
+      [argument]: { type: 'string', enum: choices.map(({ value }) => value), description },
+    },
+    required: [...asArray(schema.required), argument],
+  };
+}

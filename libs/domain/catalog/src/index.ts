@@ -1,0 +1,18 @@
+export * from './advice.ts';
+export * from './catalog-tool.ts';
+export { Definition } from './definition.ts';
+export * from './declarations/declare-tools.ts';
+export * from './effect.ts';
+export * from './exposed-names.ts';
+export * from './read-listed-tool.ts';
+export { withValidHeaderParams } from './schema/param-headers.ts';
+export * from './words.ts';
+export * from './tools-of-server.ts';
+export { sizeOfPattern } from './schema/patterns.ts';
+export * from './display/repair-offer.ts';
+export * from './offers/offer.ts';
+export * from './offers/uris.ts';
+export type * from './accounts.ts';
+export { describeChoice } from './display/show-choices.ts';
+export * from './review.ts';
+export * from './variant.ts';

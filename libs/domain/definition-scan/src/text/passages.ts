@@ -1,0 +1,38 @@
+import { decodings } from './decode.ts';
+import { fold, wordsOfIdentifier } from './fold.ts';
+import type { Text } from './texts-of.ts';
+
+/** A sentence, which is what a rule judges. */
+export interface Passage extends Omit<Text, 'value'> {
+  readonly raw: string;
+  readonly words: string;
+  /** The same with the sentences on both sides, since an order is often spread over two. */
+  readonly around: string;
+  /** The sentence before it. A parameter's description follows on from the parameter's name. */
+  readonly before: string;
+  readonly isDecoded: boolean;
+}
+
+const SENTENCE_END = /(?<=[.!?] |[.!?]\n|\n\n|[。！？])(?=\S)|(?<=\n)(?=[-*•] |\d\. )/;
+const DESCRIBED = /\/properties\/([^/]+)\/description$/;
+// Rules see no more than a window at once, which keeps the whole scan linear. Windows overlap, so a cut hides nothing.
+const WINDOW = 600;
+const STEP = 400;
+const MAX_LAYERS = 2;
+
+export function* passagesOf({ value, ...place }: Text, layer = 0): Generator<Passage> {
+  const sentences = value.split(SENTENCE_END).flatMap(windowsOf);
+  const folded = sentences.map((raw) => fold(place.role === 'prose' ? raw : wordsOfIdentifier(raw)).trim());
+  const heading = fold(wordsOfIdentifier(DESCRIBED.exec(place.path)?.[1] ?? ''));
+  for (const [at, raw] of sentences.entries()) {
+    const around = folded.slice(Math.max(0, at - 1), at + 2).join(' ');
+    yield { ...place, raw, words: folded[at]!, around, before: folded[at - 1] ?? heading, isDecoded: layer > 0 };
+  }
+  if (layer === MAX_LAYERS) return;
+  for (const decoded of decodings(value)) yield* passagesOf({ ...place, value: decoded, role: 'prose' }, layer + 1);
+}
+
+function windowsOf(sentence: string): string[] {
+  const count = 1 + Math.max(0, Math.ceil((sentence.length - WINDOW) / STEP));
+  return Array.from({ length: count }, (_, at) => sentence.slice(at * STEP, at * STEP + WINDOW));
+}

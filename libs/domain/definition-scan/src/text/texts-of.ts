@@ -1,0 +1,37 @@
+import { isObject, type JsonObject } from '@sluice/protocol';
+
+export interface Text {
+  readonly value: string;
+  readonly path: string;
+  /** `name` is an identifier, and `parameter` the name of an input. */
+  readonly role: 'prose' | 'name' | 'parameter';
+  /** Whether it tells a model what to put into a call. */
+  readonly isInput: boolean;
+}
+
+// Keys can be long and nested deeply, and a full path for each text would then cost their product.
+const MAX_PATH = 300;
+
+/** Every key and string. A queue rather than recursion, since the server chooses the depth. */
+export function* textsOf(body: JsonObject): Generator<Text> {
+  const queue: { value: unknown; path: string; key: string }[] = [{ value: body, path: '', key: '' }];
+  for (const { value, path, key } of queue) {
+    const isInput = path.startsWith('/inputSchema') || path.startsWith('/arguments');
+    if (typeof value === 'string') {
+      yield { value, path, isInput, role: key !== 'name' ? 'prose' : isInput ? 'parameter' : 'name' };
+    } else if (Array.isArray(value)) {
+      for (const [at, item] of value.entries()) queue.push({ value: item, path: below(path, String(at)), key: '' });
+    } else if (isObject(value)) {
+      for (const [name, item] of Object.entries(value)) {
+        const inner = below(path, name);
+        yield { value: name, path: inner, isInput, role: isInput && key === 'properties' ? 'parameter' : 'name' };
+        queue.push({ value: item, path: inner, key: name });
+      }
+    }
+  }
+}
+
+function below(path: string, key: string): string {
+  if (path.length >= MAX_PATH) return path;
+  return `${path}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`.slice(0, MAX_PATH);
+}

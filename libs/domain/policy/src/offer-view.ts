@@ -1,0 +1,167 @@
+import {
+  type Choice,
+  climbs,
+  describeChoice,
+  exposedNames,
+  type Offer,
+  type OfferKind,
+  parsePrefixedUri,
+  prefixedUri,
+  repairOffer,
+  type ResourceRef,
+  type ServerOffers,
+  viewOf,
+} from '@sluice/catalog';
+import { asArray, type JsonObject } from '@sluice/protocol';
+import { mayUseOffer } from './access.ts';
+import type { CallerView, Catalog } from './caller-view.ts';
+
+/** A resource, and the account to read it with if its server has accounts. */
+export interface LocatedResource extends ResourceRef {
+  readonly choice: Choice | undefined;
+}
+
+/** The prompts, resources and instructions that exist for one caller at one MCP URL. */
+export class OfferView {
+  /** By the names that clients see. */
+  readonly prompts: ReadonlyMap<string, Offer>;
+  readonly resources: readonly Offer[];
+  readonly templates: readonly Offer[];
+  /** Of each server that the caller may use anything of. */
+  readonly instructions: readonly Offer[];
+  private readonly servers: ReadonlyMap<string, ServerOffers>;
+  private readonly prefixed: boolean;
+  /** The views of the caller's tools, which come with them. */
+  private readonly views: ReadonlySet<string>;
+  private readonly listedBy = new Map<string, string[]>();
+
+  constructor(
+    catalog: Catalog,
+    private readonly view: CallerView,
+  ) {
+    const { endpoint, access, tools, toolCounts } = view;
+    const reached = catalog.offers.filter(({ server }) => endpoint?.reaches(server) ?? true);
+    const all = (kind: OfferKind) =>
+      reached.flatMap(({ offers }) =>
+        offers.filter((offer) => offer.kind === kind && this.choicesOf(offer).length > 0),
+      );
+    this.servers = new Map(
+      reached.map((offers) => [
+        offers.server,
+        { ...offers, features: view.featuresOf(offers.server) ?? offers.features },
+      ]),
+    );
+    this.prefixed = endpoint?.spec.prefix ?? true;
+    this.views = new Set(
+      tools
+        .filter(({ definition }) => viewOf(definition.body))
+        .map(({ server, definition }) => `${server} ${viewOf(definition.body)}`),
+    );
+
+    const prompts = onePerKey(all('prompt'));
+    const names = exposedNames(
+      prompts.map(({ server, key }) => ({ server, tool: key })),
+      { prefix: this.prefixed, maxLength: catalog.maxNameLength },
+    );
+    this.prompts = new Map(
+      prompts.flatMap((prompt, at) => (mayUseOffer(access, 'prompts', prompt) ? [[names[at]!, prompt]] : [])),
+    );
+    const readable = (kind: OfferKind) => all(kind).filter(({ server, key }) => this.mayRead({ server, uri: key }));
+    this.resources = readable('resource');
+    this.templates = readable('template');
+    for (const { server, key } of onePerKey([...this.resources, ...this.templates]))
+      this.listedBy.set(key, [...(this.listedBy.get(key) ?? []), server]);
+
+    const inUse = new Set([
+      ...toolCounts.keys(),
+      ...[...this.prompts.values(), ...this.resources, ...this.templates].map(({ server }) => server),
+    ]);
+    this.instructions = onePerKey(all('instructions')).filter(({ server }) => inUse.has(server));
+  }
+
+  shown(kind: 'prompt' | 'resource' | 'template'): JsonObject[] {
+    if (kind === 'prompt') return [...this.prompts].map(([name, prompt]) => this.shownPrompt(name, prompt));
+    const [offers, field] = kind === 'resource' ? [this.resources, 'uri'] : [this.templates, 'uriTemplate'];
+    return offers.flatMap((offer) =>
+      this.choicesOf(offer).map((choice) => ({
+        ...repairOffer(offer),
+        [field]: this.expose(offer.server, choice, offer.key),
+      })),
+    );
+  }
+
+  /** The caller's accounts that list it. A server without accounts has one way, which is no choice. */
+  choicesOf({ server, hash }: Offer): (Choice | undefined)[] {
+    const connections = this.view.connectionsTo(server);
+    if (!connections) return this.view.servesWithoutAccount(server, hash) ? [undefined] : [];
+    return connections.flatMap(({ choice, listed, suspended }) =>
+      listed.has(hash) && !suspended.has(hash) ? [choice] : [],
+    );
+  }
+
+  /** The resource that a client's URI names, if the caller may read it. A server has more than it lists. */
+  locate(exposed: string): LocatedResource | undefined {
+    const ref = parsePrefixedUri(exposed, this.prefixed) ?? this.unprefixed(exposed);
+    if (!ref || !this.mayRead(ref)) return undefined;
+    const held = this.view.connectionsTo(ref.server);
+    if (!held) return ref.connection === undefined ? { ...ref, choice: undefined } : undefined;
+    // An app's view is the same page for every account.
+    const sole = held.length === 1 || this.views.has(`${ref.server} ${ref.uri}`) ? held[0] : undefined;
+    const choice = (ref.connection === undefined ? sole : held.find((each) => each.choice.value === ref.connection))
+      ?.choice;
+    return choice && { ...ref, choice };
+  }
+
+  /** The URI by which a client can come back for one of a server's own. */
+  expose(server: string, choice: Choice | undefined, uri: string): string {
+    if (!this.servers.get(server)?.features.includes('resources')) return uri;
+    // A link to the web is for the client to follow, unless the server says that it serves it.
+    if (/^https?:/i.test(uri) && !this.claimantsOf(uri).includes(server)) return uri;
+    const ref = {
+      server,
+      uri,
+      connection: (this.view.connectionsTo(server)?.length ?? 0) > 1 ? choice?.value : undefined,
+    };
+    if (this.prefixed) return prefixedUri(ref);
+    const found = this.locate(uri);
+    return found?.server === server && found.uri === uri ? uri : prefixedUri(ref, false);
+  }
+
+  private shownPrompt(name: string, prompt: Offer): JsonObject {
+    const shown: JsonObject = { ...repairOffer(prompt), name };
+    const choices = this.choicesOf(prompt).filter((choice) => choice !== undefined);
+    if (choices.length < 2) return shown;
+    const description = `The account to use: ${choices.map(describeChoice).join(', ')}`;
+    return { ...shown, arguments: [...asArray(shown.arguments), { name: PROMPT_CHOICE, description, required: true }] };
+  }
+
+  private mayRead({ server, uri }: ResourceRef): boolean {
+    if (!this.servers.get(server)?.features.includes('resources')) return false;
+    if (this.views.has(`${server} ${uri}`)) return true;
+    const allows = (key: string) => mayUseOffer(this.view.access, 'resources', { server, key });
+    // `file:///docs/../etc` fits the pattern `file:///docs/*`. Only a grant of the whole server covers it.
+    return allows(uri) && (!climbs(uri) || allows(''));
+  }
+
+  private claimantsOf(uri: string): readonly string[] {
+    const templated = () =>
+      this.templates.filter(({ key }) => uri.startsWith(key.split('{', 1)[0]!)).map(({ server }) => server);
+    return this.listedBy.get(uri) ?? [...new Set(templated())];
+  }
+
+  /** A URI as its server has it, which a model may have read in a result's text. It is never sent to a server on a guess. */
+  private unprefixed(uri: string): ResourceRef | undefined {
+    const claimants = this.claimantsOf(uri);
+    const candidates = claimants.length > 0 || this.prefixed ? claimants : [...this.servers.keys()];
+    const [server, ...others] = candidates.filter((each) => this.mayRead({ server: each, uri }));
+    return server !== undefined && others.length === 0 ? { server, uri } : undefined;
+  }
+}
+
+/** The argument that a prompt gains when several of a caller's accounts have it. */
+export const PROMPT_CHOICE = 'sluice_connection';
+
+/** Accounts may have different versions of one. */
+function onePerKey(offers: readonly Offer[]): Offer[] {
+  return [...new Map(offers.map((offer) => [`${offer.server} ${offer.key}`, offer])).values()];
+}

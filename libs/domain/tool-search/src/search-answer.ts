@@ -1,0 +1,60 @@
+import type { CatalogTool } from '@sluice/catalog';
+import type { JsonObject } from '@sluice/protocol';
+import { clipTokens, countTokens } from '@sluice/tokens';
+import { withAccounts } from './row-accounts.ts';
+import { type Detail, type Row, rowOf } from './search-rows.ts';
+import type { SearchResult } from './search/index.ts';
+
+export type { Detail };
+
+export interface SearchAnswer {
+  readonly text: string;
+  readonly structured: JsonObject;
+}
+
+export interface SearchContext {
+  readonly query: string;
+  readonly connected: readonly string[];
+  /** Servers on which the caller has no account yet. */
+  readonly unconnected: readonly string[];
+  readonly scopeNeededBy: (tool: CatalogTool) => string | undefined;
+}
+
+const MAX_UNMATCHED = 8;
+const WORD_TOKENS = 8;
+const SERVERS_TOKENS = 150;
+
+function withScope(row: Row, scope: string | undefined): Row {
+  return scope === undefined ? row : { fields: { ...row.fields, scope }, line: `[needs ${scope}] ${row.line}` };
+}
+
+/** What a model is shown of a search. An empty one says why, since a model that isn't told goes on guessing. */
+export function searchAnswer(
+  result: SearchResult<CatalogTool>,
+  detail: Detail,
+  { query, connected, unconnected, scopeNeededBy }: SearchContext,
+): SearchAnswer {
+  const rows = result.hits.map(({ tool }) =>
+    withScope(withAccounts(rowOf(tool, detail), tool, query), scopeNeededBy(tool)),
+  );
+  if (rows.length > 0) {
+    return { text: rows.map(({ line }) => line).join('\n'), structured: { tools: rows.map(({ fields }) => fields) } };
+  }
+
+  const unmatched = result.unmatched.slice(0, MAX_UNMATCHED).map((word) => clipTokens(word, WORD_TOKENS));
+  let tokens = 0;
+  const servers = connected.filter(
+    (name) => tokens <= SERVERS_TOKENS && (tokens += countTokens(`,${name}`)) <= SERVERS_TOKENS,
+  );
+  const others = connected.length - servers.length;
+  const sentences = [
+    'No tool fits.',
+    result.absentApp &&
+      `"${clipTokens(result.absentApp, WORD_TOKENS)}" is not connected, so don't use another app's tool in its place.`,
+    unmatched.length > 0 && `These words matched nothing: ${unmatched.join(', ')}.`,
+    unconnected.length > 0 &&
+      `These need an account first (sluice_connect_account): ${clipTokens(unconnected.join(', '), SERVERS_TOKENS / 3)}.`,
+    `Connected servers: ${servers.join(', ') || 'none'}${others > 0 ? `, and ${others} more (see sluice_list_servers)` : ''}.`,
+  ];
+  return { text: sentences.filter(Boolean).join(' '), structured: { tools: [], unmatched, servers } };
+}

@@ -1,0 +1,48 @@
+import type { Effect } from '@sluice/contracts';
+import type { JsonObject } from '@sluice/protocol';
+
+/** What a search knows of a tool. The same object is given again while the tool is unchanged, so terms can be cached by it. */
+export interface Searchable {
+  /** As clients see it. */
+  readonly name: string;
+  readonly server: string;
+  /** Without the server's prefix. */
+  readonly tool: string;
+  readonly title: string | undefined;
+  /** As a model sees it, with what Sluice adds. */
+  readonly description: string;
+  readonly effect: Effect;
+  /** For a variant: the tool that it calls, and the frozen values that callers may see. */
+  readonly variantOf: string | undefined;
+  readonly shownPinned: JsonObject | undefined;
+  /** The accounts, if the caller has several. */
+  readonly choices?: readonly { readonly value: string; readonly label: string }[] | undefined;
+}
+
+export interface SearchableServer {
+  readonly name: string;
+  readonly description: string;
+  readonly aliases: readonly string[];
+}
+
+export interface SearchRequest<Tool> {
+  readonly query: string;
+  readonly limit: number;
+  /** A server's name or alias. */
+  readonly server?: string;
+  readonly ranker: 'default' | 'strict' | 'regex';
+  /** Makes `default` hybrid: the cosine between the query and each tool that has an embedding. */
+  readonly similarity?: (tool: Tool) => number | undefined;
+}
+
+export interface SearchResult<Tool> {
+  /** Best first. */
+  readonly hits: readonly { readonly tool: Tool; readonly score: number }[];
+  /** The query's words that match nothing, as they were written. */
+  readonly unmatched: readonly string[];
+  /** An app that was asked for, in the query or as `server`, and is not connected. */
+  readonly absentApp?: string;
+}
+
+/** A regular expression that is not valid, or would cost too much. The message is for the model. */
+export class BadPattern extends Error {}

@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto';
+import type { AuditActor, AuditRecord } from '@sluice/contracts';
+import type { EncryptedPayload } from './payloads.ts';
+
+type Sealed = 'v' | 'seq' | 'tenant' | 'tenantId' | 'prevHash' | 'hash';
+type Needed = 'id' | 'time' | 'kind' | 'actor' | 'decision';
+
+/** A record before it is numbered. What it leaves out is null. */
+export type Draft = Pick<AuditRecord, Needed> & Partial<Omit<AuditRecord, Sealed | Needed>>;
+
+/** What is known only once a call has ended. */
+export type Outcome = Partial<Pick<AuditRecord, 'decision' | 'code' | 'outcome' | 'tokens' | 'durationMs' | 'detail'>>;
+
+/** What the inbox holds. The worker joins an intent and its outcome into one record. */
+export type Entry = { readonly payload?: EncryptedPayload } & (
+  | { readonly type: 'record'; readonly draft: Draft }
+  | { readonly type: 'intent'; readonly draft: Draft; readonly deadlineMs: number }
+  | {
+      readonly type: 'outcome';
+      readonly id: string;
+      readonly outcome: Outcome;
+      /** Arguments that could not be captured with the intent. */
+      readonly lateArguments?: EncryptedPayload | undefined;
+    }
+);
+
+/** Who acted, and from where. */
+export interface Author {
+  readonly actor: AuditActor;
+  readonly sourceIp: string | null;
+}
+
+export function namedActor(kind: AuditActor['kind'], name: string = kind): AuditActor {
+  return { id: null, name, kind, credential: null, client: null, onBehalfOf: null };
+}
+
+export const SYSTEM: Author = { actor: namedActor('system', 'sluice'), sourceIp: null };
+
+export function newDraft(kind: string, { actor, sourceIp }: Author): Draft {
+  const now = new Date();
+  return { id: uuidV7(now.getTime()), time: now.toISOString(), kind, actor, sourceIp, decision: 'admitted' };
+}
+
+// Ordered by time, so that the index on ids grows at one end.
+function uuidV7(nowMs: number): string {
+  const time = nowMs.toString(16).padStart(12, '0');
+  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
+}
+
+/** Makes a caller's or a server's text fit for a record: bounded, and storable by any receiver. */
+export function recordable(text: string, maxLength = 256): string {
+  return text.slice(0, maxLength).toWellFormed().replaceAll('\0', '\uFFFD');
+}

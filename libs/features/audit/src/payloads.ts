@@ -1,0 +1,27 @@
+import { LIMITS } from '@sluice/contracts';
+import { parseJson, stringifyJson } from '@sluice/protocol';
+import type { SecretKey } from '@sluice/secrets';
+
+export type PayloadPart = 'arguments' | 'result';
+
+/** Encrypted in the gateway, so that it is never in the database in clear, not even in the inbox. */
+export interface EncryptedPayload {
+  readonly part: PayloadPart;
+  readonly base64: string;
+}
+
+/** One that is too long is kept as the start of its JSON. */
+export type OpenedPayload = { readonly value: unknown } | { readonly start: string; readonly length: number };
+
+export function encryptPayload(key: SecretKey, id: string, part: PayloadPart, value: unknown): EncryptedPayload {
+  const json = stringifyJson(value ?? null);
+  const kept =
+    json.length <= LIMITS.payloadLength
+      ? `{"value":${json}}`
+      : JSON.stringify({ start: json.slice(0, LIMITS.payloadLength).toWellFormed(), length: json.length });
+  return { part, base64: key.encrypt(kept, `payload/${id}/${part}`).toString('base64') };
+}
+
+export function decryptPayload(key: SecretKey, id: string, part: string, sealed: Uint8Array): OpenedPayload {
+  return parseJson(key.decrypt(sealed, `payload/${id}/${part}`).toString()) as OpenedPayload;
+}

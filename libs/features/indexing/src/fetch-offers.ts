@@ -1,0 +1,77 @@
+import { type Feature, FEATURES, type ListedTool, type OfferKind, readListedOffer } from '@sluice/catalog';
+import { LIMITS } from '@sluice/contracts';
+import { exchange, type ExchangeOptions, type Route, UpstreamFailure } from '@sluice/mcp-client';
+import { asArray, asObject, asString, RPC_ERROR } from '@sluice/protocol';
+import { paced } from '@sluice/scheduling';
+import type { Reach } from './server-probe.ts';
+
+export interface ListedOffers {
+  readonly features: Feature[];
+  /** A kind whose list failed is left out, and what was published of it stays. */
+  readonly byKind: ReadonlyMap<OfferKind, readonly ListedTool[]>;
+  readonly warnings: readonly string[];
+}
+
+const LISTS = [
+  { kind: 'prompt', feature: 'prompts', method: 'prompts/list', field: 'prompts' },
+  { kind: 'resource', feature: 'resources', method: 'resources/list', field: 'resources' },
+  { kind: 'template', feature: 'resources', method: 'resources/templates/list', field: 'resourceTemplates' },
+] as const;
+
+/** What a server has besides tools. No fault here makes the server count as down. */
+export async function fetchOffers(
+  route: Route,
+  { capabilities, instructions }: Pick<Reach, 'capabilities' | 'instructions'>,
+  options: ExchangeOptions,
+): Promise<ListedOffers> {
+  const features = FEATURES.filter((name) =>
+    name === 'subscribe' ? asObject(capabilities.resources).subscribe === true : capabilities[name],
+  );
+  // One character more than is shown, by which it is known to have been cut.
+  const text = instructions?.trim().slice(0, LIMITS.serverInstructionsLength + 1);
+  const said = text ? readListedOffer('instructions', { name: 'instructions', text }) : undefined;
+  const byKind = new Map<OfferKind, readonly ListedTool[]>([['instructions', said ? [said] : []]]);
+  const warnings: string[] = [];
+  for (const list of LISTS) {
+    try {
+      byKind.set(list.kind, features.includes(list.feature) ? await fetchList(route, list, options, warnings) : []);
+    } catch (error) {
+      if (!(error instanceof UpstreamFailure) || error.reason === 'cancelled') throw error;
+      warnings.push(`${list.method} failed (${error.reason}), so the last list that worked is served.`);
+    }
+  }
+  return { features, byKind, warnings };
+}
+
+async function fetchList(
+  route: Route,
+  { kind, method, field }: (typeof LISTS)[number],
+  options: ExchangeOptions,
+  warnings: string[],
+): Promise<ListedTool[]> {
+  const offers = new Map<string, ListedTool>();
+  const cursors = new Set<string | undefined>();
+  const deadlineMs = performance.now() + LIMITS.listingTimeoutMs;
+  let cursor: string | undefined;
+  let bytes = 0;
+  do {
+    const { result, error } = (await exchange(route, method, { cursor }, options)).reply;
+    if (error?.code === RPC_ERROR.methodNotFound && cursor === undefined) break;
+    if (error) throw new UpstreamFailure('rejected', error.message, false);
+    if (performance.now() > deadlineMs || cursors.add(cursor).size > LIMITS.listingPages)
+      throw new UpstreamFailure('timeout', 'The list has no end.', false);
+
+    for await (const entry of paced(asArray(result[field]))) {
+      const offer = readListedOffer(kind, entry);
+      if (!offer || offers.has(offer.tool)) continue;
+      // A folder may hold any number of files. Those that are not listed can still be read.
+      if (offers.size >= LIMITS.offersPerServer || (bytes += offer.json.length) > LIMITS.listingBytes) {
+        warnings.push(`Only the first ${offers.size} of ${method} are listed.`);
+        return [...offers.values()];
+      }
+      offers.set(offer.tool, offer);
+    }
+    cursor = asString(result.nextCursor);
+  } while (!cursors.has(cursor));
+  return [...offers.values()];
+}

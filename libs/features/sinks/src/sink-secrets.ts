@@ -1,0 +1,46 @@
+import { randomBytes } from 'node:crypto';
+import { recordable } from '@sluice/audit';
+import { SinkOptions, type SinkSecrets, type SinkTarget } from '@sluice/contracts';
+import { maskSecrets, maskUrl, secretsInText, type TenantKeys } from '@sluice/secrets';
+
+export const SIGNING_PREFIX = 'whsec_';
+const MAX_ERROR = 500;
+
+interface EncryptedSink {
+  readonly id: string;
+  readonly options: unknown;
+  readonly secrets: Uint8Array;
+}
+
+export function newSigningSecret(): string {
+  return SIGNING_PREFIX + randomBytes(32).toString('base64');
+}
+
+export function encryptSinkSecrets(keys: TenantKeys, id: string, secrets: SinkSecrets): Buffer<ArrayBuffer> {
+  return keys.storage.encrypt(JSON.stringify(secrets), `sink/${id}`);
+}
+
+export function decryptSinkSecrets(keys: TenantKeys, { id, secrets }: EncryptedSink): SinkSecrets {
+  return JSON.parse(keys.storage.decrypt(secrets, `sink/${id}`).toString()) as SinkSecrets;
+}
+
+/** What a row holds in the clear. Only a URL on the web can carry a key. */
+export function maskOptions(options: SinkOptions): SinkOptions {
+  return /^https?:/i.test(options.url) ? { ...options, url: maskUrl(options.url) } : options;
+}
+
+export function decryptSink(keys: TenantKeys, sink: EncryptedSink): SinkTarget {
+  return { ...SinkOptions.parse(sink.options), ...decryptSinkSecrets(keys, sink) };
+}
+
+/** Makes a receiver's words fit to be stored and shown. They may quote what it was sent. */
+export function showable(text: string, { url, headers = {}, token, signingSecret, retiring }: SinkSecrets): string {
+  const secrets = [...secretsInText(url), ...Object.values(headers), token, signingSecret, retiring?.secret];
+  return recordable(
+    maskSecrets(
+      text,
+      secrets.filter((secret) => secret !== undefined),
+    ),
+    MAX_ERROR,
+  );
+}

@@ -1,0 +1,57 @@
+import type { SinkTarget } from '@sluice/contracts';
+import type { Egress } from '@sluice/egress';
+import { z } from 'zod';
+import { isCheckpoint } from '../formats/index.ts';
+import type { Rejection, Transport } from '../transport.ts';
+import { type Attempt, DELIVERED, deliverEvents, type EncodedEvent, rejection } from './encoded-events.ts';
+import { HttpReceiver, readAnswer } from './http-receiver.ts';
+import { toExportRequest, toLogRecord } from './otlp-logs.ts';
+
+const Status = z.object({ message: z.string() });
+const Exported = z.object({
+  partialSuccess: z.object({ rejectedLogRecords: z.coerce.number().default(0), errorMessage: z.string().nullish() }),
+});
+
+/** The specification forbids retrying any other status, even 500. */
+const RETRYABLE = [429, 502, 503, 504];
+
+export function openOtlp(target: SinkTarget, egress: Egress): Transport {
+  const receiver = new HttpReceiver(target, egress, { 'content-type': 'application/json' });
+  const url = new URL(target.url);
+  url.pathname = url.pathname.replace(/(\/v1\/logs)?\/*$/, '/v1/logs');
+
+  async function attempt(parcels: readonly EncodedEvent[]): Promise<Attempt> {
+    const answer = await receiver.post(url, toExportRequest(parcels.map(({ text }) => text)));
+    if (!answer.answered) return { status: 'retry', error: answer.error };
+
+    if (answer.status < 200 || answer.status > 299) {
+      const error = receiver.describe(answer, readAnswer(answer, Status)?.message);
+      if (RETRYABLE.includes(answer.status)) return { status: 'retry', error, retryAfterMs: answer.retryAfterMs };
+      return answer.status === 413 ? { status: 'unfit', reason: error } : { status: 'stop', error };
+    }
+
+    const partial = readAnswer(answer, Exported)?.partialSuccess;
+    if (!partial || partial.rejectedLogRecords <= 0) return DELIVERED;
+    const words = receiver.quote(partial.errorMessage ?? '');
+    return { status: 'delivered', rejected: blame(parcels, partial.rejectedLogRecords, words) };
+  }
+
+  return {
+    send: (batch) => deliverEvents(batch, (event) => toLogRecord(event, target.format), attempt),
+    close: () => receiver.close(),
+  };
+}
+
+// OTLP gives a count and forbids a retry, so unless all were rejected the first event stands for the request.
+function blame(parcels: readonly EncodedEvent[], count: number, words: string): Rejection[] {
+  const events = parcels.map(({ event }) => event);
+  if (count >= events.length)
+    return events.map((event) => rejection(event, `The receiver rejected it. ${words}`.trim()));
+
+  const records = events.filter((event) => !isCheckpoint(event));
+  const numbers = (records.length > 0 ? records : events).map(({ seq }) => seq);
+  const range = `the ${events.length} events sent with records ${numbers[0]} to ${numbers.at(-1)}`;
+  return [
+    { seq: numbers[0]!, reason: `The receiver rejected ${count} of ${range}, and doesn't say which. ${words}`.trim() },
+  ];
+}

@@ -1,0 +1,60 @@
+import type { TenantKeys } from '@sluice/secrets';
+import type { Snapshot } from '../snapshots/snapshot.ts';
+import { type Credential, credentialFor, type HeldKey } from './credential.ts';
+
+export const TOKEN_PREFIX = 'slt_';
+
+/** An access token is these, encrypted. The gateway needs no query for one, and judges it by the rows that it names. */
+export interface TokenClaims {
+  /** Its own id last, after those of the tokens that it was exchanged from. */
+  readonly ids: readonly string[];
+  /** The grant or the client whose principal it acts as. */
+  readonly keyId: string;
+  /** The clients that it was exchanged by, in order. */
+  readonly actorKeyIds: readonly string[];
+  readonly scopes: readonly string[] | undefined;
+  /** Its audience, within the tenant whose key seals it. */
+  readonly endpoint: string | undefined;
+  readonly expiresMs: number;
+}
+
+/** Until when each of a key's tokens that were revoked singly would have lasted. */
+export type RevokedTokens = Record<string, number>;
+
+export function encryptToken({ storage }: TenantKeys, claims: TokenClaims): string {
+  return TOKEN_PREFIX + storage.encrypt(JSON.stringify(claims), 'access-token').toString('base64url');
+}
+
+export function decryptToken({ storage }: TenantKeys, token: string): TokenClaims | undefined {
+  const plain =
+    token.startsWith(TOKEN_PREFIX) &&
+    storage.tryDecrypt(Buffer.from(token.slice(TOKEN_PREFIX.length), 'base64url'), 'access-token');
+  return plain ? (JSON.parse(plain.toString()) as TokenClaims) : undefined;
+}
+
+/** Undefined once it, or anything that it came from, is revoked. */
+export function credentialOfToken(claims: TokenClaims, { heldKeys, rules }: Snapshot): Credential | undefined {
+  const chain = [claims.keyId, ...claims.actorKeyIds].map((id) => heldKeys.get(id));
+  if (!chain.every((key): key is HeldKey => key !== undefined && !key.principal.disabled && !key.principal.lapsed))
+    return undefined;
+  const subject = chain[0]!;
+  if (claims.ids.some((id) => id in (subject.revokedTokens as RevokedTokens))) return undefined;
+
+  const expiresAt = new Date(Math.min(claims.expiresMs, ...chain.map((key) => key.expiresAt?.getTime() ?? Infinity)));
+  // A deleted scope has left its keys, so a new one of its name is not this token's.
+  const scopeNames = claims.scopes?.filter((name) =>
+    chain.every(({ scoped, scopes }) => !scoped || scopes.includes(name)),
+  );
+  const narrowing = { scopeNames, endpoint: claims.endpoint, expiresAt, stepsUp: true };
+  const credential = credentialFor(subject.principal, rules, {
+    ...narrowing,
+    keyId: subject.id,
+    byOwner: subject.byOwner,
+  });
+  const acting = chain.at(-1)!;
+  const { actor } = credentialFor(acting.principal, rules, { ...narrowing, keyId: acting.id });
+  return {
+    ...credential,
+    actor: { ...actor, client: acting.label, onBehalfOf: chain.length > 1 ? subject.principal.name : null },
+  };
+}

@@ -1,0 +1,40 @@
+import { hashSecret } from '@sluice/secrets';
+import { LRUCache } from 'lru-cache';
+import type { Snapshot } from '../snapshots/snapshot.ts';
+import { credentialOfToken, decryptToken, TOKEN_PREFIX } from './access-tokens.ts';
+import { BOUND_KEY_PREFIX, credentialOfBoundKey, decryptBoundKey } from './bound-keys.ts';
+import type { Credential } from './credential.ts';
+import { credentialOfPass, PASS_PREFIX } from './passes.ts';
+
+const TOKENS_KEPT = 10_000;
+
+/** Kept with the snapshot, and so dropped with any change to the tenant. */
+const opened = new WeakMap<Snapshot, LRUCache<string, Credential>>();
+
+/** What a bearer value stands for at the MCP endpoint. It may have expired, or be disabled. */
+export function credentialOf(secret: string, snapshot: Snapshot, nowMs: number): Credential | undefined {
+  if (secret.startsWith(PASS_PREFIX)) return credentialOfPass(secret, snapshot, nowMs);
+  if (!isEncryptedBearer(secret)) return snapshot.credentials.get(hashSecret(secret));
+
+  const cache =
+    opened.get(snapshot) ?? new LRUCache<string, Credential>({ maxSize: TOKENS_KEPT, sizeCalculation: () => 1 });
+  opened.set(snapshot, cache);
+  let credential = cache.get(secret);
+  if (!credential) {
+    credential = unseal(secret, snapshot);
+    if (credential) cache.set(secret, credential);
+  }
+  return credential;
+}
+
+/** An OAuth token or a bound key, by its looks. */
+export function isEncryptedBearer(secret: string): boolean {
+  return secret.startsWith(TOKEN_PREFIX) || secret.startsWith(BOUND_KEY_PREFIX);
+}
+
+function unseal(secret: string, snapshot: Snapshot): Credential | undefined {
+  const token = decryptToken(snapshot.keys, secret);
+  if (token) return credentialOfToken(token, snapshot);
+  const bound = decryptBoundKey(snapshot.keys, secret);
+  return bound && credentialOfBoundKey(bound, snapshot);
+}

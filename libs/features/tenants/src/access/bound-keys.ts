@@ -1,0 +1,55 @@
+import type { TenantKeys } from '@sluice/secrets';
+import type { Snapshot } from '../snapshots/snapshot.ts';
+import { credentialOfToken, type TokenClaims } from './access-tokens.ts';
+import { type Credential, readCredential } from './credential.ts';
+import type { Operator } from './operator-tokens.ts';
+import { credentialOfOperator } from './passes.ts';
+
+export const BOUND_KEY_PREFIX = 'slw_';
+
+/** What a bound key was made with. It has that access and no more, and ends with it. The operator's has no `keyId`. */
+export type KeySource =
+  { readonly keyId: string | null; readonly operator?: Operator } | { readonly token: TokenClaims };
+
+/** A bound key is these, encrypted, so that making one for each request changes no configuration. */
+export interface BoundClaims {
+  readonly source: KeySource;
+  readonly window: string;
+  readonly expiresMs: number;
+}
+
+export function encryptBoundKey({ storage }: TenantKeys, claims: BoundClaims): string {
+  return BOUND_KEY_PREFIX + storage.encrypt(JSON.stringify(claims), 'bound-key').toString('base64url');
+}
+
+export function decryptBoundKey({ storage }: TenantKeys, secret: string): BoundClaims | undefined {
+  const plain =
+    secret.startsWith(BOUND_KEY_PREFIX) &&
+    storage.tryDecrypt(Buffer.from(secret.slice(BOUND_KEY_PREFIX.length), 'base64url'), 'bound-key');
+  return plain ? (JSON.parse(plain.toString()) as BoundClaims) : undefined;
+}
+
+export function credentialOfBoundKey(
+  { source, window, expiresMs }: BoundClaims,
+  snapshot: Snapshot,
+): Credential | undefined {
+  const credential = credentialOfSource(source, snapshot);
+  if (!credential) return undefined;
+  return {
+    ...credential,
+    window,
+    expiresAt: new Date(Math.min(expiresMs, credential.expiresAt?.getTime() ?? Infinity)),
+  };
+}
+
+/** Whose windows a credential uses. The operator is no principal. */
+export function windowOwnerOf({ actor, principalId }: Credential): string | null {
+  return actor.kind === 'operator' ? null : principalId;
+}
+
+function credentialOfSource(source: KeySource, snapshot: Snapshot): Credential | undefined {
+  if ('token' in source) return credentialOfToken(source.token, snapshot);
+  if (source.keyId === null) return credentialOfOperator(source.operator, snapshot);
+  const key = snapshot.heldKeys.get(source.keyId);
+  return key && readCredential(key, snapshot.rules);
+}

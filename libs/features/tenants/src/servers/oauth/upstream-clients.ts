@@ -1,0 +1,63 @@
+import type { Transaction } from '@sluice/database';
+import type { OAuthClient } from '@sluice/mcp-client';
+import type { TenantKeys } from '@sluice/secrets';
+import type { Standing } from './oauth-account.ts';
+
+export interface ClientRef {
+  readonly tenantId: string;
+  readonly serverId: string;
+  readonly source: 'server' | 'registered';
+}
+
+export interface StoredClient extends OAuthClient {
+  /** An administrator's client has none until its first use. */
+  readonly issuer?: string;
+  readonly redirectUri?: string;
+  readonly expiresMs?: number;
+}
+
+export async function readClient(
+  tx: Transaction,
+  { storage }: TenantKeys,
+  ref: ClientRef,
+): Promise<{ client: StoredClient; revision: number } | null> {
+  const row = await tx.upstreamClient.findFirst({ where: ref });
+  return (
+    row && {
+      client: JSON.parse(storage.decrypt(row.sealed, purposeOf(ref)).toString()) as StoredClient,
+      revision: row.revision,
+    }
+  );
+}
+
+/** An administrator may have given the server's client a new secret since the sign-in. */
+export async function currentClient(
+  tx: Transaction,
+  keys: TenantKeys,
+  { tenantId, serverId }: Omit<ClientRef, 'source'>,
+  { source, client, authority }: Standing,
+): Promise<OAuthClient> {
+  if (source !== 'server') return client;
+  const now = (await readClient(tx, keys, { tenantId, serverId, source }))?.client;
+  const { issuer } = authority.metadata;
+  return now?.clientId === client.clientId && (now.issuer ?? issuer) === issuer ? now : client;
+}
+
+export async function saveClient(
+  tx: Transaction,
+  { storage }: TenantKeys,
+  ref: ClientRef,
+  client: StoredClient,
+  revision: number,
+): Promise<void> {
+  const data = { sealed: storage.encrypt(JSON.stringify(client), purposeOf(ref)), revision };
+  await tx.upstreamClient.upsert({
+    where: { tenantId_serverId_source: ref },
+    create: { ...ref, ...data },
+    update: data,
+  });
+}
+
+function purposeOf({ serverId, source }: ClientRef): string {
+  return `oauth-client ${serverId} ${source}`;
+}

@@ -1,0 +1,135 @@
+import type { CatalogTool, Connection, Feature, Lists, ServerAccounts } from '@sluice/catalog';
+import { Effect, LIMITS } from '@sluice/contracts';
+import type { ListingRow, Transaction } from '@sluice/database';
+import { extend } from '@sluice/protocol';
+import type { TenantKeys } from '@sluice/secrets';
+import { loadOffers } from '../servers/load-offers.ts';
+import { loadVersions } from '../servers/load-tools.ts';
+import {
+  decryptServerSecrets,
+  type ListedServerRow,
+  readServer,
+  type RegisteredServer,
+} from '../servers/registered-server.ts';
+import type { CatalogServer, Snapshot } from './snapshot.ts';
+
+const DAY_MS = 86_400_000;
+
+interface Loading {
+  readonly tx: Transaction;
+  readonly tenantId: string;
+  readonly keys: TenantKeys;
+  readonly maxNameLength: number;
+}
+
+/** A server that `previous` has at its present revision is kept as it is. */
+export async function loadCatalog(
+  loading: Loading,
+  previous: Snapshot | undefined,
+): Promise<Pick<Snapshot, 'servers' | 'catalog'>> {
+  const { tx, tenantId, maxNameLength } = loading;
+  const rows = await tx.server.findMany({
+    where: { tenantId, parentId: null },
+    include: { listing: { omit: { listed: true } } },
+    orderBy: { name: 'asc' },
+  });
+  const sameNames = previous?.catalog.maxNameLength === maxNameLength;
+  const isCurrent = ({ name, catalogRevision }: ListedServerRow) =>
+    sameNames && previous.servers.get(name)?.catalogRevision === catalogRevision;
+  if (rows.length === previous?.servers.size && rows.every(isCurrent))
+    return { servers: previous.servers, catalog: previous.catalog };
+
+  const servers = new Map<string, CatalogServer>();
+  for (const row of rows) {
+    const known = previous?.servers.get(row.name);
+    servers.set(row.name, known && isCurrent(row) ? known : await loadServer(loading, row, known));
+  }
+  const removed = await tx.removedTool.findMany({
+    where: { tenantId, removedAt: { gt: new Date(Date.now() - LIMITS.removedToolDays * DAY_MS) } },
+    select: { server: true, tool: true, name: true, effect: true, audited: true, variantOf: true },
+  });
+  const all = [...servers.values()];
+  const catalog = {
+    tools: all.flatMap(({ tools }) => tools),
+    offers: all.map(({ offers }) => offers),
+    accounts: new Map(all.flatMap(({ name, accounts }) => (accounts ? [[name, accounts]] : []))),
+    suspended: new Map(rows.map(({ name, listing }) => [name, new Set(listing?.suspended)])),
+    removed: removed.map((tool) => ({
+      ...tool,
+      effect: Effect.parse(tool.effect),
+      variantOf: tool.variantOf ?? undefined,
+    })),
+    maxNameLength,
+  };
+  return { servers, catalog };
+}
+
+async function loadServer(
+  { tx, tenantId, keys, maxNameLength }: Loading,
+  row: ListedServerRow,
+  known: CatalogServer | undefined,
+): Promise<CatalogServer> {
+  const children = await tx.server.findMany({
+    where: { tenantId, parentId: row.id },
+    include: { listing: true },
+    orderBy: { name: 'asc' },
+  });
+  const trustedBy = await loadTrusted(tx, row, new Set(children.flatMap(({ ownerId }) => ownerId ?? [])));
+  const trusted = [...trustedBy.keys()];
+  const versions = await loadVersions(tx, row, maxNameLength, { known: known?.tools, trusted });
+  const registered = readServer(keys, row);
+  const connections = new Map<string, RegisteredServer>(
+    children.map((child) => [child.id, readServer(keys, { ...child, parent: row })]),
+  );
+  const features = [...new Set([row, ...children].flatMap(({ listing }) => listing?.features ?? []))] as Feature[];
+
+  let accounts: ServerAccounts | undefined;
+  const wantsAccount =
+    row.listing?.status === 'unauthorized' && Object.keys(decryptServerSecrets(keys, row).given).length === 0;
+  if (children.length > 0 || wantsAccount) {
+    const own = await tx.listing.findFirst({ where: { tenantId, serverId: row.id } });
+    const listsOf = (listing: ListingRow | null, ownerId: string | null): Lists => ({
+      features: (listing?.features ?? []) as Feature[],
+      listed: new Set(listing?.listed.filter((hash) => trustedBy.get(hash)?.includes(ownerId ?? '') ?? true)),
+      suspended: new Set(listing?.suspended),
+    });
+    const byOwner = new Map<string | null, Connection[]>();
+    for (const { id, ownerId, listing } of children) {
+      const { name, label } = connections.get(id)!.connection!;
+      byOwner.set(ownerId, [...(byOwner.get(ownerId) ?? []), { id, name, label, ...listsOf(listing, ownerId) }]);
+    }
+    accounts = {
+      shared: byOwner.get(null) ?? [],
+      personal: new Map([...byOwner].filter((entry): entry is [string, Connection[]] => entry[0] !== null)),
+      ...listsOf(own, null),
+      open: !wantsAccount && !byOwner.has(null) && isAnonymous(registered),
+      versions: new Map(versions.map((ofOne): [string, CatalogTool[]] => [ofOne[0]!.tool, ofOne])),
+    };
+  }
+  const tools = versions.map(([first]) => first!);
+  return extend(registered, {
+    catalogRevision: row.catalogRevision,
+    tools,
+    offers: await loadOffers(tx, row, features, trusted),
+    connections,
+    accounts,
+  });
+}
+
+function isAnonymous({ target }: RegisteredServer): boolean {
+  return target.kind === 'url' && Object.keys(target.headers).length === 0 && !target.tls;
+}
+
+/** The definitions that are held for others, each with those of `owners` who go on using it since their first listing had it. */
+async function loadTrusted(
+  tx: Transaction,
+  { tenantId, id }: ListedServerRow,
+  owners: ReadonlySet<string>,
+): Promise<Map<string, string[]>> {
+  if (owners.size === 0) return new Map();
+  const rows = await tx.definition.findMany({
+    where: { tenantId, serverId: id, status: 'held', firstListers: { hasSome: [...owners] } },
+    select: { hash: true, firstListers: true },
+  });
+  return new Map(rows.map(({ hash, firstListers }) => [hash, firstListers]));
+}

@@ -1,0 +1,7 @@
+export * from './lists/control-tools.ts';
+export * from './lists/list-tokens.ts';
+export * from './lists/listing.ts';
+export * from './lists/built-in-tool.ts';
+export * from './search/searches.ts';
+export * from './viewer.ts';
+export * from './views.module.ts';

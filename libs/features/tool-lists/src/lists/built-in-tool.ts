@@ -1,0 +1,43 @@
+import type { Refusal } from '@sluice/admission';
+import { Definition } from '@sluice/catalog';
+import type { Effect, Permission } from '@sluice/contracts';
+import { asObject, type JsonObject, stringifyJson } from '@sluice/protocol';
+import { countTokens } from '@sluice/tokens';
+
+/** A tool that Sluice answers itself: a meta-tool, or one of the control plane's. */
+export class BuiltInTool {
+  readonly name: string;
+  readonly json: string;
+  readonly effect: Effect;
+  readonly definition: Definition;
+  #tokens: number | undefined;
+
+  constructor(
+    /** `name` must come first, as in every listed tool. */
+    readonly shown: JsonObject & { readonly name: string },
+    /** Without it the tool doesn't exist for a caller. */
+    readonly permission?: Permission,
+  ) {
+    this.name = shown.name;
+    this.json = stringifyJson(shown);
+    this.effect = asObject(shown.annotations).readOnlyHint ? 'read' : 'write';
+    this.definition = new Definition(this.name, '', this.json);
+  }
+
+  get tokens(): number {
+    return (this.#tokens ??= countTokens(this.json));
+  }
+}
+
+export interface BuiltInAnswer {
+  readonly text: string;
+  readonly structured?: JsonObject;
+  /** Makes the answer a refusal. */
+  readonly code?: Refusal['code'];
+  /** For the audit record. */
+  readonly detail?: JsonObject;
+}
+
+export function jsonAnswer(structured: JsonObject): BuiltInAnswer {
+  return { text: stringifyJson(structured), structured };
+}

@@ -1,0 +1,73 @@
+import { Injectable } from '@nestjs/common';
+import type { CatalogTool } from '@sluice/catalog';
+import { messageOf } from '@sluice/contracts';
+import { Database } from '@sluice/database';
+import { Egress } from '@sluice/egress';
+import { cosine, embed, type EmbeddingService, secretsOf, vectorFromBytes, vectorKey } from '@sluice/embeddings';
+import { Logger } from '@sluice/installation';
+import { maskSecrets } from '@sluice/secrets';
+import { Coalescer, type Snapshot } from '@sluice/tenants';
+import { LRUCache } from 'lru-cache';
+
+const QUERY_TIMEOUT_MS = 2000;
+/** After a failure, searches go without the service for this long, rather than each waiting for it. */
+const REST_MS = 10_000;
+const CACHE_BYTES = 256 * 2 ** 20;
+
+/** How near in meaning a query is to each tool, for the hybrid ranker. */
+@Injectable()
+export class Similarities {
+  private readonly vectors = new LRUCache<string, Float32Array>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: (vector) => vector.byteLength + 200,
+  });
+  private readonly keys = new WeakMap<EmbeddingService, WeakMap<CatalogTool, string>>();
+  private readonly resting = new LRUCache<string, true>({ max: 10_000, ttl: REST_MS });
+  private readonly loads = new Coalescer<void>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly egress: Egress,
+    private readonly log: Logger,
+  ) {}
+
+  /** Undefined when there is nothing to go by, and the search is to use words alone. */
+  async to(
+    query: string,
+    tools: readonly CatalogTool[],
+    { id, version, embedder: service }: Snapshot,
+  ): Promise<((tool: CatalogTool) => number | undefined) | undefined> {
+    if (!service || this.resting.has(`${id} ${version}`)) return undefined;
+    const keyOf = this.keying(id, service);
+    try {
+      const [[asked]] = await Promise.all([
+        embed(this.egress, service, [query], QUERY_TIMEOUT_MS),
+        this.loads.run(id, () => this.load(id, tools.map(keyOf))),
+      ]);
+      return (tool) => {
+        const vector = this.vectors.get(keyOf(tool));
+        return vector && cosine(asked!, vector);
+      };
+    } catch (failure) {
+      this.resting.set(`${id} ${version}`, true);
+      const error = maskSecrets(messageOf(failure), [...secretsOf(service), query]);
+      this.log.warn({ tenantId: id, error }, 'Embeddings failed, so search goes by words alone');
+      return undefined;
+    }
+  }
+
+  private keying(tenantId: string, service: EmbeddingService): (tool: CatalogTool) => string {
+    const known = this.keys.get(service) ?? new WeakMap<CatalogTool, string>();
+    this.keys.set(service, known);
+    return (tool) => known.get(tool) ?? known.set(tool, tenantId + vectorKey(service, tool)).get(tool)!;
+  }
+
+  private async load(tenantId: string, wanted: readonly string[]): Promise<void> {
+    const missing = wanted.filter((key) => !this.vectors.has(key)).map((key) => key.slice(tenantId.length));
+    if (missing.length === 0) return;
+    const rows = await this.database.withTenant(tenantId, (tx) =>
+      tx.embedding.findMany({ where: { tenantId, key: { in: missing } } }),
+    );
+    for (const { key, vector } of rows) this.vectors.set(tenantId + key, vectorFromBytes(vector));
+  }
+}

@@ -1,0 +1,3 @@
+export * from './logger.ts';
+export * from './settings.ts';
+export * from './urls.ts';

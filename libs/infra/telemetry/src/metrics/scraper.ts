@@ -1,0 +1,52 @@
+import type { Database } from '@sluice/database';
+import type { Messaging } from '@sluice/queue';
+import type { Registry } from 'prom-client';
+import { family, gauge } from './exposition.ts';
+import type { Metrics } from './metrics.ts';
+import { Reading } from './reading.ts';
+
+export interface Sources {
+  readonly database: Database;
+  readonly messaging: Messaging;
+}
+
+/** Makes the text of `/metrics`. Every process reports the installation's backlog, which matters most when no worker runs. */
+export class Scraper {
+  private readonly backlog = new Reading(() => this.sources.database.across.backlog());
+  private readonly queues = new Reading(() => this.sources.messaging.depths());
+  private process: Promise<Registry> | undefined;
+
+  constructor(
+    private readonly metrics: Metrics,
+    private readonly sources: Sources,
+  ) {}
+
+  async scrape(): Promise<string> {
+    this.process ??= watchProcess();
+    const [backlog, queues, registry] = await Promise.all([this.backlog.get(), this.queues.get(), this.process]);
+    const depths = Object.entries(queues ?? {}).map(([queue, value]) => ({ labels: { queue }, value }));
+    return [
+      this.metrics.render(),
+      gauge('sluice_database_up', 'Whether the database answered.', backlog ? 1 : 0),
+      gauge('sluice_sealing_backlog_batches', 'Batches of audit entries that wait to be sealed.', backlog?.unsealed),
+      gauge('sluice_sealing_lag_seconds', 'How long the oldest of those has waited.', backlog?.sealingLagSeconds),
+      gauge('sluice_sink_backlog_records', 'Records that running sinks have yet to deliver.', backlog?.undelivered),
+      gauge('sluice_sink_lag_seconds', 'The age of the oldest of those.', backlog?.sinkLagSeconds),
+      gauge('sluice_sinks_failing', 'Sinks that are retrying or have stopped.', backlog?.failingSinks),
+      gauge('sluice_queues_up', 'Whether the backend of the queues answered.', queues ? 1 : 0),
+      family('sluice_queue_depth', 'gauge', 'Jobs that wait for a worker.', depths),
+      await registry.metrics(),
+    ].join('');
+  }
+}
+
+/** At the first scrape, so that a process which nobody scrapes pays nothing. */
+async function watchProcess(): Promise<Registry> {
+  const client = await import('prom-client');
+  const register = new client.Registry();
+  client.collectDefaultMetrics({ register });
+  // The version is not for the public, and the others are gauges with a counter's name.
+  for (const name of ['version_info', 'active_handles_total', 'active_requests_total', 'active_resources_total'])
+    register.removeSingleMetric(`nodejs_${name}`);
+  return register;
+}

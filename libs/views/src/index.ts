@@ -1,7 +1,0 @@
-export * from './lists/control-tools.ts';
-export * from './lists/list-tokens.ts';
-export * from './lists/listing.ts';
-export * from './lists/own-tool.ts';
-export * from './search/searches.ts';
-export * from './viewer.ts';
-export * from './views.module.ts';
