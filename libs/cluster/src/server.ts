@@ -110,7 +110,8 @@ async function spawnServer(
 /** Reads the status line of postmaster.pid, as pg_ctl does. */
 async function becomesReady(child: ChildProcess, dataFolder: string, signal?: AbortSignal): Promise<boolean> {
   const deadline = Date.now() + START_TIMEOUT_MS;
-  while (!hasExited(child) && !signal?.aborted && Date.now() < deadline) {
+  while (!hasExited(child) && Date.now() < deadline) {
+    if (signal?.aborted) return false;
     const lines = (await readFile(join(dataFolder, 'postmaster.pid'), 'utf8').catch(() => '')).split('\n');
     if (Number(lines[0]) === child.pid && lines[7]?.trim() === 'ready') return true;
     await sleep(POLL_MS);
