@@ -99,6 +99,16 @@ describe.concurrent('a new thing under an old name', () => {
     expect((await admin.put('config?prune=true', await admin.get('config'))).changes).toEqual([]);
   });
 
+  it('is not in the grants that a file kept for a pruned server', async () => {
+    const { tenant, upstream } = await stack.tenantWithServer({ tools });
+    const agent = await tenant.agent({ grants: [{ tools: ['up/*'] }] });
+    await tenant.admin.put('config?prune=true', { ...(await tenant.admin.get('config')), servers: {} });
+    await tenant.addServer('up', { url: upstream.url });
+
+    expect(codeOf(await agent.call('up__echo'))).toMatch(/^tool\.(unknown|removed)$/);
+    expect(upstream.calls).toEqual([]);
+  });
+
   it('is not in the tokens that had the old scope', async () => {
     const { tenant, upstream, agent } = await stack.tenantWithServer({ tools });
     await tenant.admin.put('scopes/few', { tools: ['up/echo'] });

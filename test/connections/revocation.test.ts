@@ -1,4 +1,4 @@
-import { ProtectedServer, until } from '@sluice/testing';
+import { ProtectedServer, query, until } from '@sluice/testing';
 import { expect, it } from 'vitest';
 import { useSharedStack } from '../use-stack.ts';
 
@@ -29,6 +29,24 @@ it.concurrent.each([
   const record = await until('the record', async () => (await setUp.tenant.records('kind=connection.revoked'))[0]);
   expect(record).toMatchObject({ server: 'notes', connection: 'mine', outcome: 'ok' });
   expect(await setUp.notes.liveTokens()).toBe(0);
+});
+
+it.concurrent("revokes nothing for a restored copy of a tenant, whose tokens are also the original's", async () => {
+  const { tenant, notes } = await signedIn();
+  await query(
+    stack.databaseUrl,
+    `UPDATE tenants SET suspended = true, restored = '{"asOf": "2026-01-01T00:00:00.000Z", "wasSuspended": false}' WHERE id = $1`,
+    [tenant.id],
+  );
+  const [{ id }] = await query(
+    stack.databaseUrl,
+    'SELECT server_id AS id FROM connection_tokens WHERE tenant_id = $1',
+    [tenant.id],
+  );
+  await stack.operator.delete(`tenants/${tenant.name}?purge=true`);
+
+  expect(await query(stack.databaseUrl, 'SELECT FROM revocations WHERE connection_id = $1', [id])).toEqual([]);
+  expect(await notes.liveTokens()).toBe(2);
 });
 
 it.concurrent('revokes the sign-ins of a tenant that is purged, once their issuer is back', async () => {

@@ -59,7 +59,7 @@ describe('what a command sees by default', () => {
     ['a database with a folder of its own', [at('db/notes.db')], ['db'], ''],
     ['a file that it is to make', [at('empty/graph.jsonl')], ['empty'], ''],
     ['a file among others', [at('keys/ours.json')], ['keys/ours.json'], "can't make files beside"],
-    ['a missing file among others', [at('keys/new.json')], [], "can't make"],
+    ['a file by URL', [`sqlite:///${at('db/notes.db')}`], ['db'], ''],
     ['the root', ['/'], [], 'all of /'],
     ['no path', ['/api/v1', '@scope/name', 'https://example.com/a.js'], [], ''],
   ])('follows an argument that is %s', async (_, args, folders, warning) => {
@@ -74,6 +74,10 @@ describe('what a command sees by default', () => {
 
     expect((await plan([], { env })).folders).toEqual(['db']);
     expect((await plan([at('keys')], { env, folders: [{ path: at('docs') }] })).folders).toEqual(['docs']);
+  });
+
+  it.runIf(root.startsWith('/tmp/'))('is never a new file that would vanish with its /tmp', async () => {
+    await expect(plan([at('keys/new.json')])).rejects.toThrow('would lose');
   });
 
   it.each([
@@ -103,10 +107,20 @@ it.runIf(process.platform === 'linux').each([
   expect(existsSync(join(folder, 'ran'))).toBe(false);
 });
 
+it('keeps a home for a new version of a command, and not for another program', async () => {
+  const homes = new Homes(at('data'), console);
+  onTestFinished(() => homes.close());
+  const homeOf = (name) =>
+    homes.open({ tenantId: 'acme', serverId: 'two', holder: 'ada' }, { command: 'npx', args: ['-y', name] });
+
+  expect(await homeOf('@acme/browser@1.0.0')).toBe(await homeOf('@acme/browser@2.0.0'));
+  expect(await homeOf('@acme/browser@1.0.0')).not.toBe(await homeOf('@acme/other@1.0.0'));
+});
+
 it('erases the homes of a server that nobody has listed for 90 days', async () => {
   const homes = new Homes(at('data'), console);
   onTestFinished(() => homes.close());
-  const home = await homes.open({ tenantId: 'acme', serverId: 'one', holder: 'ada' }, {});
+  const home = await homes.open({ tenantId: 'acme', serverId: 'one', holder: 'ada' }, { command: 'node', args: [] });
   const inDays = (days) => Date.now() + days * 86_400_000;
 
   await homes.sweep(inDays(89));

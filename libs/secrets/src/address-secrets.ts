@@ -5,24 +5,28 @@ export const SECRET_MASK = '[secret]';
 
 type Span = readonly [start: number, end: number];
 
-const URL_LOGIN = /(?<=:\/\/[^:/@\s]{0,200}:)[^/\s]{1,500}(?=@)/g;
-/** `name=value`, `Name: value` or `"name": "value"`, as in a query, a connection string or JSON. */
-const NAMED_VALUE =
-  /(?<![\w.-])([\w.-]{1,100})(?:=|: ?|"\s?:\s?)["']?(?=(?:(?:Bearer|Basic|Token) )?([^\s&;#"']{1,4000}))/dg;
+/** Digits and a slash after the colon are a port, and what follows is a path. */
+const URL_LOGIN = /(?<=:\/\/[^:/@\s]{0,200}:)(?!\d+\/)\S{1,500}(?=@)/g;
+/** The start of `name=value`, `Name: value` or `"name": "value"`, as in a query, a connection string or JSON. */
+const NAME = /(?<![\w.-])([\w.-]{1,100})(?:=|:(?!\/\/) ?|"\s?:\s?)(["']?)(?:(?:Bearer|Basic|Token) )?/g;
 /** After `@`, such a word pins a package or an image. */
 const LONG_WORD = /(?<![\w+%~-]|@|@sha256:)[\w+%~-]{16,}=*(?![\w&])/g;
 /** In a query, where keys are often passed under odd names, this is enough. */
 const LETTERS_AND_DIGITS = /^(?=.*\d)(?=.*[a-z])[\w%+=-]{8,}$/i;
+const WORD = /^[\w-]+$/;
+const MAX_VALUE_LENGTH = 4000;
 const OPTION = /^--?[\w-]+$/;
-const NAME_AND_REST = /^([\w.-]+)(?:=|: ?)(?:(?:Bearer|Basic|Token) )?(.+)$/ds;
+const NAME_AND_REST = /^([\w.-]+)(?:=|:(?!\/\/) ?)(?:(?:Bearer|Basic|Token) )?(.+)$/ds;
 /** A template's input, a variable that the program fills in, a switch, or a mask. */
-const NO_SECRET = /^(\{\{.*\}\}|\$\{?\w+\}?|true|false|none|\[secret\])$/;
+const NO_SECRET = /^(\{\{.*\}\}|\$\{\w+\}|\$[A-Z_]+|true|false|none|\[secret\])$/;
 
 export function isPath(text: string): boolean {
-  return (
-    /^(~|\.{1,2})?\/(?!\/)[^\s+=]*$/.test(text) &&
-    (/\.\w+$/.test(text) || !text.split('/').some((name) => /^[a-z\d]{20,}$/i.test(name)))
-  );
+  return /^(~|\.{1,2})?\/(?!\/)[^\s+=]*$/.test(text);
+}
+
+/** Under a secret's name this is no key that happens to begin with a slash, but the file that holds one. */
+export function isPlainPath(text: string): boolean {
+  return isPath(text) && (/\.\w+$/.test(text) || !/[A-Z].*\d|\d.*[A-Z]/.test(text));
 }
 
 /** The secrets within a URL, a connection string or the like, which are known by their names or their looks. */
@@ -61,27 +65,40 @@ export function unmaskArguments(given: string[], stored: readonly string[] | und
 }
 
 function spansInArgument(text: string, previous = ''): Span[] {
-  if (isPath(text) || OPTION.test(text) || NO_SECRET.test(text)) return [];
-  if (OPTION.test(previous) && natureOf(previous) === 'secret') return [[0, text.length]];
+  const nature = OPTION.test(previous) ? natureOf(previous) : 'unknown';
+  if (nature === 'secret' && !/^(-\w|--[a-z-]+(=.*)?)$/.test(text)) return mayBeSecret(text) ? [[0, text.length]] : [];
+  if (isPath(text) || OPTION.test(text) || (nature === 'setting' && WORD.test(text))) return [];
   const pair = NAME_AND_REST.exec(text);
-  if (pair && (isPath(pair[2]!) || NO_SECRET.test(pair[2]!))) return [];
+  if (pair && !mayBeSecret(pair[2]!)) return [];
   return pair && natureOf(pair[1]!) === 'secret' ? [pair.indices![2]!] : spansInText(text);
+}
+
+function mayBeSecret(value: string): boolean {
+  return value !== '' && !NO_SECRET.test(value) && !isPlainPath(value);
+}
+
+/** A value ends at its closing quote, or else where the next parameter of its query or connection string begins. */
+function namedValuesIn(text: string) {
+  return [...text.matchAll(NAME)].map(({ 0: opening, 1: name, 2: quote, index }) => {
+    const inQuery = /[?&]/.test(text.charAt(index - 1));
+    const ending = quote ? new RegExp(`(?<!\\\\)${quote}`) : inQuery ? /[&#\s"']/ : text.includes(';') ? /;/ : /\s/;
+    const start = index + opening.length;
+    const value = text.slice(start, start + MAX_VALUE_LENGTH).split(ending, 1)[0]!;
+    return { nature: natureOf(name!), value, inQuery, span: [start, start + value.length] as Span };
+  });
 }
 
 function spansInText(text: string): Span[] {
   const spanOf = ({ index, 0: match }: RegExpExecArray): Span => [index, index + match.length];
   // A host's name is no secret, however it looks: it is looked up in the open.
   const hosts = [...text.matchAll(/(?<=:\/\/(?:[^/\s]{0,700}@)?)[\w.:-]+(?=[/?#\s]|$)/g)].map(spanOf);
-  const named = [...text.matchAll(NAMED_VALUE)].filter(({ 2: value }) => !NO_SECRET.test(value!) && !isPath(value!));
-  const settings = named.filter(({ 1: name, 2: value }) => natureOf(name!) === 'setting' && /^[\w-]+$/.test(value!));
-  const plain = [...hosts, ...settings.map(({ indices }) => indices![2]!)];
+  const named = namedValuesIn(text).filter(({ value }) => mayBeSecret(value));
+  const settings = named.filter(({ nature, value }) => nature === 'setting' && WORD.test(value));
+  const plain = [...hosts, ...settings.map(({ span }) => span)];
   const guessed = [
     ...named
-      .filter(
-        ({ 1: name, 2: value, index }) =>
-          natureOf(name!) === 'secret' || (/[?&]/.test(text.charAt(index - 1)) && LETTERS_AND_DIGITS.test(value!)),
-      )
-      .map(({ indices }) => indices![2]!),
+      .filter(({ nature, value, inQuery }) => nature === 'secret' || (inQuery && LETTERS_AND_DIGITS.test(value)))
+      .map(({ span }) => span),
     ...[...text.matchAll(LONG_WORD)].filter(([word]) => isOpaque(word)).map(spanOf),
   ];
   const logins = [...text.matchAll(URL_LOGIN)].filter(([password]) => !NO_SECRET.test(password)).map(spanOf);

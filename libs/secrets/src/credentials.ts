@@ -1,5 +1,5 @@
-import { isPath, secretsInText } from './address-secrets.ts';
-import { natureOf } from './secret-names.ts';
+import { isPlainPath, secretsInText } from './address-secrets.ts';
+import { isOpaque, natureOf } from './secret-names.ts';
 
 /** Under a name that says nothing, a shorter value is more likely a setting. */
 const MIN_UNNAMED_LENGTH = 12;
@@ -10,13 +10,18 @@ const MIN_UNNAMED_LENGTH = 12;
  */
 export function credentialsAmong(values: Readonly<Record<string, string>>): string[] {
   return Object.entries(values).flatMap(([name, value]) => {
-    if (isPath(value)) return [];
+    if (isPlainPath(value)) return [];
     const nature = natureOf(name);
-    const isWhole =
-      nature === 'secret' || (nature === 'unknown' && value.length >= MIN_UNNAMED_LENGTH && !value.includes('://'));
+    const isWhole = nature === 'secret' || (nature === 'unknown' && looksLikeCredential(name, value));
     const within = nature === 'setting' && !/[:=]/.test(value) ? [] : secretsInText(value);
     return [...(isWhole ? [value, ...partsOf(name, value)] : []), ...within];
   });
+}
+
+/** A header of a server's own is nearly always a credential. A variable is as often a name, which seldom has digits. */
+function looksLikeCredential(name: string, value: string): boolean {
+  if (value.length < MIN_UNNAMED_LENGTH || value.includes('://')) return false;
+  return isOpaque(value) || (!value.includes('/') && (name.includes('-') || /\d.*[a-z]|[a-z].*\d/i.test(value)));
 }
 
 /** A server may quote a token without its scheme, one cookie of several, or a login that it has decoded. */

@@ -3,7 +3,7 @@ const SECRET_WORD =
 /** These keys name something, and open nothing. */
 const PLAIN_KEY = /(^| )(no \w+|(project|space|issue|public|sort|primary|partition|cache) key)$/;
 const SETTING_WORD =
-  /^(ids?|name|user|username|email|url|uri|endpoint|host|hostname|domain|port|region|zone|project|org|organization|team|workspace|account|tenant|repo|bucket|database|db|schema|index|collection|model|version|env|mode|type|method|level|format|language|lang|locale|timezone|tz|agent|dir|directory|folder|file|path|home|tools|toolsets|scopes?)$/;
+  /^(ids?|name|(pg)?(user|host|port|database)|username|owner|repository|cluster|namespace|accept|email|url|uri|endpoint|hostname|domain|region|zone|project|org|organization|team|workspace|account|tenant|repo|bucket|db|schema|index|collection|model|version|env|mode|type|method|level|format|language|lang|locale|timezone|tz|agent|dir|directory|folder|file|path|home|tools|toolsets|scopes?)$/;
 
 /** What the name of a header, a variable, an option or a parameter says of its value. Its last word counts most. */
 export function natureOf(name: string): 'secret' | 'setting' | 'unknown' {

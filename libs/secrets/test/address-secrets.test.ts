@@ -58,6 +58,13 @@ describe('arguments', () => {
       ['--config', '{"apiKey":"hunter2","n":1}'],
       ['--config', '{"apiKey":"[secret]","n":1}'],
     ],
+    [
+      ['--api-key', `-${KEY}`, '--token', '/Xy9abc/kk3', '--password', '$ecret1'],
+      ['--api-key', '[secret]', '--token', '[secret]', '--password', '[secret]'],
+    ],
+    [['Server=db;Password=Xy9#k &m;User=app'], ['Server=db;Password=[secret];User=app']],
+    [['{"password":"a b&c d"}'], ['{"password":"[secret]"}']],
+    [['postgres://app:pa/ss1@db/shop'], ['postgres://app:[secret]@db/shop']],
     [[`ghp_${KEY}`], ['[secret]']],
   ])('have their passwords masked: %j', (args, masked) => expect(maskArguments(args)).toEqual(masked));
 
@@ -66,6 +73,15 @@ describe('arguments', () => {
     [['--from', 'git+https://x.example/a/b@0123456789abcdef0123456789abcdef01234567', 'serve']],
     [[`ghcr.example/server@sha256:${'0a'.repeat(32)}`, '-e', 'GITHUB_TOKEN']],
     [['--token-file', 'token.txt', '--key', '/etc/keys/a.pem', '--max-tokens', '100000', '--no-auth', 'stdio']],
+    [
+      [
+        '--project-id',
+        '3f2b8c1e-9d4a-4e6b-8a7c-1b2c3d4e5f60',
+        '--auth',
+        '--verbose',
+        'http://x.example:8080/@scope/name',
+      ],
+    ],
     [['--password', '{{password}}', '--header', 'Authorization:${AUTH}']],
   ])('stay as they are with none: %j', (args) => expect(maskArguments(args)).toEqual(args));
 });
@@ -78,7 +94,7 @@ describe('stored headers and variables', () => {
     [{ 'X-Whatever': 'correct-horse-battery' }, 'correct-horse-battery'],
     [{ DATABASE_URL: 'postgres://app:hunter2@db/shop' }, 'hunter2'],
     [{ OPENAPI_MCP_HEADERS: '{"Authorization": "Bearer ntn_abc", "Notion-Version": "2022-06-28"}' }, 'ntn_abc'],
-    [{ AWS_SECRET_ACCESS_KEY: `/${KEY}/${KEY}` }, `/${KEY}/${KEY}`],
+    [{ AWS_SECRET_ACCESS_KEY: '/Jalr1UtnF/K7MDENG/bPxR' }, '/Jalr1UtnF/K7MDENG/bPxR'],
   ])('hold a credential: %j', (values, credential) => expect(credentialsAmong(values)).toContain(credential));
 
   it('also hold settings, which are no credentials', () => {
@@ -90,6 +106,10 @@ describe('stored headers and variables', () => {
       JIRA_URL: 'https://acme.example/jira',
       GOOGLE_APPLICATION_CREDENTIALS: '/etc/keys/service.json',
       STAGE: 'production',
+      PGDATABASE: 'analytics_2026',
+      GITHUB_REPOSITORY: 'acme/website',
+      WAREHOUSE: 'analytics_prod',
+      'X-Prefer': 'application/json',
     };
 
     expect(credentialsAmong(settings)).toEqual([]);

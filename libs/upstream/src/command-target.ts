@@ -2,6 +2,8 @@ import { type IsolationSpec, LIMITS } from '@sluice/contracts';
 import type { CommandTarget } from './target.ts';
 
 const OPTION_WITH_VALUE = /^--?[\w-]+=/;
+/** As in `file:///srv/docs` and `sqlite:////srv/app.db`. */
+const FILE_URL = /^(file:\/\/|sqlite:\/\/\/?)(?=\/)/;
 /** A full path, a relative one that has a slash, or a file name with an extension. */
 const LIKE_A_PATH = /^(?![a-z][a-z\d+.-]*:\/\/)(\.\.?|.*\/.*|.*\.\w{1,7})$/i;
 const MAX_PATH_LENGTH = 4096;
@@ -18,7 +20,9 @@ export function commandTarget(
   { isolation, folders, network, memoryMb, maxProcesses }: IsolationSpec,
   written: readonly string[] = [...args, ...Object.values(env)],
 ): CommandTarget {
-  const paths = written.map(withoutOption).filter((text) => text.length < MAX_PATH_LENGTH && LIKE_A_PATH.test(text));
+  const paths = written
+    .map((text) => withoutOption(text).replace(FILE_URL, ''))
+    .filter((text) => text.length < MAX_PATH_LENGTH && LIKE_A_PATH.test(text));
   const confined = {
     ...(folders && { folders }),
     network: network ?? true,

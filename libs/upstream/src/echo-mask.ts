@@ -2,7 +2,7 @@ import { isObject } from '@sluice/protocol';
 import { SECRET_MASK } from '@sluice/secrets';
 
 /** A password such as `postgres`, which ordinary text holds too. */
-const ORDINARY_WORD = /^[a-z]{1,15}$/i;
+const ORDINARY_WORD = /^[A-Z]?[a-z]{1,14}$/;
 const LISTING_METHOD = /\/list$|^server\/discover$|^initialize$/;
 
 /** Masks, in all that a server answers to one request, the credentials that it was given. */
@@ -39,7 +39,9 @@ export class EchoMask {
   private inText(text: string): string {
     for (const credential of this.credentials) {
       if (!text.includes(credential)) continue;
-      const pattern = ORDINARY_WORD.test(credential) ? new RegExp(`\\b${credential}\\b`, 'g') : credential;
+      const pattern = ORDINARY_WORD.test(credential)
+        ? new RegExp(`(?<=\\b|%[\\dA-F]{2})${credential}\\b`, 'g')
+        : credential;
       text = text.replaceAll(pattern, () => (this.count++, SECRET_MASK));
     }
     return text;

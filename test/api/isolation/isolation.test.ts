@@ -186,7 +186,7 @@ describe.skipIf(!WORKS)(`an isolated command${WORKS ? '' : ' (skipped: bubblewra
 
   it.concurrent("says what it can't see", async () => {
     const [warned, failed] = await Promise.all([
-      run({ env: { SETUP: at('work/missing.db') } }),
+      run({ env: { SETUP: fileURLToPath(new URL('../problem.txt', import.meta.url)) } }),
       run({ command: 'sh', args: ['-c', `cat ${at('docs/note')}`] }),
     ]);
 

@@ -1,5 +1,6 @@
+import { hash } from 'node:crypto';
 import { mkdir, readdir, rm, stat, utimes } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { LIMITS, type Log, messageOf } from '@sluice/contracts';
 import { type CommandTarget, type Ticket, UpstreamFailure } from '@sluice/upstream';
 
@@ -18,10 +19,8 @@ export class Homes {
     }, DAY_MS).unref();
   }
 
-  async open(ticket: Ticket, { template }: CommandTarget): Promise<string> {
-    // A server that passes to another template is other code, which must not find what this one kept.
-    const name = [ticket.holder ?? 'worker', template?.name ?? []].flat().join('.');
-    const home = join(this.ofServer(ticket), encodeURIComponent(name));
+  async open(ticket: Ticket, target: CommandTarget): Promise<string> {
+    const home = join(this.ofServer(ticket), `${encodeURIComponent(ticket.holder ?? 'worker')}.${programOf(target)}`);
     await mkdir(home, { recursive: true, mode: 0o700 }).catch(({ code }: NodeJS.ErrnoException) => {
       const message = `The command's home can't be made in ${this.root} (${code}). Give the bridge a SLUICE_DATA_DIR that it may write to.`;
       throw new UpstreamFailure('unreachable', message, false);
@@ -56,4 +55,11 @@ export class Homes {
   private ofServer({ tenantId, serverId }: Ticket): string {
     return join(this.root, encodeURIComponent(tenantId), encodeURIComponent(serverId));
   }
+}
+
+/** Another program under the same server's name must not find what this one kept, where a new version of it should. */
+function programOf({ template, command, args }: CommandTarget): string {
+  const first = args.find((text) => !text.startsWith('-') && text !== 'run') ?? '';
+  const name = first.startsWith('/') ? basename(first) : first.replace(/(?<=.)(@|==)[^/]*$/, '');
+  return hash('sha256', JSON.stringify(template ? [template.name] : [basename(command), name])).slice(0, 12);
 }

@@ -8,6 +8,7 @@ import { programFiles, projectOf, systemFiles } from './runtime-files.ts';
 import type { Confinement } from './sandbox.ts';
 
 const SCRIPT = /\.([cm]?[jt]s|pyz?|rb|php|pl|sh|jar|dll)$/;
+const DATA_IN_SYSTEM = /^\/usr\/(local\/var|src|home)\//;
 const NEVER_SHOWN = /^\/($|(proc|sys|dev)(\/|$))/;
 
 export interface Access extends Pick<Confinement, 'runtime' | 'folders' | 'workingFolder'> {
@@ -39,7 +40,7 @@ export async function planAccess(
   const isInFolders = (path: string) => folders.some((folder) => contains(folder.path, path));
   const isInSystem = (path: string) => system.some((folder) => contains(folder, path));
   for (const path of isolation.folders ? [] : named.toSorted((a, b) => a.length - b.length)) {
-    if (scripts.includes(path) || isInFolders(path) || isInSystem(path)) continue;
+    if (scripts.includes(path) || isInFolders(path) || (isInSystem(path) && !DATA_IN_SYSTEM.test(path))) continue;
     const { shown, warning } = await howToShow(path, dataDir);
     if (shown) folders.push({ path: shown, writable: true });
     if (warning) warnings.push(`It runs confined, and ${warning}`);
@@ -87,6 +88,8 @@ async function howToShow(path: string, dataDir: string): Promise<{ shown?: strin
   const hasOwnFolder = !isCommonPlace(parent) && siblings?.every((name) => name.includes(basename(path)));
   if (hasOwnFolder) return { shown: parent };
   const remedy = 'Move it to a folder of its own, or name its folder in folders.';
+  // The sandbox has a /tmp of its own, where such a file could be made, and would be lost with the process.
+  if (!stats && contains('/tmp', path)) throw notIsolated(`It would lose ${path} whenever it stops. ${remedy}`);
   if (!stats) return { warning: `can't make ${path}. ${remedy}` };
   return { shown: path, warning: `can't make files beside ${path}, as some servers do in order to save it. ${remedy}` };
 }

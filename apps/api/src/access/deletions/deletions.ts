@@ -4,7 +4,7 @@ import { Keyring } from '@sluice/secrets';
 import { type ChangeScope, Snapshots } from '@sluice/tenancy';
 import type { Actor } from '../../auth/actor.ts';
 import { withdrawInitialScopes } from '../references/withdraw-mappings.ts';
-import { withdrawPatterns } from '../references/withdraw-patterns.ts';
+import { markStalePatterns, withdrawPatterns } from '../references/withdraw-patterns.ts';
 import { findWidenings } from './find-widenings.ts';
 import { deletedBetween, readOutline } from './outline.ts';
 
@@ -24,7 +24,8 @@ export class Deletions {
     return async () => {
       const after = await readOutline(scope, this.keyring);
       const deleted = deletedBetween(before, after);
-      if (!statesAll) {
+      if (statesAll) await markStalePatterns(scope, deleted.servers);
+      else {
         await withdrawPatterns(scope, deleted);
         await withdrawInitialScopes(scope, deleted.scopes);
       }

@@ -10,6 +10,18 @@ export async function withdrawPatterns(scope: ChangeScope, gone: Gone): Promise<
   if (gone.servers.size + gone.variants.size + gone.connections.length > 0) await rewriteRules(scope, gone);
 }
 
+/** For rules that a configuration file has just stated, and so stay as they are until another server takes the name. */
+export async function markStalePatterns({ tx, tenant }: ChangeScope, servers: ReadonlySet<string>): Promise<void> {
+  for (const kind of servers.size > 0 ? [ROLES, SCOPES, ENDPOINTS] : []) {
+    for (const { name, spec, staleServers } of await kind.table(tx).findMany({ where: { tenantId: tenant.id } })) {
+      const text = JSON.stringify(spec);
+      const named = [...servers].filter((server) => text.includes(`"${server}`));
+      const data = { staleServers: [...new Set([...staleServers, ...named])] };
+      if (named.length > 0) await kind.table(tx).updateMany({ where: { tenantId: tenant.id, name }, data });
+    }
+  }
+}
+
 /** Before a server is made, for the rules that are stored with the patterns of an earlier one of its name. */
 export function withdrawStalePatterns(scope: ChangeScope, server: string): Promise<void> {
   return rewriteRules(scope, { servers: new Set([server]), variants: new Set(), connections: [] }, server);

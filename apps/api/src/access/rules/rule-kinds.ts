@@ -35,7 +35,7 @@ interface RuleTable {
   findMany(args: Partial<Omit<ReturnType<typeof byName>, 'where'>> & { where: Selection }): Promise<RuleRow[]>;
   findFirst(args: { where: Identity }): Promise<RuleRow | null>;
   create(args: { data: Identity & Content }): Promise<RuleRow>;
-  updateMany(args: { where: Identity; data: Content & Past }): Promise<unknown>;
+  updateMany(args: { where: Identity; data: Partial<Content & Past> }): Promise<unknown>;
   deleteMany(args: { where: Identity }): Promise<unknown>;
 }
 
