@@ -6,7 +6,7 @@ import { useSharedStack } from '../use-stack.ts';
 
 const stack = useSharedStack();
 
-/** A server that takes any token but `bad`, has one more tool for `vip`, and answers with the token that it got. */
+/** A server that takes any token but `bad`, has one more tool for `vip`, and answers with the token that it got, if that is too short to be masked. */
 async function setUp(spec = {}) {
   const [tenant, upstream] = await Promise.all([stack.tenant(), stack.upstream()]);
   const guarded = (answer) => (request) => {
@@ -115,7 +115,7 @@ describe.concurrent('a personal account', () => {
   it('that the server refuses is never replaced by a shared one', async () => {
     const { connect, member, as } = await setUp();
     const agent = await member();
-    await connect('work', 'shared');
+    await connect('work', 'team');
     await connect('work', 'plain', { owner: agent.principal, rest: as(agent) });
     await connect('work', 'bad', { owner: agent.principal, rest: as(agent) });
 
@@ -123,7 +123,7 @@ describe.concurrent('a personal account', () => {
       await Promise.all(
         [{}, { connection: 'work' }, { connection: 'shared.work' }].map((args) => answerTo(agent, args)),
       ),
-    ).toEqual(['arguments.invalid', 'connection.required', 'shared {}']);
+    ).toEqual(['arguments.invalid', 'connection.required', 'team {}']);
   });
 });
 
@@ -161,7 +161,7 @@ describe.concurrent('shared accounts', () => {
     const agent = await member();
     await Promise.all([
       connect('a', 'first', { label: 'Work Notion' }),
-      connect('b', 'second', { label: 'Family Notion' }),
+      connect('b', 'two', { label: 'Family Notion' }),
     ]);
     const search = (words) => agent.call('search_tools', { query: words });
 
@@ -172,11 +172,11 @@ describe.concurrent('shared accounts', () => {
       ['a', 'b'],
     ]);
     expect(merged.description).toContain('a (Work Notion)');
-    expect(await answerTo(agent, { connection: 'b', text: 'x' })).toBe('second {"text":"x"}');
+    expect(await answerTo(agent, { connection: 'b', text: 'x' })).toBe('two {"text":"x"}');
     const { uri } = (await agent.request('resources/list')).body.result.resources[1];
     expect([uri, (await agent.request('resources/read', { uri })).body.result.contents[0].text]).toEqual([
-      'sluice://b@notion/page://second',
-      'second',
+      'sluice://b@notion/page://two',
+      'two',
     ]);
     expect((await search('connection')).structuredContent.tools).toEqual([]);
 

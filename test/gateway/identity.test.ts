@@ -21,7 +21,10 @@ async function setUp(era, spec) {
   upstream.scripts['tools/call'] = async ({ headers }) => {
     const expected = { issuer: tenant.mcpUrl, audience: upstream.url, algorithms: ['ES256'] };
     const claims = await jwtVerify(headers['x-identity'], keys, expected).then(({ payload }) => payload, String);
-    return textReply(JSON.stringify({ claims, headers }));
+    // The JWT itself would come back masked.
+    return textReply(
+      JSON.stringify({ claims, headers: { ...headers, 'x-identity': headers['x-identity'] && 'a JWT' } }),
+    );
   };
   return made;
 }

@@ -35,7 +35,12 @@ afterAll(() => rmSync(root, { recursive: true }));
 describe('what a command sees by default', () => {
   async function plan(args, { env = {}, program = '/bin/sh', ...isolation } = {}) {
     const target = commandTarget({ command: program, args, env }, isolation);
-    const access = await planAccess(target, target.isolation, { program, searchPath: '', dataDir: at('data') });
+    const access = await planAccess(target, target.isolation, {
+      program,
+      searchPath: '',
+      dataDir: at('data'),
+      notes: at('data'),
+    });
     const relative = (paths) =>
       paths.filter((path) => path.startsWith(root)).map((path) => path.slice(root.length + 1));
     return {
@@ -67,6 +72,14 @@ describe('what a command sees by default', () => {
 
     expect(found.folders).toEqual(folders);
     expect(found.warnings).toMatch(warning || /^$/);
+  });
+
+  it("stays a file's own folder when other files come into that", async () => {
+    mkdirSync(at('later'));
+    await plan([at('later/graph')]);
+    writeFileSync(at('later/readme'), '');
+
+    expect((await plan([at('later/graph')])).folders).toEqual(['later']);
   });
 
   it('follows its variables too, and neither once it has folders', async () => {

@@ -1,6 +1,7 @@
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readdir, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, resolve } from 'node:path';
+import { readdir, realpath, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import type { CommandTarget, Isolation } from '@sluice/upstream';
 import { notIsolated } from './not-isolated.ts';
 import { contains, isCommonPlace, isPrivateData } from './paths.ts';
@@ -20,13 +21,15 @@ interface Surroundings {
   readonly program: string;
   readonly searchPath: string;
   readonly dataDir: string;
+  /** A folder of the bridge's own for this server, which no command sees. */
+  readonly notes: string;
 }
 
 /** Decides what a command sees: the system, its own code, and its `folders` or else the paths that the operator wrote. */
 export async function planAccess(
   { command, paths }: CommandTarget,
   isolation: Isolation,
-  { program, searchPath, dataDir }: Surroundings,
+  { program, searchPath, dataDir, notes }: Surroundings,
 ): Promise<Access> {
   const relative = paths.filter((path) => !isAbsolute(path) && existsSync(path));
   const named = [...paths.filter((path) => isAbsolute(path)), ...relative].map((path) =>
@@ -41,7 +44,7 @@ export async function planAccess(
   const isInSystem = (path: string) => system.some((folder) => contains(folder, path));
   for (const path of isolation.folders ? [] : named.toSorted((a, b) => a.length - b.length)) {
     if (scripts.includes(path) || isInFolders(path) || (isInSystem(path) && !DATA_IN_SYSTEM.test(path))) continue;
-    const { shown, warning } = await howToShow(path, dataDir);
+    const { shown, warning } = await howToShow(path, dataDir, notes);
     if (shown) folders.push({ path: shown, writable: true });
     if (warning) warnings.push(`It runs confined, and ${warning}`);
   }
@@ -68,7 +71,7 @@ export async function planAccess(
   };
 }
 
-async function howToShow(path: string, dataDir: string): Promise<{ shown?: string; warning?: string }> {
+async function howToShow(path: string, dataDir: string, notes: string): Promise<{ shown?: string; warning?: string }> {
   const stats = await stat(path).catch(() => undefined);
   const parent = dirname(path);
   // Such text is more likely a part of a URL, such as /mcp or /api/v1.
@@ -83,15 +86,23 @@ async function howToShow(path: string, dataDir: string): Promise<{ shown?: strin
   if (real !== path) throw notIsolated(`${path} is reached through a symbolic link. Name ${real} instead.`);
   if (stats?.isDirectory()) return { shown: path };
 
-  // A database's journal, or the draft that replaces a file, lies beside the file and is named after it.
-  const siblings = await readdir(parent).catch(() => undefined);
-  const hasOwnFolder = !isCommonPlace(parent) && siblings?.every((name) => name.includes(basename(path)));
-  if (hasOwnFolder) return { shown: parent };
+  if (await hasOwnFolder(path, notes)) return { shown: parent };
   const remedy = 'Move it to a folder of its own, or name its folder in folders.';
   // The sandbox has a /tmp of its own, where such a file could be made, and would be lost with the process.
   if (!stats && contains('/tmp', path)) throw notIsolated(`It would lose ${path} whenever it stops. ${remedy}`);
   if (!stats) return { warning: `can't make ${path}. ${remedy}` };
   return { shown: path, warning: `can't make files beside ${path}, as some servers do in order to save it. ${remedy}` };
+}
+
+/** A yes is remembered, so that a server does not stop working when someone puts another file into its folder. */
+async function hasOwnFolder(file: string, notes: string): Promise<boolean> {
+  const note = join(notes, `folder-of-${hash('sha256', file)}`);
+  if (existsSync(note)) return true;
+  const siblings = isCommonPlace(dirname(file)) ? undefined : await readdir(dirname(file)).catch(() => undefined);
+  // A database's journal, or the draft that replaces a file, lies beside the file and is named after it.
+  if (!siblings?.every((name) => name.includes(basename(file)))) return false;
+  await writeFile(note, '');
+  return true;
 }
 
 function inDataFolder(path: string): Error {

@@ -1,4 +1,5 @@
 import { realpath } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { authorityFiles, type Store } from '@sluice/egress';
 import type { CommandTarget, Isolation } from '@sluice/upstream';
 import { cleanEnvironment } from './clean-environment.ts';
@@ -29,7 +30,12 @@ export async function spawnIsolated(
 
   const { network } = isolation;
   const dataDir = await realpath(givenDataDir);
-  const { warnings, ...access } = await planAccess(target, isolation, { program, searchPath, dataDir });
+  const { warnings, ...access } = await planAccess(target, isolation, {
+    program,
+    searchPath,
+    dataDir,
+    notes: dirname(home),
+  });
   const runtime = [...access.runtime, ...(network ? authorityFiles(process.env) : [])];
   const confined = await hostSandbox.spawn(target, { ...access, runtime, home, network, dataDir, stores });
   return { child: confined.child, warnings, exceededCap: enforceCaps(confined, isolation) };
