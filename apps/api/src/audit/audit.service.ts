@@ -14,7 +14,7 @@ import {
 import { Database, type Sql } from '@sluice/database';
 import { Keyring } from '@sluice/secrets';
 import type { Actor } from '../auth/actor.ts';
-import { readTenant } from '../tenants/read-tenant.ts';
+import { readTenant } from '../auth/read-tenant.ts';
 
 export const PEM_TYPE = 'application/x-pem-file';
 

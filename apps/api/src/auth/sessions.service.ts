@@ -5,9 +5,9 @@ import { Settings } from '@sluice/installation';
 import { Keyring } from '@sluice/secrets';
 import { encryptPass } from '@sluice/tenants';
 import type { FastifyReply } from 'fastify';
-import { readTenant } from '../tenants/read-tenant.ts';
 import type { Actor, AuthenticatedRequest } from './actor.ts';
 import { type Authenticated, Authenticator } from './authenticator.ts';
+import { readTenant } from './read-tenant.ts';
 import { requireConsole, sessionCookieOf, setSessionCookie } from './session-cookie.ts';
 import { SessionStore } from './session-store.ts';
 

@@ -1,6 +1,6 @@
 import { asArray, asString, isObject, type JsonObject } from '@sluice/protocol';
 import { maskArguments, maskUrl } from '@sluice/secrets';
-import type { Part } from './part.ts';
+import type { Part } from '../writes/config-section.ts';
 import { findAt, type Path } from './places.ts';
 
 export interface SecretPlace {

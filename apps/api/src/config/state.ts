@@ -2,7 +2,7 @@ import type { ConfigChange } from '@sluice/contracts';
 import { compareText, type JsonObject } from '@sluice/protocol';
 import type { z } from 'zod';
 import { isSameJson } from '../http/same-json.ts';
-import type { Item, Part, Reading } from './part.ts';
+import type { Item, Part, Reading } from '../writes/config-section.ts';
 import { type Path, pathOf, setAt, withValueAt } from './places.ts';
 import { secretPlacesOf } from './secret-places.ts';
 

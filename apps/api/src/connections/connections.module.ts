@@ -1,9 +1,9 @@
 import { Module } from '@nestjs/common';
-import { TargetResolver } from '../servers/target-resolver.ts';
-import { ConnectionsController } from './connections.controller.ts';
-import { ConnectionsService } from './connections.service.ts';
-import { MyAccountsController } from './my-accounts.controller.ts';
-import { MyAccountsService } from './my-accounts.service.ts';
+import { TargetResolver } from '../servers/targets/target-resolver.ts';
+import { ConnectionsController } from './accounts/connections.controller.ts';
+import { ConnectionsService } from './accounts/connections.service.ts';
+import { MyAccountsController } from './accounts/my-accounts.controller.ts';
+import { MyAccountsService } from './accounts/my-accounts.service.ts';
 import { AuthorizationsController } from './oauth/authorizations.controller.ts';
 import { AuthorizationsService } from './oauth/authorizations.service.ts';
 import { ClientChooser } from './oauth/client-chooser.ts';

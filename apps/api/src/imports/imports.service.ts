@@ -12,10 +12,10 @@ import { type ChangeScope, TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
-import { maskAddress } from '../servers/server-address.ts';
 import { findServer } from '../servers/server-rows.ts';
 import { ServersService } from '../servers/servers.service.ts';
-import { TargetResolver } from '../servers/target-resolver.ts';
+import { maskAddress } from '../servers/targets/server-address.ts';
+import { TargetResolver } from '../servers/targets/target-resolver.ts';
 import { type Outcome, toReport } from './report.ts';
 
 const VALUE_IN_ADDRESS = 'A value in its URL or arguments does not look like a secret, so it can be read back.';

@@ -6,7 +6,7 @@ import { ConsentsController } from './consents/consents.controller.ts';
 import { ConsentsService } from './consents/consents.service.ts';
 import { GrantsController } from './grants/grants.controller.ts';
 import { GrantsService } from './grants/grants.service.ts';
-import { OauthRoutes } from './oauth-routes.ts';
+import { OauthRoutes } from './provider/oauth-routes.ts';
 import { Providers } from './provider/providers.ts';
 
 @Module({

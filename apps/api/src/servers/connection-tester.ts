@@ -10,12 +10,12 @@ import { asString } from '@sluice/protocol';
 import { Keyring } from '@sluice/secrets';
 import { decryptServerSecrets, type RegisteredServer, Router } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
-import { readTenant } from '../tenants/read-tenant.ts';
-import { chooseTlsIdentity } from './client-certificate.ts';
+import { readTenant } from '../auth/read-tenant.ts';
 import { explainFailure } from './explain-failure.ts';
-import { addressOf, decryptAddress, isSameParty, publicPartOf } from './server-address.ts';
 import { findServer } from './server-rows.ts';
-import { TargetResolver } from './target-resolver.ts';
+import { chooseTlsIdentity } from './targets/client-certificate.ts';
+import { addressOf, decryptAddress, isSameParty, publicPartOf } from './targets/server-address.ts';
+import { TargetResolver } from './targets/target-resolver.ts';
 
 /** Lists a server as the worker would after a `PUT` of the same spec, and stores nothing but a record of having tried. */
 @Injectable()

@@ -2,8 +2,8 @@ import { Problem, type Server, type ServerAddress, ServerOptions, ServerStatus, 
 import type { Transaction } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
 import { decryptServerSecrets, type ListedServerRow } from '@sluice/tenants';
-import { presentCertificate } from './client-certificate.ts';
 import { commandWarnings } from './command-warnings.ts';
+import { presentCertificate } from './targets/client-certificate.ts';
 
 export type ListedRow = ListedServerRow & {
   connections: Pick<ListedServerRow, 'listing' | 'ownerId'>[];

@@ -7,9 +7,9 @@ import { IdentityKeysService } from './identity-keys.service.ts';
 import { ServersController } from './servers.controller.ts';
 import { ServersService } from './servers.service.ts';
 import { StderrService } from './stderr.service.ts';
+import { TargetResolver } from './targets/target-resolver.ts';
 import { TemplatesController, TenantTemplatesController } from './templates/templates.controller.ts';
 import { TemplatesService } from './templates/templates.service.ts';
-import { TargetResolver } from './target-resolver.ts';
 
 @Module({
   controllers: [

@@ -14,17 +14,17 @@ import {
 } from '@sluice/tenants';
 import { withdrawStalePatterns } from '../access/references/withdraw-patterns.ts';
 import type { Actor } from '../auth/actor.ts';
-import { retargetConnections } from '../connections/retarget-connections.ts';
 import { byName, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
 import { Versioned } from '../http/versioned.ts';
 import { checkTrust } from './check-trust.ts';
-import { chooseTlsIdentity, presentCertificate } from './client-certificate.ts';
-import { restartListing, withdrawCatalog } from './retarget.ts';
-import { addressOf, decryptAddress, isSameParty, maskAddress, publicPartOf } from './server-address.ts';
 import { findServer, type ListedRow, presentServer, requireServer, WITH_LISTINGS } from './server-rows.ts';
-import { TargetResolver } from './target-resolver.ts';
+import { chooseTlsIdentity, presentCertificate } from './targets/client-certificate.ts';
+import { retargetConnections } from './targets/retarget-connections.ts';
+import { restartListing, withdrawCatalog } from './targets/retarget.ts';
+import { addressOf, decryptAddress, isSameParty, maskAddress, publicPartOf } from './targets/server-address.ts';
+import { TargetResolver } from './targets/target-resolver.ts';
 
 @Injectable()
 export class ServersService {

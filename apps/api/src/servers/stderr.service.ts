@@ -5,7 +5,7 @@ import { exchange, STDERR_METHOD, UpstreamFailure } from '@sluice/mcp-client';
 import { Keyring } from '@sluice/secrets';
 import { readServer, Router } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
-import { readTenant } from '../tenants/read-tenant.ts';
+import { readTenant } from '../auth/read-tenant.ts';
 import { requireServer } from './server-rows.ts';
 
 @Injectable()

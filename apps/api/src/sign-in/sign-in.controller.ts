@@ -12,11 +12,11 @@ import {
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
 import { Answers } from '../http/versioned.ts';
-import { Logins } from './logins.ts';
+import { FromConsole, type Visit } from './logins/console-request.ts';
+import { Logins } from './logins/logins.ts';
 import { InvitationsService } from './passwords/invitations.service.ts';
 import { PasswordsService } from './passwords/passwords.service.ts';
 import { SingleSignOn } from './provider/single-sign-on.ts';
-import { FromConsole, type Visit } from './visit.ts';
 
 @Controller('v1')
 export class SignInController {

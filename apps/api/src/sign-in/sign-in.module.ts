@@ -2,7 +2,7 @@ import { Module } from '@nestjs/common';
 import { AuthModule } from '../auth/auth.module.ts';
 import { IdentitiesController } from './identities/identities.controller.ts';
 import { IdentitiesService } from './identities/identities.service.ts';
-import { Logins } from './logins.ts';
+import { Logins } from './logins/logins.ts';
 import { DeviceCookie } from './passwords/device-cookie.ts';
 import { InvitationsService } from './passwords/invitations.service.ts';
 import { PasswordTries } from './passwords/password-tries.ts';

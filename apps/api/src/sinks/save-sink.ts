@@ -5,7 +5,7 @@ import type { TenantKeys } from '@sluice/secrets';
 import { decryptSinkSecrets, encryptSinkSecrets, maskOptions, newSigningSecret } from '@sluice/sinks';
 import type { ChangeScope } from '@sluice/tenants';
 import { isSameJson } from '../http/same-json.ts';
-import { wholeUrl } from '../servers/server-address.ts';
+import { wholeUrl } from '../servers/targets/server-address.ts';
 import { AFRESH, newestSeq, placeBefore } from './sink-rows.ts';
 
 interface Saving {

@@ -6,7 +6,7 @@ import { Egress } from '@sluice/egress';
 import { Keyring } from '@sluice/secrets';
 import { decryptSink, openTransport, showable } from '@sluice/sinks';
 import type { Actor } from '../auth/actor.ts';
-import { readTenant } from '../tenants/read-tenant.ts';
+import { readTenant } from '../auth/read-tenant.ts';
 import { requireOwnSink } from './sink-rows.ts';
 
 /** Sends one made-up record and says how it went. The sink's place and status stay as they are. */

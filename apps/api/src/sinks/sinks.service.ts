@@ -14,10 +14,10 @@ import { Egress } from '@sluice/egress';
 import { Keyring } from '@sluice/secrets';
 import { TenantWriter } from '@sluice/tenants';
 import { type Actor, requireOwnPermissions } from '../auth/actor.ts';
+import { readTenant } from '../auth/read-tenant.ts';
 import { byName, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { Versioned } from '../http/versioned.ts';
-import { readTenant } from '../tenants/read-tenant.ts';
 import { saveSink } from './save-sink.ts';
 import { findSink, presentSink, requireOwnSink, requireRightTo, requireSink } from './sink-rows.ts';
 

@@ -2,9 +2,9 @@ import { Problem } from '@sluice/contracts';
 import type { Keyring } from '@sluice/secrets';
 import { type ChangeScope, decryptServerSecrets } from '@sluice/tenants';
 import { isSameJson } from '../http/same-json.ts';
-import { fillTemplate } from '../servers/templates/fill-template.ts';
+import { fillTemplate } from '../servers/targets/fill-template.ts';
+import { type DecryptedTemplate, decryptTemplate } from '../servers/targets/template-rows.ts';
 import { refillServers } from '../servers/templates/refill-servers.ts';
-import { type DecryptedTemplate, decryptTemplate } from '../servers/templates/template-rows.ts';
 
 /** A deleted tenant stands in the way of no change to a template. Each server's address still names the one it had. */
 export async function leaveTemplates({ tx, tenant }: ChangeScope): Promise<void> {

@@ -3,9 +3,9 @@ import { ApiCreatedResponse } from '@nestjs/swagger';
 import { NewTenant, type Page, pageOf, PageQuery, Tenant, TenantPatch, TenantSpec } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
-import { Idempotent } from '../http/idempotent.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { Answers, type Versioned } from '../http/versioned.ts';
+import { Idempotent } from '../writes/idempotent.ts';
 import { TenantsService } from './tenants.service.ts';
 
 @Controller('v1/tenants')

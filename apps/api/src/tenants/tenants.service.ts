@@ -14,16 +14,16 @@ import { Settings } from '@sluice/installation';
 import { Keyring } from '@sluice/secrets';
 import { insertTenant, OPERATOR_TENANT, TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
+import { readTenant } from '../auth/read-tenant.ts';
 import { ConfigFile } from '../config/config-file.ts';
 import { ConfigService } from '../config/config.service.ts';
-import { ALWAYS } from '../config/part.ts';
 import { keyAfter, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
 import type { Versioned } from '../http/versioned.ts';
+import { ALWAYS } from '../writes/config-section.ts';
 import { addAdministrator } from './add-administrator.ts';
 import { addScopes } from './add-scopes.ts';
-import { readTenant } from './read-tenant.ts';
 import { presentTenant, storedTenant } from './tenant-rows.ts';
 
 @Injectable()

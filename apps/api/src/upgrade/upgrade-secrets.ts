@@ -5,9 +5,9 @@ import { commandTarget, type Target, withoutSecrets } from '@sluice/mcp-client';
 import { type Keyring, maskSecrets, type TenantKeys } from '@sluice/secrets';
 import { decryptSinkSecrets, encryptSinkSecrets, maskOptions, showable } from '@sluice/sinks';
 import { decryptServerSecrets, encryptServerSecrets, OPERATOR_TENANT } from '@sluice/tenants';
-import { maskAddress } from '../servers/server-address.ts';
-import { fillTemplate } from '../servers/templates/fill-template.ts';
-import { decryptTemplate, encryptTemplate } from '../servers/templates/template-rows.ts';
+import { fillTemplate } from '../servers/targets/fill-template.ts';
+import { maskAddress } from '../servers/targets/server-address.ts';
+import { decryptTemplate, encryptTemplate } from '../servers/targets/template-rows.ts';
 
 type Values = Record<string, string>;
 

@@ -3,8 +3,8 @@ import { Problem } from '@sluice/contracts';
 import { Keyring } from '@sluice/secrets';
 import { type ChangeScope, Snapshots } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
-import { withdrawInitialScopes } from '../references/withdraw-mappings.ts';
 import { markStalePatterns, withdrawPatterns } from '../references/withdraw-patterns.ts';
+import { withdrawInitialScopes } from '../rules/withdraw-mappings.ts';
 import { findWidenings } from './find-widenings.ts';
 import { deletedBetween, readOutline } from './outline.ts';
 

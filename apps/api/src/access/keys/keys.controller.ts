@@ -3,9 +3,9 @@ import { ApiCreatedResponse, ApiNoContentResponse } from '@nestjs/swagger';
 import { Key, KeySpec, NewKey, type Page, pageOf, PageQuery } from '@sluice/contracts';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
-import { Idempotent } from '../../http/idempotent.ts';
 import { PathParam } from '../../http/params.ts';
 import { Answers } from '../../http/versioned.ts';
+import { Idempotent } from '../../writes/idempotent.ts';
 import { KeysService } from './keys.service.ts';
 
 @Controller('v1/tenants/:tenant')

@@ -4,12 +4,12 @@ import { Database, type PrincipalRow, type Transaction } from '@sluice/database'
 import { permissionsOf } from '@sluice/policy';
 import { accessOf, loadAccessRules, requireRoomFor, TenantWriter } from '@sluice/tenants';
 import { type Actor, requireOwnPermissions } from '../../auth/actor.ts';
-import { dropPersonalConnections } from '../../connections/drop-personal.ts';
-import { noteLostConnections } from '../../connections/note-lost.ts';
 import { byName, nameOf, toPage } from '../../http/paging.ts';
 import type { Preconditions } from '../../http/preconditions.ts';
 import { isSameJson } from '../../http/same-json.ts';
 import { Versioned } from '../../http/versioned.ts';
+import { noteLostConnections } from '../../servers/targets/note-lost.ts';
+import { dropPersonalConnections } from './drop-personal.ts';
 
 export async function requirePrincipal(tx: Transaction, tenantId: string, name: string): Promise<PrincipalRow> {
   const row = await tx.principal.findFirst({ where: { tenantId, name } });

@@ -15,7 +15,7 @@ import type { Keyring } from '@sluice/secrets';
 import type { ChangeScope } from '@sluice/tenants';
 import { type Actor, requireOwnPermissions } from '../../auth/actor.ts';
 import type { byName } from '../../http/paging.ts';
-import { withdrawRoleMappings, withdrawScopeMappings } from '../references/withdraw-mappings.ts';
+import { withdrawRoleMappings, withdrawScopeMappings } from './withdraw-mappings.ts';
 
 export interface RuleRow {
   readonly name: string;

@@ -17,7 +17,7 @@ import { RulesService } from '../../access/rules/rules.service.ts';
 import { IdentitiesService } from '../../sign-in/identities/identities.service.ts';
 import { IdentityProviderService } from '../../sign-in/provider/identity-provider.service.ts';
 import { TrustedIssuerService } from '../../trusted-issuer/trusted-issuer.service.ts';
-import { ALWAYS, part, type Part, type Reading } from '../part.ts';
+import { ALWAYS, part, type Part, type Reading } from '../../writes/config-section.ts';
 
 const permission = 'access:write';
 

@@ -10,15 +10,15 @@ import {
 } from '@sluice/contracts';
 import { maskArguments } from '@sluice/secrets';
 import { connectionNameOf, decryptServerSecrets, readClient, readVariant } from '@sluice/tenants';
-import { ConnectionsService } from '../../connections/connections.service.ts';
-import { noteLostConnections } from '../../connections/note-lost.ts';
+import { ConnectionsService } from '../../connections/accounts/connections.service.ts';
 import { OAuthClientService } from '../../connections/oauth/oauth-client.service.ts';
-import { tlsIdentityOf } from '../../servers/client-certificate.ts';
-import { decryptAddress } from '../../servers/server-address.ts';
 import { ServersService } from '../../servers/servers.service.ts';
+import { tlsIdentityOf } from '../../servers/targets/client-certificate.ts';
+import { noteLostConnections } from '../../servers/targets/note-lost.ts';
+import { decryptAddress } from '../../servers/targets/server-address.ts';
 import { OverridesService } from '../../tools/overrides.service.ts';
 import { VariantsService } from '../../tools/variants.service.ts';
-import { ALWAYS, part, type Part, unlessEmpty } from '../part.ts';
+import { ALWAYS, part, type Part, unlessEmpty } from '../../writes/config-section.ts';
 
 const SERVER_NAME = { server: { select: { name: true } } } as const;
 const permission = 'servers:write';

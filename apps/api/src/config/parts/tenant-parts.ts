@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { EmbedderSpec, SinkOptions, SinkSpec, TenantSettings } from '@sluice/contracts';
 import { decryptService } from '@sluice/embeddings';
 import { decryptSinkSecrets } from '@sluice/sinks';
+import { EmbedderService } from '../../settings/embedder.service.ts';
+import { SettingsService } from '../../settings/settings.service.ts';
 import { SinksService } from '../../sinks/sinks.service.ts';
-import { EmbedderService } from '../../tenants/embedder.service.ts';
-import { SettingsService } from '../../tenants/settings.service.ts';
-import { ALWAYS, part, type Part, unlessEmpty } from '../part.ts';
+import { ALWAYS, part, type Part, unlessEmpty } from '../../writes/config-section.ts';
 
 /** The tenant's settings, and the services that it sends things to. */
 @Injectable()

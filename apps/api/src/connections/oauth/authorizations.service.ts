@@ -19,8 +19,8 @@ import {
   unionOf,
 } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
-import { restartListing } from '../../servers/retarget.ts';
-import { readTenant } from '../../tenants/read-tenant.ts';
+import { readTenant } from '../../auth/read-tenant.ts';
+import { restartListing } from '../../servers/targets/retarget.ts';
 import {
   aboutConnection,
   type ConnectionRef,
@@ -30,7 +30,7 @@ import {
   presentConnection,
   requireOwnOr,
   WITH_RELATIONS,
-} from '../connection-rows.ts';
+} from '../accounts/connection-rows.ts';
 import { ClientChooser } from './client-chooser.ts';
 
 /** The code flow, from the URL that a person is sent to until their tokens are stored. */

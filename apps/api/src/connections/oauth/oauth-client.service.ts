@@ -6,10 +6,10 @@ import { redirectUriOf } from '@sluice/mcp-client';
 import { Keyring } from '@sluice/secrets';
 import { readClient, saveClient, TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
+import { readTenant } from '../../auth/read-tenant.ts';
 import type { Preconditions } from '../../http/preconditions.ts';
 import { Versioned } from '../../http/versioned.ts';
 import { requireServer } from '../../servers/server-rows.ts';
-import { readTenant } from '../../tenants/read-tenant.ts';
 
 @Injectable()
 export class OAuthClientService {

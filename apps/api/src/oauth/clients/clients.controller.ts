@@ -12,9 +12,9 @@ import {
 } from '@sluice/contracts';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
-import { Idempotent } from '../../http/idempotent.ts';
 import { PathParam } from '../../http/params.ts';
 import { Answers, AnswersDelete } from '../../http/versioned.ts';
+import { Idempotent } from '../../writes/idempotent.ts';
 import { ClientsService } from './clients.service.ts';
 
 @Controller('v1/tenants/:tenant')

@@ -17,8 +17,8 @@ import { insertKey } from '../../access/keys/insert-key.ts';
 import { checkKey, presentKey } from '../../access/keys/keys.service.ts';
 import { requirePrincipal } from '../../access/principals/principals.service.ts';
 import type { Actor } from '../../auth/actor.ts';
+import { readTenant } from '../../auth/read-tenant.ts';
 import { idAfter, keyAfter, toPage } from '../../http/paging.ts';
-import { readTenant } from '../../tenants/read-tenant.ts';
 import { decryptArtifact } from '../storage/decrypt-artifact.ts';
 
 function present(key: HeldKey): AgentClient {

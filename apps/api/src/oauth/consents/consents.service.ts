@@ -7,7 +7,7 @@ import { type Snapshot, Snapshots, TenantWriter } from '@sluice/tenants';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Provider } from 'oidc-provider';
 import type { Actor } from '../../auth/actor.ts';
-import { addressAsPublic } from '../oauth-routes.ts';
+import { addressAsPublic } from '../provider/oauth-routes.ts';
 import { Providers } from '../provider/providers.ts';
 import { insertGrant } from './insert-grant.ts';
 

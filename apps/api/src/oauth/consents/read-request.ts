@@ -5,8 +5,8 @@ import type { Settings } from '@sluice/installation';
 import type { Snapshot } from '@sluice/tenants';
 import type { Client } from 'oidc-provider';
 import type { Actor } from '../../auth/actor.ts';
-import { endpointOf, scopesIn } from '../audience.ts';
 import { ASKED_SCOPE } from '../provider/configuration.ts';
+import { endpointOf, scopesIn } from '../realm/audience.ts';
 
 /** What a person is shown of an authorization request. They can grant no scope that their own key lacks. */
 export function consentOf(

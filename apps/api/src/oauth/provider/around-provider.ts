@@ -2,8 +2,8 @@ import { namedActor, recordable } from '@sluice/audit';
 import { basePath, type Settings } from '@sluice/installation';
 import { errors, type KoaContextWithOIDC } from 'oidc-provider';
 import type { Attempts } from '../../auth/attempts.ts';
-import { scopesIn } from '../audience.ts';
-import { type Realm, sourceIpOf } from '../realm.ts';
+import { scopesIn } from '../realm/audience.ts';
+import { type Realm, sourceIpOf } from '../realm/realm.ts';
 import { issueToken } from '../tokens/issue-token.ts';
 import { ASKED_SCOPE } from './configuration.ts';
 

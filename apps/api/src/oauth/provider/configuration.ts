@@ -3,8 +3,8 @@ import { basePath, mcpUrl, type Settings } from '@sluice/installation';
 import type { Fetch } from '@sluice/mcp-client';
 import { ed25519Of } from '@sluice/secrets';
 import { type Configuration, interactionPolicy } from 'oidc-provider';
-import { endpointOf } from '../audience.ts';
-import type { Realm } from '../realm.ts';
+import { endpointOf } from '../realm/audience.ts';
+import type { Realm } from '../realm/realm.ts';
 import { adapterFor, type Stores } from '../storage/adapters.ts';
 import { CLIENT_METADATA } from './client-rules.ts';
 

@@ -2,7 +2,7 @@ import type { Settings } from '@sluice/installation';
 import type { Fetch } from '@sluice/mcp-client';
 import { Provider } from 'oidc-provider';
 import type { Attempts } from '../../auth/attempts.ts';
-import type { Realm } from '../realm.ts';
+import type { Realm } from '../realm/realm.ts';
 import type { Stores } from '../storage/adapters.ts';
 import { addAgentGrants } from '../tokens/agent-grants.ts';
 import { middlewareOf } from './around-provider.ts';

@@ -10,7 +10,7 @@ import { type Snapshot, Snapshots, TenantWriter } from '@sluice/tenants';
 import { LRUCache } from 'lru-cache';
 import type { Provider } from 'oidc-provider';
 import { Attempts } from '../../auth/attempts.ts';
-import type { Realm } from '../realm.ts';
+import type { Realm } from '../realm/realm.ts';
 
 /** Each tenant's authorization server. One holds no state, so it can be dropped and made again at any time. */
 @Injectable()

@@ -3,7 +3,7 @@ import type { Database } from '@sluice/database';
 import type { SecretKey } from '@sluice/secrets';
 import { decryptToken, type RevokedTokens, type TenantWriter } from '@sluice/tenants';
 import type { Adapter, AdapterPayload } from 'oidc-provider';
-import type { Realm } from '../realm.ts';
+import type { Realm } from '../realm/realm.ts';
 import { Artifacts, Unstored } from './artifacts.ts';
 
 export const TOKEN_EXCHANGE = 'urn:ietf:params:oauth:grant-type:token-exchange';

@@ -2,7 +2,7 @@ import { LIMITS } from '@sluice/contracts';
 import type { Database } from '@sluice/database';
 import { hashSecret, type SecretKey } from '@sluice/secrets';
 import { type Adapter, type AdapterPayload, errors } from 'oidc-provider';
-import type { Realm } from '../realm.ts';
+import type { Realm } from '../realm/realm.ts';
 import { decryptArtifact } from './decrypt-artifact.ts';
 
 /** For what is never stored: Sluice has its own sessions, and an access token holds all that there is to know of it. */

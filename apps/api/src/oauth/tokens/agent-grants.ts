@@ -2,8 +2,8 @@ import { LIMITS } from '@sluice/contracts';
 import type { Settings } from '@sluice/installation';
 import { credentialOfToken, decryptToken, type HeldKey, isUsable, type Snapshot } from '@sluice/tenants';
 import { errors, type KoaContextWithOIDC, type Provider } from 'oidc-provider';
-import { endpointOf, scopesIn } from '../audience.ts';
-import type { Realm } from '../realm.ts';
+import { endpointOf, scopesIn } from '../realm/audience.ts';
+import type { Realm } from '../realm/realm.ts';
 import { TOKEN_EXCHANGE } from '../storage/adapters.ts';
 import { issueToken } from './issue-token.ts';
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { credentialOfToken, encryptToken, isUsable, type Snapshot, type TokenClaims } from '@sluice/tenants';
 import { errors, type KoaContextWithOIDC } from 'oidc-provider';
-import { type Realm, sourceIpOf } from '../realm.ts';
+import { type Realm, sourceIpOf } from '../realm/realm.ts';
 
 export interface TokenAnswer {
   readonly access_token: string;

@@ -1,11 +1,11 @@
 import { Problem, ServerOptions } from '@sluice/contracts';
 import type { Keyring } from '@sluice/secrets';
 import { type ChangeScope, decryptServerSecrets, encryptServerSecrets } from '@sluice/tenants';
-import { retargetConnections } from '../../connections/retarget-connections.ts';
 import { isSameJson } from '../../http/same-json.ts';
-import { restartListing, withdrawCatalog } from '../retarget.ts';
-import { fillTemplate } from './fill-template.ts';
-import type { DecryptedTemplate } from './template-rows.ts';
+import { fillTemplate } from '../targets/fill-template.ts';
+import { retargetConnections } from '../targets/retarget-connections.ts';
+import { restartListing, withdrawCatalog } from '../targets/retarget.ts';
+import type { DecryptedTemplate } from '../targets/template-rows.ts';
 
 export interface TemplateChange {
   readonly template: DecryptedTemplate;

@@ -16,11 +16,11 @@ import { keyAfter, nameOf, toPage } from '../../http/paging.ts';
 import type { Preconditions } from '../../http/preconditions.ts';
 import { isSameJson } from '../../http/same-json.ts';
 import { Versioned } from '../../http/versioned.ts';
-import { wholeArguments } from '../server-address.ts';
-import { TargetResolver } from '../target-resolver.ts';
-import { checkTemplate } from './fill-template.ts';
+import { checkTemplate } from '../targets/fill-template.ts';
+import { wholeArguments } from '../targets/server-address.ts';
+import { TargetResolver } from '../targets/target-resolver.ts';
+import { decryptTemplate, encryptTemplate, presentTemplate } from '../targets/template-rows.ts';
 import { refillServers } from './refill-servers.ts';
-import { decryptTemplate, encryptTemplate, presentTemplate } from './template-rows.ts';
 
 @Injectable()
 export class TemplatesService {

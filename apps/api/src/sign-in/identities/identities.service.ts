@@ -4,7 +4,7 @@ import { type Identity, type IdentitySpec, Problem } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
 import { TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
-import { requirePerson } from '../require-person.ts';
+import { requirePerson } from '../logins/require-person.ts';
 
 @Injectable()
 export class IdentitiesService {

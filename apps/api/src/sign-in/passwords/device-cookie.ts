@@ -4,7 +4,7 @@ import { Settings } from '@sluice/installation';
 import { Keyring, type SecretKey } from '@sluice/secrets';
 import { parse, serialize } from 'cookie';
 import { cookieNameOf, cookieOptionsOf } from '../../auth/session-cookie.ts';
-import type { Visit } from '../visit.ts';
+import type { Visit } from '../logins/console-request.ts';
 
 const LIFE_MS = 365 * 86_400_000;
 

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { LIMITS, Problem } from '@sluice/contracts';
 import { Attempts } from '../../auth/attempts.ts';
-import { Logins } from '../logins.ts';
-import type { Visit } from '../visit.ts';
+import type { Visit } from '../logins/console-request.ts';
+import { Logins } from '../logins/logins.ts';
 
 const addressOf = ({ request }: Visit) => `password/address/${request.ip}`;
 

@@ -4,8 +4,8 @@ import { type PasswordChange, type PasswordSignIn, Problem } from '@sluice/contr
 import { Database, type PrincipalRow, type Transaction } from '@sluice/database';
 import { TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
-import { authorOf, ensureLogin, hasProvider, Logins } from '../logins.ts';
-import type { Visit } from '../visit.ts';
+import type { Visit } from '../logins/console-request.ts';
+import { authorOf, ensureLogin, hasProvider, Logins } from '../logins/logins.ts';
 import { DeviceCookie } from './device-cookie.ts';
 import { PasswordTries } from './password-tries.ts';
 

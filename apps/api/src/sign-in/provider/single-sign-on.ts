@@ -17,8 +17,8 @@ import { Egress } from '@sluice/egress';
 import { Settings } from '@sluice/installation';
 import { Keyring } from '@sluice/secrets';
 import { TenantWriter } from '@sluice/tenants';
-import { authorOf, ensureLogin, Logins } from '../logins.ts';
-import type { Visit } from '../visit.ts';
+import type { Visit } from '../logins/console-request.ts';
+import { authorOf, ensureLogin, Logins } from '../logins/logins.ts';
 import { ChallengeCookie, type Pending } from './challenge-cookie.ts';
 
 /** A page of the console, which passes the answer on. Its request is same-site, so both cookies can be `Strict`. */

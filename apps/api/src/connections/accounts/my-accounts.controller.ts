@@ -1,8 +1,8 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ConnectableServer, Connection, type Page, pageOf, PageQuery } from '@sluice/contracts';
-import { type Actor, Caller } from '../auth/actor.ts';
-import { Requires } from '../auth/requires.decorator.ts';
-import { Answers } from '../http/versioned.ts';
+import { type Actor, Caller } from '../../auth/actor.ts';
+import { Requires } from '../../auth/requires.decorator.ts';
+import { Answers } from '../../http/versioned.ts';
 import { MyAccountsService } from './my-accounts.service.ts';
 
 @Controller('v1/tenants/:tenant/me')

@@ -2,8 +2,8 @@ import type { ServerRow } from '@sluice/database';
 import type { Target } from '@sluice/mcp-client';
 import type { TenantKeys } from '@sluice/secrets';
 import { type ChangeScope, decryptServerSecrets, encryptServerSecrets, type ServerSecrets } from '@sluice/tenants';
-import { isSameJson } from '../http/same-json.ts';
-import { restartListing } from '../servers/retarget.ts';
+import { isSameJson } from '../../http/same-json.ts';
+import { restartListing } from './retarget.ts';
 
 /** After a server's path or template has changed, while it is still the same party: its accounts follow. */
 export async function retargetConnections(

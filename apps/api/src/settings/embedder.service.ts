@@ -6,11 +6,11 @@ import { decryptService, encryptService } from '@sluice/embeddings';
 import { Keyring } from '@sluice/secrets';
 import { TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
+import { readTenant } from '../auth/read-tenant.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
 import { Versioned } from '../http/versioned.ts';
-import { isSameParty, publicPartOf, wholeUrl } from '../servers/server-address.ts';
-import { readTenant } from './read-tenant.ts';
+import { isSameParty, publicPartOf, wholeUrl } from '../servers/targets/server-address.ts';
 
 const NONE = () => new Problem('resource.not_found', 'The tenant has given no embeddings service.');
 

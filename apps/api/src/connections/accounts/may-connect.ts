@@ -1,7 +1,7 @@
 import { Problem } from '@sluice/contracts';
 import { reachesServer } from '@sluice/policy';
 import type { CatalogServer } from '@sluice/tenants';
-import type { Actor } from '../auth/actor.ts';
+import type { Actor } from '../../auth/actor.ts';
 
 /**
  * Whether a principal may add an account of their own, with no permission. A server's first connection retires its own

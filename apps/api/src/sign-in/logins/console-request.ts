@@ -1,6 +1,6 @@
 import { createParamDecorator } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { requireConsole } from '../auth/session-cookie.ts';
+import { requireConsole } from '../../auth/session-cookie.ts';
 
 /** A request of the console's, whose answer may set cookies. */
 export interface Visit {

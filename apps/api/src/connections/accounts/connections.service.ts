@@ -20,16 +20,17 @@ import {
   TenantWriter,
   touchCatalog,
 } from '@sluice/tenants';
-import type { Actor } from '../auth/actor.ts';
-import { keyAfter, nameOf, toPage } from '../http/paging.ts';
-import type { Preconditions } from '../http/preconditions.ts';
-import { isSameJson } from '../http/same-json.ts';
-import { Versioned } from '../http/versioned.ts';
-import { tlsIdentityOf } from '../servers/client-certificate.ts';
-import { restartListing } from '../servers/retarget.ts';
-import { decryptAddress } from '../servers/server-address.ts';
-import { TargetResolver } from '../servers/target-resolver.ts';
-import { readTenant } from '../tenants/read-tenant.ts';
+import type { Actor } from '../../auth/actor.ts';
+import { readTenant } from '../../auth/read-tenant.ts';
+import { keyAfter, nameOf, toPage } from '../../http/paging.ts';
+import type { Preconditions } from '../../http/preconditions.ts';
+import { isSameJson } from '../../http/same-json.ts';
+import { Versioned } from '../../http/versioned.ts';
+import { tlsIdentityOf } from '../../servers/targets/client-certificate.ts';
+import { restartListing } from '../../servers/targets/retarget.ts';
+import { decryptAddress } from '../../servers/targets/server-address.ts';
+import { TargetResolver } from '../../servers/targets/target-resolver.ts';
+import { oauthOf, resetAccount } from './connection-oauth.ts';
 import {
   aboutConnection,
   type ConnectionRef,
@@ -40,7 +41,6 @@ import {
   WITH_RELATIONS,
 } from './connection-rows.ts';
 import { requireMayConnect } from './may-connect.ts';
-import { oauthOf, resetAccount } from './oauth/connection-oauth.ts';
 
 @Injectable()
 export class ConnectionsService {

@@ -2,7 +2,7 @@ import { IsolationSpec, Problem, type ServerAddress, type ServerSpec } from '@sl
 import type { ServerRow } from '@sluice/database';
 import { maskArguments, maskUrl, type TenantKeys, unmaskArguments, unmaskUrl } from '@sluice/secrets';
 import { decryptServerSecrets } from '@sluice/tenants';
-import { isSameJson } from '../http/same-json.ts';
+import { isSameJson } from '../../http/same-json.ts';
 
 /** A spec that was read and sent back has masks in place of the secrets in its address, which `stored` has. */
 export function addressOf(spec: ServerSpec, stored?: ServerAddress): ServerAddress {

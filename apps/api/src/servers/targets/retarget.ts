@@ -1,6 +1,6 @@
 import type { ServerRow } from '@sluice/database';
 import { type ChangeScope, rememberRemoved } from '@sluice/tenants';
-import { noteLostConnections } from '../connections/note-lost.ts';
+import { noteLostConnections } from './note-lost.ts';
 
 /** After a server's address or secrets have changed: whatever a run in progress finds at the old target is not published. */
 export async function restartListing({ tx }: ChangeScope, { tenantId, id }: ServerRow): Promise<void> {

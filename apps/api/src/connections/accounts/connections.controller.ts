@@ -1,10 +1,10 @@
 import { Body, Controller, Delete, Get, Put, Query } from '@nestjs/common';
 import { Connection, ConnectionQuery, ConnectionSpec, OwnerQuery, type Page, pageOf } from '@sluice/contracts';
-import { type Actor, Caller } from '../auth/actor.ts';
-import { Requires } from '../auth/requires.decorator.ts';
-import { PathParam } from '../http/params.ts';
-import { Conditions, Preconditions } from '../http/preconditions.ts';
-import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
+import { type Actor, Caller } from '../../auth/actor.ts';
+import { Requires } from '../../auth/requires.decorator.ts';
+import { PathParam } from '../../http/params.ts';
+import { Conditions, Preconditions } from '../../http/preconditions.ts';
+import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { ConnectionsService } from './connections.service.ts';
 
 /** Any member may keep connections of their own. For the rest, the service asks for `config:read` or `servers:write`. */

@@ -2,8 +2,8 @@ import { Problem } from '@sluice/contracts';
 import type { PrincipalRow, Transaction } from '@sluice/database';
 import { excessOver, permissionsOf } from '@sluice/policy';
 import { accessOf, loadAccessRules } from '@sluice/tenants';
-import { requirePrincipal } from '../access/principals/principals.service.ts';
-import { type Actor, requireOwnPermissions } from '../auth/actor.ts';
+import { requirePrincipal } from '../../access/principals/principals.service.ts';
+import { type Actor, requireOwnPermissions } from '../../auth/actor.ts';
 
 /** A user whom the caller may let somebody sign in as. That is as good as a key with no scopes and no end. */
 export async function requirePerson(tx: Transaction, caller: Actor, name: string): Promise<PrincipalRow> {

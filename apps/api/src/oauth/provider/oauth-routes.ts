@@ -6,8 +6,8 @@ import { issuerUrl, mcpUrl, Settings } from '@sluice/installation';
 import { REQUEST_ID_HEADER } from '@sluice/telemetry';
 import { type Snapshot, Snapshots } from '@sluice/tenants';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { Attempts } from '../auth/attempts.ts';
-import { Providers } from './provider/providers.ts';
+import { Attempts } from '../../auth/attempts.ts';
+import { Providers } from './providers.ts';
 
 type Wildcard = FastifyRequest<{ Params: { tenant: string; '*': string } }>;
 

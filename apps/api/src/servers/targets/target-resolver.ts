@@ -5,10 +5,10 @@ import { Egress, type TlsIdentity } from '@sluice/egress';
 import { Settings } from '@sluice/installation';
 import { commandTarget, type Target } from '@sluice/mcp-client';
 import { Keyring } from '@sluice/secrets';
-import type { Actor } from '../auth/actor.ts';
-import { checkFolderPaths } from './templates/check-folder-paths.ts';
-import { fillTemplate } from './templates/fill-template.ts';
-import { decryptTemplate } from './templates/template-rows.ts';
+import type { Actor } from '../../auth/actor.ts';
+import { checkFolderPaths } from './check-folder-paths.ts';
+import { fillTemplate } from './fill-template.ts';
+import { decryptTemplate } from './template-rows.ts';
 
 /** Decides whether a server may be where its spec says, and how it is then reached. */
 @Injectable()

@@ -3,9 +3,9 @@ import { type ConnectableServer, type Connection, type Page, type PageQuery, Pro
 import { Database } from '@sluice/database';
 import { Keyring } from '@sluice/secrets';
 import { type CatalogServer, decryptConnectClaims, Snapshots } from '@sluice/tenants';
-import type { Actor } from '../auth/actor.ts';
-import { keyAfter, nameOf, toPage } from '../http/paging.ts';
-import { decryptTemplate } from '../servers/templates/template-rows.ts';
+import type { Actor } from '../../auth/actor.ts';
+import { keyAfter, nameOf, toPage } from '../../http/paging.ts';
+import { decryptTemplate } from '../../servers/targets/template-rows.ts';
 import { ConnectionsService } from './connections.service.ts';
 import { mayConnect, requireMayConnect } from './may-connect.ts';
 

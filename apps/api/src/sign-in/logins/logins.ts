@@ -4,11 +4,11 @@ import { Problem, type SignInMethod } from '@sluice/contracts';
 import { Database, type PrincipalRow, type Transaction } from '@sluice/database';
 import { Settings } from '@sluice/installation';
 import type { ChangeScope } from '@sluice/tenants';
-import { insertKey } from '../access/keys/insert-key.ts';
-import { Attempts } from '../auth/attempts.ts';
-import { setSessionCookie } from '../auth/session-cookie.ts';
-import { SessionStore } from '../auth/session-store.ts';
-import type { Visit } from './visit.ts';
+import { insertKey } from '../../access/keys/insert-key.ts';
+import { Attempts } from '../../auth/attempts.ts';
+import { setSessionCookie } from '../../auth/session-cookie.ts';
+import { SessionStore } from '../../auth/session-store.ts';
+import type { Visit } from './console-request.ts';
 
 export function authorOf({ id, name }: PrincipalRow, { request }: Visit, credential: string | null = null): Author {
   return { actor: { ...namedActor('user', name), id, credential }, sourceIp: request.ip };

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { Problem } from '@sluice/contracts';
 import type { Database, TenantRow } from '@sluice/database';
 import { canonicalJson } from '@sluice/protocol';
-import type { Actor } from '../auth/actor.ts';
+import type { Actor } from './actor.ts';
 
 export async function readTenant(database: Database, { tenant: { id, name } }: Actor): Promise<TenantRow> {
   const row = await database.withTenant(id, (tx) => tx.tenant.findUnique({ where: { id } }));

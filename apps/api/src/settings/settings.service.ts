@@ -4,9 +4,9 @@ import { Database } from '@sluice/database';
 import { Messaging } from '@sluice/queue';
 import { TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
+import { readTenant, revisionOf } from '../auth/read-tenant.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { Versioned } from '../http/versioned.ts';
-import { readTenant, revisionOf } from './read-tenant.ts';
 
 function stored(json: unknown): Versioned<TenantSettings> {
   const settings = TenantSettings.parse(json);

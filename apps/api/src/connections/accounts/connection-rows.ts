@@ -8,9 +8,9 @@ import {
   decryptServerSecrets,
   type ListedServerRow,
 } from '@sluice/tenants';
-import { requirePrincipal } from '../access/principals/principals.service.ts';
-import type { Actor } from '../auth/actor.ts';
-import { requireServer } from '../servers/server-rows.ts';
+import { requirePrincipal } from '../../access/principals/principals.service.ts';
+import type { Actor } from '../../auth/actor.ts';
+import { requireServer } from '../../servers/server-rows.ts';
 
 export interface ConnectionRef {
   readonly server: string;

@@ -1,7 +1,7 @@
 import type { Prisma } from '@sluice/database';
 import type { ChangeScope } from '@sluice/tenants';
-import { groupBy } from '../http/group-by.ts';
-import { listOf } from '../http/list-of.ts';
+import { groupBy } from '../../http/group-by.ts';
+import { listOf } from '../../http/list-of.ts';
 
 /** Call before connections are deleted by a change that did not ask for that. The change then needs force. */
 export async function noteLostConnections(scope: ChangeScope, which: Prisma.ServerWhereInput): Promise<void> {
