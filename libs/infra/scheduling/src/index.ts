@@ -1,2 +1,3 @@
+export * from './backoff.ts';
 export * from './pacer.ts';
 export * from './ticker.ts';
