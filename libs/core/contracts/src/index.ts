@@ -6,6 +6,7 @@ export * from './limits.ts';
 export * from './log.ts';
 export * from './problem.ts';
 export * from './product.ts';
+export * from './record-kinds.ts';
 export * from './servers.ts';
 export * from './tenants.ts';
 export * from './diagnosis.ts';
