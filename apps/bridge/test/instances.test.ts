@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { LIMITS } from '@sluice/contracts';
-import { Cancellation, RELEASE_METHOD } from '@sluice/mcp-client';
+import { RELEASE_METHOD } from '@sluice/mcp-client';
 import { META } from '@sluice/protocol';
 import { describe, expect, it } from 'vitest';
 import { sessionServer } from './session-server.ts';
@@ -17,10 +17,10 @@ describe('an instance', () => {
   it('goes on starting when its first caller leaves, whose call is then not sent', async () => {
     const starts = startsFile();
     const ada = (await testBridge()).client(scripted('ignore', starts.env));
-    const cancellation = new Cancellation();
-    ada.call('crash', {}, { cancellation }).catch(() => {});
+    const cancellation = new AbortController();
+    ada.call('crash', {}, { signal: cancellation.signal }).catch(() => {});
     await expect.poll(starts.pids).toHaveLength(1);
-    cancellation.cancel();
+    cancellation.abort();
     expect([String(await ada.pid())]).toEqual(starts.pids());
   });
 

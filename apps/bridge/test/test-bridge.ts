@@ -6,7 +6,6 @@ import { fileURLToPath } from 'node:url';
 import type { EgressPolicy } from '@sluice/egress';
 import {
   Bridges,
-  Cancellation,
   commandTarget,
   type CommandTarget,
   exchange,
@@ -73,15 +72,15 @@ function clientOf(route: Route, capabilities: ClientCapabilities | undefined) {
   /** Resolves at the first notification, with the request still open. */
   async function open(method: string, params: JsonObject) {
     const heard: RpcNotification[] = [];
-    const cancellation = new Cancellation();
+    const cancellation = new AbortController();
     let outcome!: Promise<JsonObject>;
     await new Promise((resolve, reject) => {
       const onNotification = (notification: RpcNotification) => resolve(heard.push(notification));
-      outcome = request(method, params, { cancellation, progress: true, onNotification });
+      outcome = request(method, params, { signal: cancellation.signal, progress: true, onNotification });
       outcome.catch(reject);
     });
     const changes = () => heard.filter((each) => each.method === 'notifications/tools/list_changed').length;
-    return { heard, changes, outcome, cancel: () => cancellation.cancel() };
+    return { heard, changes, outcome, cancel: () => cancellation.abort() };
   }
 
   return {

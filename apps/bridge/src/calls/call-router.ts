@@ -24,7 +24,7 @@ export class CallRouter {
       // They may have been another call's all along.
       for (const question of open) this.ask(question);
     });
-    if (!running.cancellation.cancelled) this.calls.add(running);
+    if (!running.signal.aborted) this.calls.add(running);
     return running;
   }
 

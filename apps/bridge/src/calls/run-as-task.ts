@@ -17,8 +17,8 @@ export async function runAsTask(
   running: RunningCall,
   headers: RequestOptions['headers'],
 ): Promise<Reply> {
-  const { cancellation } = running;
-  if (cancellation.cancelled) throw new UpstreamFailure('cancelled', 'The request was cancelled.', false);
+  const { signal } = running;
+  if (signal.aborted) throw new UpstreamFailure('cancelled', 'The request was cancelled.', false);
   const options = { origin: running, headers, timeoutMs: LIMITS.callCeilingMs };
   // Not cancellable, since only its answer names the task that would have to be cancelled.
   const started = await peer.request('tools/call', { ...params, task: { ttl: LIMITS.callCeilingMs } }, options);
@@ -30,7 +30,7 @@ export async function runAsTask(
   const ended = new AbortController();
   reportStatus(peer, task, running, ended.signal).catch(() => {});
   try {
-    const reply = await peer.request('tasks/result', { taskId }, { ...options, cancellation });
+    const reply = await peer.request('tasks/result', { taskId }, { ...options, signal });
     return reply.error ? reply : { result: withoutTask(reply.result) };
   } catch (error) {
     peer.request('tasks/cancel', { taskId }, BRIEFLY).catch(() => {});

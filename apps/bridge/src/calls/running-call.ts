@@ -1,5 +1,4 @@
 import { LIMITS } from '@sluice/contracts';
-import { Cancellation } from '@sluice/mcp-client';
 import {
   asLogLevel,
   asObject,
@@ -22,7 +21,8 @@ export function logLevelOf({ params }: RpcRequest): LogLevel | undefined {
 
 /** One request to a server, from its sending to its answer. With questions, that spans several requests to the bridge. */
 export class RunningCall {
-  readonly cancellation = new Cancellation();
+  private readonly cancellation = new AbortController();
+  readonly signal = this.cancellation.signal;
   /** Set once the server runs it as a task. */
   taskId: string | undefined;
 
@@ -49,7 +49,7 @@ export class RunningCall {
   }
 
   get takesQuestions(): boolean {
-    const open = !this.settled && !this.cancellation.cancelled;
+    const open = !this.settled && !this.signal.aborted;
     return open && mayAskDuring(this.method) && this.questions.size < LIMITS.questionsPerCall;
   }
 
@@ -70,7 +70,7 @@ export class RunningCall {
     if (this.asking) this.onQuestion?.();
     await Promise.race([this.outcome.catch(() => {}), asked]);
     this.caller = undefined;
-    if (!this.settled && !this.cancellation.cancelled) return undefined;
+    if (!this.settled && !this.signal.aborted) return undefined;
     this.onEnd(this.takeQuestions(), this);
     return this.outcome;
   }
@@ -88,7 +88,7 @@ export class RunningCall {
   }
 
   cancel(): void {
-    this.cancellation.cancel();
+    this.cancellation.abort();
     for (const question of this.takeQuestions()) question.answer(UNANSWERED);
     this.onEnd([], this);
   }
@@ -117,7 +117,7 @@ export class RunningCall {
 
   private attach(call: Call): void {
     this.caller = call;
-    call.responder.cancellation.onCancel(() => this.cancel());
+    call.responder.onDisconnect(() => this.cancel());
   }
 
   private takeQuestions(): Question[] {

@@ -1,5 +1,5 @@
 import { messageOf } from '@sluice/contracts';
-import { Cancellation, UpstreamFailure } from '@sluice/mcp-client';
+import { UpstreamFailure } from '@sluice/mcp-client';
 import {
   asNumber,
   asObject,
@@ -18,8 +18,8 @@ import { NotTaken } from '../failures.ts';
 
 export interface OutgoingRequest {
   readonly id: number;
-  /** Cancelled when nobody waits for the answer any more. */
-  readonly abandoned: Cancellation;
+  /** Aborted when nobody waits for the answer any more. */
+  readonly abandoned: AbortController;
   readonly headers?: Readonly<Record<string, string>>;
 }
 
@@ -27,7 +27,7 @@ export interface OutgoingRequest {
 export type Send = (body: string, request?: OutgoingRequest) => Promise<void>;
 
 export interface RequestOptions {
-  readonly cancellation?: Cancellation;
+  readonly signal?: AbortSignal;
   readonly timeoutMs?: number;
   /** Asks the server to report progress. */
   readonly onProgress?: (progress: JsonObject) => void;
@@ -48,6 +48,7 @@ export interface PeerListener {
 interface Pending extends OutgoingRequest, RequestOptions {
   readonly method: string;
   readonly timer: NodeJS.Timeout | undefined;
+  readonly onAbort: () => void;
   readonly resolve: (reply: Reply) => void;
   readonly reject: (failure: UpstreamFailure) => void;
 }
@@ -78,8 +79,8 @@ export class Peer {
 
   /** Rejects with `UpstreamFailure`. */
   request(method: string, params: JsonObject, options: RequestOptions = {}): Promise<Reply> {
-    const { cancellation, timeoutMs, onProgress } = options;
-    if (cancellation?.cancelled) return Promise.reject(cancelled(false));
+    const { signal, timeoutMs, onProgress } = options;
+    if (signal?.aborted) return Promise.reject(cancelled(false));
     if (this.loss) return Promise.reject(new NotTaken(this.loss));
 
     const id = ++this.lastId;
@@ -88,9 +89,10 @@ export class Peer {
     return new Promise((resolve, reject) => {
       const expire = () => this.cancel(id, new UpstreamFailure('timeout', `No answer within ${timeoutMs} ms.`, true));
       const timer = timeoutMs ? setTimeout(expire, timeoutMs) : undefined;
-      const request = { ...options, id, method, abandoned: new Cancellation(), timer, resolve, reject };
+      const onAbort = () => this.cancel(id, cancelled(true));
+      const request = { ...options, id, method, abandoned: new AbortController(), timer, onAbort, resolve, reject };
       this.pending.set(id, request);
-      cancellation?.onCancel(() => this.cancel(id, cancelled(true)));
+      signal?.addEventListener('abort', onAbort);
       this.send(body, request).catch((error: unknown) => {
         this.fail(
           id,
@@ -128,7 +130,7 @@ export class Peer {
   fail(id: unknown, failure: UpstreamFailure): void {
     const request = this.take(id);
     request?.reject(failure);
-    request?.abandoned.cancel();
+    request?.abandoned.abort();
   }
 
   /** Takes no more requests. Those in flight each learn their own fate. */
@@ -166,6 +168,7 @@ export class Peer {
     const request = this.find(id);
     if (request) this.pending.delete(request.id);
     clearTimeout(request?.timer);
+    request?.signal?.removeEventListener('abort', request.onAbort);
     return request;
   }
 }

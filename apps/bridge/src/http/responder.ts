@@ -1,5 +1,4 @@
 import type { ServerResponse } from 'node:http';
-import { Cancellation } from '@sluice/mcp-client';
 import {
   encodeNotification,
   encodeResponse,
@@ -14,18 +13,17 @@ import {
 
 /** Answers one request: as JSON, or as an event stream once something has to go ahead of the answer. */
 export class Responder {
-  /** Cancelled when the caller disconnects before the answer. */
-  readonly cancellation = new Cancellation();
   private readonly keepAlive = setInterval(() => this.stream(KEEP_ALIVE_FRAME), KEEP_ALIVE_MS);
 
   constructor(
     private readonly response: ServerResponse,
     private readonly id: RequestId | null,
-  ) {
-    if (response.destroyed) this.cancellation.cancel();
-    response.on('close', () => {
-      if (!response.writableEnded) this.cancellation.cancel();
-    });
+  ) {}
+
+  /** Calls the listener if the caller disconnects before the answer, or has already. */
+  onDisconnect(listener: () => void): void {
+    if (this.response.destroyed) listener();
+    else this.response.on('close', () => this.response.writableEnded || listener());
   }
 
   notify(method: string, params: JsonObject): void {

@@ -30,7 +30,7 @@ export async function forward(call: Call, instance: Instance, parked: ParkedCall
     return peer.request(method, sent, {
       origin: running,
       headers,
-      cancellation: running.cancellation,
+      signal: running.signal,
       // The caller keeps the real timeout. This one ends a call whose caller vanished without closing its connection.
       timeoutMs: LIMITS.callCeilingMs,
       onProgress: isRequestId(meta.progressToken) ? (progress) => running.progress(progress) : undefined,

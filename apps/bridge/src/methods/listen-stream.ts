@@ -1,4 +1,4 @@
-import { Cancellation, LOGS_FILTER, type UpstreamFailure } from '@sluice/mcp-client';
+import { LOGS_FILTER, type UpstreamFailure } from '@sluice/mcp-client';
 import { asObject, forwardableMeta, type JsonObject, META, type Reply } from '@sluice/protocol';
 import { isShared } from '../instances/claim.ts';
 import type { Instance } from '../instances/instance.ts';
@@ -8,8 +8,8 @@ import type { Call } from './call.ts';
 
 /** The answer to one `subscriptions/listen`. */
 export class ListenStream {
-  /** Cancelled when the stream is over, for whatever reason. */
-  readonly ended = new Cancellation();
+  /** Aborted when the stream is over, for whatever reason. */
+  readonly ended = new AbortController();
 
   private readonly lists: readonly string[];
   private readonly logs: boolean;
@@ -28,7 +28,7 @@ export class ListenStream {
     this.logs = filter[LOGS_FILTER] === true && ticket.holder !== null && !isShared(ticket);
     this._meta = { [META.subscriptionId]: request.id };
     this.outcome = new Promise((resolve) => (this.settle = resolve));
-    responder.cancellation.onCancel(() => this.end());
+    responder.onDisconnect(() => this.end());
   }
 
   get wantsLists(): boolean {
@@ -63,6 +63,6 @@ export class ListenStream {
 
   end(failure?: UpstreamFailure): void {
     this.settle(failure);
-    this.ended.cancel();
+    this.ended.abort();
   }
 }

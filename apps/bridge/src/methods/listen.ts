@@ -42,19 +42,19 @@ async function passThrough({ request }: Call, stream: ListenStream, instance: In
   const { peer } = (await instance.ready).channel;
   const { resourceSubscriptions, taskIds } = asObject(request.params.notifications);
   const params = forModernServer({ ...request.params, notifications: { resourceSubscriptions, taskIds } });
-  const cancellation = stream.ended;
+  const { signal } = stream.ended;
   let served: Promise<Reply> | undefined;
 
   const reply = await peer
     .request('subscriptions/listen', params, {
-      cancellation,
+      signal,
       onNotification({ method, params: heard }) {
         if (method !== 'notifications/subscriptions/acknowledged') stream.notify(method, heard);
         else (served ??= stream.serve(asObject(heard.notifications), instance)).catch(() => {});
       },
     })
     .catch((error: unknown) => {
-      if (served && cancellation.cancelled) return served;
+      if (served && signal.aborted) return served;
       // Before the acknowledgment it may yet be tried on a new process.
       if (served) stream.end();
       throw error;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Cancellation, type HttpRequest, readEventStream, UpstreamFailure } from '@sluice/mcp-client';
+import { type HttpRequest, readEventStream, UpstreamFailure } from '@sluice/mcp-client';
 import { deliver } from '../channels/deliver.ts';
 import type { Peer } from '../channels/peer.ts';
 import { isUnknownSession } from './unknown-session.ts';
@@ -10,21 +10,21 @@ const MAX_DELAY_MS = 30_000;
 export interface FollowOptions {
   readonly peer: Peer;
   readonly reopen: boolean;
-  readonly cancellation: Cancellation;
+  readonly signal: AbortSignal;
   /** Called when the stream is up, and when an attempt has ended. */
   readonly onSettled: () => void;
 }
 
 /** Reads a session's GET stream for as long as the session lasts, if the server offers one. It never rejects. */
 export async function followStream(request: () => Omit<HttpRequest, 'method'>, options: FollowOptions): Promise<void> {
-  const { peer, reopen, cancellation, onSettled } = options;
+  const { peer, reopen, signal, onSettled } = options;
   let offered = false;
   let delayMs = FIRST_DELAY_MS;
 
-  while (!cancellation.cancelled) {
+  while (!signal.aborted) {
     const startedMs = performance.now();
     const failure = await readEventStream(request(), {
-      cancellation,
+      signal,
       onOpen() {
         offered = true;
         onSettled();

@@ -26,7 +26,7 @@ export async function postResuming(post: HttpRequest, options: PostOptions): Pro
   for (let count = 0; count < LIMITS.streamResumptions; count++) {
     if (!lastEventId || !endedEarly(failure)) break;
     await sleep(pauseMs, undefined, { ref: false });
-    if (options.cancellation?.cancelled) break;
+    if (options.signal?.aborted) break;
     const resuming = { ...headers, accept: 'text/event-stream', 'last-event-id': lastEventId };
     const outcome = await attempt({ ...post, method: 'GET', headers: resuming, body: undefined });
     if (outcome instanceof UpstreamFailure) failure = outcome;

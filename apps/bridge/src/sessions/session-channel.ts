@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Egress } from '@sluice/egress';
 import {
-  Cancellation,
   failureOfStatus,
   type HttpRequest,
   sendOneWay,
@@ -27,7 +26,7 @@ export class SessionChannel implements Channel {
   readonly transport = 'session';
   readonly peer: Peer;
 
-  private readonly stream = new Cancellation();
+  private readonly stream = new AbortController();
   private request: Omit<HttpRequest, 'method'>;
   private hasSession = false;
   private initialized = false;
@@ -50,8 +49,8 @@ export class SessionChannel implements Channel {
 
     // Before the first call, so that a change which that call makes is heard.
     const settled = new Promise<void>((onSettled) => {
-      const { peer, stream: cancellation } = this;
-      void followStream(() => this.address(), { peer, cancellation, reopen: this.options.reopenStream, onSettled });
+      const { peer, stream, options } = this;
+      void followStream(() => this.address(), { peer, signal: stream.signal, reopen: options.reopenStream, onSettled });
     });
     await Promise.race([settled, sleep(STREAM_WAIT_MS, undefined, { ref: false })]);
     return greeting;
@@ -59,7 +58,7 @@ export class SessionChannel implements Channel {
 
   close(failure: UpstreamFailure): Promise<void> {
     this.peer.end(failure);
-    this.stream.cancel();
+    this.stream.abort();
     return (this.closing ??= this.deleteSession());
   }
 
@@ -77,7 +76,7 @@ export class SessionChannel implements Channel {
   private async ask(body: string, { id, abandoned, headers: own }: OutgoingRequest): Promise<void> {
     const { status, headers, reply } = await postResuming(postOf(this.address(own), body), {
       id,
-      cancellation: abandoned,
+      signal: abandoned.signal,
       onMessage: (message) => this.peer.receive(message, id),
     });
     if (status >= 400) {

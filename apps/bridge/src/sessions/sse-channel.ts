@@ -1,13 +1,6 @@
 import { LIMITS } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
-import {
-  Cancellation,
-  type HttpRequest,
-  readEventStream,
-  sendOneWay,
-  UpstreamFailure,
-  type UrlTarget,
-} from '@sluice/mcp-client';
+import { type HttpRequest, readEventStream, sendOneWay, UpstreamFailure, type UrlTarget } from '@sluice/mcp-client';
 import type { Channel, Greeting, OpenOptions } from '../channels/channel.ts';
 import { deliver } from '../channels/deliver.ts';
 import { confirmInitialized, initialize } from '../channels/initialize.ts';
@@ -23,7 +16,7 @@ export class SseChannel implements Channel {
   /** Whether the server has shown that it speaks this transport. */
   recognised = false;
 
-  private readonly stream = new Cancellation();
+  private readonly stream = new AbortController();
   private request: Omit<HttpRequest, 'method'>;
 
   constructor(
@@ -44,7 +37,7 @@ export class SseChannel implements Channel {
 
   close(failure: UpstreamFailure): Promise<void> {
     this.peer.end(failure);
-    this.stream.cancel();
+    this.stream.abort();
     return Promise.resolve();
   }
 
@@ -56,7 +49,7 @@ export class SseChannel implements Channel {
 
     return new Promise((resolve) => {
       void readEventStream(carrying(this.request, this.options.headers()), {
-        cancellation: this.stream,
+        signal: this.stream.signal,
         onEvent: ({ event, data }) => {
           if (event !== 'endpoint') return deliver(this.peer, data);
           clearTimeout(timer);
@@ -83,7 +76,7 @@ export class SseChannel implements Channel {
     const timeoutMs = request ? LIMITS.callCeilingMs : LIMITS.connectTimeoutMs;
     try {
       const address = carrying(this.request, request?.headers ?? this.options.headers());
-      await sendOneWay(postOf(address, body), timeoutMs, request?.abandoned);
+      await sendOneWay(postOf(address, body), timeoutMs, request?.abandoned.signal);
     } catch (error) {
       if (!isUnknownSession(error)) throw error;
       this.peer.lose(error);

@@ -29,6 +29,7 @@ import { withBearer } from './with-bearer.ts';
 
 export interface ExchangeOptions {
   readonly timeoutMs?: number;
+  readonly signal?: AbortSignal;
   readonly cancellation?: Cancellation;
   readonly onNotification?: (notification: RpcNotification) => void;
   /** Asks the server to report progress, which keeps the timeout from running out. */
@@ -84,6 +85,7 @@ async function exchangeOnce(
     const { status, headers, reply } = await postRequest(request, {
       id,
       timeoutMs: options.timeoutMs,
+      signal: options.signal,
       cancellation: options.cancellation,
       onMessage(message) {
         if (message.kind === 'notification')

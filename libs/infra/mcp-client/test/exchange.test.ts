@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { getEventListeners, once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
@@ -6,7 +6,7 @@ import { LIMITS } from '@sluice/contracts';
 import { Egress } from '@sluice/egress';
 import { EVENT_STREAM_HEADERS, eventFrame, META, MODERN_VERSION, NEWEST_LEGACY_VERSION } from '@sluice/protocol';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { Cancellation, directRoute, exchange, type ExchangeOptions } from '../src/index.ts';
+import { directRoute, exchange, type ExchangeOptions } from '../src/index.ts';
 
 interface Received extends Pick<IncomingMessage, 'url' | 'headers'> {
   readonly message: { id?: number; method?: string; params?: { _meta?: object } };
@@ -67,10 +67,32 @@ describe('an exchange', () => {
   });
 
   it('tells a legacy server of a cancellation', async () => {
-    const cancellation = new Cancellation();
-    const server = await serverThat(() => cancellation.cancel(), NEWEST_LEGACY_VERSION);
-    await expect(server.call({ cancellation })).rejects.toMatchObject({ reason: 'cancelled', mayHaveRun: true });
+    const stop = new AbortController();
+    const server = await serverThat(() => stop.abort(), NEWEST_LEGACY_VERSION);
+    await expect(server.call({ signal: stop.signal })).rejects.toMatchObject({ reason: 'cancelled', mayHaveRun: true });
     await expect.poll(() => server.received[1]?.message.method).toBe('notifications/cancelled');
+  });
+
+  it('sends nothing if its signal is already aborted', async () => {
+    const server = await serverThat(answers, NEWEST_LEGACY_VERSION);
+    const signal = AbortSignal.abort();
+    await expect(server.call({ signal })).rejects.toMatchObject({ reason: 'cancelled', mayHaveRun: false });
+    await server.call();
+    expect(server.received).toHaveLength(1);
+  });
+
+  it('is stopped together with the others that share its signal', async () => {
+    const stop = new AbortController();
+    const server = await serverThat(() => server.received.length === 2 && stop.abort());
+    const outcomes = await Promise.allSettled([1, 2].map(() => server.call({ signal: stop.signal })));
+    expect(outcomes).toMatchObject([{ reason: { reason: 'cancelled' } }, { reason: { reason: 'cancelled' } }]);
+  });
+
+  it('leaves no listener on its signal, whether it is answered or fails', async () => {
+    const { signal } = new AbortController();
+    const servers = [await serverThat(answers), await serverThat((response) => response.destroy())];
+    await Promise.allSettled(servers.map(({ call }) => call({ signal })));
+    expect(getEventListeners(signal, 'abort')).toEqual([]);
   });
 });
 

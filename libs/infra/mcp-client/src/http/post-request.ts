@@ -11,6 +11,7 @@ export interface PostOptions {
   readonly id: string | number;
   /** How long the server may go without answering or reporting progress. Without it, only cancelling ends the wait. */
   readonly timeoutMs?: number;
+  readonly signal?: AbortSignal;
   readonly cancellation?: Cancellation;
   /** What the server sends on the request's stream before its answer. */
   readonly onMessage?: (message: RpcNotification | RpcRequest) => void;
@@ -35,7 +36,7 @@ export function overallTimeoutMs(timeoutMs: number): number {
 
 /** Posts one JSON-RPC request, once, and reads its answer from JSON or an event stream. Rejects with `UpstreamFailure`. */
 export function postRequest(request: HttpRequest, options: PostOptions): Promise<Answer> {
-  const { id, timeoutMs, cancellation, onMessage } = options;
+  const { id, timeoutMs, signal, cancellation, onMessage } = options;
   const startedMs = performance.now();
 
   return new Promise((resolve, reject) => {
@@ -66,6 +67,7 @@ export function postRequest(request: HttpRequest, options: PostOptions): Promise
     }
 
     const transfer: Transfer = new Transfer(request, {
+      signal,
       onResponse(status, headers) {
         if (Number(headers['content-length']) > LIMITS.resultBytes) throw tooLarge();
         if (isEventStream(headers) && status < 300) {

@@ -6,7 +6,8 @@ import { failureOfStatus, isEventStream } from './read-messages.ts';
 import { type HttpRequest, Transfer } from './transfer.ts';
 
 export interface StreamOptions {
-  readonly cancellation: Cancellation;
+  readonly signal?: AbortSignal;
+  readonly cancellation?: Cancellation;
   readonly onOpen?: () => void;
   readonly onEvent: (event: EventSourceMessage) => void;
 }
@@ -17,6 +18,7 @@ export function readEventStream(request: Omit<HttpRequest, 'method'>, options: S
     const transfer = new Transfer(
       { ...request, method: 'GET', headers: { ...request.headers, accept: 'text/event-stream' } },
       {
+        signal: options.signal,
         onResponse(status, headers) {
           if (status >= 300) throw failureOfStatus(status, '', headers);
           if (!isEventStream(headers)) throw new UpstreamFailure('malformed', 'The answer is no event stream.', false);
@@ -25,7 +27,8 @@ export function readEventStream(request: Omit<HttpRequest, 'method'>, options: S
         },
         onClose: (failure) => (failure ? reject(failure) : resolve()),
       },
-    ).start();
-    options.cancellation.onCancel(() => transfer.abort());
+    );
+    transfer.start();
+    options.cancellation?.onCancel(() => transfer.abort());
   });
 }

@@ -1,5 +1,4 @@
 import { LIMITS } from '@sluice/contracts';
-import type { Cancellation } from '../cancellation.ts';
 import { UpstreamFailure } from '../upstream-failure.ts';
 import { wholeBodyReader } from './body-reader.ts';
 import { failureOfStatus } from './read-messages.ts';
@@ -9,7 +8,7 @@ import { type HttpRequest, Transfer } from './transfer.ts';
 export function sendOneWay(
   request: HttpRequest,
   timeoutMs: number = LIMITS.connectTimeoutMs,
-  cancellation?: Cancellation,
+  signal?: AbortSignal,
 ): Promise<void> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(
@@ -17,6 +16,7 @@ export function sendOneWay(
       timeoutMs,
     );
     const transfer = new Transfer(request, {
+      signal,
       onResponse: (status, headers) =>
         wholeBodyReader((body) => {
           if (status >= 300) throw failureOfStatus(status, body, headers);
@@ -28,6 +28,5 @@ export function sendOneWay(
       },
     });
     transfer.start();
-    cancellation?.onCancel(() => transfer.abort());
   });
 }

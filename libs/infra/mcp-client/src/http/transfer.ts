@@ -14,6 +14,7 @@ export interface HttpRequest {
 }
 
 export interface TransferObserver {
+  readonly signal?: AbortSignal;
   /** Chooses how to read the body. It may throw an `UpstreamFailure`. */
   onResponse(status: number, headers: ResponseHeaders): BodyReader;
   /** Called once: with nothing when the body has ended, else with the failure. */
@@ -30,6 +31,7 @@ export class Transfer implements Dispatcher.DispatchHandler {
   private redirect: URL | undefined;
   private redirects = 0;
   private closed = false;
+  private readonly onAbort = () => this.abort();
 
   constructor(
     private request: HttpRequest,
@@ -40,11 +42,10 @@ export class Transfer implements Dispatcher.DispatchHandler {
     return this.controller !== undefined;
   }
 
-  start(): this {
-    const { dispatcher, url, method, headers, body } = this.request;
-    const path = url.pathname + url.search;
-    dispatcher.dispatch({ origin: url.origin, path, method, headers, body, idempotent: false }, this);
-    return this;
+  start(): void {
+    if (this.observer.signal?.aborted) return this.abort();
+    this.observer.signal?.addEventListener('abort', this.onAbort);
+    this.dispatch();
   }
 
   abort(failure = new UpstreamFailure('cancelled', 'The request was cancelled.', this.sent)): void {
@@ -78,13 +79,19 @@ export class Transfer implements Dispatcher.DispatchHandler {
       }
       this.request = { ...this.request, url: this.redirect };
       this.redirect = this.controller = undefined;
-      this.start();
+      this.dispatch();
     });
   }
 
   onResponseError(_: unknown, error: Error): void {
     const stage = this.sent ? 'The connection broke' : 'Could not connect';
     this.close(new UpstreamFailure('unreachable', `${stage}: ${messageOf(error)}`, this.sent));
+  }
+
+  private dispatch(): void {
+    const { dispatcher, url, method, headers, body } = this.request;
+    const path = url.pathname + url.search;
+    dispatcher.dispatch({ origin: url.origin, path, method, headers, body, idempotent: false }, this);
   }
 
   // Stored credentials belong to one origin, and following a redirect elsewhere would hand them over.
@@ -111,6 +118,7 @@ export class Transfer implements Dispatcher.DispatchHandler {
   private close(failure?: UpstreamFailure): boolean {
     if (this.closed) return false;
     this.closed = true;
+    this.observer.signal?.removeEventListener('abort', this.onAbort);
     this.observer.onClose(failure);
     return true;
   }
