@@ -10,14 +10,17 @@ interface Waiter {
   answer(granted: boolean): void;
 }
 
-/** Places that tenants share. None holds them all, and a free one goes to the waiting tenant that holds the fewest. */
+/**
+ * Slots that tenants share. No tenant holds them all, and a free one goes to the waiting tenant that holds the fewest.
+ * The queues of p-limit and p-queue fix a waiter's turn when it arrives, and so can't do that.
+ */
 export class FairShare {
   private readonly holders: string[] = [];
   private readonly waiters = new Set<Waiter>();
 
   constructor(private readonly shares: Shares) {}
 
-  /** False if the tenant's line is full, or no place came free in time. */
+  /** False if the tenant's queue is full, or no slot came free in time. */
   acquire(tenantId: string): Promise<boolean> {
     const waiting = [...this.waiters].filter((waiter) => waiter.tenantId === tenantId);
     if (waiting.length >= this.shares.waitingPerTenant) return Promise.resolve(false);

@@ -7,27 +7,36 @@ const IDLE_MS = 60_000;
 /** Runs scripts in QuickJS, in threads that start on first use and end when idle. */
 export class Sandbox {
   private readonly idle: { thread: ScriptThread; timer: NodeJS.Timeout }[] = [];
-  private readonly places = new FairShare({
+  private readonly slots = new FairShare({
     total: LIMITS.scriptThreads,
     perTenant: LIMITS.scriptThreadsPerTenant,
     waitingPerTenant: LIMITS.scriptsWaitingPerTenant,
     waitMs: LIMITS.scriptWaitMs,
   });
 
-  /** Gives `work` a way to run a script, once the tenant has a place. Undefined if it gets none. */
+  /** Waits for a slot, which a script needs in order to run. False if the tenant gets none. */
+  acquire(tenantId: string): Promise<boolean> {
+    return this.slots.acquire(tenantId);
+  }
+
+  release(tenantId: string): void {
+    this.slots.release(tenantId);
+  }
+
+  /** Gives `work` a way to run a script, once the tenant has a slot. Undefined if it gets none. */
   async withPlace<T>(
     tenantId: string,
     work: (run: (script: Script) => Promise<Ending>) => Promise<T>,
   ): Promise<T | undefined> {
-    if (!(await this.places.acquire(tenantId))) return undefined;
+    if (!(await this.slots.acquire(tenantId))) return undefined;
     try {
       return await work((script) => this.run(script));
     } finally {
-      this.places.release(tenantId);
+      this.slots.release(tenantId);
     }
   }
 
-  private async run(script: Script): Promise<Ending> {
+  async run(script: Script): Promise<Ending> {
     const thread = this.take();
     const ending = await thread.run(script);
     if (thread.usable) this.idle.push({ thread, timer: setTimeout(() => this.retire(), IDLE_MS).unref() });
