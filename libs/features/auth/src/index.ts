@@ -1,6 +1,6 @@
 export { ClaimMapping } from '@sluice/contracts';
-export * from './admit-identity.ts';
-export * from './claims.ts';
+export * from './identities/admit-identity.ts';
+export * from './identities/claims.ts';
 export * from './trusted/admit-subject.ts';
 export * from './trusted/find-key-set.ts';
 export * from './trusted/issuer-keys.ts';

@@ -2,7 +2,7 @@ import { messageOf } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
 import { guardedFetch } from '@sluice/mcp-client';
 import * as oidc from 'openid-client';
-import { claimAt, type Claims } from './claims.ts';
+import { claimAt, type Claims } from './identities/claims.ts';
 import type { ProviderSettings } from './stored-provider.ts';
 
 /** What ties the provider's answer to the browser that asked. */

@@ -2,8 +2,8 @@ import { SYSTEM } from '@sluice/audit';
 import { IdentitySpec, type TrustedIssuerSpec } from '@sluice/contracts';
 import type { Database } from '@sluice/database';
 import type { TenantWriter } from '@sluice/tenants';
-import { admitIdentity } from '../admit-identity.ts';
-import type { Claims } from '../claims.ts';
+import { admitIdentity } from '../identities/admit-identity.ts';
+import type { Claims } from '../identities/claims.ts';
 
 /** The id of a verified token's principal, or undefined if it is refused. Only a new principal takes `principalKind`. */
 export async function admitSubject(

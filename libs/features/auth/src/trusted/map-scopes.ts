@@ -1,5 +1,5 @@
 import type { TrustedIssuerSpec } from '@sluice/contracts';
-import { claimAt, type Claims } from '../claims.ts';
+import { claimAt, type Claims } from '../identities/claims.ts';
 
 /** The tenant's scopes that a token has. Its claim is a list, or names between spaces. */
 export function scopesOfJwt(claims: Claims, spec: TrustedIssuerSpec): string[] {

@@ -2,7 +2,7 @@ import type { Database, Transaction } from '@sluice/database';
 import type { Keyring } from '@sluice/secrets';
 import { LRUCache } from 'lru-cache';
 import type { OperatorTokens } from '../access/operator-tokens.ts';
-import { Coalescer } from '../coalescer.ts';
+import { Coalescer } from '../coalescing/coalescer.ts';
 import { loadSnapshot } from './load-snapshot.ts';
 import type { Snapshot } from './snapshot.ts';
 

@@ -1,9 +1,9 @@
 import { namedActor } from '@sluice/audit';
 import { compileRole, limitsOf } from '@sluice/policy';
 import type { TenantKeys } from '@sluice/secrets';
+import { type Credential, readCredential } from '../access/credential.ts';
+import type { Operator } from '../access/operator-tokens.ts';
 import type { Snapshot } from '../snapshots/snapshot.ts';
-import { type Credential, readCredential } from './credential.ts';
-import type { Operator } from './operator-tokens.ts';
 
 export const PASS_PREFIX = 'slp_';
 

@@ -1,6 +1,6 @@
 import type { TenantKeys } from '@sluice/secrets';
+import { type Credential, credentialFor, type HeldKey } from '../access/credential.ts';
 import type { Snapshot } from '../snapshots/snapshot.ts';
-import { type Credential, credentialFor, type HeldKey } from './credential.ts';
 
 export const TOKEN_PREFIX = 'slt_';
 

@@ -1,9 +1,9 @@
 import { hashSecret } from '@sluice/secrets';
 import { LRUCache } from 'lru-cache';
+import type { Credential } from '../access/credential.ts';
 import type { Snapshot } from '../snapshots/snapshot.ts';
 import { credentialOfToken, decryptToken, TOKEN_PREFIX } from './access-tokens.ts';
 import { BOUND_KEY_PREFIX, credentialOfBoundKey, decryptBoundKey } from './bound-keys.ts';
-import type { Credential } from './credential.ts';
 import { credentialOfPass, PASS_PREFIX } from './passes.ts';
 
 const TOKENS_KEPT = 10_000;

@@ -1,8 +1,8 @@
 import type { TenantKeys } from '@sluice/secrets';
+import { type Credential, readCredential } from '../access/credential.ts';
+import type { Operator } from '../access/operator-tokens.ts';
 import type { Snapshot } from '../snapshots/snapshot.ts';
 import { credentialOfToken, type TokenClaims } from './access-tokens.ts';
-import { type Credential, readCredential } from './credential.ts';
-import type { Operator } from './operator-tokens.ts';
 import { credentialOfOperator } from './passes.ts';
 
 export const BOUND_KEY_PREFIX = 'slw_';

@@ -1,5 +1,5 @@
+import { type Credential, credentialFor } from '../access/credential.ts';
 import type { Snapshot } from '../snapshots/snapshot.ts';
-import { type Credential, credentialFor } from './credential.ts';
 
 /** What was learned by verifying a JWT of a tenant's trusted issuer. It holds for one revision of that trust. */
 export interface IssuerToken {

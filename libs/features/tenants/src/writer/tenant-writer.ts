@@ -1,0 +1,166 @@
+import { hash } from 'node:crypto';
+import { appendInTransaction, type Author, type Draft, newDraft } from '@sluice/audit';
+import { type Consequences, Problem } from '@sluice/contracts';
+import { type Database, enterTenant, isDeadlock, type TenantRow, type Transaction } from '@sluice/database';
+import type { Messaging } from '@sluice/queue';
+import { abridged, requireNone } from './consequences.ts';
+
+export interface ChangeScope {
+  readonly tx: Transaction;
+  readonly tenant: TenantRow;
+  /** The version that this change makes, and so the revision of what it writes. */
+  readonly version: number;
+  /** Says what changed. Work that records nothing is rolled back, so no write can go without its record. */
+  record(kind: string, fields: Pick<Draft, 'target' | 'server' | 'connection' | 'detail' | 'outcome'>): void;
+  /** Says what the change does beside what was asked. It is then refused unless forced, and its last record has these sentences. */
+  needsForce(kind: keyof Consequences, sentences: readonly string[]): void;
+  /** What has been said to need force so far. */
+  consequences(): Consequences;
+  /** For what must not happen unless the change has been committed. */
+  afterCommit(act: () => void): void;
+  /** Changes another tenant in the same transaction. For the operator, whose lock is always taken first. */
+  alsoIn<T>(tenantId: string, work: Work<T>, prepare?: (tx: Transaction) => Promise<unknown>): Promise<T>;
+}
+
+export type Work<T> = (scope: ChangeScope) => Promise<T>;
+
+/** Looks at a tenant before the work, and gives what to do after it, if the work changed anything. */
+export type Watch = (scope: ChangeScope) => Promise<() => Promise<void>>;
+
+export interface WriteActor extends Author {
+  /** A larger change that theirs are part of, and commit with. */
+  readonly within?: ChangeScope;
+  readonly force?: boolean;
+  readonly watches?: readonly Watch[];
+}
+
+/** Many SIEMs read only the first 10 KB of an event. */
+const MAX_DETAIL = 4000;
+const MAX_ATTEMPTS = 3;
+
+class Unchanged<T> extends Error {
+  constructor(readonly value: T) {
+    super('Nothing changed.');
+  }
+}
+
+/** The one way to change a tenant: lock it, make the change, raise its version and write the record, in one commit. */
+export class TenantWriter {
+  constructor(
+    private readonly database: Database,
+    private readonly messaging: Messaging,
+  ) {}
+
+  /**
+   * `work` may run again, so it must do nothing outside its transaction. A template's change locks the template and
+   * then its tenants, a server's change does the reverse, and PostgreSQL rolls back one of the two when they meet.
+   */
+  async change<T>(tenantId: string, author: WriteActor, work: Work<T>): Promise<T> {
+    if (author.within?.tenant.id === tenantId) return work(author.within);
+    return this.attempt(tenantId, author, work, false);
+  }
+
+  /** Does the work as if it were forced, and rolls it back. */
+  dryRun<T>(tenantId: string, author: WriteActor, work: Work<T>): Promise<T> {
+    return this.attempt(tenantId, author, work, true);
+  }
+
+  private async attempt<T>(tenantId: string, author: WriteActor, work: Work<T>, isRehearsal: boolean): Promise<T> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.commit(tenantId, author, work, isRehearsal);
+      } catch (error) {
+        if (attempt === MAX_ATTEMPTS || !isDeadlock(error)) throw error;
+      }
+    }
+  }
+
+  private async commit<T>(tenantId: string, author: WriteActor, work: Work<T>, isRehearsal: boolean): Promise<T> {
+    const changed: TenantRow[] = [];
+    const acts: (() => void)[] = [];
+    try {
+      const result = await this.database.withTenant(tenantId, async (tx) => {
+        const all: Consequences = { widened: [], lostConnections: [] };
+        const value = await changeWithin({ tx, author, changed, acts, all }, tenantId, work, author.watches ?? []);
+        if (isRehearsal || !changed.some(({ id }) => id === tenantId)) throw new Unchanged(value);
+        if (!author.force) requireNone(all);
+        return value;
+      });
+      for (const { id, name } of changed) this.messaging.publish('tenant.changed', { tenantId: id, name });
+      for (const act of acts) act();
+      return result;
+    } catch (error) {
+      if (error instanceof Unchanged) return error.value as T;
+      throw error;
+    }
+  }
+}
+
+interface Changing {
+  readonly tx: Transaction;
+  readonly author: Author;
+  readonly changed: TenantRow[];
+  readonly acts: (() => void)[];
+  /** Of every tenant in the change. */
+  readonly all: Consequences;
+}
+
+/** `watches` is undefined for a tenant other than the one that the change began in. */
+async function changeWithin<T>(
+  changing: Changing,
+  tenantId: string,
+  work: Work<T>,
+  watches?: readonly Watch[],
+): Promise<T> {
+  const { tx, author, changed } = changing;
+  const [tenant] = await tx.tenant.updateManyAndReturn({
+    where: { id: tenantId },
+    data: { version: { increment: 1 } },
+  });
+  if (!tenant) throw Problem.notFound('tenant', tenantId);
+
+  const drafts: Draft[] = [];
+  const own: Consequences = { widened: [], lostConnections: [] };
+  const scope: ChangeScope = {
+    tx,
+    tenant,
+    version: tenant.version,
+    record(kind, fields) {
+      drafts.push({ ...newDraft(kind, author), outcome: 'ok', ...fields, detail: bounded(fields.detail) });
+    },
+    needsForce(kind, sentences) {
+      for (const sentence of sentences) {
+        own[kind].push(sentence);
+        changing.all[kind].push(watches ? sentence : `In the tenant ${tenant.name}: ${sentence}`);
+      }
+    },
+    consequences: () => ({ widened: abridged(own.widened), lostConnections: abridged(own.lostConnections) }),
+    afterCommit: (act) => void changing.acts.push(act),
+    async alsoIn(otherId, otherWork, prepare) {
+      await enterTenant(tx, otherId);
+      await prepare?.(tx);
+      const otherValue = await changeWithin(changing, otherId, otherWork);
+      await enterTenant(tx, tenantId);
+      return otherValue;
+    },
+  };
+  const afterwards = [];
+  for (const watch of watches ?? []) afterwards.push(await watch(scope));
+  const value = await work(scope);
+  if (drafts.length > 0) {
+    const last = drafts.length - 1;
+    for (const finish of afterwards) await finish();
+    for (const [kind, sentences] of Object.entries(scope.consequences())) {
+      if (sentences.length > 0)
+        drafts[last] = { ...drafts[last]!, detail: { ...drafts[last]!.detail, [kind]: sentences } };
+    }
+    await appendInTransaction(tx, tenantId, drafts);
+    changed.push(tenant);
+  }
+  return value;
+}
+
+function bounded(detail: Draft['detail']): Draft['detail'] {
+  const json = JSON.stringify(detail ?? null);
+  return json.length > MAX_DETAIL ? { omitted: true, sha256: hash('sha256', json) } : detail;
+}
