@@ -3,8 +3,8 @@ import { asObject, type JsonObject, parseJson, stringifyJson } from '@sluice/pro
 import type { Actor } from '../auth/actor.ts';
 import { isSameJson } from '../http/same-json.ts';
 import type { Part } from '../writes/config-section.ts';
-import { type ConfigFile, type Fault, faultsOf } from './config-file.ts';
-import { findAt, type Path, setAt, valueAt } from './places.ts';
+import { type ConfigFile, type Fault, faultsOf } from './file/config-file.ts';
+import { findAt, type Path, setAt, valueAt } from './file/places.ts';
 import { secretPlacesOf } from './secret-places.ts';
 import { keyOf, type State, type Thing } from './state.ts';
 

@@ -8,8 +8,8 @@ import { Requires } from '../auth/requires.decorator.ts';
 import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { FileText, TakesFile } from '../http/takes-file.ts';
 import { Answers, Versioned } from '../http/versioned.ts';
-import { ConfigFile, toYaml } from './config-file.ts';
 import { ConfigService } from './config.service.ts';
+import { ConfigFile, toYaml } from './file/config-file.ts';
 
 const AN_OBJECT = { schema: { type: 'object' } };
 

@@ -13,7 +13,7 @@ import { isSameJson } from '../http/same-json.ts';
 import { Versioned } from '../http/versioned.ts';
 import type { Part } from '../writes/config-section.ts';
 import { Application } from './application.ts';
-import type { ConfigFile } from './config-file.ts';
+import type { ConfigFile } from './file/config-file.ts';
 import { AccessParts } from './parts/access-parts.ts';
 import { ServerParts } from './parts/server-parts.ts';
 import { TenantParts } from './parts/tenant-parts.ts';

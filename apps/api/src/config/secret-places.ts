@@ -1,7 +1,7 @@
 import { asArray, asString, isObject, type JsonObject } from '@sluice/protocol';
 import { maskArguments, maskUrl } from '@sluice/secrets';
 import type { Part } from '../writes/config-section.ts';
-import { findAt, type Path } from './places.ts';
+import { findAt, type Path } from './file/places.ts';
 
 export interface SecretPlace {
   readonly path: Path;

@@ -3,7 +3,7 @@ import { compareText, type JsonObject } from '@sluice/protocol';
 import type { z } from 'zod';
 import { isSameJson } from '../http/same-json.ts';
 import type { Item, Part, Reading } from '../writes/config-section.ts';
-import { type Path, pathOf, setAt, withValueAt } from './places.ts';
+import { type Path, pathOf, setAt, withValueAt } from './file/places.ts';
 import { secretPlacesOf } from './secret-places.ts';
 
 export interface Thing extends Item {

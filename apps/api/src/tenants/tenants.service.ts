@@ -1,22 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import {
-  type NewTenant,
-  type Page,
-  type PageQuery,
-  Problem,
-  type Tenant,
-  type TenantPatch,
-  type TenantSpec,
-} from '@sluice/contracts';
+import { type NewTenant, type Page, type PageQuery, Problem, type Tenant, type TenantPatch, type TenantSpec } from '@sluice/contracts';
 import { Database, isUniqueViolation } from '@sluice/database';
 import { Settings } from '@sluice/installation';
 import { Keyring } from '@sluice/secrets';
 import { insertTenant, OPERATOR_TENANT, TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { readTenant } from '../auth/read-tenant.ts';
-import { ConfigFile } from '../config/config-file.ts';
 import { ConfigService } from '../config/config.service.ts';
+import { ConfigFile } from '../config/file/config-file.ts';
 import { keyAfter, nameOf, toPage } from '../http/paging.ts';
 import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';

@@ -1,6 +1,6 @@
 import { LIMITS, Problem } from '@sluice/contracts';
 import { isObject, type JsonObject, parseJson, stringifyJson } from '@sluice/protocol';
-import { type Alias, isAlias, isMap, isScalar, LineCounter, type Pair, parseDocument, type ParsedNode } from 'yaml';
+import { type Alias, isAlias, isMap, isScalar, LineCounter, type Pair, type ParsedNode, parseDocument } from 'yaml';
 
 const OPTIONS = {
   schema: 'core',
@@ -11,22 +11,23 @@ const OPTIONS = {
 } as const;
 const TOO_DEEP = `The file is nested more than ${LIMITS.jsonDepth} levels deep.`;
 
-/** YAML as the JSON that it stands for. */
-export function readYaml(text: string): unknown {
+export function yamlToJson(text: string): string {
   try {
-    // By way of its text, for the bound on nesting that everything stored has.
-    return parseJson(stringifyJson(new YamlReader().read(text)));
+    const json = stringifyJson(new YamlReader().read(text));
+    // Parsing applies the bound on nesting that everything stored has.
+    parseJson(json);
+    return json;
   } catch (error) {
     if (error instanceof RangeError || error instanceof SyntaxError) throw new Problem('request.invalid', TOO_DEEP);
     throw error;
   }
 }
 
-/** The library's own check of keys takes quadratic time, and its aliases exponential time, with every tenant waiting. */
+/** The library's own check of keys takes quadratic time, and its aliases exponential time. */
 class YamlReader {
   private readonly lineCounter = new LineCounter();
   private readonly anchors = new Map<string, { value: unknown; length: number }>();
-  /** Of what has been read so far, with its aliases written out. */
+  /** The length of what has been read so far, with its aliases written out. */
   private length = 0;
 
   read(text: string): unknown {

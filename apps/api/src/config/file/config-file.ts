@@ -2,9 +2,9 @@ import { ConfigDocument, ConfigUpload, type FieldError, Problem, type ProblemCod
 import { canonicalJson, isObject, type JsonObject, parseJson, stringifyJson, tryParseJson } from '@sluice/protocol';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, stringify } from 'yaml';
 import type { z } from 'zod';
-import { fieldErrors, MAX_ERRORS } from '../http/validation.pipe.ts';
+import { fieldErrors, MAX_ERRORS } from '../../http/validation.pipe.ts';
 import type { Path } from './places.ts';
-import { readYaml } from './read-yaml.ts';
+import { yamlToJson } from './read-yaml.ts';
 
 export interface Fault {
   readonly path: Path;
@@ -69,7 +69,7 @@ export class ConfigFile {
 
 function parse(text: string): unknown {
   const json = tryParseJson(text);
-  return json === undefined ? readYaml(text) : parseJson(canonicalJson(json));
+  return json === undefined ? parseJson(yamlToJson(text)) : parseJson(canonicalJson(json));
 }
 
 /** Of the deepest thing on the path that the file has. */
