@@ -1,39 +1,57 @@
-import { Module } from '@nestjs/common';
+import { Module, type OnApplicationBootstrap, type OnModuleDestroy, type Type } from '@nestjs/common';
 import { ServerProbe } from '@sluice/indexing';
+import { Logger } from '@sluice/installation';
+import { JobRunner, type PeriodicJob } from '@sluice/scheduling';
 import { Sealer } from './audit/sealer.ts';
 import { Embedder } from './embedding/embedder.ts';
-import { Recheck } from './identity/recheck.ts';
+import { LapseSweeper } from './identity/lapse-sweeper.ts';
+import { ProviderCheck } from './identity/provider-check.ts';
 import { Rechecker } from './identity/rechecker.ts';
 import { Indexer } from './indexing/indexer.ts';
 import { ListingPublisher } from './indexing/listing-publisher.ts';
 import { ApprovalSweeper } from './retention/approval-sweeper.ts';
-import { WindowSweeper } from './retention/window-sweeper.ts';
 import { Pruner } from './retention/pruner.ts';
+import { QuotaSweeper } from './retention/quota-sweeper.ts';
 import { ResultSweeper } from './retention/result-sweeper.ts';
 import { TenantSweeper } from './retention/tenant-sweeper.ts';
+import { WindowSweeper } from './retention/window-sweeper.ts';
 import { Revoker } from './revoking/revoker.ts';
 import { Deliverer } from './sinks/deliverer.ts';
-import { OpenTransports } from './sinks/open-transports.ts';
-import { Watchers } from './watching/watchers.ts';
+import { TransportPool } from './sinks/transport-pool.ts';
+import { ServerWatcher } from './watching/server-watcher.ts';
 
-@Module({
-  providers: [
-    Sealer,
-    Pruner,
-    ApprovalSweeper,
-    WindowSweeper,
-    ResultSweeper,
-    TenantSweeper,
-    Embedder,
-    Indexer,
-    ListingPublisher,
-    ServerProbe,
-    Watchers,
-    Deliverer,
-    OpenTransports,
-    Recheck,
-    Rechecker,
-    Revoker,
-  ],
-})
-export class WorkerModule {}
+const PERIODIC_JOBS: Type<PeriodicJob>[] = [
+  Sealer,
+  Deliverer,
+  Indexer,
+  ServerWatcher,
+  Embedder,
+  Rechecker,
+  LapseSweeper,
+  Revoker,
+  Pruner,
+  ApprovalSweeper,
+  QuotaSweeper,
+  ResultSweeper,
+  TenantSweeper,
+  WindowSweeper,
+];
+
+const jobRunner = {
+  provide: JobRunner,
+  inject: [Logger, ...PERIODIC_JOBS],
+  useFactory: (log: Logger, ...jobs: PeriodicJob[]) => new JobRunner(jobs, log),
+};
+
+@Module({ providers: [jobRunner, ...PERIODIC_JOBS, ListingPublisher, ProviderCheck, ServerProbe, TransportPool] })
+export class WorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
+  constructor(private readonly jobs: JobRunner) {}
+
+  onApplicationBootstrap(): void {
+    this.jobs.start();
+  }
+
+  onModuleDestroy(): Promise<void> {
+    return this.jobs.stop();
+  }
+}

@@ -61,7 +61,7 @@ export class SinkControls {
   private change(
     caller: Actor,
     name: string,
-    verb: string,
+    verb: 'pause' | 'resume' | 'replay' | 'rotate',
     decide: (row: SinkRow, scope: ChangeScope) => Change | undefined | Promise<Change>,
   ): Promise<Sink> {
     const tenantId = caller.tenant.id;

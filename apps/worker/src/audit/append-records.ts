@@ -14,7 +14,7 @@ interface SealedBatch extends Batch {
 }
 
 /**
- * The only way in which records are sealed, with one batch for a chain in a transaction. Each ends with a checkpoint, so
+ * This is the only way to seal records, and takes one batch for each chain. A batch ends with a checkpoint, so
  * that no record is ever readable without a signature over it.
  */
 export async function appendRecords(sql: Sql, keyring: Keyring, batches: readonly Batch[]): Promise<void> {
@@ -61,7 +61,7 @@ async function insertRecords(sql: Sql, batches: readonly SealedBatch[]): Promise
   );
 }
 
-// Read from the records, so that a call pays no write of its own for it.
+// A key's last use is read from the records, so that a call pays no write of its own for it.
 function keyUsesOf({ chain, drafts }: Batch): object[] {
   const lastUse = new Map<string, string>();
   for (const { actor, time } of drafts) if (actor.credential) lastUse.set(actor.credential, time);

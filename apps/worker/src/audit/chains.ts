@@ -25,7 +25,7 @@ export async function lockFreeChains(sql: Sql, tenantIds: readonly string[]): Pr
   return rows;
 }
 
-/** Undefined if the tenant is purged. */
+/** Returns undefined if the tenant is purged. */
 export async function waitForChain(sql: Sql, tenantId: string): Promise<ChainToPrune | undefined> {
   await sql.query(`SELECT set_config('sluice.deleted', 'on', true)`);
   const { rows } = await sql.query<ChainToPrune>(

@@ -1,6 +1,6 @@
 import type { Draft } from '@sluice/audit';
 import { prepared, type Sql } from '@sluice/database';
-import type { Drained } from './drained.ts';
+import type { DrainedInbox } from './drained-inbox.ts';
 
 const BATCH_ABANDONED = 2000;
 
@@ -8,7 +8,7 @@ const BATCH_ABANDONED = 2000;
  * Parks the open intents, and returns by tenant the records that late outcomes complete. An outcome with no parked intent
  * is a repeat, or came after its call was sealed as unknown. It makes no record.
  */
-export async function swapIntents(sql: Sql, tenants: ReadonlyMap<string, Drained>): Promise<Map<string, Draft[]>> {
+export async function swapIntents(sql: Sql, tenants: ReadonlyMap<string, DrainedInbox>): Promise<Map<string, Draft[]>> {
   const opened = [...tenants].flatMap(([tenantId, { open }]) =>
     Array.from(open, ([id, { intent, writerId }]) => ({
       tenantId,
@@ -33,7 +33,7 @@ export async function swapIntents(sql: Sql, tenants: ReadonlyMap<string, Drained
   return resumed;
 }
 
-/** None while the tenant's inbox is so far behind that a dead gateway's last outcomes may still be in it. */
+/** Takes no intent while the tenant's inbox is so far behind that a dead gateway's last outcomes may still be in it. */
 export async function takeAbandoned(sql: Sql, tenantId: string): Promise<Draft[]> {
   const { rows } = await sql.query<{ draft: string }>(
     `DELETE FROM audit_intents WHERE tenant_id = $1 AND id IN (

@@ -2,7 +2,7 @@ import { enterTenantSql, prepared, type Sql } from '@sluice/database';
 import type { Keyring } from '@sluice/secrets';
 import { appendRecords, type Batch } from './append-records.ts';
 import { lockFreeChains } from './chains.ts';
-import { Drained } from './drained.ts';
+import { DrainedInbox } from './drained-inbox.ts';
 import { swapIntents, takeAbandoned } from './intents.ts';
 import { storePayloads } from './store-payloads.ts';
 
@@ -14,7 +14,7 @@ const BYTES_IN_ALL = 16 * 2 ** 20;
  * Rows are deleted rather than followed by a cursor, since ids don't commit in order. Returns whether more is waiting.
  */
 export async function sealBatch(sql: Sql, keyring: Keyring, tenantIds: readonly string[]): Promise<boolean> {
-  const tenants = new Map((await lockFreeChains(sql, tenantIds)).map((chain) => [chain.id, new Drained(chain)]));
+  const tenants = new Map((await lockFreeChains(sql, tenantIds)).map((chain) => [chain.id, new DrainedInbox(chain)]));
   const { rows } = await sql.query<{ tenantId: string; writerId: string; entries: Buffer }>(
     prepared('SELECT * FROM take_inboxes($1, $2, $3)', [[...tenants.keys()], ROWS_EACH, BYTES_IN_ALL]),
   );

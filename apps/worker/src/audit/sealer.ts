@@ -1,55 +1,47 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Database, isOutage } from '@sluice/database';
-import { Logger } from '@sluice/installation';
-import { Ticker } from '@sluice/scheduling';
+import type { InstallationJob } from '@sluice/scheduling';
 import { Keyring } from '@sluice/secrets';
 import pLimit from 'p-limit';
 import { sealBatch } from './seal-batch.ts';
 
-const PAUSE_MS = 200;
 const BATCHES_AT_ONCE = 3;
 const TENANTS_IN_A_BATCH = 100;
 /** A tenant's checkpoint and rollups cost as much as several records, so with many busy tenants each is sealed less often. */
 const PASS_MS_PER_TENANT = 20;
-const SLOWEST_PASS_MS = 800;
+const MAX_PASS_MS = 800;
 
 /** Turns the inbox into numbered, chained records. Any number of workers may run it. */
 @Injectable()
-export class Sealer implements OnApplicationBootstrap, OnApplicationShutdown {
-  private readonly ticker: Ticker;
+export class Sealer implements InstallationJob {
+  readonly name = 'Sealing the audit log';
+  readonly pauseMs = 200;
+  private wake = () => {};
   /** The tenants that failed in the last pass, which get batches of their own. */
   private failed = new Map<string, unknown>();
 
   constructor(
     private readonly database: Database,
     private readonly keyring: Keyring,
-    log: Logger,
-  ) {
-    this.ticker = new Ticker('Sealing the audit log', PAUSE_MS, log, () => this.sealAll());
+  ) {}
+
+  start(wake: () => void): void {
+    this.wake = wake;
   }
 
-  onApplicationBootstrap(): void {
-    this.ticker.start();
-  }
-
-  // What is left in the inbox is durable, and is sealed after the next start.
-  onApplicationShutdown(): Promise<void> {
-    return this.ticker.stop();
-  }
-
-  /** One batch for each tenant, so that none waits behind another's backlog. */
-  private async sealAll(): Promise<void> {
+  /** A pass seals one batch for each tenant, so that none waits behind another's backlog. */
+  async run(): Promise<void> {
     const beganMs = performance.now();
-    const ids = (await this.database.across.tenantsToSeal()).map(({ id }) => id);
+    const ids = (await this.database.across.tenantsToSeal()).map(({ tenantId }) => tenantId);
     const groups = [
       ...groupsOf(ids.filter((id) => !this.failed.has(id))),
       ...ids.filter((id) => this.failed.has(id)).map((id) => [id]),
     ];
     this.failed = new Map();
     const more = await pLimit(BATCHES_AT_ONCE).map(groups, (group) => this.seal(group));
-    const restMs = Math.min(SLOWEST_PASS_MS, ids.length * PASS_MS_PER_TENANT) - (performance.now() - beganMs);
-    if (more.includes(true)) this.ticker.wake();
+    const restMs = Math.min(MAX_PASS_MS, ids.length * PASS_MS_PER_TENANT) - (performance.now() - beganMs);
+    if (more.includes(true)) this.wake();
     else if (restMs > PASS_MS_PER_TENANT) await sleep(restMs);
     if (this.failed.size > 0) throw this.failed.values().next().value;
   }

@@ -2,7 +2,7 @@ import { CheckpointSigner } from '@sluice/audit';
 import type { Keyring } from '@sluice/secrets';
 import { LRUCache } from 'lru-cache';
 
-/** By tenant. A data key never changes, however it is wrapped, and deriving a signer costs more than a batch's hashes. */
+/** Signers are kept by tenant, since a data key never changes, and deriving one costs more than a batch's hashes. */
 const signers = new LRUCache<string, CheckpointSigner>({ maxSize: 10_000, sizeCalculation: () => 1 });
 
 export function signerOf(tenant: { id: string; dataKey: Buffer }, keyring: Keyring): CheckpointSigner {

@@ -1,16 +1,14 @@
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { recordable } from '@sluice/audit';
 import { messageOf } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { embed, embeddedText, type EmbeddingService, secretsOf, vectorKey, vectorToBytes } from '@sluice/embeddings';
-import { Logger } from '@sluice/installation';
 import { type Jobs, Messaging } from '@sluice/queue';
-import { Ticker } from '@sluice/scheduling';
+import type { TenantJob } from '@sluice/scheduling';
 import { maskSecrets } from '@sluice/secrets';
 import { type Snapshot, Snapshots } from '@sluice/tenants';
 
-const SWEEP_MS = 1000;
 const TENANTS_AT_ONCE = 10;
 const BATCH = 64;
 const TIMEOUT_MS = 60_000;
@@ -18,29 +16,27 @@ const RETRY_MS = 15_000;
 
 /** Keeps a vector for each tool of each tenant that has given a service. Only new texts are sent. */
 @Injectable()
-export class Embedder implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly sweep: Ticker;
+export class Embedder implements TenantJob<Jobs['embed']> {
+  readonly name = 'Looking for tools to embed';
+  readonly pauseMs = 1000;
 
   constructor(
     private readonly database: Database,
     private readonly snapshots: Snapshots,
     private readonly messaging: Messaging,
     private readonly egress: Egress,
-    log: Logger,
-  ) {
-    this.sweep = new Ticker('Looking for tools to embed', SWEEP_MS, log, async () => {
-      for (const { id, name } of await database.across.tenantsToEmbed())
-        messaging.enqueue('embed', 'all', { tenantId: id, name });
-    });
-  }
+  ) {}
 
-  onApplicationBootstrap(): void {
+  start(): void {
     this.messaging.process('embed', TENANTS_AT_ONCE, (job) => this.process(job));
-    this.sweep.start();
   }
 
-  onModuleDestroy(): Promise<void> {
-    return this.sweep.stop();
+  findDue(): Promise<Jobs['embed'][]> {
+    return this.database.across.tenantsToEmbed();
+  }
+
+  runFor(tenant: Jobs['embed']): void {
+    this.messaging.enqueue('embed', 'all', tenant);
   }
 
   private async process({ tenantId, name }: Jobs['embed']): Promise<void> {

@@ -1,66 +1,41 @@
-import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
-import { SYSTEM } from '@sluice/audit';
-import { providerFault, setLapsed } from '@sluice/auth';
+import { Injectable } from '@nestjs/common';
+import { providerFault } from '@sluice/auth';
 import { LIMITS } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Logger } from '@sluice/installation';
-import { Ticker } from '@sluice/scheduling';
-import { TenantWriter } from '@sluice/tenants';
-import { type Person, Recheck } from './recheck.ts';
+import type { TenantJob } from '@sluice/scheduling';
+import { type Person, ProviderCheck } from './provider-check.ts';
 
-const LOOK_MS = 2000;
-
-/** Keeps each tenant's `recheckMinutes`. It waits for no provider, so a slow one can't put off anyone's lapse. */
+/** Keeps each tenant's `recheckMinutes`. Checks run side by side, so a slow provider delays no other. */
 @Injectable()
-export class Rechecker implements OnApplicationBootstrap, OnApplicationShutdown {
-  private readonly ticker: Ticker;
+export class Rechecker implements TenantJob<Person> {
+  readonly name = 'Looking for people to check again';
+  readonly pauseMs = 2000;
   private readonly running = new Map<string, Promise<void>>();
 
   constructor(
-    database: Database,
-    private readonly writer: TenantWriter,
-    private readonly recheck: Recheck,
+    private readonly database: Database,
+    private readonly check: ProviderCheck,
     private readonly log: Logger,
-  ) {
-    this.ticker = new Ticker('Looking for people to check again', LOOK_MS, log, async () => {
-      for (const { id } of await database.across.tenantsWithLapses()) await this.lapse(id);
-      const due = await database.across.confirmationsDue(LIMITS.rechecksAtOnce - this.running.size);
-      for (const person of due) this.start(person);
-    });
+  ) {}
+
+  findDue(): Promise<Person[]> {
+    return this.database.across.confirmationsDue(LIMITS.rechecksAtOnce - this.running.size);
   }
 
-  onApplicationBootstrap(): void {
-    this.ticker.start();
+  /** Running checks must finish, or a rotated refresh token would be lost. */
+  stop(): Promise<unknown> {
+    return Promise.all(this.running.values());
   }
 
-  /** A check is let finish, or a rotated refresh token would be lost. */
-  async onApplicationShutdown(): Promise<void> {
-    await this.ticker.stop();
-    await Promise.all(this.running.values());
-  }
-
-  private start(person: Person): void {
+  runFor(person: Person): void {
     if (this.running.has(person.principalId)) return;
-    const run = this.recheck
+    const run = this.check
       .run(person)
       .catch((error) =>
         this.log.warn({ ...person, error: providerFault(error) }, 'Cannot check a person at the provider'),
       )
       .finally(() => this.running.delete(person.principalId));
     this.running.set(person.principalId, run);
-  }
-
-  private lapse(tenantId: string): Promise<void> {
-    return this.writer.change(tenantId, SYSTEM, async (scope) => {
-      const overdue = await scope.tx.confirmation.updateManyAndReturn({
-        where: { tenantId, lapsesAt: { lte: new Date() } },
-        data: { lapsesAt: null },
-      });
-      await setLapsed(
-        scope,
-        overdue.map(({ principalId }) => principalId),
-        true,
-      );
-    });
   }
 }

@@ -1,28 +1,29 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
+import { messageOf } from '@sluice/contracts';
 import { Database, type ServerRef } from '@sluice/database';
 import { ServerProbe } from '@sluice/indexing';
 import { Logger } from '@sluice/installation';
 import { Cancellation, UpstreamFailure } from '@sluice/mcp-client';
 import { Messaging } from '@sluice/queue';
-import { Ticker } from '@sluice/scheduling';
+import type { TenantJob } from '@sluice/scheduling';
 import { Keyring } from '@sluice/secrets';
 import { IndexRequests } from '@sluice/tenants';
-import { Watchers } from '../watching/watchers.ts';
+import { loadServer } from '../servers/load-server.ts';
+import { ServerWatcher } from '../watching/server-watcher.ts';
 import { type IndexRun, ListingPublisher } from './listing-publisher.ts';
-import { loadServer } from './load-server.ts';
 
 const RUNS_AT_ONCE = 200;
-/** So that one tenant's hanging servers leave room for everyone else's. The sweep requeues what is turned away. */
+/** One tenant's hanging servers must leave room for everyone else's. The sweep requeues a job that is over this cap. */
 const RUNS_PER_TENANT = 40;
 const MIN_GAP_MS = 300;
-const SWEEP_MS = 1000;
 const SWEEP_SIZE = 200;
 
 /** Keeps each server's published tools and health up with the server. */
 @Injectable()
-export class Indexer implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly sweep: Ticker;
+export class Indexer implements TenantJob<ServerRef> {
+  readonly name = 'Looking for servers to index';
+  readonly pauseMs = 1000;
   private readonly running = new Map<Cancellation, ServerRef>();
 
   constructor(
@@ -31,25 +32,26 @@ export class Indexer implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly messaging: Messaging,
     private readonly probe: ServerProbe,
     private readonly publisher: ListingPublisher,
-    private readonly watchers: Watchers,
-    requests: IndexRequests,
-    log: Logger,
-  ) {
-    this.sweep = new Ticker('Looking for servers to index', SWEEP_MS, log, async () => {
-      const busy = new Set([...this.running.values()].map(({ serverId }) => serverId));
-      const behind = await database.across.listingsBehind(SWEEP_SIZE);
-      for (const server of behind) if (!busy.has(server.serverId)) requests.enqueue(server);
-    });
-  }
+    private readonly watcher: ServerWatcher,
+    private readonly requests: IndexRequests,
+    private readonly log: Logger,
+  ) {}
 
-  onApplicationBootstrap(): void {
+  start(): void {
     this.messaging.process('index', RUNS_AT_ONCE, (job) => this.process(job));
-    this.sweep.start();
   }
 
-  async onModuleDestroy(): Promise<void> {
-    await this.sweep.stop();
+  stop(): void {
     for (const cancellation of this.running.keys()) cancellation.cancel();
+  }
+
+  async findDue(): Promise<ServerRef[]> {
+    const busy = new Set([...this.running.values()].map(({ serverId }) => serverId));
+    return (await this.database.across.listingsBehind(SWEEP_SIZE)).filter(({ serverId }) => !busy.has(serverId));
+  }
+
+  runFor(server: ServerRef): void {
+    this.requests.enqueue(server);
   }
 
   private async process(ref: ServerRef): Promise<void> {
@@ -57,9 +59,14 @@ export class Indexer implements OnApplicationBootstrap, OnModuleDestroy {
       return;
     const cancellation = new Cancellation();
     this.running.set(cancellation, ref);
+    let run: IndexRun | undefined;
     try {
-      const run = await this.begin(ref);
+      run = await this.begin(ref);
       if (run) await this.index(run, cancellation);
+    } catch (error) {
+      if (cancellation.cancelled) return;
+      this.log.error({ ...ref, error: messageOf(error) }, 'Indexing a server failed');
+      await this.publisher.publishOwnFault(ref, run);
     } finally {
       this.running.delete(cancellation);
     }
@@ -89,7 +96,7 @@ export class Indexer implements OnApplicationBootstrap, OnModuleDestroy {
     try {
       const found = await this.probe.list(server, cancellation);
       await this.publisher.publish(run, found.reach, found.listing);
-      if (listing.status !== 'ready') this.watchers.serverIsUp(server.id);
+      if (listing.status !== 'ready') this.watcher.serverIsUp(server.id);
     } catch (error) {
       if (!(error instanceof UpstreamFailure)) throw error;
       if (error.reason !== 'cancelled') await this.publisher.publishFailure(run, error);

@@ -1,16 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { SYSTEM } from '@sluice/audit';
-import { Database, type Prisma, type Transaction } from '@sluice/database';
+import { Database, type Prisma, type ServerRef, type Transaction } from '@sluice/database';
 import { type Listing, type Reach, showFailure, warningsOf } from '@sluice/indexing';
 import { Settings } from '@sluice/installation';
 import { readChallenge, type UpstreamFailure } from '@sluice/mcp-client';
 import { asObject } from '@sluice/protocol';
 import { type RegisteredServer, TenantWriter, touchCatalog, watchingVariants } from '@sluice/tenants';
+import type { ListedServer } from '../servers/load-server.ts';
 import { awaitsFirstListing } from './first-listing.ts';
-import type { ListedServer } from './load-server.ts';
 import { scanListing } from './scan-listing.ts';
 import { nextAttempt, nextListing } from './schedule.ts';
 import { storeDefinitions } from './store-definitions.ts';
+
+/** An error of Sluice's own may quote anything, so tenants are shown only this. */
+const OWN_FAULT = "Sluice failed to index this server, and will try again. The operator's log has the reason.";
 
 /** One look at a server, and the generation that it answers. */
 export interface IndexRun extends ListedServer {
@@ -71,16 +74,39 @@ export class ListingPublisher {
     });
   }
 
-  /** The tools that the server had stay as they are. */
-  async publishFailure(run: IndexRun, failure: UpstreamFailure): Promise<void> {
+  /** Shows a fault that is not the server's, and puts off the next attempt, which the sweep would otherwise make at once. */
+  async publishOwnFault({ tenantId, serverId }: ServerRef, run: IndexRun | undefined): Promise<void> {
+    if (
+      run &&
+      (await this.publishFailure(run).then(
+        () => true,
+        () => false,
+      ))
+    )
+      return;
+    // The server can't be loaded, or its tenant can't be changed, so only the listing's row is written.
+    await this.database.withTenant(tenantId, async (tx) => {
+      const where = { tenantId, serverId };
+      const listing = await tx.listing.findFirst({ where, omit: { listed: true } });
+      if (!listing) return;
+      const failures = listing.failures + 1;
+      // Gateways act on `unauthorized`, so that status may not change while the tenant's version stays.
+      const status = listing.status === 'unauthorized' ? listing.status : 'unreachable';
+      const state = { status, error: OWN_FAULT, failures, dueAt: nextAttempt(failures), checkedAt: new Date() };
+      await tx.listing.updateMany({ where, data: { ...state, indexedGeneration: listing.wantedGeneration } });
+    });
+  }
+
+  /** The tools that the server had stay as they are. Without a `failure`, the fault is Sluice's own. */
+  async publishFailure(run: IndexRun, failure?: UpstreamFailure): Promise<void> {
     const { server, listing } = run;
     const { target } = server;
     const state = {
-      status: failure.reason === 'unauthorized' ? 'unauthorized' : 'unreachable',
-      error: showFailure(failure, target),
-      wantsOauth: listing.wantsOauth || readChallenge(failure.challenge).resourceMetadata !== undefined,
+      status: failure?.reason === 'unauthorized' ? 'unauthorized' : 'unreachable',
+      error: failure ? showFailure(failure, target) : OWN_FAULT,
+      wantsOauth: listing.wantsOauth || readChallenge(failure?.challenge).resourceMetadata !== undefined,
       failures: listing.failures + 1,
-      dueAt: nextAttempt(target, listing.failures + 1),
+      dueAt: nextAttempt(listing.failures + 1, target),
     };
     if (state.status === listing.status) {
       await this.database.withTenant(server.tenantId, (tx) => settle(tx, run, state));
@@ -88,7 +114,7 @@ export class ListingPublisher {
     }
     await this.writer.change(server.tenantId, SYSTEM, async (scope) => {
       if (!(await settle(scope.tx, run, state))) return;
-      const detail = { status: state.status, reason: failure.reason };
+      const detail = { status: state.status, reason: failure?.reason ?? 'internal' };
       const { noun, ...about } = subjectOf(server);
       // A server that asks who is calling, and has no credentials, is from then on used through accounts.
       if ([state.status, listing.status].includes('unauthorized')) await touchCatalog(scope, server.serverId);
@@ -100,10 +126,11 @@ export class ListingPublisher {
 /** Trouble with one person's account is no alert about the server. */
 function subjectOf({ name, connection }: RegisteredServer) {
   const target = connection ? `servers/${name}/connections/${connection.name}` : `servers/${name}`;
-  return { noun: connection?.ownerId ? 'connection' : 'server', target, server: name, connection: connection?.name };
+  const noun = connection?.ownerId ? 'connection' : 'server';
+  return { noun, target, server: name, connection: connection?.name } as const;
 }
 
-/** False if a newer run has been published, or the server has moved or gone, since this run began. */
+/** Returns false if a newer run has been published, or the server has moved or gone, since this run began. */
 async function settle(tx: Transaction, run: IndexRun, state: Prisma.ListingUpdateManyMutationInput): Promise<boolean> {
   const { server, generation } = run;
   const { count } = await tx.listing.updateMany({

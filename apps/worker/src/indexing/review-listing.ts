@@ -16,16 +16,16 @@ export interface StoredDefinition {
 }
 
 interface Standing {
-  /** For this account. */
+  /** The status holds for this account. */
   readonly status: DefinitionStatus;
-  /** For every account, now and whenever it comes back. */
+  /** The verdict holds for every account, now and whenever the definition comes back. */
   readonly verdict: DefinitionStatus | null;
-  /** The server has it already, for this account or another, and its row stays as it is. */
+  /** The server has the definition already, for this account or another, and its row stays as it is. */
   readonly isStored: boolean;
 }
 
 export interface ReviewedEntry extends ScannedEntry, Standing {
-  /** Unless it is approved: the approved version that this account had before. */
+  /** An entry that is not approved names the approved version that this account had before. */
   readonly replaces?: StoredDefinition | undefined;
   readonly meanwhile?: Meanwhile;
 }

@@ -10,7 +10,7 @@ export interface ScannedEntry extends ListedTool {
   readonly findings: readonly Finding[];
 }
 
-/** Done before the tenant is locked. A definition that the server has now keeps the findings that it was judged by. */
+/** The scan runs before the tenant is locked. A definition that the server has now keeps the findings that it was judged by. */
 export async function scanListing(
   database: Database,
   { tenantId, serverId, connection }: RegisteredServer,

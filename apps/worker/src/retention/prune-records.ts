@@ -1,5 +1,5 @@
 import { type Draft, newDraft, readCheckpoint, SYSTEM } from '@sluice/audit';
-import { LIMITS, TenantSettings } from '@sluice/contracts';
+import { LIMITS, type RecordDetail, type RecordKind, TenantSettings } from '@sluice/contracts';
 import type { Sql } from '@sluice/database';
 import type { Keyring } from '@sluice/secrets';
 import { appendRecords } from '../audit/append-records.ts';
@@ -43,7 +43,7 @@ export async function pruneRecords(sql: Sql, keyring: Keyring, chain: ChainToPru
   return through - expired.first >= BATCH_RECORDS / 2;
 }
 
-/** The oldest record, and the last of one batch up to which all are older than so many days. */
+/** Returns the oldest record's number, and the last number of one batch up to which all records have expired. */
 async function expiredSpan(sql: Sql, tenantId: string, days: number): Promise<{ first: number; last: number }> {
   const { rows } = await sql.query<{ first: number; last: number }>(
     `SELECT min(seq)::float8 AS first,
@@ -56,6 +56,6 @@ async function expiredSpan(sql: Sql, tenantId: string, days: number): Promise<{ 
   return rows[0]!;
 }
 
-function record(kind: string, target: string, detail: Draft['detail']): Draft {
+function record<Kind extends RecordKind>(kind: Kind, target: string, detail: RecordDetail<Kind>): Draft {
   return { ...newDraft(kind, SYSTEM), outcome: 'ok', target, detail };
 }

@@ -1,48 +1,42 @@
-import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { MINUTES_KEPT_MS } from '@sluice/audit';
 import { messageOf, TenantSettings } from '@sluice/contracts';
-import { Database, type Sql } from '@sluice/database';
+import { Database, type Sql, type TenantRef } from '@sluice/database';
 import { Logger } from '@sluice/installation';
 import { Messaging } from '@sluice/queue';
-import { Ticker } from '@sluice/scheduling';
+import type { TenantJob } from '@sluice/scheduling';
 import { Keyring } from '@sluice/secrets';
 import { waitForChain } from '../audit/chains.ts';
 import { pruneRecords } from './prune-records.ts';
 
-const SWEEP_MS = 3_600_000;
 const BATCH_PAYLOADS = 2000;
 
 /** Applies each tenant's retention: every hour, and when its settings change. */
 @Injectable()
-export class Pruner implements OnApplicationBootstrap, OnApplicationShutdown {
-  private readonly ticker: Ticker;
+export class Pruner implements TenantJob {
+  readonly name = 'Looking for expired records';
+  readonly pauseMs = 3_600_000;
 
   constructor(
     private readonly database: Database,
     private readonly messaging: Messaging,
     private readonly keyring: Keyring,
     private readonly log: Logger,
-  ) {
-    this.ticker = new Ticker('Looking for expired records', SWEEP_MS, log, async () => {
-      for (const { id } of await database.across.tenantsToPrune()) this.enqueue(id);
-      await database.across.forgetRefilledQuotas();
-    });
-  }
+  ) {}
 
-  onApplicationBootstrap(): void {
+  start(): void {
     this.messaging.process('prune', 1, ({ tenantId }) => this.prune(tenantId));
-    this.ticker.start();
   }
 
-  onApplicationShutdown(): Promise<void> {
-    return this.ticker.stop();
+  findDue(): Promise<TenantRef[]> {
+    return this.database.across.tenantsToPrune();
   }
 
-  private enqueue(tenantId: string): void {
+  runFor({ tenantId }: TenantRef): void {
     this.messaging.enqueue('prune', 'log', { tenantId });
   }
 
-  /** One batch, and then to the back of the line. */
+  /** A job prunes one batch and queues itself again, so that tenants take turns. */
   private async prune(tenantId: string): Promise<void> {
     try {
       const more = await this.database.withTenantSql(tenantId, async (sql) => {
@@ -53,7 +47,7 @@ export class Pruner implements OnApplicationBootstrap, OnApplicationShutdown {
         if (chain.isDeleted) return moreBeside;
         return (await pruneRecords(sql, this.keyring, chain)) || moreBeside;
       });
-      if (more) this.enqueue(tenantId);
+      if (more) this.runFor({ tenantId });
     } catch (error) {
       this.log.error({ tenantId, error: messageOf(error) }, 'Pruning the audit log failed');
     }

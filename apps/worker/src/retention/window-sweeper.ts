@@ -1,38 +1,26 @@
-import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { LIMITS } from '@sluice/contracts';
-import { Database } from '@sluice/database';
-import { Logger } from '@sluice/installation';
-import { Ticker } from '@sluice/scheduling';
+import { Database, type TenantRef } from '@sluice/database';
+import type { TenantJob } from '@sluice/scheduling';
 
-const SWEEP_MS = 60_000;
 const DAY_MS = 86_400_000;
 const ROOTS_PER_SWEEP = 5000;
+const unusedSince = () => new Date(Date.now() - LIMITS.windowKeptDays * DAY_MS);
 
 /** Deletes trees of windows that are long unused. The audit log keeps their story. */
 @Injectable()
-export class WindowSweeper implements OnApplicationBootstrap, OnApplicationShutdown {
-  private readonly ticker: Ticker;
+export class WindowSweeper implements TenantJob {
+  readonly name = 'Deleting old windows';
+  readonly pauseMs = 60_000;
 
-  constructor(
-    private readonly database: Database,
-    log: Logger,
-  ) {
-    this.ticker = new Ticker('Deleting old windows', SWEEP_MS, log, () => this.sweep());
+  constructor(private readonly database: Database) {}
+
+  findDue(): Promise<TenantRef[]> {
+    return this.database.across.tenantsWithOldWindows(unusedSince());
   }
 
-  onApplicationBootstrap(): void {
-    this.ticker.start();
-  }
-
-  onApplicationShutdown(): Promise<void> {
-    return this.ticker.stop();
-  }
-
-  private async sweep(): Promise<void> {
-    const unusedSince = new Date(Date.now() - LIMITS.windowKeptDays * DAY_MS);
-    for (const { id: tenantId } of await this.database.across.tenantsWithOldWindows(unusedSince)) {
-      const where = { tenantId, parentId: null, usedAt: { lt: unusedSince } };
-      await this.database.withTenant(tenantId, (tx) => tx.window.deleteMany({ where, limit: ROOTS_PER_SWEEP }));
-    }
+  runFor({ tenantId }: TenantRef): Promise<unknown> {
+    const where = { tenantId, parentId: null, usedAt: { lt: unusedSince() } };
+    return this.database.withTenant(tenantId, (tx) => tx.window.deleteMany({ where, limit: ROOTS_PER_SWEEP }));
   }
 }

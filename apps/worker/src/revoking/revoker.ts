@@ -1,17 +1,16 @@
-import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { appendInTransaction, type Draft, newDraft, SYSTEM } from '@sluice/audit';
 import { LIMITS, messageOf } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { Logger } from '@sluice/installation';
 import { describeIssuer, Issuer, OAuthFault, type Tokens } from '@sluice/mcp-client';
-import { Ticker } from '@sluice/scheduling';
+import { backoffMs, type TenantJob } from '@sluice/scheduling';
 import { Keyring } from '@sluice/secrets';
 import { currentClient, decryptAccount, type Standing } from '@sluice/tenants';
 
-const LOOK_MS = 1000;
 const AT_ONCE = 10;
-/** Longer than an attempt can take, so that no other worker makes the same one. */
+/** A claim lasts longer than an attempt can take, so that no other worker makes the same one. */
 const CLAIM_MS = 120_000;
 
 interface Ref {
@@ -28,32 +27,27 @@ interface Claim {
 
 /** Revokes at their issuer the tokens of connections that are gone, however they went. */
 @Injectable()
-export class Revoker implements OnApplicationBootstrap, OnApplicationShutdown {
-  private readonly ticker: Ticker;
+export class Revoker implements TenantJob<Ref> {
+  readonly name = 'Looking for tokens to revoke';
+  readonly pauseMs = 1000;
   private readonly running = new Set<string>();
 
   constructor(
     private readonly database: Database,
     private readonly keyring: Keyring,
     private readonly egress: Egress,
-    log: Logger,
-  ) {
-    this.ticker = new Ticker('Looking for tokens to revoke', LOOK_MS, log, async () => {
-      for (const ref of await database.across.revocationsDue(AT_ONCE - this.running.size)) {
-        this.running.add(ref.id);
-        this.settle(ref)
-          .catch((error) => log.error({ ...ref, error: messageOf(error) }, 'Revoking tokens failed'))
-          .finally(() => this.running.delete(ref.id));
-      }
-    });
+    private readonly log: Logger,
+  ) {}
+
+  findDue(): Promise<Ref[]> {
+    return this.database.across.revocationsDue(AT_ONCE - this.running.size);
   }
 
-  onApplicationBootstrap(): void {
-    this.ticker.start();
-  }
-
-  onApplicationShutdown(): Promise<void> {
-    return this.ticker.stop();
+  runFor(ref: Ref): void {
+    this.running.add(ref.id);
+    this.settle(ref)
+      .catch((error) => this.log.error({ ...ref, error: messageOf(error) }, 'Revoking tokens failed'))
+      .finally(() => this.running.delete(ref.id));
   }
 
   private async settle(where: Ref): Promise<void> {
@@ -62,7 +56,8 @@ export class Revoker implements OnApplicationBootstrap, OnApplicationShutdown {
     const fault = await this.revoke(claim);
     await this.database.withTenant(where.tenantId, async (tx) => {
       if (fault && !fault.refusal && claim.attempts < LIMITS.revocationAttempts) {
-        await tx.revocation.updateMany({ where, data: { dueAt: new Date(Date.now() + 1000 * 2 ** claim.attempts) } });
+        const dueAt = new Date(Date.now() + backoffMs(claim.attempts, { firstMs: 1000, maxMs: Infinity }));
+        await tx.revocation.updateMany({ where, data: { dueAt } });
         return;
       }
       await tx.revocation.deleteMany({ where });

@@ -2,7 +2,7 @@ import { type Draft, newDraft, SYSTEM } from '@sluice/audit';
 import { LIMITS } from '@sluice/contracts';
 import type { SinkRow, Transaction } from '@sluice/database';
 import { type Rejection, showable } from '@sluice/sinks';
-import type { Offer } from './take-batch.ts';
+import type { PendingBatch } from './take-batch.ts';
 
 const REJECTED = 'sink.rejected';
 
@@ -10,7 +10,7 @@ const REJECTED = 'sink.rejected';
 export async function setAside(
   tx: Transaction,
   { tenantId, id: sinkId, name }: SinkRow,
-  { batch, target, after, through }: Offer,
+  { batch, target, after, through }: PendingBatch,
   rejected: readonly Rejection[],
 ): Promise<Draft[]> {
   if (batch.records.length === 0) return [];

@@ -1,27 +1,35 @@
 import { appendInTransaction, type Draft, newDraft, SYSTEM } from '@sluice/audit';
 import { LIMITS } from '@sluice/contracts';
 import type { Prisma, SinkRow, Transaction } from '@sluice/database';
+import { backoffMs } from '@sluice/scheduling';
 import { type Delivery, showable } from '@sluice/sinks';
-import { retryPauseMs } from './retry-pause.ts';
 import { setAside } from './set-aside.ts';
-import type { Offer } from './take-batch.ts';
+import type { PendingBatch } from './take-batch.ts';
+
+/** The longest pause leaves a second for the sweep and the queue. */
+const RETRY = { firstMs: 250, maxMs: LIMITS.sinkRetryMs - 1000, jitter: 0.5 };
 
 /** Notes how an attempt ended, together with the records that this calls for. */
-export async function settleBatch(tx: Transaction, offer: Offer, delivery: Delivery, tookMs: number): Promise<void> {
-  const { tenantId, sinkId: id, epoch, after } = offer;
+export async function settleBatch(
+  tx: Transaction,
+  pending: PendingBatch,
+  delivery: Delivery,
+  tookMs: number,
+): Promise<void> {
+  const { tenantId, sinkId: id, epoch, after } = pending;
   // No row is found after a replay, an edit or another worker's delivery, and the attempt then counts for nothing.
   const [sink] = await tx.sink.updateManyAndReturn({
     where: { tenantId, id, epoch, deliveredSeq: after },
-    data: delivery.status === 'delivered' ? advance(offer) : { failures: { increment: 1 } },
+    data: delivery.status === 'delivered' ? advance(pending) : { failures: { increment: 1 } },
   });
   if (!sink) return;
 
   const where = { tenantId, id };
   const drafts: Draft[] = [];
   let error: string | null = null;
-  if (delivery.status === 'delivered') drafts.push(...(await setAside(tx, sink, offer, delivery.rejected)));
+  if (delivery.status === 'delivered') drafts.push(...(await setAside(tx, sink, pending, delivery.rejected)));
   else {
-    error = showable(delivery.error, offer.target);
+    error = showable(delivery.error, pending.target);
     const next =
       delivery.status === 'stop'
         ? { stopped: true }
@@ -42,7 +50,12 @@ export async function settleBatch(tx: Transaction, offer: Offer, delivery: Deliv
   if (drafts.length > 0) await appendInTransaction(tx, tenantId, drafts);
 }
 
-function advance({ through, more, batch }: Offer): Prisma.SinkUpdateManyMutationInput {
+/** The time that the attempt took counts toward the pause. */
+function retryPauseMs(failures: number, tookMs: number, retryAfterMs = 0): number {
+  return Math.max(backoffMs(failures - 1, RETRY) - tookMs, Math.min(retryAfterMs, RETRY.maxMs), 0);
+}
+
+function advance({ through, more, batch }: PendingBatch): Prisma.SinkUpdateManyMutationInput {
   return {
     deliveredSeq: through,
     offeredSeq: null,

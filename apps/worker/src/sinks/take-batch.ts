@@ -5,15 +5,15 @@ import type { Keyring } from '@sluice/secrets';
 import { type Batch, decryptSink, passes } from '@sluice/sinks';
 
 /** The next stretch of the log for one sink. */
-export interface Offer extends SinkRef {
+export interface PendingBatch extends SinkRef {
   readonly target: SinkTarget;
   readonly revision: number;
   readonly epoch: number;
   readonly after: number;
   readonly through: number;
-  /** Whether sealed records follow it. */
+  /** Whether more sealed records follow the stretch. */
   readonly more: boolean;
-  /** What the filter lets through of it. */
+  /** The batch has the records of the stretch that pass the sink's filter. */
   readonly batch: Batch;
 }
 
@@ -32,7 +32,11 @@ interface DueSink {
 }
 
 /** Where the stretch ends is committed before it is sent, so that a retry is the same message, even after a crash. */
-export async function takeBatch(sql: Sql, keyring: Keyring, { tenantId, sinkId }: SinkRef): Promise<Offer | undefined> {
+export async function takeBatch(
+  sql: Sql,
+  keyring: Keyring,
+  { tenantId, sinkId }: SinkRef,
+): Promise<PendingBatch | undefined> {
   const { rows } = await sql.query<DueSink>(
     `SELECT s.*, h.seq AS head_seq, t.data_key
      FROM sinks s JOIN audit_heads h USING (tenant_id) JOIN tenants t ON t.id = s.tenant_id
@@ -64,7 +68,7 @@ export async function takeBatch(sql: Sql, keyring: Keyring, { tenantId, sinkId }
   return { tenantId, sinkId, target, revision, epoch, after, through, more: through < head, batch };
 }
 
-/** The number before the record of the sink's creation, once that is sealed. */
+/** Returns the number before the record of the sink's creation, once that is sealed. */
 async function findStart(sql: Sql, tenantId: string, sink: DueSink): Promise<number | undefined> {
   const { rows } = await sql.query<{ creation: string | null; oldest: string | null }>(
     `SELECT (SELECT min(seq) FROM audit_records WHERE tenant_id = $1 AND seq > $2

@@ -2,12 +2,12 @@ import { type Cancellation, exchange, readEventStream, readMessages, type Route 
 import { type ClientCapabilities, MODERN_VERSION, type RpcMessage } from '@sluice/protocol';
 
 export interface ChangeObserver {
-  /** From now on no change is missed. */
+  /** No change is missed after this call. */
   onOpen(): void;
   onChange(): void;
 }
 
-/** Follows a server's announcements until the stream ends. False if the server turns out to offer none. */
+/** Follows a server's announcements until the stream ends. Returns false if the server turns out to offer none. */
 export async function followChanges(
   route: Route,
   capabilities: ClientCapabilities,

@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Cancellation, type Route, UpstreamFailure } from '@sluice/mcp-client';
 import type { ClientCapabilities } from '@sluice/protocol';
+import { backoffMs } from '@sluice/scheduling';
 import { followChanges } from './follow-changes.ts';
 
-const RETRY_MS = { first: 250, longest: 60_000, unoffered: 600_000 };
+const RETRY = { firstMs: 250, maxMs: 60_000, jitter: 0.5 };
+/** A server that offers no stream is asked again only rarely. */
+const RETRY_UNOFFERED = { ...RETRY, firstMs: 600_000, maxMs: 600_000 };
 /** A stream that lasted this long was healthy, and its end starts the back-off afresh. */
 const STEADY_MS = 10_000;
 
@@ -15,7 +18,7 @@ export class Watch {
 
   constructor(
     readonly route: Route,
-    /** Those of a listing, which can then borrow this stream's session on the bridge. */
+    /** The capabilities are the same as a listing's, so that a listing can borrow this stream's session on the bridge. */
     private readonly capabilities: ClientCapabilities,
     private readonly onHint: () => void,
   ) {
@@ -36,11 +39,9 @@ export class Watch {
   private async run(): Promise<void> {
     while (!this.cancellation.cancelled) {
       const offered = await this.follow();
-      const delayMs = offered ? Math.min(RETRY_MS.longest, RETRY_MS.first * 2 ** this.attempts++) : RETRY_MS.unoffered;
+      const delayMs = offered ? backoffMs(this.attempts++, RETRY) : backoffMs(0, RETRY_UNOFFERED);
       this.pause = new AbortController();
-      await sleep(delayMs * (0.5 + Math.random() / 2), undefined, { signal: this.pause.signal, ref: false }).catch(
-        () => {},
-      );
+      await sleep(delayMs, undefined, { signal: this.pause.signal, ref: false }).catch(() => {});
     }
   }
 

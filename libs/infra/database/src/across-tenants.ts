@@ -20,13 +20,15 @@ export interface DeletedTenantSummary extends Pick<TenantSummary, 'id' | 'name' 
   readonly purgeAt: Date;
 }
 
-export interface ServerRef {
+export interface TenantRef {
   readonly tenantId: string;
+}
+
+export interface ServerRef extends TenantRef {
   readonly serverId: string;
 }
 
-export interface SinkRef {
-  readonly tenantId: string;
+export interface SinkRef extends TenantRef {
   readonly sinkId: string;
 }
 
@@ -62,36 +64,36 @@ export class AcrossTenants {
     return (await this.call<{ id: string }>('last_deleted_tenant($1)', name))[0];
   }
 
-  tenantsToPurge(): Promise<{ id: string }[]> {
-    return this.call('tenants_to_purge()');
+  tenantsToPurge(): Promise<TenantRef[]> {
+    return this.tenants('tenants_to_purge()');
   }
 
   tenantsUsingTemplate(name: string): Promise<{ id: string }[]> {
     return this.call('tenants_using_template($1)', name);
   }
 
-  tenantsToSeal(): Promise<{ id: string }[]> {
-    return this.call('tenants_to_seal()');
+  tenantsToSeal(): Promise<TenantRef[]> {
+    return this.tenants('tenants_to_seal()');
   }
 
-  tenantsToPrune(): Promise<{ id: string }[]> {
-    return this.call('tenants_to_prune()');
+  tenantsToPrune(): Promise<TenantRef[]> {
+    return this.tenants('tenants_to_prune()');
   }
 
-  tenantsWithExpiredApprovals(forgetBefore: Date): Promise<{ id: string }[]> {
-    return this.call('tenants_with_expired_approvals($1)', forgetBefore);
+  tenantsWithExpiredApprovals(forgetBefore: Date): Promise<TenantRef[]> {
+    return this.tenants('tenants_with_expired_approvals($1)', forgetBefore);
   }
 
-  tenantsWithExpiredResults(): Promise<{ id: string }[]> {
-    return this.call('tenants_with_expired_results()');
+  tenantsWithExpiredResults(): Promise<TenantRef[]> {
+    return this.tenants('tenants_with_expired_results()');
   }
 
-  tenantsWithOldWindows(unusedSince: Date): Promise<{ id: string }[]> {
-    return this.call('tenants_with_old_windows($1)', unusedSince);
+  tenantsWithOldWindows(unusedSince: Date): Promise<TenantRef[]> {
+    return this.tenants('tenants_with_old_windows($1)', unusedSince);
   }
 
-  tenantsToEmbed(): Promise<{ id: string; name: string }[]> {
-    return this.call('tenants_to_embed()');
+  tenantsToEmbed(): Promise<(TenantRef & { name: string })[]> {
+    return this.tenants('tenants_to_embed()');
   }
 
   /** Tenants take turns in the order, so that one with many servers can't crowd out the rest. */
@@ -104,7 +106,7 @@ export class AcrossTenants {
     return this.call('listings_to_watch()');
   }
 
-  /** Those that have records to deliver and may try now. Failing ones come last, the longest overdue first. */
+  /** Lists the sinks that have records to deliver and may try now. Failing ones come last, the longest overdue first. */
   sinksDue(): Promise<(SinkRef & { failing: boolean })[]> {
     return this.call('sinks_due()');
   }
@@ -114,15 +116,15 @@ export class AcrossTenants {
     return this.call('confirmations_due($1)', most);
   }
 
-  tenantsWithLapses(): Promise<{ id: string }[]> {
-    return this.call('tenants_with_lapses()');
+  tenantsWithLapses(): Promise<TenantRef[]> {
+    return this.tenants('tenants_with_lapses()');
   }
 
   async forgetRefilledQuotas(): Promise<void> {
     await this.call('forget_refilled_quotas()');
   }
 
-  /** Those whose secrets are in an older format. */
+  /** Lists the tenants whose secrets are in an older format. */
   tenantsToUpgrade(): Promise<{ id: string }[]> {
     return this.call('tenants_to_upgrade()');
   }
@@ -134,6 +136,11 @@ export class AcrossTenants {
 
   async backlog(): Promise<Backlog> {
     return (await this.call<Backlog>('backlog()'))[0]!;
+  }
+
+  /** Renames the function's first column, which is the tenant's id. */
+  private tenants<Row extends TenantRef>(signature: string, ...values: unknown[]): Promise<Row[]> {
+    return this.call(`${signature} AS tenant ("tenantId")`, ...values);
   }
 
   private async call<Row extends pg.QueryResultRow>(signature: string, ...values: unknown[]): Promise<Row[]> {

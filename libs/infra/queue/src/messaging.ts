@@ -7,9 +7,9 @@ import { type Events, type Jobs, QUEUES } from './topics.ts';
 const MAX_UNSENT = 10_000;
 const CLOSE_TIMEOUT_MS = 2000;
 
-/** Short, so that the job of a killed worker is soon taken up again. */
+/** Locks are short, so that the job of a killed worker is soon taken up again. */
 const LOCKS = { lockDuration: 10_000, stalledInterval: 3000, maxStalledCount: 100 };
-/** Shorter still, since a sink stands still meanwhile, and a delivery that is repeated costs little. */
+/** A delivery's lock is shorter, since its sink stands still meanwhile, and a repeated delivery costs little. */
 const DELIVERY_LOCKS = { ...LOCKS, lockDuration: 5000, stalledInterval: 1000 };
 
 /** The one way to queues and events. Sending never waits and never fails, so an outage here stops no request. */

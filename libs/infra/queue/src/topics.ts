@@ -3,7 +3,7 @@ export interface Events {
   'tenant.changed': { tenantId: string; name: string };
   /** A legacy client cancelled a call that another gateway may hold. */
   'call.cancelled': { tenantId: string; call: string };
-  /** Or answered a question that another gateway may have put. Nothing polls for this one: if it is lost, the call times out. */
+  /** A legacy client answered an input request that another gateway may have sent. If this event is lost, the call times out. */
   'question.answered': { tenantId: string; question: string; sealed: string };
   'session.changed': { tenantId: string; sessionId: string };
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '@sluice/contracts';
+import { backoffMs } from '@sluice/scheduling';
 import { z } from 'zod';
 import type { Delivery } from '../transport.ts';
 import { DELIVERED } from './encoded-events.ts';
@@ -7,14 +8,13 @@ import { type HttpReceiver, readAnswer } from './http-receiver.ts';
 
 const Acks = z.object({ acks: z.record(z.string(), z.boolean()) });
 
-const FIRST_PAUSE_MS = 50;
-const MAX_PAUSE_MS = 2000;
+const POLL = { firstMs: 50, maxMs: 2000 };
 
 /** Splunk's 200 says only that the data looked valid. This waits until it is indexed. */
 export async function awaitAck(receiver: HttpReceiver, url: URL, ackId: number): Promise<Delivery> {
   const deadlineMs = performance.now() + LIMITS.splunkAckTimeoutMs;
-  for (let pauseMs = FIRST_PAUSE_MS; performance.now() < deadlineMs; pauseMs = Math.min(pauseMs * 2, MAX_PAUSE_MS)) {
-    await sleep(pauseMs);
+  for (let polls = 0; performance.now() < deadlineMs; polls++) {
+    await sleep(backoffMs(polls, POLL));
     const answer = await receiver.post(url, JSON.stringify({ acks: [ackId] }));
     // Splunk may have restarted, and would then give this id to another request.
     if (!answer.answered) return { status: 'retry', error: answer.error };

@@ -1,21 +1,22 @@
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { LIMITS } from '@sluice/contracts';
 import { Database, type ServerRef } from '@sluice/database';
-import { Logger } from '@sluice/installation';
 import { exchange, RELEASE_METHOD, type Route } from '@sluice/mcp-client';
 import { ALL_CAPABILITIES, capabilitiesToward } from '@sluice/protocol';
-import { Ticker } from '@sluice/scheduling';
+import type { TenantJob } from '@sluice/scheduling';
 import { Keyring } from '@sluice/secrets';
 import { IndexRequests, Router } from '@sluice/tenants';
-import { loadServer } from '../indexing/load-server.ts';
+import { loadServer } from '../servers/load-server.ts';
 import { Watch } from './watch.ts';
 
-const RECONCILE_MS = 1000;
+type Wanted = ServerRef & { readonly reach: string };
 
-/** One watch for each server that announces its changes. Several workers may watch the same one: hints merge. */
+/** Keeps one watch for each server that announces its changes. Several workers may watch the same one: hints merge. */
 @Injectable()
-export class Watchers implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly ticker: Ticker;
+export class ServerWatcher implements TenantJob<Wanted> {
+  readonly name = 'Watching servers';
+  readonly pauseMs = 1000;
+  private wake = () => {};
   private readonly watches = new Map<
     string,
     { readonly ref: ServerRef; readonly reach: string; readonly watch: Watch }
@@ -26,27 +27,24 @@ export class Watchers implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly keyring: Keyring,
     private readonly router: Router,
     private readonly requests: IndexRequests,
-    log: Logger,
-  ) {
-    this.ticker = new Ticker('Watching servers', RECONCILE_MS, log, () => this.reconcile());
+  ) {}
+
+  start(wake: () => void): void {
+    this.wake = wake;
   }
 
-  onApplicationBootstrap(): void {
-    this.ticker.start();
-  }
-
-  async onModuleDestroy(): Promise<void> {
-    await this.ticker.stop();
+  stop(): void {
     for (const { watch } of this.watches.values()) watch.stop();
   }
 
   /** A server that is new, or back, is watched at once rather than after a pause. */
   serverIsUp(serverId: string): void {
     this.watches.get(serverId)?.watch.retryNow();
-    this.ticker.wake();
+    this.wake();
   }
 
-  private async reconcile(): Promise<void> {
+  /** Stops the watches that are no longer wanted, and returns the servers that lack one. */
+  async findDue(): Promise<Wanted[]> {
     const wanted = new Map((await this.database.across.listingsToWatch()).map((row) => [row.serverId, row]));
     for (const [serverId, { ref, reach, watch }] of this.watches) {
       if (wanted.get(serverId)?.reach === reach) continue;
@@ -55,10 +53,10 @@ export class Watchers implements OnApplicationBootstrap, OnModuleDestroy {
       // A server that has only changed keeps its processes until their calls end. If this is lost, they stop when idle.
       if (watch.route.ticket && !wanted.has(serverId)) this.release(ref, watch.route).catch(() => {});
     }
-    for (const { reach, ...ref } of wanted.values()) if (!this.watches.has(ref.serverId)) await this.watch(ref, reach);
+    return [...wanted.values()].filter(({ serverId }) => !this.watches.has(serverId));
   }
 
-  private async watch(ref: ServerRef, reach: string): Promise<void> {
+  async runFor({ reach, ...ref }: Wanted): Promise<void> {
     const found = await this.database.readTenant(ref.tenantId, (tx) => loadServer(tx, this.keyring, ref));
     if (!found) return;
     const capabilities = capabilitiesToward(found.server.options, ALL_CAPABILITIES);

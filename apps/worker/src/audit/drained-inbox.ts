@@ -4,11 +4,11 @@ import type { ChainToSeal } from './chains.ts';
 type Intent = Extract<Entry, { type: 'intent' }>;
 
 /** What one batch took from a tenant's inbox, with each intent joined to its outcome. */
-export class Drained {
+export class DrainedInbox {
   readonly drafts: Draft[] = [];
   /** Intents whose outcome is not in this batch. */
   readonly open = new Map<string, { readonly intent: Intent; readonly writerId: string }>();
-  /** Outcomes whose intent is not. */
+  /** Outcomes whose intent is not in this batch. */
   readonly late = new Map<string, Outcome>();
   readonly withPayload: Entry[] = [];
   rows = 0;

@@ -7,7 +7,7 @@ export interface ListedServer {
   readonly listing: Omit<ListingRow, 'listed'>;
 }
 
-/** Undefined if the server has gone, or its tenant is suspended. */
+/** Returns undefined if the server has gone, or its tenant is suspended. */
 export async function loadServer(tx: Transaction, keyring: Keyring, ref: ServerRef): Promise<ListedServer | undefined> {
   const { tenantId, serverId: id } = ref;
   const tenant = await tx.tenant.findUnique({ where: { id: tenantId, suspended: false } });

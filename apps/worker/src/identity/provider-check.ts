@@ -27,7 +27,7 @@ type Held = Person & { readonly refreshToken: Uint8Array<ArrayBuffer> };
 
 /** Asks the provider about one person. A failure throws, and the end of the lease is then the retry. */
 @Injectable()
-export class Recheck {
+export class ProviderCheck {
   constructor(
     private readonly database: Database,
     private readonly writer: TenantWriter,
@@ -47,7 +47,7 @@ export class Recheck {
     const tokens = await client.refresh(decryptRefreshToken(provider, principalId, held.refreshToken));
     if (!tokens) return this.revoke(held, 'identity.refused');
     if (tokens.refresh_token) {
-      // Before anything else can fail, since the old one may now be spent.
+      // The new token is stored before anything else can fail, since the old one may now be spent.
       const data = { refreshToken: encryptRefreshToken(provider, principalId, tokens.refresh_token) };
       await this.database.withTenant(tenantId, (tx) => tx.confirmation.updateMany({ where: held, data }));
       held = { ...held, ...data };

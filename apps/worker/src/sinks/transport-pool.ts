@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { messageOf } from '@sluice/contracts';
 import { Egress } from '@sluice/egress';
 import { type Delivery, openTransport, type Transport } from '@sluice/sinks';
-import type { Offer } from './take-batch.ts';
+import type { PendingBatch } from './take-batch.ts';
 
 const IDLE_MS = 600_000;
 
@@ -14,18 +14,18 @@ interface Kept {
 
 /** Keeps each sink's transport between batches, until its sink changes or falls silent. */
 @Injectable()
-export class OpenTransports {
+export class TransportPool {
   private readonly kept = new Map<string, Kept>();
 
   constructor(private readonly egress: Egress) {}
 
-  async send(offer: Offer): Promise<Delivery> {
-    if (offer.batch.records.length === 0) return { status: 'delivered', rejected: [] };
+  async send(pending: PendingBatch): Promise<Delivery> {
+    if (pending.batch.records.length === 0) return { status: 'delivered', rejected: [] };
     let kept: Kept | undefined;
     try {
-      kept = await this.open(offer);
+      kept = await this.open(pending);
       kept.idleSinceMs = Infinity;
-      return await kept.transport.send(offer.batch);
+      return await kept.transport.send(pending.batch);
     } catch (error) {
       // A fault of Sluice's own must show in the sink's status too, and be retried no faster than any other.
       return { status: 'retry', error: messageOf(error) };
@@ -42,7 +42,7 @@ export class OpenTransports {
     await Promise.all([...this.kept.keys()].map((sinkId) => this.close(sinkId)));
   }
 
-  private async open({ sinkId, revision, epoch, target }: Offer): Promise<Kept> {
+  private async open({ sinkId, revision, epoch, target }: PendingBatch): Promise<Kept> {
     const version = `${revision}/${epoch}`;
     const found = this.kept.get(sinkId);
     if (found?.version === version) return found;
