@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { LIMITS, PROBLEM_STATUS, PRODUCT, TenantSettings } from '@sluice/contracts';
+import { LIMITS, PROBLEM_STATUS, PRODUCT, RECORD_KINDS, TenantSettings } from '@sluice/contracts';
+import { format, resolveConfig } from 'prettier';
 import { describe, expect, it } from 'vitest';
 import { useSharedStack } from '../use-stack.ts';
 
@@ -20,6 +21,24 @@ it('names every problem code and tenant setting', () => {
   const names = [...Object.keys(PROBLEM_STATUS), ...Object.keys(TenantSettings.shape)];
 
   expect(names.filter((name) => !read('docs/rest.md').includes(`\`${name}\``))).toEqual([]);
+});
+
+// `npx vitest run test/docs -u` writes the table anew from the catalogue.
+it('has the table of record kinds that the catalogue makes', async () => {
+  const rows = new Map();
+  for (const [kind, { meaning, alert }] of Object.entries(RECORD_KINDS)) {
+    const cells = `${meaning} | ${alert ? 'Yes' : ''}`;
+    rows.set(cells, [...(rows.get(cells) ?? []), `\`${kind}\``]);
+  }
+  const lines = [...rows].map(([cells, kinds]) => `| ${kinds.join(', ')} | ${cells} |\n`);
+  const page = read('docs/audit.md').replace(
+    /^\| Kind .*\n(\|.*\n)+/m,
+    () => `| Kind | For | Alert |\n|-|-|-|\n${lines.join('')}`,
+  );
+  const options = { ...(await resolveConfig('docs/audit.md')), parser: 'markdown' };
+
+  expect(page).toContain(lines[0]);
+  await expect(await format(page, options)).toMatchFileSnapshot('../../docs/audit.md');
 });
 
 it('links only to pages and headings that exist', () => {

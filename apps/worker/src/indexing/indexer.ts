@@ -4,7 +4,7 @@ import { messageOf } from '@sluice/contracts';
 import { Database, type ServerRef } from '@sluice/database';
 import { ServerProbe } from '@sluice/indexing';
 import { Logger } from '@sluice/installation';
-import { Cancellation, UpstreamFailure } from '@sluice/mcp-client';
+import { UpstreamFailure } from '@sluice/mcp-client';
 import { Messaging } from '@sluice/queue';
 import type { TenantJob } from '@sluice/scheduling';
 import { Keyring } from '@sluice/secrets';
@@ -24,7 +24,7 @@ const SWEEP_SIZE = 200;
 export class Indexer implements TenantJob<ServerRef> {
   readonly name = 'Looking for servers to index';
   readonly pauseMs = 1000;
-  private readonly running = new Map<Cancellation, ServerRef>();
+  private readonly running = new Map<AbortController, ServerRef>();
 
   constructor(
     private readonly database: Database,
@@ -42,7 +42,7 @@ export class Indexer implements TenantJob<ServerRef> {
   }
 
   stop(): void {
-    for (const cancellation of this.running.keys()) cancellation.cancel();
+    for (const controller of this.running.keys()) controller.abort();
   }
 
   async findDue(): Promise<ServerRef[]> {
@@ -57,18 +57,18 @@ export class Indexer implements TenantJob<ServerRef> {
   private async process(ref: ServerRef): Promise<void> {
     if ([...this.running.values()].filter(({ tenantId }) => tenantId === ref.tenantId).length >= RUNS_PER_TENANT)
       return;
-    const cancellation = new Cancellation();
-    this.running.set(cancellation, ref);
+    const controller = new AbortController();
+    this.running.set(controller, ref);
     let run: IndexRun | undefined;
     try {
       run = await this.begin(ref);
-      if (run) await this.index(run, cancellation);
+      if (run) await this.index(run, controller.signal);
     } catch (error) {
-      if (cancellation.cancelled) return;
+      if (controller.signal.aborted) return;
       this.log.error({ ...ref, error: messageOf(error) }, 'Indexing a server failed');
       await this.publisher.publishOwnFault(ref, run);
     } finally {
-      this.running.delete(cancellation);
+      this.running.delete(controller);
     }
   }
 
@@ -91,10 +91,10 @@ export class Indexer implements TenantJob<ServerRef> {
     return found && { ...found, generation: found.listing.wantedGeneration };
   }
 
-  private async index(run: IndexRun, cancellation: Cancellation): Promise<void> {
+  private async index(run: IndexRun, signal: AbortSignal): Promise<void> {
     const { server, listing } = run;
     try {
-      const found = await this.probe.list(server, cancellation);
+      const found = await this.probe.list(server, signal);
       await this.publisher.publish(run, found.reach, found.listing);
       if (listing.status !== 'ready') this.watcher.serverIsUp(server.id);
     } catch (error) {

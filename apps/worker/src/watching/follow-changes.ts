@@ -1,4 +1,4 @@
-import { type Cancellation, exchange, readEventStream, readMessages, type Route } from '@sluice/mcp-client';
+import { exchange, readEventStream, readMessages, type Route } from '@sluice/mcp-client';
 import { type ClientCapabilities, MODERN_VERSION, type RpcMessage } from '@sluice/protocol';
 
 export interface ChangeObserver {
@@ -11,7 +11,7 @@ export interface ChangeObserver {
 export async function followChanges(
   route: Route,
   capabilities: ClientCapabilities,
-  cancellation: Cancellation,
+  signal: AbortSignal,
   observer: ChangeObserver,
 ): Promise<boolean> {
   function receive(message: RpcMessage): void {
@@ -24,7 +24,7 @@ export async function followChanges(
     const params = { notifications: { toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true } };
     const { reply } = await exchange(route, 'subscriptions/listen', params, {
       capabilities,
-      cancellation,
+      signal,
       onNotification: receive,
     });
     return !reply.error;
@@ -33,7 +33,7 @@ export async function followChanges(
   const headers = { ...route.headers, ...(route.protocolVersion && { 'mcp-protocol-version': route.protocolVersion }) };
   await readEventStream(
     { dispatcher: route.dispatcher, url: route.url, headers },
-    { cancellation, onOpen: () => observer.onOpen(), onEvent: ({ data }) => readMessages(data).forEach(receive) },
+    { signal, onOpen: () => observer.onOpen(), onEvent: ({ data }) => readMessages(data).forEach(receive) },
   );
   return true;
 }

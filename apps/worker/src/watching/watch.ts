@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Cancellation, type Route, UpstreamFailure } from '@sluice/mcp-client';
+import { type Route, UpstreamFailure } from '@sluice/mcp-client';
 import type { ClientCapabilities } from '@sluice/protocol';
 import { backoffMs } from '@sluice/scheduling';
 import { followChanges } from './follow-changes.ts';
@@ -12,7 +12,7 @@ const STEADY_MS = 10_000;
 
 /** Keeps one stream of announcements open to one server, and reopens it with back-off. */
 export class Watch {
-  private readonly cancellation = new Cancellation();
+  private readonly stopped = new AbortController();
   private pause = new AbortController();
   private attempts = 0;
 
@@ -32,12 +32,12 @@ export class Watch {
   }
 
   stop(): void {
-    this.cancellation.cancel();
+    this.stopped.abort();
     this.pause.abort();
   }
 
   private async run(): Promise<void> {
-    while (!this.cancellation.cancelled) {
+    while (!this.stopped.signal.aborted) {
       const offered = await this.follow();
       const delayMs = offered ? backoffMs(this.attempts++, RETRY) : backoffMs(0, RETRY_UNOFFERED);
       this.pause = new AbortController();
@@ -47,7 +47,7 @@ export class Watch {
 
   private async follow(): Promise<boolean> {
     let openedMs: number | undefined;
-    const offered = await followChanges(this.route, this.capabilities, this.cancellation, {
+    const offered = await followChanges(this.route, this.capabilities, this.stopped.signal, {
       // Whatever changed while nobody listened is found by listing once more.
       onOpen: () => {
         openedMs ??= performance.now();
@@ -56,7 +56,7 @@ export class Watch {
       onChange: this.onHint,
     }).catch((error: unknown) => !(error instanceof UpstreamFailure && error.status === 405));
 
-    if (openedMs !== undefined && !this.cancellation.cancelled) {
+    if (openedMs !== undefined && !this.stopped.signal.aborted) {
       if (performance.now() - openedMs > STEADY_MS) this.attempts = 0;
       // A stream that breaks is often the first sign that the server is down.
       this.onHint();

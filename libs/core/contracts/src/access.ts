@@ -111,7 +111,7 @@ export type Principal = z.infer<typeof Principal>;
 
 export const Force = z.stringbool().default(false);
 
-/** What a change does beside what was asked, in sentences. It needs `force` if there are any. */
+/** What a change does beside what was asked, in sentences. The change needs `force` if there are any. */
 export const Consequences = z.object({
   widened: z.array(z.string()).describe('Who gains what by a deletion.'),
   lostConnections: z.array(z.string()).describe('Whose connections are deleted.'),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { SET_BY_SLUICE } from './fields.ts';
 
-/** These carry the server's credential, or mean something to MCP, to HTTP or to a proxy on the way. */
+/** These headers carry the server's credential, or mean something to MCP, to HTTP or to a proxy on the way. */
 const RESERVED =
   /^(authorization|cookie|origin|user-agent|last-event-id|trailer|forwarded|via|(mcp|proxy|content|sec)-.*)$/i;
 
@@ -35,7 +35,7 @@ interface NamedHeaders {
   readonly jwt?: { readonly header: string };
 }
 
-/** In lower case. None means that the server is told nothing. */
+/** Returns the headers' names in lower case. With none, the server is told nothing. */
 export function identityHeaderNames({ headers = {}, jwt }: NamedHeaders = {}): string[] {
   return [...Object.values(headers), jwt?.header].flatMap((name) => name?.toLowerCase() ?? []);
 }

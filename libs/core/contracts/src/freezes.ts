@@ -20,7 +20,7 @@ export type Freeze = z.infer<typeof Freeze>;
 
 export type FreezeTarget = Pick<Freeze, 'of' | 'name'>;
 
-/** Its key, and its path below `freezes/`. */
+/** Returns a freeze's key, which is also its path below `freezes/`. */
 export function freezePath({ of, name }: FreezeTarget): string {
   return of === 'tenant' ? of : `${of}s/${name}`;
 }

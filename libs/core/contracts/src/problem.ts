@@ -17,7 +17,7 @@ export type ProblemBody = z.infer<typeof ProblemBody>;
 export interface FieldError {
   readonly field: string;
   readonly message: string;
-  /** In a body that is a file. */
+  /** The line is given when the body is a file. */
   readonly line?: number | undefined;
 }
 

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { LIMITS, type Log, messageOf } from '@sluice/contracts';
 import type { Sql } from '@sluice/database';
-import type { Entry } from './draft.ts';
 import { appendParts, type InboxPart } from './inbox.ts';
+import type { Entry } from './records/draft.ts';
 
 /** `stale`: the tenant has changed or gone, and nothing was written. `failed`: it is not known to be written. */
 export type Commit = 'committed' | 'stale' | 'failed';
@@ -41,7 +41,7 @@ export class AuditWriter {
     return part.done;
   }
 
-  /** For an outcome, which is true whatever has changed and harmless twice. If this fails, each `beat` tries again. */
+  /** Commits an outcome, which is true whatever has changed, and harmless if written twice. If that fails, each `beat` tries again. */
   async commitEventually(tenantId: string, entry: OutcomeEntry): Promise<void> {
     const commit = await this.commit(tenantId, undefined, entry);
     if (commit === 'failed' && this.owed.length < LIMITS.auditQueueEntries) this.owed.push({ tenantId, entry });

@@ -1,5 +1,5 @@
 import type { Sql, Transaction } from '@sluice/database';
-import type { Draft, Entry } from './draft.ts';
+import type { Draft, Entry } from './records/draft.ts';
 
 /** Entries of one tenant that share one inbox row, and one condition. */
 export interface InboxPart {
@@ -9,7 +9,7 @@ export interface InboxPart {
   readonly entries: Entry[];
 }
 
-// Bytes rather than jsonb, which refuses \u0000: one caller's NUL would fail everybody's batch.
+// Entries are stored as bytes rather than jsonb, which refuses \u0000: one caller's NUL would fail everybody's batch.
 function encodeEntries(entries: readonly Entry[]): Buffer<ArrayBuffer> {
   return Buffer.from(JSON.stringify(entries));
 }
@@ -36,7 +36,7 @@ export async function appendParts<Part extends InboxPart>(sql: Sql, writerId: st
   return rows[0]!.stale.map((position) => parts[position - 1]!);
 }
 
-/** For a change to the configuration, whose record commits with it or not at all. */
+/** Writes records in the caller's transaction, so that they commit with their change or not at all. */
 export async function appendInTransaction(tx: Transaction, tenantId: string, drafts: readonly Draft[]): Promise<void> {
   const entries = encodeEntries(drafts.map((draft) => ({ type: 'record', draft })));
   await tx.auditInbox.createMany({ data: { tenantId, entries } });

@@ -1,10 +1,10 @@
 export * from './audit-writer.ts';
-export * from './chain.ts';
-export * from './draft.ts';
+export * from './records/chain.ts';
+export * from './records/draft.ts';
 export { appendInTransaction, appendParts, decodeEntries } from './inbox.ts';
 export * from './read-records.ts';
 export * from './read-checkpoint.ts';
-export * from './payloads.ts';
+export * from './records/payloads.ts';
 export * from './proof/chain-verifier.ts';
 export { CheckpointSigner } from './proof/checkpoints.ts';
 export * from './usage/sum-usage.ts';

@@ -61,7 +61,7 @@ export async function selectRecords(
   const family = filter.kind?.endsWith('*') ? filter.kind.slice(0, -1) : undefined;
   if (family === undefined) demand('kind =', filter.kind);
   else {
-    // A range, since row security keeps LIKE from using an index. The last condition is that of the partial index.
+    // A family is matched as a range, since row security keeps LIKE from using an index. The last condition is that of the partial index.
     demand('kind >=', family);
     demand('kind <', `${family}\u{10FFFF}`);
     if (!'tool.call'.startsWith(family)) conditions.push(`kind <> 'tool.call'`);
@@ -74,7 +74,7 @@ export async function selectRecords(
   return rows.map(({ seq, body }) => ({ seq: Number(seq), body }));
 }
 
-/** Undefined when no record is from that time. */
+/** Returns undefined when no record is from that time. */
 async function numbersInTime(
   sql: Sql,
   tenantId: string,

@@ -9,10 +9,10 @@ export interface EmbeddingService {
   readonly headers: Readonly<Record<string, string>>;
 }
 
-/** Well within the input limit of common models. */
+/** This length is well within the input limit of common models. */
 const MAX_TEXT = 1500;
 
-/** The columns of its row. */
+/** Returns the columns of the service's row. */
 export function encryptService(keys: TenantKeys, { url, model, headers }: EmbeddingService) {
   return { url: maskUrl(url), model, secrets: keys.storage.encrypt(JSON.stringify({ url, headers }), 'embedder') };
 }

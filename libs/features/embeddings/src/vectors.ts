@@ -1,10 +1,10 @@
-/** At length one, so that a dot product is a cosine. */
+/** Scales a vector to length one, so that a dot product is a cosine. */
 export function unitVector(values: readonly number[]): Float32Array {
   const length = Math.sqrt(values.reduce((sum, value) => sum + value * value, 0)) || 1;
   return Float32Array.from(values, (value) => value / length);
 }
 
-/** Undefined for vectors of different models. */
+/** Returns undefined for vectors of different models. */
 export function cosine(a: Float32Array, b: Float32Array): number | undefined {
   if (a.length !== b.length) return undefined;
   let sum = 0;

@@ -1,21 +1,8 @@
-import type { AuditRecord, SinkFilter } from '@sluice/contracts';
-
-/** The kinds that someone should look at, or that say that they no longer need to. */
-const ALERTS: ReadonlySet<string> = new Set([
-  'server.down',
-  'server.up',
-  'server.held',
-  'variant.stopped',
-  'variant.resumed',
-  'sink.behind',
-  'sink.recovered',
-]);
-
-/** Whatever a sink picks, it must hear that records were pruned before it had them, or that their numbers are used again. */
-const ALWAYS: ReadonlySet<string> = new Set(['audit.gap', 'audit.restore']);
+import { type AuditRecord, recordKindInfo, type SinkFilter } from '@sluice/contracts';
 
 export function passes(record: AuditRecord, { kinds, decision, servers, alerts }: SinkFilter = {}): boolean {
-  if (ALWAYS.has(record.kind) || (alerts && ALERTS.has(record.kind))) return true;
+  const info = recordKindInfo(record.kind);
+  if (info?.unfiltered || (alerts && info?.alert)) return true;
   if (!kinds && !decision && !servers) return !alerts;
   return (
     (!kinds || kinds.some((kind) => isOfKind(record, kind))) &&

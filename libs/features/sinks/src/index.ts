@@ -1,4 +1,4 @@
-export type * from './transport.ts';
+export type * from './transports/transport.ts';
 export * from './filter.ts';
 export * from './open-transport.ts';
-export * from './sink-secrets.ts';
+export * from './secrets/sink-secrets.ts';

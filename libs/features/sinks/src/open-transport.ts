@@ -1,11 +1,11 @@
 import type { SinkTarget } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
-import type { Transport } from './transport.ts';
 import { openFile } from './transports/file.ts';
 import { openOpenSearch } from './transports/opensearch.ts';
 import { openOtlp } from './transports/otlp.ts';
 import { openSplunk } from './transports/splunk.ts';
 import { openSyslog } from './transports/syslog.ts';
+import type { Transport } from './transports/transport.ts';
 import { Webhook } from './transports/webhook.ts';
 
 /** `stream` names one pass of one sink over the log: it is the same for a retry, and another for a replay. */

@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import type { SinkTarget } from '@sluice/contracts';
 import { Egress } from '@sluice/egress';
 import { onTestFinished } from 'vitest';
-import type { Transport } from '../src/transport.ts';
+import type { Transport } from '../src/transports/transport.ts';
 
 export interface Received {
   readonly path: string;

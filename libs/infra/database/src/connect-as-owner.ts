@@ -1,7 +1,7 @@
 import { LIMITS } from '@sluice/contracts';
 import pg from 'pg';
 
-/** For the operator's commands, which work on the whole database. Whatever serves a tenant goes through `Database`. */
+/** The operator's commands use this connection, since they work on the whole database. Whatever serves a tenant goes through `Database`. */
 export async function connectAsOwner(url: string): Promise<pg.Client> {
   const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: LIMITS.connectTimeoutMs });
   // A query in progress fails by itself. Without a listener, the event would end the process as well.

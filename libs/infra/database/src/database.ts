@@ -19,14 +19,14 @@ const TRANSACTION = { maxWait: 30_000, timeout: 120_000 };
 /** The one way to PostgreSQL. A tenant's rows can be reached only by a transaction, or a function, that names the tenant. */
 export class Database {
   readonly across: AcrossTenants;
-  /** A connection of its own, so that nothing else can keep a call from being recorded. */
+  /** The audit log has a connection of its own, so that nothing else can keep a call from being recorded. */
   readonly auditLane: Sql;
-  /** Another, so that a call's quota waits neither for tenants' work nor for a commit of records. */
+  /** Quotas have a connection of their own, so that a call waits neither for tenants' work nor for a commit of records. */
   readonly quotaLane: Sql;
   private readonly pools: pg.Pool[] = [];
   private readonly pool: pg.Pool;
   private readonly prisma: PrismaClient;
-  /** Each transaction takes it anew, so that row security binds even if a pooler's mode is changed after the start. */
+  /** Each transaction takes the role anew, so that row security binds even if a pooler's mode is changed after the start. */
   private readonly role: string;
 
   constructor(private readonly options: DatabaseOptions) {
@@ -35,7 +35,7 @@ export class Database {
     const prompt = { connectionTimeoutMillis: LIMITS.auditWriteTimeoutMs, query_timeout: LIMITS.auditWriteTimeoutMs };
     this.auditLane = this.openPool({ max: 1, ...prompt });
     this.quotaLane = this.openPool({ max: 1, ...prompt });
-    // Its own pool too, since a transaction may wait for one of these reads.
+    // Reads across tenants have their own pool, since a transaction may wait for one of them.
     this.across = new AcrossTenants(this.openPool({ max: 3, ...prompt }));
     this.prisma = new PrismaClient({ adapter: new PrismaPg(this.pool), transactionOptions: TRANSACTION });
   }
@@ -58,7 +58,7 @@ export class Database {
     );
   }
 
-  /** For work on every audit record, where Prisma's cost for each row matters. */
+  /** Gives plain SQL to work on every audit record, where Prisma's cost for each row matters. */
   async withTenantSql<T>(tenantId: string, work: (sql: Sql) => Promise<T>): Promise<T> {
     const client = await this.pool.connect();
     try {
@@ -78,7 +78,7 @@ export class Database {
     }
   }
 
-  /** It sees no row but through the functions that are given their tenants, or after `enterTenantSql`. */
+  /** This transaction sees rows only through the functions that are given their tenants, or after `enterTenantSql`. */
   withoutTenantSql<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
     return this.withTenantSql('', work);
   }
@@ -125,7 +125,7 @@ export async function seeDeletedTenants(tx: Transaction): Promise<void> {
   await tx.$executeRaw`SELECT set_config('sluice.deleted', 'on', true)`;
 }
 
-/** For the sealer, whose transactions serve many tenants. */
+/** Moves a plain SQL transaction to a tenant. The sealer's transactions serve many. */
 export async function enterTenantSql(sql: Sql, tenantId: string): Promise<void> {
   await sql.query(`SELECT set_config('sluice.tenant', $1, true)`, [tenantId]);
 }

@@ -5,7 +5,7 @@ import { connectAsOwner } from './connect-as-owner.ts';
 import { appliedMigrations, compareMigrations, shippedMigrations } from './migration-history.ts';
 import { requireOwnSession } from './require-own-session.ts';
 
-/** Prisma's own lock and table, so that `prisma migrate status` agrees. Its engine is a download that we can't count on. */
+/** Migrations use Prisma's own lock and table, so that `prisma migrate status` agrees. Prisma's engine is a download that we can't count on. */
 const MIGRATION_LOCK = 72707369;
 const HISTORY_TABLE = `
   CREATE TABLE IF NOT EXISTS _prisma_migrations (

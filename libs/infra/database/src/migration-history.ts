@@ -8,7 +8,7 @@ export interface Migration {
   readonly checksum: string;
 }
 
-/** Those of this release, in order. */
+/** Returns this release's migrations, in order. */
 export async function shippedMigrations(folder: string): Promise<(Migration & { sql: string })[]> {
   const entries = await readdir(folder, { withFileTypes: true });
   const names = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);

@@ -1,7 +1,7 @@
 import { hash, type KeyObject } from 'node:crypto';
 import { Checkpoint } from '@sluice/contracts';
 import { asObject, canonicalJson, isObject, type JsonObject, parseJson } from '@sluice/protocol';
-import { type ChainHead, EMPTY_CHAIN } from '../chain.ts';
+import { type ChainHead, EMPTY_CHAIN } from '../records/chain.ts';
 import { isSignedBy, keyIdOf } from './checkpoints.ts';
 
 export type Verification =
@@ -46,7 +46,7 @@ export async function verifyChain(
 }
 
 class Chain {
-  /** What the first record follows. Unless that is the empty chain, a signature must vouch for it. */
+  /** The first record follows this head. Unless it is the empty chain, a signature must vouch for it. */
   private start: ChainHead | undefined;
   private startIsSigned = false;
   private head: ChainHead = EMPTY_CHAIN;

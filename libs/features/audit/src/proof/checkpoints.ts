@@ -2,7 +2,7 @@ import { createPublicKey, hash, type KeyObject, sign, verify } from 'node:crypto
 import type { Checkpoint } from '@sluice/contracts';
 import { canonicalJson } from '@sluice/protocol';
 import { ed25519Of, type SecretKey } from '@sluice/secrets';
-import type { ChainHead } from '../chain.ts';
+import type { ChainHead } from '../records/chain.ts';
 
 const CONTEXT = 'sluice-checkpoint-v1\n';
 
@@ -14,7 +14,7 @@ export function keyIdOf(publicKey: KeyObject): string {
   return hash('sha256', publicKey.export({ type: 'spki', format: 'der' })).slice(0, 16);
 }
 
-/** Its key is derived from the tenant's data key, and so is stored nowhere. */
+/** The signing key is derived from the tenant's data key, and so is stored nowhere. */
 export class CheckpointSigner {
   readonly publicKey: KeyObject;
   readonly #privateKey: KeyObject;

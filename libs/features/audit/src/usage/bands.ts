@@ -1,7 +1,7 @@
 /** Durations are counted in bands, each about 41% wider than the one before. */
 const BANDS_PER_DOUBLING = 2;
 
-/** For an admission that was not dispatched, and so has no duration that tells anything. */
+/** An admission that was not dispatched has no telling duration, and gets this band. */
 export const UNTIMED = -1;
 
 export function bandOf(durationMs: number): number {

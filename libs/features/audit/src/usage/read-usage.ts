@@ -11,7 +11,7 @@ type Row = Pick<Usage, 'principal' | 'server' | 'tool' | 'calls' | 'refusals' | 
   bands: Band[] | null;
 };
 
-/** In order of time, and then the busiest first. The cursor is an offset. */
+/** Rows come in order of time, and then the busiest first. The cursor is an offset. */
 export async function readUsage(sql: Sql, tenantId: string, query: UsageQuery): Promise<Page<Usage>> {
   const { by, step, limit, cursor = 0 } = query;
   const since = query.since ?? new Date(Date.now() - DAY_MS).toISOString();

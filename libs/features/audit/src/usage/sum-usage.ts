@@ -1,4 +1,4 @@
-import type { Draft } from '../draft.ts';
+import type { Draft } from '../records/draft.ts';
 import { bandOf, UNTIMED } from './bands.ts';
 
 const CALLS = new Set(['tool.call', 'tool.search', 'resource.read', 'prompt.get', 'code.run']);

@@ -18,7 +18,7 @@ export function toCef(event: SinkEvent): string {
     ...labelled('cs1', 'tenant', event.tenant),
     sluiceTenantId: event.tenantId,
     ...(isCheckpoint(event) ? describeCheckpoint(event) : describeRecord(event)),
-    // Last, because the last value loses its trailing spaces, and a hash has none.
+    // The hash comes last, because the last value loses its trailing spaces, and a hash has none.
     sluiceHash: event.hash,
   };
   const pairs = Object.entries(extension).flatMap(([key, value]) =>

@@ -1,9 +1,9 @@
 import { isIP } from 'node:net';
-import { type AuditActor, type AuditRecord, PRODUCT } from '@sluice/contracts';
+import { type AuditActor, type AuditRecord, OCSF_CLASS_OF_FAMILY, PRODUCT } from '@sluice/contracts';
 
 interface Activity {
   readonly id: number;
-  /** None for "Other", which takes the name of the kind. */
+  /** The activity "Other" has no name of its own, and takes the name of the kind. */
   readonly name?: string;
 }
 
@@ -47,26 +47,11 @@ const USER_TYPES: Record<AuditActor['kind'], object> = {
   agent: { type_id: 4, type: 'Service' },
 };
 
-/** A kind of no known family is API Activity, which has a place for who did what from where. */
+const CLASSES = { apiActivity, authentication, entityManagement, lifecycle };
+
 export function classify(record: AuditRecord): OcsfClass {
   const words = record.kind.split('.');
-  const [family = '', thing = family] = words;
-  const verb = words.at(-1) ?? '';
-  switch (family) {
-    case 'auth':
-      return authentication(record, verb);
-    case 'admin':
-      return entityManagement(record, thing, verb);
-    case 'audit':
-    case 'approval':
-    case 'definition':
-      return entityManagement(record, family, verb);
-    case 'server':
-    case 'sink':
-      return lifecycle(record, verb);
-    default:
-      return apiActivity(record, verb);
-  }
+  return CLASSES[OCSF_CLASS_OF_FAMILY.get(words[0]!) ?? 'apiActivity'](record, words.at(-1)!);
 }
 
 function apiActivity(record: AuditRecord, verb: string): OcsfClass {
@@ -81,7 +66,9 @@ function apiActivity(record: AuditRecord, verb: string): OcsfClass {
   return { uid: 6003, name: 'API Activity', category: APPLICATION, activity, attributes };
 }
 
-function entityManagement(record: AuditRecord, type: string, verb: string): OcsfClass {
+function entityManagement(record: AuditRecord, verb: string): OcsfClass {
+  const [family, thing = family] = record.kind.split('.');
+  const type = family === 'admin' ? thing : family;
   const name = record.target ?? record.tool ?? record.server ?? record.tenant;
   const attributes = { ...origin(record), entity: { name, type } };
   const activity = DATA_ACTIVITIES.get(verb) ?? OTHER;

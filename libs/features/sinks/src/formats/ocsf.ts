@@ -37,7 +37,7 @@ function fromRecord(record: AuditRecord): object {
   };
 }
 
-// Whole under `unmapped`, so that its signature can still be checked.
+// A checkpoint goes whole under `unmapped`, so that its signature can still be checked.
 function fromCheckpoint(checkpoint: Checkpoint): object {
   return { ...heading(checkpoint, BASE_EVENT), unmapped: checkpoint };
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from '@sluice/contracts';
 import { isCheckpoint, type SinkEvent } from '../formats/index.ts';
-import type { Batch, Delivery, Rejection } from '../transport.ts';
+import type { Batch, Delivery, Rejection } from './transport.ts';
 
 /** An event, as its receiver takes it. */
 export interface EncodedEvent {
@@ -8,7 +8,7 @@ export interface EncodedEvent {
   readonly text: string;
 }
 
-/** A request is at fault for what it holds, and smaller ones may pass. `index` is the bad parcel's, if it is known. */
+/** A request is at fault for what it holds, and smaller ones may pass. `index` is the bad event's, if it is known. */
 export interface Unfit {
   readonly status: 'unfit';
   readonly reason: string;
@@ -33,7 +33,7 @@ export function rejection(event: SinkEvent, reason: string): Rejection {
 export async function deliverEvents(
   { records, checkpoints }: Batch,
   wrap: (event: SinkEvent) => string,
-  attempt: (parcels: readonly EncodedEvent[]) => Promise<Attempt>,
+  attempt: (encoded: readonly EncodedEvent[]) => Promise<Attempt>,
 ): Promise<Delivery> {
   const parts = bySize([...records, ...checkpoints].map((event) => ({ event, text: wrap(event) })));
   const rejected: Rejection[] = [];
@@ -63,18 +63,18 @@ function underRecords(rejected: readonly Rejection[], records: Batch['records'])
   return [...reasons].map(([seq, reason]) => ({ seq, reason })).toSorted((a, b) => a.seq - b.seq);
 }
 
-function bySize(parcels: readonly EncodedEvent[]): EncodedEvent[][] {
+function bySize(encoded: readonly EncodedEvent[]): EncodedEvent[][] {
   const parts: EncodedEvent[][] = [];
   let part: EncodedEvent[] = [];
   let partBytes = 0;
-  for (const parcel of parcels) {
-    const bytes = Buffer.byteLength(parcel.text);
+  for (const item of encoded) {
+    const bytes = Buffer.byteLength(item.text);
     if (partBytes + bytes > LIMITS.receiverRequestBytes) {
       parts.push(part);
       part = [];
       partBytes = 0;
     }
-    part.push(parcel);
+    part.push(item);
     partBytes += bytes;
   }
   return [...parts, part];

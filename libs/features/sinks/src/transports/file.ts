@@ -2,7 +2,7 @@ import { constants, type FileHandle, open } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS, messageOf, type SinkTarget } from '@sluice/contracts';
 import { formatLine } from '../formats/index.ts';
-import type { Delivery, Transport } from '../transport.ts';
+import type { Delivery, Transport } from './transport.ts';
 
 const NEWLINE = 0x0a;
 const APPENDING = constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | constants.O_NONBLOCK;

@@ -2,10 +2,10 @@ import type { SinkTarget } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
 import { z } from 'zod';
 import { eventId, type SinkEvent } from '../formats/index.ts';
-import type { Rejection, Transport } from '../transport.ts';
 import { type Attempt, deliverEvents, type EncodedEvent, rejection } from './encoded-events.ts';
 import { HttpReceiver, readAnswer } from './http-receiver.ts';
 import { toDocument } from './opensearch-document.ts';
+import type { Rejection, Transport } from './transport.ts';
 
 const Cause = z.object({ type: z.string(), reason: z.string().nullish() });
 const Failure = z.object({ error: Cause });
@@ -29,8 +29,8 @@ export function openOpenSearch(target: SinkTarget, egress: Egress): Transport {
     return `${JSON.stringify({ create: { _index: index, _id: eventId(event) } })}\n${toDocument(event, target.format)}\n`;
   }
 
-  async function attempt(parcels: readonly EncodedEvent[]): Promise<Attempt> {
-    const answer = await receiver.post(url, parcels.map(({ text }) => text).join(''));
+  async function attempt(encoded: readonly EncodedEvent[]): Promise<Attempt> {
+    const answer = await receiver.post(url, encoded.map(({ text }) => text).join(''));
     if (!answer.answered) return { status: 'retry', error: answer.error };
     const { status, retryAfterMs } = answer;
     if (status !== 200) {
@@ -39,7 +39,7 @@ export function openOpenSearch(target: SinkTarget, egress: Egress): Transport {
     }
 
     const items = readAnswer(answer, Bulk)?.items;
-    if (items?.length !== parcels.length) {
+    if (items?.length !== encoded.length) {
       return { status: 'retry', error: receiver.describe(answer, 'not one result for each event') };
     }
     const rejected: Rejection[] = [];
@@ -49,7 +49,7 @@ export function openOpenSearch(target: SinkTarget, egress: Egress): Transport {
         `The receiver gave an event the status ${item.status}. ${receiver.quote(explain(item.error))}`.trim();
       // Sending the others again is harmless, since each has its id.
       if (!blamesTheEvent(item)) return { status: 'retry', error, retryAfterMs };
-      rejected.push(rejection(parcels[position]!.event, error));
+      rejected.push(rejection(encoded[position]!.event, error));
     }
     return { status: 'delivered', rejected };
   }

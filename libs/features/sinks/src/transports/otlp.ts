@@ -2,10 +2,10 @@ import type { SinkTarget } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
 import { z } from 'zod';
 import { isCheckpoint } from '../formats/index.ts';
-import type { Rejection, Transport } from '../transport.ts';
 import { type Attempt, DELIVERED, deliverEvents, type EncodedEvent, rejection } from './encoded-events.ts';
 import { HttpReceiver, readAnswer } from './http-receiver.ts';
 import { toExportRequest, toLogRecord } from './otlp-logs.ts';
+import type { Rejection, Transport } from './transport.ts';
 
 const Status = z.object({ message: z.string() });
 const Exported = z.object({
@@ -20,8 +20,8 @@ export function openOtlp(target: SinkTarget, egress: Egress): Transport {
   const url = new URL(target.url);
   url.pathname = url.pathname.replace(/(\/v1\/logs)?\/*$/, '/v1/logs');
 
-  async function attempt(parcels: readonly EncodedEvent[]): Promise<Attempt> {
-    const answer = await receiver.post(url, toExportRequest(parcels.map(({ text }) => text)));
+  async function attempt(encoded: readonly EncodedEvent[]): Promise<Attempt> {
+    const answer = await receiver.post(url, toExportRequest(encoded.map(({ text }) => text)));
     if (!answer.answered) return { status: 'retry', error: answer.error };
 
     if (answer.status < 200 || answer.status > 299) {
@@ -33,7 +33,7 @@ export function openOtlp(target: SinkTarget, egress: Egress): Transport {
     const partial = readAnswer(answer, Exported)?.partialSuccess;
     if (!partial || partial.rejectedLogRecords <= 0) return DELIVERED;
     const words = receiver.quote(partial.errorMessage ?? '');
-    return { status: 'delivered', rejected: blame(parcels, partial.rejectedLogRecords, words) };
+    return { status: 'delivered', rejected: blame(encoded, partial.rejectedLogRecords, words) };
   }
 
   return {
@@ -43,8 +43,8 @@ export function openOtlp(target: SinkTarget, egress: Egress): Transport {
 }
 
 // OTLP gives a count and forbids a retry, so unless all were rejected the first event stands for the request.
-function blame(parcels: readonly EncodedEvent[], count: number, words: string): Rejection[] {
-  const events = parcels.map(({ event }) => event);
+function blame(encoded: readonly EncodedEvent[], count: number, words: string): Rejection[] {
+  const events = encoded.map(({ event }) => event);
   if (count >= events.length)
     return events.map((event) => rejection(event, `The receiver rejected it. ${words}`.trim()));
 

@@ -11,7 +11,7 @@ export interface Post {
 export interface Answer {
   readonly answered: true;
   readonly status: number;
-  /** Cut at `receiverAnswerBytes`. It may echo a secret, so it is shown only through `quoting`. */
+  /** The text is cut at `receiverAnswerBytes`. It may echo a secret, so it is shown only through `quoting`. */
   readonly text: string;
   readonly retryAfterMs?: number;
 }
@@ -47,7 +47,7 @@ export async function post(egress: Egress, { url, headers, body, signal }: Post)
   }
 }
 
-/** Seconds or a date (RFC 9110, 10.2.3). How long it is worth waiting is the caller's to bound. */
+/** The header holds seconds or a date (RFC 9110, 10.2.3). The caller must bound the wait. */
 function readRetryAfter(header: string | string[] | undefined, nowMs: number): number | undefined {
   if (typeof header !== 'string') return undefined;
   const waitMs = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - nowMs;

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '@sluice/contracts';
 import { backoffMs } from '@sluice/scheduling';
 import { z } from 'zod';
-import type { Delivery } from '../transport.ts';
 import { DELIVERED } from './encoded-events.ts';
 import { type HttpReceiver, readAnswer } from './http-receiver.ts';
+import type { Delivery } from './transport.ts';
 
 const Acks = z.object({ acks: z.record(z.string(), z.boolean()) });
 

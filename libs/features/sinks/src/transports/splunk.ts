@@ -4,10 +4,10 @@ import { PRODUCT, type SinkTarget } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
 import { z } from 'zod';
 import { formatEvent, type SinkEvent } from '../formats/index.ts';
-import type { Transport } from '../transport.ts';
 import { type Attempt, DELIVERED, deliverEvents, type EncodedEvent } from './encoded-events.ts';
 import { HttpReceiver, readAnswer } from './http-receiver.ts';
 import { awaitAck } from './splunk-ack.ts';
+import type { Transport } from './transport.ts';
 
 const Reply = z.object({
   code: z.int(),
@@ -30,8 +30,8 @@ export function openSplunk(target: SinkTarget, egress: Egress): Transport {
     ...(target.ack && { 'x-splunk-request-channel': randomUUID() }),
   });
 
-  async function attempt(parcels: readonly EncodedEvent[]): Promise<Attempt> {
-    const answer = await receiver.post(collectorUrl(target, 'event'), parcels.map(({ text }) => text).join('\n'));
+  async function attempt(encoded: readonly EncodedEvent[]): Promise<Attempt> {
+    const answer = await receiver.post(collectorUrl(target, 'event'), encoded.map(({ text }) => text).join('\n'));
     if (!answer.answered) return { status: 'retry', error: answer.error };
 
     const reply = readAnswer(answer, Reply);

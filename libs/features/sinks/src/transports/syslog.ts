@@ -1,9 +1,9 @@
 import { LIMITS, messageOf, type SinkTarget } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
-import type { Batch, Delivery, Rejection, Transport } from '../transport.ts';
 import { rejection } from './encoded-events.ts';
 import { SyslogConnection } from './syslog-connection.ts';
 import { toFrame } from './syslog-message.ts';
+import type { Batch, Delivery, Rejection, Transport } from './transport.ts';
 
 const TOO_LONG = `Longer than the ${LIMITS.syslogMessageBytes} bytes of a syslog message, even without its detail.`;
 

@@ -2,9 +2,9 @@ import { createHmac, hash } from 'node:crypto';
 import { LIMITS, type SinkTarget } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
 import { formatEvent, isCheckpoint, type SinkEvent } from '../formats/index.ts';
-import { showable, SIGNING_PREFIX } from '../sink-secrets.ts';
-import type { Batch, Delivery, Transport } from '../transport.ts';
+import { showable, SIGNING_PREFIX } from '../secrets/sink-secrets.ts';
 import { post, type PostResult } from './post.ts';
+import type { Batch, Delivery, Transport } from './transport.ts';
 
 const GONE = 410;
 const TOO_LARGE = 413;

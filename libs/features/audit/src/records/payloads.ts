@@ -4,13 +4,13 @@ import type { SecretKey } from '@sluice/secrets';
 
 export type PayloadPart = 'arguments' | 'result';
 
-/** Encrypted in the gateway, so that it is never in the database in clear, not even in the inbox. */
+/** A payload is encrypted in the gateway, so that it is never in the database in clear, not even in the inbox. */
 export interface EncryptedPayload {
   readonly part: PayloadPart;
   readonly base64: string;
 }
 
-/** One that is too long is kept as the start of its JSON. */
+/** A payload that is too long is kept as the start of its JSON. */
 export type OpenedPayload = { readonly value: unknown } | { readonly start: string; readonly length: number };
 
 export function encryptPayload(key: SecretKey, id: string, part: PayloadPart, value: unknown): EncryptedPayload {

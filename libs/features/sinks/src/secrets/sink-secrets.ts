@@ -24,7 +24,7 @@ export function decryptSinkSecrets(keys: TenantKeys, { id, secrets }: EncryptedS
   return JSON.parse(keys.storage.decrypt(secrets, `sink/${id}`).toString()) as SinkSecrets;
 }
 
-/** What a row holds in the clear. Only a URL on the web can carry a key. */
+/** Returns what a row may hold in the clear. Only a URL on the web can carry a key. */
 export function maskOptions(options: SinkOptions): SinkOptions {
   return /^https?:/i.test(options.url) ? { ...options, url: maskUrl(options.url) } : options;
 }

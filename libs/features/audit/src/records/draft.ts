@@ -41,7 +41,7 @@ export function newDraft(kind: string, { actor, sourceIp }: Author): Draft {
   return { id: uuidV7(now.getTime()), time: now.toISOString(), kind, actor, sourceIp, decision: 'admitted' };
 }
 
-// Ordered by time, so that the index on ids grows at one end.
+// Ids are ordered by time, so that their index grows at one end.
 function uuidV7(nowMs: number): string {
   const time = nowMs.toString(16).padStart(12, '0');
   return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
