@@ -23,6 +23,49 @@ export type SinkFilter = z.infer<typeof SinkFilter>;
 
 const Seq = z.int().min(1);
 
+type Shape = z.ZodRawShape;
+const Ca = text(65_536)
+  .regex(/-----BEGIN CERTIFICATE-----/, 'Give certificates as PEM.')
+  .refine((pem) => !pem.includes('PRIVATE KEY'), 'Give certificates only, and no private key.');
+const Label = text(255).min(1).optional();
+const ack = z.boolean().optional().describe("Wait for Splunk's indexer acknowledgment.");
+
+/** Lists each type of sink with its own fields. Every type also gets `all`, and those that take a secret get its shape. */
+function byType<Url extends z.ZodType, All extends Shape, Headers extends Shape, Token extends Shape>(
+  object: typeof z.strictObject,
+  { url, all, headers, token }: { url: Url; all: All; headers: Headers; token: Token },
+) {
+  const common = { url, format: SinkFormat.default('native'), filter: SinkFilter.optional() };
+  return z.discriminatedUnion('type', [
+    object({
+      type: z.literal('splunk'),
+      ...common,
+      index: Label,
+      sourcetype: Label,
+      ack,
+      ...all,
+      ...headers,
+      ...token,
+    }),
+    object({ type: z.literal('opensearch'), ...common, index: Label, ...all, ...headers }),
+    object({ type: z.literal('webhook'), ...common, ...all, ...headers }),
+    object({ type: z.literal('otlp'), ...common, ...all, ...headers }),
+    object({ type: z.literal('syslog'), ...common, ca: Ca.optional(), ...all }),
+    object({ type: z.literal('file'), ...common, ...all }),
+  ]);
+}
+
+/** The fields that may hold a secret are parameters, since a configuration file also takes references there. */
+export function sinkSpecWith<Url extends z.ZodType, Headers extends z.ZodType, Token extends z.ZodType>(
+  url: Url,
+  headers: Headers,
+  token: Token,
+) {
+  const fromSeq = Seq.optional().describe('Where a new sink starts. Ignored once it exists.');
+  const paused = z.boolean().optional().describe('Left out, it stays as it is.');
+  return byType(z.strictObject, { url, all: { fromSeq, paused }, headers: { headers }, token: { token } });
+}
+
 const sinkOptions = {
   type: SinkType,
   url: text(2048),
