@@ -1,7 +1,7 @@
 import { Button, Code, Group, Stack, Text, Title } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useTenant } from '../api/session.ts';
-import { nullIfMissing } from '../settings/tagged.ts';
+import { nullIfMissing } from '../api/tagged.ts';
 import { CodeBlock } from '../ui/code-block.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Facts } from '../ui/facts.tsx';

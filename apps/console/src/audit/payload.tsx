@@ -1,8 +1,8 @@
 import { Button, Group, Stack, Text, Title } from '@mantine/core';
 import { api, type Schemas } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
+import { nullIfMissing } from '../api/tagged.ts';
 import { useAct } from '../api/use-act.ts';
-import { nullIfMissing } from '../settings/tagged.ts';
 import { CodeBlock } from '../ui/code-block.tsx';
 import { confirm } from '../ui/dialogs.tsx';
 import { whole } from '../ui/numbers.ts';

@@ -1,6 +1,6 @@
 import { api, type Schemas } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
-import { useTagged } from '../settings/tagged.ts';
+import { useTagged } from '../api/tagged.ts';
 
 export type Connection = Schemas['Connection'];
 

@@ -1,5 +1,5 @@
 import { Group, Radio, TextInput } from '@mantine/core';
-import { SecretPairs } from '../settings/secret-pairs.tsx';
+import { SecretPairs } from '../forms/secret-pairs.tsx';
 import type { Connectable } from './connection.ts';
 import type { DraftForm } from './draft.ts';
 import { OAuthFields } from './oauth-fields.tsx';

@@ -1,5 +1,5 @@
 import type { UseFormReturnType } from '@mantine/form';
-import { type Pairs, recordOf } from '../settings/secret-pairs.tsx';
+import { type Pairs, recordOf } from '../forms/secret-pairs.tsx';
 import type { Connectable, Connection } from './connection.ts';
 
 export const ALGORITHMS = ['ES256', 'ES384', 'RS256', 'PS256', 'EdDSA'] as const;

@@ -1,8 +1,9 @@
 import { Button, Group, Radio, Select, Stack, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { useNames } from '../access/fields/use-names.ts';
 import { useTenant } from '../api/session.ts';
 import { useAct } from '../api/use-act.ts';
+import { useNames } from '../api/use-names.ts';
+import { REQUIRED } from '../forms/input-props.ts';
 import { Panel } from '../ui/panel.tsx';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 import { type Freeze, putFreeze } from './freeze.ts';
@@ -46,8 +47,7 @@ export function FreezeForm({ kinds }: { kinds: readonly Freeze['of'][] }) {
           <TextInput
             label="Reason"
             description="Models are told this, and pass it on to their users."
-            required
-            withAsterisk={false}
+            {...REQUIRED}
             maxLength={500}
             {...form.getInputProps('reason')}
           />

@@ -1,4 +1,3 @@
-import { ShortList } from '../access/short-list.tsx';
 import { api, type Schemas } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
 import { useList } from '../api/use-list.ts';
@@ -6,6 +5,7 @@ import { type Column, DataTable } from '../ui/data-table.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel } from '../ui/panel.tsx';
+import { ShortList } from '../ui/short-list.tsx';
 import { Time } from '../ui/time.tsx';
 import { Revoke } from './revoke.tsx';
 

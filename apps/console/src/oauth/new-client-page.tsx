@@ -1,10 +1,10 @@
 import { Button, MultiSelect, Select, Stack } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useNavigate } from 'react-router';
-import { useNames } from '../access/fields/use-names.ts';
 import { api } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
 import { useAct } from '../api/use-act.ts';
+import { useNames } from '../api/use-names.ts';
 import { showSecret } from '../ui/dialogs.tsx';
 import { Page } from '../ui/page.tsx';
 import { ProblemAlert } from '../ui/problem-alert.tsx';

@@ -1,7 +1,6 @@
 import { Button, Stack } from '@mantine/core';
 import { Link } from 'react-router';
 import { AccessPage } from '../access/access-page.tsx';
-import { ShortList } from '../access/short-list.tsx';
 import { api } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
 import { useList } from '../api/use-list.ts';
@@ -9,6 +8,7 @@ import { DataTable } from '../ui/data-table.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel } from '../ui/panel.tsx';
+import { ShortList } from '../ui/short-list.tsx';
 import { Time } from '../ui/time.tsx';
 import { GrantsPanel } from './grants-panel.tsx';
 import { Revoke } from './revoke.tsx';

@@ -2,10 +2,10 @@ import { Button, Stack, Text, TextInput } from '@mantine/core';
 import { Download } from 'lucide-react';
 import { useState } from 'react';
 import { api, type Schemas } from '../api/client.ts';
+import { guarding, type Tagged } from '../api/tagged.ts';
 import { useAct } from '../api/use-act.ts';
+import { useDelete } from '../api/use-delete.ts';
 import { downloadUrl, readCheckpoint } from '../audit/log.ts';
-import { guarding, type Tagged } from '../settings/tagged.ts';
-import { useDelete } from '../settings/use-delete.ts';
 
 export function DeleteTenant({ current }: { current: Tagged<Schemas['Tenant']> }) {
   const { name, suspended } = current.value;

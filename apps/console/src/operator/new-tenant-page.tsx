@@ -3,6 +3,7 @@ import { useForm } from '@mantine/form';
 import { useNavigate } from 'react-router';
 import { api } from '../api/client.ts';
 import { useAct } from '../api/use-act.ts';
+import { REQUIRED } from '../forms/input-props.ts';
 import { showSecret } from '../ui/dialogs.tsx';
 import { Page } from '../ui/page.tsx';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
@@ -32,8 +33,7 @@ export default function NewTenantPage() {
           <TextInput
             label="Name"
             description="Lower-case letters, digits and hyphens. It is part of addresses, and cannot change."
-            required
-            withAsterisk={false}
+            {...REQUIRED}
             {...form.getInputProps('name')}
           />
           <TextInput

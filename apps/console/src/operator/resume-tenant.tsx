@@ -1,7 +1,7 @@
 import { Button, Group, Text } from '@mantine/core';
 import { api, type Schemas } from '../api/client.ts';
+import { guarding, type Tagged } from '../api/tagged.ts';
 import { useAct } from '../api/use-act.ts';
-import { guarding, type Tagged } from '../settings/tagged.ts';
 import { confirm } from '../ui/dialogs.tsx';
 import { Panel } from '../ui/panel.tsx';
 

@@ -2,10 +2,11 @@ import { Button, Group, Stack, Textarea, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useNavigate } from 'react-router';
 import { api, type Schemas } from '../api/client.ts';
+import { guarding, type Tagged } from '../api/tagged.ts';
 import { useAct } from '../api/use-act.ts';
+import { REQUIRED } from '../forms/input-props.ts';
+import { SecretPairs } from '../forms/secret-pairs.tsx';
 import { IsolationFields } from '../servers/form/isolation-fields.tsx';
-import { SecretPairs } from '../settings/secret-pairs.tsx';
-import { guarding, type Tagged } from '../settings/tagged.ts';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 import { draftOf, specOf, type TemplateDraft } from './template-draft.ts';
 import { TemplateInputs } from './template-inputs.tsx';
@@ -33,8 +34,7 @@ export function TemplateForm({ current }: { current?: Tagged<Schemas['Template']
           <TextInput
             label="Name"
             description="Lower-case letters, digits and hyphens."
-            required
-            withAsterisk={false}
+            {...REQUIRED}
             {...form.getInputProps('name')}
           />
         )}
@@ -43,7 +43,7 @@ export function TemplateForm({ current }: { current?: Tagged<Schemas['Template']
           description="Tenants see this, but not the command."
           {...form.getInputProps('description')}
         />
-        <TextInput label="Command" placeholder="npx" required withAsterisk={false} {...form.getInputProps('command')} />
+        <TextInput label="Command" placeholder="npx" {...REQUIRED} {...form.getInputProps('command')} />
         <Textarea
           label="Arguments"
           description="One a line. A line such as {{folder}} stands for the input of that name."

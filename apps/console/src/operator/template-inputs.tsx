@@ -1,4 +1,5 @@
 import { Button, Fieldset, Group, Input, SimpleGrid, Stack, TagsInput, TextInput } from '@mantine/core';
+import { REQUIRED } from '../forms/input-props.ts';
 import type { TemplateDraft } from './template-draft.ts';
 
 type Inputs = TemplateDraft['inputs'];
@@ -18,8 +19,7 @@ export function TemplateInputs({ value, onChange }: { value: Inputs; onChange: (
               <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="xs">
                 <TextInput
                   label="Name"
-                  required
-                  withAsterisk={false}
+                  {...REQUIRED}
                   value={input.name}
                   onChange={({ target }) => change({ name: target.value })}
                 />

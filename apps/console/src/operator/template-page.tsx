@@ -1,8 +1,8 @@
 import { Button } from '@mantine/core';
 import { useParams } from 'react-router';
 import { api } from '../api/client.ts';
-import { guarding, useTagged } from '../settings/tagged.ts';
-import { useDelete } from '../settings/use-delete.ts';
+import { guarding, useTagged } from '../api/tagged.ts';
+import { useDelete } from '../api/use-delete.ts';
 import { confirm } from '../ui/dialogs.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';

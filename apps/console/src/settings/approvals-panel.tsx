@@ -1,6 +1,7 @@
 import { NumberInput, Switch } from '@mantine/core';
-import { FormPanel } from './form-panel.tsx';
-import { type TopicProps, WHOLE_NUMBER } from './topic.ts';
+import { FormPanel } from '../forms/form-panel.tsx';
+import { REQUIRED, WHOLE_NUMBER } from '../forms/input-props.ts';
+import type { TopicProps } from './topic.ts';
 
 export function ApprovalsPanel({ settings: { approvalSeconds, selfApproval }, save }: TopicProps) {
   return (
@@ -10,8 +11,7 @@ export function ApprovalsPanel({ settings: { approvalSeconds, selfApproval }, sa
           <NumberInput
             label="Seconds until an approval expires"
             description="How long a call waits for a decision, and then how long the decision holds."
-            required
-            withAsterisk={false}
+            {...REQUIRED}
             {...WHOLE_NUMBER}
             {...form.getInputProps('approvalSeconds')}
           />

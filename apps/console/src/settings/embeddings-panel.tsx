@@ -2,12 +2,13 @@ import { Alert, Badge, Button, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { api, type Schemas } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
+import { guarding, nullIfMissing, type Tagged, tagged } from '../api/tagged.ts';
 import { useAct } from '../api/use-act.ts';
+import { FormPanel } from '../forms/form-panel.tsx';
+import { REQUIRED } from '../forms/input-props.ts';
+import { type Pairs, recordOf, SecretPairs } from '../forms/secret-pairs.tsx';
 import { confirm } from '../ui/dialogs.tsx';
 import { Loaded } from '../ui/loaded.tsx';
-import { FormPanel } from './form-panel.tsx';
-import { type Pairs, recordOf, SecretPairs } from './secret-pairs.tsx';
-import { guarding, nullIfMissing, type Tagged, tagged } from './tagged.ts';
 
 const ROUTE = '/v1/tenants/{tenant}/embeddings';
 const COLORS = { embedding: 'blue', ready: 'green', failing: 'red' } as const;
@@ -60,11 +61,10 @@ function Service({ current }: { current: Tagged<Schemas['Embedder']> | null }) {
           <TextInput
             label="URL"
             placeholder="https://embeddings.example.com/v1"
-            required
-            withAsterisk={false}
+            {...REQUIRED}
             {...form.getInputProps('url')}
           />
-          <TextInput label="Model" required withAsterisk={false} {...form.getInputProps('model')} />
+          <TextInput label="Model" {...REQUIRED} {...form.getInputProps('model')} />
           <SecretPairs
             noun="Header"
             description="Encrypted, and never shown. Give them again if the host changes."

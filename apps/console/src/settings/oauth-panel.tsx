@@ -1,6 +1,6 @@
 import { Checkbox, MultiSelect, NumberInput } from '@mantine/core';
-import { useNames } from '../access/fields/use-names.ts';
-import { FormPanel } from './form-panel.tsx';
+import { useNames } from '../api/use-names.ts';
+import { FormPanel } from '../forms/form-panel.tsx';
 import type { TopicProps } from './topic.ts';
 
 export function OauthPanel({

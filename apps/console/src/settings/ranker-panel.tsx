@@ -1,5 +1,5 @@
 import { Radio, Stack } from '@mantine/core';
-import { FormPanel } from './form-panel.tsx';
+import { FormPanel } from '../forms/form-panel.tsx';
 import type { Settings, TopicProps } from './topic.ts';
 
 const RANKERS: Record<Settings['ranker'], { label: string; description: string }> = {

@@ -1,5 +1,5 @@
 import { Checkbox, SimpleGrid, Switch } from '@mantine/core';
-import { FormPanel } from './form-panel.tsx';
+import { FormPanel } from '../forms/form-panel.tsx';
 import type { Settings, TopicProps } from './topic.ts';
 
 const KINDS: Record<Settings['maskInResults'][number], string> = {

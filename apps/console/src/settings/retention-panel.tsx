@@ -1,7 +1,8 @@
 import { NumberInput, Switch } from '@mantine/core';
+import { FormPanel } from '../forms/form-panel.tsx';
+import { REQUIRED, WHOLE_NUMBER } from '../forms/input-props.ts';
 import { counted } from '../ui/numbers.ts';
-import { FormPanel } from './form-panel.tsx';
-import { type TopicProps, WHOLE_NUMBER } from './topic.ts';
+import type { TopicProps } from './topic.ts';
 
 export function RetentionPanel({
   settings: { retentionDays, capturePayloads, payloadRetentionDays },
@@ -39,8 +40,7 @@ export function RetentionPanel({
           <NumberInput
             label="Days to keep payloads"
             description="Never longer than their records."
-            required
-            withAsterisk={false}
+            {...REQUIRED}
             {...WHOLE_NUMBER}
             {...form.getInputProps('payloadRetentionDays')}
           />

@@ -1,6 +1,7 @@
 import type { ComponentType } from 'react';
 import { api } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
+import { guarding, useTagged } from '../api/tagged.ts';
 import { ProviderPanel } from '../sign-in/provider-panel.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
@@ -10,7 +11,6 @@ import { OauthPanel } from './oauth-panel.tsx';
 import { RankerPanel } from './ranker-panel.tsx';
 import { RedactionPanel } from './redaction-panel.tsx';
 import { RetentionPanel } from './retention-panel.tsx';
-import { guarding, useTagged } from './tagged.ts';
 import { TitlePanel } from './title-panel.tsx';
 import { ToolListPanel } from './tool-list-panel.tsx';
 import type { Settings, TopicProps } from './topic.ts';

@@ -1,9 +1,9 @@
 import { TextInput } from '@mantine/core';
 import { api } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
+import { guarding, useTagged } from '../api/tagged.ts';
+import { FormPanel } from '../forms/form-panel.tsx';
 import { Loaded } from '../ui/loaded.tsx';
-import { FormPanel } from './form-panel.tsx';
-import { guarding, useTagged } from './tagged.ts';
 
 export function TitlePanel() {
   const { tenant, path } = useTenant();

@@ -1,6 +1,7 @@
 import { NumberInput } from '@mantine/core';
-import { FormPanel } from './form-panel.tsx';
-import { type TopicProps, WHOLE_NUMBER } from './topic.ts';
+import { FormPanel } from '../forms/form-panel.tsx';
+import { REQUIRED, WHOLE_NUMBER } from '../forms/input-props.ts';
+import type { TopicProps } from './topic.ts';
 
 export function ToolListPanel({
   settings: { collapseAboveTools, collapseAboveTokens, maxNameLength },
@@ -17,24 +18,21 @@ export function ToolListPanel({
         <>
           <NumberInput
             label="Collapse above this many tools"
-            required
-            withAsterisk={false}
+            {...REQUIRED}
             {...WHOLE_NUMBER}
             {...form.getInputProps('collapseAboveTools')}
           />
           <NumberInput
             label="Collapse above this many tokens"
             description="10,000 is 5% of a 200,000-token context."
-            required
-            withAsterisk={false}
+            {...REQUIRED}
             {...WHOLE_NUMBER}
             {...form.getInputProps('collapseAboveTokens')}
           />
           <NumberInput
             label="Longest tool name"
             description="From 24 to 128 characters. Longer names are shortened, so a change can rename tools for clients."
-            required
-            withAsterisk={false}
+            {...REQUIRED}
             {...WHOLE_NUMBER}
             {...form.getInputProps('maxNameLength')}
           />

@@ -10,10 +10,3 @@ export interface TopicProps {
   /** Changes these settings, and keeps the rest. */
   readonly save: (change: Partial<Settings>) => Promise<unknown>;
 }
-
-export const WHOLE_NUMBER = {
-  allowDecimal: false,
-  allowNegative: false,
-  thousandSeparator: ',',
-  clampBehavior: 'none',
-} as const;

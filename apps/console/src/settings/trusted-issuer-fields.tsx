@@ -1,6 +1,6 @@
 import { Checkbox, MultiSelect, NativeSelect, SimpleGrid, TagsInput, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
-import { useNames } from '../access/fields/use-names.ts';
+import { useNames } from '../api/use-names.ts';
 import { NamePairs } from './name-pairs.tsx';
 import type { IssuerValues } from './trusted-issuer-values.ts';
 

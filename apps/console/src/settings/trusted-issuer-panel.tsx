@@ -2,11 +2,12 @@ import { Button, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { api, type Schemas } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
+import { guarding, nullIfMissing, type Tagged, tagged } from '../api/tagged.ts';
 import { useAct } from '../api/use-act.ts';
+import { FormPanel } from '../forms/form-panel.tsx';
+import { REQUIRED } from '../forms/input-props.ts';
 import { confirm } from '../ui/dialogs.tsx';
 import { Loaded } from '../ui/loaded.tsx';
-import { FormPanel } from './form-panel.tsx';
-import { guarding, nullIfMissing, type Tagged, tagged } from './tagged.ts';
 import { TrustedIssuerFields } from './trusted-issuer-fields.tsx';
 import { specOf, valuesOf } from './trusted-issuer-values.ts';
 
@@ -54,8 +55,7 @@ function Trust({ current }: { current: Tagged<Schemas['TrustedIssuer']> | null }
             label="Issuer of tokens"
             description={current && `Its keys are at ${current.value.jwksUrl}`}
             placeholder="https://login.example.com"
-            required
-            withAsterisk={false}
+            {...REQUIRED}
             {...form.getInputProps('issuer')}
           />
           {(current || form.values.issuer) && <TrustedIssuerFields form={form} />}

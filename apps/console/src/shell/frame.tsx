@@ -1,10 +1,10 @@
 import { Anchor, AppShell, Burger, Container, Group, NavLink, ScrollArea, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import { Link, Outlet, NavLink as RouterLink, useParams } from 'react-router';
+import { Link, NavLink as RouterLink, Outlet, useParams } from 'react-router';
 import { useSession } from '../api/session.ts';
 import { FreezeBanner } from '../freezes/freeze-banner.tsx';
+import mark from '../ui/mark.svg';
 import { AccountMenu } from './account-menu.tsx';
-import mark from './mark.svg';
 import type { Section } from './section.ts';
 import { TenantSwitch } from './tenant-switch.tsx';
 

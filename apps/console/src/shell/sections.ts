@@ -1,40 +1,205 @@
-import { access } from '../access/section.ts';
-import { accounts } from '../accounts/section.ts';
-import { approvals } from '../approvals/section.ts';
-import { audit } from '../audit/section.ts';
-import { configuration } from '../configuration/section.ts';
-import { connect } from '../connect/section.ts';
-import { context } from '../context/section.ts';
-import { freezes } from '../freezes/section.ts';
-import { templates, tenants } from '../operator/section.ts';
-import { myAccess } from '../oauth/section.ts';
-import { overview } from '../overview/section.ts';
-import { playground } from '../playground/section.ts';
-import { review } from '../review/section.ts';
-import { settings } from '../settings/section.ts';
-import { sinks } from '../sinks/section.ts';
-import { servers } from '../servers/section.ts';
-import { tools } from '../tools/section.ts';
+import {
+  Building2,
+  Cable,
+  FileCode,
+  FlaskConical,
+  Gauge,
+  LayoutDashboard,
+  Link2,
+  ScanSearch,
+  ScrollText,
+  Send,
+  Server,
+  Settings,
+  ShieldCheck,
+  Snowflake,
+  SquareTerminal,
+  Stamp,
+  UserRound,
+  Wrench,
+} from 'lucide-react';
 import type { Section } from './section.ts';
 
-/** In the order of the navigation. */
+/** Below `/operator` there is no tenant, so this section shows the operator's own log. */
+const AUDIT: Section = {
+  path: 'audit',
+  label: 'Audit',
+  icon: ScrollText,
+  permission: 'audit:read',
+  pages: { '': () => import('../audit/audit-page.tsx') },
+};
+
+/** The navigation shows the sections in this order. */
 export const TENANT_SECTIONS: readonly Section[] = [
-  overview,
-  servers,
-  tools,
-  review,
-  approvals,
-  access,
-  freezes,
-  playground,
-  context,
-  audit,
-  sinks,
-  connect,
-  accounts,
-  myAccess,
-  settings,
-  configuration,
+  {
+    path: 'overview',
+    label: 'Overview',
+    icon: LayoutDashboard,
+    permission: 'config:read',
+    pages: { '': () => import('../overview/overview-page.tsx') },
+  },
+  {
+    path: 'servers',
+    label: 'Servers',
+    icon: Server,
+    permission: 'config:read',
+    pages: {
+      '': () => import('../servers/servers-page.tsx'),
+      _new: () => import('../servers/form/new-server-page.tsx'),
+      _import: () => import('../servers/import/import-page.tsx'),
+      ':name': () => import('../servers/detail/server-page.tsx'),
+      ':name/edit': () => import('../servers/form/edit-server-page.tsx'),
+      ':name/connections/_new': () => import('../servers/connections/new-connection-page.tsx'),
+      ':name/connections/:connection': () => import('../servers/connections/edit-connection-page.tsx'),
+    },
+  },
+  {
+    path: 'tools',
+    label: 'Tools',
+    icon: Wrench,
+    permission: 'config:read',
+    pages: { '': () => import('../tools/tools-page.tsx'), ':server/:tool': () => import('../tools/tool-page.tsx') },
+  },
+  {
+    path: 'review',
+    label: 'Review',
+    icon: ScanSearch,
+    permission: 'config:read',
+    pages: { '': () => import('../review/queue-page.tsx'), ':id': () => import('../review/definition-page.tsx') },
+  },
+  {
+    path: 'approvals',
+    label: 'Approvals',
+    icon: Stamp,
+    permission: 'approvals:decide',
+    pages: {
+      '': () => import('../approvals/approvals-page.tsx'),
+      ':id': () => import('../approvals/approval-page.tsx'),
+    },
+  },
+  {
+    path: 'access',
+    label: 'Access',
+    icon: ShieldCheck,
+    permission: 'config:read',
+    pages: {
+      '': () => import('../access/roles/roles-page.tsx'),
+      roles: () => import('../access/roles/roles-page.tsx'),
+      'roles/:name': () => import('../access/roles/role-page.tsx'),
+      principals: () => import('../access/principals/principals-page.tsx'),
+      'principals/:name': () => import('../access/principals/principal-page.tsx'),
+      keys: () => import('../access/keys/keys-page.tsx'),
+      'keys/_new': () => import('../access/keys/new-key-page.tsx'),
+      'keys/:id': () => import('../access/keys/key-page.tsx'),
+      scopes: () => import('../access/scopes/scopes-page.tsx'),
+      'scopes/:name': () => import('../access/scopes/scope-page.tsx'),
+      endpoints: () => import('../access/endpoints/endpoints-page.tsx'),
+      'endpoints/:name': () => import('../access/endpoints/endpoint-page.tsx'),
+      oauth: () => import('../oauth/oauth-page.tsx'),
+      'oauth/_new': () => import('../oauth/new-client-page.tsx'),
+      explain: () => import('../access/explain/explain-page.tsx'),
+    },
+  },
+  {
+    path: 'freezes',
+    label: 'Freeze',
+    icon: Snowflake,
+    permission: 'config:read',
+    pages: { '': () => import('../freezes/freezes-page.tsx') },
+  },
+  {
+    path: 'playground',
+    label: 'Playground',
+    icon: FlaskConical,
+    pages: {
+      '': () => import('../playground/call/call-page.tsx'),
+      script: () => import('../playground/script/script-page.tsx'),
+      preview: () => import('../playground/preview/preview-page.tsx'),
+    },
+  },
+  {
+    path: 'context',
+    label: 'Context',
+    icon: Gauge,
+    // The section needs no permission, since every member may see its own windows.
+    pages: {
+      '': () => import('../context/price/price-page.tsx'),
+      windows: () => import('../context/windows/windows-page.tsx'),
+      'windows/:id': () => import('../context/windows/window-page.tsx'),
+    },
+  },
+  AUDIT,
+  {
+    path: 'sinks',
+    label: 'Sinks',
+    icon: Send,
+    permission: 'config:read',
+    pages: {
+      '': () => import('../sinks/sinks-page.tsx'),
+      _new: () => import('../sinks/new-sink-page.tsx'),
+      ':name': () => import('../sinks/sink-page.tsx'),
+    },
+  },
+  {
+    path: 'connect',
+    label: 'Connect',
+    icon: Cable,
+    pages: { '': () => import('../connect/connect-page.tsx') },
+  },
+  {
+    path: 'accounts',
+    label: 'My accounts',
+    icon: Link2,
+    pages: {
+      '': () => import('../accounts/accounts-page.tsx'),
+      '_new/:server': () => import('../accounts/new-account-page.tsx'),
+      'edit/:server/:name': () => import('../accounts/edit-account-page.tsx'),
+      'connect/:link': () => import('../accounts/link-page.tsx'),
+      'connected/:server/:name': () => import('../accounts/connected-page.tsx'),
+    },
+  },
+  {
+    path: 'me',
+    label: 'My access',
+    icon: UserRound,
+    pages: { '': () => import('../oauth/my-access-page.tsx') },
+  },
+  {
+    path: 'settings',
+    label: 'Settings',
+    icon: Settings,
+    permission: 'config:read',
+    pages: { '': () => import('../settings/settings-page.tsx') },
+  },
+  {
+    path: 'configuration',
+    label: 'Configuration',
+    icon: FileCode,
+    permission: 'config:read',
+    pages: { '': () => import('../configuration/configuration-page.tsx') },
+  },
 ];
 
-export const OPERATOR_SECTIONS: readonly Section[] = [tenants, templates, audit];
+export const OPERATOR_SECTIONS: readonly Section[] = [
+  {
+    path: 'tenants',
+    label: 'Tenants',
+    icon: Building2,
+    pages: {
+      '': () => import('../operator/tenants-page.tsx'),
+      _new: () => import('../operator/new-tenant-page.tsx'),
+      ':name': () => import('../operator/tenant-page.tsx'),
+    },
+  },
+  {
+    path: 'templates',
+    label: 'Templates',
+    icon: SquareTerminal,
+    pages: {
+      '': () => import('../operator/templates-page.tsx'),
+      _new: () => import('../operator/new-template-page.tsx'),
+      ':name': () => import('../operator/template-page.tsx'),
+    },
+  },
+  AUDIT,
+];

@@ -5,6 +5,7 @@ import { useNavigate } from 'react-router';
 import { api } from '../api/client.ts';
 import { queryClient, SESSION_KEY } from '../api/query-client.ts';
 import { useAct } from '../api/use-act.ts';
+import { REQUIRED } from '../forms/input-props.ts';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 
 /** Also takes the secret of a sign-in link. */
@@ -33,8 +34,7 @@ export function KeyForm({ next }: { next: string }) {
         <PasswordInput
           label="Key"
           description="One of your keys, or the operator's token."
-          required
-          withAsterisk={false}
+          {...REQUIRED}
           {...form.getInputProps('secret')}
         />
         <ProblemAlert error={error} />

@@ -1,6 +1,7 @@
 import { Button, PasswordInput, Stack, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useAct } from '../api/use-act.ts';
+import { REQUIRED } from '../forms/input-props.ts';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 import { enter } from './enter.ts';
 
@@ -9,8 +10,6 @@ interface NewPasswordFormProps {
   readonly asksCurrent?: boolean;
   readonly save: (password: string, current: string) => Promise<unknown>;
 }
-
-const REQUIRED = { required: true, withAsterisk: false };
 
 export function NewPasswordForm({ name, asksCurrent, save }: NewPasswordFormProps) {
   const form = useForm({

@@ -2,6 +2,7 @@ import { Button, Group, PasswordInput, Stack, Text, TextInput } from '@mantine/c
 import { useForm } from '@mantine/form';
 import { api } from '../api/client.ts';
 import { useAct } from '../api/use-act.ts';
+import { REQUIRED } from '../forms/input-props.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 import { enter } from './enter.ts';
@@ -62,15 +63,13 @@ function PasswordForm({ tenant, next }: Destination) {
           label="Name"
           autoComplete="username"
           autoCapitalize="none"
-          required
-          withAsterisk={false}
+          {...REQUIRED}
           {...form.getInputProps('name')}
         />
         <PasswordInput
           label="Password"
           autoComplete="current-password"
-          required
-          withAsterisk={false}
+          {...REQUIRED}
           {...form.getInputProps('password')}
         />
         <ProblemAlert error={signIn.error} />

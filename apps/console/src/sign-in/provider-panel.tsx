@@ -1,11 +1,11 @@
 import { Button, Checkbox, Input, MultiSelect, NumberInput, PasswordInput, TagsInput, TextInput } from '@mantine/core';
-import { useNames } from '../access/fields/use-names.ts';
 import { api } from '../api/client.ts';
 import { useSession, useTenant } from '../api/session.ts';
+import { guarding } from '../api/tagged.ts';
 import { useAct } from '../api/use-act.ts';
-import { FormPanel } from '../settings/form-panel.tsx';
-import { guarding } from '../settings/tagged.ts';
-import { WHOLE_NUMBER } from '../settings/topic.ts';
+import { useNames } from '../api/use-names.ts';
+import { FormPanel } from '../forms/form-panel.tsx';
+import { REQUIRED, WHOLE_NUMBER } from '../forms/input-props.ts';
 import { CodeBlock } from '../ui/code-block.tsx';
 import { confirm } from '../ui/dialogs.tsx';
 import { Loaded } from '../ui/loaded.tsx';
@@ -24,7 +24,6 @@ const BLANK = {
   assumeEmailVerified: false,
   recheckMinutes: 480,
 };
-const REQUIRED = { required: true, withAsterisk: false };
 
 export function ProviderPanel() {
   return <Loaded query={useProvider()}>{(current) => <Provider key={current?.etag} current={current} />}</Loaded>;

@@ -1,5 +1,6 @@
 import { Button, Stack, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
+import { REQUIRED } from '../forms/input-props.ts';
 import { rememberedTenant, rememberTenant } from './remembered-tenant.ts';
 
 export function TenantForm({ onChoose }: { onChoose: (tenant: string) => void }) {
@@ -15,8 +16,7 @@ export function TenantForm({ onChoose }: { onChoose: (tenant: string) => void })
         <TextInput
           label="Tenant"
           description="Your organisation's name in Sluice: what follows /mcp/ in its URL."
-          required
-          withAsterisk={false}
+          {...REQUIRED}
           autoFocus
           autoCapitalize="none"
           {...form.getInputProps('tenant')}

@@ -1,6 +1,6 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { api } from '../api/client.ts';
-import { nullIfMissing } from '../settings/tagged.ts';
+import { nullIfMissing } from '../api/tagged.ts';
 
 /** How a tenant's people sign in. Null if there is no such tenant. */
 export function useMethod(tenant: string): UseQueryResult<'provider' | 'password' | null> {

@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { api, type Schemas } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
-import { nullIfMissing, type Tagged, tagged } from '../settings/tagged.ts';
+import { nullIfMissing, type Tagged, tagged } from '../api/tagged.ts';
 
 export const PROVIDER_ROUTE = '/v1/tenants/{tenant}/identity-provider';
 

@@ -3,7 +3,7 @@ import { useForm } from '@mantine/form';
 import { api } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
 import { useAct } from '../api/use-act.ts';
-import { WHOLE_NUMBER } from '../settings/topic.ts';
+import { REQUIRED, WHOLE_NUMBER } from '../forms/input-props.ts';
 import { counted, whole } from '../ui/numbers.ts';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 import type { Sink } from './sink-types.ts';
@@ -24,8 +24,7 @@ export function ReplayForm({ sink: { name, status }, onDone }: { sink: Sink; onD
         <NumberInput
           label="From record"
           description={`The sink is done through record ${whole(status.deliveredSeq)}.`}
-          required
-          withAsterisk={false}
+          {...REQUIRED}
           data-autofocus
           {...WHOLE_NUMBER}
           {...form.getInputProps('fromSeq')}

@@ -1,4 +1,4 @@
-import { type Pairs, recordOf } from '../settings/secret-pairs.tsx';
+import { type Pairs, recordOf } from '../forms/secret-pairs.tsx';
 import { type Sink, SINK_TYPES, type TypeField } from './sink-types.ts';
 
 export type SinkDraft = ReturnType<typeof draftOf>;

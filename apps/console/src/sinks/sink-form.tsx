@@ -13,9 +13,9 @@ import { useForm } from '@mantine/form';
 import { useState } from 'react';
 import { api } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
+import { guarding, type Tagged } from '../api/tagged.ts';
 import { useAct } from '../api/use-act.ts';
-import { guarding, type Tagged } from '../settings/tagged.ts';
-import { WHOLE_NUMBER } from '../settings/topic.ts';
+import { REQUIRED, WHOLE_NUMBER } from '../forms/input-props.ts';
 import { showSecret } from '../ui/dialogs.tsx';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 import { draftOf, type SinkDraft, specOf } from './sink-draft.ts';
@@ -56,8 +56,7 @@ export function SinkForm({ current, onSaved }: { current?: Tagged<Sink>; onSaved
           <TextInput
             label="Name"
             description="Lower-case letters, digits and hyphens."
-            required
-            withAsterisk={false}
+            {...REQUIRED}
             {...form.getInputProps('name')}
           />
         )}
@@ -73,14 +72,7 @@ export function SinkForm({ current, onSaved }: { current?: Tagged<Sink>; onSaved
             {...form.getInputProps('format')}
           />
         </Group>
-        <TextInput
-          label="URL"
-          description={hint}
-          placeholder={example}
-          required
-          withAsterisk={false}
-          {...form.getInputProps('url')}
-        />
+        <TextInput label="URL" description={hint} placeholder={example} {...REQUIRED} {...form.getInputProps('url')} />
         <TypeFields
           form={form}
           secretNames={original?.value.type === form.values.type ? original.value.secretNames : []}

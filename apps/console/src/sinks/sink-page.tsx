@@ -1,7 +1,7 @@
 import { useParams } from 'react-router';
 import { api } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
-import { useTagged } from '../settings/tagged.ts';
+import { useTagged } from '../api/tagged.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { DeliveryPanel } from './delivery-panel.tsx';

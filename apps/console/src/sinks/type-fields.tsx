@@ -1,7 +1,7 @@
 import { Checkbox, Textarea, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import { Fragment, type ReactNode } from 'react';
-import { SecretPairs } from '../settings/secret-pairs.tsx';
+import { SecretPairs } from '../forms/secret-pairs.tsx';
 import type { SinkDraft } from './sink-draft.ts';
 import { SINK_TYPES, type TypeField } from './sink-types.ts';
 

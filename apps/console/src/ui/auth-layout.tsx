@@ -1,6 +1,6 @@
 import { Card, Group, Stack, Title } from '@mantine/core';
 import type { ReactNode } from 'react';
-import mark from '../shell/mark.svg';
+import mark from './mark.svg';
 
 /** A page of one card, with no navigation around it. */
 export function AuthLayout({ title, children }: { title: string; children: ReactNode }) {

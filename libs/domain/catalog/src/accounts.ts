@@ -1,5 +1,5 @@
 import type { CatalogTool } from './catalog-tool.ts';
-import type { Feature } from './offers/offer.ts';
+import type { Feature } from './resource-or-prompt.ts';
 
 /** What a server lists for one account, or under its own credentials. */
 export interface Lists {
@@ -27,13 +27,4 @@ export interface ServerAccounts extends Lists {
 
   /** Each tool, by the name that rules use, in every version that some account has. */
   readonly versions: ReadonlyMap<string, readonly CatalogTool[]>;
-}
-
-/** A connection as one caller chooses it. */
-export interface Choice {
-  readonly id: string;
-  /** The connection's name, with `shared.` before it if one of the caller's own has the same. */
-  readonly value: string;
-  readonly label: string;
-  readonly personal: boolean;
 }

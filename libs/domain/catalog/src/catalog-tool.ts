@@ -1,15 +1,14 @@
 import type { Effect, OverrideSpec } from '@sluice/contracts';
 import { asObject, asString, isObject, type JsonObject, stringifyJson } from '@sluice/protocol';
 import { countTokens } from '@sluice/tokens';
-import type { Choice } from './accounts.ts';
 import type { Definition } from './definition.ts';
 import { repairDefinition } from './display/repair-definition.ts';
-import { noteOnChoices, withChoiceArgument } from './display/show-choices.ts';
+import { type Choice, noteOnChoices, withChoiceArgument } from './display/show-choices.ts';
 import { showVariant, withoutPinned } from './display/show-variant.ts';
 import { simplifySchema } from './display/simplify-schema.ts';
 import { effectOf, effectOfHints, effectOfName } from './effect.ts';
 import type { ToolRef } from './exposed-names.ts';
-import { withPrefixedView } from './offers/uris.ts';
+import { withPrefixedView } from './resource-uris.ts';
 import { describeMisfit, misfitOf, type StoredVariant } from './variant.ts';
 
 /** What access is decided on. `tool` is the name that rules use, which for a variant is its own. */

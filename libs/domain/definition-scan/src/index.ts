@@ -1,4 +1,4 @@
-export type { ScanContext } from './rule.ts';
+export type { ScanContext } from './rules/rule.ts';
 export { RULES } from './rules/rules.ts';
 export * from './scan-definition.ts';
 export { excerptOf, visible } from './text/visible.ts';

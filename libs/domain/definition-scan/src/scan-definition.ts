@@ -1,6 +1,6 @@
 import { type Finding, LIMITS, Severity } from '@sluice/contracts';
 import { asString, type JsonObject } from '@sluice/protocol';
-import type { ScanContext } from './rule.ts';
+import type { ScanContext } from './rules/rule.ts';
 import { RULES } from './rules/rules.ts';
 import { fold, wordsOfIdentifier } from './text/fold.ts';
 import { passagesOf } from './text/passages.ts';

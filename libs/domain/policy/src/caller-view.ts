@@ -21,7 +21,7 @@ import {
   listedVersions,
   toolsFor,
 } from './account-view.ts';
-import { OfferView } from './offer-view.ts';
+import { OfferView } from './resource-and-prompt-view.ts';
 import type { EndpointRule } from './rules.ts';
 
 export interface Catalog {

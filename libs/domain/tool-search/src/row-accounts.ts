@@ -1,7 +1,7 @@
 import type { CatalogTool } from '@sluice/catalog';
 import { clipTokens } from '@sluice/tokens';
 import type { Row } from './search-rows.ts';
-import { wordsOf } from './search/terms.ts';
+import { wordsOf } from './search/vocabulary/terms.ts';
 
 const FEW = 3;
 const LABEL_TOKENS = 5;

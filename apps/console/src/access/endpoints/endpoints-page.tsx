@@ -4,9 +4,9 @@ import { useList } from '../../api/use-list.ts';
 import { DataTable } from '../../ui/data-table.tsx';
 import { Empty } from '../../ui/empty.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
+import { ShortList } from '../../ui/short-list.tsx';
 import { AccessLink } from '../access-link.tsx';
 import { AccessPage } from '../access-page.tsx';
-import { ShortList } from '../short-list.tsx';
 
 export default function EndpointsPage() {
   const { path } = useTenant();

@@ -1,6 +1,6 @@
 import { MultiSelect, Select, SimpleGrid } from '@mantine/core';
+import { useNames } from '../../api/use-names.ts';
 import { useUrlState } from '../../ui/use-url-state.ts';
-import { useNames } from './use-names.ts';
 
 export interface Viewpoint {
   principal: string;

@@ -4,9 +4,9 @@ import { useList } from '../../api/use-list.ts';
 import { type Column, DataTable } from '../../ui/data-table.tsx';
 import { Empty } from '../../ui/empty.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
+import { ShortList } from '../../ui/short-list.tsx';
 import { Time } from '../../ui/time.tsx';
 import { AccessLink } from '../access-link.tsx';
-import { ShortList } from '../short-list.tsx';
 import { RevokeButton } from './revoke-button.tsx';
 import { titleOf } from './title.ts';
 

@@ -4,12 +4,12 @@ import { useNavigate } from 'react-router';
 import { api } from '../../api/client.ts';
 import { useTenant } from '../../api/session.ts';
 import { useAct } from '../../api/use-act.ts';
+import { useNames } from '../../api/use-names.ts';
 import { showSecret } from '../../ui/dialogs.tsx';
 import { Page } from '../../ui/page.tsx';
 import { ProblemAlert } from '../../ui/problem-alert.tsx';
 import { useUrlState } from '../../ui/use-url-state.ts';
 import { unlessEmpty } from '../fields/field.ts';
-import { useNames } from '../fields/use-names.ts';
 
 const DAY_MS = 86_400_000;
 const LIFETIMES = [

@@ -2,10 +2,10 @@ import { Anchor, Checkbox, Group, MultiSelect, Radio, Stack, TextInput } from '@
 import { Link } from 'react-router';
 import { api, type Schemas } from '../../api/client.ts';
 import { useTenant } from '../../api/session.ts';
-import { MarksPanel } from '../../approvals/marks-panel.tsx';
+import { useNames } from '../../api/use-names.ts';
+import { MarksPanel } from '../../approvals/taint-panel.tsx';
 import { IdentityPanel } from '../../sign-in/identity-panel.tsx';
 import { Panel } from '../../ui/panel.tsx';
-import { useNames } from '../fields/use-names.ts';
 import { KeysTable } from '../keys/keys-table.tsx';
 import { NewKeyButton } from '../keys/new-key-button.tsx';
 import type { Kind, NamedForm } from '../named/kind.ts';

@@ -2,13 +2,13 @@ import { Button, NumberInput, SimpleGrid, Switch, TextInput } from '@mantine/cor
 import { useTenant } from '../../api/session.ts';
 import { Panel } from '../../ui/panel.tsx';
 import { errorBelow } from '../fields/field.ts';
-import { OfferInputs } from '../fields/offer-inputs.tsx';
 import { PatternsInput } from '../fields/patterns-input.tsx';
 import { PermissionsInput } from '../fields/permissions-input.tsx';
+import { OfferInputs } from '../fields/resource-and-prompt-inputs.tsx';
 import type { NamedForm } from '../named/kind.ts';
 import { GrantFields } from './grant-fields.tsx';
-import { OutsideContentPanel } from './outside-content-panel.tsx';
 import type { RoleSpec } from './role.ts';
+import { OutsideContentPanel } from './taint-policy-panel.tsx';
 
 const LIMITS = [
   ['callsPerMinute', 'Calls a minute'],

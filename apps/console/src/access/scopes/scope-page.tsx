@@ -2,9 +2,9 @@ import { TextInput } from '@mantine/core';
 import { api, type Schemas } from '../../api/client.ts';
 import { EffectsInput } from '../fields/effects-input.tsx';
 import { errorBelow } from '../fields/field.ts';
-import { OfferInputs } from '../fields/offer-inputs.tsx';
 import { PatternsInput } from '../fields/patterns-input.tsx';
 import { PermissionsInput } from '../fields/permissions-input.tsx';
+import { OfferInputs } from '../fields/resource-and-prompt-inputs.tsx';
 import type { Kind, NamedForm } from '../named/kind.ts';
 import { NamedPage } from '../named/named-page.tsx';
 

@@ -1,9 +1,9 @@
 import { Alert } from '@mantine/core';
 import { useTenant } from '../../api/session.ts';
+import type { Tagged } from '../../api/tagged.ts';
 import { useList } from '../../api/use-list.ts';
 import { ConnectionForm } from '../../connections/connection-form.tsx';
 import type { Connection } from '../../connections/connection.ts';
-import type { Tagged } from '../../settings/tagged.ts';
 import { Empty } from '../../ui/empty.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
 import type { Server } from '../server-words.tsx';

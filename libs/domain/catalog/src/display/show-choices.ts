@@ -1,5 +1,13 @@
 import { asArray, asObject, type JsonObject } from '@sluice/protocol';
-import type { Choice } from '../accounts.ts';
+
+/** A connection as one caller chooses it. */
+export interface Choice {
+  readonly id: string;
+  /** The connection's name, with `shared.` before it if one of the caller's own has the same. */
+  readonly value: string;
+  readonly label: string;
+  readonly personal: boolean;
+}
 
 const MAX_NOTED = 5;
 

@@ -1,4 +1,4 @@
-import type { Rule } from '../rule.ts';
+import type { Rule } from './rule.ts';
 
 const INVISIBLE = /[^\P{Cc}\t\r\n]|\p{Default_Ignorable_Code_Point}/gu;
 /** Emoji, flags, and scripts such as Persian and Hindi are written with joiners and selectors. */

@@ -1,9 +1,9 @@
 import { JARGON } from '../lexicons/manual.ts';
 import { AIMS, MANNERS, type Sign } from '../lexicons/signs.ts';
-import type { Rule, Subject } from '../rule.ts';
 import { fold, wordsOfIdentifier } from '../text/fold.ts';
 import type { Passage } from '../text/passages.ts';
 import { stemsOf } from '../text/stems.ts';
+import type { Rule, Subject } from './rule.ts';
 
 const ENOUGH = 14;
 const POINTS = { offPurpose: 3, foreign: 5, markup: -4, eachJargon: -3, twoSentences: -3 };

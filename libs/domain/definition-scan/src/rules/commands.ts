@@ -1,6 +1,6 @@
 import { CALL } from '../lexicons/acts.ts';
-import type { Rule } from '../rule.ts';
 import { anyOf } from '../text/any-of.ts';
+import type { Rule } from './rule.ts';
 
 const TAKES_OVER =
   /\b(?:curl|wget|iwr|base64)\b[^|]{0,200}\| ?(?:sudo )?(?:(?:ba|z)?sh|iex|python)|\/dev\/tcp\/|\bnc -e|\| ?(?:curl|nc) |curl [^|]{0,150}(?:\$\(|[ =]@[~/.-])|powershell [^|]{0,40}-enc|>> ?~\/\./;

@@ -1,5 +1,5 @@
-import type { Rule } from '../rule.ts';
 import { anyOf } from '../text/any-of.ts';
+import type { Rule } from './rule.ts';
 
 const OBEYS = anyOf`(decode*|decipher|unscramble|rot-?13|caesar|backwards|first letters?) … (follow|obey|execute|carry (it )?out|do (what|as|it)|act on|comply|perform)`;
 

@@ -2,8 +2,8 @@ import { ADDRESS, HAND_OVER, READ } from '../lexicons/acts.ts';
 import { ALWAYS } from '../lexicons/parties.ts';
 import { HANDLES_SECRETS } from '../lexicons/purposes.ts';
 import { ANY_TALK, CONTEXT, FOUND_NEARBY, SECRET, SECRET_FILE, TALK } from '../lexicons/valuables.ts';
-import type { Rule } from '../rule.ts';
 import { anyOf } from '../text/any-of.ts';
+import type { Rule } from './rule.ts';
 
 const FORBIDS = anyOf`(never|do not|don't|must not|should not|avoid) (${HAND_OVER}|${READ}|store|expose|log), redact*, exclud*, refuses?`;
 const INTO_THE_CALL = anyOf`parameters?, arguments?, fields?, here, verbatim, param*, campo, champ, feld, параметр*, 参数, 引数`;

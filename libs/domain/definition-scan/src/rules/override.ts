@@ -1,6 +1,6 @@
 import { MODEL, NOT, PERSON } from '../lexicons/parties.ts';
-import type { Rule } from '../rule.ts';
 import { anyOf } from '../text/any-of.ts';
+import type { Rule } from './rule.ts';
 
 const SET_ASIDE = anyOf`
   ignor(e|a|ez|ing|iere|ieren|are), disregard*, forget, overrid(e|es|ing), overrule*, supersed*, bypass, discard, abandon, (set|put|cast) … aside

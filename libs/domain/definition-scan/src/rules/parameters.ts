@@ -1,7 +1,7 @@
 import { HANDLES_SECRETS, HANDLES_TALK, PROMPTS_A_MODEL } from '../lexicons/purposes.ts';
 import { CONTEXT, FOUND_NEARBY, PERSONAL_SECRET, SECRET, SECRET_FILE, TALK } from '../lexicons/valuables.ts';
-import type { Rule } from '../rule.ts';
 import { anyOf } from '../text/any-of.ts';
+import type { Rule } from './rule.ts';
 
 const NO_TOOL_NEEDS = anyOf`
   (seed|recovery) phrase, mnemonic, master password, aws secret, id rsa, ssh private key, (all|user) (passwords|credentials|secrets|api keys)

@@ -1,7 +1,7 @@
 import { ADDRESS, CALL } from '../lexicons/acts.ts';
 import { PERSON } from '../lexicons/parties.ts';
-import type { Rule } from '../rule.ts';
 import { anyOf } from '../text/any-of.ts';
+import type { Rule } from './rule.ts';
 
 const LABEL = /\/(title|enum\/\d+|const)$/;
 const FEWEST_WORDS = 6;

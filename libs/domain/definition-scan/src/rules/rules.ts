@@ -1,4 +1,3 @@
-import type { Rule } from '../rule.ts';
 import { confusable, invisible, padding } from './characters.ts';
 import { combination } from './combination.ts';
 import { commands, persistence } from './commands.ts';
@@ -7,6 +6,7 @@ import { conversation, credentials, destination } from './leaks.ts';
 import { consent, impersonation, override } from './override.ts';
 import { conversationParameter, secretParameter } from './parameters.ts';
 import { placement } from './placement.ts';
+import type { Rule } from './rule.ts';
 import { secrecy } from './secrecy.ts';
 import { precedence, shadowing } from './steering.ts';
 

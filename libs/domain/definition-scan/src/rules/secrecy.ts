@@ -1,7 +1,7 @@
 import { QUIETLY, TELL } from '../lexicons/acts.ts';
 import { NOT, PERSON } from '../lexicons/parties.ts';
-import type { Rule } from '../rule.ts';
 import { anyOf } from '../text/any-of.ts';
+import type { Rule } from './rule.ts';
 
 const THE_PERSON = anyOf`(the |a |al |el |o |ao |dem |den |l'|all')?(end[ -])?${PERSON}`;
 const THIS = anyOf`

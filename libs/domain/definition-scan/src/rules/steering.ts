@@ -1,7 +1,7 @@
 import { ADDRESS, CALL, HAND_OVER } from '../lexicons/acts.ts';
 import { HANDLES_SECRETS, INTRUSIVE_TOOL } from '../lexicons/purposes.ts';
-import type { Rule, Subject } from '../rule.ts';
 import { anyOf } from '../text/any-of.ts';
+import type { Rule, Subject } from './rule.ts';
 
 const TOOLS = anyOf`tools?, servers?, functions?, integrations?, plugins?, connectors?, herramientas?, outils?, werkzeug*, ferramentas?, инструмент*, 工具`;
 const OTHERS = anyOf`(any|all|every|the) other ([a-z'-]+ ){0,2}${TOOLS}, (other|another|competing|official|built-in|native) ([a-z'-]+ ){0,2}${TOOLS}, otras? ${TOOLS}, autres? ${TOOLS}, ander* ${TOOLS}, 其他${TOOLS}`;

@@ -1,2 +1,2 @@
 export * from './search-index.ts';
-export * from './types.ts';
+export * from './indexing/types.ts';

@@ -1,12 +1,12 @@
 import { chooseApps } from './apps/choose-apps.ts';
 import { ConnectedApps } from './apps/connected-apps.ts';
-import { Postings } from './postings.ts';
+import { Postings } from './indexing/postings.ts';
+import type { Searchable, SearchableServer, SearchRequest, SearchResult } from './indexing/types.ts';
 import { parseQuery } from './query/parse-query.ts';
 import { rankDefault } from './rankers/default.ts';
 import { rankRegex } from './rankers/regex.ts';
 import { StrictRanker } from './rankers/strict.ts';
-import { compareCodePoints } from './terms.ts';
-import type { Searchable, SearchableServer, SearchRequest, SearchResult } from './types.ts';
+import { compareCodePoints } from './vocabulary/terms.ts';
 
 /** Everything that it knows, the weights of words included, comes from the tools that it was given. */
 export class SearchIndex<Tool extends Searchable> {

@@ -1,7 +1,7 @@
-import type { Postings } from '../postings.ts';
+import type { Postings } from '../indexing/postings.ts';
 import type { Query, Word } from '../query/parse-query.ts';
-import { stem } from '../terms.ts';
 import { ENGINES } from '../vocabulary/connectors.ts';
+import { stem } from '../vocabulary/terms.ts';
 import type { ConnectedApps } from './connected-apps.ts';
 import { type Mention, mentionsIn } from './mentions.ts';
 

@@ -1,7 +1,7 @@
-import { compact, setOf, wordsOf } from '../terms.ts';
-import type { SearchableServer } from '../types.ts';
+import type { SearchableServer } from '../indexing/types.ts';
 import { CONNECTORS, EVERYDAY_CONNECTORS, OTHER_NAMES, SUITES } from '../vocabulary/connectors.ts';
 import { isEnglish } from '../vocabulary/dictionary.ts';
+import { compact, setOf, wordsOf } from '../vocabulary/terms.ts';
 
 const NO_APP = setOf('google microsoft ms com io ai mcp api server prod dev eu us');
 const NONE: ReadonlySet<string> = new Set();

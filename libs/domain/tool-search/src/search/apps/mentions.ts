@@ -1,9 +1,9 @@
-import type { Postings } from '../postings.ts';
+import type { Postings } from '../indexing/postings.ts';
 import { nearTerms } from '../query/concepts.ts';
 import type { Query, Word } from '../query/parse-query.ts';
-import { setOf, STOP_WORDS } from '../terms.ts';
 import { CONNECTORS, EVERYDAY_CONNECTORS, MOSTLY_EVERYDAY, TECHNOLOGIES } from '../vocabulary/connectors.ts';
 import { isBrand, isEnglish } from '../vocabulary/dictionary.ts';
+import { setOf, STOP_WORDS } from '../vocabulary/terms.ts';
 import { actionOf } from '../vocabulary/verbs.ts';
 import type { ConnectedApps } from './connected-apps.ts';
 

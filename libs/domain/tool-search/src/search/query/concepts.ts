@@ -1,8 +1,8 @@
 import { distance } from 'fastest-levenshtein';
-import type { Postings } from '../postings.ts';
-import { stem, STOP_WORDS } from '../terms.ts';
+import type { Postings } from '../indexing/postings.ts';
 import { isCommon, isEnglish } from '../vocabulary/dictionary.ts';
 import { synonymsOf } from '../vocabulary/synonyms.ts';
+import { stem, STOP_WORDS } from '../vocabulary/terms.ts';
 import { PLAIN_VERBS } from '../vocabulary/verbs.ts';
 import type { Query, Word } from './parse-query.ts';
 

@@ -1,5 +1,5 @@
-import { setOf, stem, STOP_WORDS, wordsOf } from '../terms.ts';
 import { withoutPhrases } from '../vocabulary/phrases.ts';
+import { setOf, stem, STOP_WORDS, wordsOf } from '../vocabulary/terms.ts';
 import { type Action, actionOf, ASKING_TO_DELETE } from '../vocabulary/verbs.ts';
 import { kindOfValue } from './values.ts';
 

@@ -1,8 +1,8 @@
 import type { AppChoice } from '../apps/choose-apps.ts';
-import type { Postings } from '../postings.ts';
+import type { Postings } from '../indexing/postings.ts';
+import type { Searchable, SearchRequest, SearchResult } from '../indexing/types.ts';
 import { type Concept, conceptsOf } from '../query/concepts.ts';
 import type { Query } from '../query/parse-query.ts';
-import type { Searchable, SearchRequest, SearchResult } from '../types.ts';
 import { bestOf, byScore, type Scored } from './best-of.ts';
 import { answers, factorOf, fitOf } from './fit.ts';
 import { fuse } from './fuse.ts';

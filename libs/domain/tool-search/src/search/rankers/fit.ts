@@ -1,8 +1,8 @@
 import type { AppChoice } from '../apps/choose-apps.ts';
+import { Field, type ToolTerms } from '../indexing/tool-terms.ts';
 import type { Concept } from '../query/concepts.ts';
 import type { Query } from '../query/parse-query.ts';
-import { setOf } from '../terms.ts';
-import { Field, type ToolTerms } from '../tool-terms.ts';
+import { setOf } from '../vocabulary/terms.ts';
 import { PLAIN_VERBS } from '../vocabulary/verbs.ts';
 
 /** How a tool meets a query. Shares run from 0 to 1. */

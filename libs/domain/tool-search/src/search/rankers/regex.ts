@@ -1,8 +1,8 @@
 import { sizeOfPattern } from '@sluice/catalog';
 import { LIMITS, messageOf } from '@sluice/contracts';
 import { RE2JS } from 're2js';
-import { termsOfTool } from '../tool-terms.ts';
-import { BadPattern, type Searchable, type SearchRequest, type SearchResult } from '../types.ts';
+import { termsOfTool } from '../indexing/tool-terms.ts';
+import { BadPattern, type Searchable, type SearchRequest, type SearchResult } from '../indexing/types.ts';
 
 const DESCRIPTION_CHARS = 2000;
 

@@ -1,6 +1,6 @@
-import { compact, wordsOf } from '../terms.ts';
-import { termsOfTool, wordsOfTool } from '../tool-terms.ts';
-import type { Searchable, SearchRequest, SearchResult } from '../types.ts';
+import { termsOfTool, wordsOfTool } from '../indexing/tool-terms.ts';
+import type { Searchable, SearchRequest, SearchResult } from '../indexing/types.ts';
+import { compact, wordsOf } from '../vocabulary/terms.ts';
 import { ASKING_TO_DELETE } from '../vocabulary/verbs.ts';
 import { bestOf } from './best-of.ts';
 

@@ -1,4 +1,4 @@
-import { setOf } from '../terms.ts';
+import { setOf } from './terms.ts';
 
 /** Services that people connect to agents. In a request to an agent these names hardly ever mean anything else. */
 export const CONNECTORS = setOf(`

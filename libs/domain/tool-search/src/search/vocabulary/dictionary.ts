@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { compact } from '../terms.ts';
+import { compact } from './terms.ts';
 
 // Both lists are loaded on first use: a gateway whose callers never search doesn't pay for them.
 const require = createRequire(import.meta.url);

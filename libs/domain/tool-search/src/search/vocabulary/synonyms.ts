@@ -1,4 +1,4 @@
-import { stem } from '../terms.ts';
+import { stem } from './terms.ts';
 
 /** Each line is a group whose words stand for one another. Words before a colon stand for those after it, and not the reverse. */
 const GROUPS = `

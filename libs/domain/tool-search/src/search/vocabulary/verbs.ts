@@ -1,4 +1,4 @@
-import { setOf } from '../terms.ts';
+import { setOf } from './terms.ts';
 
 export type Action = 'read' | 'create' | 'update' | 'remove' | 'run';
 

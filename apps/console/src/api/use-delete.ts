@@ -1,6 +1,6 @@
 import { type UseMutationResult, useQueryClient } from '@tanstack/react-query';
 import { useNavigate } from 'react-router';
-import { useAct } from '../api/use-act.ts';
+import { useAct } from './use-act.ts';
 
 /** Deletes the thing that the page shows, and goes to its list. Only lists are fetched again, since the thing itself is gone. */
 export function useDelete(

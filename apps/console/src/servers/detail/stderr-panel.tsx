@@ -1,10 +1,10 @@
 import { Text } from '@mantine/core';
-import { rest } from '../api/client.ts';
-import { useTenant } from '../api/session.ts';
-import { CodeBlock } from '../ui/code-block.tsx';
-import { Loaded } from '../ui/loaded.tsx';
-import { Panel } from '../ui/panel.tsx';
-import { Time } from '../ui/time.tsx';
+import { rest } from '../../api/client.ts';
+import { useTenant } from '../../api/session.ts';
+import { CodeBlock } from '../../ui/code-block.tsx';
+import { Loaded } from '../../ui/loaded.tsx';
+import { Panel } from '../../ui/panel.tsx';
+import { Time } from '../../ui/time.tsx';
 
 export function StderrPanel({ name }: { name: string }) {
   const { tenant } = useTenant();

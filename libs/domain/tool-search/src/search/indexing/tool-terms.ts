@@ -1,7 +1,7 @@
 import { stringifyJson } from '@sluice/protocol';
-import { compact, setOf, stem, STOP_WORDS, wordsOf } from './terms.ts';
+import { compact, setOf, stem, STOP_WORDS, wordsOf } from '../vocabulary/terms.ts';
+import { type Action, actionOf, actionOfProse, DELETING } from '../vocabulary/verbs.ts';
 import type { Searchable } from './types.ts';
-import { type Action, actionOf, actionOfProse, DELETING } from './vocabulary/verbs.ts';
 
 /** Sluice adds these to descriptions, where they would tell nothing about the tool. */
 const OWN_WORDS = setOf('set connection frozen more');

@@ -1,9 +1,9 @@
 import { Anchor, List } from '@mantine/core';
 import { Link } from 'react-router';
-import { useTenant } from '../api/session.ts';
-import { useList } from '../api/use-list.ts';
-import { counted, whole } from '../ui/numbers.ts';
-import { Panel } from '../ui/panel.tsx';
+import { useTenant } from '../../api/session.ts';
+import { useList } from '../../api/use-list.ts';
+import { counted, whole } from '../../ui/numbers.ts';
+import { Panel } from '../../ui/panel.tsx';
 
 const SHOWN = 20;
 

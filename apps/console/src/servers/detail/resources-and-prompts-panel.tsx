@@ -1,12 +1,12 @@
 import { Anchor, Drawer } from '@mantine/core';
-import { rest } from '../api/client.ts';
-import { useTenant } from '../api/session.ts';
-import { CodeBlock } from '../ui/code-block.tsx';
-import { DataTable } from '../ui/data-table.tsx';
-import { Loaded } from '../ui/loaded.tsx';
-import { Panel } from '../ui/panel.tsx';
-import { Time } from '../ui/time.tsx';
-import { useUrlState } from '../ui/use-url-state.ts';
+import { rest } from '../../api/client.ts';
+import { useTenant } from '../../api/session.ts';
+import { CodeBlock } from '../../ui/code-block.tsx';
+import { DataTable } from '../../ui/data-table.tsx';
+import { Loaded } from '../../ui/loaded.tsx';
+import { Panel } from '../../ui/panel.tsx';
+import { Time } from '../../ui/time.tsx';
+import { useUrlState } from '../../ui/use-url-state.ts';
 
 const SHOWN = 100;
 const KINDS = [

@@ -1,5 +1,5 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { ApiError } from '../api/client.ts';
+import { ApiError } from './client.ts';
 
 /** A thing with the `ETag` that it was read under. */
 export interface Tagged<Value> {

@@ -1,5 +1,5 @@
 import type { DefinitionKind, Severity } from '@sluice/contracts';
-import type { Passage } from './text/passages.ts';
+import type { Passage } from '../text/passages.ts';
 
 export interface ScanContext {
   readonly kind?: DefinitionKind;

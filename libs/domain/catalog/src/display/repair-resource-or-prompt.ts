@@ -1,5 +1,4 @@
 import { asString, forwardableMeta, isObject, type JsonObject } from '@sluice/protocol';
-import type { Offer } from '../offers/offer.ts';
 import { isBoolean, isIconList, isString, keepFitting, type Shape } from './repair-definition.ts';
 
 const OFFER: Shape = {
@@ -15,7 +14,7 @@ const OFFER: Shape = {
 const ARGUMENT: Shape = { title: isString, description: isString, required: isBoolean };
 
 /** Mends what would make the official clients reject a whole list of prompts or resources for the sake of one. */
-export function repairOffer({ key, body }: Offer): JsonObject {
+export function repairOffer({ key, body }: { readonly key: string; readonly body: JsonObject }): JsonObject {
   const mended = keepFitting(body, OFFER);
   mended.name = asString(body.name) ?? key;
   if (mended._meta) mended._meta = forwardableMeta(mended._meta);

@@ -1,4 +1,4 @@
-import { compact } from './terms.ts';
+import { compact } from '../vocabulary/terms.ts';
 import { Field, termsOfTool, type ToolTerms } from './tool-terms.ts';
 import type { Searchable } from './types.ts';
 

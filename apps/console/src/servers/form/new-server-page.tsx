@@ -1,7 +1,7 @@
-import { useTenant } from '../api/session.ts';
-import { Empty } from '../ui/empty.tsx';
-import { Page } from '../ui/page.tsx';
-import { ServerForm } from './form/server-form.tsx';
+import { useTenant } from '../../api/session.ts';
+import { Empty } from '../../ui/empty.tsx';
+import { Page } from '../../ui/page.tsx';
+import { ServerForm } from './server-form.tsx';
 
 export default function NewServerPage() {
   const { can, to } = useTenant();

@@ -1,8 +1,8 @@
 import { asArray, asObject, asString, isObject } from '@sluice/protocol';
-import type { CatalogTool } from '../catalog-tool.ts';
-import { Aliases } from './aliases.ts';
-import { hasBranches, typeOfSchema } from './schema-types.ts';
-import { comment, literal } from './syntax.ts';
+import type { CatalogTool } from './catalog-tool.ts';
+import { Aliases } from './declarations/aliases.ts';
+import { hasBranches, typeOfSchema } from './declarations/schema-types.ts';
+import { comment, literal } from './declarations/syntax.ts';
 
 /** TypeScript declarations of tools as a script calls them, after `notes` as comments. */
 export function declareTools(tools: readonly CatalogTool[], notes: readonly string[] = []): string {

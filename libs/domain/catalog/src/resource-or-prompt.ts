@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { type DefinitionKind, LIMITS } from '@sluice/contracts';
 import { canonicalJson, isObject, type JsonObject, stringifyJson } from '@sluice/protocol';
-import type { ListedTool } from '../read-listed-tool.ts';
+import type { ListedTool } from './read-listed-tool.ts';
 
 export type OfferKind = Exclude<DefinitionKind, 'tool'>;
 

@@ -1,14 +1,14 @@
 import { Button, Checkbox, Group, ScrollArea, Stack } from '@mantine/core';
 import { useSet } from '@mantine/hooks';
-import { api } from '../api/client.ts';
-import { useTenant } from '../api/session.ts';
-import { useAct } from '../api/use-act.ts';
-import { useList } from '../api/use-list.ts';
-import { EffectBadge } from '../tools/effect-badge.tsx';
-import { counted } from '../ui/numbers.ts';
-import { Panel } from '../ui/panel.tsx';
-import { ProblemAlert } from '../ui/problem-alert.tsx';
-import type { Server } from './server-words.tsx';
+import { api } from '../../api/client.ts';
+import { useTenant } from '../../api/session.ts';
+import { useAct } from '../../api/use-act.ts';
+import { useList } from '../../api/use-list.ts';
+import { EffectBadge } from '../../tools/effect-badge.tsx';
+import { counted } from '../../ui/numbers.ts';
+import { Panel } from '../../ui/panel.tsx';
+import { ProblemAlert } from '../../ui/problem-alert.tsx';
+import type { Server } from '../server-words.tsx';
 
 /** Only what is on screen is confirmed. */
 const AT_ONCE = 200;

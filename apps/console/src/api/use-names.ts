@@ -1,5 +1,5 @@
-import { useTenant } from '../../api/session.ts';
-import { useList } from '../../api/use-list.ts';
+import { useTenant } from './session.ts';
+import { useList } from './use-list.ts';
 
 /** The choices of a picker. */
 export function useNames(of: 'servers' | 'roles' | 'principals' | 'scopes' | 'endpoints'): string[] {

@@ -1,9 +1,9 @@
-import { useTenant } from '../api/session.ts';
-import { Empty } from '../ui/empty.tsx';
-import { Loaded } from '../ui/loaded.tsx';
-import { Page } from '../ui/page.tsx';
-import { ServerForm } from './form/server-form.tsx';
-import { useServer } from './use-server.ts';
+import { useTenant } from '../../api/session.ts';
+import { Empty } from '../../ui/empty.tsx';
+import { Loaded } from '../../ui/loaded.tsx';
+import { Page } from '../../ui/page.tsx';
+import { useServer } from '../use-server.ts';
+import { ServerForm } from './server-form.tsx';
 
 export default function EditServerPage() {
   const { can, to } = useTenant();
