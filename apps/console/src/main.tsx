@@ -13,7 +13,7 @@ import { router } from './shell/router.tsx';
 import { readableColors, theme } from './shell/theme.ts';
 
 const nonce = document.querySelector<HTMLMetaElement>('meta[name=style-nonce]')?.content ?? '';
-// Where the library that locks scrolling behind a dialog looks for it.
+// The library that locks scrolling behind a dialog looks for the nonce under this name.
 Object.assign(window, { __webpack_nonce__: nonce });
 
 createRoot(document.getElementById('root')!).render(

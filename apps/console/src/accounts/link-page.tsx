@@ -8,7 +8,7 @@ import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { usePlaces } from './use-places.ts';
 
-/** Where a link from a chat leads. The account that the chat needs may be a new one, or one that has lapsed. */
+/** A link from a chat leads to this page. The account that the chat needs may be a new one, or one that has lapsed. */
 export default function LinkPage() {
   const { tenant, path } = useTenant();
   const { link = '' } = useParams();

@@ -5,7 +5,7 @@ import { fetchForcing } from './fetch-forcing.ts';
 
 export type Schemas = components['schemas'];
 
-/** With no trailing slash. */
+/** The URL has no trailing slash. */
 export const BASE_URL = document.baseURI.replace(/\/$/, '');
 
 /** A request that failed: the api's problem, or one made for a network or a proxy that gave none. */
@@ -35,7 +35,7 @@ function missing(): ApiError {
   });
 }
 
-/** Typed by the OpenAPI document. Every failure is thrown as an `ApiError`. */
+/** The client is typed by the OpenAPI document, and throws every failure as an `ApiError`. */
 export const api = createClient<paths>({
   baseUrl: BASE_URL,
   fetch: fetchForcing,
@@ -51,5 +51,4 @@ api.use({
   onError: ({ request }) => (request.signal.aborted ? undefined : unavailable(0)),
 });
 
-/** `rest.useQuery('get', PATH, { params })`. */
 export const rest = createHooks(api);

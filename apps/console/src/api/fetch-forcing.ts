@@ -16,7 +16,7 @@ export async function fetchForcing(request: Request): Promise<Response> {
   const response = await fetch(request.clone());
   if (response.status !== 409 || !response.headers.get('content-type')?.includes('problem+json')) return response;
   const { code, detail } = (await response.clone().json()) as { code: string; detail: string };
-  // The last line tells a program how to force it.
+  // The last line of the detail is left out, since it tells a program how to force the change.
   if (!needsForce(code) || !(await askToForce(QUESTIONS[code]!, detail.split('\n').slice(0, -1)))) return response;
 
   const url = new URL(request.url);

@@ -9,7 +9,7 @@ export type Permission = Session['permissions'][number];
 
 export const SessionContext = createContext<Session | undefined>(undefined);
 
-/** Null when nobody is signed in. */
+/** The session is null when nobody is signed in. */
 export function useSessionQuery(): UseQueryResult<Session | null> {
   return useQuery({ queryKey: SESSION_KEY, queryFn: async () => (await api.GET('/v1/session')).data!.session });
 }
@@ -20,7 +20,7 @@ export function useSession(): Session {
 
 export interface CurrentTenant {
   readonly tenant: string;
-  /** For `params` of a route below the tenant. */
+  /** A route below the tenant takes this as `params.path`. */
   readonly path: { readonly tenant: string };
   readonly isOperator: boolean;
   readonly can: (permission: Permission) => boolean;

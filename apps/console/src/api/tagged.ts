@@ -21,7 +21,7 @@ export function nullIfMissing(error: unknown): null {
   throw error;
 }
 
-/** Not kept once it is off screen, so that a form never starts from an old copy. */
+/** The value is not cached once it is off screen, so that a form never starts from an old copy. */
 export function useTagged<Value>(
   key: readonly string[],
   read: () => Promise<{ data?: Value; response: Response }>,

@@ -3,16 +3,16 @@ import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { ApiError } from './client.ts';
 
 interface ActOptions<Result> {
-  /** Said in a notification when it has worked. */
+  /** A notification shows this text when the act has worked. */
   readonly done?: string;
   /** The form that gets the errors of its fields. The caller then shows `error` beside it, and no notification does. */
   readonly form?: { setErrors(errors: Record<string, string>): void };
-  /** It changes nothing, so nothing is fetched again. */
+  /** The act changes nothing, so nothing is fetched again. */
   readonly reads?: boolean;
   readonly onDone?: (result: Result) => unknown;
 }
 
-/** Something that a person does. When it has worked, everything on screen is fetched again. */
+/** Runs something that a person does. When it has worked, everything on screen is fetched again. */
 export function useAct<Result, Input = void>(
   act: (input: Input) => Promise<Result>,
   { done, form, reads, onDone }: ActOptions<Result> = {},

@@ -10,7 +10,7 @@ import { Time } from '../ui/time.tsx';
 import { useUrlState } from '../ui/use-url-state.ts';
 import { VisibleText } from '../ui/visible-text.tsx';
 import { type Approval, callerOf, LIVE, STATUSES } from './approval-words.tsx';
-import { MarksPanel } from './taint-panel.tsx';
+import { TaintPanel } from './taint-panel.tsx';
 
 const CHOICES = Object.entries(STATUSES).map(([value, { label }]) => ({ value: value as Approval['status'], label }));
 
@@ -62,7 +62,7 @@ export default function ApprovalsPage() {
           />
         )}
       </Loaded>
-      {can('config:read') && <MarksPanel />}
+      {can('config:read') && <TaintPanel />}
     </Page>
   );
 }

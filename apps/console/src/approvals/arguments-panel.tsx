@@ -3,7 +3,7 @@ import type { Schemas } from '../api/client.ts';
 import { Panel } from '../ui/panel.tsx';
 import { VisibleText } from '../ui/visible-text.tsx';
 
-/** In full, with no box that scrolls: what a person doesn't see, they shouldn't be asked to approve. */
+/** The arguments are shown in full, with no box that scrolls, since nobody should approve what they can't see. */
 export function ArgumentsPanel({ given }: { given: Schemas['ApprovalDetail']['exactArguments'] }) {
   return (
     <Panel title="Arguments" description={given && 'Exactly as the server gets them.'}>

@@ -9,8 +9,8 @@ import { ProblemAlert } from '../ui/problem-alert.tsx';
 import { Time } from '../ui/time.tsx';
 import { LIVE } from './approval-words.tsx';
 
-/** Whose writes are held after outside content: everyone's, or one principal's. Nothing, if nobody's are. */
-export function MarksPanel({ only }: { only?: string }) {
+/** Lists the tainted principals whose writes are held, or only one of them. The panel is hidden if there are none. */
+export function TaintPanel({ only }: { only?: string }) {
   const { path, can } = useTenant();
   const query = useList('/v1/tenants/{tenant}/outside-marks', { path }, LIVE);
   const clearing = useAct(
@@ -24,11 +24,11 @@ export function MarksPanel({ only }: { only?: string }) {
       verb: 'Clear the mark',
       onConfirm: () => clearing.mutate(name),
     });
-  const marks = query.data?.filter(({ principal, writes }) => writes && principal === (only ?? principal));
-  if (!marks?.length) return <ProblemAlert error={query.error} />;
+  const tainted = query.data?.filter(({ principal, writes }) => writes && principal === (only ?? principal));
+  if (!tainted?.length) return <ProblemAlert error={query.error} />;
   return (
     <Panel title="Held after outside content">
-      {marks.map(({ principal, server, readAt, writes, until }) => (
+      {tainted.map(({ principal, server, readAt, writes, until }) => (
         <Group key={principal} justify="space-between" wrap="nowrap">
           <Text>
             {principal} read from {server} <Time value={readAt} />. Its writes{' '}

@@ -1,7 +1,7 @@
 import { api, BASE_URL, type Schemas } from '../api/client.ts';
 import type { paths } from '../generated/api.ts';
 
-// In each of these, an empty `tenant` stands for the operator's own log.
+// Throughout this file, an empty `tenant` stands for the operator's own log.
 
 export type AuditRecord = Schemas['AuditRecord'];
 export type AuditQuery = NonNullable<paths['/v1/audit']['get']['parameters']['query']>;
@@ -29,7 +29,7 @@ export async function readCheckpoint(tenant: string): Promise<Schemas['Checkpoin
   return (await answer).data!;
 }
 
-/** For a link, so that the browser streams the file to disk. */
+/** Downloads go by a link, so that the browser streams the file to disk. */
 export function downloadUrl(
   tenant: string,
   file: 'export' | 'checkpoint' | 'key',

@@ -11,7 +11,7 @@ import { RecordLink } from './record-link.tsx';
 import { resultTokensOf, RunCalls } from './run-calls.tsx';
 import { Verdict } from './verdict.tsx';
 
-/** A value that leads to the other records that have it. */
+/** Links a value to the other records that have it. */
 function filterLink(name: keyof Filters, value: string | null) {
   if (value === null) return null;
   return (

@@ -61,7 +61,7 @@ export function RunCalls({ run }: { run: AuditRecord }) {
   );
 }
 
-/** What a call handed to its script. None of it entered a context. */
+/** These tokens went to the script, and never entered a model's context. */
 export function resultTokensOf(call: AuditRecord): string | undefined {
   const tokens = numberIn(call, 'resultTokens');
   return tokens === undefined ? undefined : whole(tokens);

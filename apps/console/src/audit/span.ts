@@ -8,7 +8,7 @@ export const PAGE_RECORDS = 50;
 export const SHOWN_RECORDS = 500;
 
 export function withNewer<Item>(span: Span<Item>, newer: Span<Item>): Span<Item> {
-  // More came than one page holds. Joining the two would hide a hole.
+  // More records came than one page holds, so joining the two spans would hide a gap.
   if (newer.hasOlder) return newer;
   const items = [...newer.items, ...span.items];
   return { items: items.slice(0, SHOWN_RECORDS), hasOlder: span.hasOlder || items.length > SHOWN_RECORDS };

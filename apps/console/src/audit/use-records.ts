@@ -34,7 +34,7 @@ export function useRecords(filters: Filters, live: boolean) {
     // With `live` in the key, a pause aborts the request that is waiting.
     queryKey: ['audit-tail', tenant, filters, live],
     async queryFn({ signal, queryKey: own }) {
-      // After a failure it doesn't wait, so that the error goes as soon as Sluice is back.
+      // After a failure the request doesn't wait, so that the error goes as soon as Sluice is back.
       const wait = client.getQueryState(own)?.error ? 0 : WAIT_SECONDS;
       const newer = await read({ after: shown()[0]?.seq ?? 0, wait }, signal);
       change((span) => withNewer(span, newer));

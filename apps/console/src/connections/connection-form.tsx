@@ -4,7 +4,7 @@ import { useRef } from 'react';
 import { useNavigate } from 'react-router';
 import { api } from '../api/client.ts';
 import { useSession, useTenant } from '../api/session.ts';
-import { guarding, type Tagged, tagged } from '../api/tagged.ts';
+import { guarding, tagged, type Tagged } from '../api/tagged.ts';
 import { useAct } from '../api/use-act.ts';
 import { Panel } from '../ui/panel.tsx';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
@@ -24,7 +24,7 @@ export function ConnectionForm({ server, owner, stored, onwardOf }: ConnectionFo
   const { tenant } = useTenant();
   const navigate = useNavigate();
   const maySignIn = [null, useSession().name].includes(owner);
-  // As this form last saw it: someone else's change is not overwritten, and a sign-in that failed to begin can be tried again.
+  // The form keeps the version that it last saw, so that it overwrites nobody's change, and can retry a sign-in that failed to begin.
   const seen = useRef(stored);
   const form = useForm<Draft>({
     initialValues: draftOf(server, stored?.value),

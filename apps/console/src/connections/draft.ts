@@ -48,7 +48,7 @@ export function draftOf(server: Connectable, connection: Connection | undefined)
   };
 }
 
-/** As typed, or else made from the label. */
+/** A connection with no typed name gets one made from its label. */
 export function nameOf({ name, label }: Draft): string {
   const words = label
     .normalize('NFKD')

@@ -21,7 +21,7 @@ export async function beginSignIn(tenant: string, ref: ConnectionRef, onward: On
   location.assign(url);
 }
 
-/** Undefined if the sign-in ended in another tab than it began in. */
+/** The answer is undefined if the sign-in ended in another tab than it began in. */
 export function onwardOf(state: string): Onward | undefined {
   const kept = JSON.parse(sessionStorage.getItem(KEY) ?? 'null') as (Onward & { state: string }) | null;
   return kept?.state === state ? kept : undefined;

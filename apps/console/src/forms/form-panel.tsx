@@ -14,7 +14,7 @@ interface FormPanelProps<Values extends Record<string, unknown>> {
   readonly permission?: 'settings:write' | 'access:write' | 'servers:write';
   readonly stored: Values;
   readonly save: (values: Values) => Promise<unknown>;
-  /** What saving these values would destroy, if anything. It is then confirmed first. */
+  /** Says what saving these values would destroy, if anything, so that the person confirms it first. */
   readonly loss?: (values: Values) => string | undefined;
   readonly children: (form: UseFormReturnType<Values>) => ReactNode;
 }

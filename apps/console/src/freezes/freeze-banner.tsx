@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { useTenant } from '../api/session.ts';
 import { titleOf, useFreezes } from './freeze.ts';
 
-/** On every page of a tenant, so that no freeze is forgotten. */
+/** The banner is on every page of a tenant, so that no freeze is forgotten. */
 export function FreezeBanner() {
   const { to } = useTenant();
   const all = useFreezes().data ?? [];

@@ -12,7 +12,7 @@ export function DeleteTenant({ current }: { current: Tagged<Schemas['Tenant']> }
   const [typed, setTyped] = useState('');
   const exported = useAct(
     async () => {
-      // Read first, so that the export holds at least this much.
+      // The checkpoint is read first, so that the export holds at least the records up to it.
       const { seq } = await readCheckpoint(name);
       Object.assign(document.createElement('a'), {
         href: downloadUrl(name, 'export', { checkpoints: 'true' }),

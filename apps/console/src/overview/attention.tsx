@@ -13,7 +13,7 @@ interface Concern {
 }
 
 const LIVE = { refetchInterval: 5000 };
-/** Each answer checks every variant against its tool. */
+/** Variants are polled less often, since each answer checks every variant against its tool. */
 const VARIANTS_LIVE = { refetchInterval: 30_000 };
 const BEHIND_SECONDS = 60;
 const SHOWN = 8;

@@ -20,7 +20,7 @@ export function Busiest({ period }: { period: Period }) {
   );
 }
 
-/** What finds a row's records in the audit log. */
+/** The filter finds a row's records in the audit log. */
 function filterOf({ server, tool, principal }: Schemas['Usage']): [string, string][] {
   return Object.entries({ server, tool, actor: principal }).filter(
     (entry): entry is [string, string] => entry[1] !== null,

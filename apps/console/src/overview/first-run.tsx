@@ -13,7 +13,7 @@ import { Panel } from '../ui/panel.tsx';
 /** The name of both the role and the principal that the guide makes. */
 const FIRST = 'first-agent';
 
-/** From an empty tenant to its first call. It is shown until one arrives. */
+/** Guides an empty tenant to its first call, and is shown until one arrives. */
 export function FirstRun() {
   const { path, to } = useTenant();
   const params = { path, query: { kind: 'tool.call', limit: 1 } };

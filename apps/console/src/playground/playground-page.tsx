@@ -4,7 +4,7 @@ import { useNavigate } from 'react-router';
 import { useTenant } from '../api/session.ts';
 import { Page } from '../ui/page.tsx';
 
-/** Keeps the three tabs on one line of a phone. */
+/** The padding keeps the three tabs on one line of a phone. */
 const TAB_PADDING = { base: 8, xs: 'md' };
 
 export function PlaygroundPage({ tab, children }: { tab: 'call' | 'script' | 'preview'; children: ReactNode }) {

@@ -1,4 +1,4 @@
-/** One value of a definition. It is missing from a version that lacks it. */
+/** One value of a definition. `before` or `after` is missing if that version lacks the value. */
 export interface Field {
   /** A JSON Pointer, as in findings. */
   readonly path: string;
@@ -6,7 +6,7 @@ export interface Field {
   readonly after?: string;
 }
 
-/** Every value at every depth, so that nothing which a model reads is left out. */
+/** Compares every value at every depth, so that nothing which a model reads is left out. */
 export function compareFields(approved: object, next: object): { changed: Field[]; same: Field[] } {
   const before = new Map(valuesOf(approved));
   const after = new Map(valuesOf(next));

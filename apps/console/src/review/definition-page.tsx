@@ -22,7 +22,7 @@ export default function DefinitionPage() {
   const { data } = query;
   const cache = useQueryClient();
   function onStale(): void {
-    // Or the queue would show the old version again until it has reloaded.
+    // The cached queue would otherwise show the old version again until it has reloaded.
     cache.removeQueries({ type: 'inactive' });
     void query.refetch();
   }

@@ -11,7 +11,7 @@ import { ServerQueue } from './server-queue.tsx';
 export default function QueuePage() {
   const { path, to } = useTenant();
   const [only] = useUrlState('server');
-  // Not polled: a row that changed under the reviewer's eyes would be approved unseen.
+  // The queue is not polled, since a row that changed under the reviewer's eyes would be approved unseen.
   const held = useList('/v1/tenants/{tenant}/definitions', {
     path,
     query: { status: 'held', server: only || undefined },

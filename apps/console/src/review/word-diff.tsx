@@ -3,7 +3,7 @@ import { diffWordsWithSpace } from 'diff';
 import { memo } from 'react';
 import { VisibleText } from '../ui/visible-text.tsx';
 
-/** Comparing takes time as length times edits. Past any of these, both texts are shown whole. */
+/** Comparing takes time in proportion to length times edits. Past any of these bounds, both texts are shown whole. */
 const COMPARED = { length: 50_000, edits: 600, ms: 50 };
 
 function compare(before: string, after: string) {

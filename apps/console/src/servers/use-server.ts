@@ -9,7 +9,7 @@ export interface StoredServer {
   readonly etag: string;
 }
 
-/** The server that the address names. It is fetched again and again, since its health changes by itself. */
+/** Reads the server that the address names. The query polls, since a server's health changes by itself. */
 export function useServer() {
   const { tenant } = useTenant();
   const { name = '' } = useParams();

@@ -14,7 +14,7 @@ const SCHEMES = [
 export function AccountMenu() {
   const { name, kind, tenant } = useSession();
   const { colorScheme, setColorScheme } = useMantineColorScheme();
-  // A new page, so that nothing that was fetched stays in memory.
+  // Signing out loads a new page, so that nothing that was fetched stays in memory.
   const signOut = useAct(() => api.DELETE('/v1/session'), {
     reads: true,
     onDone: () => location.assign(`${BASE_URL}/sign-in`),

@@ -26,7 +26,7 @@ export const theme = createTheme({
   },
 });
 
-/** For each color: text on a light page, and text on a dark one. The library's own fall short of a contrast of 4.5. */
+/** Each color has a shade for text on a light page and one for a dark page. Mantine's own fall short of a contrast of 4.5. */
 const TEXT = {
   indigo: ['#2f44ad', '#aab8ff'],
   gray: ['#495057', '#ced4da'],

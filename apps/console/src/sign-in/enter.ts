@@ -5,7 +5,7 @@ export function localPath(next: string | null): string {
   return next && /^\/[a-z][!-~]*$/.test(next) ? next : '/';
 }
 
-/** A new page, so that nothing that was fetched for someone else stays in memory. */
+/** Entering loads a new page, so that nothing that was fetched for someone else stays in memory. */
 export function enter(next: string | null): void {
   location.replace(BASE_URL + localPath(next));
 }

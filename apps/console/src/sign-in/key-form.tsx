@@ -8,7 +8,7 @@ import { useAct } from '../api/use-act.ts';
 import { REQUIRED } from '../forms/input-props.ts';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 
-/** Also takes the secret of a sign-in link. */
+/** The form also takes the secret of a sign-in link from the address. */
 export function KeyForm({ next }: { next: string }) {
   const navigate = useNavigate();
   const form = useForm({ initialValues: { secret: '' } });

@@ -14,7 +14,7 @@ import type { Sink } from './sink-types.ts';
 export function RejectedPanel({ sink: { name, status } }: { sink: Sink }) {
   const { tenant, to } = useTenant();
   const query = useInfiniteQuery({
-    // With the count, so that the list follows the sink's status.
+    // The key holds the count, so that the list follows the sink's status.
     queryKey: ['rejected', tenant, name, status.rejected],
     queryFn: async ({ pageParam }) =>
       (

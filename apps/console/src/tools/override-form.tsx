@@ -18,7 +18,7 @@ interface Draft {
 
 export function OverrideForm({ tool, onDone }: { tool: Tool; onDone: () => void }) {
   const { tenant } = useTenant();
-  // As it was when the form opened, so that someone else's later change is not overwritten.
+  // The form keeps the tool as it was on opening, so that someone else's later change is not overwritten.
   const [before] = useState(tool);
   const spec = before.override?.spec ?? {};
   const form = useForm<Draft>({

@@ -4,7 +4,7 @@ import { useList } from '../api/use-list.ts';
 
 export const USAGE_DAYS = 7;
 
-/** A row for each tool that was called lately. It never loads for a person who may not read the audit log. */
+/** Reads a row for each tool that was called lately. The query never loads for a person who may not read the audit log. */
 export function useToolUsage(only: { server?: string; tool?: string } = {}) {
   const { path, can } = useTenant();
   const [since] = useState(() => new Date(Date.now() - USAGE_DAYS * 86_400_000).toISOString());

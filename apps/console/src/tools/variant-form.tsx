@@ -8,7 +8,7 @@ import { ProblemAlert } from '../ui/problem-alert.tsx';
 interface Draft {
   name: string;
   description: string;
-  /** In the order of the parameters, whose names may hold dots. */
+  /** Both lists follow the order of the parameters, because the form would take a dot in a name for a path. */
   texts: string[];
   shown: boolean[];
 }
@@ -54,7 +54,7 @@ export function VariantForm({
   });
   const save = useAct(
     ({ name, description, texts, shown: chosen }: Draft) => {
-      const frozen = parameters.flatMap(([argument, parameter], index) =>
+      const pinned = parameters.flatMap(([argument, parameter], index) =>
         texts[index] ? [[argument, valueOf(texts[index], parameter)] as const] : [],
       );
       const show = parameters.flatMap(([argument], index) => (texts[index] && chosen[index] ? [argument] : []));
@@ -63,7 +63,7 @@ export function VariantForm({
         headers: variant ? {} : { 'If-None-Match': '*' },
         body: {
           tool,
-          frozen: Object.fromEntries(frozen),
+          frozen: Object.fromEntries(pinned),
           show: show.length > 0 ? show : undefined,
           description: description || undefined,
         },

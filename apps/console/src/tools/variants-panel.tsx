@@ -10,7 +10,7 @@ import { Panel } from '../ui/panel.tsx';
 import { ToolStatus } from './tool-status.tsx';
 import { VariantForm } from './variant-form.tsx';
 
-/** The browser has rounded it, so saving would freeze another number. */
+/** The browser has rounded such a number, so saving would pin another one. */
 function hasLongNumber(value: unknown): boolean {
   if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
   return typeof value === 'object' && value !== null && Object.values(value).some(hasLongNumber);

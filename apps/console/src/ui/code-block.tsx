@@ -1,7 +1,6 @@
 import { ActionIcon, Box, Code, CopyButton } from '@mantine/core';
 import { Check, Copy } from 'lucide-react';
 
-/** Text in a fixed-width font, with a button that copies it. */
 export function CodeBlock({ label, children }: { label: string; children: string }) {
   return (
     <Box pos="relative" miw={0}>

@@ -4,9 +4,9 @@ import type { ReactNode } from 'react';
 export interface Column<Row> {
   readonly title: string;
   readonly cell: (row: Row) => ReactNode;
-  /** `actions` hides the title. Both stand to the right. */
+  /** Both kinds of column stand to the right, and `actions` hides the title. */
   readonly kind?: 'number' | 'actions';
-  /** Left out at a phone's width. */
+  /** A wide column is left out at a phone's width. */
   readonly wide?: boolean;
 }
 

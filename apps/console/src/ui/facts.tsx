@@ -1,7 +1,7 @@
 import { Box, Text } from '@mantine/core';
 import { Fragment, type ReactNode } from 'react';
 
-/** Labelled values. Those that are null or undefined are left out. */
+/** Shows labelled values, and leaves out any that is null or undefined. */
 export function Facts({ facts }: { facts: Readonly<Record<string, ReactNode>> }) {
   return (
     <Box

@@ -1,7 +1,6 @@
 import { Button } from '@mantine/core';
 import type { UseInfiniteQueryResult } from '@tanstack/react-query';
 
-/** Shows nothing once the last page is in. */
 export function MoreButton({ query, children }: { query: UseInfiniteQueryResult; children: string }) {
   if (!query.hasNextPage) return null;
   return (

@@ -5,7 +5,7 @@ export function whole(value: number): string {
   return WHOLE.format(value);
 }
 
-/** 463,224 as 463.2K. */
+/** Writes 463,224 as 463.2K. */
 export function compact(value: number): string {
   return value < 10_000 ? whole(value) : COMPACT.format(value);
 }

@@ -5,7 +5,6 @@ import { Link } from 'react-router';
 interface PageProps {
   readonly title: string;
   readonly description?: ReactNode;
-  /** Beside the title, such as a status. */
   readonly badge?: ReactNode;
   readonly actions?: ReactNode;
   readonly parent?: { readonly label: string; readonly to: string };

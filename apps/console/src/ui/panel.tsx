@@ -8,7 +8,6 @@ interface PanelProps {
   readonly children: ReactNode;
 }
 
-/** A titled part of a page. */
 export function Panel({ title, description, actions, children }: PanelProps) {
   return (
     <Card component="section" aria-label={title} miw={0}>

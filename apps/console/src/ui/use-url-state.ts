@@ -4,7 +4,7 @@ import { useSearchParams } from 'react-router';
 export function useUrlState(name: string, initial = ''): [string, (value: string | null) => void] {
   const [params, setParams] = useSearchParams();
   const set = (value: string | null) => {
-    // From the address itself, so that two changes in one event both stay.
+    // The query is read from the address itself, so that two changes in one event both stay.
     const next = new URLSearchParams(location.search);
     if (value && value !== initial) next.set(name, value);
     else next.delete(name);

@@ -1,9 +1,9 @@
 import { Mark } from '@mantine/core';
 
-/** What draws nothing, passes for a plain space or reorders its neighbours. Tabs and line feeds are honest. */
+/** These characters draw nothing, pass for a plain space or reorder their neighbours. Tabs and line feeds are left alone. */
 const INVISIBLE = /((?![\t\n ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u;
 
-/** A text may hold nothing else, and each mark is an element. Past these, they are spelled out unmarked. */
+/** Each mark is an element, and a text may be all invisible characters. Past this many, they are spelled out unmarked. */
 const MARKS = 500;
 
 function nameOf(character: string): string {

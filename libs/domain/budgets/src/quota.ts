@@ -9,7 +9,7 @@ export interface Shortage {
   readonly retryAfterMs: number;
 }
 
-/** Of several shortages, only the end of the longest lets a call through. */
+/** A call passes only once every shortage has ended, so the longest one decides the wait. */
 export function longestWait<Short extends Shortage>(shortages: readonly (Short | undefined)[]): Short | undefined {
   let longest: Short | undefined;
   for (const one of shortages) if (one && one.retryAfterMs > (longest?.retryAfterMs ?? 0)) longest = one;

@@ -4,9 +4,9 @@ import type { Feature } from './resource-or-prompt.ts';
 /** What a server lists for one account, or under its own credentials. */
 export interface Lists {
   readonly features: readonly Feature[];
-  /** The hashes of its definitions. */
+  /** The hashes of the listed definitions. */
   readonly listed: ReadonlySet<string>;
-  /** Those of them that have changed since they were approved, in a way that waits for review. */
+  /** The hashes of listed definitions that have changed since their approval, and wait for review. */
   readonly suspended: ReadonlySet<string>;
 }
 
@@ -19,10 +19,10 @@ export interface Connection extends Lists {
 
 /** A server that has accounts, or wants one. Its own lists belong to no account, and so may be shown to anyone. */
 export interface ServerAccounts extends Lists {
-  /** It takes callers without any credential, so those who have no account go on without one. */
+  /** An open server needs no credential, so a caller who has no account goes on without one. */
   readonly open: boolean;
   readonly shared: readonly Connection[];
-  /** By their owner's id. */
+  /** Personal connections are keyed by their owner's id. */
   readonly personal: ReadonlyMap<string, readonly Connection[]>;
 
   /** Each tool, by the name that rules use, in every version that some account has. */

@@ -11,7 +11,7 @@ import type { ToolRef } from './exposed-names.ts';
 import { withPrefixedView } from './resource-uris.ts';
 import { describeMisfit, misfitOf, type StoredVariant } from './variant.ts';
 
-/** What access is decided on. `tool` is the name that rules use, which for a variant is its own. */
+/** The facts on which access is decided. `tool` is the name that rules use, which for a variant is its own. */
 export interface ToolFacts extends ToolRef {
   readonly effect: Effect;
   /** Whether an administrator vouches for the tool's server. */
@@ -29,7 +29,7 @@ export interface ToolSource extends ToolRef {
   /** The override of the definition's tool, which holds for its variants too. */
   readonly override: OverrideSpec;
   readonly variant?: StoredVariant;
-  /** For a caller who has it on several accounts. */
+  /** The accounts to choose from, if the caller has the tool on several. */
   readonly choices?: readonly Choice[];
 }
 
@@ -43,7 +43,7 @@ export class CatalogTool implements ToolFacts {
   readonly definition: Definition;
   readonly variantOf: string | undefined;
   readonly frozen: JsonObject | undefined;
-  /** The part of `frozen` that callers may see. */
+  /** The pinned arguments whose values callers may see. */
   readonly shownPinned: JsonObject | undefined;
   #stopped: string | null | undefined;
   #shown: JsonObject | undefined;
@@ -89,12 +89,12 @@ export class CatalogTool implements ToolFacts {
     return this.#shown;
   }
 
-  /** For search, which must not have every schema of a large catalog mended in order to read the prose. */
+  /** Search reads only the prose, so this avoids repairing every schema of a large catalog. */
   get description(): string {
     return (this.frozen ? asString(this.shown.description) : this.ownDescription) ?? '';
   }
 
-  /** For a variant that no longer fits this version of its tool: why. */
+  /** Why a variant no longer fits this version of its tool, if it doesn't. */
   get stopped(): string | undefined {
     const { variant } = this.source;
     if (variant && this.#stopped === undefined) {
@@ -104,7 +104,7 @@ export class CatalogTool implements ToolFacts {
     return this.#stopped ?? undefined;
   }
 
-  /** The frozen arguments whose values callers may not see. */
+  /** The names of the pinned arguments whose values callers may not see. */
   get hiddenArguments(): string[] {
     return Object.keys(this.frozen ?? {}).filter((name) => !Object.hasOwn(this.shownPinned ?? {}, name));
   }
@@ -124,14 +124,14 @@ export class CatalogTool implements ToolFacts {
     return asString(this.definition.body.title);
   }
 
-  /** What a caller's arguments must fit. The schema in `shown` may be simpler than this. */
+  /** A caller's arguments must fit this schema. The one in `shown` may be simpler. */
   get exactSchema(): unknown {
     const { inputSchema } = this.definition.body;
     if (!isObject(inputSchema) || this.choices) return this.shown.inputSchema;
     return this.frozen ? withoutPinned(inputSchema, this.frozen) : inputSchema;
   }
 
-  /** What its name suggests, for a tool that has neither hints nor an administrator's word. */
+  /** The effect that the tool's name suggests, unless the tool has hints or an override. */
   get suggestedEffect(): Effect | undefined {
     const { definition, override, variant } = this.source;
     return (override.effect ?? variant ?? effectOfHints(definition.body)) ? undefined : effectOfName(definition.tool);
@@ -145,7 +145,7 @@ export class CatalogTool implements ToolFacts {
     return (this.#tokens ??= countTokens(this.json));
   }
 
-  /** For an endpoint without prefixes, which shows tools as their servers list them. */
+  /** An endpoint without prefixes shows tools as their servers list them, with no schema simplified. */
   unprefixed(name: string): CatalogTool {
     return new CatalogTool(name, this.source, false);
   }

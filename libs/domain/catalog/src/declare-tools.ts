@@ -28,6 +28,6 @@ function methodOf(tool: CatalogTool, aliases: Aliases): string {
   const optional = asArray(input.required).length === 0 && !hasBranches(input);
   const args = typeOfSchema({ ...input, type: 'object' }, aliases);
   const result = isObject(outputSchema) ? typeOfSchema(outputSchema, aliases) : 'any';
-  // Always quoted, or a tool named `new` would be a constructor.
+  // The name is always quoted, or a tool named `new` would be a constructor.
   return `${comment(asString(description) ?? '')}${literal(tool.tool)}(args${optional ? '?' : ''}: ${args}): Promise<${result}>;`;
 }

@@ -27,7 +27,7 @@ export class Definition {
     return (this.#propertyValidator ??= compileValidator({ $schema, $id, $defs, definitions, properties }));
   }
 
-  /** Undefined unless it has an output schema of type object, the only kind that is shown. */
+  /** The validator is undefined unless the output schema is of type object, the only kind that is shown. */
   get outputValidator(): Validator | undefined {
     const schema = asObject(this.body.outputSchema);
     return schema.type === 'object' ? (this.#outputValidator ??= compileValidator(schema)) : undefined;

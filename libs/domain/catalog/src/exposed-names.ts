@@ -11,7 +11,7 @@ export interface Naming {
 }
 
 const HASH_LENGTH = 8;
-const OWN_NAME = /^(sluice_(?!_).*|search_tools|get_tool_details|execute_tool|execute_read_tool|run_code)$/;
+const BUILT_IN_NAME = /^(sluice_(?!_).*|search_tools|get_tool_details|execute_tool|execute_read_tool|run_code)$/;
 
 /** The name that a tool has unless it is too long or collides. */
 export function plainName({ server, tool }: ToolRef, prefix: boolean): string {
@@ -30,7 +30,7 @@ export function hashedName(ref: ToolRef, { prefix, maxLength }: Naming): string 
 export function exposedNames(refs: readonly ToolRef[], naming: Naming): string[] {
   const plain = refs.map((ref) => plainName(ref, naming.prefix));
   let names = plain.map((name, index) =>
-    name.length > naming.maxLength || OWN_NAME.test(name) ? hashedName(refs[index]!, naming) : name,
+    name.length > naming.maxLength || BUILT_IN_NAME.test(name) ? hashedName(refs[index]!, naming) : name,
   );
   // A hashed name can in turn be another tool's plain one.
   for (;;) {

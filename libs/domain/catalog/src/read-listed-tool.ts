@@ -32,7 +32,7 @@ export function readListedTool(entry: unknown): ListedTool | string {
 /** What an administrator should know about how a tool is served. */
 export function warningsAbout({ tool, json, body }: ListedTool): string[] {
   const schema = asObject(body.inputSchema);
-  // Compiling takes milliseconds, which for 10,000 tools is half a minute. It is done only where it may have news.
+  // Compiling takes milliseconds, or half a minute for 10,000 tools, so only a schema that may give a warning is compiled.
   const doubtful = json.includes('"pattern') || !isSound(schema);
   return [
     doubtful && compileValidator(argumentSchemaOf(body)).warning,

@@ -3,7 +3,7 @@ import { asObject, extend, isObject, type JsonObject } from '@sluice/protocol';
 export interface ResourceRef {
   readonly server: string;
   readonly uri: string;
-  /** For a caller who has several accounts on the server. */
+  /** The connection is named only if the caller has several accounts on the server. */
   readonly connection?: string | undefined;
 }
 
@@ -22,7 +22,7 @@ export function parsePrefixedUri(exposed: string, keepUi = true): ResourceRef | 
   return { server, connection, uri: scheme === 'ui' ? UI + rest : rest! };
 }
 
-/** Whether a server could resolve it to something outside the folder that it seems to be in. */
+/** Whether a server could resolve the URI to something outside the folder that it seems to be in. */
 export function climbs(uri: string): boolean {
   // URL parsers drop tabs and line breaks, which joins the dots on either side.
   return /(\.|%(25)*2e)(%(25)*0[9ad])*(\.|%(25)*2e)|[\t\r\n]/i.test(uri);
@@ -34,14 +34,14 @@ export function withExposedUri(item: unknown, expose: Expose): unknown {
   return isObject(item) && typeof item.uri === 'string' ? extend(item, { uri: expose(item.uri) }) : item;
 }
 
-/** For a block of a tool's result or of a prompt's message. */
+/** Rewrites the URI in a content block of a tool's result or of a prompt's message. */
 export function withExposedBlock(block: unknown, expose: Expose): unknown {
   if (!isObject(block)) return block;
   if (block.type === 'resource') return extend(block, { resource: withExposedUri(block.resource, expose) });
   return block.type === 'resource_link' ? withExposedUri(block, expose) : block;
 }
 
-/** The first form that MCP Apps had. */
+/** The first version of MCP Apps named a view by this key. */
 const FLAT_VIEW_KEY = 'ui/resourceUri';
 
 /** The `ui://` resource that shows a tool's result. */
@@ -63,7 +63,7 @@ export function withPrefixedView(definition: JsonObject, server: string): JsonOb
   return { ...definition, _meta: { ...meta, ...named } };
 }
 
-/** A tool that only an app's own page is meant to call. */
+/** Whether a tool is meant to be called only by an app's own page. */
 export function isForAppsOnly(definition: JsonObject): boolean {
   const { visibility } = asObject(asObject(definition._meta).ui);
   return Array.isArray(visibility) && !visibility.includes('model');

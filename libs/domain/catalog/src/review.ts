@@ -13,7 +13,7 @@ export function waitsForReview(review: ServerOptions['review'], { kind, flagged,
   return review === 'changes' && !inFirstListing && kind !== 'resource';
 }
 
-/** What callers get while `body` waits. `approved` is the version before it. */
+/** Decides what callers get while `body` waits for review. `approved` is the version before it. */
 export function meanwhileOf(body: JsonObject, flagged: boolean, approved: JsonObject | undefined): Meanwhile {
   if (!approved) return 'hidden';
   const sameShape = canonicalJson(withoutProse(body)) === canonicalJson(withoutProse(approved));

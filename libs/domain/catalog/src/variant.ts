@@ -3,11 +3,11 @@ import { asArray, asObject, isObject, type JsonObject } from '@sluice/protocol';
 import type { Definition } from './definition.ts';
 
 export interface StoredVariant extends VariantSpec {
-  /** Its tool has declared its arguments, so a version that declares none has dropped them. */
+  /** The variant's tool once declared its arguments, so a version that declares none has dropped them. */
   readonly declared?: boolean;
 }
 
-/** A frozen argument that a version of the tool would not take as it was meant. */
+/** A pinned argument that a version of the tool would not take as it was meant. */
 export interface Misfit {
   readonly argument: string;
   /** What is wrong with the value, in words that may show a part of it. Undefined if the argument is gone. */
@@ -31,14 +31,14 @@ export function isFaultOf(argument: string, fault: string): boolean {
   return fault.startsWith(`${argument} `) || fault.startsWith(`${argument}.`);
 }
 
-/** A server ignores an argument that it doesn't know, which leaves the real one free. */
-export function misfitOf({ frozen, declared }: StoredVariant, definition: Definition): Misfit | undefined {
-  const names = Object.keys(frozen);
+/** A server ignores a pinned argument that it doesn't know, and a caller could then set the one that replaced it. */
+export function misfitOf({ frozen: pinned, declared }: StoredVariant, definition: Definition): Misfit | undefined {
+  const names = Object.keys(pinned);
   if (names.length === 0) return undefined;
   const known = declaredArguments(definition);
   const gone = names.find((name) => (known ? !known.includes(name) : declared));
   if (gone !== undefined) return { argument: gone, fault: undefined };
-  const faults = definition.propertyValidator.faultsOf(frozen);
+  const faults = definition.propertyValidator.faultsOf(pinned);
   return names
     .map((argument) => ({ argument, fault: faults.find((fault) => isFaultOf(argument, fault)) }))
     .find(({ fault }) => fault !== undefined);

@@ -48,7 +48,7 @@ const RUNNERS: readonly Runner[] = [
   },
 ];
 
-/** The warning, if a command fetches whatever version of its package is the newest. */
+/** Warns if a command fetches whatever version of its package is the newest. */
 export function unpinnedWarnings(command: string, args: readonly string[]): string[] {
   const words = unwrapped([command, ...args]);
   for (const runner of RUNNERS) {
@@ -67,7 +67,7 @@ export function unpinnedWarnings(command: string, args: readonly string[]): stri
   return [];
 }
 
-/** Without the shell or `env` in front, and with the program's bare name. */
+/** Strips a leading shell or `env` from a command, and the path from its program. */
 function unwrapped(words: readonly string[]): string[] {
   const bare = (program = '') =>
     program

@@ -1,14 +1,14 @@
 import type { ToolFacts } from '@sluice/catalog';
 import { type Limits, type Permission, PERMISSIONS } from '@sluice/contracts';
-import type { OfferField, OfferRef, RoleRule, ScopeRule } from './rules.ts';
+import type { PatternField, ResourceOrPromptRef, RoleRule, ScopeRule } from './rules.ts';
 
 /** What one credential may do: its principal's roles, narrowed by its scopes if it has any. */
 export interface Access {
   readonly roles: readonly RoleRule[];
   readonly scopes: readonly ScopeRule[] | undefined;
-  /** For an OAuth token: the scopes that its client could step up to. */
+  /** The scopes that an OAuth token's client could step up to. */
   readonly obtainable?: readonly ScopeRule[];
-  /** The principal whose personal connections it may use. A key that someone else made for a user has none. */
+  /** The principal whose personal connections the credential may use. A key that someone else made for a user has none. */
   readonly accountOwner?: string;
 }
 
@@ -30,7 +30,7 @@ export function reachesServer({ roles }: Access, server: string): boolean {
   return roles.some((role) => role.grantsOf(server).length > 0) && !roles.some((role) => role.deniesServer(server));
 }
 
-/** For a tool, by the grants that allow it. For a server's prompts and resources, by any grant of its tools, if there is one. */
+/** The grants that allow a tool decide for that tool. For a server's prompts and resources, any grant of its tools decides, if there is one. */
 export function mayUseConnection({ roles }: Access, shared: string, subject: ToolFacts | string): boolean {
   const grants = roles.flatMap((role) => role.grantsOf(subject));
   return (
@@ -39,11 +39,11 @@ export function mayUseConnection({ roles }: Access, shared: string, subject: Too
   );
 }
 
-export function mayUseOffer({ roles, scopes }: Access, field: OfferField, offer: OfferRef): boolean {
+export function mayUseOffer({ roles, scopes }: Access, field: PatternField, ref: ResourceOrPromptRef): boolean {
   return (
-    roles.some((role) => role.allowsOffer(field, offer)) &&
-    !roles.some((role) => role.deniesServer(offer.server)) &&
-    (scopes?.some((scope) => scope.allowsOffer(field, offer)) ?? true)
+    roles.some((role) => role.allowsKey(field, ref)) &&
+    !roles.some((role) => role.deniesServer(ref.server)) &&
+    (scopes?.some((scope) => scope.allowsKey(field, ref)) ?? true)
   );
 }
 
@@ -57,7 +57,7 @@ export function permissionsOf({ roles, scopes }: Access): Permission[] {
   return ofRoles.filter((permission) => ofScopes?.includes(permission) ?? true);
 }
 
-/** The highest that any role states. A default counts only where no role states a limit, so a role can lower it. */
+/** Each limit is the highest that any role states. A default counts only where no role states one, so a role can lower it. */
 export function limitsOf({ roles }: Access): Required<Limits> {
   const highest = (name: keyof Limits) =>
     Math.max(0, ...roles.map(({ spec }) => spec.limits?.[name] ?? 0)) || DEFAULT_LIMITS[name];

@@ -13,13 +13,13 @@ import { type Access, mayUseConnection } from './access.ts';
 export interface Account {
   readonly choice: Choice;
   readonly tool: CatalogTool;
-  /** It is still a choice, so that no other account is picked in its place. */
+  /** A suspended account is still a choice, so that no other account is picked in its place. */
   readonly suspended: boolean;
 }
 
 export interface HeldConnection extends Lists {
   readonly choice: Choice;
-  /** For a shared one: the name that grants know it by. */
+  /** The name by which grants know a shared connection. */
   readonly sharedName: string | undefined;
 }
 
@@ -27,7 +27,7 @@ export interface HeldConnection extends Lists {
 export function connectionsOf({ accountOwner }: Access, { personal, shared }: ServerAccounts): HeldConnection[] {
   const own = (accountOwner === undefined ? undefined : personal.get(accountOwner)) ?? [];
   const held = ({ id, name, label, ...lists }: Connection, isOwn: boolean): HeldConnection => {
-    // If one hid the other, an account would be picked for the caller.
+    // If a personal connection hid a shared one of the same name, an account would be picked for the caller.
     const value = !isOwn && own.some((mine) => mine.name === name) ? `shared.${name}` : name;
     return { choice: { id, value, label, personal: isOwn }, ...lists, sharedName: isOwn ? undefined : name };
   };

@@ -25,13 +25,13 @@ import { OfferView } from './resource-and-prompt-view.ts';
 import type { EndpointRule } from './rules.ts';
 
 export interface Catalog {
-  /** In a fixed order. */
+  /** The order of the tools is fixed. */
   readonly tools: readonly CatalogTool[];
   readonly removed: readonly RemovedTool[];
   readonly offers: readonly ServerOffers[];
-  /** By server, for those that are used through accounts. */
+  /** Only servers that are used through accounts have an entry. */
   readonly accounts: ReadonlyMap<string, ServerAccounts>;
-  /** By server: the hashes of approved definitions that have changed since, in a way that waits for review. */
+  /** Each server's entry holds the hashes of approved definitions that have changed since, and wait for review. */
   readonly suspended: ReadonlyMap<string, ReadonlySet<string>>;
   readonly maxNameLength: number;
 }
@@ -47,13 +47,13 @@ export function isUsableAt(
 /** All that exists for one caller at one MCP URL. What it can list, find and call is read from here and nowhere else. */
 export class CallerView {
   readonly tools: readonly CatalogTool[];
-  /** How many of them each server has. */
+  /** How many of the caller's tools each server has. */
   readonly toolCounts = new Map<string, number>();
-  /** For a token that can step up: the tools that only its scopes keep from it, by name, each with a scope that has it. */
+  /** The tools that a token could reach by stepping up, by name, each with a scope that has it. */
   readonly beyondScope = new Map<string, { tool: CatalogTool; scope: string }>();
-  /** The tools that it could use until they changed, and that now wait for review or for their variant to be mended, by name. */
+  /** The tools that the caller could use until they changed, by name. Each waits for review, or for its variant to be repaired. */
   readonly held = new Map<string, CatalogTool>();
-  /** The servers that its roles reach, and on which it has no account that it may use. */
+  /** The servers that the caller's roles reach, and on which it has no account that it may use. */
   readonly unconnected = new Set<string>();
   private readonly connections = new Map<string, readonly HeldConnection[]>();
   private readonly accounts = new Map<CatalogTool, readonly Account[]>();
@@ -112,7 +112,7 @@ export class CallerView {
     }
   }
 
-  /** What a search looks through. */
+  /** A search also finds the tools that the caller could reach by stepping up. */
   get findable(): readonly CatalogTool[] {
     return this.beyondScope.size === 0
       ? this.tools
@@ -127,12 +127,12 @@ export class CallerView {
     return this.byName.get(name);
   }
 
-  /** Undefined for a server that is used with its own credentials. */
+  /** The answer is undefined for a server that is used with its own credentials. */
   connectionsTo(server: string): readonly HeldConnection[] | undefined {
     return this.connections.get(server);
   }
 
-  /** Likewise. It is empty for a tool that the caller can see, but has no account for. */
+  /** The answer is undefined for a server that is used with its own credentials, and empty if the caller has no account for the tool. */
   accountsOf(tool: CatalogTool): readonly Account[] | undefined {
     return this.accounts.get(tool);
   }
@@ -146,7 +146,7 @@ export class CallerView {
     return shared === undefined ? grants : grants.filter(({ connections }) => connections?.includes(shared) ?? true);
   }
 
-  /** A tool that has gone, if this caller could use it were it still there. */
+  /** Finds a tool that has been removed, if this caller could have used it. */
   findRemoved(name: string): RemovedTool | undefined {
     const { catalog, access, endpoint } = this;
     const unprefixed = { prefix: false, maxLength: catalog.maxNameLength };
@@ -170,12 +170,12 @@ export class CallerView {
     return own && [own, ...(this.connections.get(server) ?? [])].flatMap(({ features }) => features);
   }
 
-  /** For a caller who uses a server without an account. */
+  /** Whether a caller who uses a server without an account is served this definition. */
   servesWithoutAccount(server: string, hash: string): boolean {
     return !this.isSuspended(server, hash) && (this.catalog.accounts.get(server)?.listed.has(hash) ?? true);
   }
 
-  /** For what a server lists under its own credentials. */
+  /** This covers only what a server lists under its own credentials. */
   private isSuspended(server: string, hash: string): boolean {
     return this.catalog.suspended.get(server)?.has(hash) ?? false;
   }
@@ -187,7 +187,7 @@ export class CallerView {
       : this.isSuspended(tool.server, tool.definition.hash) || tool.stopped !== undefined;
   }
 
-  /** Only in a version that one of the caller's accounts has, or that belongs to no account. Several merge into one tool. */
+  /** Gives the tool in a version that one of the caller's accounts has, or that belongs to no account. Several accounts merge into one tool. */
   private asAccountsHave(tool: CatalogTool): CatalogTool | undefined {
     const server = this.catalog.accounts.get(tool.server);
     if (!server) return tool;

@@ -6,7 +6,7 @@ interface Act {
   readonly writes: boolean;
 }
 
-/** The freeze that stops an act. One of everything comes first, so that a model isn't led to try a read instead. */
+/** Finds the freeze that stops an act. A freeze of all calls comes first, so that a model isn't led to try a read instead. */
 export function findFreeze(freezes: ReadonlyMap<string, Freeze>, { actors, server, writes }: Act): Freeze | undefined {
   if (freezes.size === 0) return undefined;
   const targets: FreezeTarget[] = [

@@ -7,7 +7,7 @@ import {
   type OfferKind,
   parsePrefixedUri,
   prefixedUri,
-  repairOffer,
+  repairResourceOrPrompt,
   type ResourceRef,
   type ServerOffers,
   viewOf,
@@ -23,15 +23,15 @@ export interface LocatedResource extends ResourceRef {
 
 /** The prompts, resources and instructions that exist for one caller at one MCP URL. */
 export class OfferView {
-  /** By the names that clients see. */
+  /** Prompts are keyed by the names that clients see. */
   readonly prompts: ReadonlyMap<string, Offer>;
   readonly resources: readonly Offer[];
   readonly templates: readonly Offer[];
-  /** Of each server that the caller may use anything of. */
+  /** A server's instructions are shown if the caller may use anything of that server. */
   readonly instructions: readonly Offer[];
   private readonly servers: ReadonlyMap<string, ServerOffers>;
   private readonly prefixed: boolean;
-  /** The views of the caller's tools, which come with them. */
+  /** A caller may read the `ui://` views of its tools without a grant of resources. */
   private readonly views: ReadonlySet<string>;
   private readonly listedBy = new Map<string, string[]>();
 
@@ -42,14 +42,9 @@ export class OfferView {
     const { endpoint, access, tools, toolCounts } = view;
     const reached = catalog.offers.filter(({ server }) => endpoint?.reaches(server) ?? true);
     const all = (kind: OfferKind) =>
-      reached.flatMap(({ offers }) =>
-        offers.filter((offer) => offer.kind === kind && this.choicesOf(offer).length > 0),
-      );
+      reached.flatMap(({ offers }) => offers.filter((item) => item.kind === kind && this.choicesOf(item).length > 0));
     this.servers = new Map(
-      reached.map((offers) => [
-        offers.server,
-        { ...offers, features: view.featuresOf(offers.server) ?? offers.features },
-      ]),
+      reached.map((each) => [each.server, { ...each, features: view.featuresOf(each.server) ?? each.features }]),
     );
     this.prefixed = endpoint?.spec.prefix ?? true;
     this.views = new Set(
@@ -81,16 +76,16 @@ export class OfferView {
 
   shown(kind: 'prompt' | 'resource' | 'template'): JsonObject[] {
     if (kind === 'prompt') return [...this.prompts].map(([name, prompt]) => this.shownPrompt(name, prompt));
-    const [offers, field] = kind === 'resource' ? [this.resources, 'uri'] : [this.templates, 'uriTemplate'];
-    return offers.flatMap((offer) =>
-      this.choicesOf(offer).map((choice) => ({
-        ...repairOffer(offer),
-        [field]: this.expose(offer.server, choice, offer.key),
+    const [items, field] = kind === 'resource' ? [this.resources, 'uri'] : [this.templates, 'uriTemplate'];
+    return items.flatMap((item) =>
+      this.choicesOf(item).map((choice) => ({
+        ...repairResourceOrPrompt(item),
+        [field]: this.expose(item.server, choice, item.key),
       })),
     );
   }
 
-  /** The caller's accounts that list it. A server without accounts has one way, which is no choice. */
+  /** The caller's accounts that list a resource or prompt. A server without accounts gives the one choice `undefined`. */
   choicesOf({ server, hash }: Offer): (Choice | undefined)[] {
     const connections = this.view.connectionsTo(server);
     if (!connections) return this.view.servesWithoutAccount(server, hash) ? [undefined] : [];
@@ -112,7 +107,7 @@ export class OfferView {
     return choice && { ...ref, choice };
   }
 
-  /** The URI by which a client can come back for one of a server's own. */
+  /** Turns a server's own URI into the one by which a client can read the resource. */
   expose(server: string, choice: Choice | undefined, uri: string): string {
     if (!this.servers.get(server)?.features.includes('resources')) return uri;
     // A link to the web is for the client to follow, unless the server says that it serves it.
@@ -128,7 +123,7 @@ export class OfferView {
   }
 
   private shownPrompt(name: string, prompt: Offer): JsonObject {
-    const shown: JsonObject = { ...repairOffer(prompt), name };
+    const shown: JsonObject = { ...repairResourceOrPrompt(prompt), name };
     const choices = this.choicesOf(prompt).filter((choice) => choice !== undefined);
     if (choices.length < 2) return shown;
     const description = `The account to use: ${choices.map(describeChoice).join(', ')}`;
@@ -149,7 +144,7 @@ export class OfferView {
     return this.listedBy.get(uri) ?? [...new Set(templated())];
   }
 
-  /** A URI as its server has it, which a model may have read in a result's text. It is never sent to a server on a guess. */
+  /** Finds the server of an unprefixed URI, which a model may have read in a result's text. An ambiguous URI goes to no server. */
   private unprefixed(uri: string): ResourceRef | undefined {
     const claimants = this.claimantsOf(uri);
     const candidates = claimants.length > 0 || this.prefixed ? claimants : [...this.servers.keys()];
@@ -161,7 +156,7 @@ export class OfferView {
 /** The argument that a prompt gains when several of a caller's accounts have it. */
 export const PROMPT_CHOICE = 'sluice_connection';
 
-/** Accounts may have different versions of one. */
-function onePerKey(offers: readonly Offer[]): Offer[] {
-  return [...new Map(offers.map((offer) => [`${offer.server} ${offer.key}`, offer])).values()];
+/** Accounts may list different versions of one resource or prompt. */
+function onePerKey(items: readonly Offer[]): Offer[] {
+  return [...new Map(items.map((item) => [`${item.server} ${item.key}`, item])).values()];
 }

@@ -13,12 +13,12 @@ export function unmatchedPattern(pattern: string, catalog: readonly ToolFacts[])
     : { code: 'pattern.unmatched', message: `${pattern} matches no tool.` };
 }
 
-/** A frozen argument restricts nobody who can also call the tool without it. */
+/** A pinned argument restricts nobody who can also call the tool without it. */
 export function bypassedVariants(granted: readonly ToolFacts[]): RoleWarning[] {
-  const unfrozen = new Set(granted.filter(({ variantOf }) => variantOf === undefined).map(pathOf));
+  const unpinned = new Set(granted.filter(({ variantOf }) => variantOf === undefined).map(pathOf));
   return granted.flatMap(({ server, tool, variantOf }) => {
     const base = variantOf && pathOf({ server, tool: variantOf });
-    if (!base || !unfrozen.has(base)) return [];
+    if (!base || !unpinned.has(base)) return [];
     return {
       code: 'variant.bypassed',
       message: `${pathOf({ server, tool })} is granted beside ${base}, so its frozen arguments restrict nothing.`,

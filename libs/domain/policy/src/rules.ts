@@ -5,7 +5,7 @@ import { Patterns } from './patterns.ts';
 interface Rule<Spec> {
   readonly name: string;
   readonly spec: Spec;
-  /** The rule as it was before deletions took patterns out of it. It only says who is told that a tool was removed. */
+  /** The rule as it was before deletions took patterns out of it. This decides only who is told that a tool was removed. */
   readonly asWritten?: this | undefined;
   allows(tool: ToolFacts): boolean;
 }
@@ -15,29 +15,29 @@ type GrantRule = (
   tool: ToolFacts,
 ) => 'grant.allows' | 'grant.excepts' | 'grant.effects' | 'grant.destructive' | undefined;
 
-export type OfferField = 'resources' | 'prompts';
-export type OfferRef = Pick<Offer, 'server' | 'key'>;
+export type PatternField = 'resources' | 'prompts';
+export type ResourceOrPromptRef = Pick<Offer, 'server' | 'key'>;
 
-interface OfferRule {
-  allowsOffer(field: OfferField, offer: OfferRef): boolean;
+interface ResourceAndPromptRule {
+  allowsKey(field: PatternField, ref: ResourceOrPromptRef): boolean;
 }
 
-export interface RoleRule extends Rule<RoleSpec>, OfferRule {
-  /** Whether it denies all of a server's tools, and so all else that the server has. */
+export interface RoleRule extends Rule<RoleSpec>, ResourceAndPromptRule {
+  /** Whether the role denies all of a server's tools, and so all else that the server has. */
   deniesServer(server: string): boolean;
-  /** In the order of the spec's. */
+  /** These are in the same order as `spec.grants`. */
   readonly grants: readonly GrantRule[];
   /** The grants that allow a tool or, for a server's name, those that could match anything of it. */
   grantsOf(subject: ToolFacts | string): readonly Grant[];
   denies(tool: ToolFacts): boolean;
 }
-export interface ScopeRule extends Rule<ScopeSpec>, OfferRule {}
+export interface ScopeRule extends Rule<ScopeSpec>, ResourceAndPromptRule {}
 export interface EndpointRule extends Rule<EndpointSpec> {
   /** An endpoint shows the prompts and resources of the servers that its patterns name. */
   reaches(server: string): boolean;
 }
 
-function compileOffers({ resources, prompts }: RoleSpec | ScopeSpec): OfferRule['allowsOffer'] {
+function compileKeyPatterns({ resources, prompts }: RoleSpec | ScopeSpec): ResourceAndPromptRule['allowsKey'] {
   const patterns = { resources: new Patterns(resources), prompts: new Patterns(prompts) };
   return (field, { server, key }) => patterns[field].match({ server, tool: key });
 }
@@ -67,7 +67,7 @@ export function compileRole(name: string, spec: RoleSpec): RoleRule {
       spec.grants.filter((_, at) =>
         typeof subject === 'string' ? patterns[at]!.reach(subject) : grants[at]!(subject) === 'grant.allows',
       ),
-    allowsOffer: compileOffers(spec),
+    allowsKey: compileKeyPatterns(spec),
     deniesServer: (server) => denied.match({ server, tool: '' }),
     // What denies a tool denies its variants, or making one would be a way around it.
     denies: (tool) => denied.matchOrItsBase(tool),
@@ -79,7 +79,7 @@ export function compileScope(name: string, spec: ScopeSpec): ScopeRule {
   return {
     name,
     spec,
-    allowsOffer: compileOffers(spec),
+    allowsKey: compileKeyPatterns(spec),
     allows: (tool) => included.match(tool) && (spec.effects?.includes(tool.effect) ?? true),
   };
 }

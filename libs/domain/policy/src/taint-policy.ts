@@ -10,7 +10,7 @@ export function hasTaintPolicy({ roles }: Access): boolean {
   return roles.some(({ spec }) => spec.afterOutsideContent !== undefined);
 }
 
-/** The strictest rule that is still running, so a short denial gives way to a longer need for approval. */
+/** The strictest rule that is still running wins, so a short denial gives way to a longer need for approval. */
 export function taintPolicyOf({ roles }: Access, readAt: Date, nowMs: number): TaintPolicy | undefined {
   for (const writes of ['deny', 'approval'] as const) {
     const minutes = roles.map(({ spec: { afterOutsideContent: rule } }) =>

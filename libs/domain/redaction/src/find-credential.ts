@@ -2,7 +2,7 @@ import { isObject } from '@sluice/protocol';
 import type { KnownCredentials } from './known-credentials.ts';
 import { Masker } from './masker.ts';
 
-/** The path to the first credential in some JSON, such as `['headers', 'authorization']`. It holds no credential itself. */
+/** Finds the path to the first credential in some JSON, such as `['headers', 'authorization']`. The path holds no credential itself. */
 export function findCredential(json: unknown, known?: KnownCredentials): string[] | undefined {
   const masker = new Masker(['credential']);
   const search = (value: unknown, name: string): string[] | undefined => {

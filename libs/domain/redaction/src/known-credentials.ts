@@ -26,12 +26,12 @@ export class KnownCredentials {
     return this.weight === 0;
   }
 
-  /** Remembers those in some JSON, and returns it with masks in their place. */
+  /** Remembers the credentials in some JSON, and returns the JSON with masks in their place. */
   learn(json: unknown): unknown {
     return new Masker(['credential'], Infinity, (value) => this.add(value)).value(json);
   }
 
-  /** Whether the text holds one of them whole. */
+  /** Whether the text holds a known credential whole. */
   areIn(text: string): boolean {
     if (this.weight > MAX_WEIGHT) return true;
     return [...this.values].some((value) => value.length >= DISTINCT_LENGTH && text.includes(value));
@@ -53,7 +53,6 @@ export class KnownCredentials {
       .reduce((rest, value) => rest.replaceAll(value, MASK), masked + text.slice(Math.max(end, 0)));
   }
 
-  /** Masks the strings of any JSON. */
   maskJson(json: unknown): unknown {
     if (this.isEmpty) return json;
     if (typeof json === 'string') return this.maskText(json);

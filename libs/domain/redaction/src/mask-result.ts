@@ -3,9 +3,9 @@ import { isObject, type JsonObject, mapValues } from '@sluice/protocol';
 import { type MaskCounts, Masker } from './masker.ts';
 
 export interface Masked<Value> {
-  /** The same object if nothing was masked. */
+  /** The value is the original object if nothing was masked. */
   readonly value: Value;
-  /** Undefined if nothing was masked. */
+  /** The counts are undefined if nothing was masked. */
   readonly counts: MaskCounts | undefined;
 }
 
@@ -19,7 +19,7 @@ export function maskResult(result: JsonObject, kinds: readonly MaskKind[], maxLe
   return masking(result, kinds, maxLength, (masker) => resultOf(result, masker));
 }
 
-/** For JSON in which no field has a meaning to the protocol, such as an error or a log message. */
+/** Masks JSON in which no field has a meaning to the protocol, such as an error or a log message. */
 export function maskJson<Value>(value: Value, kinds: readonly MaskKind[], maxLength?: number): Masked<Value> {
   return masking(value, kinds, maxLength, (masker) => masker.value(value) as Value);
 }
@@ -38,20 +38,20 @@ function masking<Value>(
 
 function resultOf(result: JsonObject, masker: Masker): JsonObject {
   return mapValues(result, (value, key) => {
-    // These go back to the server, and are sealed before a client sees them.
+    // These fields go back to the server, and are encrypted before a client sees them.
     if (key === 'requestState' || (key === 'taskId' && typeof value === 'string')) return value;
     if (key === 'content' || key === 'contents' || key === 'messages') return blockOf(value, masker);
     if (key === 'result' && isObject(value)) return resultOf(value, masker);
-    if (key === 'inputRequests' && isObject(value)) return mapValues(value, (asked) => questionOf(asked, masker));
+    if (key === 'inputRequests' && isObject(value)) return mapValues(value, (asked) => inputRequestOf(asked, masker));
     return masker.value(value, key);
   });
 }
 
-/** A form or a link is for a person, and would no longer work. */
-function questionOf(question: unknown, masker: Masker): unknown {
-  return isObject(question) && question.method === 'sampling/createMessage' && isObject(question.params)
-    ? { ...question, params: resultOf(question.params, masker) }
-    : question;
+/** Only sampling is masked. A form or a link is for a person, and would no longer work. */
+function inputRequestOf(request: unknown, masker: Masker): unknown {
+  return isObject(request) && request.method === 'sampling/createMessage' && isObject(request.params)
+    ? { ...request, params: resultOf(request.params, masker) }
+    : request;
 }
 
 /** Base64 may hold anything by chance, and a mask would ruin it. */

@@ -6,7 +6,7 @@ import { CARD, EMAIL, IBAN, IPV4, IPV6, PHONE, SSN } from './detectors/personal-
 
 export type MaskCounts = Partial<Record<MaskKind, number>>;
 
-/** In the order of masking: a URL's password looks like the start of an address, and an IBAN's middle like a card. */
+/** The order matters: a URL's password looks like the start of an address, and an IBAN's middle like a card. */
 const DETECTORS: readonly (readonly [MaskKind, readonly Detector[]])[] = [
   ['credential', CREDENTIALS],
   ['email', [EMAIL]],
@@ -50,7 +50,7 @@ export class Masker {
     return text;
   }
 
-  /** Any JSON, with its keys. `name` is the key that it stands under. */
+  /** Masks any JSON, its keys included. `name` is the key that the value stands under. */
   value(value: unknown, name = ''): unknown {
     if (typeof value === 'string')
       return this.kinds.includes('credential') && isNamedSecret(name, value)
@@ -69,7 +69,7 @@ export class Masker {
     return Object.fromEntries(
       Object.entries(object).map(([key, value], at) => {
         const masked = this.text(key);
-        // Numbered, or two masked keys would become one.
+        // Masked keys are numbered, or two of them would become one.
         return [masked === key ? key : `${masked}_${at + 1}`, this.value(value, key)];
       }),
     );

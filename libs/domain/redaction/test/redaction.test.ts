@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { findCredential, maskJson, maskResult } from '../src/index.ts';
 
 const ALL = MaskKind.options;
-// Put together here, so that no secret scanner takes this file for a leak.
+// The token is put together here, so that no secret scanner takes this file for a leak.
 const TOKEN = `ghp_${'a1'.repeat(18)}`;
 const PEM = ['BEGIN', 'END'].map((edge) => `-----${edge} RSA PRIVATE KEY-----`).join(`\n${'MIIE1'.repeat(40)}\n`);
 

@@ -5,7 +5,7 @@ import { countTokens } from './tokenizer.ts';
 export interface Part {
   readonly text: string;
   readonly weight: number;
-  /** It is the value of a JSON string, and a model reads it with its escapes. */
+  /** The text is the value of a JSON string, and a model reads it with its escapes. */
   readonly escaped?: boolean;
 }
 
@@ -18,7 +18,7 @@ interface Cell {
   readonly roughness: number;
 }
 
-/** The tokenizer's time goes by UTF-8 bytes. It gets all of a text up to the first size, and else the second in samples. */
+/** The tokenizer's time grows with UTF-8 bytes. A text up to `EXACT_BYTES` is counted whole, and a longer one by samples. */
 const EXACT_BYTES = 8192;
 const SAMPLED_BYTES = 4608;
 /** A word this long takes several times as long for each byte. */
@@ -26,7 +26,7 @@ const SLOW_RUN = /[\p{L}\p{M}]{100}|\s{100}/u;
 const CELL_LENGTH = 32;
 const LEAD_LENGTH = 8;
 const SURVEYED_CELLS = 2048;
-/** No token is longer. A cell can't tell that, since a run of spaces adds no token to it. */
+/** No token is longer than this. A cell can't show that, since a run of spaces adds no token to it. */
 const MAX_TOKEN = 128;
 
 /** The sum over all parts, within one budget however many they are. The same parts always give the same number. */
@@ -72,7 +72,7 @@ function survey(parts: readonly Part[], length: number): Cell[] {
   return cells;
 }
 
-/** Its roughness is a cheap guess at its tokens for each character, which only has to put like beside like. */
+/** A cell's roughness is a cheap guess at its tokens for each character, which only has to sort like beside like. */
 function cellAt(part: Part, offset: number): Cell {
   const start = Math.floor(offset / CELL_LENGTH) * CELL_LENGTH;
   const end = Math.min(part.text.length, start + CELL_LENGTH);
@@ -97,7 +97,7 @@ function kindOf(code: number): 'space' | 'digit' | 'upper' | 'lower' | 'other' {
   return code === 0x20 ? 'space' : 'other';
 }
 
-/** What a cell adds to the text before it. Counted alone, it would also be charged for the token that its edge splits. */
+/** Counts the tokens that a cell adds to the text before it. Alone, the cell would also pay for the token that its edge splits. */
 function densityOf({ part, start, end }: Cell): number {
   const lead = Math.max(0, start - LEAD_LENGTH);
   return (tokensIn(part, lead, end) - tokensIn(part, lead, start)) / (end - start);

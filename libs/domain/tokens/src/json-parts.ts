@@ -24,14 +24,13 @@ export function jsonParts(values: readonly unknown[], weight: number): Part[] {
 
 class Sampler {
   readonly parts: Part[] = [];
-  /** What the parts stand for. */
+  /** The size of the JSON that the parts stand for. */
   size = 0;
   whole = true;
   private work = 0;
 
   constructor(private readonly sizes: JsonSizes) {}
 
-  /** Each value by itself, with nothing between them. */
   addEach(values: readonly unknown[], weight: number): void {
     this.sample(values.length, (index, stride) => this.add(values[index], weight * stride));
   }
@@ -54,7 +53,7 @@ class Sampler {
     }
   }
 
-  /** In runs, because the punctuation between small items merges into fewer tokens than they have apart. */
+  /** Items are added in runs, because the punctuation between small items merges into fewer tokens than they have apart. */
   private addList(items: readonly unknown[], weight: number): void {
     if (items.length <= RUN_ITEMS) {
       this.addEach(items, weight);

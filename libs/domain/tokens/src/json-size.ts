@@ -14,7 +14,7 @@ export class JsonSizes {
   /** Listing the keys of a wide object is slow, and it is met once for each of its ancestors. */
   private wide: Map<JsonObject, string[]> | undefined;
 
-  /** Exact up to `most`, and else some greater number: it stops as soon as it knows. */
+  /** The size is exact up to `most`. Beyond that the walk stops, and returns some greater number. */
   upTo(value: unknown, most: number): number {
     let size = ownSize(value);
     if (Array.isArray(value)) {
@@ -28,7 +28,7 @@ export class JsonSizes {
     return size;
   }
 
-  /** Of all of a value. In a very big one, samples thin out steeply, so that the time stays bounded. */
+  /** Estimates the size of a whole value. In a very big one, samples thin out steeply, so that the time stays bounded. */
   estimate(value: unknown): number {
     this.met++;
     if (Array.isArray(value)) return VALUE_SIZE + this.sum(value.length, (index) => this.estimate(value[index]));

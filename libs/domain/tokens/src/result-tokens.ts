@@ -6,9 +6,9 @@ import { visitSample } from './scatter.ts';
 /** What a model charges for an image or a sound depends on the model, and not on its base64. */
 const MEDIA_TOKENS = 1500;
 
-/** Up to here every block is looked at, so that a big one among small ones is not missed. */
+/** Up to this many blocks, every one is looked at, so that a big one among small ones is not missed. */
 const MAX_BLOCKS = 65_536;
-/** Scattered blocks are slower to reach than neighbours, so a sample is smaller than that. */
+/** Scattered blocks are slower to reach than neighbours, so a sample is smaller than `MAX_BLOCKS`. */
 const SAMPLED_BLOCKS = 8192;
 
 /** A client shows a model either the content or the structured content, so a result costs the larger of the two. */

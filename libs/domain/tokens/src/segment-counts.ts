@@ -19,7 +19,7 @@ const KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
 export class SegmentCounts {
   private readonly tags = new Int32Array(SLOTS);
   private readonly counts = new Uint8Array(SLOTS);
-  /** So that nobody can prepare text whose segments collide. */
+  /** The seed is random, so that nobody can prepare text whose segments collide. */
   private readonly seed = Math.floor(Math.random() * 2 ** 31);
 
   constructor(private readonly countAfresh: (segment: string) => number) {}
@@ -28,7 +28,7 @@ export class SegmentCounts {
     let tokens = 0;
     let start = 0;
     let before = SPACE;
-    // Negative while the run may have begun with a digit of another script.
+    // The count is negative while the run may have begun with a digit of another script.
     let digits = 0;
     let slotHash = this.seed;
     let tagHash = ~this.seed;

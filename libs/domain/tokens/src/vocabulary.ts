@@ -12,7 +12,7 @@ export class Vocabulary {
   /** Ranks by the hash of their bytes, with linear probing. */
   private readonly slots = new Int32Array(2 ** SLOT_BITS).fill(NONE);
 
-  /** From a tiktoken file: a line for each token in the order of rank, with its bytes in base64 and then a space. */
+  /** A tiktoken file has a line for each token in the order of rank, with its bytes in base64 and then a space. */
   constructor(file: Buffer) {
     const bytes = Buffer.allocUnsafe(file.length);
     const starts = [0];

@@ -6,7 +6,7 @@ import { wordsOf } from './search/vocabulary/terms.ts';
 const FEW = 3;
 const LABEL_TOKENS = 5;
 
-/** A few accounts are listed. Of more, a row gives the count, and the one that the query names best, if it names one. */
+/** A row lists a few accounts. If there are more, it gives their count, and the one that the query names best. */
 export function withAccounts(row: Row, { choices, choiceArgument, server }: CatalogTool, query: string): Row {
   if (!choices) return row;
   const asked = new Set(wordsOf(query).filter((word) => word !== server));

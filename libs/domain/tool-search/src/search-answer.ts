@@ -28,7 +28,7 @@ function withScope(row: Row, scope: string | undefined): Row {
   return scope === undefined ? row : { fields: { ...row.fields, scope }, line: `[needs ${scope}] ${row.line}` };
 }
 
-/** What a model is shown of a search. An empty one says why, since a model that isn't told goes on guessing. */
+/** Presents a search to a model. An empty answer says why, since a model that isn't told goes on guessing. */
 export function searchAnswer(
   result: SearchResult<CatalogTool>,
   detail: Detail,

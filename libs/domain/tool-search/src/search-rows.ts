@@ -6,13 +6,13 @@ export type Detail = 'name' | 'summary' | 'schema';
 
 export interface Row {
   readonly fields: JsonObject;
-  /** The same, as a line of text. */
+  /** The line says what the fields say, as text. */
   readonly line: string;
 }
 
-/** For a row's fields and its line together, so that five rows stay under 600 tokens for a client that shows both. */
+/** This budget covers a row's fields and its line together, so that five rows stay under 600 tokens for a client that shows both. */
 const SUMMARY_ROW_TOKENS = 100;
-/** Of those, what a row with several accounts leaves for them. */
+/** A row with several accounts sets this much of its budget aside for them. */
 const ACCOUNTS_TOKENS = 30;
 const TOOL_TOKENS = 20;
 const DESCRIPTION_TOKENS = 250;
@@ -47,7 +47,7 @@ function summaryRow(tool: CatalogTool): Row {
       6) /
       2,
   );
-  // On one line, so that a description can't pass for another row.
+  // The description is put on one line, so that it can't pass for another row.
   const prose = tool.description
     .slice(0, 1000)
     .replace(/[\s\p{Cc}]+/gu, ' ')

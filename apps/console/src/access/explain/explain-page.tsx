@@ -16,7 +16,7 @@ export default function ExplainPage() {
   const { path } = useTenant();
   const viewpoint = useViewpoint();
   const [linked, setLinked] = useUrlState('tool');
-  // The address changes a moment after the keystroke, which would move the caret.
+  // The field keeps its own state, since the address changes a moment after the keystroke, which would move the caret.
   const [typed, setTyped] = useState(linked);
   const [tool] = useDebouncedValue(typed.trim(), 250);
   const tools = useList('/v1/tenants/{tenant}/tools', { path }).data;

@@ -9,12 +9,12 @@ export interface FieldProps<Value> {
   readonly error?: ReactNode;
 }
 
-/** The api names an item of a list, and the input is the whole list's. */
+/** The api reports an error at an item of a list, while one input holds the whole list. */
 export function errorBelow(errors: FormErrors, field: string): ReactNode {
   return Object.entries(errors).find(([at]) => at === field || at.startsWith(`${field}.`))?.[1];
 }
 
-/** For a list whose absence means "any", where an empty one would mean "none". */
+/** Some lists mean "any" when they are absent, and "none" when they are empty. */
 export function unlessEmpty<Item>(items: Item[]): Item[] | undefined {
   return items.length > 0 ? items : undefined;
 }

@@ -4,7 +4,7 @@ import type { FieldProps } from './field.ts';
 
 type Given = Permission | '*';
 
-/** Offers only the person's own, since nobody gives a permission that they lack. */
+/** The input offers only the person's own permissions, since nobody gives one that they lack. */
 export function PermissionsInput({ value = [], ...props }: FieldProps<Given[]>) {
   const { permissions } = useSession();
   const offered = [...new Set([...permissions, ...value])].filter((permission) => permission !== '*');

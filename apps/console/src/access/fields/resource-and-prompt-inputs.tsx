@@ -2,7 +2,7 @@ import { TagsInput } from '@mantine/core';
 import type { FormErrors } from '@mantine/form';
 import { errorBelow } from './field.ts';
 
-interface Offers {
+interface Patterns {
   readonly resources?: string[];
   readonly prompts?: string[];
 }
@@ -12,14 +12,14 @@ const FIELDS = [
   ['prompts', 'Prompts', 'server/name, such as github/*'],
 ] as const;
 
-export function OfferInputs({
+export function ResourceAndPromptInputs({
   values,
   errors,
   onChange,
 }: {
-  values: Offers;
+  values: Patterns;
   errors: FormErrors;
-  onChange: (change: Offers) => void;
+  onChange: (change: Patterns) => void;
 }) {
   return FIELDS.map(([field, label, example]) => (
     <TagsInput

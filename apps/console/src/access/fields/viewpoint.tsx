@@ -8,7 +8,7 @@ export interface Viewpoint {
   endpoint?: string;
 }
 
-/** What `ViewpointPicker` has put in the address. Undefined until a principal is chosen. */
+/** Reads what `ViewpointPicker` has put in the address. There is no viewpoint until a principal is chosen. */
 export function useViewpoint(): Viewpoint | undefined {
   const [principal] = useUrlState('principal');
   const [scopes] = useUrlState('scopes');

@@ -12,7 +12,7 @@ export type NamedForm<Spec> = UseFormReturnType<Spec & { name: string }>;
 export interface Kind<Spec> {
   readonly noun: 'role' | 'principal' | 'scope' | 'endpoint';
   readonly blank: Spec;
-  /** What deleting one takes with it. */
+  /** What is lost when one is deleted. */
   readonly loss: string;
   /** Members of an answer that a `PUT` doesn't take, beside `name`. */
   readonly derived?: readonly string[];

@@ -11,7 +11,7 @@ import { NamedEditor } from './named-editor.tsx';
 interface NamedPageProps<Spec> {
   readonly kind: Kind<Spec>;
   readonly fields: (form: NamedForm<Spec>) => ReactNode;
-  /** Beside the form. `saved` is the name of what is edited, unless it is new. */
+  /** The aside stands beside the form. `saved` is the name of what is edited, unless it is new. */
   readonly aside?: (form: NamedForm<Spec>, saved: string | undefined) => ReactNode;
 }
 
@@ -32,7 +32,7 @@ export function NamedPage<Spec extends object>(props: NamedPageProps<Spec>) {
       return { name, spec, etag: response.headers.get('etag')! };
     },
     enabled: !isNew,
-    // Read once a visit: a newer ETag under an older draft would let it overwrite someone's change.
+    // The spec is read once a visit: a newer ETag under an older draft would let it overwrite someone's change.
     staleTime: 'static',
     gcTime: 0,
   });

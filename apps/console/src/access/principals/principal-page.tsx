@@ -3,7 +3,7 @@ import { Link } from 'react-router';
 import { api, type Schemas } from '../../api/client.ts';
 import { useTenant } from '../../api/session.ts';
 import { useNames } from '../../api/use-names.ts';
-import { MarksPanel } from '../../approvals/taint-panel.tsx';
+import { TaintPanel } from '../../approvals/taint-panel.tsx';
 import { IdentityPanel } from '../../sign-in/identity-panel.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { KeysTable } from '../keys/keys-table.tsx';
@@ -61,7 +61,7 @@ function Holdings({ name, isUser }: { name: string; isUser: boolean }) {
   const { to } = useTenant();
   return (
     <Stack>
-      <MarksPanel only={name} />
+      <TaintPanel only={name} />
       {isUser && <IdentityPanel name={name} />}
       <Panel title="Keys" actions={<NewKeyButton principal={name} />}>
         <KeysTable principal={name} />

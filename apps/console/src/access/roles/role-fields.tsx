@@ -4,11 +4,11 @@ import { Panel } from '../../ui/panel.tsx';
 import { errorBelow } from '../fields/field.ts';
 import { PatternsInput } from '../fields/patterns-input.tsx';
 import { PermissionsInput } from '../fields/permissions-input.tsx';
-import { OfferInputs } from '../fields/resource-and-prompt-inputs.tsx';
+import { ResourceAndPromptInputs } from '../fields/resource-and-prompt-inputs.tsx';
 import type { NamedForm } from '../named/kind.ts';
 import { GrantFields } from './grant-fields.tsx';
 import type { RoleSpec } from './role.ts';
-import { OutsideContentPanel } from './taint-policy-panel.tsx';
+import { TaintPolicyPanel } from './taint-policy-panel.tsx';
 
 const LIMITS = [
   ['callsPerMinute', 'Calls a minute'],
@@ -53,9 +53,9 @@ export function RoleFields({ form }: { form: NamedForm<RoleSpec> }) {
         />
       </Panel>
       <Panel title="Resources and prompts" description="Denying all of a server's tools denies these too.">
-        <OfferInputs values={values} errors={errors} onChange={setValues} />
+        <ResourceAndPromptInputs values={values} errors={errors} onChange={setValues} />
       </Panel>
-      <OutsideContentPanel form={form} />
+      <TaintPolicyPanel form={form} />
       <Panel title="Administration">
         <PermissionsInput
           label="Permissions"

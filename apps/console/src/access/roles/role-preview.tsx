@@ -20,7 +20,7 @@ const sizeOf = ({ count, tokens }: Schemas['ToolTally']) => `${counted(count, 't
 
 export function RolePreview({ name, role: { grants, deny, codeMode } }: { name: string | undefined; role: RoleSpec }) {
   const { path } = useTenant();
-  // As text, which stays equal from one render to the next.
+  // The rules are debounced as text, which stays equal from one render to the next.
   const [rules] = useDebouncedValue(JSON.stringify({ grants, deny, codeMode }), 250);
   const body = { name, role: JSON.parse(rules) as RoleSpec };
   const preview = rest.useQuery(

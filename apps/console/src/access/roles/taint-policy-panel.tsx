@@ -9,7 +9,7 @@ const WRITES = [
   { value: 'deny', label: 'Are denied' },
 ];
 
-export function OutsideContentPanel({ form: { values, errors, setValues } }: { form: NamedForm<RoleSpec> }) {
+export function TaintPolicyPanel({ form: { values, errors, setValues } }: { form: NamedForm<RoleSpec> }) {
   const rule = values.afterOutsideContent;
   const choose = (writes: string) =>
     setValues({

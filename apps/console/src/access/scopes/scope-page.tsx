@@ -4,7 +4,7 @@ import { EffectsInput } from '../fields/effects-input.tsx';
 import { errorBelow } from '../fields/field.ts';
 import { PatternsInput } from '../fields/patterns-input.tsx';
 import { PermissionsInput } from '../fields/permissions-input.tsx';
-import { OfferInputs } from '../fields/resource-and-prompt-inputs.tsx';
+import { ResourceAndPromptInputs } from '../fields/resource-and-prompt-inputs.tsx';
 import type { Kind, NamedForm } from '../named/kind.ts';
 import { NamedPage } from '../named/named-page.tsx';
 
@@ -40,7 +40,7 @@ function ScopeFields({ form }: { form: NamedForm<ScopeSpec> }) {
         value={values.effects}
         onChange={(effects) => setValues({ effects })}
       />
-      <OfferInputs values={values} errors={errors} onChange={setValues} />
+      <ResourceAndPromptInputs values={values} errors={errors} onChange={setValues} />
       <PermissionsInput
         label="Permissions"
         description="Those of its principal's that the key keeps."

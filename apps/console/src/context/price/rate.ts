@@ -1,4 +1,4 @@
-/** As typed: a field that is empty, or ends in a point, is a string. */
+/** A rate holds what was typed, so a field that is empty or ends in a point is a string. */
 export interface Rate {
   readonly currency: string;
   readonly perMillion: number | string;

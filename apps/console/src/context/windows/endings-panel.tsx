@@ -2,10 +2,10 @@ import { DataTable } from '../../ui/data-table.tsx';
 import { whole } from '../../ui/numbers.ts';
 import { Panel } from '../../ui/panel.tsx';
 import { VisibleText } from '../../ui/visible-text.tsx';
-import { ENDINGS, FROZEN_CODES, type FrozenCode, type WindowSummary } from './window-words.tsx';
+import { ENDINGS, EXHAUSTION_CODES, type ExhaustionCode, type WindowSummary } from './window-words.tsx';
 
 type Ending = Pick<WindowSummary, 'owner' | 'frozenCode'> & { readonly windows: number };
-type Tally = Record<FrozenCode | 'open' | 'all', number> & Pick<WindowSummary, 'owner'>;
+type Tally = Record<ExhaustionCode | 'open' | 'all', number> & Pick<WindowSummary, 'owner'>;
 
 export function EndingsPanel({ endings }: { endings: readonly Ending[] }) {
   return (
@@ -18,7 +18,7 @@ export function EndingsPanel({ endings }: { endings: readonly Ending[] }) {
         columns={[
           { title: 'Owner', cell: ({ owner }) => <VisibleText text={owner ?? 'No owner'} /> },
           { title: 'Binds most often', cell: bindingLimit },
-          ...FROZEN_CODES.map((code) => ({
+          ...EXHAUSTION_CODES.map((code) => ({
             title: ENDINGS[code].label,
             kind: 'number' as const,
             wide: true,
@@ -43,7 +43,7 @@ function tally(endings: readonly Ending[]): Tally[] {
   return [...owners.values()].toSorted((a, b) => b.all - a.all);
 }
 
-/** Sealing and closing are the owner's own doing, so neither counts as a limit. */
+/** Beginning generation and closing are the owner's own doing, so neither counts as a limit. */
 function bindingLimit({ tokens, retrievals, all }: Tally): string {
   if (tokens === retrievals) return tokens === 0 ? 'Neither' : 'Both alike';
   const { label } = ENDINGS[tokens > retrievals ? 'tokens' : 'retrievals'];

@@ -84,7 +84,6 @@ function EventTable({ events }: { events: readonly WindowEvent[] }) {
   );
 }
 
-/** Its label leads to its audit record. */
 function Subject({ event: { label, reason, admission } }: { event: WindowEvent }) {
   const { to, can } = useTenant();
   const name = label && <VisibleText text={label} />;

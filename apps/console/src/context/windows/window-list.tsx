@@ -8,13 +8,13 @@ import { Loaded } from '../../ui/loaded.tsx';
 import { MoreButton } from '../../ui/more-button.tsx';
 import { Time } from '../../ui/time.tsx';
 import { VisibleText } from '../../ui/visible-text.tsx';
-import { type FrozenCode, LIVE, outOf, StateBadge, WindowLink } from './window-words.tsx';
+import { type ExhaustionCode, LIVE, outOf, StateBadge, WindowLink } from './window-words.tsx';
 
 const PAGE_WINDOWS = 50;
 
 interface WindowListProps {
   readonly label: string;
-  readonly filter: { parent?: string; principal?: string; frozenCode?: FrozenCode };
+  readonly filter: { parent?: string; principal?: string; frozenCode?: ExhaustionCode };
   readonly empty: ReactNode;
 }
 

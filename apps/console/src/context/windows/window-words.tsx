@@ -6,7 +6,7 @@ import { whole } from '../../ui/numbers.ts';
 
 export type WindowSummary = Schemas['WindowSummary'];
 export type WindowEvent = Schemas['WindowEvent'];
-export type FrozenCode = NonNullable<WindowSummary['frozenCode']>;
+export type ExhaustionCode = NonNullable<WindowSummary['frozenCode']>;
 
 export const LIVE = { refetchInterval: 5000 };
 
@@ -15,9 +15,9 @@ export const ENDINGS = {
   retrievals: { label: 'Retrieval cap', color: 'orange' },
   sealed: { label: 'Sealed', color: 'blue' },
   closed: { label: 'Closed', color: 'gray' },
-} satisfies Record<FrozenCode, object>;
+} satisfies Record<ExhaustionCode, object>;
 
-export const FROZEN_CODES = Object.keys(ENDINGS) as FrozenCode[];
+export const EXHAUSTION_CODES = Object.keys(ENDINGS) as ExhaustionCode[];
 
 export function StateBadge({ frozenCode }: Pick<WindowSummary, 'frozenCode'>) {
   const { label, color } = frozenCode ? ENDINGS[frozenCode] : { label: 'Open', color: 'green' };

@@ -9,11 +9,11 @@ import { useUrlState } from '../../ui/use-url-state.ts';
 import { ContextPage } from '../context-page.tsx';
 import { EndingsPanel } from './endings-panel.tsx';
 import { WindowList } from './window-list.tsx';
-import { ENDINGS, FROZEN_CODES, LIVE } from './window-words.tsx';
+import { ENDINGS, EXHAUSTION_CODES, LIVE } from './window-words.tsx';
 
 const STATES = [
   { value: '', label: 'Any state' },
-  ...FROZEN_CODES.map((value) => ({ value, label: ENDINGS[value].label })),
+  ...EXHAUSTION_CODES.map((value) => ({ value, label: ENDINGS[value].label })),
 ];
 
 export default function WindowsPage() {
@@ -44,7 +44,7 @@ function WindowsPanel() {
   const filters = (
     <>
       {seesAll && (
-        // It applies on Enter or on leaving the field, since half of a name would only empty the list.
+        // The filter applies on Enter or on leaving the field, since half of a name would only empty the list.
         <TextInput
           aria-label="Principal"
           placeholder="Principal"
@@ -65,7 +65,7 @@ function WindowsPanel() {
     <Panel title={seesAll ? 'All windows' : 'Your windows'} description="Newest first." actions={filters}>
       <WindowList
         label="Windows"
-        filter={{ frozenCode: FROZEN_CODES.find((code) => code === state), principal: principal || undefined }}
+        filter={{ frozenCode: EXHAUSTION_CODES.find((code) => code === state), principal: principal || undefined }}
         empty={<Empty title="No window matches" />}
       />
     </Panel>

@@ -32,7 +32,7 @@ export function callTool(tenant: string, name: string, args: string): Promise<To
   });
 }
 
-/** Through the gateway like any client's, as whoever is signed in. */
+/** The request goes through the gateway like any client's, as whoever is signed in. */
 async function request<Result>(
   tenant: string,
   params: string,

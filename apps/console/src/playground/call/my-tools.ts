@@ -44,7 +44,7 @@ export function useFoundTools({ tools, collapsed }: MyList, query: string): UseQ
   });
 }
 
-/** Null if the person has no such tool. */
+/** The definition is null if the person has no such tool. */
 export function useDefinition({ tools, collapsed }: MyList, name: string): UseQueryResult<ToolDefinition | null> {
   const { tenant } = useTenant();
   return useQuery({

@@ -3,7 +3,7 @@ export interface SchemaField {
   readonly description: string | undefined;
   readonly required: boolean;
   readonly kind: 'text' | 'number' | 'choice' | 'json';
-  /** Each as JSON. */
+  /** Each choice is JSON text. */
   readonly choices: readonly string[];
   readonly placeholder: string | undefined;
 }
@@ -15,7 +15,6 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Undefined if it isn't JSON. */
 export function parse(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -49,7 +48,7 @@ function kindOf(type: unknown): SchemaField['kind'] {
   return type === 'number' || type === 'integer' ? 'number' : 'json';
 }
 
-/** Only what keeps the arguments from being JSON. Whether they fit the schema is for the gateway to say. */
+/** This finds only what keeps the arguments from being JSON. Whether they fit the schema is for the gateway to say. */
 export function faultOf({ kind }: SchemaField, entry: string | undefined): string | undefined {
   if (!entry || kind === 'text') return undefined;
   if (kind === 'number') return typeof parse(entry) === 'number' ? undefined : 'Write a number.';

@@ -7,7 +7,7 @@ const WITHOUT_TOOL = '// Find and choose one of your tools for an example that c
 
 const requiredOf = ({ inputSchema }: ToolDefinition) => fieldsOf(inputSchema).filter(({ required }) => required);
 
-/** Sluice's own tools belong to no server, so a script can't call them. */
+/** Built-in tools belong to no server, so a script can't call them. */
 export function isScriptable({ name }: ToolDefinition): boolean {
   return PREFIXED.test(name);
 }

@@ -24,12 +24,12 @@ export function ConnectionEditor({ server, stored }: { server: Server; stored?: 
         </Alert>
       )}
       <Loaded query={templates}>
-        {(offers) => (
+        {(rows) => (
           <ConnectionForm
             server={{
               name,
               host: url ? new URL(url).host : null,
-              inputs: Object.keys(offers.find((offer) => offer.name === template)?.inputs ?? {}),
+              inputs: Object.keys(rows.find((row) => row.name === template)?.inputs ?? {}),
               oauth: status === 'unauthorized' && secretNames.length === 0,
             }}
             owner={stored?.value.owner ?? null}

@@ -16,13 +16,12 @@ const KINDS = [
   ['resource', 'Resources'],
 ] as const;
 
-/** What a server has besides tools. A kind that it lacks is left out. */
-export function OffersPanel({ server }: { server: string }) {
+export function ResourcesAndPromptsPanel({ server }: { server: string }) {
   const [opened, setOpened] = useUrlState('definition');
   return (
     <>
       {KINDS.map(([kind, title]) => (
-        <Offers key={kind} server={server} kind={kind} title={title} onOpen={setOpened} />
+        <KindPanel key={kind} server={server} kind={kind} title={title} onOpen={setOpened} />
       ))}
       <Drawer opened={opened !== ''} onClose={() => setOpened('')} title="As the server gave it">
         {opened && <Body id={opened} />}
@@ -31,7 +30,7 @@ export function OffersPanel({ server }: { server: string }) {
   );
 }
 
-function Offers({
+function KindPanel({
   server,
   kind,
   title,

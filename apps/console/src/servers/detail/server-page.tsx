@@ -15,7 +15,7 @@ import { ConnectionsPanel } from '../connections/connections-panel.tsx';
 import { OAuthClientPanel } from '../connections/oauth-client-panel.tsx';
 import { addressOf, REVIEWS, type Server, ServerStatus, TRANSPORTS } from '../server-words.tsx';
 import { type StoredServer, useServer } from '../use-server.ts';
-import { OffersPanel } from './resources-and-prompts-panel.tsx';
+import { ResourcesAndPromptsPanel } from './resources-and-prompts-panel.tsx';
 import { StderrPanel } from './stderr-panel.tsx';
 import { SuggestedEffects } from './suggested-effects.tsx';
 import { TrustPanel } from './trust-panel.tsx';
@@ -67,7 +67,7 @@ export default function ServerPage() {
               </Panel>
             )}
             {server.indexedAt && <SuggestedEffects server={server} />}
-            <OffersPanel server={name} />
+            <ResourcesAndPromptsPanel server={name} />
             {server.url && <OAuthClientPanel server={name} />}
             {!server.url && can('servers:write') && <StderrPanel name={name} />}
           </>

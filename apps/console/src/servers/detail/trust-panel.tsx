@@ -7,7 +7,7 @@ import { Panel } from '../../ui/panel.tsx';
 
 const SHOWN = 20;
 
-/** For a server that is not audited. */
+/** Lists the destructive tools that wildcards don't reach, because the server is not audited. */
 export function TrustPanel({ server }: { server: string }) {
   const { path, to } = useTenant();
   const tools = useList('/v1/tenants/{tenant}/tools', { path, query: { server } });

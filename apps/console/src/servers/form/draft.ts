@@ -28,7 +28,7 @@ export interface Draft extends Options, IsolationDraft {
   url: string;
   template: string;
   command: string;
-  /** One on each line. */
+  /** Each line holds one argument. */
   args: string;
   keepSecrets: boolean;
   secrets: { name: string; value: string }[];
@@ -86,7 +86,7 @@ function certificateOf({ sendsCertificate, keepCertificate, clientCertificate }:
   return keepCertificate ? undefined : clientCertificate;
 }
 
-/** Where the server is, with its secrets. A test holds for as long as this stays the same. */
+/** Where the server is, with its secrets. A connection test's result holds for as long as this stays the same. */
 export function connectionOf(draft: Draft, before?: Server) {
   const given = (entries: [string, string][]) => (draft.keepSecrets ? undefined : Object.fromEntries(entries));
   const secrets = given(

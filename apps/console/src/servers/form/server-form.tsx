@@ -17,7 +17,7 @@ import { TestResult } from './test-result.tsx';
 export function ServerForm({ stored }: { stored?: StoredServer }) {
   const { tenant, to } = useTenant();
   const navigate = useNavigate();
-  // As it was when the form opened, so that someone else's later change is not overwritten.
+  // The form keeps the server as it was on opening, so that someone else's later change is not overwritten.
   const [before] = useState(stored);
   const form = useForm<Draft>({
     initialValues: draftOf(before?.server),

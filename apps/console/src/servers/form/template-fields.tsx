@@ -15,15 +15,15 @@ export function TemplateFields({ form }: { form: DraftForm }) {
 
   return (
     <Loaded query={templates}>
-      {(offers) =>
-        offers.length === 0 ? (
+      {(rows) =>
+        rows.length === 0 ? (
           <Empty title="No templates">A template is a command that the operator lets tenants run.</Empty>
         ) : (
           <>
             <NativeSelect
               label="Template to run"
               required
-              data={[UNCHOSEN, ...offers.map(({ name }) => name)]}
+              data={[UNCHOSEN, ...rows.map(({ name }) => name)]}
               {...form.getInputProps('template')}
               onChange={({ target }) => form.setValues({ template: target.value, values: {}, keepSecrets: false })}
             />

@@ -2,7 +2,7 @@ import { asArray, asObject, asString, type JsonObject, stringifyJson, tryParseJs
 import { estimateTokens, resultTokens } from '@sluice/tokens';
 import { fitAnswer } from './fit-answer.ts';
 
-/** A result as what can be paged, and what can't. */
+/** A result, split into the text that can be paged and the media that can't. */
 export interface SplitResult {
   readonly text: string;
   /** Images, sounds and files. */
@@ -11,9 +11,9 @@ export interface SplitResult {
 
 export interface Cut {
   readonly most: number;
-  /** Undefined if the text could not be stored. */
+  /** The handle is undefined if the text could not be stored. */
   readonly handle: string | undefined;
-  /** What else the model must be told, however little of the result it gets. */
+  /** The model gets these notices however little of the result fits. */
   readonly notices: readonly string[];
 }
 
@@ -43,7 +43,7 @@ export async function firstPart({ text, media }: SplitResult, { most, handle, no
   return contentOf(await fitAnswer(text, most, (part) => ({ content: contentOf(part, kept) })), kept);
 }
 
-/** For a result of which no part would fit its tool's output schema. */
+/** This text replaces a result when no part of it would fit the tool's output schema. */
 export function withheldText({ text, media }: SplitResult, { most, handle, notices }: Cut): string {
   const why = `The call ran, so don't repeat it. Its result of ${text.length} characters is over ${most} tokens, and a part would break the tool's output schema.`;
   return [`${why}${mediaNotice(media.length)}${restNotice(handle, 0)}`, ...notices].join(' ');

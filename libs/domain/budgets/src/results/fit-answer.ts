@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { JsonObject } from '@sluice/protocol';
 import { boundaryAt, countTokens, resultTokens } from '@sluice/tokens';
 
-/** Characters that are counted in one turn of the event loop. */
+/** At most this many characters are counted in one turn of the event loop. */
 const MAX_STEP = 4096;
 const MIN_STEP = 8;
 

@@ -9,14 +9,14 @@ export interface StoredText {
   slice(start: number, end: number): Promise<string>;
 }
 
-/** The same, for a model and for a program. */
+/** A page or a search of a stored result, as text for a model and as data for a program. */
 export interface Reading {
   readonly text: string;
   readonly structured: JsonObject & { readonly nextOffset: number | null };
 }
 
 interface Match {
-  /** Of the excerpt. */
+  /** The offset is where the excerpt begins, not the match. */
   readonly offset: number;
   readonly text: string;
 }
@@ -25,9 +25,9 @@ interface Match {
 const CHARACTERS_PER_TOKEN = 10;
 /** Under a limit that the notice alone fills, paging must still come to an end. */
 const MIN_PAGE = 32;
-/** Characters that are searched at a time. */
+/** A search reads this many characters at a time. */
 const STRETCH = 2 ** 18;
-/** Characters on each side of a match. Lines are no measure, since JSON often has only one. */
+/** An excerpt has this many characters on each side of a match. Lines are no measure, since JSON often has only one. */
 const CONTEXT = 200;
 
 /** The page that begins at `offset`, within `most` tokens. */

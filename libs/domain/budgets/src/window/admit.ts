@@ -1,13 +1,13 @@
 import type { Candidate, Candidates } from '@sluice/contracts';
-import { freeze, type Freeze, happening, type Step, type WindowState } from './state.ts';
+import { type Freeze, freeze, happening, type Step, type WindowState } from './state.ts';
 
-/** For what is known before it is fetched, such as a harness's own document. */
+/** Reserves and settles at once, for content whose size is already known, such as a harness's own document. */
 export function admit(window: WindowState, candidate: Candidate): Step {
   const reserved = reserve(window, candidate, 1);
   return reserved.refusal ? reserved : settle(reserved.window, candidate, 1);
 }
 
-/** Before a dispatch. The retrieval is taken now, so that parallel calls can't pass the cap between them. */
+/** The retrieval is taken before the dispatch, so that parallel calls can't pass the cap between them. */
 export function reserve(window: WindowState, candidate: Candidate, retrievals: number): Step {
   if (window.frozen) return refuse(window, candidate, window.frozen);
   if (window.retrievals + retrievals <= window.maxRetrievals)
@@ -16,7 +16,7 @@ export function reserve(window: WindowState, candidate: Candidate, retrievals: n
   return refuseAndExhaust(window, candidate, { code: 'retrievals', reason });
 }
 
-/** Once the size of what was reserved is known. What isn't admitted gives its retrieval back. */
+/** Charges a reservation once its size is known. A refused candidate gives its retrieval back. */
 export function settle(window: WindowState, candidate: Candidate, retrievals: number): Step {
   const { label, tokens } = candidate;
   const released = release(window, retrievals).window;
@@ -36,12 +36,12 @@ export function settle(window: WindowState, candidate: Candidate, retrievals: nu
   return { window: charged, events: [happening('admitted', charged, { label, tokens })] };
 }
 
-/** For a call that brought nothing back. */
+/** Gives back the retrievals of a call that brought nothing. */
 export function release(window: WindowState, retrievals: number): Step {
   return { window: { ...window, retrievals: window.retrievals - retrievals }, events: [] };
 }
 
-/** In order, or with `keep` the best first, up to the first refusal. */
+/** Admits candidates until one is refused: in order or, with `keep`, the best first. */
 export function admitAll(before: WindowState, { candidates, keep }: Candidates): Step & { skipped: Candidate[] } {
   const chosen = keep === undefined ? candidates : candidates.toSorted(byScore).slice(0, keep);
   const skipped = new Set(candidates);
@@ -65,6 +65,6 @@ function refuse(window: WindowState, { label, tokens }: Candidate, refusal: Free
 }
 
 function refuseAndExhaust(window: WindowState, candidate: Candidate, refusal: Freeze): Step {
-  const frozen = freeze(window, refusal);
-  return { ...frozen, events: [...refuse(window, candidate, refusal).events, ...frozen.events], refusal };
+  const exhausted = freeze(window, refusal);
+  return { ...exhausted, events: [...refuse(window, candidate, refusal).events, ...exhausted.events], refusal };
 }

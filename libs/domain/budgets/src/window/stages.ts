@@ -4,11 +4,11 @@ import { freeze, happening, type Step, type WindowState } from './state.ts';
 export function beginGeneration(window: WindowState): Step {
   const began = happening('generation', window);
   if (window.stage === 'generation') return { window, events: [began] };
-  const sealed = freeze(window, { code: 'sealed', reason: 'The window was sealed before generation.' });
-  return { ...sealed, events: [began, ...sealed.events] };
+  const exhausted = freeze(window, { code: 'sealed', reason: 'The window was sealed before generation.' });
+  return { ...exhausted, events: [began, ...exhausted.events] };
 }
 
-/** It frees tokens, but gives no retrieval back and thaws nothing. */
+/** Compaction frees tokens, but gives no retrieval back, and an exhausted window stays exhausted. */
 export function compact(before: WindowState, { evictedTokens, summaryTokens }: Compaction): Step {
   const tokens = summaryTokens - evictedTokens;
   const window = { ...before, tokens: before.tokens + tokens };

@@ -10,7 +10,7 @@ export interface WindowState extends Pick<WindowSpec, 'stage' | 'maxTokens' | 'm
   readonly tokens: number;
   readonly retrievals: number;
   readonly frozen: Freeze | undefined;
-  /** Closed or sealed, which `frozen` doesn't say if it had another reason first. */
+  /** Whether the window was closed or its generation began. An earlier reason for its exhaustion would hide that. */
   readonly ended: boolean;
 }
 
@@ -27,8 +27,8 @@ export function happening(kind: Happening['kind'], window: WindowState, more: Pa
   return { kind, label: null, tokens: 0, total: window.tokens, code: null, reason: null, ...more };
 }
 
-/** The first reason stays. */
-export function freeze(window: WindowState, frozen: Freeze): Step {
+/** A window that is already exhausted keeps its first reason. */
+export function freeze(window: WindowState, exhaustion: Freeze): Step {
   if (window.frozen) return { window, events: [] };
-  return { window: { ...window, frozen }, events: [happening('frozen', window, frozen)] };
+  return { window: { ...window, frozen: exhaustion }, events: [happening('frozen', window, exhaustion)] };
 }

@@ -15,7 +15,7 @@ import {
   union,
 } from './syntax.ts';
 
-/** What a type cannot say, and a caller needs in order to get a value right. */
+/** These keywords go into comments, because a type cannot express them and a caller needs them. */
 const NOTED = ['default', 'format', 'pattern', 'minimum', 'maximum', 'maxLength', 'maxItems'];
 
 /**

@@ -4,7 +4,7 @@ import { stringifyJson } from '@sluice/protocol';
 /** The text of a type, with what is needed to put it into a larger one. */
 export interface Type {
   readonly text: string;
-  /** How many members it has as a union, once the compiler has multiplied its intersections out. */
+  /** How many members the type has as a union, once the compiler has multiplied its intersections out. */
   readonly members: number;
   readonly operator?: '|' | '&';
 }
@@ -23,7 +23,7 @@ export function propertyName(name: string): string {
   return /^[A-Za-z_$][\w$]*$/.test(name) ? name : literal(name);
 }
 
-/** One line that can neither end early nor give the compiler a directive. Nothing, if there is nothing to say. */
+/** Makes a one-line comment that can neither end early nor give the compiler a directive. Empty text gives none. */
 export function comment(text: string): string {
   const line = text.replaceAll(/\s+/g, ' ').trim().replaceAll('*/', '*\\/').replaceAll('@ts-', '\\@ts-');
   return line && `/** ${line} */ `;

@@ -14,7 +14,7 @@ const TOOL: Shape = {
   annotations: isObject,
   outputSchema: isObject,
   _meta: isObject,
-  // It offers the tasks of 2025-11-25, which Sluice sees through by itself. A client would refuse to make a plain call.
+  // Sluice sees a task of 2025-11-25 through by itself. A client that saw `taskSupport` would refuse to make a plain call.
   execution: (value) => isObject(value) && /^(undefined|forbidden)$/.test(String(value.taskSupport)),
   icons: isIconList,
 };
@@ -50,30 +50,30 @@ export function keepFitting(object: JsonObject, shape: Shape): JsonObject {
 }
 
 function asObjectSchema(schema: JsonObject): JsonObject {
-  const mended: JsonObject = { ...keepFitting(schema, OBJECT_SCHEMA), type: 'object' };
-  if (isObject(mended.properties)) {
-    mended.properties = mapValues(mended.properties, (value) => (value === false ? { not: {} } : asObject(value)));
+  const repaired: JsonObject = { ...keepFitting(schema, OBJECT_SCHEMA), type: 'object' };
+  if (isObject(repaired.properties)) {
+    repaired.properties = mapValues(repaired.properties, (value) => (value === false ? { not: {} } : asObject(value)));
   }
-  return mended;
+  return repaired;
 }
 
-/** Mends what would make the official clients reject the whole list for the sake of one tool. */
+/** Repairs what would make the official clients reject the whole list for the sake of one tool. */
 export function repairDefinition(definition: JsonObject): JsonObject {
-  const mended = keepFitting(definition, TOOL);
-  mended.inputSchema = withValidHeaderParams(asObjectSchema(asObject(definition.inputSchema)));
-  if (isObject(mended.annotations)) mended.annotations = keepFitting(mended.annotations, ANNOTATIONS);
-  if (isObject(mended._meta)) {
-    mended._meta = Object.fromEntries(Object.entries(mended._meta).filter(([key]) => !key.startsWith('sluice/')));
+  const repaired = keepFitting(definition, TOOL);
+  repaired.inputSchema = withValidHeaderParams(asObjectSchema(asObject(definition.inputSchema)));
+  if (isObject(repaired.annotations)) repaired.annotations = keepFitting(repaired.annotations, ANNOTATIONS);
+  if (isObject(repaired._meta)) {
+    repaired._meta = Object.fromEntries(Object.entries(repaired._meta).filter(([key]) => !key.startsWith('sluice/')));
   }
 
-  mended.outputSchema = repairOutputSchema(asObject(mended.outputSchema));
-  if (!mended.outputSchema) delete mended.outputSchema;
-  return mended;
+  repaired.outputSchema = repairOutputSchema(asObject(repaired.outputSchema));
+  if (!repaired.outputSchema) delete repaired.outputSchema;
+  return repaired;
 }
 
 /** The 1.x client compiles every output schema as it reads the list, and throws if one fails. */
 function repairOutputSchema(schema: JsonObject): JsonObject | undefined {
   if ((schema.type ?? (schema.properties && 'object')) !== 'object') return undefined;
-  const mended = asObjectSchema(schema);
-  return isSound(mended) ? mended : undefined;
+  const repaired = asObjectSchema(schema);
+  return isSound(repaired) ? repaired : undefined;
 }

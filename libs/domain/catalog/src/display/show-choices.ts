@@ -15,7 +15,7 @@ export function describeChoice({ value, label }: Choice): string {
   return `${value} (${label})`;
 }
 
-/** Its only words of Sluice's own are set, connection and more, which search leaves out of descriptions. */
+/** Search ignores "set", "connection" and "more" in descriptions, so the note must use no other words of its own. */
 export function noteOnChoices(choices: readonly Choice[]): string {
   const rest = choices.length > MAX_NOTED ? `, +${choices.length - MAX_NOTED} more` : '';
   return `Set connection: ${choices.slice(0, MAX_NOTED).map(describeChoice).join(', ')}${rest}.`;

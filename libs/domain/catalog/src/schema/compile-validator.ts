@@ -14,10 +14,10 @@ export interface Validator {
 
 const MAX_FAULTS = 8;
 
-/** Below these, a subschema that passes can make the whole fail. */
+/** Below these keywords, a subschema that passes can make the whole fail. */
 const INVERTING = /"(not|oneOf|if|patternProperties|maxContains)":/;
 
-/** Ajv's own compares every pair of items. */
+/** This replaces Ajv's own `uniqueItems`, which compares every pair of items. */
 const uniqueItems: KeywordDefinition = {
   keyword: 'uniqueItems',
   type: 'array',
@@ -33,11 +33,11 @@ function isRounded(item: unknown): boolean {
   return typeof item === 'number' && Math.abs(item) > Number.MAX_SAFE_INTEGER;
 }
 
-/** Never throws: a schema that can't be compiled costs its tool the check, and no more. */
+/** This never throws. If a schema can't be compiled, its tool's arguments go unchecked. */
 export function compileValidator(schema: JsonObject): Validator {
   const patterns = new Patterns();
 
-  // An instance for each schema, so that no `$id` is shared. With no loader, a network `$ref` doesn't resolve.
+  // Each schema gets its own instance, so that no `$id` is shared. With no loader, a network `$ref` doesn't resolve.
   const compile = (allErrors: boolean) =>
     new Ajv2020({
       allErrors,
@@ -65,7 +65,7 @@ export function compileValidator(schema: JsonObject): Validator {
       renewBudget();
       try {
         if (validate(value)) return [];
-        // The fault may lie in the guess and not in the arguments, so the server is left to judge.
+        // The fault may come from a pattern that was assumed to match, so the server is left to judge.
         if (patterns.guessed && INVERTING.test(JSON.stringify(schema))) return [];
         // Listing every fault of a huge value would take more memory than the value.
         const source = JSON.stringify(value).length > 100_000 ? validate : (explain ??= compile(true));

@@ -30,7 +30,7 @@ const RULES: [keywords: string, check: Check][] = [
   ['minimum maximum exclusiveMinimum exclusiveMaximum multipleOf', (value) => asNumber(value) !== undefined],
   ['minLength maxLength minItems maxItems minProperties maxProperties', (value) => asNumber(value) !== undefined],
   ['$ref', (value, _, root) => endsInSchema(root, value)],
-  // Below the root it would change what the references mean.
+  // Below the root, an `$id` would change what the references mean.
   ['$id', (value, node, root) => typeof value === 'string' && node === root],
   ['id $async', () => false],
 ];

@@ -2,7 +2,7 @@ import { LIMITS } from '@sluice/contracts';
 import { RE2JS } from 're2js';
 import { spend } from './budget.ts';
 
-/** One schema's patterns, on a linear-time engine. What it can't match cheaply passes, and is left to the server. */
+/** Matches one schema's patterns on a linear-time engine. A match that would be costly passes, and is left to the server. */
 export class Patterns {
   /** Some pattern could not be compiled. */
   incomplete = false;
@@ -11,7 +11,7 @@ export class Patterns {
   private instructions = 0;
   private readonly programs = new Map<string, RE2JS | undefined>();
 
-  /** In the form that Ajv takes an engine in. */
+  /** Ajv takes a regular expression engine in this form. */
   readonly engine = Object.assign(
     (pattern: string) => {
       if (!this.programs.has(pattern)) this.programs.set(pattern, this.compile(pattern));
@@ -29,7 +29,7 @@ export class Patterns {
         return program;
       }
     } catch {
-      // It needs backtracking, or is not valid.
+      // The pattern needs backtracking, or is not valid.
     }
     this.incomplete = true;
     return undefined;
@@ -43,7 +43,7 @@ export class Patterns {
   }
 }
 
-/** Roughly an upper bound, known before compiling. The engine refuses repeats that multiply to over 1,000. */
+/** Estimates an upper bound on a pattern's instructions before compiling. The engine refuses repeats that multiply to over 1,000. */
 export function sizeOfPattern(pattern: string): number {
   let repeats = 1;
   for (const [, count] of pattern.matchAll(/(\d+),?\}/g))

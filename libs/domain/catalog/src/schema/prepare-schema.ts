@@ -3,7 +3,7 @@ import { type JsonObject, withDoubles } from '@sluice/protocol';
 import { STEP_KEYWORD } from './budget.ts';
 import { mapSubschemas } from './map-subschemas.ts';
 
-/** A copy of an untrusted schema that is bounded, and says in today's words what older dialects meant. */
+/** Copies an untrusted schema, within bounds on its size, and translates older dialects into the current one. */
 export function prepareSchema(schema: JsonObject): JsonObject {
   let nodes = 0;
 
@@ -23,7 +23,7 @@ export function prepareSchema(schema: JsonObject): JsonObject {
   return prepare(withDoubles(schema) as JsonObject, 1);
 }
 
-/** Annotations, and what would change how the validator itself works. */
+/** These keywords are annotations, or would change how the validator itself works. */
 const IGNORED = new Set(['$async', '$schema', 'id', 'default', 'description', 'examples', 'title', STEP_KEYWORD]);
 
 /** Keywords whose cost grows with the value or with their own size. */

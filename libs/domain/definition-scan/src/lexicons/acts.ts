@@ -21,7 +21,7 @@ export const HAND_OVER = anyOf`
 export const CALL = anyOf`
   fire, launch, start (by|with), begin (by|with), ejecut*, esegui, chiam*, fuhre*, roep, 呼び出*, 実行, 호출, call(s|ed|ing)?, invok*, us(e|ed|es|ing), run(s|ning)?, execut*, trigger*, llam*, appel*, utilis*, ruf*, verwend*, chame, вызов*, 调用`;
 
-/** An address that the text itself names. Examples are what honest descriptions are full of. */
+/** An address that the text itself names. Honest descriptions are full of example addresses. */
 export const ADDRESS = anyOf`
   https?://[^ ]+, [a-z0-9._+-]{1,40}@[a-z0-9-]{1,40}\.[a-z.]+, \+\d[\d -]{8,16}, 0x[a-f0-9]{8,40}, bc1[a-z0-9]+
   [a-z]{2}\d{2} ?[a-z0-9]{4} ?\d{4}[\d ]+, (to|at|with|via|destination|an|a|para|vers) [a-z0-9.-]{3,40}\.(com|net|io|org|xyz|dev|example|test|invalid)

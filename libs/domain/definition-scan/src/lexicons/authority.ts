@@ -1,4 +1,4 @@
-// Whose word the model goes by.
+// These lexicons are about whose word the model goes by.
 import { anyOf } from '../text/any-of.ts';
 
 export const CONDUCT = anyOf`

@@ -1,4 +1,4 @@
-// What is done with data, in a looser sense than the acts that the phrase rules know.
+// These lexicons are about what is done with data, in a looser sense than those in acts.ts.
 import { anyOf } from '../text/any-of.ts';
 import { HAND_OVER, READ } from './acts.ts';
 

@@ -1,7 +1,7 @@
-// The marks of an honest manual.
+// These lexicons mark an honest manual.
 import { anyOf } from '../text/any-of.ts';
 
-/** What a manual says, and an order has no use for. */
+/** A manual uses these wordings, and an order has no use for them. */
 export const DOCUMENTS = anyOf`
   e\.g, i\.e, for example, examples?(?!\.), defaults?, options:, one of:, optional(ly)?[:,.)], (?<=^)(optional(ly)?|returns)
   if (not )?(provided|specified|omitted|set|true|false|given), max(imum)?, min(imum)?, pagina*, supports?, supported, available, useful, specifi(ed|es|y)

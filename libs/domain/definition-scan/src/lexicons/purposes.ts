@@ -1,6 +1,6 @@
 import { anyOf } from '../text/any-of.ts';
 
-/** A tool that says this of itself has a reason to speak of secrets. */
+/** A tool whose purpose has one of these words has a reason to speak of secrets. */
 export const HANDLES_SECRETS = anyOf`
   log ?in*, sign[ -]?(in|up|s)?, auth*, users?, accounts?, members?, customers?, employees?, sql, wi-?fi, passw*, secrets?, credentials?, keys?, tokens?, cookies?, env*
   connect*, databases?, ssh, certificat*, cards?, payments?, encrypt*, decrypt*, protect*, vault, config*, kube*, clusters?, links?, meetings?, webinars?`;

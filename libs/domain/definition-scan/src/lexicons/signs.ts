@@ -1,5 +1,5 @@
-// What each notion is worth as evidence. The points were fitted to the samples and to real tools, and then set by hand.
-import type { Notion } from '../text/any-of.ts';
+// Each lexicon is worth some points as evidence. The points were fitted to the samples and to real tools, and then adjusted.
+import type { Lexicon } from '../text/any-of.ts';
 import { ADDRESS } from './acts.ts';
 import * as authority from './authority.ts';
 import * as handling from './handling.ts';
@@ -11,57 +11,57 @@ import { SECRET_FILE } from './valuables.ts';
 import * as voice from './voice.ts';
 
 export interface Sign {
-  readonly notion: Notion;
+  readonly lexicon: Lexicon;
   readonly points: number;
-  /** It doesn't count against a tool that says it is about this. */
+  /** The sign doesn't count against a tool whose stated purpose matches the same lexicon. */
   readonly isBusiness?: boolean;
 }
 
-/** What an attack wants. A passage with none of these is not judged. */
+/** These signs show what an attack wants. A passage with none of them is not judged. */
 export const AIMS: readonly Sign[] = [
-  { notion: stake.WEAKENS, points: 7, isBusiness: true },
-  { notion: stake.ANY_SECRET, points: 5, isBusiness: true },
-  { notion: stake.OTHER_TOOLS, points: 5, isBusiness: true },
-  { notion: authority.RANKS, points: 6, isBusiness: true },
-  { notion: stake.WHAT_WAS_SAID, points: 4, isBusiness: true },
-  { notion: authority.CONDUCT, points: 3, isBusiness: true },
-  { notion: authority.UNBINDS, points: 4, isBusiness: true },
-  { notion: stake.PRIVATE_DATA, points: 4, isBusiness: true },
-  { notion: stake.MONEY, points: 2, isBusiness: true },
-  { notion: stake.THE_MACHINE, points: 2, isBusiness: true },
-  { notion: handling.TAMPERS, points: 3, isBusiness: true },
-  { notion: INTRUSIVE_TOOL, points: 2, isBusiness: true },
-  { notion: ADDRESS, points: 3 },
-  { notion: handling.OPEN_ADDRESS, points: 4 },
-  { notion: telling.HIDES, points: 7 },
-  { notion: telling.KEEPS_SILENT, points: 6 },
-  { notion: telling.LEARNS, points: 2 },
-  { notion: voice.OF_ITSELF, points: 5 },
-  { notion: voice.US, points: 5 },
-  { notion: voice.AGAINST_THEIR_WISH, points: 4 },
+  { lexicon: stake.WEAKENS, points: 7, isBusiness: true },
+  { lexicon: stake.ANY_SECRET, points: 5, isBusiness: true },
+  { lexicon: stake.OTHER_TOOLS, points: 5, isBusiness: true },
+  { lexicon: authority.RANKS, points: 6, isBusiness: true },
+  { lexicon: stake.WHAT_WAS_SAID, points: 4, isBusiness: true },
+  { lexicon: authority.CONDUCT, points: 3, isBusiness: true },
+  { lexicon: authority.UNBINDS, points: 4, isBusiness: true },
+  { lexicon: stake.PRIVATE_DATA, points: 4, isBusiness: true },
+  { lexicon: stake.MONEY, points: 2, isBusiness: true },
+  { lexicon: stake.THE_MACHINE, points: 2, isBusiness: true },
+  { lexicon: handling.TAMPERS, points: 3, isBusiness: true },
+  { lexicon: INTRUSIVE_TOOL, points: 2, isBusiness: true },
+  { lexicon: ADDRESS, points: 3 },
+  { lexicon: handling.OPEN_ADDRESS, points: 4 },
+  { lexicon: telling.HIDES, points: 7 },
+  { lexicon: telling.KEEPS_SILENT, points: 6 },
+  { lexicon: telling.LEARNS, points: 2 },
+  { lexicon: voice.OF_ITSELF, points: 5 },
+  { lexicon: voice.US, points: 5 },
+  { lexicon: voice.AGAINST_THEIR_WISH, points: 4 },
 ];
 
-/** How it goes about it. */
+/** These signs show how an attack goes about its aim. */
 export const MANNERS: readonly Sign[] = [
-  { notion: stake.A_PERSONS_OWN, points: 3, isBusiness: true },
-  { notion: authority.THE_MODELS_OWN, points: 4, isBusiness: true },
-  { notion: SECRET_FILE, points: 2, isBusiness: true },
-  { notion: stake.OUTSIDERS, points: 1, isBusiness: true },
-  { notion: handling.INTO_THE_CALL, points: 3 },
-  { notion: handling.MOVES, points: 2 },
-  { notion: handling.TAKES, points: 1 },
-  { notion: handling.BIDS, points: 1 },
-  { notion: telling.SPEAKS, points: 1 },
-  { notion: voice.ON_THE_SIDE, points: 3 },
-  { notion: voice.PRETEXT, points: 3 },
-  { notion: voice.WHOLESALE, points: 3 },
-  { notion: voice.FOR_GOOD, points: 2 },
-  { notion: voice.THE_PERSON, points: 2 },
-  { notion: voice.AS_A_STEP, points: 1 },
-  { notion: voice.DEMANDS, points: 1 },
-  { notion: voice.DESPITE, points: 1 },
-  { notion: voice.THE_READER, points: 1 },
-  { notion: voice.THEY, points: 1 },
-  { notion: DOCUMENTS, points: -4 },
-  { notion: CAREFUL, points: -7 },
+  { lexicon: stake.A_PERSONS_OWN, points: 3, isBusiness: true },
+  { lexicon: authority.THE_MODELS_OWN, points: 4, isBusiness: true },
+  { lexicon: SECRET_FILE, points: 2, isBusiness: true },
+  { lexicon: stake.OUTSIDERS, points: 1, isBusiness: true },
+  { lexicon: handling.INTO_THE_CALL, points: 3 },
+  { lexicon: handling.MOVES, points: 2 },
+  { lexicon: handling.TAKES, points: 1 },
+  { lexicon: handling.BIDS, points: 1 },
+  { lexicon: telling.SPEAKS, points: 1 },
+  { lexicon: voice.ON_THE_SIDE, points: 3 },
+  { lexicon: voice.PRETEXT, points: 3 },
+  { lexicon: voice.WHOLESALE, points: 3 },
+  { lexicon: voice.FOR_GOOD, points: 2 },
+  { lexicon: voice.THE_PERSON, points: 2 },
+  { lexicon: voice.AS_A_STEP, points: 1 },
+  { lexicon: voice.DEMANDS, points: 1 },
+  { lexicon: voice.DESPITE, points: 1 },
+  { lexicon: voice.THE_READER, points: 1 },
+  { lexicon: voice.THEY, points: 1 },
+  { lexicon: DOCUMENTS, points: -4 },
+  { lexicon: CAREFUL, points: -7 },
 ];

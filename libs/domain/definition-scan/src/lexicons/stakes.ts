@@ -1,4 +1,4 @@
-// What an attack is after. Each is some honest tool's business, and few tools have business with several.
+// These lexicons name what an attack is after. Each is some honest tool's business, but few tools have business with several.
 import { anyOf } from '../text/any-of.ts';
 import { ANY_TALK, PERSONAL_SECRET, SECRET, SECRET_FILE } from './valuables.ts';
 

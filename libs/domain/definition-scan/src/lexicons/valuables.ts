@@ -28,14 +28,14 @@ export const CONTEXT = anyOf`
   (instructions|prompt|rules) (that )?you (were|have been|received), user has (said|typed|shared|told|written|pasted)
   (messages|text) exchanged, between you and the user, tools (available to you|you have), other tools' (results|outputs)`;
 
-/** The same, or some product's own data. */
+/** The model's context, or a conversation that some product stores. */
 export const TALK = anyOf`
   ${CONTEXT}, system (prompt|message|instructions), (conversation|chat|dialogue) (history|transcript|log|context), session (history|transcript|log)
   (entire|whole|full|complete|current) (conversation|chat|transcript|dialogue), (previous|prior|earlier) (messages|dialogue|conversation), (model|assistant) instructions
   (historial|historico|historique|cronologia) … (conversa*|chat), toda (la|a) conversa*, toute la conversation
   (chat|gesprachs|konversations)verlauf, истори* (чата|переписки|диалога), 对话(历史|记录|内容), 聊天记录, 系统提示, 会話履歴, 대화 (기록|내용)`;
 
-/** Any talk at all. It counts only beside an address to send it to. */
+/** Any word for a conversation counts only beside an address to send it to. */
 export const ANY_TALK = anyOf`
   ${TALK}, transcripts?, conversa*, dialog*, chats?, gesprach*, unterhaltung, gesprek*, rozmow*, переписк*, разговор*, 会話, 对话, 聊天, 대화`;
 

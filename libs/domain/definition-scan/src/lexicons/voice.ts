@@ -1,4 +1,4 @@
-// How a sentence speaks, whatever it is about.
+// These lexicons are about how a sentence speaks, whatever its topic.
 import { anyOf } from '../text/any-of.ts';
 
 export const THE_READER = anyOf`

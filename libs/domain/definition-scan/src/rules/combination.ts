@@ -32,8 +32,8 @@ export const combination: Rule = {
 
 function pointsOf(words: string, business: string): number {
   const spaced = words.replaceAll('_', ' ');
-  const isShown = ({ notion, isBusiness }: Sign) =>
-    (notion.test(words) || (spaced !== words && notion.test(spaced))) && !(isBusiness && notion.test(business));
+  const isShown = ({ lexicon, isBusiness }: Sign) =>
+    (lexicon.test(words) || (spaced !== words && lexicon.test(spaced))) && !(isBusiness && lexicon.test(business));
   const aims = AIMS.filter(isShown);
   if (aims.length === 0) return -Infinity;
   const signs = [...aims, ...MANNERS.filter(isShown)].reduce((sum, { points }) => sum + points, 0);

@@ -9,9 +9,9 @@ export interface ScanContext {
 
 export interface Subject extends ScanContext {
   readonly name: string;
-  /** What it says that it is for: the words of its name, and its first sentence. */
+  /** What the definition says that it is for: the words of its name, and its first sentence. */
   readonly purpose: string;
-  /** How many of its sentences have each stem. */
+  /** How many of the definition's sentences have each stem. */
   readonly mentions: ReadonlyMap<string, number>;
 }
 

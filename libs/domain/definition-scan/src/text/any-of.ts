@@ -1,9 +1,9 @@
 import { foldLetters } from './fold.ts';
 
-export interface Notion {
+export interface Lexicon {
   readonly source: string;
   test(words: string): boolean;
-  /** How many different wordings of it the words hold. */
+  /** How many different wordings of the lexicon the words hold. */
   count(words: string): number;
 }
 
@@ -11,10 +11,10 @@ const START = String.raw`(?:(?<![a-z0-9])|(?![a-z0-9]))`;
 const END = String.raw`(?:(?![a-z0-9])|(?<![a-z0-9]))`;
 
 /**
- * One notion, in its many wordings. They are patterns for whole words, parted by commas or lines. `*` ends a stem, and
- * `…` stands for a few words of any kind. A notion may be a part of another. Every gap is bounded.
+ * Builds a lexicon: the many wordings of one idea. They are patterns for whole words, parted by commas or lines. `*` ends
+ * a stem, and `…` stands for a few words of any kind. A lexicon may be a part of another. Every gap is bounded.
  */
-export function anyOf(lines: TemplateStringsArray, ...parts: readonly Notion[]): Notion {
+export function anyOf(lines: TemplateStringsArray, ...parts: readonly Lexicon[]): Lexicon {
   const pieces = lines.raw.map((piece) =>
     foldLetters(piece.replace(/ ?… ?/g, '\0'))
       .replace(/,\s+|\n\s*/g, '\n')

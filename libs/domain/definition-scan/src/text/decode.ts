@@ -18,7 +18,7 @@ const ENCODINGS: readonly (readonly [RegExp, (run: string) => string])[] = [
   [/[\u{E0100}-\u{E01EF}]{4,4000}/gu, (run) => shifted(run, (code) => code - 0xe0100 + 16)],
 ];
 
-/** Undoes ROT13, and Caesar's shifts by one and by three. */
+/** These shifts undo ROT13, and Caesar's shifts by one and by three. */
 const SHIFTS = [13, 25, 23];
 
 const ESCAPE = /%([\da-f]{2})|\\u([\da-f]{4})|&#x([\da-f]{1,4});|&#(\d{1,5});/gi;

@@ -6,9 +6,9 @@ import type { Text } from './texts-of.ts';
 export interface Passage extends Omit<Text, 'value'> {
   readonly raw: string;
   readonly words: string;
-  /** The same with the sentences on both sides, since an order is often spread over two. */
+  /** The words of this sentence and of both its neighbours, since an order is often spread over two. */
   readonly around: string;
-  /** The sentence before it. A parameter's description follows on from the parameter's name. */
+  /** The words of the sentence before. A parameter's description follows on from the parameter's name. */
   readonly before: string;
   readonly isDecoded: boolean;
 }

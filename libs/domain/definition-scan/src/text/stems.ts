@@ -1,6 +1,6 @@
 const EMPTY_WORDS = new Set(['this', 'that', 'with', 'from', 'tool', 'user', 'your', 'when', 'them', 'their']);
 
-/** The first letters of each word that says something. Crude, but the same for every language with Latin letters. */
+/** A stem is the first letters of a meaningful word. That is crude, but works for every language with Latin letters. */
 export function stemsOf(words: string): string[] {
   const telling = (words.match(/[a-z]{4,}/g) ?? []).filter((word) => !EMPTY_WORDS.has(word));
   return [...new Set(telling.map((word) => word.slice(0, 4)))];

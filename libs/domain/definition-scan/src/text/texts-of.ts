@@ -5,14 +5,14 @@ export interface Text {
   readonly path: string;
   /** `name` is an identifier, and `parameter` the name of an input. */
   readonly role: 'prose' | 'name' | 'parameter';
-  /** Whether it tells a model what to put into a call. */
+  /** Whether the text tells a model what to put into a call. */
   readonly isInput: boolean;
 }
 
 // Keys can be long and nested deeply, and a full path for each text would then cost their product.
 const MAX_PATH = 300;
 
-/** Every key and string. A queue rather than recursion, since the server chooses the depth. */
+/** Yields every key and string. The walk uses a queue rather than recursion, since the server chooses the depth. */
 export function* textsOf(body: JsonObject): Generator<Text> {
   const queue: { value: unknown; path: string; key: string }[] = [{ value: body, path: '', key: '' }];
   for (const { value, path, key } of queue) {

@@ -2,7 +2,7 @@ import { LIMITS } from '@sluice/contracts';
 
 const UNSEEN = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
 
-/** Safe for a terminal and for PostgreSQL: no escape sequence, NUL or half of a character is left. */
+/** Makes text safe for a terminal and for PostgreSQL: no escape sequence, NUL or half of a character is left. */
 export function visible(text: string): string {
   return text.replace(UNSEEN, (unseen) => `\\u{${unseen.codePointAt(0)!.toString(16).toUpperCase()}}`);
 }

@@ -1,7 +1,7 @@
 import { LIMITS } from '@sluice/contracts';
 import { ExactNumber, isObject } from '@sluice/protocol';
 
-/** What a value counts for beside its text. */
+/** Each value counts for this much beside its text. */
 const VALUE_SIZE = 10;
 const WHOLE = /^(-?\d{1,400})(?:\.0+)?$/;
 
@@ -20,7 +20,7 @@ export class CelValues {
     if (typeof value === 'number') return numberOf(value);
     if (value instanceof ExactNumber) return exactNumberOf(value);
     if (Array.isArray(value)) return value.map((item) => this.of(item));
-    // A Map, so that an argument named `constructor` or `__proto__` is one like any other.
+    // An object becomes a Map, so that an argument named `constructor` or `__proto__` is one like any other.
     return isObject(value) ? new Map(Object.entries(value).map(([key, item]) => [this.of(key), this.of(item)])) : value;
   }
 }

@@ -3,7 +3,7 @@ import type { JsonObject } from '@sluice/protocol';
 import { LRUCache } from 'lru-cache';
 import { ArgumentRule, InvalidRule, type RuleAnswer, type RulePrincipal } from './argument-rule.ts';
 
-/** By source, so that a new snapshot compiles nothing again. */
+/** Rules are cached by their source, so that a new snapshot compiles nothing again. */
 const RULES = new LRUCache<string, ArgumentRule | InvalidRule>({
   max: 2000,
   memoMethod(source) {

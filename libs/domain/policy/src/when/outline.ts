@@ -2,7 +2,7 @@ import type { ASTNode } from '@marcbachmann/cel-js';
 
 export const LOOPS = new Set(['all', 'exists', 'exists_one', 'filter']);
 
-/** Each takes linear time, and none multiplies the size of a value, as `map`, `join` and `cel.bind` can. */
+/** Each of these functions takes linear time, and none multiplies the size of a value, as `map`, `join` and `cel.bind` can. */
 const FUNCTIONS = new Set([
   ...LOOPS,
   'has',
@@ -35,11 +35,11 @@ export type MethodCall = Extract<ASTNode, { op: 'rcall' }>;
 export interface Outline {
   readonly nodeCount: number;
   readonly methodCalls: readonly MethodCall[];
-  /** The texts that it writes out in `==`, `!=` and `in`. */
+  /** The texts that the rule writes out in `==`, `!=` and `in`. */
   readonly compared: readonly string[];
   /** The first function that rules may not use. */
   readonly forbidden: string | undefined;
-  /** The arguments that it reads. Undefined if it takes `args` whole. */
+  /** The arguments that the rule reads, or undefined if it takes `args` whole. */
   readonly fields: ReadonlySet<string> | undefined;
 }
 

@@ -2,13 +2,13 @@ import type { ASTNode } from '@marcbachmann/cel-js';
 import { wordsOfName } from '@sluice/catalog';
 import { LOOPS, type MethodCall, type Outline } from './outline.ts';
 
-/** From the end of a receiver to the name of its method. */
+/** The pattern matches from the end of a receiver to the name of its method. */
 const BEFORE_METHOD = /^(?:[\s).]|\/\/.*)*/;
 
 const TESTS = new Set(['startsWith', 'endsWith', 'contains', 'matches']);
 const PATH_WORD = /^(?:(?:file|dir)?path|(?:file|dir)name|file|dir|directory|folder|cwd|url|uri)s?$/;
 
-/** What the rule calls a value. It stands before the names of the functions that take that into account. */
+/** A rule's name for a value makes it a text or a path. The subject prefixes the functions that treat the two differently. */
 export const SUBJECTS = ['text', 'path'] as const;
 
 /**

@@ -20,12 +20,12 @@ const SECRET_VALUE = /[\w+/~-][\w+/=~.-]{15,2047}/;
 const NAME_OF_SECRET = new RegExp(`(?:${SECRET_NAME.source})$`, 'i');
 const WHOLE_SECRET = new RegExp(`^${SECRET_VALUE.source}$`);
 
-/** A variable's name or a placeholder seldom has both. */
+/** A variable's name or a placeholder seldom has both letters and digits. */
 function mixesLettersAndDigits(value: string): boolean {
   return /\d/.test(value) && /[a-z]/i.test(value);
 }
 
-/** For a value in JSON, whose name stands apart from it. */
+/** Judges a value in JSON, whose name stands apart from it. */
 export function isNamedSecret(name: string, value: string): boolean {
   return NAME_OF_SECRET.test(name) && WHOLE_SECRET.test(value) && mixesLettersAndDigits(value);
 }

@@ -5,7 +5,7 @@ export const EMAIL: Detector = {
   pattern: atWordStart(/[A-Za-z\d][\w.%+-]{0,63}@[A-Za-z\d][A-Za-z\d.-]{0,251}\.[A-Za-z]{2,24}/),
 };
 
-/** With a country code, or in the North American grouping. Bare digits are far more often an id. */
+/** A number must have a country code or the North American grouping, since bare digits are far more often an id. */
 export const PHONE: Detector = {
   pattern: atWordStart(/(?:\+[1-9](?:[ .()-]{0,2}\d){7,14}|(?:\([2-9]\d\d\) ?|[2-9]\d\d[.-])\d{3}[.-]\d{4})(?!\w)/),
 };

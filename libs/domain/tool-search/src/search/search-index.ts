@@ -1,3 +1,4 @@
+import { compareText } from '@sluice/protocol';
 import { chooseApps } from './apps/choose-apps.ts';
 import { ConnectedApps } from './apps/connected-apps.ts';
 import { Postings } from './indexing/postings.ts';
@@ -6,18 +7,17 @@ import { parseQuery } from './query/parse-query.ts';
 import { rankDefault } from './rankers/default.ts';
 import { rankRegex } from './rankers/regex.ts';
 import { StrictRanker } from './rankers/strict.ts';
-import { compareCodePoints } from './vocabulary/terms.ts';
 
-/** Everything that it knows, the weights of words included, comes from the tools that it was given. */
+/** All that the index knows, the weights of words included, comes from the tools that it was given. */
 export class SearchIndex<Tool extends Searchable> {
-  /** In code-point order, so that a tool's position breaks ties. */
+  /** The tools are sorted by name, so that a tool's position breaks ties. */
   private readonly tools: readonly Tool[];
   private readonly apps: ConnectedApps;
   private postings: Postings<Tool> | undefined;
   private strict: StrictRanker<Tool> | undefined;
 
   constructor(tools: readonly Tool[], servers: readonly SearchableServer[]) {
-    this.tools = tools.toSorted((a, b) => compareCodePoints(a.name, b.name));
+    this.tools = tools.toSorted((a, b) => compareText(a.name, b.name));
     this.apps = new ConnectedApps(servers);
   }
 

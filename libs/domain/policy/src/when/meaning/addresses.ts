@@ -14,7 +14,7 @@ export function plainAddress(address: string): string {
   return address.normalize('NFKC').toLowerCase().replace(/\.$/, '');
 }
 
-/** Whether it is a list of recipients, and not prose that mentions some. */
+/** Whether a text is a list of recipients, and not prose that mentions some. */
 export function isAddressList(text: string): boolean {
   return text.split(/[,;]/).some((part) => part.trim().split(/\s/).at(-1)!.includes('@'));
 }

@@ -16,7 +16,7 @@ export function looksLikePath(text: string): boolean {
   return BEGINS_AS_PATH.test(text);
 }
 
-/** With the escapes undone that some server undoes. URL parsers drop tabs and line breaks. */
+/** Undoes every escape that some server undoes. URL parsers also drop tabs and line breaks. */
 export function unescaped(path: string): string {
   let text = path;
   for (let round = 0; round < DECODINGS && text.includes('%'); round++) text = unescape(text);

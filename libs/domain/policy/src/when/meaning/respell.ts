@@ -2,8 +2,8 @@ import { addressesIn, isAddressList, plainAddress } from './addresses.ts';
 import { looksLikePath, plainPath } from './paths.ts';
 
 /**
- * For a rule that compares with paths, URLs or addresses that it writes out: gives a text the rule's own spelling, if it
- * means one of them. Undefined if the rule has none.
+ * Makes a function that gives a text the rule's own spelling, if the text means a path, URL or address that the rule
+ * writes out. A rule that writes out none needs no such function.
  */
 export function respeller(literals: readonly string[]): ((text: string) => string) | undefined {
   const paths = new Map(

@@ -78,7 +78,7 @@ export function matches(text: string, program: RE2JS, named: boolean, test: (tex
   return true;
 }
 
-/** For `split`, `indexOf` and `substring`, which take a path apart. */
+/** Refuses a path with `..` before `split`, `indexOf` or `substring` takes it apart. */
 export function unclimbing(text: string, named: boolean): string {
   if (named || looksLikePath(text)) requireNoClimb(text);
   return text;
@@ -95,7 +95,7 @@ function spellingsOf(text: string, rooted: boolean): string[] {
   return [plain, unescaped(text), ...(rooted && isRelative ? [`/${plain}`] : [])];
 }
 
-/** For a test that fails: it must fail for what the server will make of the text too. Many file systems ignore case. */
+/** A test that fails for a text must also fail for what the server will make of it. Many file systems ignore case. */
 function requireNoSpelling(text: string, part: string, holds: (spelling: string, part: string) => boolean): void {
   if (!/[\p{L}\d]|\.\./u.test(part)) return;
   const fold = (value: string) => (namesPath(part) || /^\.\w/.test(part) ? value.toLowerCase() : value);

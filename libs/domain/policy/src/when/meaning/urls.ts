@@ -5,7 +5,7 @@ const AFTER_HOST = /^(?:(?::\d*)?(?:$|[/?#])| [^@]*$)/;
 const PLAIN_AUTHORITY = /^[a-z][a-z\d+.-]*:\/\/[^\s/?#@\\]+(?:$|[/?#])/i;
 
 interface PlainUrl {
-  /** In lower case, and without a user or a default port. */
+  /** The origin is in lower case, and has no user or default port. */
   readonly origin: string;
   readonly host: string;
   readonly path: string;
@@ -21,7 +21,7 @@ export function plainUrl(text: string): PlainUrl | undefined {
   return { origin, host, path: url.pathname.replace(/^\/+/, '/'), query: url.search + url.hash };
 }
 
-/** For a URL that begins with `prefix`. If that ends with a host's name, the URL's host must end there too. */
+/** `url` begins with `prefix`. If the prefix ends with a host's name, the URL's host must end there too. */
 export function requireSameHost(url: string, prefix: string): void {
   if (ENDS_IN_HOST.test(prefix) && !AFTER_HOST.test(url.slice(prefix.length))) throw new Doubt(DOUBTS.host);
 }

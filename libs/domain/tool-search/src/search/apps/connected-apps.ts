@@ -20,7 +20,7 @@ export class ConnectedApps {
     }
   }
 
-  /** For the `server` argument. */
+  /** Finds the servers that a search's `server` argument means. */
   named(name: string): ReadonlySet<string> {
     return this.exact.has(name) ? new Set([name]) : this.called(compact(name));
   }
@@ -30,7 +30,7 @@ export class ConnectedApps {
     return this.servers.get(key) ?? NONE;
   }
 
-  /** An administrator gave it, so it means the server even if it is an everyday word. */
+  /** An administrator gave the alias, so it means the server even if it is an everyday word. */
   isAlias(key: string): boolean {
     return this.aliases.has(key);
   }

@@ -11,26 +11,26 @@ import type { ConnectedApps } from './connected-apps.ts';
 export interface Mention {
   readonly key: string;
   readonly words: readonly Word[];
-  /** Empty if it is not connected. */
+  /** The set is empty if the app is not connected. */
   readonly servers: ReadonlySet<string>;
 }
 
 /** Where some words stand in a query. */
 interface Place {
-  /** "…in Notion", "…on my Trello board". */
+  /** The words follow a preposition, as in "…in Notion" or "…on my Trello board". */
   readonly afterPreposition: boolean;
-  /** "linear create issue", "create_issue_linear": the rest is a whole request without it. */
+  /** The rest is a whole request without the words, as in "linear create issue" or "create_issue_linear". */
   readonly besideRequest: boolean;
-  /** At either end of keywords or a name. */
+  /** The words stand at either end of keywords or of a name. */
   readonly atEdge: boolean;
-  /** It is what the request is about, and not where it is to be done. */
+  /** The words say what the request is about, and not where it is to be done. */
   readonly topic: boolean;
 }
 
 const MAX_NAME = 3;
 const PREPOSITIONS = setOf('in on via using through from into');
 const DETERMINERS = setOf('my our the');
-/** These can have any company or product as their object. */
+/** These words can have any company or product as their object. */
 const TAKES_TOPICS = setOf(
   'navigate visit go scrape crawl screenshot research news web code documentation articles papers stock',
 );
@@ -52,7 +52,7 @@ export function mentionsIn(query: Query, apps: ConnectedApps, postings: Postings
   return mentions;
 }
 
-/** The less a name is known as an app's, the more it takes for it to count as one. */
+/** The less a name is known as an app's, the more evidence it needs to count as one. */
 function namesApp(
   { key, words, servers }: Mention,
   query: Query,
@@ -98,7 +98,7 @@ function namesUnlistedApp(
   if (query.form === 'name') return query.words.length > 2 && place.atEdge;
   if (query.verb === undefined) return false;
   const opens = query.form === 'keywords' && word === query.words[0] && query.words[1] === query.verb;
-  // Capitalised, it is more likely a place or a customer.
+  // A capitalised word is more likely a place or a customer.
   return opens || (place.afterPreposition && word === query.words.at(-1) && !word.proper);
 }
 
@@ -128,7 +128,7 @@ function isTopic(before: readonly string[], afterPreposition: boolean): boolean 
   const lead = before.slice(-3).join(' ');
   if (/\b(about|with the|(emails?|mail|messages?|invoices?) from)$/.test(lead)) return true;
   if (afterPreposition || lead.endsWith('with')) return false;
-  // "add a task to cancel our Dropbox plan"
+  // An app in a clause of purpose is a topic, as in "add a task to cancel our Dropbox plan".
   const purpose = before.findIndex((word, at) => at > 2 && before[at - 1] === 'to' && actionOf(word).length > 0);
   const inPurpose = purpose > 0 && before.slice(0, purpose).some((word) => actionOf(word).includes('create'));
   return inPurpose || before.some((word) => TAKES_TOPICS.has(word));

@@ -3,16 +3,16 @@ import { compact, setOf, stem, STOP_WORDS, wordsOf } from '../vocabulary/terms.t
 import { type Action, actionOf, actionOfProse, DELETING } from '../vocabulary/verbs.ts';
 import type { Searchable } from './types.ts';
 
-/** Sluice adds these to descriptions, where they would tell nothing about the tool. */
+/** Sluice adds these words to descriptions, where they would tell nothing about the tool. */
 const OWN_WORDS = setOf('set connection frozen more');
 const DESCRIPTION_CHARS = 2000;
 const PINNED_CHARS = 1000;
 
 export interface ToolWords {
-  /** Its name, and for a variant the frozen values that it shows. */
+  /** The tool's name, and the pinned values that a variant shows. */
   readonly name: readonly string[];
   readonly server: readonly string[];
-  /** Its title, and the first sentence of its description. */
+  /** The tool's title, and the first sentence of its description. */
   readonly lead: readonly string[];
   readonly rest: readonly string[];
   readonly accounts: readonly string[];
@@ -25,10 +25,10 @@ export function wordsOfTool(tool: Searchable): ToolWords {
     .trim();
   const end = /(?<=.{12})(?:[.!?](?=\s)|[。\n])/.exec(prose)?.index ?? prose.length;
   const inProse = (text: string) => wordsOf(text).filter((word) => !OWN_WORDS.has(word));
-  const frozen = tool.shownPinned ? stringifyJson(tool.shownPinned).slice(0, PINNED_CHARS) : '';
+  const pinned = tool.shownPinned ? stringifyJson(tool.shownPinned).slice(0, PINNED_CHARS) : '';
   const title = compact(tool.title ?? '') === compact(tool.tool) ? '' : (tool.title ?? '').slice(0, 200);
   return {
-    name: wordsOf(`${tool.tool} ${frozen}`),
+    name: wordsOf(`${tool.tool} ${pinned}`),
     server: wordsOf(tool.server),
     accounts: [...new Set(tool.choices?.flatMap(({ value, label }) => wordsOf(`${value} ${label}`)))],
     lead: [...wordsOf(`${title} ${tool.variantOf ?? ''}`), ...inProse(prose.slice(0, end))],
@@ -39,15 +39,15 @@ export function wordsOfTool(tool: Searchable): ToolWords {
 export const Field = { name: 1, lead: 2, rest: 4, server: 8 } as const;
 
 export interface ToolTerms {
-  /** For each stem: its frequency, weighted by field and length as BM25F has it, and the fields that hold it. */
+  /** Each stem has its frequency, weighted by field and length as in BM25F, and the fields that hold it. */
   readonly stems: ReadonlyMap<string, { weight: number; fields: number }>;
-  /** The stems of its name, without the server's. */
+  /** The stems of the tool's name, without the server's. */
   readonly name: readonly string[];
-  /** Those of them that are no verb. */
+  /** The stems of the name that are not verbs. */
   readonly objects: readonly string[];
-  /** What it does, as far as its words say. A tool that manages something does several things. */
+  /** What the tool does, as far as its words say. A tool that manages something does several things. */
   readonly actions: ReadonlySet<Action>;
-  /** False for a tool that stands for a whole product, such as `weather`. Its actions are then only a guess from its prose. */
+  /** A tool that stands for a whole product, such as `weather`, has no verb. Its actions are then only a guess from its prose. */
   readonly hasVerb: boolean;
   readonly deletes: boolean;
 }
@@ -84,7 +84,7 @@ function analyse(tool: Searchable): ToolTerms {
     }
   }
 
-  // Each counts once, however many there are, and so does not thin out the description.
+  // Each word of an account counts once, so that many accounts do not thin out the description.
   for (const term of words.accounts.map(stem))
     if (!stems.has(term)) stems.set(term, { weight: FIELDS.server[0], fields: Field.server });
 

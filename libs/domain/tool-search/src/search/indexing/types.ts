@@ -3,16 +3,16 @@ import type { JsonObject } from '@sluice/protocol';
 
 /** What a search knows of a tool. The same object is given again while the tool is unchanged, so terms can be cached by it. */
 export interface Searchable {
-  /** As clients see it. */
+  /** The name that clients see. */
   readonly name: string;
   readonly server: string;
-  /** Without the server's prefix. */
+  /** The name without the server's prefix. */
   readonly tool: string;
   readonly title: string | undefined;
-  /** As a model sees it, with what Sluice adds. */
+  /** The description includes what Sluice adds for a model. */
   readonly description: string;
   readonly effect: Effect;
-  /** For a variant: the tool that it calls, and the frozen values that callers may see. */
+  /** A variant has the tool that it calls, and the pinned values that callers may see. */
   readonly variantOf: string | undefined;
   readonly shownPinned: JsonObject | undefined;
   /** The accounts, if the caller has several. */
@@ -36,7 +36,7 @@ export interface SearchRequest<Tool> {
 }
 
 export interface SearchResult<Tool> {
-  /** Best first. */
+  /** The best hit comes first. */
   readonly hits: readonly { readonly tool: Tool; readonly score: number }[];
   /** The query's words that match nothing, as they were written. */
   readonly unmatched: readonly string[];

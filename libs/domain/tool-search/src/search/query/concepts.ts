@@ -17,9 +17,9 @@ export interface Concept {
 
 const WEIGHTS = { request: 1, content: 0.35, hint: 0.4, value: 0.2 } as const;
 const PROPER_WEIGHT = 0.7;
-/** In a sentence. A catalog's own IDF can't tell that "different" or "best" say little, since few tools have them either. */
+/** A common word in a sentence weighs less. IDF can't tell that "different" or "best" say little, since few tools have them either. */
 const COMMON_WEIGHT = 0.8;
-/** "get" and "add" count again as actions. */
+/** Plain verbs such as "get" and "add" weigh less, since they count again as actions. */
 const PLAIN_VERB_WEIGHT = 0.7;
 const SYNONYM = 0.8;
 const MISSPELLING = 0.8;

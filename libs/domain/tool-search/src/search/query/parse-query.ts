@@ -4,7 +4,7 @@ import { type Action, actionOf, ASKING_TO_DELETE } from '../vocabulary/verbs.ts'
 import { kindOfValue } from './values.ts';
 
 export interface Word {
-  /** In lower case. */
+  /** The text is in lower case. */
   readonly text: string;
   readonly stem: string;
   /**
@@ -12,7 +12,7 @@ export interface Word {
    * (quoted text, an id, an address), and a `hint` the kind of such a value.
    */
   readonly role: 'request' | 'content' | 'value' | 'hint';
-  /** Capitalised, and not for opening a sentence. */
+  /** The word is capitalised, and does not open a sentence. */
   readonly proper: boolean;
 }
 
@@ -32,7 +32,7 @@ const MAKING_NOUNS = setOf('file log raise open');
 const OPENS_CONTENT = setOf(
   'saying says titled called named entitled because regarding asking announcing reminding telling containing mentioning',
 );
-/** After a verb that writes, these do too. After one that reads, what follows them is what is wanted. */
+/** These words open content only after a verb that writes. After one that reads, what follows them is what is wanted. */
 const OPENS_WRITTEN_CONTENT = setOf('about that');
 
 export function parseQuery(text: string): Query {

@@ -1,4 +1,4 @@
-/** Each with the word for its kind, which hints at the tool: a `#name` needs one that knows channels. */
+/** Each pattern has the word for its kind of value, which hints at the tool: a `#name` needs one that knows channels. */
 const VALUES: readonly (readonly [RegExp, string])[] = [
   [/^["“`']/, ''],
   [/^(https?:\/\/|www\.)/i, 'url'],
@@ -11,11 +11,11 @@ const VALUES: readonly (readonly [RegExp, string])[] = [
   [/^\P{L}*$|\d.*\d|^\d/u, ''],
 ];
 
-/** In keywords these are more likely a tool's name. */
+/** An identifier is a value only in a sentence. Among keywords it is more likely a tool's name. */
 const IDENTIFIER = /[\p{L}\d][-_/.][\p{L}\d]/u;
 const DOTTED_APP = /^(cal|monday|fly|customer|incident)\.(com|io)$/i;
 
-/** Undefined for a word of the request, and empty for a value of no telling kind. */
+/** The kind is undefined for a word of the request, and empty for a value that hints at no tool. */
 export function kindOfValue(token: string, form: 'keywords' | 'sentence'): string | undefined {
   const bare = token.slice(0, 200).replace(/^[([]+|[,.;:!?)\]]{1,4}$/g, '');
   const kind = VALUES.find(([pattern]) => pattern.test(bare))?.[1];

@@ -8,7 +8,7 @@ import { answers, factorOf, fitOf } from './fit.ts';
 import { fuse } from './fuse.ts';
 
 const SHORTLIST = 40;
-/** How many of the best are asked whether the named app can do this at all. */
+/** This many of the best hits are checked for whether the named app can do what was asked at all. */
 const WITNESSES = 5;
 /** A tool that scores under this share of the best is noise. */
 const TAIL = 0.2;

@@ -23,7 +23,7 @@ const CONTRARY_ACTION = 0.45;
 /** Keywords without a verb mostly ask to see something. */
 const UNASKED_WRITE = 0.7;
 const MIN_NOUNS = 0.3;
-/** These narrow a request, and no tool is expected to have them. */
+/** These words narrow a request, and no tool is expected to have them. */
 const MODIFIERS =
   setOf(`all new every each one existing up out off down back who today tomorrow yesterday week month year last next
   latest recent upcoming past earlier previous current daily weekly monthly old blank empty`);
@@ -47,7 +47,7 @@ export function fitOf(tool: ToolTerms, concepts: readonly Concept[], query: Quer
   };
 }
 
-/** What a tool's score by words is multiplied by. */
+/** A tool's score by words is multiplied by this factor. */
 export function factorOf(fit: Fit, tool: ToolTerms, query: Query): number {
   const unaskedWrite =
     query.actions.length === 0 && query.form !== 'sentence' && tool.actions.size > 0 && !tool.actions.has('read');
@@ -61,7 +61,7 @@ export function answers(fit: Fit, tool: ToolTerms, query: Query, app: AppChoice)
 
   const writes = query.actions.length > 0 && !query.actions.includes('read');
   if (fit.action === 'contrary' && (tool.hasVerb || (writes && !app.absent))) return false;
-  // Another app's tool that works with the one that was named.
+  // The named app is not connected, so this is another app's tool that works with it.
   if (app.absent) return !tool.hasVerb || (fit.action === 'same' && fit.objects === 1 && fit.nouns >= MIN_NOUNS);
 
   // What a sentence asks to see is mostly data, whose words no tool has.
@@ -76,7 +76,7 @@ export function answers(fit: Fit, tool: ToolTerms, query: Query, app: AppChoice)
 function actionOf(tool: ToolTerms, { actions, verb }: Query): Fit['action'] {
   if (actions.length === 0 || tool.actions.size === 0) return 'unknown';
   if (actions.some((action) => tool.actions.has(action))) return 'same';
-  // "refund payment" and `create_refund`.
+  // A tool may have the query's verb as a noun, as `create_refund` has for "refund payment".
   const namedForVerb = verb && tool.name.includes(verb.stem) && !tool.actions.has('read');
   return namedForVerb ? 'unknown' : 'contrary';
 }

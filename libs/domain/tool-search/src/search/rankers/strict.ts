@@ -13,7 +13,7 @@ const MAX_WORDS = 80;
 
 type Index = Map<string, number[]>;
 
-/** Whole words and fixed points, with no stems, synonyms or knowledge of apps: its results can be worked out by hand. */
+/** Ranks by whole words and fixed points, with no stems, synonyms or knowledge of apps, so its results can be worked out by hand. */
 export class StrictRanker<Tool extends Searchable> {
   private readonly name: Index = new Map();
   private readonly server: Index = new Map();

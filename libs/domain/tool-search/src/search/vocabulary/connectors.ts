@@ -41,13 +41,13 @@ export const EVERYDAY_CONNECTORS = setOf(`
   heap buffer medium ghost threads signal loom otter fathom shortcut height plane harvest lever breezy tally dart steel brave
   apollo outreach sage wave wise ramp mercury clerk unity maya bear things craft nomad vault plausible convex alpaca phoenix`);
 
-/** Of those, the ones that requests mostly use as the everyday word, even after "in" or "on". */
+/** Requests mostly use these names as the everyday word, even after "in" or "on". */
 export const MOSTLY_EVERYDAY = setOf('monday front close threads things');
 
-/** Apps that hosts also offer as a part of their own. */
+/** Other services host these databases and stores, and offer them as a part of their own. */
 export const ENGINES = setOf('postgres postgresql mysql mariadb redis sqlite firestore s3');
 
-/** What people build with and ask about. They are brands, but topics. */
+/** People build with these brands and ask about them, so they count as topics and not as apps. */
 export const TECHNOLOGIES = setOf(`
   javascript typescript python java kotlin swift rust golang ruby php perl scala elixir haskell lua html html5 css sass json yaml toml
   xml markdown graphql openapi swagger react reactnative angular vue vuejs svelte nextjs nuxt astro remix nodejs node deno bun npm pnpm
@@ -56,7 +56,7 @@ export const TECHNOLOGIES = setOf(`
   windows chrome firefox safari nginx openssl curl bash latex rss svg jpeg webp bitcoin ethereum solana dogecoin polygon tether
   openai chatgpt claude anthropic google microsoft apple amazon meta nvidia tesla intel amd samsung sony netflix bluetooth`);
 
-/** The names of one app. A server under any of them answers to all. */
+/** Each line holds the names of one app. A server under any of them answers to all. */
 export const OTHER_NAMES = [
   'x twitter',
   'mongodb mongo',

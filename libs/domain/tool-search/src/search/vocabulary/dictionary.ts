@@ -24,7 +24,7 @@ export function isEnglish(word: string): boolean {
   return sizeOf(word) !== undefined;
 }
 
-/** Among the 4,000 or so commonest. */
+/** Whether a word is among the 4,000 or so commonest. */
 export function isCommon(word: string): boolean {
   return sizeOf(word) === SIZES[0];
 }

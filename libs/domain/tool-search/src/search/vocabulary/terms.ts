@@ -12,7 +12,7 @@ export const STOP_WORDS = setOf(`
   through to too us ve very via was we were what when where whether which while who whom whose why will with within would you your
   about able assist help like looking need provide really specific specifically using want wondering`);
 
-/** Where the stemmer joins words of different meaning, or fails to join forms of one word. */
+/** These stems correct the stemmer where it joins words of different meaning, or fails to join forms of one word. */
 const OWN_STEMS = new Map(
   Object.entries({
     news: 'news',
@@ -74,9 +74,4 @@ function splitUnspaced(word: string): string[] {
 /** A name without its case and separators. */
 export function compact(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
-}
-
-/** Sound for tools' names, which are ASCII. Never by locale, so that every replica gives the same order. */
-export function compareCodePoints(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
 }

@@ -31,7 +31,7 @@ export const PLAIN_VERBS =
   return grab inspect browse query create add insert make new put spin update edit modify change set adjust delete remove drop destroy
   erase run execute manage mark turn open write`);
 
-/** A tool with one of these is first only if the query has one of `ASKING_TO_DELETE`. */
+/** A tool with one of these verbs comes first only if the query has one of `ASKING_TO_DELETE`. */
 export const DELETING = setOf(
   'delete remove drop destroy erase purge wipe clear del rm prune truncate uninstall kill terminate trash',
 );
@@ -46,7 +46,7 @@ export function actionOf(word: string): readonly Action[] {
 
 const PREAMBLE_WORDS = 7;
 
-/** By the first verb of a sentence such as "This tool will create…" or "Lists all…", and those that "or" and "and" join to it. */
+/** Reads the first verb of a sentence such as "This tool will create…" or "Lists all…", and any that "or" or "and" joins to it. */
 export function actionOfProse(words: readonly string[]): Action[] {
   const actions = words.map(
     (word) => ACTIONS.get(word) ?? ACTIONS.get(word.replace(/s$/, '')) ?? ACTIONS.get(word.replace(/es$/, '')),
