@@ -9,11 +9,12 @@ import { confirm, showSecret } from '../ui/dialogs.tsx';
 import { Facts } from '../ui/facts.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { SinkForm } from './sink-form.tsx';
-import { FORMATS, type Sink, SINK_TYPES } from './sink-types.ts';
+import { FORMATS, type Sink, SINK_TYPES, typeFieldsOf } from './sink-types.ts';
 
 export function ReceiverPanel({ current, canWrite }: { current: Tagged<Sink>; canWrite: boolean }) {
   const { tenant, to, can } = useTenant();
   const sink = current.value;
+  const { index, sourcetype, ack, ca } = typeFieldsOf(sink);
   const params = { path: { tenant, name: sink.name } };
   const [editing, edit] = useDisclosure();
   const rotate = useAct(() => api.POST('/v1/tenants/{tenant}/sinks/{name}/rotate', { params }), {
@@ -63,10 +64,10 @@ export function ReceiverPanel({ current, canWrite }: { current: Tagged<Sink>; ca
           URL: sink.url,
           Format: FORMATS[sink.format ?? 'native'],
           Records: describeFilter(sink.filter),
-          Index: sink.index,
-          'Source type': sink.sourcetype,
-          Acknowledgment: sink.ack ? 'Waited for' : null,
-          'Certificate authority': sink.ca && 'Its own',
+          Index: index,
+          'Source type': sourcetype,
+          Acknowledgment: ack ? 'Waited for' : null,
+          'Certificate authority': ca && 'Its own',
           'Stored secrets': sink.secretNames.join(', ') || null,
         }}
       />

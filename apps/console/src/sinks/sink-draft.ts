@@ -1,9 +1,10 @@
 import { type Pairs, recordOf } from '../forms/secret-pairs.tsx';
-import { type Sink, SINK_TYPES, type TypeField } from './sink-types.ts';
+import { type Sink, SINK_TYPES, type TypeField, typeFieldsOf } from './sink-types.ts';
 
 export type SinkDraft = ReturnType<typeof draftOf>;
 
 export function draftOf(sink?: Sink) {
+  const { index = '', sourcetype = '', ack = false, ca = '' } = typeFieldsOf(sink);
   return {
     name: sink?.name ?? '',
     type: sink?.type ?? 'webhook',
@@ -11,10 +12,10 @@ export function draftOf(sink?: Sink) {
     format: sink?.format ?? 'native',
     headers: null as Pairs,
     token: '',
-    index: sink?.index ?? '',
-    sourcetype: sink?.sourcetype ?? '',
-    ack: sink?.ack ?? false,
-    ca: sink?.ca ?? '',
+    index,
+    sourcetype,
+    ack,
+    ca,
     filter: {
       kinds: sink?.filter?.kinds ?? [],
       servers: sink?.filter?.servers ?? [],

@@ -50,3 +50,14 @@ export const SINK_TYPES: Record<Sink['type'], SinkType> = {
 };
 
 export const FORMATS: Record<NonNullable<Sink['format']>, string> = { native: 'Native', ocsf: 'OCSF', cef: 'CEF' };
+
+/** Reads the fields that only some types of sink have. */
+export function typeFieldsOf(sink?: Sink): {
+  type?: string;
+  index?: string;
+  sourcetype?: string;
+  ack?: boolean;
+  ca?: string;
+} {
+  return sink ?? {};
+}
