@@ -3,8 +3,8 @@ import { Link } from 'react-router';
 import { useTenant } from '../api/session.ts';
 import { useList } from '../api/use-list.ts';
 import { ConnectionTable } from '../connections/connection-table.tsx';
-import { DataTable } from '../ui/data-table.tsx';
 import { Empty } from '../ui/empty.tsx';
+import { LoadedTable } from '../ui/loaded-table.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { Panel } from '../ui/panel.tsx';
@@ -36,49 +36,45 @@ function ServersPanel() {
   const { path, to } = useTenant();
   return (
     <Panel title="Servers" description="You may have several accounts on each.">
-      <Loaded query={useList('/v1/tenants/{tenant}/me/servers', { path })}>
-        {(rows) => (
-          <DataTable
-            label="Servers that take accounts"
-            rows={rows}
-            keyOf={({ name }) => name}
-            empty={
-              <Empty title="No server takes an account of yours">
-                One of your roles must reach the server, and it must allow personal connections. The operator has no
-                accounts, nor has a person who signed in with a key that someone else made.
-              </Empty>
-            }
-            columns={[
-              {
-                title: 'Server',
-                cell: ({ name, description, host }) => (
-                  <>
-                    <Text fw={500}>{name}</Text>
-                    <Text c="dimmed" size="xs" lineClamp={2}>
-                      {description || host}
-                    </Text>
-                  </>
-                ),
-              },
-              {
-                title: 'Actions',
-                kind: 'actions',
-                cell: ({ name }) => (
-                  <Button
-                    component={Link}
-                    to={to('accounts', '_new', name)}
-                    variant="default"
-                    size="xs"
-                    aria-label={`Add an account on ${name}`}
-                  >
-                    Add an account
-                  </Button>
-                ),
-              },
-            ]}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Servers that take accounts"
+        query={useList('/v1/tenants/{tenant}/me/servers', { path })}
+        keyOf={({ name }) => name}
+        empty={
+          <Empty title="No server takes an account of yours">
+            One of your roles must reach the server, and it must allow personal connections. The operator has no
+            accounts, nor has a person who signed in with a key that someone else made.
+          </Empty>
+        }
+        columns={[
+          {
+            title: 'Server',
+            cell: ({ name, description, host }) => (
+              <>
+                <Text fw={500}>{name}</Text>
+                <Text c="dimmed" size="xs" lineClamp={2}>
+                  {description || host}
+                </Text>
+              </>
+            ),
+          },
+          {
+            title: 'Actions',
+            kind: 'actions',
+            cell: ({ name }) => (
+              <Button
+                component={Link}
+                to={to('accounts', '_new', name)}
+                variant="default"
+                size="xs"
+                aria-label={`Add an account on ${name}`}
+              >
+                Add an account
+              </Button>
+            ),
+          },
+        ]}
+      />
     </Panel>
   );
 }

@@ -12,7 +12,7 @@ export function tagged<Value>({ data, response }: { data?: Value; response: Resp
 }
 
 /** Headers for a write that must not overwrite a newer change or, for a new thing, one of the same name. */
-export function guarding(current: Tagged<unknown> | null | undefined): Record<string, string> {
+export function guarding(current: { readonly etag: string } | null | undefined): Record<string, string> {
   return current ? { 'if-match': current.etag } : { 'if-none-match': '*' };
 }
 

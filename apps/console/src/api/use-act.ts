@@ -5,7 +5,9 @@ import { ApiError } from './client.ts';
 interface ActOptions<Result> {
   /** A notification shows this text when the act has worked. */
   readonly done?: string;
-  /** The form that gets the errors of its fields. The caller then shows `error` beside it, and no notification does. */
+  /** The caller shows `error` itself, so no notification does. */
+  readonly inline?: boolean;
+  /** The form gets the errors of its fields. Giving one implies `inline`. */
   readonly form?: { setErrors(errors: Record<string, string>): void };
   /** The act changes nothing, so nothing is fetched again. */
   readonly reads?: boolean;
@@ -15,11 +17,11 @@ interface ActOptions<Result> {
 /** Runs something that a person does. When it has worked, everything on screen is fetched again. */
 export function useAct<Result, Input = void>(
   act: (input: Input) => Promise<Result>,
-  { done, form, reads, onDone }: ActOptions<Result> = {},
+  { done, form, inline = form !== undefined, reads, onDone }: ActOptions<Result> = {},
 ): UseMutationResult<Result, Error, Input> {
   return useMutation({
     mutationFn: act,
-    meta: { inline: form !== undefined, reads },
+    meta: { inline, reads },
     onSuccess(result) {
       if (done) notifications.show({ color: 'green', message: done, closeButtonProps: { 'aria-label': 'Close' } });
       onDone?.(result);

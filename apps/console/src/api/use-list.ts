@@ -10,7 +10,7 @@ type ItemOf<Path extends keyof paths> =
     : never;
 type ParamsOf<Path extends keyof paths> = Get<Path> extends { parameters: infer Params } ? Params : never;
 
-interface ListPage<Item> {
+export interface ListPage<Item> {
   items: Item[];
   nextCursor: string | null;
 }

@@ -1,9 +1,5 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
-
-interface ListPage<Item> {
-  items: Item[];
-  nextCursor: string | null;
-}
+import type { ListPage } from './use-list.ts';
 
 /** A list that may be too long to fetch whole: its first page, and more on demand. */
 export function usePages<Item>(

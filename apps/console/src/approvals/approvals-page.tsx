@@ -1,11 +1,10 @@
-import { Anchor, NativeSelect } from '@mantine/core';
-import { Link } from 'react-router';
+import { NativeSelect } from '@mantine/core';
 import { useTenant } from '../api/session.ts';
 import { useList } from '../api/use-list.ts';
-import { DataTable } from '../ui/data-table.tsx';
 import { Empty } from '../ui/empty.tsx';
-import { Loaded } from '../ui/loaded.tsx';
+import { LoadedTable } from '../ui/loaded-table.tsx';
 import { Page } from '../ui/page.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { Time } from '../ui/time.tsx';
 import { useUrlState } from '../ui/use-url-state.ts';
 import { VisibleText } from '../ui/visible-text.tsx';
@@ -33,35 +32,31 @@ export default function ApprovalsPage() {
         />
       }
     >
-      <Loaded query={query}>
-        {(approvals) => (
-          <DataTable
-            label="Approvals"
-            rows={approvals}
-            keyOf={({ id }) => id}
-            empty={
-              <Empty title={waiting ? 'Nothing is waiting' : 'None lately'}>
-                A call comes here when a grant asks for approval, or when its caller has read outside content.
-              </Empty>
-            }
-            columns={[
-              {
-                title: 'Tool',
-                cell: ({ id, server, tool }) => (
-                  <Anchor component={Link} to={to('approvals', id)}>
-                    <VisibleText text={`${server}/${tool}`} />
-                  </Anchor>
-                ),
-              },
-              { title: 'Caller', cell: callerOf },
-              { title: 'Asked', cell: ({ createdAt }) => <Time value={createdAt} /> },
-              waiting
-                ? { title: 'Expires', wide: true, cell: ({ expiresAt }) => <Time value={expiresAt} /> }
-                : { title: 'Decided by', wide: true, cell: ({ decidedBy }) => decidedBy },
-            ]}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Approvals"
+        query={query}
+        keyOf={({ id }) => id}
+        empty={
+          <Empty title={waiting ? 'Nothing is waiting' : 'None lately'}>
+            A call comes here when a grant asks for approval, or when its caller has read outside content.
+          </Empty>
+        }
+        columns={[
+          {
+            title: 'Tool',
+            cell: ({ id, server, tool }) => (
+              <TextLink to={to('approvals', id)}>
+                <VisibleText text={`${server}/${tool}`} />
+              </TextLink>
+            ),
+          },
+          { title: 'Caller', cell: callerOf },
+          { title: 'Asked', cell: ({ createdAt }) => <Time value={createdAt} /> },
+          waiting
+            ? { title: 'Expires', wide: true, cell: ({ expiresAt }) => <Time value={expiresAt} /> }
+            : { title: 'Decided by', wide: true, cell: ({ decidedBy }) => decidedBy },
+        ]}
+      />
       {can('config:read') && <TaintPanel />}
     </Page>
   );

@@ -1,9 +1,9 @@
-import { Anchor, Stack, Title } from '@mantine/core';
-import { Link } from 'react-router';
+import { Stack, Title } from '@mantine/core';
 import { useTenant } from '../api/session.ts';
 import { CodeBlock } from '../ui/code-block.tsx';
 import { Facts } from '../ui/facts.tsx';
 import { duration, whole } from '../ui/numbers.ts';
+import { TextLink } from '../ui/text-link.tsx';
 import type { Filters } from './filters.ts';
 import { type AuditRecord, numberIn, textIn } from './log.ts';
 import { Payload } from './payload.tsx';
@@ -14,11 +14,7 @@ import { Verdict } from './verdict.tsx';
 /** Links a value to the other records that have it. */
 function filterLink(name: keyof Filters, value: string | null) {
   if (value === null) return null;
-  return (
-    <Anchor component={Link} to={`?${new URLSearchParams({ [name]: value })}`}>
-      {value}
-    </Anchor>
-  );
+  return <TextLink to={`?${new URLSearchParams({ [name]: value })}`}>{value}</TextLink>;
 }
 
 export function RecordDetail({ record }: { record: AuditRecord }) {

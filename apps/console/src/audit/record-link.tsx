@@ -1,12 +1,8 @@
-import { Anchor } from '@mantine/core';
-import { Link } from 'react-router';
+import type { ReactNode } from 'react';
 import { useTenant } from '../api/session.ts';
+import { TextLink } from '../ui/text-link.tsx';
 
-export function RecordLink({ id, children = id }: { id: string; children?: string }) {
+export function RecordLink({ id, children = id }: { id: string; children?: ReactNode }) {
   const { to } = useTenant();
-  return (
-    <Anchor component={Link} to={`${to('audit')}?id=${id}`}>
-      {children}
-    </Anchor>
-  );
+  return <TextLink to={`${to('audit')}?id=${id}`}>{children}</TextLink>;
 }

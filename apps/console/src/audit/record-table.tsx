@@ -1,8 +1,9 @@
-import { Anchor, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Link, useSearchParams } from 'react-router';
+import { useSearchParams } from 'react-router';
 import { DataTable } from '../ui/data-table.tsx';
 import { duration } from '../ui/numbers.ts';
+import { TextLink } from '../ui/text-link.tsx';
 import type { AuditRecord } from './log.ts';
 import { Verdict } from './verdict.tsx';
 
@@ -38,9 +39,9 @@ export function RecordTable({ records, empty }: { records: readonly AuditRecord[
         {
           title: 'Kind',
           cell: (record) => (
-            <Anchor component={Link} to={linkTo(record)} replace>
+            <TextLink to={linkTo(record)} replace>
               {record.kind}
-            </Anchor>
+            </TextLink>
           ),
         },
         { title: 'Actor', wide: true, cell: ({ actor }) => actor.name },

@@ -1,4 +1,4 @@
-import { Badge } from '@mantine/core';
+import { StatusBadge } from '../ui/status-badge.tsx';
 import type { AuditRecord } from './log.ts';
 
 const COLORS = {
@@ -12,9 +12,5 @@ const COLORS = {
 
 export function Verdict({ record: { outcome, decision } }: { record: AuditRecord }) {
   const word = outcome ?? decision;
-  return (
-    <Badge color={COLORS[word]} miw="max-content">
-      {word}
-    </Badge>
-  );
+  return <StatusBadge color={COLORS[word]}>{word}</StatusBadge>;
 }

@@ -20,8 +20,6 @@ interface Draft extends Exported {
 }
 
 const CODE = { autosize: true, spellCheck: false, styles: { input: { fontFamily: 'monospace' } } };
-/** Errors name lines of the file, and no field of the form. */
-const INLINE = { setErrors: () => undefined };
 
 export function ConfigEditor({ exported }: { exported: Exported }) {
   const { tenant } = useTenant();
@@ -37,10 +35,10 @@ export function ConfigEditor({ exported }: { exported: Exported }) {
     });
     return data!;
   }
-  const preview = useAct(() => put(true), { reads: true, form: INLINE });
+  const preview = useAct(() => put(true), { reads: true, inline: true });
   const apply = useAct(() => put(false), {
     done: 'Applied the configuration.',
-    form: INLINE,
+    inline: true,
     onDone({ sinkSecrets }) {
       change(undefined);
       for (const [name, secret] of Object.entries(sinkSecrets)) showSecret(`The signing secret of ${name}`, secret);

@@ -1,9 +1,9 @@
-import { Anchor, Select, Text } from '@mantine/core';
-import { Link } from 'react-router';
+import { Select, Text } from '@mantine/core';
 import { useTenant } from '../api/session.ts';
 import { useList } from '../api/use-list.ts';
 import { Page } from '../ui/page.tsx';
 import { Panel } from '../ui/panel.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { useUrlState } from '../ui/use-url-state.ts';
 import { KEY_PLACEHOLDER } from './clients.ts';
 import { Snippets } from './snippets.tsx';
@@ -33,9 +33,7 @@ export default function ConnectPage() {
         <Text c="dimmed">
           Put a key in the place of {KEY_PLACEHOLDER}.{' '}
           {can('access:write') ? (
-            <Anchor component={Link} to={to('access', 'principals')}>
-              Make one for a principal
-            </Anchor>
+            <TextLink to={to('access', 'principals')}>Make one for a principal</TextLink>
           ) : (
             'An administrator can make you one.'
           )}

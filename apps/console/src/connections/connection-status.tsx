@@ -1,4 +1,4 @@
-import { Badge } from '@mantine/core';
+import { StatusBadge } from '../ui/status-badge.tsx';
 import { type Connection, signsIn } from './connection.ts';
 
 const STATUSES = {
@@ -11,8 +11,8 @@ const STATUSES = {
 export function ConnectionStatus({ connection }: { connection: Connection }) {
   const [color, label] = STATUSES[connection.status];
   return (
-    <Badge color={color} miw="max-content">
+    <StatusBadge color={color}>
       {connection.status === 'unauthorized' && signsIn(connection) ? 'Needs a sign-in' : label}
-    </Badge>
+    </StatusBadge>
   );
 }

@@ -1,7 +1,7 @@
-import { Alert, Anchor } from '@mantine/core';
+import { Alert } from '@mantine/core';
 import { Snowflake } from 'lucide-react';
-import { Link } from 'react-router';
 import { useTenant } from '../api/session.ts';
+import { TextLink } from '../ui/text-link.tsx';
 import { titleOf, useFreezes } from './freeze.ts';
 
 /** The banner is on every page of a tenant, so that no freeze is forgotten. */
@@ -14,9 +14,9 @@ export function FreezeBanner() {
     <Alert color="blue" icon={<Snowflake size={18} />} title={`${titleOf(widest)} are frozen`} role="status" mb="lg">
       {widest.reason}
       {' · '}
-      <Anchor component={Link} to={to('freezes')} c="inherit" underline="always" inherit>
+      <TextLink to={to('freezes')} c="inherit" underline="always" inherit>
         {all.length > 1 ? `See all ${all.length} freezes` : 'See the freeze'}
-      </Anchor>
+      </TextLink>
     </Alert>
   );
 }

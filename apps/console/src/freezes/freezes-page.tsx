@@ -1,10 +1,9 @@
 import { Button } from '@mantine/core';
 import { useTenant } from '../api/session.ts';
 import { useAct } from '../api/use-act.ts';
-import { DataTable } from '../ui/data-table.tsx';
 import { confirm } from '../ui/dialogs.tsx';
 import { Empty } from '../ui/empty.tsx';
-import { Loaded } from '../ui/loaded.tsx';
+import { LoadedTable } from '../ui/loaded-table.tsx';
 import { Page } from '../ui/page.tsx';
 import { Time } from '../ui/time.tsx';
 import { FreezeForm } from './freeze-form.tsx';
@@ -16,27 +15,23 @@ export default function FreezesPage() {
   const kinds = (['tenant', 'server', 'principal'] as const).filter((of) => can(PERMISSION_TO_FREEZE[of]));
   return (
     <Page title="Freeze" description="Stops writes, or every call, at once and until you lift it.">
-      <Loaded query={query}>
-        {(freezes) => (
-          <DataTable
-            label="Freezes"
-            rows={freezes}
-            keyOf={titleOf}
-            empty={<Empty title="Nothing is frozen" />}
-            columns={[
-              { title: 'Frozen', cell: titleOf },
-              { title: 'Reason', cell: ({ reason }) => reason },
-              { title: 'By', cell: ({ frozenBy }) => frozenBy, wide: true },
-              { title: 'Since', cell: ({ frozenAt }) => <Time value={frozenAt} />, wide: true },
-              {
-                title: 'Actions',
-                kind: 'actions',
-                cell: (row) => kinds.includes(row.of) && <LiftButton freeze={row} />,
-              },
-            ]}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Freezes"
+        query={query}
+        keyOf={titleOf}
+        empty={<Empty title="Nothing is frozen" />}
+        columns={[
+          { title: 'Frozen', cell: titleOf },
+          { title: 'Reason', cell: ({ reason }) => reason },
+          { title: 'By', cell: ({ frozenBy }) => frozenBy, wide: true },
+          { title: 'Since', cell: ({ frozenAt }) => <Time value={frozenAt} />, wide: true },
+          {
+            title: 'Actions',
+            kind: 'actions',
+            cell: (row) => kinds.includes(row.of) && <LiftButton freeze={row} />,
+          },
+        ]}
+      />
       {kinds.length > 0 && <FreezeForm kinds={kinds} />}
     </Page>
   );

@@ -1,12 +1,13 @@
-import { Alert, Anchor, Button, Checkbox, Group, Stack, Text } from '@mantine/core';
+import { Alert, Button, Checkbox, Group, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import { Link, Navigate, useLocation, useParams } from 'react-router';
+import { Navigate, useLocation, useParams } from 'react-router';
 import { api, ApiError, rest, type Schemas } from '../api/client.ts';
 import { useSessionQuery } from '../api/session.ts';
 import { useAct } from '../api/use-act.ts';
 import { AuthLayout } from '../ui/auth-layout.tsx';
 import { Facts } from '../ui/facts.tsx';
 import { Loaded } from '../ui/loaded.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 
 const PATH = '/v1/tenants/{tenant}/consents/{id}';
 
@@ -21,10 +22,7 @@ export function ConsentPage() {
             <Stack>
               <Request path={{ tenant, id }} />
               <Text c="dimmed" size="xs">
-                You are {session.name}, of {tenant}.{' '}
-                <Anchor component={Link} to={signIn}>
-                  Sign in as someone else
-                </Anchor>
+                You are {session.name}, of {tenant}. <TextLink to={signIn}>Sign in as someone else</TextLink>
               </Text>
             </Stack>
           ) : (

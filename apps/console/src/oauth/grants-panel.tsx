@@ -1,20 +1,20 @@
 import { api, type Schemas } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
 import { useList } from '../api/use-list.ts';
-import { type Column, DataTable } from '../ui/data-table.tsx';
+import { RevokeButton } from '../forms/revoke-button.tsx';
+import type { Column } from '../ui/data-table.tsx';
 import { Empty } from '../ui/empty.tsx';
-import { Loaded } from '../ui/loaded.tsx';
+import { LoadedTable } from '../ui/loaded-table.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { ShortList } from '../ui/short-list.tsx';
 import { Time } from '../ui/time.tsx';
-import { Revoke } from './revoke.tsx';
 
 const PATHS = { all: '/v1/tenants/{tenant}/grants', own: '/v1/tenants/{tenant}/me/grants' } as const;
 
 export function GrantsPanel({ whose }: { whose: keyof typeof PATHS }) {
   const { path, can } = useTenant();
   const revoke = ({ id, clientName }: Schemas['OAuthGrant']) => (
-    <Revoke
+    <RevokeButton
       what={`the grant to ${clientName}`}
       loss="Its next call is refused, and it must ask again."
       act={() => api.DELETE(`${PATHS[whose]}/{id}`, { params: { path: { ...path, id } } })}
@@ -30,17 +30,13 @@ export function GrantsPanel({ whose }: { whose: keyof typeof PATHS }) {
   ];
   return (
     <Panel title="Grants" description="Clients that were allowed in at a sign-in.">
-      <Loaded query={useList(PATHS[whose], { path })}>
-        {(rows) => (
-          <DataTable
-            label="Grants"
-            rows={rows}
-            keyOf={({ id }) => id}
-            columns={columns}
-            empty={<Empty title="No grants">Give a client the MCP URL, and it asks for one.</Empty>}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Grants"
+        query={useList(PATHS[whose], { path })}
+        keyOf={({ id }) => id}
+        columns={columns}
+        empty={<Empty title="No grants">Give a client the MCP URL, and it asks for one.</Empty>}
+      />
     </Panel>
   );
 }

@@ -4,14 +4,13 @@ import { AccessPage } from '../access/access-page.tsx';
 import { api } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
 import { useList } from '../api/use-list.ts';
-import { DataTable } from '../ui/data-table.tsx';
+import { RevokeButton } from '../forms/revoke-button.tsx';
 import { Empty } from '../ui/empty.tsx';
-import { Loaded } from '../ui/loaded.tsx';
+import { LoadedTable } from '../ui/loaded-table.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { ShortList } from '../ui/short-list.tsx';
 import { Time } from '../ui/time.tsx';
 import { GrantsPanel } from './grants-panel.tsx';
-import { Revoke } from './revoke.tsx';
 
 export default function OauthPage() {
   return (
@@ -30,7 +29,7 @@ function RevokeClient({ id, name }: { id: string; name: string }) {
   const act = () => api.DELETE('/v1/tenants/{tenant}/clients/{id}', { params: { path: { ...path, id } } });
   return (
     can('access:write') && (
-      <Revoke what={`the client ${name}`} loss="All of its grants and tokens stop working at once." act={act} />
+      <RevokeButton what={`the client ${name}`} loss="All of its grants and tokens stop working at once." act={act} />
     )
   );
 }
@@ -44,30 +43,26 @@ function AgentClients() {
   );
   return (
     <Panel title="Agents' clients" description="They get tokens with an id and a secret, and no person." actions={add}>
-      <Loaded query={useList('/v1/tenants/{tenant}/clients', { path })}>
-        {(rows) => (
-          <DataTable
-            label="Agents' clients"
-            rows={rows}
-            keyOf={({ clientId }) => clientId}
-            empty={<Empty title="No clients" />}
-            columns={[
-              { title: 'Principal', cell: ({ principal }) => principal },
-              { title: 'Client id', wide: true, cell: ({ clientId }) => clientId },
-              {
-                title: 'Scopes',
-                cell: ({ scopes }) => <ShortList items={scopes} otherwise={scopes ? 'None' : 'Any'} />,
-              },
-              { title: 'Last used', wide: true, cell: ({ lastUsedAt }) => <Time value={lastUsedAt} /> },
-              {
-                title: 'Actions',
-                kind: 'actions',
-                cell: ({ clientId, principal }) => <RevokeClient id={clientId} name={`of ${principal}`} />,
-              },
-            ]}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Agents' clients"
+        query={useList('/v1/tenants/{tenant}/clients', { path })}
+        keyOf={({ clientId }) => clientId}
+        empty={<Empty title="No clients" />}
+        columns={[
+          { title: 'Principal', cell: ({ principal }) => principal },
+          { title: 'Client id', wide: true, cell: ({ clientId }) => clientId },
+          {
+            title: 'Scopes',
+            cell: ({ scopes }) => <ShortList items={scopes} otherwise={scopes ? 'None' : 'Any'} />,
+          },
+          { title: 'Last used', wide: true, cell: ({ lastUsedAt }) => <Time value={lastUsedAt} /> },
+          {
+            title: 'Actions',
+            kind: 'actions',
+            cell: ({ clientId, principal }) => <RevokeClient id={clientId} name={`of ${principal}`} />,
+          },
+        ]}
+      />
     </Panel>
   );
 }
@@ -79,30 +74,26 @@ function Registrations() {
       title="Registered clients"
       description="They registered themselves, and can do nothing until a person allows them. Their names are their own claim."
     >
-      <Loaded query={useList('/v1/tenants/{tenant}/registrations', { path })}>
-        {(rows) => (
-          <DataTable
-            label="Registered clients"
-            rows={rows}
-            keyOf={({ clientId }) => clientId}
-            empty={<Empty title="None has registered" />}
-            columns={[
-              { title: 'Name', cell: ({ name }) => <bdi>{name.slice(0, 100) || 'Unnamed'}</bdi> },
-              {
-                title: 'Redirects to',
-                wide: true,
-                cell: ({ redirectUris }) => <ShortList items={redirectUris} otherwise="Nowhere" />,
-              },
-              { title: 'Registered', wide: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
-              {
-                title: 'Actions',
-                kind: 'actions',
-                cell: ({ clientId, name }) => <RevokeClient id={clientId} name={name.slice(0, 100)} />,
-              },
-            ]}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Registered clients"
+        query={useList('/v1/tenants/{tenant}/registrations', { path })}
+        keyOf={({ clientId }) => clientId}
+        empty={<Empty title="None has registered" />}
+        columns={[
+          { title: 'Name', cell: ({ name }) => <bdi>{name.slice(0, 100) || 'Unnamed'}</bdi> },
+          {
+            title: 'Redirects to',
+            wide: true,
+            cell: ({ redirectUris }) => <ShortList items={redirectUris} otherwise="Nowhere" />,
+          },
+          { title: 'Registered', wide: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
+          {
+            title: 'Actions',
+            kind: 'actions',
+            cell: ({ clientId, name }) => <RevokeClient id={clientId} name={name.slice(0, 100)} />,
+          },
+        ]}
+      />
     </Panel>
   );
 }

@@ -1,10 +1,10 @@
-import { Anchor, Button, Code } from '@mantine/core';
+import { Button, Code } from '@mantine/core';
 import { Link } from 'react-router';
 import { useList } from '../api/use-list.ts';
-import { DataTable } from '../ui/data-table.tsx';
 import { Empty } from '../ui/empty.tsx';
-import { Loaded } from '../ui/loaded.tsx';
+import { LoadedTable } from '../ui/loaded-table.tsx';
 import { Page } from '../ui/page.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 
 export default function TemplatesPage() {
   return (
@@ -17,33 +17,22 @@ export default function TemplatesPage() {
         </Button>
       }
     >
-      <Loaded query={useList('/v1/templates', {})}>
-        {(templates) => (
-          <DataTable
-            label="Templates"
-            rows={templates}
-            keyOf={({ name }) => name}
-            empty={<Empty title="No templates yet">Until there is one, tenants can add servers only by URL.</Empty>}
-            columns={[
-              {
-                title: 'Name',
-                cell: ({ name }) => (
-                  <Anchor component={Link} to={`/operator/templates/${name}`}>
-                    {name}
-                  </Anchor>
-                ),
-              },
-              {
-                title: 'Command',
-                cell: ({ command, args }) => (
-                  <Code style={{ overflowWrap: 'anywhere' }}>{[command, ...args].join(' ')}</Code>
-                ),
-              },
-              { title: 'Description', wide: true, cell: ({ description }) => description },
-            ]}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Templates"
+        query={useList('/v1/templates', {})}
+        keyOf={({ name }) => name}
+        empty={<Empty title="No templates yet">Until there is one, tenants can add servers only by URL.</Empty>}
+        columns={[
+          { title: 'Name', cell: ({ name }) => <TextLink to={`/operator/templates/${name}`}>{name}</TextLink> },
+          {
+            title: 'Command',
+            cell: ({ command, args }) => (
+              <Code style={{ overflowWrap: 'anywhere' }}>{[command, ...args].join(' ')}</Code>
+            ),
+          },
+          { title: 'Description', wide: true, cell: ({ description }) => description },
+        ]}
+      />
     </Page>
   );
 }

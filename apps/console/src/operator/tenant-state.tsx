@@ -1,10 +1,10 @@
-import { Badge } from '@mantine/core';
 import type { Schemas } from '../api/client.ts';
+import { StatusBadge } from '../ui/status-badge.tsx';
 
 export function TenantState({ tenant: { suspended, restored } }: { tenant: Schemas['Tenant'] }) {
   return (
-    <Badge color={suspended ? 'orange' : 'green'} miw="max-content">
+    <StatusBadge color={suspended ? 'orange' : 'green'}>
       {restored ? 'suspended by a restore' : suspended ? 'suspended' : 'active'}
-    </Badge>
+    </StatusBadge>
   );
 }

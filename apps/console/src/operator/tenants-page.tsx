@@ -1,4 +1,4 @@
-import { Anchor, Button, Pagination, TextInput } from '@mantine/core';
+import { Button, Pagination, TextInput } from '@mantine/core';
 import { Search } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'react-router';
@@ -8,6 +8,7 @@ import { type Column, DataTable } from '../ui/data-table.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { Time } from '../ui/time.tsx';
 import { useUrlState } from '../ui/use-url-state.ts';
 import { DeletedTenants } from './deleted-tenants.tsx';
@@ -18,14 +19,7 @@ type Tenant = Schemas['Tenant'];
 const PAGE_ROWS = 50;
 
 const COLUMNS: readonly Column<Tenant>[] = [
-  {
-    title: 'Name',
-    cell: ({ name }) => (
-      <Anchor component={Link} to={`/operator/tenants/${name}`}>
-        {name}
-      </Anchor>
-    ),
-  },
+  { title: 'Name', cell: ({ name }) => <TextLink to={`/operator/tenants/${name}`}>{name}</TextLink> },
   { title: 'Title', wide: true, cell: ({ title }) => title },
   { title: 'State', cell: (tenant) => <TenantState tenant={tenant} /> },
   { title: 'Made', wide: true, cell: ({ createdAt }) => <Time value={createdAt} /> },

@@ -1,10 +1,10 @@
-import { Alert, Anchor, Group, List, Text } from '@mantine/core';
+import { Alert, Group, List, Text } from '@mantine/core';
 import { CircleCheck, TriangleAlert } from 'lucide-react';
-import { Link } from 'react-router';
 import { useTenant } from '../api/session.ts';
 import { useList } from '../api/use-list.ts';
 import { counted } from '../ui/numbers.ts';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 
 interface Concern {
   readonly name: string;
@@ -84,9 +84,9 @@ export function Attention() {
       <List size="sm" listStyleType="none" p={0}>
         {concerns.slice(0, SHOWN).map((concern) => (
           <List.Item key={concern.to}>
-            <Anchor component={Link} to={concern.to} underline="always">
+            <TextLink to={concern.to} underline="always">
               {concern.name}
-            </Anchor>{' '}
+            </TextLink>{' '}
             {concern.text}.
           </List.Item>
         ))}

@@ -1,5 +1,4 @@
-import { Anchor, SimpleGrid } from '@mantine/core';
-import { Link } from 'react-router';
+import { SimpleGrid } from '@mantine/core';
 import type { Schemas } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
 import { DataTable } from '../ui/data-table.tsx';
@@ -7,6 +6,7 @@ import { Empty } from '../ui/empty.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { compact } from '../ui/numbers.ts';
 import { Panel } from '../ui/panel.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { type Period, useUsage } from './periods.ts';
 
 const SHOWN = 8;
@@ -47,13 +47,12 @@ function Ranking({ period, by }: { period: Period; by: 'tool' | 'principal' }) {
               {
                 title: 'Name',
                 cell: (row) => (
-                  <Anchor
-                    component={Link}
+                  <TextLink
                     to={`${to('audit')}?${new URLSearchParams(filterOf(row))}`}
                     style={{ overflowWrap: 'anywhere' }}
                   >
                     {nameOf(row)}
-                  </Anchor>
+                  </TextLink>
                 ),
               },
               { title: 'Calls', kind: 'number', cell: ({ calls }) => compact(calls) },

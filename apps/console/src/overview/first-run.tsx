@@ -1,4 +1,4 @@
-import { Alert, Anchor, Button, Group, Loader, Stack, Text, Timeline } from '@mantine/core';
+import { Alert, Button, Group, Loader, Stack, Text, Timeline } from '@mantine/core';
 import { Check } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'react-router';
@@ -6,6 +6,7 @@ import { api, rest } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
 import { useAct } from '../api/use-act.ts';
 import { useList } from '../api/use-list.ts';
+import { RecordLink } from '../audit/record-link.tsx';
 import { Snippets } from '../connect/snippets.tsx';
 import { CodeBlock } from '../ui/code-block.tsx';
 import { Panel } from '../ui/panel.tsx';
@@ -15,7 +16,7 @@ const FIRST = 'first-agent';
 
 /** Guides an empty tenant to its first call, and is shown until one arrives. */
 export function FirstRun() {
-  const { path, to } = useTenant();
+  const { path } = useTenant();
   const params = { path, query: { kind: 'tool.call', limit: 1 } };
   const { data } = rest.useQuery(
     'get',
@@ -32,10 +33,7 @@ export function FirstRun() {
   return (
     waited && (
       <Alert color="green" icon={<Check size={16} />} title="Your first call has arrived">
-        {call.actor.name} called {call.tool}.{' '}
-        <Anchor component={Link} to={`${to('audit')}?id=${call.id}`}>
-          See its record
-        </Anchor>
+        {call.actor.name} called {call.tool}. <RecordLink id={call.id}>See its record</RecordLink>
       </Alert>
     )
   );

@@ -1,6 +1,6 @@
-import { Alert, Anchor, Text } from '@mantine/core';
+import { Alert, Text } from '@mantine/core';
 import { useQueryClient } from '@tanstack/react-query';
-import { Link, useParams } from 'react-router';
+import { useParams } from 'react-router';
 import type { Schemas } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
 import { Facts } from '../ui/facts.tsx';
@@ -8,6 +8,7 @@ import { Loaded } from '../ui/loaded.tsx';
 import { counted } from '../ui/numbers.ts';
 import { Page } from '../ui/page.tsx';
 import { Panel } from '../ui/panel.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { Time } from '../ui/time.tsx';
 import { VisibleText } from '../ui/visible-text.tsx';
 import { ChangesPanel } from './changes-panel.tsx';
@@ -39,9 +40,7 @@ export default function DefinitionPage() {
             {definition.status === 'superseded' && (
               <Alert color="yellow" title="The server no longer lists this version">
                 It has been changed again or removed, so it can't be approved or rejected.{' '}
-                <Anchor component={Link} to={`${to('review')}?server=${definition.server}`}>
-                  See what is held now
-                </Anchor>
+                <TextLink to={`${to('review')}?server=${definition.server}`}>See what is held now</TextLink>
               </Alert>
             )}
             <Summary definition={definition} />

@@ -1,10 +1,9 @@
-import { Anchor } from '@mantine/core';
-import { Link } from 'react-router';
 import { useTenant } from '../api/session.ts';
 import { useList } from '../api/use-list.ts';
 import { Empty } from '../ui/empty.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { useUrlState } from '../ui/use-url-state.ts';
 import { ServerQueue } from './server-queue.tsx';
 
@@ -20,13 +19,7 @@ export default function QueuePage() {
     <Page
       title="Review"
       description="What servers have added or changed. No model reads it until it is approved."
-      actions={
-        only && (
-          <Anchor component={Link} to={to('review')}>
-            Show every server
-          </Anchor>
-        )
-      }
+      actions={only && <TextLink to={to('review')}>Show every server</TextLink>}
     >
       <Loaded query={held}>
         {(definitions) =>

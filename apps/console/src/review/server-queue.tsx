@@ -1,9 +1,10 @@
-import { Anchor, Badge, Text } from '@mantine/core';
-import { Link } from 'react-router';
+import { Text } from '@mantine/core';
 import { useTenant } from '../api/session.ts';
 import { DataTable } from '../ui/data-table.tsx';
 import { counted, whole } from '../ui/numbers.ts';
 import { Panel } from '../ui/panel.tsx';
+import { StatusBadge } from '../ui/status-badge.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { Time } from '../ui/time.tsx';
 import { VisibleText } from '../ui/visible-text.tsx';
 import { ApproveServer } from './approve-server.tsx';
@@ -42,9 +43,9 @@ function Name({ definition }: { definition: Definition }) {
   const { to } = useTenant();
   return (
     <>
-      <Anchor component={Link} to={to('review', definition.id)} fw={500}>
+      <TextLink to={to('review', definition.id)} fw={500}>
         <VisibleText text={nameOf(definition)} />
-      </Anchor>
+      </TextLink>
       <Text c="dimmed" size="xs">
         {definition.replaces ? 'Changed' : 'New'} {KINDS[definition.kind].toLowerCase()}
       </Text>
@@ -55,8 +56,8 @@ function Name({ definition }: { definition: Definition }) {
 function Scan({ definition }: { definition: Definition }) {
   const flagged = isFlagged(definition);
   return (
-    <Badge color={flagged ? 'red' : 'gray'} miw="max-content">
+    <StatusBadge color={flagged ? 'red' : 'gray'}>
       {flagged ? 'Flagged' : counted(definition.findings.length, 'finding')}
-    </Badge>
+    </StatusBadge>
   );
 }

@@ -1,5 +1,5 @@
-import { Badge } from '@mantine/core';
 import type { Schemas } from '../api/client.ts';
+import { StatusBadge } from '../ui/status-badge.tsx';
 
 export type Server = Schemas['Server'];
 
@@ -25,11 +25,7 @@ export const REVIEWS = {
 
 export function ServerStatus({ status }: Pick<Server, 'status'>) {
   const [color, label] = STATUSES[status];
-  return (
-    <Badge color={color} miw="max-content">
-      {label}
-    </Badge>
-  );
+  return <StatusBadge color={color}>{label}</StatusBadge>;
 }
 
 export function addressOf({ url, template, command, args = [] }: Server): string {

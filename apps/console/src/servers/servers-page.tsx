@@ -1,4 +1,4 @@
-import { Anchor, Badge, Button, Group, Text, TextInput } from '@mantine/core';
+import { Badge, Button, Group, Text, TextInput } from '@mantine/core';
 import { Search } from 'lucide-react';
 import { Link } from 'react-router';
 import { useTenant } from '../api/session.ts';
@@ -8,6 +8,7 @@ import { Empty } from '../ui/empty.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { counted, whole } from '../ui/numbers.ts';
 import { Page } from '../ui/page.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { Time } from '../ui/time.tsx';
 import { useUrlState } from '../ui/use-url-state.ts';
 import { addressOf, type Server, ServerStatus } from './server-words.tsx';
@@ -69,9 +70,9 @@ function Name({ server }: { server: Server }) {
   const { to } = useTenant();
   return (
     <>
-      <Anchor component={Link} to={to('servers', server.name)} fw={500}>
+      <TextLink to={to('servers', server.name)} fw={500}>
         {server.name}
-      </Anchor>
+      </TextLink>
       <Text c="dimmed" size="xs" truncate maw="32vw">
         {server.description || addressOf(server)}
       </Text>

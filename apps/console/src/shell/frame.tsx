@@ -1,9 +1,10 @@
-import { Anchor, AppShell, Burger, Container, Group, NavLink, ScrollArea, Text } from '@mantine/core';
+import { AppShell, Burger, Container, Group, NavLink, ScrollArea, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import { Link, NavLink as RouterLink, Outlet, useParams } from 'react-router';
+import { NavLink as RouterLink, Outlet, useParams } from 'react-router';
 import { useSession } from '../api/session.ts';
 import { FreezeBanner } from '../freezes/freeze-banner.tsx';
 import mark from '../ui/mark.svg';
+import { TextLink } from '../ui/text-link.tsx';
 import { AccountMenu } from './account-menu.tsx';
 import type { Section } from './section.ts';
 import { TenantSwitch } from './tenant-switch.tsx';
@@ -26,14 +27,14 @@ export function Frame({ sections }: { sections: readonly Section[] }) {
       <AppShell.Header>
         <Group h="100%" px="md" gap="sm" wrap="nowrap">
           <Burger opened={opened} onClick={toggle} hiddenFrom="sm" size="sm" aria-label="Navigation" />
-          <Anchor component={Link} to="/" c="inherit" underline="never" aria-label="Sluice">
+          <TextLink to="/" c="inherit" underline="never" aria-label="Sluice">
             <Group gap={8} wrap="nowrap">
               <img src={mark} alt="" width={24} height={24} />
               <Text fw={650} size="md" visibleFrom="xs">
                 Sluice
               </Text>
             </Group>
-          </Anchor>
+          </TextLink>
           {kind === 'operator' ? <TenantSwitch /> : <Text truncate>{tenant}</Text>}
           <AccountMenu />
         </Group>

@@ -1,18 +1,18 @@
-import { Anchor, Button } from '@mantine/core';
 import { useInfiniteQuery } from '@tanstack/react-query';
-import { Link } from 'react-router';
 import { api } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
+import { RecordLink } from '../audit/record-link.tsx';
 import { DataTable } from '../ui/data-table.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Loaded } from '../ui/loaded.tsx';
+import { MoreButton } from '../ui/more-button.tsx';
 import { whole } from '../ui/numbers.ts';
 import { Panel } from '../ui/panel.tsx';
 import { Time } from '../ui/time.tsx';
 import type { Sink } from './sink-types.ts';
 
 export function RejectedPanel({ sink: { name, status } }: { sink: Sink }) {
-  const { tenant, to } = useTenant();
+  const { tenant } = useTenant();
   const query = useInfiniteQuery({
     // The key holds the count, so that the list follows the sink's status.
     queryKey: ['rejected', tenant, name, status.rejected],
@@ -39,14 +39,7 @@ export function RejectedPanel({ sink: { name, status } }: { sink: Sink }) {
             keyOf={({ seq }) => seq}
             empty={<Empty title="None is set aside" />}
             columns={[
-              {
-                title: 'Record',
-                cell: ({ seq, id }) => (
-                  <Anchor component={Link} to={`${to('audit')}?id=${id}`}>
-                    {whole(seq)}
-                  </Anchor>
-                ),
-              },
+              { title: 'Record', cell: ({ seq, id }) => <RecordLink id={id}>{whole(seq)}</RecordLink> },
               { title: 'Kind', wide: true, cell: ({ kind }) => kind },
               { title: 'Reason', cell: ({ reason }) => reason },
               { title: 'When', wide: true, cell: ({ rejectedAt }) => <Time value={rejectedAt} /> },
@@ -54,16 +47,7 @@ export function RejectedPanel({ sink: { name, status } }: { sink: Sink }) {
           />
         )}
       </Loaded>
-      {query.hasNextPage && (
-        <Button
-          variant="default"
-          mx="auto"
-          loading={query.isFetchingNextPage}
-          onClick={() => void query.fetchNextPage()}
-        >
-          Show more
-        </Button>
-      )}
+      <MoreButton query={query}>Show more</MoreButton>
     </Panel>
   );
 }

@@ -1,5 +1,5 @@
-import { Badge } from '@mantine/core';
 import { counted } from '../ui/numbers.ts';
+import { StatusBadge } from '../ui/status-badge.tsx';
 import type { Sink } from './sink-types.ts';
 
 export const REFRESH_MS = 2000;
@@ -7,11 +7,7 @@ export const REFRESH_MS = 2000;
 const COLORS = { active: 'green', retrying: 'orange', paused: 'gray', stopped: 'red' } as const;
 
 export function SinkState({ sink: { status } }: { sink: Sink }) {
-  return (
-    <Badge color={COLORS[status.state]} miw="max-content">
-      {status.state}
-    </Badge>
-  );
+  return <StatusBadge color={COLORS[status.state]}>{status.state}</StatusBadge>;
 }
 
 export function lagOf({ status: { lagRecords, lagSeconds } }: Sink): string {

@@ -1,12 +1,12 @@
-import { Anchor, Button } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { Link } from 'react-router';
 import { useTenant } from '../api/session.ts';
 import { useList } from '../api/use-list.ts';
-import { DataTable } from '../ui/data-table.tsx';
 import { Empty } from '../ui/empty.tsx';
-import { Loaded } from '../ui/loaded.tsx';
+import { LoadedTable } from '../ui/loaded-table.tsx';
 import { whole } from '../ui/numbers.ts';
 import { Page } from '../ui/page.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { Time } from '../ui/time.tsx';
 import { lagOf, REFRESH_MS, SinkState } from './sink-status.tsx';
 import { SINK_TYPES } from './sink-types.ts';
@@ -25,35 +25,24 @@ export default function SinksPage() {
       description="Each delivers the audit log to a receiver, in order and at least once."
       actions={add}
     >
-      <Loaded query={query}>
-        {(sinks) => (
-          <DataTable
-            label="Sinks"
-            rows={sinks}
-            keyOf={({ name }) => name}
-            empty={
-              <Empty title="No sinks yet">
-                Add one to send the log to a webhook, Splunk, OpenSearch, an OTLP collector or syslog.
-              </Empty>
-            }
-            columns={[
-              {
-                title: 'Name',
-                cell: ({ name }) => (
-                  <Anchor component={Link} to={to('sinks', name)}>
-                    {name}
-                  </Anchor>
-                ),
-              },
-              { title: 'Type', wide: true, cell: ({ type }) => SINK_TYPES[type].label },
-              { title: 'State', cell: (sink) => <SinkState sink={sink} /> },
-              { title: 'Lag', cell: lagOf },
-              { title: 'Last delivery', wide: true, cell: ({ status }) => <Time value={status.deliveredAt} /> },
-              { title: 'Rejected', wide: true, kind: 'number', cell: ({ status }) => whole(status.rejected) },
-            ]}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Sinks"
+        query={query}
+        keyOf={({ name }) => name}
+        empty={
+          <Empty title="No sinks yet">
+            Add one to send the log to a webhook, Splunk, OpenSearch, an OTLP collector or syslog.
+          </Empty>
+        }
+        columns={[
+          { title: 'Name', cell: ({ name }) => <TextLink to={to('sinks', name)}>{name}</TextLink> },
+          { title: 'Type', wide: true, cell: ({ type }) => SINK_TYPES[type].label },
+          { title: 'State', cell: (sink) => <SinkState sink={sink} /> },
+          { title: 'Lag', cell: lagOf },
+          { title: 'Last delivery', wide: true, cell: ({ status }) => <Time value={status.deliveredAt} /> },
+          { title: 'Rejected', wide: true, kind: 'number', cell: ({ status }) => whole(status.rejected) },
+        ]}
+      />
     </Page>
   );
 }

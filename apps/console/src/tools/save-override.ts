@@ -1,4 +1,5 @@
 import { api, type Schemas } from '../api/client.ts';
+import { guarding } from '../api/tagged.ts';
 
 type Tool = Schemas['ToolDetail'];
 
@@ -10,7 +11,7 @@ export function saveOverride(
 ) {
   return api.PUT('/v1/tenants/{tenant}/servers/{server}/tools/{tool}', {
     params: { path: { tenant, server, tool } },
-    headers: override ? { 'If-Match': override.etag } : { 'If-None-Match': '*' },
+    headers: guarding(override),
     body: { ...override?.spec, ...change },
   });
 }

@@ -1,5 +1,5 @@
-import { Alert, Anchor, List, SimpleGrid, Text } from '@mantine/core';
-import { Link, useParams } from 'react-router';
+import { Alert, List, SimpleGrid, Text } from '@mantine/core';
+import { useParams } from 'react-router';
 import { rest, type Schemas } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
 import { CodeBlock } from '../ui/code-block.tsx';
@@ -8,6 +8,7 @@ import { Loaded } from '../ui/loaded.tsx';
 import { counted } from '../ui/numbers.ts';
 import { Page } from '../ui/page.tsx';
 import { Panel } from '../ui/panel.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { EffectBadge } from './effect-badge.tsx';
 import { HistoryPanel } from './history-panel.tsx';
 import { ToolActions, VariantActions } from './tool-actions.tsx';
@@ -43,9 +44,9 @@ export default function ToolPage() {
             {tool.reason && tool.variantOf && (
               <Alert color="red" title="This variant has stopped">
                 {tool.reason} Calls to it are refused until you edit it on{' '}
-                <Anchor component={Link} to={to('tools', server, tool.variantOf)} underline="always">
+                <TextLink to={to('tools', server, tool.variantOf)} underline="always">
                   its tool's page
-                </Anchor>
+                </TextLink>
                 .
               </Alert>
             )}
@@ -95,15 +96,9 @@ function Details({ tool }: { tool: Schemas['ToolDetail'] }) {
       <Facts
         facts={{
           'Clients call it': tool.name,
-          Server: (
-            <Anchor component={Link} to={to('servers', tool.server)}>
-              {tool.server}
-            </Anchor>
-          ),
+          Server: <TextLink to={to('servers', tool.server)}>{tool.server}</TextLink>,
           'Variant of': tool.variantOf && (
-            <Anchor component={Link} to={to('tools', tool.server, tool.variantOf)}>
-              {tool.variantOf}
-            </Anchor>
+            <TextLink to={to('tools', tool.server, tool.variantOf)}>{tool.variantOf}</TextLink>
           ),
           Frozen: tool.frozen && JSON.stringify(tool.frozen),
           Effect: (

@@ -1,9 +1,9 @@
-import { Anchor, Badge, Box, Group, Table, Text } from '@mantine/core';
+import { Badge, Box, Group, Table, Text } from '@mantine/core';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { memo, useRef } from 'react';
-import { Link } from 'react-router';
 import { useTenant } from '../api/session.ts';
 import { compact, whole } from '../ui/numbers.ts';
+import { TextLink } from '../ui/text-link.tsx';
 import { EffectBadge } from './effect-badge.tsx';
 import type { ToolRow } from './tool-rows.ts';
 import { ToolStatus } from './tool-status.tsx';
@@ -77,8 +77,7 @@ const Row = memo(function Row({ row, index, withCalls }: { row: ToolRow; index: 
   return (
     <Table.Tr aria-rowindex={index + 2} style={{ height: ROW_PX }}>
       <Table.Td>
-        <Anchor
-          component={Link}
+        <TextLink
           to={to('tools', row.server, row.tool)}
           display="block"
           truncate
@@ -86,7 +85,7 @@ const Row = memo(function Row({ row, index, withCalls }: { row: ToolRow; index: 
           td={off ? 'line-through' : undefined}
         >
           {row.server}/{row.tool}
-        </Anchor>
+        </TextLink>
         <Text c="dimmed" size="xs" truncate>
           {row.description.slice(0, 300)}
         </Text>

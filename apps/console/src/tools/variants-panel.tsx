@@ -1,12 +1,11 @@
-import { Anchor, Button, Code, Modal } from '@mantine/core';
+import { Button, Code, Modal } from '@mantine/core';
 import { useState } from 'react';
-import { Link } from 'react-router';
 import type { Schemas } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
 import { useList } from '../api/use-list.ts';
-import { DataTable } from '../ui/data-table.tsx';
-import { Loaded } from '../ui/loaded.tsx';
+import { LoadedTable } from '../ui/loaded-table.tsx';
 import { Panel } from '../ui/panel.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { ToolStatus } from './tool-status.tsx';
 import { VariantForm } from './variant-form.tsx';
 
@@ -35,56 +34,46 @@ export function VariantsPanel({ tool }: { tool: Schemas['ToolDetail'] }) {
         )
       }
     >
-      <Loaded query={variants}>
-        {(all) => (
-          <DataTable
-            label="Variants of this tool"
-            rows={all.filter((variant) => variant.tool === tool.tool)}
-            keyOf={({ name }) => name}
-            empty={null}
-            columns={[
-              {
-                title: 'Name',
-                cell: ({ name }) => (
-                  <Anchor component={Link} to={to('tools', server, name)}>
-                    {name}
-                  </Anchor>
-                ),
-              },
-              { title: 'Frozen', cell: ({ frozen }) => <Code>{JSON.stringify(frozen)}</Code> },
-              { title: 'Callers see', cell: ({ show }) => show?.join(', ') || 'No value' },
-              {
-                title: 'Status',
-                cell: ({ status, reason }) =>
-                  status === 'stopped' ? (
-                    <>
-                      <ToolStatus status={status} /> {reason}
-                    </>
-                  ) : (
-                    <ToolStatus status={status === 'ready' ? 'approved' : 'held'} />
-                  ),
-              },
-              {
-                title: 'Actions',
-                cell: (variant) =>
-                  can('servers:write') &&
-                  (hasLongNumber(variant.frozen) ? (
-                    'Edit it over REST, which keeps every digit.'
-                  ) : (
-                    <Button
-                      variant="subtle"
-                      size="compact-sm"
-                      aria-label={`Edit ${variant.name}`}
-                      onClick={() => setEditing(variant)}
-                    >
-                      Edit
-                    </Button>
-                  )),
-              },
-            ]}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Variants of this tool"
+        query={variants}
+        select={(all) => all.filter((variant) => variant.tool === tool.tool)}
+        keyOf={({ name }) => name}
+        empty={null}
+        columns={[
+          { title: 'Name', cell: ({ name }) => <TextLink to={to('tools', server, name)}>{name}</TextLink> },
+          { title: 'Frozen', cell: ({ frozen }) => <Code>{JSON.stringify(frozen)}</Code> },
+          { title: 'Callers see', cell: ({ show }) => show?.join(', ') || 'No value' },
+          {
+            title: 'Status',
+            cell: ({ status, reason }) =>
+              status === 'stopped' ? (
+                <>
+                  <ToolStatus status={status} /> {reason}
+                </>
+              ) : (
+                <ToolStatus status={status === 'ready' ? 'approved' : 'held'} />
+              ),
+          },
+          {
+            title: 'Actions',
+            cell: (variant) =>
+              can('servers:write') &&
+              (hasLongNumber(variant.frozen) ? (
+                'Edit it over REST, which keeps every digit.'
+              ) : (
+                <Button
+                  variant="subtle"
+                  size="compact-sm"
+                  aria-label={`Edit ${variant.name}`}
+                  onClick={() => setEditing(variant)}
+                >
+                  Edit
+                </Button>
+              )),
+          },
+        ]}
+      />
       <Modal title={`A variant of ${tool.tool}`} size="lg" opened={editing !== undefined} onClose={close}>
         <VariantForm tool={tool} variant={editing === 'new' ? undefined : editing} onDone={close} />
       </Modal>

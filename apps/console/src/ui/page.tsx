@@ -1,6 +1,6 @@
-import { Anchor, Box, Group, Stack, Text, Title } from '@mantine/core';
+import { Box, Group, Stack, Text, Title } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
+import { TextLink } from './text-link.tsx';
 
 interface PageProps {
   readonly title: string;
@@ -18,9 +18,9 @@ export function Page({ title, description, badge, actions, parent, children }: P
       <Group justify="space-between" align="flex-end">
         <Box miw={0} flex="1 1 16rem">
           {parent && (
-            <Anchor component={Link} to={parent.to} c="dimmed">
+            <TextLink to={parent.to} c="dimmed">
               ← {parent.label}
-            </Anchor>
+            </TextLink>
           )}
           <Group gap="sm">
             <Title miw={0}>{title}</Title>

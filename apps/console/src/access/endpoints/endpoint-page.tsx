@@ -1,9 +1,9 @@
-import { Anchor, Checkbox, Select, Switch, TextInput } from '@mantine/core';
-import { Link } from 'react-router';
+import { Checkbox, Select, Switch, TextInput } from '@mantine/core';
 import { api, type Schemas } from '../../api/client.ts';
 import { useSession, useTenant } from '../../api/session.ts';
 import { CodeBlock } from '../../ui/code-block.tsx';
 import { Panel } from '../../ui/panel.tsx';
+import { TextLink } from '../../ui/text-link.tsx';
 import { errorBelow } from '../fields/field.ts';
 import { PatternsInput } from '../fields/patterns-input.tsx';
 import type { Kind, NamedForm } from '../named/kind.ts';
@@ -82,9 +82,7 @@ function Address({ name }: { name: string }) {
   return (
     <Panel title="Address" description="It is only a view, unless a key is made for it: that key works nowhere else.">
       <CodeBlock label="URL">{`${publicUrl}/mcp/${tenant}/${name}`}</CodeBlock>
-      <Anchor component={Link} to={`${to('connect')}?endpoint=${name}`}>
-        Connect a client
-      </Anchor>
+      <TextLink to={`${to('connect')}?endpoint=${name}`}>Connect a client</TextLink>
     </Panel>
   );
 }

@@ -7,7 +7,7 @@ import { Loaded } from '../../ui/loaded.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Time } from '../../ui/time.tsx';
 import { AccessLink } from '../access-link.tsx';
-import { RevokeButton } from './revoke-button.tsx';
+import { RevokeKey } from './revoke-key.tsx';
 import { titleOf } from './title.ts';
 
 export default function KeyPage() {
@@ -19,7 +19,7 @@ export default function KeyPage() {
     <Page
       title={key ? titleOf(key) : 'Key'}
       parent={{ label: 'Keys', to: to('access', 'keys') }}
-      actions={key && <RevokeButton of={key} />}
+      actions={key && <RevokeKey of={key} />}
     >
       <Loaded query={keys}>
         {() =>

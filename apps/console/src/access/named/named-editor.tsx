@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { api } from '../../api/client.ts';
 import { useTenant } from '../../api/session.ts';
+import { guarding } from '../../api/tagged.ts';
 import { useAct } from '../../api/use-act.ts';
 import { confirm } from '../../ui/dialogs.tsx';
 import { ProblemAlert } from '../../ui/problem-alert.tsx';
@@ -23,7 +24,7 @@ export function NamedEditor<Spec extends object>({ kind, stored, fields, aside }
   const form = useForm({ initialValues: { ...(stored?.spec ?? kind.blank), name: stored?.name ?? '' } });
   const { name, ...spec } = form.values;
   const path = { tenant, name };
-  const headers: Record<string, string> = stored ? { 'If-Match': stored.etag } : { 'If-None-Match': '*' };
+  const headers = guarding(stored);
   const leave = () => navigate(to('access', `${noun}s`));
   const save = useAct(() => kind.write(path, spec as Spec, headers), {
     form,

@@ -1,11 +1,11 @@
-import { Anchor, Checkbox, Group, MultiSelect, Radio, Stack, TextInput } from '@mantine/core';
-import { Link } from 'react-router';
+import { Checkbox, Group, MultiSelect, Radio, Stack, TextInput } from '@mantine/core';
 import { api, type Schemas } from '../../api/client.ts';
 import { useTenant } from '../../api/session.ts';
 import { useNames } from '../../api/use-names.ts';
 import { TaintPanel } from '../../approvals/taint-panel.tsx';
 import { IdentityPanel } from '../../sign-in/identity-panel.tsx';
 import { Panel } from '../../ui/panel.tsx';
+import { TextLink } from '../../ui/text-link.tsx';
 import { KeysTable } from '../keys/keys-table.tsx';
 import { NewKeyButton } from '../keys/new-key-button.tsx';
 import type { Kind, NamedForm } from '../named/kind.ts';
@@ -67,12 +67,10 @@ function Holdings({ name, isUser }: { name: string; isUser: boolean }) {
         <KeysTable principal={name} />
       </Panel>
       <Panel title="Tools">
-        <Anchor component={Link} to={`${to('playground', 'preview')}?principal=${name}`}>
+        <TextLink to={`${to('playground', 'preview')}?principal=${name}`}>
           See its list, and search as it would
-        </Anchor>
-        <Anchor component={Link} to={`${to('access', 'explain')}?principal=${name}`}>
-          Why can't it use a tool?
-        </Anchor>
+        </TextLink>
+        <TextLink to={`${to('access', 'explain')}?principal=${name}`}>Why can't it use a tool?</TextLink>
       </Panel>
     </Stack>
   );

@@ -1,9 +1,8 @@
 import { Badge, Group } from '@mantine/core';
 import { useTenant } from '../../api/session.ts';
 import { useList } from '../../api/use-list.ts';
-import { DataTable } from '../../ui/data-table.tsx';
 import { Empty } from '../../ui/empty.tsx';
-import { Loaded } from '../../ui/loaded.tsx';
+import { LoadedTable } from '../../ui/loaded-table.tsx';
 import { ShortList } from '../../ui/short-list.tsx';
 import { AccessLink } from '../access-link.tsx';
 import { AccessPage } from '../access-page.tsx';
@@ -14,34 +13,30 @@ export default function PrincipalsPage() {
   const principals = useList('/v1/tenants/{tenant}/principals', { path });
   return (
     <AccessPage tab="principals" makes="principal">
-      <Loaded query={principals}>
-        {(rows) => (
-          <DataTable
-            label="Principals"
-            rows={rows}
-            keyOf={({ name }) => name}
-            empty={
-              <Empty title="No principals">
-                A principal is a user or an agent. It holds roles, and signs in with keys.
-              </Empty>
-            }
-            columns={[
-              {
-                title: 'Principal',
-                cell: ({ name, disabled }) => (
-                  <Group gap="xs">
-                    <AccessLink tab="principals" name={name} />
-                    {disabled && <Badge color="gray">Disabled</Badge>}
-                  </Group>
-                ),
-              },
-              { title: 'Kind', wide: true, cell: ({ kind }) => (kind === 'user' ? 'User' : 'Agent') },
-              { title: 'Roles', cell: ({ roles }) => <ShortList items={roles} /> },
-              { title: 'Actions', kind: 'actions', cell: ({ name }) => <NewKeyButton principal={name} /> },
-            ]}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label="Principals"
+        query={principals}
+        keyOf={({ name }) => name}
+        empty={
+          <Empty title="No principals">
+            A principal is a user or an agent. It holds roles, and signs in with keys.
+          </Empty>
+        }
+        columns={[
+          {
+            title: 'Principal',
+            cell: ({ name, disabled }) => (
+              <Group gap="xs">
+                <AccessLink tab="principals" name={name} />
+                {disabled && <Badge color="gray">Disabled</Badge>}
+              </Group>
+            ),
+          },
+          { title: 'Kind', wide: true, cell: ({ kind }) => (kind === 'user' ? 'User' : 'Agent') },
+          { title: 'Roles', cell: ({ roles }) => <ShortList items={roles} /> },
+          { title: 'Actions', kind: 'actions', cell: ({ name }) => <NewKeyButton principal={name} /> },
+        ]}
+      />
     </AccessPage>
   );
 }

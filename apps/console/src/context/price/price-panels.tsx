@@ -1,5 +1,4 @@
-import { Anchor, Card, SimpleGrid, Text } from '@mantine/core';
-import { Link } from 'react-router';
+import { Card, SimpleGrid, Text } from '@mantine/core';
 import { AccessLink } from '../../access/access-link.tsx';
 import type { Schemas } from '../../api/client.ts';
 import { useTenant } from '../../api/session.ts';
@@ -7,6 +6,7 @@ import { DataTable } from '../../ui/data-table.tsx';
 import { Empty } from '../../ui/empty.tsx';
 import { counted, whole } from '../../ui/numbers.ts';
 import { Panel } from '../../ui/panel.tsx';
+import { TextLink } from '../../ui/text-link.tsx';
 import type { Monthly } from './rate.ts';
 
 type Props<Part extends keyof Schemas['CatalogPrice']> = Pick<Schemas['CatalogPrice'], Part> & { monthly: Monthly };
@@ -59,9 +59,9 @@ export function ServersPanel({ servers, monthly }: Props<'servers'>) {
           {
             title: 'Server',
             cell: ({ name }) => (
-              <Anchor component={Link} to={to('servers', name)} fw={500}>
+              <TextLink to={to('servers', name)} fw={500}>
                 {name}
-              </Anchor>
+              </TextLink>
             ),
           },
           { title: 'Tools', kind: 'number', wide: true, cell: ({ tools }) => whole(tools) },

@@ -1,14 +1,15 @@
-import { Anchor, Badge, Text } from '@mantine/core';
-import { Link } from 'react-router';
+import { Text } from '@mantine/core';
 import { api } from '../../api/client.ts';
 import { useTenant } from '../../api/session.ts';
 import { usePages } from '../../api/use-pages.ts';
+import { RecordLink } from '../../audit/record-link.tsx';
 import { DataTable } from '../../ui/data-table.tsx';
 import { Empty } from '../../ui/empty.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
 import { MoreButton } from '../../ui/more-button.tsx';
 import { whole } from '../../ui/numbers.ts';
 import { Panel } from '../../ui/panel.tsx';
+import { StatusBadge } from '../../ui/status-badge.tsx';
 import { VisibleText } from '../../ui/visible-text.tsx';
 import { TimelineChart } from './timeline-chart.tsx';
 import { LIVE, type WindowEvent, type WindowSummary } from './window-words.tsx';
@@ -70,11 +71,7 @@ function EventTable({ events }: { events: readonly WindowEvent[] }) {
         },
         {
           title: 'Event',
-          cell: ({ kind }) => (
-            <Badge color={KINDS[kind].color} miw="max-content">
-              {KINDS[kind].label}
-            </Badge>
-          ),
+          cell: ({ kind }) => <StatusBadge color={KINDS[kind].color}>{KINDS[kind].label}</StatusBadge>,
         },
         { title: 'What', cell: (event) => <Subject event={event} /> },
         { title: 'Tokens', kind: 'number', cell: ({ tokens }) => (tokens === 0 ? null : whole(tokens)) },
@@ -85,17 +82,11 @@ function EventTable({ events }: { events: readonly WindowEvent[] }) {
 }
 
 function Subject({ event: { label, reason, admission } }: { event: WindowEvent }) {
-  const { to, can } = useTenant();
+  const { can } = useTenant();
   const name = label && <VisibleText text={label} />;
   return (
     <>
-      {admission && can('audit:read') ? (
-        <Anchor component={Link} to={`${to('audit')}?id=${admission}`}>
-          {name || 'Audit record'}
-        </Anchor>
-      ) : (
-        name
-      )}
+      {admission && can('audit:read') ? <RecordLink id={admission}>{name || 'Audit record'}</RecordLink> : name}
       {reason && (
         <Text c="dimmed">
           <VisibleText text={reason} />

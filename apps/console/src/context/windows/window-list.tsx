@@ -3,8 +3,7 @@ import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
 import { useTenant } from '../../api/session.ts';
 import { usePages } from '../../api/use-pages.ts';
-import { DataTable } from '../../ui/data-table.tsx';
-import { Loaded } from '../../ui/loaded.tsx';
+import { LoadedTable } from '../../ui/loaded-table.tsx';
 import { MoreButton } from '../../ui/more-button.tsx';
 import { Time } from '../../ui/time.tsx';
 import { VisibleText } from '../../ui/visible-text.tsx';
@@ -31,39 +30,35 @@ export function WindowList({ label, filter, empty }: WindowListProps) {
   );
   return (
     <>
-      <Loaded query={query}>
-        {(windows) => (
-          <DataTable
-            label={label}
-            rows={windows}
-            keyOf={({ id }) => id}
-            empty={empty}
-            columns={[
-              { title: 'Window', cell: ({ id }) => <WindowLink id={id} /> },
-              { title: 'Owner', wide: true, cell: ({ owner }) => <VisibleText text={owner ?? '–'} /> },
-              { title: 'Principal', wide: true, cell: ({ principal }) => principal },
-              { title: 'State', cell: ({ frozenCode }) => <StateBadge frozenCode={frozenCode} /> },
-              {
-                title: 'Tokens',
-                kind: 'number',
-                cell: ({ tokens, maxTokens }) => (
-                  <>
-                    {outOf(tokens, maxTokens)}
-                    <Progress aria-hidden size="xs" maw={120} ml="auto" value={(100 * tokens) / (maxTokens || 1)} />
-                  </>
-                ),
-              },
-              {
-                title: 'Retrievals',
-                kind: 'number',
-                wide: true,
-                cell: ({ retrievals, maxRetrievals }) => outOf(retrievals, maxRetrievals),
-              },
-              { title: 'Opened', kind: 'number', wide: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
-            ]}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        label={label}
+        query={query}
+        keyOf={({ id }) => id}
+        empty={empty}
+        columns={[
+          { title: 'Window', cell: ({ id }) => <WindowLink id={id} /> },
+          { title: 'Owner', wide: true, cell: ({ owner }) => <VisibleText text={owner ?? '–'} /> },
+          { title: 'Principal', wide: true, cell: ({ principal }) => principal },
+          { title: 'State', cell: ({ frozenCode }) => <StateBadge frozenCode={frozenCode} /> },
+          {
+            title: 'Tokens',
+            kind: 'number',
+            cell: ({ tokens, maxTokens }) => (
+              <>
+                {outOf(tokens, maxTokens)}
+                <Progress aria-hidden size="xs" maw={120} ml="auto" value={(100 * tokens) / (maxTokens || 1)} />
+              </>
+            ),
+          },
+          {
+            title: 'Retrievals',
+            kind: 'number',
+            wide: true,
+            cell: ({ retrievals, maxRetrievals }) => outOf(retrievals, maxRetrievals),
+          },
+          { title: 'Opened', kind: 'number', wide: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
+        ]}
+      />
       <MoreButton query={query}>Show older windows</MoreButton>
     </>
   );

@@ -1,6 +1,6 @@
-import { Alert, Anchor, Button, SimpleGrid, Text } from '@mantine/core';
+import { Alert, Button, SimpleGrid, Text } from '@mantine/core';
 import { Snowflake } from 'lucide-react';
-import { Link, useParams } from 'react-router';
+import { useParams } from 'react-router';
 import { api, rest } from '../../api/client.ts';
 import { useTenant } from '../../api/session.ts';
 import { useAct } from '../../api/use-act.ts';
@@ -10,6 +10,7 @@ import { Loaded } from '../../ui/loaded.tsx';
 import { counted } from '../../ui/numbers.ts';
 import { Page } from '../../ui/page.tsx';
 import { Panel } from '../../ui/panel.tsx';
+import { TextLink } from '../../ui/text-link.tsx';
 import { Time } from '../../ui/time.tsx';
 import { VisibleText } from '../../ui/visible-text.tsx';
 import { TimelinePanel } from './timeline-panel.tsx';
@@ -71,11 +72,7 @@ function BudgetPanel({ window }: { window: WindowSummary }) {
 
 function OriginPanel({ window }: { window: WindowSummary }) {
   const { to, can } = useTenant();
-  const records = can('audit:read') && (
-    <Anchor component={Link} to={`${to('audit')}?window=${window.id}`}>
-      Its audit records
-    </Anchor>
-  );
+  const records = can('audit:read') && <TextLink to={`${to('audit')}?window=${window.id}`}>Its audit records</TextLink>;
   return (
     <Panel title="About" actions={records}>
       <Facts

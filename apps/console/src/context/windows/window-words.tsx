@@ -1,8 +1,8 @@
-import { Anchor, Badge } from '@mantine/core';
-import { Link } from 'react-router';
 import type { Schemas } from '../../api/client.ts';
 import { useTenant } from '../../api/session.ts';
 import { whole } from '../../ui/numbers.ts';
+import { StatusBadge } from '../../ui/status-badge.tsx';
+import { TextLink } from '../../ui/text-link.tsx';
 
 export type WindowSummary = Schemas['WindowSummary'];
 export type WindowEvent = Schemas['WindowEvent'];
@@ -21,11 +21,7 @@ export const EXHAUSTION_CODES = Object.keys(ENDINGS) as ExhaustionCode[];
 
 export function StateBadge({ frozenCode }: Pick<WindowSummary, 'frozenCode'>) {
   const { label, color } = frozenCode ? ENDINGS[frozenCode] : { label: 'Open', color: 'green' };
-  return (
-    <Badge color={color} miw="max-content">
-      {label}
-    </Badge>
-  );
+  return <StatusBadge color={color}>{label}</StatusBadge>;
 }
 
 /** The end of the id, since ids that were made at about the same time may begin alike. */
@@ -36,9 +32,9 @@ export function shortId(id: string): string {
 export function WindowLink({ id }: { id: string }) {
   const { to } = useTenant();
   return (
-    <Anchor component={Link} to={to('context', 'windows', id)} ff="monospace">
+    <TextLink to={to('context', 'windows', id)} ff="monospace">
       {shortId(id)}
-    </Anchor>
+    </TextLink>
   );
 }
 

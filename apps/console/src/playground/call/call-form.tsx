@@ -17,11 +17,7 @@ export function CallForm({ tool }: { tool: ToolDefinition }) {
   const [entries, setEntries] = useState<Entries>(new Map());
   const [raw, setRaw] = useState<string>();
   const [tried, setTried] = useState(false);
-  // The gateway's errors name no field, and are shown below the form.
-  const call = useAct((args: string) => callTool(tenant, tool.name, args), {
-    reads: true,
-    form: { setErrors: () => undefined },
-  });
+  const call = useAct((args: string) => callTool(tenant, tool.name, args), { reads: true, inline: true });
   const isSound =
     raw === undefined ? fields.every((field) => !faultOf(field, entries.get(field.name))) : isObject(parse(raw));
 

@@ -14,11 +14,7 @@ export function ScriptForm({ example }: { example: string }) {
   // Once something is typed, choosing another tool no longer replaces it.
   const [draft, setDraft] = useState<string>();
   const code = draft ?? example;
-  // The gateway's errors name no field, and are shown below the form.
-  const run = useAct(() => callTool(tenant, RUN_CODE, JSON.stringify({ code })), {
-    reads: true,
-    form: { setErrors: () => undefined },
-  });
+  const run = useAct(() => callTool(tenant, RUN_CODE, JSON.stringify({ code })), { reads: true, inline: true });
 
   function submit(event: SyntheticEvent) {
     event.preventDefault();

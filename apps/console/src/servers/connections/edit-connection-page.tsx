@@ -20,7 +20,7 @@ export default function EditConnectionPage() {
       parent={{ label: name, to: to('servers', name) }}
     >
       <Loaded query={query}>
-        {({ server }) => (
+        {({ value: server }) => (
           <Loaded query={storedQuery}>{(stored) => <ConnectionEditor server={server} stored={stored} />}</Loaded>
         )}
       </Loaded>

@@ -13,7 +13,7 @@ export default function NewConnectionPage() {
       description="Everyone who is granted this server's tools may use it, unless their grant lists other connections."
       parent={{ label: name, to: to('servers', name) }}
     >
-      <Loaded query={query}>{({ server }) => <ConnectionEditor server={server} />}</Loaded>
+      <Loaded query={query}>{({ value: server }) => <ConnectionEditor server={server} />}</Loaded>
     </Page>
   );
 }

@@ -1,9 +1,8 @@
 import { Anchor, Drawer } from '@mantine/core';
 import { rest } from '../../api/client.ts';
 import { useTenant } from '../../api/session.ts';
-import { CodeBlock } from '../../ui/code-block.tsx';
+import { DefinitionBody } from '../../review/definition-body.tsx';
 import { DataTable } from '../../ui/data-table.tsx';
-import { Loaded } from '../../ui/loaded.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { Time } from '../../ui/time.tsx';
 import { useUrlState } from '../../ui/use-url-state.ts';
@@ -24,7 +23,7 @@ export function ResourcesAndPromptsPanel({ server }: { server: string }) {
         <KindPanel key={kind} server={server} kind={kind} title={title} onOpen={setOpened} />
       ))}
       <Drawer opened={opened !== ''} onClose={() => setOpened('')} title="As the server gave it">
-        {opened && <Body id={opened} />}
+        {opened && <DefinitionBody id={opened} />}
       </Drawer>
     </>
   );
@@ -66,20 +65,5 @@ function KindPanel({
         ]}
       />
     </Panel>
-  );
-}
-
-function Body({ id }: { id: string }) {
-  const { path } = useTenant();
-  return (
-    <Loaded
-      query={rest.useQuery('get', '/v1/tenants/{tenant}/definitions/{id}', { params: { path: { ...path, id } } })}
-    >
-      {({ kind, body }) => (
-        <CodeBlock label="Definition">
-          {kind === 'instructions' ? String(body.text) : JSON.stringify(body, undefined, 2)}
-        </CodeBlock>
-      )}
-    </Loaded>
   );
 }

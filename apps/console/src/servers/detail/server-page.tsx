@@ -1,7 +1,8 @@
-import { Alert, Anchor, Button, List } from '@mantine/core';
+import { Alert, Button, List } from '@mantine/core';
 import { Link, useNavigate } from 'react-router';
 import { api } from '../../api/client.ts';
 import { useTenant } from '../../api/session.ts';
+import type { Tagged } from '../../api/tagged.ts';
 import { useAct } from '../../api/use-act.ts';
 import { CodeBlock } from '../../ui/code-block.tsx';
 import { confirm } from '../../ui/dialogs.tsx';
@@ -10,11 +11,12 @@ import { Loaded } from '../../ui/loaded.tsx';
 import { counted, duration, whole } from '../../ui/numbers.ts';
 import { Page } from '../../ui/page.tsx';
 import { Panel } from '../../ui/panel.tsx';
+import { TextLink } from '../../ui/text-link.tsx';
 import { Time } from '../../ui/time.tsx';
 import { ConnectionsPanel } from '../connections/connections-panel.tsx';
 import { OAuthClientPanel } from '../connections/oauth-client-panel.tsx';
 import { addressOf, REVIEWS, type Server, ServerStatus, TRANSPORTS } from '../server-words.tsx';
-import { type StoredServer, useServer } from '../use-server.ts';
+import { useServer } from '../use-server.ts';
 import { ResourcesAndPromptsPanel } from './resources-and-prompts-panel.tsx';
 import { StderrPanel } from './stderr-panel.tsx';
 import { SuggestedEffects } from './suggested-effects.tsx';
@@ -28,12 +30,12 @@ export default function ServerPage() {
     <Page
       title={name}
       parent={{ label: 'Servers', to: to('servers') }}
-      description={data?.server.description}
-      badge={data && <ServerStatus status={data.server.status} />}
+      description={data?.value.description}
+      badge={data && <ServerStatus status={data.value.status} />}
       actions={data && can('servers:write') && <Actions {...data} />}
     >
       <Loaded query={query}>
-        {({ server }) => (
+        {({ value: server }) => (
           <>
             {server.error && (
               <Alert
@@ -49,9 +51,7 @@ export default function ServerPage() {
             )}
             {server.heldCount > 0 && (
               <Alert color="yellow" title={`${counted(server.heldCount, 'definition')} held for review`}>
-                <Anchor component={Link} to={`${to('review')}?server=${name}`}>
-                  Open the queue
-                </Anchor>
+                <TextLink to={`${to('review')}?server=${name}`}>Open the queue</TextLink>
               </Alert>
             )}
             <Details server={server} />
@@ -84,11 +84,7 @@ function Details({ server }: { server: Server }) {
       <Facts
         facts={{
           Address: addressOf(server),
-          Tools: (
-            <Anchor component={Link} to={`${to('tools')}?server=${server.name}`}>
-              {counted(server.toolCount, 'tool')}
-            </Anchor>
-          ),
+          Tools: <TextLink to={`${to('tools')}?server=${server.name}`}>{counted(server.toolCount, 'tool')}</TextLink>,
           Transport: server.transport && TRANSPORTS[server.transport],
           'Protocol revision': server.protocolVersion,
           'Last index': <Time value={server.indexedAt} />,
@@ -108,7 +104,7 @@ function Details({ server }: { server: Server }) {
   );
 }
 
-function Actions({ server: { name, command }, etag }: StoredServer) {
+function Actions({ value: { name, command }, etag }: Tagged<Server>) {
   const { tenant, to, isOperator } = useTenant();
   const navigate = useNavigate();
   const path = { tenant, name };

@@ -1,9 +1,9 @@
-import { Anchor, List } from '@mantine/core';
-import { Link } from 'react-router';
+import { List } from '@mantine/core';
 import { useTenant } from '../../api/session.ts';
 import { useList } from '../../api/use-list.ts';
 import { counted, whole } from '../../ui/numbers.ts';
 import { Panel } from '../../ui/panel.tsx';
+import { TextLink } from '../../ui/text-link.tsx';
 
 const SHOWN = 20;
 
@@ -21,16 +21,12 @@ export function TrustPanel({ server }: { server: string }) {
       <List size="sm" spacing={4} style={{ overflowWrap: 'anywhere' }}>
         {kept.slice(0, SHOWN).map(({ tool }) => (
           <List.Item key={tool}>
-            <Anchor component={Link} to={to('tools', server, tool)}>
-              {tool}
-            </Anchor>
+            <TextLink to={to('tools', server, tool)}>{tool}</TextLink>
           </List.Item>
         ))}
       </List>
       {kept.length > SHOWN && (
-        <Anchor component={Link} to={`${to('tools')}?server=${server}&effect=destructive`}>
-          See all {whole(kept.length)}
-        </Anchor>
+        <TextLink to={`${to('tools')}?server=${server}&effect=destructive`}>See all {whole(kept.length)}</TextLink>
       )}
     </Panel>
   );

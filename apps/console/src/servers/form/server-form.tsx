@@ -4,28 +4,29 @@ import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import { api } from '../../api/client.ts';
 import { useTenant } from '../../api/session.ts';
+import { guarding, type Tagged } from '../../api/tagged.ts';
 import { useAct } from '../../api/use-act.ts';
 import { Panel } from '../../ui/panel.tsx';
 import { ProblemAlert } from '../../ui/problem-alert.tsx';
-import type { StoredServer } from '../use-server.ts';
+import type { Server } from '../server-words.tsx';
 import { AddressFields } from './address-fields.tsx';
 import { connectionOf, type Draft, draftOf, specOf } from './draft.ts';
 import { IdentityFields } from './identity-fields.tsx';
 import { OptionFields } from './option-fields.tsx';
 import { TestResult } from './test-result.tsx';
 
-export function ServerForm({ stored }: { stored?: StoredServer }) {
+export function ServerForm({ stored }: { stored?: Tagged<Server> }) {
   const { tenant, to } = useTenant();
   const navigate = useNavigate();
   // The form keeps the server as it was on opening, so that someone else's later change is not overwritten.
   const [before] = useState(stored);
   const form = useForm<Draft>({
-    initialValues: draftOf(before?.server),
+    initialValues: draftOf(before?.value),
     validate: { name: matches(/^[a-z0-9][a-z0-9-]*$/, 'Use lowercase letters, digits and hyphens.') },
   });
   const request = (draft: Draft) => ({
     params: { path: { tenant, name: draft.name } },
-    body: specOf(draft, before?.server),
+    body: specOf(draft, before?.value),
   });
   const test = useAct(
     async (draft: Draft) => (await api.POST('/v1/tenants/{tenant}/servers/{name}/test', request(draft))).data!,
@@ -33,13 +34,13 @@ export function ServerForm({ stored }: { stored?: StoredServer }) {
   );
   const save = useAct(
     async (draft: Draft) => {
-      const headers = before ? { 'If-Match': before.etag } : { 'If-None-Match': '*' };
+      const headers = guarding(before);
       return (await api.PUT('/v1/tenants/{tenant}/servers/{name}', { ...request(draft), headers })).data!;
     },
     { form, done: 'Server saved', onDone: ({ name }) => navigate(to('servers', name)) },
   );
 
-  const keyOf = (draft: Draft) => JSON.stringify(connectionOf(draft, before?.server));
+  const keyOf = (draft: Draft) => JSON.stringify(connectionOf(draft, before?.value));
   const result = test.data && keyOf(test.variables) === keyOf(form.values) ? test.data : undefined;
   const onSubmit = form.onSubmit((draft) => {
     save.reset();
@@ -59,7 +60,7 @@ export function ServerForm({ stored }: { stored?: StoredServer }) {
               {...form.getInputProps('name')}
             />
           )}
-          <AddressFields form={form} before={before?.server} />
+          <AddressFields form={form} before={before?.value} />
         </Panel>
         <OptionFields form={form} />
         {form.values.kind === 'url' && <IdentityFields form={form} />}

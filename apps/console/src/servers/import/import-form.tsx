@@ -10,9 +10,6 @@ import { ProblemAlert } from '../../ui/problem-alert.tsx';
 import { ImportReport } from './import-report.tsx';
 import { readFile } from './read-file.ts';
 
-/** Its errors are about the file as a whole, and are shown below it. */
-const INLINE = { setErrors: () => undefined };
-
 export function ImportForm() {
   const { path, to } = useTenant();
   const [file, setFile] = useState('');
@@ -24,8 +21,8 @@ export function ImportForm() {
     });
     return data!;
   };
-  const preview = useAct(() => send(true, new Map()), { form: INLINE, reads: true });
-  const run = useAct(() => send(false, values), { form: INLINE });
+  const preview = useAct(() => send(true, new Map()), { inline: true, reads: true });
+  const run = useAct(() => send(false, values), { inline: true });
   // A preview, and the values given for it, hold only for the text that it was made from.
   const change = (text: string) => {
     setFile(text);
@@ -33,7 +30,7 @@ export function ImportForm() {
     preview.reset();
     run.reset();
   };
-  const choose = useAct(readFile, { form: INLINE, reads: true, onDone: change });
+  const choose = useAct(readFile, { inline: true, reads: true, onDone: change });
 
   const placeholders = preview.data?.placeholders ?? [];
   const isFilled = (server: string) =>

@@ -1,6 +1,7 @@
-import { Alert, Badge, Text } from '@mantine/core';
+import { Alert, Text } from '@mantine/core';
 import type { Schemas } from '../../api/client.ts';
 import { DataTable } from '../../ui/data-table.tsx';
+import { StatusBadge } from '../../ui/status-badge.tsx';
 import { VisibleText } from '../../ui/visible-text.tsx';
 
 const STATUSES = {
@@ -30,14 +31,7 @@ export function ImportReport({ report: { dryRun, servers, skipped, warnings } }:
         empty={null}
         columns={[
           { title: 'Server', cell: (row) => <Server {...row} /> },
-          {
-            title: 'Status',
-            cell: ({ label, color }) => (
-              <Badge color={color} miw="max-content">
-                {label}
-              </Badge>
-            ),
-          },
+          { title: 'Status', cell: ({ label, color }) => <StatusBadge color={color}>{label}</StatusBadge> },
         ]}
       />
       {warnings.length > 0 && (

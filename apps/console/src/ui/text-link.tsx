@@ -1,0 +1,6 @@
+import { Anchor, type AnchorProps } from '@mantine/core';
+import { Link, type LinkProps } from 'react-router';
+
+export function TextLink(props: AnchorProps & Pick<LinkProps, 'to' | 'replace' | 'children' | 'aria-label'>) {
+  return <Anchor component={Link} {...props} />;
+}
