@@ -66,7 +66,7 @@ function reportTimes(): void {
     }),
   };
   const rows = Object.entries(shapes).map(([name, make]) => {
-    // As a gateway has it: parsed from the wire.
+    // The value is parsed from the wire, as a gateway would have it.
     const wire = JSON.stringify(make());
     const { processorMs: parseMs, value: result } = timed(() => JSON.parse(wire) as JsonObject);
     const rounds = times(ROUNDS, () => timed(() => resultTokens(result)));

@@ -26,5 +26,5 @@ const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(USUA
 const unknown = asked.find((name) => !PARTS.has(name));
 if (unknown) throw new Error(`There is no part named ${unknown}. The parts: ${[...PARTS.keys()].join(', ')}.`);
 
-// Each on an installation of its own, so that none carries another's tenants or log.
+// Each part has an installation of its own, so that none carries another's tenants or log.
 for (const name of asked) await withRig(PARTS.get(name)!);

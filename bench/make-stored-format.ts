@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import type { Window } from '@sluice/contracts';
 import { freePort, Rest, SLUICE_BIN, SluiceProcess, Stack, tool } from '@sluice/testing';
 
-/** Its address is stored, so it is below the ports that the system hands out. */
+/** The server's address is stored, so its port is below those that the system hands out. */
 const UPSTREAM_PORT = 17_421;
 
 const folder = process.argv[2]!;

@@ -1,7 +1,7 @@
 import type { Run } from './suite.ts';
 
 interface Expected {
-  /** So that a change to the suite's list is noticed. */
+  /** The counts are fixed here, so that a change to the suite's list is noticed. */
   readonly requiredCount: number;
   readonly headerScenarios: readonly string[];
 }

@@ -41,7 +41,7 @@ function ticksByThread(): Map<string, { kind: string; ticks: number }> {
         });
       }
     } catch {
-      // It has ended meanwhile.
+      // The process has ended meanwhile.
     }
   }
   return threads;

@@ -38,7 +38,7 @@ export async function benchTenants(stack: Stack): Promise<void> {
     );
     return { url: mcpUrl, key: secret, tool: target.tool };
   });
-  // Each is loaded on its first call, which is not what is being measured.
+  // Each tenant is loaded on its first call, which is not what is being measured.
   for (let at = 0; at < TENANTS; at += 50) await through(stack, ...targets.slice(at, at + 50))(50, 0.001);
 
   await compare(

@@ -23,7 +23,7 @@ export function readHandout() {
     sluiceUrl: CONFORMANCE_SLUICE_URL!,
     operatorToken: CONFORMANCE_OPERATOR_TOKEN!,
     oauth: {
-      // Only its name says what kind of client the credentials are for.
+      // Only the scenario's name says what kind of client the credentials are for.
       grant: context.name?.includes('client-credentials') ? 'client_credentials' : 'authorization_code',
       clientId: context.client_id,
       clientSecret: context.client_secret,

@@ -1,12 +1,12 @@
-import { Command, Option } from 'commander';
 import { PRODUCT } from '@sluice/contracts';
+import { Command, Option } from 'commander';
 import type { VerifyFlags } from './audit/verify.ts';
 import { addBackupCommands } from './backup/commands.ts';
 import { addConfigCommands } from './config/commands.ts';
-import { addDoctorCommand } from './doctor/commands.ts';
 import { addConnectCommands } from './connect/commands.ts';
-import { explain } from './explain.ts';
+import { addDoctorCommand } from './doctor/commands.ts';
 import { addImportCommand } from './import/command.ts';
+import { explain } from './process/explain.ts';
 import type { ScanFlags } from './scan/flags.ts';
 import { DEFAULT_HOST, DEFAULT_PORT, type Flags } from './settings/flags.ts';
 

@@ -1,6 +1,6 @@
-import { openLog } from './log.ts';
-import { Closers } from './serve/closers.ts';
-import { openStore } from './serve/open-store.ts';
+import { openLog } from './process/log.ts';
+import { Closers } from './resources/closers.ts';
+import { openStore } from './resources/open-store.ts';
 import { readConfiguration } from './settings/configuration.ts';
 import type { Flags } from './settings/flags.ts';
 

@@ -1,9 +1,9 @@
 import { Database } from '@sluice/database';
 import { MasterKeys } from '@sluice/secrets';
 import { rotateMasterKey } from '@sluice/tenants';
-import { openLog } from './log.ts';
-import { Closers } from './serve/closers.ts';
-import { openStore } from './serve/open-store.ts';
+import { openLog } from './process/log.ts';
+import { Closers } from './resources/closers.ts';
+import { openStore } from './resources/open-store.ts';
 import { type Configuration, readConfiguration } from './settings/configuration.ts';
 import type { Flags } from './settings/flags.ts';
 import { type KeyPair, MasterKeyFiles } from './settings/master-key-files.ts';
@@ -35,7 +35,7 @@ async function rotateGivenKey({ masterKey, previousMasterKey }: Configuration, c
 async function rotateKeptKey({ dataDir }: Configuration, connect: Connect): Promise<void> {
   const files = new MasterKeyFiles(dataDir);
   if (!(await files.exists())) throw new Error(`There is no ${files.path}. Name the data folder with --data-dir.`);
-  // First, since it locks the folder against a running Sluice.
+  // The store is opened first, since that locks the folder against a running Sluice.
   const database = await connect();
   await rotate(database, await files.beginRotation(), files.path);
   await files.finishRotation();

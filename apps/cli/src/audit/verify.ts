@@ -4,6 +4,8 @@ import { type Verification, verifyChain } from '@sluice/audit';
 import { Checkpoint } from '@sluice/contracts';
 import { linesOf, readText } from '../files/read-text.ts';
 
+const MAX_LINE_LENGTH = 2 ** 24;
+
 export interface VerifyFlags {
   readonly key: string;
   readonly checkpoint?: string;
@@ -13,7 +15,10 @@ export interface VerifyFlags {
 export async function verifyLog(file: string, flags: VerifyFlags): Promise<void> {
   const key = await readKey(flags.key);
   const checkpoint = flags.checkpoint === undefined ? undefined : await readCheckpoint(flags.checkpoint);
-  const verification = await verifyChain(linesOf(file), key, checkpoint);
+  const lines = linesOf(readText(file), (length) => {
+    if (length > MAX_LINE_LENGTH) throw new Error(`${file} has a line of over 16 MB.`);
+  });
+  const verification = await verifyChain(lines, key, checkpoint);
   console.log(flags.json ? JSON.stringify(verification) : describe(verification));
   process.exitCode = verification.intact ? 0 : 1;
 }
@@ -36,7 +41,7 @@ async function readKey(file: string): Promise<KeyObject> {
     const key = createPublicKey(pem);
     if (key.asymmetricKeyType === 'ed25519') return key;
   } catch {
-    // Said below, in words that tell what to do.
+    // The error below tells what to do, which OpenSSL's doesn't.
   }
   throw new Error(`${file} is not an Ed25519 public key in PEM. GET audit/key gives one.`);
 }

@@ -7,7 +7,7 @@ import { appliedMigrations, connectAsOwner } from '@sluice/database';
 import { inspectCluster } from '@sluice/embedded-postgres';
 import type pg from 'pg';
 import { print } from '../files/print.ts';
-import { startPrivateCluster } from '../serve/open-store.ts';
+import { startPrivateCluster } from '../resources/open-store.ts';
 import { type Configuration, readConfiguration } from '../settings/configuration.ts';
 import { readIfPresent } from '../settings/data-folder.ts';
 import { givenMasterKeys, keptMasterKeys, operatorDataKey } from '../settings/read-master-keys.ts';
@@ -42,7 +42,7 @@ export async function backup(file: string, { dataDir, force = false, json }: Bac
     job.closers.add(() => hangUp(client));
     const described = await describe(client, configuration);
     const gzip = createGzip({ level: constants.Z_BEST_SPEED, chunkSize: 2 ** 17 });
-    // The writer meets any error of the pipeline, whose own account of a full disk would be "aborted".
+    // The writer reports any error, since the pipeline would describe a full disk only as "aborted".
     const gzipped = pipeline(sectionsOf(client, described, job), gzip, () => {});
     await writeWholeFile(file, encrypt(wrapInEnvelope(gzipped), passphrase), force);
     return described;
@@ -60,7 +60,7 @@ export async function backup(file: string, { dataDir, force = false, json }: Bac
   );
 }
 
-/** A stopped cluster is started for the while, and not migrated: a backup before an upgrade stays one of the old release. */
+/** A stopped cluster is started but not migrated, so that a backup before an upgrade stays one of the old release. */
 async function reachCluster(dataDir: string, job: Job): Promise<string> {
   const url = await runningCluster(dataDir);
   if (url) return url;
@@ -116,7 +116,7 @@ async function* sectionsOf(client: pg.Client, manifest: Manifest, job: Job): Asy
     yield* writeSection(job.follow(`Copying ${table.name}`, readRows(client, table)));
 }
 
-/** A polite end would wait for a COPY that nobody reads any more. */
+/** The socket is destroyed, since `end` would wait for a COPY that nobody reads any more. */
 function hangUp(client: pg.Client): Promise<void> {
   const ended = client.end();
   client.connection.stream.destroy();

@@ -3,7 +3,7 @@ import pg from 'pg';
 import { from as copyFrom, to as copyTo } from 'pg-copy-streams';
 import type { Manifest, Table } from './manifest.ts';
 
-// COPY over a connection, since a fetched PostgreSQL may have no pg_dump. Its text holds across major versions.
+// Tables are copied with COPY, since a fetched PostgreSQL may have no pg_dump. Its text format holds across major versions.
 
 /**
  * Every later query sees this moment, and no writer waits. With row security off, a user whom it binds gets an error
@@ -34,7 +34,7 @@ export async function loadTables(
   { tables, sequences }: Manifest,
   rowsOf: (table: Table) => AsyncIterable<Buffer>,
 ): Promise<void> {
-  // The rows are of one moment, so their foreign keys hold. As a replica, tables may be filled in any order.
+  // The rows are from one snapshot, so their foreign keys hold. The replica role lets tables be filled in any order.
   await client.query('BEGIN; SET LOCAL session_replication_role = replica; SET LOCAL row_security = off');
   // Rows that a migration made are in the backup too.
   await client.query(`TRUNCATE ${namesOf(tables)}`);

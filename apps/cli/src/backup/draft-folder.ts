@@ -1,12 +1,12 @@
 import { mkdir, readdir, rename, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { lockFolder } from '@sluice/embedded-postgres';
-import type { Closers } from '../serve/closers.ts';
+import type { Closers } from '../resources/closers.ts';
 import { BackupError } from './backup-error.ts';
 import { sync } from './whole-file.ts';
 
 const DRAFT = '.restoring';
-/** What a killed restore or a new volume has. */
+/** A folder with only these entries counts as empty, since a killed restore or a new volume has them. */
 const HARMLESS = /^(\.restoring|\.lock\..*|lost\+found)$/;
 
 export async function requireEmpty(dataDir: string): Promise<void> {

@@ -14,7 +14,7 @@ export async function* encrypt(plain: AsyncIterable<Uint8Array>, passphrase: str
 }
 
 export async function* decrypt(
-  sealed: AsyncIterable<Uint8Array>,
+  ciphertext: AsyncIterable<Uint8Array>,
   passphrase: string,
   { name, bytes }: { name: string; bytes: number },
 ): AsyncGenerator<Uint8Array> {
@@ -22,7 +22,7 @@ export async function* decrypt(
   decrypter.addPassphrase(passphrase);
   let unread = Infinity;
   try {
-    const plain = await decrypter.decrypt(ReadableStream.from(sealed));
+    const plain = await decrypter.decrypt(ReadableStream.from(ciphertext));
     // A length that no whole file can have makes `size` throw.
     unread = 0;
     unread = plain.size(bytes);

@@ -44,7 +44,7 @@ export async function openEnvelope(
   if (!expected) throw cut(name);
   if (checksum.digest('hex') !== expected) throw altered(name);
 
-  // Whoever reads the result meets any error.
+  // An error of the pipeline reaches whoever reads the returned stream.
   return pipeline(slice(read(), HEADER.length, bodyBytes), createGunzip(), () => {});
 }
 

@@ -1,14 +1,14 @@
 import type { Log } from '@sluice/contracts';
-import { openLog } from '../log.ts';
-import { Closers } from '../serve/closers.ts';
-import { stopSignal } from '../serve/stop-signal.ts';
+import { openLog } from '../process/log.ts';
+import { stopSignal } from '../process/stop-signal.ts';
+import { Closers } from '../resources/closers.ts';
 import type { Configuration } from '../settings/configuration.ts';
 import { BackupError } from './backup-error.ts';
 
 const CLEAR_LINE = '\r\u001B[K';
 const REDRAW_MS = 100;
 
-/** Long work that shows its progress on a terminal, and tidies up however it ends, Ctrl-C included. */
+/** Runs long work with its progress on a terminal, and tidies up however the work ends, Ctrl-C included. */
 export class Job {
   readonly closers: Closers;
   readonly signal: AbortSignal;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { OPERATOR_TOKEN_FILE } from '../settings/data-folder.ts';
 
-/** A closed list, so that no backup can name a path of its own. */
+/** The list of files is closed, so that no backup can name a path of its own. */
 export const KEY_FILES = ['master-key', 'master-key.next', OPERATOR_TOKEN_FILE] as const;
 
 const Table = z.object({ name: z.string(), columns: z.array(z.string()) });
@@ -10,9 +10,9 @@ export type Table = z.infer<typeof Table>;
 export const Manifest = z.object({
   release: z.string(),
   takenAt: z.iso.datetime(),
-  /** The schema is not in the file: these make it again. */
+  /** The schema is not in the file: these migrations make it again. */
   migrations: z.array(z.object({ name: z.string(), checksum: z.string() })).min(1),
-  /** In the order in which their rows follow. */
+  /** The tables are listed in the order in which their rows follow. */
   tables: z.array(Table).min(1),
   sequences: z.array(z.object({ name: z.string(), value: z.string() })),
   files: z.array(z.object({ name: z.enum(KEY_FILES), text: z.string() })),

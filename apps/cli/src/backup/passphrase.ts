@@ -1,7 +1,7 @@
-import { ask } from '../import/ask.ts';
+import { ask } from '../process/ask.ts';
 import { BackupError } from './backup-error.ts';
 
-/** None is made up: a scheduled job would drop it with the rest of its output, and every backup would be useless. */
+/** Sluice never generates a passphrase: a scheduled job would drop it with its output, and every backup would be useless. */
 export async function passphraseToEncrypt(): Promise<string> {
   const given = process.env.SLUICE_BACKUP_PASSPHRASE;
   if (given) return given;

@@ -5,7 +5,7 @@ import { compareMigrations, connectAsOwner, migrate, shippedMigrations } from '@
 import { startCluster } from '@sluice/embedded-postgres';
 import { tryParseJson } from '@sluice/protocol';
 import { print } from '../files/print.ts';
-import { MIGRATIONS } from '../serve/open-store.ts';
+import { MIGRATIONS } from '../resources/open-store.ts';
 import { readConfiguration } from '../settings/configuration.ts';
 import { BackupError } from './backup-error.ts';
 import type { RestoreFlags } from './commands.ts';

@@ -20,7 +20,7 @@ export class SectionReader {
     this.source = source[Symbol.asyncIterator]();
   }
 
-  /** Read it to its end before asking for the one after. */
+  /** A section must be read to its end before the next is asked for. */
   async *next(): AsyncGenerator<Buffer> {
     for (let length = await this.takeLength(); length > 0; length = await this.takeLength()) yield* this.take(length);
   }

@@ -6,7 +6,7 @@ import type { WaitingTenant } from './suspend-restored.ts';
 
 const MAX_NAMES = 20;
 
-/** What the operator does about restored tenants. Empty if none waits. */
+/** Lists the operator's steps for restored tenants, or nothing if none waits. */
 export function stepsToResume(tenants: readonly WaitingTenant[], configuration: Configuration): string[] {
   if (tenants.length === 0) return [];
   const { publicUrl, host, port } = configuration;
@@ -35,7 +35,7 @@ function namesOf(tenants: readonly WaitingTenant[]): string {
   return names.join(', ') + (tenants.length > MAX_NAMES ? ` and ${tenants.length - MAX_NAMES} more` : '');
 }
 
-/** The shell's way to the token, so that the secret itself is not printed. */
+/** Returns a shell expression for the token, so that the secret itself is not printed. */
 function tokenOf({ operatorTokens, dataDir }: Configuration): string {
   const file = join(dataDir, OPERATOR_TOKEN_FILE);
   if (operatorTokens.length > 0 || !existsSync(file)) return '$SLUICE_OPERATOR_TOKEN';

@@ -35,7 +35,7 @@ export function waitingTenants(url: string): Promise<WaitingTenant[]> {
   return acrossTenants(url, readWaiting);
 }
 
-/** Each of these may have been used or ended after the backup, and whoever still needs one can get another. */
+/** Short-lived credentials may have been used or ended after the backup, and whoever still needs one can get another. */
 async function endWhatWorksOnce(client: pg.Client): Promise<void> {
   await client.query(`
     UPDATE approvals SET expires_at = now() WHERE status IN ('pending', 'approved') AND expires_at > now();

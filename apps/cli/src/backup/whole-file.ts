@@ -26,7 +26,7 @@ export async function writeWholeFile(
   }
 }
 
-/** A link fails if the name was taken meanwhile. It also fails on a drive that has no links, where a look must do. */
+/** A link fails if the name was taken meanwhile. On a drive that has no links, the name is checked before a rename. */
 function placeIfFree(draft: string, path: string): Promise<void> {
   return link(draft, path).catch(() => {
     refuseExisting(path);

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { SecretKey } from '@sluice/secrets';
-import { openLog } from '../log.ts';
-import { stopSignal } from '../serve/stop-signal.ts';
+import { openLog } from '../process/log.ts';
+import { stopSignal } from '../process/stop-signal.ts';
 import type { ChildSettings } from './child-settings.ts';
 
-/** Runs until its parent lets go, which also happens when the parent is killed, and then stops its commands. */
+/** Runs until the parent disconnects or is killed, and then stops its commands. */
 export async function runBridgeChild(): Promise<void> {
   if (!process.send) throw new Error('This command is for `sluice serve` to start.');
   const stopping = Promise.race([once(process, 'disconnect'), stopSignal()]);

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { Log } from '@sluice/contracts';
 import { networkEnvironment } from '@sluice/egress';
 import type { SecretKey } from '@sluice/secrets';
-import { claimablePort } from '../serve/free-port.ts';
+import { claimablePort } from '../process/free-port.ts';
 import type { Configuration } from '../settings/configuration.ts';
 import type { ChildSettings } from './child-settings.ts';
 
@@ -13,7 +13,7 @@ const MAIN = fileURLToPath(new URL('main.js', import.meta.url));
 const INHERITED = ['PATH', 'HOME', 'TMPDIR', 'LANG', 'LC_ALL', 'TZ', 'USER', 'LOGNAME'];
 const RESTART_MS = 500;
 
-/** A bridge of this process's own: a child that has neither the database's address nor the master key. */
+/** Runs a bridge as a child process, which has neither the database's address nor the master key. */
 export class BridgeProcess {
   private child: ChildProcess | undefined;
   private restart: NodeJS.Timeout | undefined;
@@ -53,7 +53,7 @@ export class BridgeProcess {
       logLevel,
     };
     const env = Object.fromEntries(INHERITED.map((name) => [name, process.env[name]]));
-    // In a process group of its own, so that a Ctrl-C reaches it only after the gateway has drained its calls.
+    // The child has its own process group, so that a Ctrl-C reaches it only after the gateway has drained its calls.
     const child = fork(MAIN, ['bridge-child'], {
       env: { ...env, ...networkEnvironment(process.env) },
       execArgv: [],

@@ -1,4 +1,4 @@
-/** All that a bridge child is told. It comes by IPC, since commands could read their parent's environment. */
+/** A bridge child gets its settings by IPC, since commands could read their parent's environment. */
 export interface ChildSettings {
   readonly port: number;
   readonly key: string;

@@ -1,9 +1,10 @@
+import { text } from 'node:stream/consumers';
 import { parseEnv } from 'node:util';
 import type { Applied, NewTenant } from '@sluice/contracts';
 import { parseJson, stringifyJson } from '@sluice/protocol';
 import { isScalar, parseDocument, visit } from 'yaml';
 import { print } from '../files/print.ts';
-import { readWhole } from '../files/read-text.ts';
+import { readText } from '../files/read-text.ts';
 import type { RemoteFlags } from '../remote/flags.ts';
 import { Remote, RemoteProblem } from '../remote/remote.ts';
 import { describeApplied } from './describe-applied.ts';
@@ -19,9 +20,9 @@ export interface ApplyFlags extends RemoteFlags {
 
 export async function applyConfig(path: string, flags: ApplyFlags): Promise<void> {
   const remote = await Remote.of(flags);
-  const file = await readWhole(path);
+  const file = await text(readText(path));
   const known =
-    flags.secrets === undefined ? withoutOwnSettings(process.env) : parseEnv(await readWhole(flags.secrets));
+    flags.secrets === undefined ? withoutOwnSettings(process.env) : parseEnv(await text(readText(flags.secrets)));
   const upload = {
     file,
     secrets: Object.fromEntries(referencesIn(file).map((name) => [name, known[name] || undefined])),
@@ -47,12 +48,12 @@ export async function applyConfig(path: string, flags: ApplyFlags): Promise<void
   if (flags.check && applied.changes.length > 0) process.exitCode = 2;
 }
 
-/** A file could otherwise have the token that applies it, or the master key, sent to a server of its choice. */
+/** Sluice's own variables are hidden, or a file could have the token or the master key sent to a server of its choice. */
 function withoutOwnSettings(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !/^(SLUICE_|(DATABASE|REDIS)_URL$)/i.test(name)));
 }
 
-/** Undefined if the tenant is there already. */
+/** Returns undefined if the tenant already exists. */
 async function create(remote: Remote, config: object): Promise<NewTenant | undefined> {
   try {
     return JSON.parse(
@@ -64,7 +65,7 @@ async function create(remote: Remote, config: object): Promise<NewTenant | undef
   }
 }
 
-/** Only the variables that the file names leave this machine. Its faults are the installation's to report. */
+/** Only the variables that the file names leave this machine. The installation reports any error in the file. */
 function referencesIn(file: string): string[] {
   const names: string[] = [];
   visit(parseDocument(file, { uniqueKeys: false }), {

@@ -12,7 +12,7 @@ export async function exportConfig(flags: ExportFlags): Promise<void> {
   const remote = await Remote.of(flags);
   const asJson = flags.json ?? flags.output?.endsWith('.json');
   const body = await remote.send('GET', `config?format=${asJson ? 'json' : 'yaml'}`);
-  // An editor that has a YAML language server then checks and completes the file.
+  // The schema comment lets an editor with a YAML language server check and complete the file.
   const text = asJson
     ? `${indentedJson(parseJson(body))}\n`
     : `# yaml-language-server: $schema=${remote.url}/v1/config-schema\n${body}`;

@@ -1,6 +1,6 @@
 import { appliedMigrations, compareMigrations, shippedMigrations } from '@sluice/database';
 import type pg from 'pg';
-import { MIGRATIONS } from '../serve/open-store.ts';
+import { MIGRATIONS } from '../resources/open-store.ts';
 import { type Check, failure, ok } from './check.ts';
 
 export async function checkVersion(client: pg.Client): Promise<Check> {

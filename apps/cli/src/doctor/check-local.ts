@@ -85,7 +85,7 @@ async function* checkMasterKey(
   const { dataDir, databaseUrl, masterKey } = configuration;
   const given = Boolean(masterKey ?? databaseUrl);
   const source = given ? 'SLUICE_MASTER_KEY' : join(dataDir, 'master-key');
-  // A damaged file is as good as a wrong key, and has the same remedy.
+  // A damaged key file has the same remedy as a wrong key.
   const keys = given ? givenMasterKeys(configuration) : await keptMasterKeys(dataDir).catch(() => undefined);
   const dataKey = await operatorDataKey(client);
   if (dataKey && keys?.opens(dataKey)) {

@@ -13,7 +13,7 @@ export function checkNode(version: string): Check {
     : failure('node', `${version} is too old.`, `Install Node ${OLDEST_NODE} or later.`);
 }
 
-/** What a start refuses beyond each setting's own form. */
+/** Finds the combinations of settings that `serve` would refuse, although each is well formed. */
 export function checkSettings({ databaseUrl, masterKey, previousMasterKey, bridgeUrls, bridgeKey }: Configuration) {
   if (databaseUrl && !masterKey)
     return failure('settings', 'DATABASE_URL is set without a master key.', 'Set SLUICE_MASTER_KEY.');

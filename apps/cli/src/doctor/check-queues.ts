@@ -4,7 +4,7 @@ import { countPostgresWorkers, countRedisWorkers } from '@sluice/queue';
 import type { Keyring } from '@sluice/secrets';
 import pTimeout from 'p-timeout';
 import type pg from 'pg';
-import { queuePrefix } from '../serve/queue-prefix.ts';
+import { queuePrefix } from '../resources/queue-prefix.ts';
 import { type Check, failure, ok } from './check.ts';
 
 const POLL_MS = 100;

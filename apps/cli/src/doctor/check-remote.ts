@@ -1,12 +1,12 @@
 import { LIMITS, pageOf, Server, SinkStatus } from '@sluice/contracts';
 import { z } from 'zod';
-import { explain } from '../explain.ts';
+import { explain } from '../process/explain.ts';
 import { Remote } from '../remote/remote.ts';
 import { type Check, failure, ok } from './check.ts';
 import type { DoctorFlags } from './commands.ts';
 import { judgeRestored, judgeServer, judgeSink } from './judge-status.ts';
 
-// Only what is judged, so that another release's answers will do.
+// The schemas name only the fields that are checked, so that they also fit another release's answers.
 const TenantItem = z.object({ name: z.string(), suspended: z.boolean(), restored: z.object({}).nullish() });
 const ServerItem = Server.pick({ name: true, status: true, error: true, toolCount: true });
 const SinkItem = z.object({ name: z.string(), status: SinkStatus });

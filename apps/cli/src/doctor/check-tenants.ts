@@ -4,7 +4,7 @@ import { judgeRestored, judgeServer, judgeSink, type ServerFacts, type SinkFacts
 
 const CHOSEN = 't.deleted_at IS NULL AND coalesce(t.name = $1, NOT t.suspended)';
 
-/** As the worker last found them: no server and no receiver is contacted from here. */
+/** Reports the state that the worker last stored, and contacts no server or receiver. */
 export async function* checkTenants(client: pg.Client, only: string | undefined): AsyncGenerator<Check> {
   if (only && (await client.query('SELECT FROM tenants WHERE name = $1 AND deleted_at IS NULL', [only])).rowCount === 0)
     return yield failure('tenant', `There is no tenant ${only}.`, 'Mend --tenant, or leave it out.');

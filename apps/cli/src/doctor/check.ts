@@ -1,7 +1,7 @@
 export interface Check {
-  /** Stable, such as `database` or `server`. */
+  /** The id is stable, such as `database` or `server`. */
   readonly check: string;
-  /** For a server or a sink: `tenant/name`. */
+  /** A server or a sink is named as `tenant/name`. */
   readonly subject?: string;
   readonly status: 'ok' | 'warning' | 'failure';
   readonly detail: string;

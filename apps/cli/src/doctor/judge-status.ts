@@ -1,7 +1,7 @@
 import { LIMITS, type Server, type SinkStatus } from '@sluice/contracts';
 import { type Check, failure, ok, warning } from './check.ts';
 
-// The same verdicts, whether the facts came from the database or over REST.
+// These checks give the same verdicts whether the facts came from the database or over REST.
 
 export type ServerFacts = Pick<Server, 'name' | 'status' | 'toolCount'> & { error?: string | null };
 export type SinkFacts = Pick<SinkStatus, 'state' | 'lagRecords' | 'lagSeconds' | 'lastError'> & { name: string };

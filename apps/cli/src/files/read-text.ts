@@ -1,14 +1,13 @@
 import { createReadStream } from 'node:fs';
 import { TextDecoder } from 'node:util';
+import { encodingOf } from '@sluice/protocol';
 
-const MAX_LINE = 2 ** 24;
-
-/** A file, or standard input for `-`, in UTF-8 or, as PowerShell saves it, in UTF-16 with a byte-order mark. */
+/** Reads a file, or standard input for `-`. */
 export async function* readText(file: string): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
   try {
     for await (const chunk of (file === '-' ? process.stdin : createReadStream(file)) as AsyncIterable<Buffer>) {
-      decoder ??= new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[chunk.toString('hex', 0, 2)]);
+      decoder ??= new TextDecoder(encodingOf(chunk));
       yield decoder.decode(chunk, { stream: true });
     }
   } catch (error) {
@@ -17,20 +16,20 @@ export async function* readText(file: string): AsyncGenerator<string> {
   yield decoder?.decode() ?? '';
 }
 
-export async function readWhole(file: string): Promise<string> {
-  let text = '';
-  for await (const chunk of readText(file)) text += chunk;
-  return text;
-}
-
-/** Splits at line feeds only, where `readline` would also split at U+2028 inside a JSON string. */
-export async function* linesOf(file: string): AsyncGenerator<string> {
+/**
+ * Ends a line only at LF, where `readline` would also end it at U+2028 inside a JSON string.
+ * split2 scans a line again with each chunk, and took 2.4 s for one of 16 MB.
+ */
+export async function* linesOf(
+  chunks: AsyncIterable<string>,
+  checkLength?: (length: number) => void,
+): AsyncGenerator<string> {
   let rest = '';
-  for await (const chunk of readText(file)) {
+  for await (const chunk of chunks) {
     const lines = chunk.split('\n');
     lines[0] = rest + lines[0];
     rest = lines.pop()!;
-    if (rest.length > MAX_LINE) throw new Error(`${file} has a line of over 16 MB.`);
+    checkLength?.(rest.length);
     yield* lines;
   }
   yield rest;

@@ -20,7 +20,7 @@ export function describeReport({ dryRun, servers, skipped, warnings, placeholder
     .join('\n');
 }
 
-/** What the file itself turns off or repeats is not missed. A dry run exits as the import would. */
+/** A server that the file itself disables or repeats is no failure. A dry run exits as the import would. */
 export function exitCodeOf({ servers, skipped }: ImportReport): number {
   const taken = servers.filter(({ status }) => status === 'new' || status === 'unchanged');
   if (taken.length === 0) return 1;

@@ -4,9 +4,9 @@ import { essentialsOf, readClientConfig } from '@sluice/config-import';
 import type { ImportReport } from '@sluice/contracts';
 import { decodeText } from '@sluice/protocol';
 import { print } from '../files/print.ts';
+import { ask } from '../process/ask.ts';
 import type { RemoteFlags } from '../remote/flags.ts';
 import { Remote } from '../remote/remote.ts';
-import { ask } from './ask.ts';
 import { describeReport, exitCodeOf, printable } from './describe-report.ts';
 
 export interface ImportFlags extends RemoteFlags {
@@ -59,7 +59,7 @@ function readAssignment(assignment: string): [string, string] {
   const at = assignment.indexOf('=');
   if (at > 0) return [assignment.slice(0, at), assignment.slice(at + 1)];
   const value = process.env[assignment];
-  // It is not quoted, in case it is a value without its name.
+  // The error doesn't quote the argument, which may be a secret value without its name.
   if (!value) throw new Error('--set takes NAME=value, or the name of a variable that is set.');
   return [assignment, value];
 }

@@ -8,7 +8,7 @@ export interface RemoteFlags {
   readonly json?: boolean;
 }
 
-/** For a command that works on one tenant of a running installation. A token is no flag, where others could see it. */
+/** Adds the flags of a command that works on one tenant. The token has no flag, since other users could see it there. */
 export function onTenant(command: Command): Command {
   const url = new Option('--url <url>', "the installation's URL").env('SLUICE_URL');
   return command

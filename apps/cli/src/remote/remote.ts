@@ -7,7 +7,7 @@ import type { RemoteFlags } from './flags.ts';
 const TIMEOUT_MS = 150_000;
 const LOOPBACK = /^(127\.\d+\.\d+\.\d+|localhost|\[::1\])$/;
 
-/** What the installation refused, as opposed to a failure to reach it. */
+/** The installation refused a request, as opposed to being out of reach. */
 export class RemoteProblem extends Error {
   constructor(readonly body: ProblemBody) {
     super(`${body.detail} (${body.code})`);

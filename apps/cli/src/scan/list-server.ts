@@ -7,7 +7,7 @@ import { fetchListing, fetchOffers, showFailure } from '@sluice/indexing';
 import { Bridges, directRoute, exchange, type Route, type Target, UpstreamFailure } from '@sluice/mcp-client';
 import { ALL_CAPABILITIES, asArray, asObject, asString, type JsonObject, MODERN_VERSION } from '@sluice/protocol';
 import { SecretKey } from '@sluice/secrets';
-import { stopSignal } from '../serve/stop-signal.ts';
+import { stopSignal } from '../process/stop-signal.ts';
 import { egressTo } from './egress-to.ts';
 import type { Entry, Source } from './report.ts';
 

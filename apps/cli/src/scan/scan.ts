@@ -1,6 +1,6 @@
 import { Severity } from '@sluice/contracts';
 import { isFlagged, scanDefinition, visible } from '@sluice/definition-scan';
-import { explain } from '../explain.ts';
+import { explain } from '../process/explain.ts';
 import { print } from '../files/print.ts';
 import { askModel } from './ask-model.ts';
 import type { ScanFlags } from './flags.ts';

@@ -20,7 +20,7 @@ export async function signInLink(localUrl: string, { operatorTokens }: Settings)
   return ((await response.json()) as SignInLink).url;
 }
 
-/** What a person needs in order to go on. Only the demo prints lasting secrets, since other output tends to end up in logs. */
+/** The banner has lasting secrets only in the demo, since other output tends to end up in logs. */
 export function banner(
   { apps, dataDir, operatorTokens }: Configuration,
   settings: Settings,

@@ -9,7 +9,7 @@ const DEFAULT_PORTS: Record<string, number> = {
   'https:': 443,
 };
 
-/** What the egress guard refuses whatever is allowed. A service on a Unix socket has no address to refuse. */
+/** The egress guard refuses Sluice's own services, whatever is allowed. One on a Unix socket has no address to refuse. */
 export async function digestsOfServices(urls: readonly (string | undefined)[]): Promise<string[]> {
   const digests = urls.map(async (text) => {
     if (text === undefined || !URL.canParse(text)) return [];

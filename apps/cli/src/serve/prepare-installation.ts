@@ -2,31 +2,17 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Log } from '@sluice/contracts';
 import { passesSearchPath } from '@sluice/database';
-import type { EgressPolicy } from '@sluice/egress';
-import type { OperatorToken, Settings } from '@sluice/installation';
+import type { OperatorToken } from '@sluice/installation';
 import { SecretKey } from '@sluice/secrets';
 import { BridgeProcess } from '../bridge/bridge-process.ts';
 import { locateStore } from '../bridge/locate-store.ts';
+import type { Closers } from '../resources/closers.ts';
+import type { Installation } from '../resources/installation.ts';
+import { openStore } from '../resources/open-store.ts';
 import { type Configuration, localUrl } from '../settings/configuration.ts';
 import { keepSecret, OPERATOR_TOKEN_FILE } from '../settings/data-folder.ts';
 import { type KeyPair, MasterKeyFiles } from '../settings/master-key-files.ts';
-import type { Closers } from './closers.ts';
-import { openStore } from './open-store.ts';
 import { digestsOfServices } from './own-services.ts';
-
-/** Where everything is, and the keys to it. Plain data, so that it can be handed to a thread. */
-export interface Installation {
-  readonly settings: Settings;
-  readonly database: { readonly url: string; readonly role: string | undefined };
-  readonly redisUrl: string | undefined;
-  readonly events: boolean;
-  readonly masterKey: Uint8Array;
-  readonly previousMasterKey: Uint8Array | undefined;
-  readonly bridgeUrls: readonly string[];
-  readonly bridgeKey: Uint8Array;
-  readonly egress: EgressPolicy;
-  readonly logLevel: string;
-}
 
 /** Starts what this process has to bring itself, such as a private cluster or a bridge, and migrates the database. */
 export async function prepareInstallation(

@@ -1,7 +1,7 @@
 import type { Log } from '@sluice/contracts';
+import type { Closers } from '../resources/closers.ts';
 import { type Configuration, localUrl } from '../settings/configuration.ts';
 import { startWorker } from '../worker/start-worker.ts';
-import type { Closers } from './closers.ts';
 import { prepareInstallation } from './prepare-installation.ts';
 import { releaseMemory } from './release-memory.ts';
 import { restoreNotice } from './restore-notice.ts';
@@ -13,7 +13,7 @@ export async function runApps(
 ): Promise<void> {
   const installation = await prepareInstallation(configuration, log, closers);
   const worker = configuration.apps.has('worker') ? startWorker(installation, closers) : undefined;
-  // Imported only now, so that both threads load their code at once.
+  // The apps are imported after the worker has started, so that both threads load their code at once.
   const { startHttp } = await import('./start-http.ts');
   const { seedDemo } = await import('../demo/seed-demo.ts');
   const { banner, signInLink } = await import('./banner.ts');

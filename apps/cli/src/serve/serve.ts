@@ -1,10 +1,10 @@
 import type { Log } from '@sluice/contracts';
-import { logStrays, openLog } from '../log.ts';
+import { claimablePort } from '../process/free-port.ts';
+import { logStrays, openLog } from '../process/log.ts';
+import { stopSignal } from '../process/stop-signal.ts';
+import { Closers } from '../resources/closers.ts';
 import { type Configuration, readConfiguration } from '../settings/configuration.ts';
 import type { Flags } from '../settings/flags.ts';
-import { Closers } from './closers.ts';
-import { claimablePort } from './free-port.ts';
-import { stopSignal } from './stop-signal.ts';
 
 export async function serve(flags: Flags): Promise<void> {
   const given = readConfiguration(flags, process.env);

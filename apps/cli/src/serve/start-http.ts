@@ -4,11 +4,11 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import { LIMITS, type Log } from '@sluice/contracts';
 import { Health, RuntimeModule } from '@sluice/runtime';
 import { observeHttp, requestIdOf, Telemetry } from '@sluice/telemetry';
+import type { Closers } from '../resources/closers.ts';
+import type { Installation } from '../resources/installation.ts';
+import { nestOptions } from '../resources/nest-options.ts';
+import { openResources } from '../resources/open-resources.ts';
 import type { Configuration } from '../settings/configuration.ts';
-import type { Closers } from './closers.ts';
-import { nestOptions } from './nest-options.ts';
-import { openResources } from './open-resources.ts';
-import type { Installation } from './prepare-installation.ts';
 import { trustProxies } from './trusted-proxies.ts';
 
 @Module({ providers: [Health] })
@@ -32,10 +32,10 @@ export async function startHttp(
     forceCloseConnections: true,
     skipMiddie: true,
     genReqId: requestIdOf,
-    // For reading a request, not for answering it.
+    // This timeout bounds reading a request, not answering it.
     requestTimeout: 120_000,
     frameworkErrors: api?.refuseBadPath,
-    // A tool's name in a path, with every character percent-encoded.
+    // A path parameter must fit a tool's name with every character percent-encoded.
     routerOptions: { maxParamLength: LIMITS.toolNameLength * 12, ignoreTrailingSlash: true },
   });
   trustProxies(adapter.getInstance(), trustedProxies);

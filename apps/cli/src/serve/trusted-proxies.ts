@@ -19,7 +19,7 @@ export function trustProxies(fastify: FastifyInstance, ranges: readonly string[]
   fastify.addHook('onRequest', (request, _, done) => {
     const hops = request.headers['x-forwarded-for']?.toString().split(',') ?? [];
     let source = request.socket.remoteAddress;
-    // From the right, since a client can write whatever it likes on the left.
+    // The header is read from the right, since a client can write whatever it likes on the left.
     while (source && hops.length > 0 && trusted.check(source, familyOf(source))) {
       const hop = hops.pop()!.trim().replace(WITH_PORT, '$1$2');
       if (!isIP(hop)) break;

@@ -4,7 +4,7 @@ import { messageOf } from '@sluice/contracts';
 import { isLoopbackHost, parseAllowRule, readProxyPolicy } from '@sluice/egress';
 import { SecretKey } from '@sluice/secrets';
 import { z } from 'zod';
-import { LOG_LEVELS } from '../log.ts';
+import { LOG_LEVELS } from '../process/log.ts';
 import { DEFAULT_HOST, DEFAULT_PORT, type Flags } from './flags.ts';
 import { AddressOrRange, AuthoritiesFile, NamedToken } from './network-inputs.ts';
 
@@ -105,7 +105,7 @@ export function readConfiguration(flags: Flags, env: NodeJS.ProcessEnv) {
     previousMasterKey: inputs.SLUICE_PREVIOUS_MASTER_KEY,
     publicUrl,
     local,
-    // Here an empty value does say something: allow nothing.
+    // Unlike other variables, this one has a meaning when it is empty: allow nothing.
     egressAllow: inputs.SLUICE_EGRESS_ALLOW ?? (local && env.SLUICE_EGRESS_ALLOW !== '' ? ['127.0.0.0/8', '::1'] : []),
     proxy: readProxyPolicy(env, inputs.SLUICE_PROXY_RESOLVES),
     trustedProxies: inputs.SLUICE_TRUSTED_PROXIES,

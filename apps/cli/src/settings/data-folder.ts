@@ -13,7 +13,7 @@ export async function readIfPresent(path: string): Promise<string | undefined> {
   }
 }
 
-/** What the file holds, after making it if it is missing. It appears whole or not at all, and only its owner reads it. */
+/** Reads a secret's file, after making it if it is missing. The file is written atomically, and only its owner can read it. */
 export async function keepSecret(path: string, make: () => string): Promise<string> {
   const kept = await readIfPresent(path);
   if (kept !== undefined) return kept;
@@ -21,7 +21,7 @@ export async function keepSecret(path: string, make: () => string): Promise<stri
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.${randomUUID()}`;
   await writeFile(draft, `${make()}\n`, { mode: 0o600, flush: true });
-  // Unlike a rename, a link fails if another process was first, whose secret then stands.
+  // Unlike a rename, a link fails if another process was first, so that process's secret is kept.
   await link(draft, path).catch((error: NodeJS.ErrnoException) => error.code === 'EEXIST' || Promise.reject(error));
   await rm(draft);
   return (await readIfPresent(path))!;

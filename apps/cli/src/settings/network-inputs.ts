@@ -5,7 +5,7 @@ import { z } from 'zod';
 
 const NAMED_TOKEN_LENGTH = 16;
 
-/** The colon keeps it apart from the name of any principal. */
+/** The colon keeps an operator token's name apart from that of any principal. */
 export const NamedToken = z.string().transform((entry, context) => {
   const [, name, secret = ''] = /^([^:]*):(.*)$/.exec(entry) ?? [];
   if (Name.safeParse(name).success && secret.length >= NAMED_TOKEN_LENGTH) return { name: `operator:${name}`, secret };

@@ -8,7 +8,7 @@ export function givenMasterKeys({ masterKey, previousMasterKey }: Configuration)
   return masterKey && new MasterKeys(masterKey, previousMasterKey);
 }
 
-/** Unlike a start, this makes no key where there is none. */
+/** Unlike `serve`, this function makes no key where there is none. */
 export async function keptMasterKeys(dataDir: string): Promise<MasterKeys | undefined> {
   const files = new MasterKeyFiles(dataDir);
   if (!(await files.exists())) return undefined;
@@ -16,7 +16,7 @@ export async function keptMasterKeys(dataDir: string): Promise<MasterKeys | unde
   return new MasterKeys(current, previous);
 }
 
-/** What the right master key opens. There is none until Sluice has first served. */
+/** Only the right master key opens this wrapped key, which does not exist until Sluice has first served. */
 export async function operatorDataKey(client: pg.Client): Promise<WrappedKey | undefined> {
   const sql = 'SELECT id, data_key AS "dataKey" FROM tenants WHERE id = $1';
   return (await client.query<WrappedKey>(sql, [OPERATOR_TENANT.id])).rows[0];

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { Closers } from '../serve/closers.ts';
-import type { Installation } from '../serve/prepare-installation.ts';
+import type { Closers } from '../resources/closers.ts';
+import type { Installation } from '../resources/installation.ts';
 
 export interface WorkerThread {
   readonly started: Promise<unknown>;

@@ -3,11 +3,11 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { NestFactory } from '@nestjs/core';
 import { RuntimeModule } from '@sluice/runtime';
 import { WorkerModule } from '@sluice/worker';
-import { logStrays, openLog } from '../log.ts';
-import { Closers } from '../serve/closers.ts';
-import { nestOptions } from '../serve/nest-options.ts';
-import { openResources } from '../serve/open-resources.ts';
-import type { Installation } from '../serve/prepare-installation.ts';
+import { logStrays, openLog } from '../process/log.ts';
+import { Closers } from '../resources/closers.ts';
+import type { Installation } from '../resources/installation.ts';
+import { nestOptions } from '../resources/nest-options.ts';
+import { openResources } from '../resources/open-resources.ts';
 
 const installation = workerData as Installation;
 const log = openLog(installation.logLevel);

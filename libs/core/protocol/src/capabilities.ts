@@ -6,7 +6,7 @@ export const UI_CAPABILITY = { mimeTypes: ['text/html;profile=mcp-app'] } as con
 
 type Flags = Readonly<Record<string, object>>;
 
-/** What Sluice can carry of what a client declares. */
+/** Sluice passes on only these of a client's capabilities. */
 export interface ClientCapabilities {
   readonly elicitation?: Flags;
   readonly sampling?: Flags;
@@ -14,13 +14,13 @@ export interface ClientCapabilities {
   readonly extensions?: Flags;
 }
 
-/** What a server's administrator lets it ask for. Elicitation needs no leave, since a person sees it. */
+/** An administrator chooses which of these a server may ask for. Elicitation needs no permission, since a person sees it. */
 export interface Asking {
   readonly sampling: boolean;
   readonly roots: boolean;
 }
 
-/** What the worker declares, so that a server lists all that it might show any caller. */
+/** The worker declares every capability, so that a server lists all that it might show any caller. */
 export const ALL_CAPABILITIES: ClientCapabilities = {
   elicitation: { form: {}, url: {} },
   sampling: {},
@@ -28,13 +28,13 @@ export const ALL_CAPABILITIES: ClientCapabilities = {
   extensions: { [EXTENSION.tasks]: {}, [EXTENSION.ui]: UI_CAPABILITY },
 };
 
-/** Of a bounded size, and the same for any two declarations that mean the same. */
+/** The result has a bounded size, and is the same for any two declarations that mean the same. */
 export function readCapabilities(declared: unknown): ClientCapabilities {
   const { elicitation, sampling, roots, extensions } = asObject(declared);
   const modes = flagsOf(elicitation, ['form', 'url']);
   const offered = flagsOf(extensions, Object.values(EXTENSION)) ?? {};
   return {
-    // From before there were modes.
+    // A client from before elicitation had modes declares none, and means forms.
     elicitation: modes && Object.keys(modes).length === 0 ? { form: {} } : modes,
     sampling: flagsOf(sampling, ['context', 'tools']),
     roots: flagsOf(roots, []),

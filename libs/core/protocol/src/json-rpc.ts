@@ -43,7 +43,7 @@ export const RPC_ERROR = {
   headerMismatch: -32020,
   missingCapability: -32021,
   unsupportedVersion: -32022,
-  // Only before 2026-07-28.
+  // This code exists only in revisions before 2026-07-28.
   resourceNotFound: -32002,
   urlElicitationRequired: -32042,
 } as const;

@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import { LIMITS, type ServerAddress, ServerSpec } from '@sluice/contracts';
-import { type Candidate, type Launch, mapPairs, type Pairs } from './model.ts';
+import { type Candidate, type Launch, mapPairs, type Pairs } from './formats/model.ts';
 import { replacePlaceholders } from './placeholders.ts';
 
 export type Completion = { readonly address: ServerAddress | undefined } & (

@@ -1,5 +1,5 @@
 import { findEntries, SECTIONS } from './find-entries.ts';
-import { type Table, tableOf } from './model.ts';
+import { type Table, tableOf } from './formats/model.ts';
 import { parseDocument } from './parse-document.ts';
 
 const KEPT = [...SECTIONS, 'inputs', 'mcp.inputs', 'disabledMcpServers'];

@@ -1,10 +1,10 @@
 import { codex } from './formats/codex.ts';
 import { mcpServers, projectServers } from './formats/mcp-servers.ts';
+import type { Entry, Table } from './formats/model.ts';
 import { openCode } from './formats/open-code.ts';
 import { registry } from './formats/registry.ts';
 import { snippet } from './formats/snippet.ts';
 import { vsCode } from './formats/vs-code.ts';
-import type { Entry, Table } from './model.ts';
 
 const FORMATS = [mcpServers, projectServers, vsCode, openCode, codex, registry];
 

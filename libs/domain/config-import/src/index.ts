@@ -1,6 +1,6 @@
 export { complete, type Completion } from './complete.ts';
 export { essentialsOf } from './essentials.ts';
-export type { Candidate } from './model.ts';
+export type { Candidate } from './formats/model.ts';
 export { openEnvelope } from './open-envelope.ts';
 export { type ClientConfig, readClientConfig } from './read-client-config.ts';
 export { showCandidate } from './show-candidate.ts';

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { Name } from '@sluice/contracts';
-import type { Entry } from './model.ts';
+import type { Entry } from './formats/model.ts';
 
 const LONGEST = Name.maxLength!;
 const SUFFIX_LENGTH = 6;
@@ -18,7 +18,7 @@ export function cleanName(name: string): string {
     .replace(/-$/, '');
 }
 
-/** Who keeps a contested name: the user's servers before a project's, and valid names before cleaned ones. */
+/** A contested name goes to the user's server before a project's, and to a valid name before a cleaned one. */
 export function byClaim(a: Entry, b: Entry): number {
   const rank = (entry: Entry) =>
     `${Number(entry.project !== undefined)}${Number(cleanName(entry.name) !== entry.name)}${originOf(entry)}`;

@@ -1,6 +1,6 @@
 import { ImportEnvelope, Problem } from '@sluice/contracts';
 import { tryParseJson } from '@sluice/protocol';
-import { tableOf } from './model.ts';
+import { tableOf } from './formats/model.ts';
 
 /** A request's body is the file itself, or `{file, values}`. */
 export function openEnvelope(body: string): ImportEnvelope {

@@ -1,7 +1,7 @@
 import { Problem } from '@sluice/contracts';
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { parse, TomlError } from 'smol-toml';
-import { isTable, type Table } from './model.ts';
+import { isTable, type Table } from './formats/model.ts';
 
 const FENCED = /^ {0,3}```[\w ]*\n(.*?)^ {0,3}```/ms;
 const TOML_LINE = /^[ \t]*(\[{1,2}[A-Za-z_][^\n,]*\][ \t]*(#.*)?$|[\w.-]+[ \t]*=)/m;
@@ -11,10 +11,9 @@ const FRAGMENT = /^"[^"\n]*"\s*:/;
 export function parseDocument(file: string): Table {
   const text = unfence(
     file
-      .replace(/^\uFEFF/, '')
       .replace(/\r\n?/g, '\n')
-      // Web pages indent with no-break spaces.
-      .replace(/^[ \t\u00A0]+/gm, (indent) => ' '.repeat(indent.length)),
+      // Web pages indent with no-break spaces, and a program that sends a file as a string may leave U+FEFF at its start.
+      .replace(/^[ \t\u00A0\uFEFF]+/gm, (indent) => ' '.repeat(indent.length)),
   );
   const start = text.replace(/^[ \t]*\/\/.*/gm, '').trimStart();
   if (start === '') throw new Problem('import.empty', 'The file is empty.');
@@ -29,7 +28,7 @@ export function parseDocument(file: string): Table {
   }
 }
 
-/** Keeps the numbers of the lines. */
+/** Text before the fence becomes empty lines, so that errors give the file's own line numbers. */
 function unfence(text: string): string {
   const fenced = FENCED.exec(text);
   return fenced ? `${text.slice(0, fenced.index).replace(/[^\n]/g, '')}\n${fenced[1]}` : text;

@@ -21,7 +21,7 @@ export interface Place {
   readonly field?: string | undefined;
 }
 
-/** In one pass, so that nothing in a value is taken for a placeholder. One that gets no value stays as it is. */
+/** Placeholders are filled in one pass, so that nothing in a value is taken for one. One without a value stays as it is. */
 export function replacePlaceholders(text: string, place: Place, valueOf: (found: Found) => string | undefined): string {
   return text.replace(PLACEHOLDER, (whole, ...rest: unknown[]) => {
     const { braced, fallback, tagged, dollar, percent, angled, yours } = rest.at(-1) as Record<

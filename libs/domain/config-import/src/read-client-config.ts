@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { LIMITS, Problem, type SkippedServer } from '@sluice/contracts';
 import { findEntries, SECTIONS } from './find-entries.ts';
-import type { Candidate, Entry, Table } from './model.ts';
+import type { Candidate, Entry, Table } from './formats/model.ts';
 import { byClaim, cleanName, freeName } from './name-servers.ts';
 import { parseDocument } from './parse-document.ts';
 import { readEntry } from './read-entry.ts';

@@ -1,6 +1,6 @@
 import { SET_BY_SLUICE, type SkippedServer } from '@sluice/contracts';
 import { z } from 'zod';
-import { type Entry, isTable, type Launch, type Table, tableOf } from './model.ts';
+import { type Entry, isTable, type Launch, type Table, tableOf } from './formats/model.ts';
 import { unwrapCommand } from './unwrap-command.ts';
 
 const Scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);

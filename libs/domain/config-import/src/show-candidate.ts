@@ -1,6 +1,6 @@
 import type { ImportedServer } from '@sluice/contracts';
 import { findCredential } from '@sluice/redaction';
-import type { Candidate } from './model.ts';
+import type { Candidate } from './formats/model.ts';
 import { isPlaceholder } from './placeholders.ts';
 
 const HIDDEN = '***';
@@ -9,7 +9,7 @@ const SECRET_NAME = /key|token|secret|passw|pwd|auth|credential|header|cookie|^s
 const OPAQUE = /^(?=.*\d)(?=.*[a-z])(?:.*[a-z\d]{20}|[\da-f-]{36}$)/i;
 const MAX_SHOWN = 2048;
 
-/** For a report. Placeholders stay unfilled, and what looks like a secret in the address is hidden. */
+/** Describes a server for a report. Placeholders stay unfilled, and what looks like a secret in the address is hidden. */
 export function showCandidate({ name, source, launch }: Candidate): Omit<ImportedServer, 'status'> {
   if ('url' in launch) return { name, source, url: showWord(launch.url), secretNames: namesOf(launch.headers) };
   const args = launch.args.map((arg, at) => {

@@ -1,5 +1,5 @@
 import { LIMITS } from '@sluice/contracts';
-import type { Launch, Pairs } from './model.ts';
+import type { Launch, Pairs } from './formats/model.ts';
 
 const WHOLE_LINE = /^(cmd|npx|bunx|pnpm|uvx|uv|pipx|docker|node|deno|python3?) /;
 const NODE_RUNNER = /(^|[\\/])(npx|pnpx|bunx|npm|pnpm|yarn|bun)(\.cmd|\.exe)?$/i;

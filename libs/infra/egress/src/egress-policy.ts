@@ -4,7 +4,7 @@ import { type Address, isPublic, parseAddress } from './addresses.ts';
 import { parseAllowRule } from './allow-list.ts';
 import type { ProxyPolicy } from './proxy-policy.ts';
 
-/** Plain data, so that it can travel to the bridge. */
+/** The policy is plain data, so that it can travel to the bridge. */
 export interface EgressPolicy {
   readonly allow: readonly string[];
   /** Sluice's own services, from `serviceDigest`: the bridge must refuse them without being handed their addresses. */

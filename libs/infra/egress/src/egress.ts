@@ -15,7 +15,7 @@ export interface Network {
   readonly connect: buildConnector.connector;
 }
 
-/** What Sluice proves itself with to one server, in PEM. */
+/** Sluice presents this certificate and key, in PEM, to one server. */
 export interface TlsIdentity {
   /** Connections are shared only under one id, which differs between tenants and between keys. */
   readonly id: string;
@@ -43,7 +43,7 @@ export class Egress {
   readonly dispatcher: Dispatcher;
   private readonly check: EgressCheck;
   private readonly skipsProxy: AllowRule;
-  // One that drops out is left open for the requests that use it. Its idle sockets close by themselves.
+  // An evicted agent is left open for the requests that use it. Its idle sockets close by themselves.
   private readonly identified = new LRUCache<string, Dispatcher>({ max: 1000 });
 
   constructor(
@@ -79,7 +79,7 @@ export class Egress {
     return Promise.race([verdict, sleep(ADVICE_TIMEOUT_MS, undefined, { ref: false })]);
   }
 
-  /** For what is not HTTP, and so goes through no proxy. */
+  /** Connects for a protocol other than HTTP, which goes through no proxy. */
   connect(options: buildConnector.Options): Promise<Socket> {
     return this.dial(options, this.network.connect, undefined);
   }

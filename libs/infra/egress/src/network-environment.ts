@@ -5,7 +5,7 @@ const PROXIES = ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'].flatMap((name) => [nam
 /** A company's mirrors of the package registries, for `npx` and `uvx`. */
 const MIRRORS = ['npm_config_registry', 'NPM_CONFIG_REGISTRY', 'UV_DEFAULT_INDEX', 'UV_INDEX_URL', 'PIP_INDEX_URL'];
 
-/** What a program needs in order to find its way out of the same network. A proxy's or a mirror's credentials are not for it to have. */
+/** Gives a program the proxy, mirror and certificate settings of this network, without their credentials. */
 export function networkEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries([
     ...AUTHORITIES.filter((name) => env[name]).map((name) => [name, resolve(env[name]!)] as const),

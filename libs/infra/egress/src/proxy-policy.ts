@@ -1,7 +1,7 @@
 import { messageOf } from '@sluice/contracts';
 import { type AllowRule, parseAllowRule } from './allow-list.ts';
 
-/** Plain data, so that it can travel to the bridge. The URLs may hold credentials. */
+/** The policy is plain data, so that it can travel to the bridge. Its URLs may hold credentials. */
 export interface ProxyPolicy {
   readonly http: string | undefined;
   readonly https: string | undefined;
@@ -13,7 +13,7 @@ export interface ProxyPolicy {
 
 type Environment = Readonly<Record<string, string | undefined>>;
 
-/** To a proxy these would mean its own machine. */
+/** Loopback hosts never go to a proxy, where they would mean the proxy's own machine. */
 const THIS_MACHINE = ['localhost', '127.0.0.1', '::1'];
 
 /** Undefined if no proxy is set. An error names the variable and never its value, which may hold a password. */

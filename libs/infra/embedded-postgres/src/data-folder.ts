@@ -1,8 +1,8 @@
 import { mkdtemp, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { handOver } from './account.ts';
-import { ClusterError } from './cluster-error.ts';
-import { launchOptions, runOffline, withDataAccess, type Launcher } from './launch.ts';
+import { ClusterError } from './errors/cluster-error.ts';
+import { handOver } from './processes/account.ts';
+import { type Launcher, launchOptions, runOffline, withDataAccess } from './processes/launch.ts';
 import { runProgram } from './processes/run-program.ts';
 
 export const SUPERUSER = 'sluice';

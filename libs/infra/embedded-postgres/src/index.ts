@@ -1,4 +1,4 @@
-export { ClusterError, type ClusterErrorCode } from './cluster-error.ts';
+export { ClusterError, type ClusterErrorCode } from './errors/cluster-error.ts';
 export { type ClusterState, inspectCluster } from './inspect-cluster.ts';
 export { lockFolder } from './lock-folder.ts';
 export { startCluster, type Cluster, type ClusterOptions } from './start-cluster.ts';

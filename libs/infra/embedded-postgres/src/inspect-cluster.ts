@@ -8,10 +8,10 @@ import { HOST } from './server.ts';
 
 export type ClusterState =
   | { readonly state: 'running'; readonly url: string }
-  /** `unseen` never stopped, yet has no process here: it crashed, or it runs in another container. */
+  /** An `unseen` cluster was never stopped, yet has no process here: it crashed, or it runs in another container. */
   | { readonly state: 'missing' | 'stopped' | 'unseen' };
 
-/** Looks, and touches nothing. The port is from the process table, since a copied postmaster.pid has the original's. */
+/** Inspecting changes nothing. The port is from the process table, since a copied postmaster.pid has the original's. */
 export async function inspectCluster(folder: string): Promise<ClusterState> {
   const dataFolder = join(folder, 'data');
   if (!existsSync(folder) || (await readDataVersion(dataFolder)) === undefined) return { state: 'missing' };

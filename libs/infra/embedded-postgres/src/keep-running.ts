@@ -2,13 +2,13 @@ import type { ChildProcess } from 'node:child_process';
 import { readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { backoffMs } from '@sluice/scheduling';
 import { clusterNameOf } from './folder-identity.ts';
-import type { Launcher } from './launch.ts';
+import type { Launcher } from './processes/launch.ts';
 import { restartServer, type Server, stopServer } from './server.ts';
 import { stopOrphans } from './stop-orphans.ts';
 
-const FIRST_PAUSE_MS = 100;
-const MAX_PAUSE_MS = 10_000;
+const BACKOFF = { firstMs: 100, maxMs: 10_000 };
 /** A server that dies sooner than this after its start is started again more slowly each time. */
 const STEADY_MS = 60_000;
 
@@ -25,14 +25,14 @@ export function keepRunning(server: Server, kept: Kept): () => Promise<void> {
   const stopping = new AbortController();
   const { signal } = stopping;
   let child = server.process;
-  let pauseMs = FIRST_PAUSE_MS;
+  let retries = 0;
   let reviving: Promise<void> | undefined;
 
   function watch(): void {
     const startedMs = performance.now();
     child.once('exit', () => {
       if (signal.aborted) return;
-      if (performance.now() - startedMs > STEADY_MS) pauseMs = FIRST_PAUSE_MS;
+      if (performance.now() - startedMs > STEADY_MS) retries = 0;
       log(`PostgreSQL has stopped unasked, and is being started again. See ${logFile}.`);
       reviving = revive();
     });
@@ -41,8 +41,7 @@ export function keepRunning(server: Server, kept: Kept): () => Promise<void> {
   async function revive(): Promise<void> {
     while (!signal.aborted) {
       try {
-        await sleep(pauseMs, undefined, { signal, ref: false });
-        pauseMs = Math.min(MAX_PAUSE_MS, pauseMs * 2);
+        await sleep(backoffMs(retries++, BACKOFF), undefined, { signal, ref: false });
         await clearAfter(child, kept);
         child = await restartServer(launcher, dataFolder, logFile, server.port, signal);
         log('PostgreSQL runs again.');

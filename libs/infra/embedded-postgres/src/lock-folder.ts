@@ -2,7 +2,7 @@ import { createHash, randomInt, randomUUID } from 'node:crypto';
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ClusterError } from './cluster-error.ts';
+import { ClusterError } from './errors/cluster-error.ts';
 import { folderIdentity } from './folder-identity.ts';
 import { startTimeOf } from './processes/process-table.ts';
 

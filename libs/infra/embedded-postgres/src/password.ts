@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { SUPERUSER } from './data-folder.ts';
-import { runOffline, type Launcher } from './launch.ts';
+import { type Launcher, runOffline } from './processes/launch.ts';
 
 /** The file is written after the cluster has the password, so a crash between the two only means setting another. */
 export async function ensurePassword(launcher: Launcher, dataFolder: string, file: string): Promise<string> {

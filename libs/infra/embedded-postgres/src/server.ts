@@ -1,11 +1,11 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { open, readFile, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ClusterError } from './cluster-error.ts';
+import { ClusterError } from './errors/cluster-error.ts';
 import { findFreePort } from './free-port.ts';
-import { launchOptions, settingArguments, withDataAccess, type Launcher } from './launch.ts';
+import { type Launcher, launchOptions, settingArguments, withDataAccess } from './processes/launch.ts';
 
 export const HOST = '127.0.0.1';
 
@@ -19,7 +19,7 @@ const SETTINGS = {
   log_min_error_statement: 'panic',
 };
 const PORT_ATTEMPTS = 5;
-// Long enough to replay the write-ahead log after a crash.
+// A start may take this long, since it replays the write-ahead log after a crash.
 const START_TIMEOUT_MS = 300_000;
 const STOP_TIMEOUT_MS = 30_000;
 const POLL_MS = 20;
@@ -50,7 +50,7 @@ export async function startServer(
   }
 }
 
-/** Adds to the log of the server that died, which says why it did. */
+/** A restart appends to the old log, which says why the server died. */
 export async function restartServer(
   launcher: Launcher,
   dataFolder: string,
@@ -93,7 +93,7 @@ async function spawnServer(
   return withDataAccess(launcher, dataFolder, async ({ path, descriptors }) => {
     const child = spawn(join(launcher.binFolder, 'postgres'), ['-D', path, ...settings], {
       ...launchOptions(launcher.account),
-      // Out of the terminal's process group, or Ctrl-C would stop the database while Sluice still drains into it.
+      // The server leaves the terminal's process group, or Ctrl-C would stop it while Sluice still drains into it.
       detached: true,
       stdio: ['ignore', log.fd, log.fd, ...descriptors],
     });

@@ -1,13 +1,13 @@
 import { chmod, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { chooseAccount } from './account.ts';
-import { ClusterError } from './cluster-error.ts';
 import { createData, DATABASE, readDataVersion, removeDrafts, SUPERUSER } from './data-folder.ts';
+import { ClusterError } from './errors/cluster-error.ts';
 import { clusterNameOf } from './folder-identity.ts';
 import { keepRunning } from './keep-running.ts';
-import { REACHES_DATA_BY_DESCRIPTOR } from './launch.ts';
 import { lockFolder } from './lock-folder.ts';
 import { ensurePassword } from './password.ts';
+import { chooseAccount } from './processes/account.ts';
+import { REACHES_DATA_BY_DESCRIPTOR } from './processes/launch.ts';
 import { findPrograms } from './programs/find-programs.ts';
 import { HOST, startServer } from './server.ts';
 import { stopOrphans } from './stop-orphans.ts';
@@ -15,14 +15,14 @@ import { stopOrphans } from './stop-orphans.ts';
 export interface ClusterOptions {
   /** Holds the data, the password and the server's log. Made if missing. */
   readonly folder: string;
-  /** By default a free one, which differs at each start. */
+  /** The default is a free port, which differs at each start. */
   readonly port?: number;
-  /** Told what an operator should know: a download, a community build, a server that died. */
+  /** Receives what an operator should know of: a download, a community build, a server that died. */
   readonly log?: (line: string) => void;
 }
 
 export interface Cluster {
-  /** For the superuser, whom row security does not bind. */
+  /** The URL is the superuser's, whom row security does not bind. */
   readonly url: string;
   stop(): Promise<void>;
 }
@@ -58,7 +58,7 @@ async function startLocked(folder: string, port: number | undefined, log: (line:
   await chmod(folder, account && !REACHES_DATA_BY_DESCRIPTOR ? 0o711 : 0o700);
 
   await stopOrphans(launcher.clusterName);
-  // Stale by now, but PostgreSQL would honour it if the id in it had passed to another process.
+  // The pid file is stale by now, but PostgreSQL would honour it if its id had passed to another process.
   await rm(join(dataFolder, 'postmaster.pid'), { force: true });
   await removeDrafts(dataFolder);
   if (major === undefined) {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ClusterError } from './cluster-error.ts';
+import { ClusterError } from './errors/cluster-error.ts';
 import { listProcesses, type RunningProcess } from './processes/process-table.ts';
 
 const TIMEOUT_MS = 60_000;

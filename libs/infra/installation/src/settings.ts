@@ -1,16 +1,16 @@
 export interface OperatorToken {
-  /** The name that records give it. */
+  /** Audit records call the token by this name. */
   readonly name: string;
   readonly secret: string;
 }
 
 /** What the apps need to know of the installation. The command reads it from flags and the environment. */
 export abstract class Settings {
-  /** With no trailing slash. */
+  /** The URL has no trailing slash. */
   abstract readonly publicUrl: string;
   /** Whether both the host and the public URL are loopback. */
   abstract readonly local: boolean;
-  /** A process with the api has at least one. */
+  /** A process that runs the api has at least one operator token. */
   abstract readonly operatorTokens: readonly OperatorToken[];
   abstract readonly commands: boolean;
   abstract readonly reindexMs: number;

@@ -6,7 +6,7 @@ export function mcpUrl({ publicUrl }: Public, tenant: string, endpoint?: string)
   return [publicUrl, 'mcp', tenant, endpoint].filter(Boolean).join('/');
 }
 
-/** Below the public URL, so that it works also where a proxy passes nothing else on. */
+/** The address is below the public URL, so that it also works where a proxy passes nothing else on. */
 export function resourceMetadataUrl({ publicUrl }: Public, tenant: string, endpoint?: string): string {
   return mcpUrl({ publicUrl: `${publicUrl}/.well-known/oauth-protected-resource` }, tenant, endpoint);
 }
@@ -15,7 +15,7 @@ export function issuerUrl({ publicUrl }: Public, tenant: string): string {
   return `${publicUrl}/oauth/${tenant}`;
 }
 
-/** With no trailing slash, and so empty at the root. */
+/** The path has no trailing slash, and so is empty at the root. */
 export function basePath({ publicUrl }: Public): string {
   return new URL(publicUrl).pathname.replace(/\/$/, '');
 }

@@ -1,7 +1,7 @@
 export interface ScriptCall {
   readonly server: string;
   readonly tool: string;
-  /** As JSON. */
+  /** The arguments are JSON text. */
   readonly arguments: string;
 }
 
@@ -15,7 +15,7 @@ export interface Failure {
   readonly cause: 'error' | 'time' | 'cpu' | 'memory' | 'calls' | 'arguments' | 'output' | 'stuck' | 'stopped';
   readonly message: string;
   readonly line?: number | undefined;
-  /** That of an uncaught refusal. */
+  /** The code of a refusal that the script did not catch. */
   readonly code?: string | undefined;
 }
 

@@ -19,7 +19,7 @@ export interface Ending {
 
 /** A thread that runs one script at a time. */
 export class ScriptThread {
-  /** False once it has been ended, as it is after any limit. */
+  /** A thread is unusable once it has been terminated, as it is after any limit. */
   usable = true;
   private readonly printout = new Printout();
   private readonly worker: Worker;

@@ -1,20 +1,36 @@
 import { expect, it } from 'vitest';
-import { Histogram } from '../src/metrics/instruments.ts';
+import { Metrics } from '../src/metrics/metrics.ts';
 import { Reading } from '../src/metrics/reading.ts';
+import { Scraper } from '../src/metrics/scraper.ts';
 import { openTracer } from '../src/traces/open-tracer.ts';
 
 const log = { debug() {}, info() {}, warn() {}, error() {} };
 
-it("counts a value on a bound in that bound's bucket, and in all above", () => {
-  const histogram = new Histogram([1, 10]);
-  for (const ms of [1, 2, 997]) histogram.observe(ms);
+const down = () => Promise.reject(new Error('down'));
+const scrapeInOutage = async (metrics) =>
+  (await new Scraper(metrics, { database: { across: { backlog: down } }, messaging: { depths: down } }).scrape()).split(
+    '\n',
+  );
 
-  expect(histogram.samples().map(({ labels, suffix, value }) => [labels?.le ?? suffix, value])).toEqual([
-    [0.001, 1],
-    [0.01, 2],
-    ['+Inf', 3],
-    ['_sum', 1],
-    ['_count', 3],
+it("counts a value on a bound in that bound's bucket, and in all above", async () => {
+  const metrics = new Metrics();
+  for (const ms of [1, 2, 997]) metrics.serverLatency.observe(ms);
+
+  const samples = ['bucket{le="0.001"} 1', 'bucket{le="0.01"} 2', 'bucket{le="+Inf"} 3', 'sum 1', 'count 3'];
+  expect(await scrapeInOutage(metrics)).toEqual(
+    expect.arrayContaining(samples.map((sample) => `sluice_server_latency_seconds_${sample}`)),
+  );
+});
+
+it('starts the series that alerts watch at zero, and gives no sample for what it could not read', async () => {
+  const lines = await scrapeInOutage(new Metrics());
+
+  expect(lines).toContain('sluice_calls_total{kind="tool.call",verdict="unknown"} 0');
+  expect(lines).toContain('sluice_call_codes_total{code="audit.unavailable"} 0');
+  expect(lines).toContain('sluice_http_responses_total{status="503"} 0');
+  expect(lines.filter((line) => /^sluice_(database|seal|sink|queue)/.test(line))).toEqual([
+    'sluice_database_up 0',
+    'sluice_queues_up 0',
   ]);
 });
 

@@ -1,13 +1,13 @@
 import { type Frame, framesIn, isEventStream, requestsIn } from './frames.ts';
 import { LinkFailure, networkFailure, unanswered } from './link-failure.ts';
 
-/** All that comes back for `sent`. Throws `LinkFailure` unless that answers each of its requests. */
+/** Yields the frames that come back for `sent`, and throws `LinkFailure` if they leave a request unanswered. */
 export async function* answersIn(response: Response, sent: Frame, url: URL): AsyncGenerator<Frame> {
   let owed = requestsIn(sent).length;
   try {
     for await (const frame of framesIn(response)) {
       const responses = frame.messages.filter((message) => message.kind === 'response');
-      // A client could not tell which of its requests such an error is about.
+      // A client could not tell which of its requests an error without an id is about.
       const stray = responses.find(({ id }) => id === null)?.reply.error;
       if (stray) throw new LinkFailure(stray);
       owed -= responses.length;

@@ -1,4 +1,5 @@
-import { type Credential, credentialFor } from './credential.ts';
+import { credentialFor } from '../credentials/credential-for.ts';
+import type { Credential } from '../credentials/credential.ts';
 import { frameOf } from './frames.ts';
 import { errorIn, httpFailure, networkFailure } from './link-failure.ts';
 import { readMcpUrl } from './mcp-url.ts';

@@ -7,7 +7,7 @@ export interface Frame {
   readonly messages: readonly RpcMessage[];
 }
 
-/** Undefined for what is not JSON-RPC. */
+/** Returns undefined for text that is not JSON-RPC. */
 export function frameOf(text: string): Frame | undefined {
   const messages = [tryParseJson(text)].flat().map(readMessage);
   if (messages.length === 0 || !messages.every((message) => message !== undefined)) return undefined;

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { asObject, asString, encodeNotification, type JsonObject } from '@sluice/protocol';
+import { backoffMs } from '@sluice/scheduling';
 import { answersIn } from './answers.ts';
 import type { Endpoint } from './endpoint.ts';
 import { type Frame, frameOf, framesIn, requestsIn } from './frames.ts';
 import { LinkFailure } from './link-failure.ts';
 
-const FIRST_RETRY_MS = 500;
-const MAX_RETRY_MS = 30_000;
+const BACKOFF = { firstMs: 500, maxMs: 30_000 };
 
 interface Session {
   readonly greeting: Frame;
@@ -17,7 +17,7 @@ interface Session {
 /** Sends the messages of revisions before 2026-07-28, and keeps their session and its GET stream. */
 export class LegacyLink {
   private session: Session | undefined;
-  /** What follows a handshake waits for it, since it needs the session's id. */
+  /** Later messages wait for the handshake, since they need the session's id. */
   private handshake: Promise<unknown> = Promise.resolve();
   private listening: AbortController | undefined;
 
@@ -75,18 +75,18 @@ export class LegacyLink {
   private async listen(): Promise<void> {
     this.close();
     const { signal } = (this.listening = new AbortController());
-    for (let waitMs = FIRST_RETRY_MS, again = false; !signal.aborted; again = true) {
+    for (let failures = 0, again = false; !signal.aborted; again = true) {
       try {
         const response = await this.endpoint.listen(this.session?.headers ?? {}, signal);
         if (!response.ok) return;
-        waitMs = FIRST_RETRY_MS;
+        failures = 0;
         if (again) await this.announceChanges();
         for await (const frame of framesIn(response)) await this.onUnasked(frame);
       } catch {
         // The client's next request meets the same fault, and reports it.
-        waitMs = Math.min(waitMs * 2, MAX_RETRY_MS);
+        failures++;
       }
-      await sleep(waitMs, undefined, { ref: false });
+      await sleep(backoffMs(failures, BACKOFF), undefined, { ref: false });
     }
   }
 

@@ -2,7 +2,7 @@ import { messageOf } from '@sluice/contracts';
 import { RPC_ERROR, type RpcError } from '@sluice/protocol';
 import type { Frame } from './frames.ts';
 
-/** A message got no answer of the protocol's. The error says what to do about it. */
+/** A message got no JSON-RPC answer. The error says what to do about it. */
 export class LinkFailure extends Error {
   constructor(
     readonly error: RpcError,

@@ -4,7 +4,7 @@ export function readMcpUrl(typed: string): URL {
     throw new Error('The URL must be an http or https one, such as https://sluice.example.com/mcp/acme.');
   }
   if (url.username || url.password) throw new Error('Put the key in SLUICE_KEY, not in the URL.');
-  // One spelling for each endpoint, since tokens are kept by it.
+  // The URL is normalised, since stored tokens are looked up by it.
   url.hash = '';
   url.pathname = url.pathname.replace(/\/+$/, '');
   return url;

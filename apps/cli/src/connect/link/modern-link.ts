@@ -13,8 +13,8 @@ import {
   type RpcRequest,
   subjectOf,
 } from '@sluice/protocol';
-import type { Endpoint } from './endpoint.ts';
 import { answersIn } from './answers.ts';
+import type { Endpoint } from './endpoint.ts';
 import { type Frame, frameOf, requestsIn } from './frames.ts';
 import { errorIn } from './link-failure.ts';
 
@@ -35,7 +35,7 @@ export class ModernLink {
         yield answer;
         continue;
       }
-      // It was not dispatched. The tool's schema has changed, or was never listed through here.
+      // The call was not dispatched: the tool's schema has changed, or this link has never listed it.
       await this.listTools(signal);
       yield* this.sendOnce(frame, signal);
     }

@@ -12,7 +12,7 @@ import { LinkFailure } from '../link/link-failure.ts';
 import { ModernLink } from '../link/modern-link.ts';
 import { forTerminal } from './terminal.ts';
 
-/** The tool's result. Progress goes to standard error. */
+/** Returns the tool's result, and prints progress to standard error. */
 export async function callTool(url: string, name: string, args: JsonObject): Promise<JsonObject> {
   const _meta = { ...MODERN_ENVELOPE, progressToken: 1 };
   const request = frameOf(encodeRequest(1, 'tools/call', { name, arguments: args, _meta }));

@@ -21,7 +21,7 @@ export function search(url: string, words: readonly string[], flags: SearchFlags
       detail: flags.schema ? 'schema' : 'summary',
     });
 
-    // A caller with a short list is told so, for its model's sake, and gets the matches all the same.
+    // The gateway adds a note for models when the caller's list is short, but still returns the matches.
     const code = codeOfResult(result);
     const refused = result.isError && code !== 'list.stale';
     const tools = asArray(asObject(result.structuredContent).tools).map(asObject);
@@ -34,7 +34,7 @@ export function search(url: string, words: readonly string[], flags: SearchFlags
 
 function linesAbout({ name, readOnly, scope, description, inputSchema }: JsonObject): string[] {
   const marks = [readOnly && 'read-only', asString(scope) && `needs the scope ${asString(scope)}`].filter(Boolean);
-  // On one line each, so that a description can't pass for another tool.
+  // Each tool gets one line, so that a description can't pass for another tool.
   const details = [asString(description)?.replace(/\s+/g, ' '), inputSchema ? stringifyJson(inputSchema) : undefined];
   return [
     `${asString(name)}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`,

@@ -3,7 +3,7 @@ import { visible } from '@sluice/definition-scan';
 import { asArray, asObject, asString, indentedJson, type JsonObject } from '@sluice/protocol';
 import { LinkFailure } from '../link/link-failure.ts';
 
-/** A server's words must not drive the terminal. Its lines and tabs stay. */
+/** Removes control characters, so that a server's text can't drive the terminal. Line breaks and tabs stay. */
 export function forTerminal(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(/[^\n\t]+/g, visible);
 }

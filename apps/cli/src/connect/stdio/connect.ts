@@ -1,8 +1,8 @@
 import { print } from '../../files/print.ts';
+import { linesOf } from '../../files/read-text.ts';
+import { OAuthCredential } from '../credentials/oauth-credential.ts';
 import { Endpoint } from '../link/endpoint.ts';
 import { readMcpUrl } from '../link/mcp-url.ts';
-import { OAuthCredential } from '../oauth/oauth-credential.ts';
-import { linesOf } from './lines.ts';
 import { Relay } from './relay.ts';
 
 export interface ConnectFlags {

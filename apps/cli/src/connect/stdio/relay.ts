@@ -26,7 +26,7 @@ export class Relay {
   private readonly legacy: LegacyLink;
   private readonly work = new Set<Promise<void>>();
   private readonly running = new Map<string, Running>();
-  /** What the gateway has asked the client, and has no answer to yet. */
+  /** The gateway's requests stay here until the client answers them. */
   private readonly questions = new Map<string, RequestId>();
   private inputEnded = false;
 
@@ -44,7 +44,7 @@ export class Relay {
     this.work.add(done);
   }
 
-  /** Resolves once all that has an end is answered. */
+  /** Resolves once every request is answered, except those that never end. */
   async finish(): Promise<void> {
     this.inputEnded = true;
     for (const { request, stop } of this.running.values()) if (request.method === 'subscriptions/listen') stop.abort();
@@ -59,7 +59,7 @@ export class Relay {
     if (alone?.kind === 'notification' && alone.method === 'notifications/cancelled') {
       const cancelled = this.running.get(keyOf(alone.params.requestId ?? null));
       cancelled?.stop.abort();
-      // Hanging up cancels a modern request. Of a legacy one, the gateway must be told.
+      // Hanging up cancels a modern request, but the gateway must be told to cancel a legacy one.
       if (!cancelled || revisionOf(cancelled.request)) return;
     }
     for (const message of frame.messages) if (message.kind === 'response') this.questions.delete(keyOf(message.id));
@@ -83,7 +83,7 @@ export class Relay {
       if (signal.aborted) return;
       const error =
         failure instanceof LinkFailure ? failure.error : { code: RPC_ERROR.internal, message: messageOf(failure) };
-      // Clients keep this in their logs, and often show no more of an error than that there was one.
+      // Clients keep standard error in their logs, and often show no more of an error than that there was one.
       console.error(`sluice: ${keyOf(error.message)}`);
       const replies = [...owed.values()].map((id) => encodeResponse(id, { error })).join(',');
       if (replies) await this.write(frame.text.startsWith('[') ? `[${replies}]` : replies);
@@ -96,7 +96,7 @@ export class Relay {
     if (this.inputEnded) this.declineQuestions();
   }
 
-  /** Or the calls behind them would wait for answers that can no longer come. */
+  /** Unanswered input requests are failed, or their calls would wait for a client that has gone. */
   private declineQuestions(): void {
     const error = { code: RPC_ERROR.internal, message: 'The client has closed.' };
     for (const id of this.questions.values()) this.take(encodeResponse(id, { error }));

@@ -27,7 +27,7 @@ export function stringifyJson(value: unknown): string {
   return stringify(value, undefined);
 }
 
-/** Likewise, for a file that people read. */
+/** Does the same with indentation, for a file that people read. */
 export function indentedJson(value: unknown): string {
   return stringify(value, 2);
 }

@@ -6,7 +6,7 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber);
 }
 
-/** For tolerant reading of MCP messages: what is not an object has no fields. */
+/** MCP messages are read tolerantly: a value that is not an object has no fields. */
 export function asObject(value: unknown): JsonObject {
   return isObject(value) ? value : {};
 }

@@ -1,4 +1,4 @@
-import { type Entry, isTable, listOf, type Table, tableOf, textOf } from '../model.ts';
+import { type Entry, isTable, listOf, type Table, tableOf, textOf } from './model.ts';
 import { entriesOf } from './server-table.ts';
 
 /** Codex names variables in fields of their own, which become placeholders. */

@@ -1,4 +1,4 @@
-import { type Entry, listOf, type Table, tableOf } from '../model.ts';
+import { type Entry, listOf, type Table, tableOf } from './model.ts';
 import { entriesOf } from './server-table.ts';
 
 /** Claude Desktop, Claude Code, Cursor, Windsurf and Gemini CLI. Only Gemini CLI has the lists under `mcp`. */

@@ -1,4 +1,4 @@
-import { type Entry, isTable, type Table } from '../model.ts';
+import { type Entry, isTable, type Table } from './model.ts';
 import { entriesOf } from './server-table.ts';
 
 /** OpenCode has its servers right under `mcp`, where VS Code and Gemini CLI have settings. */

@@ -1,4 +1,4 @@
-import { type Entry, type Input, isTable, listOf, type Table, tableOf, textOf } from '../model.ts';
+import { type Entry, type Input, isTable, listOf, type Table, tableOf, textOf } from './model.ts';
 
 type Declared = Map<string, Input>;
 

@@ -1,4 +1,4 @@
-import { type Entry, isTable, listOf, tableOf, textOf } from '../model.ts';
+import { type Entry, isTable, listOf, tableOf, textOf } from './model.ts';
 
 /** Servers by their names, or a list in which each has a `name`. */
 export function entriesOf(section: unknown): Entry[] {

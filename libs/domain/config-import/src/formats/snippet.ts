@@ -1,7 +1,7 @@
-import { type Entry, isTable, listOf, type Table, tableOf, textOf } from '../model.ts';
+import { type Entry, isTable, listOf, type Table, tableOf, textOf } from './model.ts';
 import { entriesOf } from './server-table.ts';
 
-/** What a README shows: servers by name with nothing around them, or one server's fields alone. */
+/** A README shows servers by name with nothing around them, or one server's fields alone. */
 export function snippet(document: Table): Entry[] {
   if (addressOf(document)) return [{ name: textOf(document.name) ?? guessName(document), fields: document }];
   // Other files have a `url` or a `command` too: a package's tracker, or Claude Code's status line.
@@ -13,7 +13,7 @@ function addressOf({ url, httpUrl, serverUrl, command }: Table): string | undefi
   return textOf(url ?? httpUrl ?? serverUrl ?? listOf(command)[0] ?? command);
 }
 
-/** From the host or the package. Other arguments may be secrets. */
+/** The name comes from the host or the package, since other arguments may be secrets. */
 function guessName(fields: Table): string {
   const words = [addressOf(fields), ...listOf(fields.command).slice(1), ...listOf(fields.args)].flatMap(
     (word) => textOf(word)?.split(' ') ?? [],

@@ -1,4 +1,4 @@
-import { type Entry, type Input, listOf, type Table, tableOf, textOf } from '../model.ts';
+import { type Entry, type Input, listOf, type Table, tableOf, textOf } from './model.ts';
 import { entriesOf } from './server-table.ts';
 
 /** `mcp.json`, or the same under `mcp` in `settings.json`, which a workspace file holds under `settings`. */

@@ -16,7 +16,7 @@ const KEPT_ERROR_CHARACTERS = 2_000;
 export async function runProgram(program: string, args: readonly string[], options: RunOptions = {}): Promise<string> {
   const { input, descriptors = [], timeoutMs = DEFAULT_TIMEOUT_MS, ...rest } = options;
   const child = spawn(program, args, { ...rest, stdio: ['pipe', 'pipe', 'pipe', ...descriptors] });
-  // Not spawn's own `timeout`, whose timer outlives a failure to spawn and keeps the process from exiting.
+  // The timer of spawn's own `timeout` would outlive a failure to spawn, and keep the process from exiting.
   const deadline = setTimeout(() => child.kill('SIGKILL'), timeoutMs);
 
   let output = '';

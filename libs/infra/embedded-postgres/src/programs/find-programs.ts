@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { Account } from '../account.ts';
-import { ClusterError } from '../cluster-error.ts';
-import { launchOptions } from '../launch.ts';
+import { ClusterError } from '../errors/cluster-error.ts';
+import type { Account } from '../processes/account.ts';
+import { launchOptions } from '../processes/launch.ts';
 import { runProgram } from '../processes/run-program.ts';
 import { cachedFolders, fetchBuild } from './build-cache.ts';
 import { condaForge } from './conda-forge.ts';

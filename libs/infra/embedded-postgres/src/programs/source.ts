@@ -5,7 +5,7 @@ export interface Source {
   readonly name: string;
   /** Where the programs lie within the folder that `install` filled. */
   readonly binPath: string;
-  /** Said at every start that uses this source's build. */
+  /** Every start that uses this source's build logs this notice. */
   readonly notice?: string;
   /** Whether this machine can ask the source for a major version, or for any if undefined. */
   offers(major: number | undefined): Promise<boolean>;

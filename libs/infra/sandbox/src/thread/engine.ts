@@ -4,7 +4,7 @@ import variant from '@jitl/quickjs-wasmfile-release-sync';
 import { LIMITS } from '@sluice/contracts';
 import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSContext } from 'quickjs-emscripten-core';
 
-// Node has it, and only the types for browsers say so.
+// Node has WebAssembly, but only the types for browsers declare it.
 declare const WebAssembly: {
   Module: new (bytes: Uint8Array) => object;
   Memory: new (pages: { initial: number; maximum: number }) => { grow(pages: number): number };
@@ -13,7 +13,7 @@ declare const WebAssembly: {
 const PAGE_BYTES = 65_536;
 /** The least that this build of QuickJS starts with. */
 const INITIAL_PAGES = 256;
-/** Well within the thread's own stack, so that deep recursion is an error that the script can catch. */
+/** The engine's stack is well within the thread's, so that deep recursion is an error that the script can catch. */
 const STACK_BYTES = 512 * 1024;
 
 const wasmModule = new WebAssembly.Module(

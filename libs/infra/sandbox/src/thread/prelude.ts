@@ -28,7 +28,7 @@ export const PRELUDE = `(call, print, end) => {
 
   const waiting = new Map();
   const invoke = (server, tool, args = {}) => {
-    // Made now, while the stack still has the script's line.
+    // The error is made now, while the stack still has the script's line.
     const error = new Error();
     return new Promise((resolve, reject) => waiting.set(call(server, tool, stringify(args, tag), error.stack), { resolve, reject, error }));
   };

@@ -21,7 +21,7 @@ export class Run {
   private readonly guest: QuickJSHandle;
   private readonly open = new Set<number>();
   private calls = 0;
-  /** The gateway holds them until the run ends, outside the engine's memory. */
+  /** The arguments of calls are counted, since the gateway holds them outside the engine's memory until the run ends. */
   private argumentsLength = 0;
   private finished = false;
   private failure: Failure | undefined;
@@ -69,7 +69,7 @@ export class Run {
     if (!this.open.delete(id)) return;
     this.turn(() => {
       const { context } = this;
-      // As in a forEach with an async callback. The engine doesn't report a rejection that nothing handles.
+      // A call can be left open by a forEach with an async callback. The engine doesn't report a rejection that nothing handles.
       if (this.finished && code !== undefined)
         this.print(`(A call that was not awaited failed with ${code}: ${text.slice(0, MESSAGE_LENGTH)})`);
       const tagged = code === undefined ? tagLongIntegers(text) : undefined;
@@ -87,7 +87,7 @@ export class Run {
     this.deadlineMs = performance.now() + this.cpuLeftMs;
     try {
       work();
-      // One by one, since a chain of promises can be endless without any one job being long enough to be interrupted.
+      // Jobs run one by one, since a chain of promises can be endless without any one job being long enough to be interrupted.
       const { runtime } = this.context;
       while (!this.failure && runtime.hasPendingJob()) {
         runtime.executePendingJobs(1).unwrap();

@@ -1,42 +1,47 @@
-import { family } from './exposition.ts';
-import { Counter, Histogram } from './instruments.ts';
+import { Counter, Histogram, Registry } from 'prom-client';
 
 const VERDICTS = ['ok', 'error', 'withheld', 'unknown', 'refused'] as const;
 
 /** A record's outcome, or that it was refused. */
 export type Verdict = (typeof VERDICTS)[number];
 
-const BOUNDS_MS = [0.5, 1, 2.5, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60_000];
+const BUCKETS_SECONDS = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60];
 
 /** What this process has done since it started. Anyone may read it, so no label names anything of a tenant's. */
 export class Metrics {
-  readonly responses = new Counter<number>('status', [200, 500, 503]);
-  readonly addedLatency = new Histogram(BOUNDS_MS);
-  readonly serverLatency = new Histogram(BOUNDS_MS);
-  private readonly calls = new Map([['tool.call', new Counter('verdict', VERDICTS)]]);
-  private readonly codes = new Counter<string>('code', ['audit.unavailable']);
+  readonly registry = new Registry();
+  private readonly kinds = new Set<string>();
+  private readonly calls = this.counter('calls', 'Admissions that have ended, by kind and verdict.', 'kind', 'verdict');
+  private readonly codes = this.counter('call_codes', 'Admissions that ended with a code.', 'code');
+  readonly addedLatency = this.latency('added', "A forwarded request's time, less its server's.");
+  readonly serverLatency = this.latency('server', 'The time that servers took.');
+  readonly responses = this.counter('http_responses', 'HTTP responses, other than to probes.', 'status');
 
-  countCall(kind: string, verdict: Verdict, code: string | null | undefined): void {
-    let verdicts = this.calls.get(kind);
-    if (!verdicts) this.calls.set(kind, (verdicts = new Counter('verdict', VERDICTS)));
-    verdicts.add(verdict);
-    if (code) this.codes.add(code);
+  /** Prometheus sees no increase in a series' first sample, so the series that alerts watch start at zero. */
+  constructor() {
+    this.startKind('tool.call');
+    this.codes.inc({ code: 'audit.unavailable' }, 0);
+    for (const status of [200, 500, 503]) this.responses.inc({ status }, 0);
   }
 
-  render(): string {
-    const { responses, codes, addedLatency, serverLatency } = this;
-    const calls = [...this.calls].flatMap(([kind, verdicts]) => verdicts.samples({ kind }));
-    return [
-      family('sluice_calls_total', 'counter', 'Admissions that have ended, by kind and verdict.', calls),
-      family('sluice_call_codes_total', 'counter', 'Admissions that ended with a code.', codes.samples()),
-      family(
-        'sluice_added_latency_seconds',
-        'histogram',
-        "A forwarded request's time, less its server's.",
-        addedLatency.samples(),
-      ),
-      family('sluice_server_latency_seconds', 'histogram', 'The time that servers took.', serverLatency.samples()),
-      family('sluice_http_responses_total', 'counter', 'HTTP responses, other than to probes.', responses.samples()),
-    ].join('');
+  countCall(kind: string, verdict: Verdict, code: string | null | undefined): void {
+    if (!this.kinds.has(kind)) this.startKind(kind);
+    this.calls.inc({ kind, verdict });
+    if (code) this.codes.inc({ code });
+  }
+
+  private startKind(kind: string): void {
+    this.kinds.add(kind);
+    for (const verdict of VERDICTS) this.calls.inc({ kind, verdict }, 0);
+  }
+
+  private counter<Label extends string>(topic: string, help: string, ...labelNames: Label[]): Counter<Label> {
+    return new Counter({ name: `sluice_${topic}_total`, help, labelNames, registers: [this.registry] });
+  }
+
+  private latency(topic: string, help: string): { observe(ms: number): void } {
+    const name = `sluice_${topic}_latency_seconds`;
+    const histogram = new Histogram({ name, help, buckets: BUCKETS_SECONDS, registers: [this.registry] });
+    return { observe: (ms) => histogram.observe(ms / 1000) };
   }
 }

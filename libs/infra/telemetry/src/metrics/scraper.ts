@@ -1,7 +1,6 @@
 import type { Database } from '@sluice/database';
 import type { Messaging } from '@sluice/queue';
-import type { Registry } from 'prom-client';
-import { family, gauge } from './exposition.ts';
+import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import type { Metrics } from './metrics.ts';
 import { Reading } from './reading.ts';
 
@@ -14,7 +13,7 @@ export interface Sources {
 export class Scraper {
   private readonly backlog = new Reading(() => this.sources.database.across.backlog());
   private readonly queues = new Reading(() => this.sources.messaging.depths());
-  private process: Promise<Registry> | undefined;
+  private process: Registry | undefined;
 
   constructor(
     private readonly metrics: Metrics,
@@ -23,28 +22,32 @@ export class Scraper {
 
   async scrape(): Promise<string> {
     this.process ??= watchProcess();
-    const [backlog, queues, registry] = await Promise.all([this.backlog.get(), this.queues.get(), this.process]);
-    const depths = Object.entries(queues ?? {}).map(([queue, value]) => ({ labels: { queue }, value }));
-    return [
-      this.metrics.render(),
-      gauge('sluice_database_up', 'Whether the database answered.', backlog ? 1 : 0),
-      gauge('sluice_sealing_backlog_batches', 'Batches of audit entries that wait to be sealed.', backlog?.unsealed),
-      gauge('sluice_sealing_lag_seconds', 'How long the oldest of those has waited.', backlog?.sealingLagSeconds),
-      gauge('sluice_sink_backlog_records', 'Records that running sinks have yet to deliver.', backlog?.undelivered),
-      gauge('sluice_sink_lag_seconds', 'The age of the oldest of those.', backlog?.sinkLagSeconds),
-      gauge('sluice_sinks_failing', 'Sinks that are retrying or have stopped.', backlog?.failingSinks),
-      gauge('sluice_queues_up', 'Whether the backend of the queues answered.', queues ? 1 : 0),
-      family('sluice_queue_depth', 'gauge', 'Jobs that wait for a worker.', depths),
-      await registry.metrics(),
-    ].join('');
+    const [backlog, queues] = await Promise.all([this.backlog.get(), this.queues.get()]);
+    const registers = [new Registry()];
+    const gauge = (name: string, help: string, value: number | undefined) => {
+      const made = new Gauge({ name, help, registers });
+      // A value that could not be read has no sample, since a zero would look healthy.
+      if (value === undefined) made.remove();
+      else made.set(value);
+    };
+    gauge('sluice_database_up', 'Whether the database answered.', backlog ? 1 : 0);
+    gauge('sluice_sealing_backlog_batches', 'Batches of audit entries that wait to be sealed.', backlog?.unsealed);
+    gauge('sluice_sealing_lag_seconds', 'How long the oldest of those has waited.', backlog?.sealingLagSeconds);
+    gauge('sluice_sink_backlog_records', 'Records that running sinks have yet to deliver.', backlog?.undelivered);
+    gauge('sluice_sink_lag_seconds', 'The age of the oldest of those.', backlog?.sinkLagSeconds);
+    gauge('sluice_sinks_failing', 'Sinks that are retrying or have stopped.', backlog?.failingSinks);
+    gauge('sluice_queues_up', 'Whether the backend of the queues answered.', queues ? 1 : 0);
+    const help = 'Jobs that wait for a worker.';
+    const depths = new Gauge({ name: 'sluice_queue_depth', help, labelNames: ['queue'], registers });
+    for (const [queue, depth] of Object.entries(queues ?? {})) depths.set({ queue }, depth);
+    return Registry.merge([this.metrics.registry, ...registers, this.process]).metrics();
   }
 }
 
-/** At the first scrape, so that a process which nobody scrapes pays nothing. */
-async function watchProcess(): Promise<Registry> {
-  const client = await import('prom-client');
-  const register = new client.Registry();
-  client.collectDefaultMetrics({ register });
+/** Watching begins at the first scrape, so that a process which nobody scrapes does no sampling. */
+function watchProcess(): Registry {
+  const register = new Registry();
+  collectDefaultMetrics({ register });
   // The version is not for the public, and the others are gauges with a counter's name.
   for (const name of ['version_info', 'active_handles_total', 'active_requests_total', 'active_resources_total'])
     register.removeSingleMetric(`nodejs_${name}`);

@@ -1,7 +1,7 @@
 import type { Log } from '@sluice/contracts';
 import type { Tracer } from './tracer.ts';
 
-/** Undefined unless a collector is named, and then nothing of the SDK is loaded. */
+/** Returns undefined, and loads nothing of the SDK, unless a collector is named. */
 export async function openTracer(env: NodeJS.ProcessEnv, log: Log): Promise<Tracer | undefined> {
   const given = (suffix: string) =>
     [`OTEL_EXPORTER_OTLP_TRACES_${suffix}`, `OTEL_EXPORTER_OTLP_${suffix}`].find((name) => env[name]?.trim());

@@ -81,7 +81,7 @@ class OtlpSpan implements Span {
     propagator.inject(contextOf(this.span.spanContext()), meta, otel.defaultTextMapSetter);
   }
 
-  // With no description, since an error's message can quote arguments.
+  // The status has no description, since an error's message can quote arguments.
   end(failure: Failure | undefined): void {
     if (failure !== undefined) {
       const type = String(failure);

@@ -25,6 +25,6 @@ export interface Span {
 export interface Tracer {
   /** Starts a server span, in the trace that `meta` names, or else `headers`, or else in a new one. */
   serve(start: SpanStart, meta: object, headers: object): Span;
-  /** Sends what is left. */
+  /** Exports the spans that are still buffered. */
   close(): Promise<void>;
 }

@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Account } from './account.ts';
-import { runProgram, type RunOptions } from './processes/run-program.ts';
+import { type RunOptions, runProgram } from './run-program.ts';
 
 /** Which PostgreSQL runs a cluster, as whom, and under what name in the process table. */
 export interface Launcher {

@@ -7,7 +7,7 @@ import type { Resources } from '@sluice/runtime';
 import { MasterKeys, SecretKey } from '@sluice/secrets';
 import { openKeyring } from '@sluice/tenants';
 import type { Closers } from './closers.ts';
-import type { Installation } from './prepare-installation.ts';
+import type { Installation } from './installation.ts';
 import { queuePrefix } from './queue-prefix.ts';
 
 /** One thread's connections to the installation. */

@@ -5,7 +5,7 @@ const OPENERS: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
   win32: ['rundll32', 'url.dll,FileProtocolHandler'],
 };
 
-/** Through no shell, and away from standard output, which is the protocol's. If it fails, the printed link remains. */
+/** The browser gets no shell, and no standard output, which carries MCP. If it fails to open, the printed link remains. */
 export function openBrowser(link: string): void {
   const { BROWSER } = process.env;
   const [command, ...args] = BROWSER ? ([BROWSER] as const) : (OPENERS[process.platform] ?? (['xdg-open'] as const));

@@ -4,7 +4,7 @@ import { z } from 'zod';
 
 const Registered = z.object({ client_id: z.string().min(1) });
 
-/** RFC 7591, as a public client: a program on a person's machine can keep no secret from them. */
+/** Registers by RFC 7591 as a public client, since a program on a person's machine can keep no secret from them. */
 export async function registerApp(egress: Egress, { metadata }: Authority, redirectUri: string): Promise<OAuthClient> {
   if (!metadata.registration_endpoint) throw new Error('The tenant does not let clients register themselves.');
   const response = await guardedFetch(egress)(secureUrl(metadata.registration_endpoint, 'registration endpoint'), {

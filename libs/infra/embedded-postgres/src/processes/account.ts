@@ -1,7 +1,7 @@
 import { lchown, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ClusterError } from './cluster-error.ts';
-import { runProgram } from './processes/run-program.ts';
+import { ClusterError } from '../errors/cluster-error.ts';
+import { runProgram } from './run-program.ts';
 
 export interface Account {
   readonly uid: number;
@@ -27,7 +27,7 @@ export async function chooseAccount(dataFolder: string): Promise<Account | undef
   return account;
 }
 
-/** The folder itself goes last: its owner is the sign that the rest is done. */
+/** The folder itself is handed over last, since its owner is the sign that the rest is done. */
 export async function handOver(folder: string, { uid, gid }: Account): Promise<void> {
   for (const entry of await readdir(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name);

@@ -1,8 +1,8 @@
 import { messageOf } from '@sluice/contracts';
 import { Egress } from '@sluice/egress';
 import { discoverAuthority, Issuer, OAuthFault, readChallenge } from '@sluice/mcp-client';
-import type { Credential } from '../link/credential.ts';
 import { askInBrowser } from './ask-in-browser.ts';
+import type { Credential } from './credential.ts';
 import { type Grant, TokenFile } from './token-file.ts';
 
 /**
@@ -13,14 +13,14 @@ export class OAuthCredential implements Credential {
   readonly advice: string;
   private readonly file: TokenFile;
   private readonly egress: Egress;
-  /** Requests that come meanwhile share these, so that there is one refresh and one tab. */
+  /** Concurrent requests share these promises, so that there is one refresh and one browser tab. */
   private refreshing: Promise<boolean> | undefined;
   private signingIn: Promise<boolean> | undefined;
 
   constructor(private readonly url: URL) {
     this.advice = `Allow more when you sign in, or start afresh with: sluice connect --forget ${url.href}`;
     this.file = new TokenFile(url);
-    // Whoever types a private address means it. An issuer at another one must be named too.
+    // The URL that the user typed is allowed even if it is private. An issuer at another private address must be allowed too.
     const named = process.env.SLUICE_EGRESS_ALLOW?.split(/[\s,]+/).filter(Boolean) ?? [];
     this.egress = new Egress({ allow: [url.hostname, ...named], services: [] });
   }
@@ -28,7 +28,7 @@ export class OAuthCredential implements Credential {
   async bearer(): Promise<string | undefined> {
     const tokens = (await this.file.read())?.tokens;
     if (!tokens || Date.now() < (tokens.renewMs ?? Infinity)) return tokens?.accessToken;
-    // It may be good a little longer. If it is not, the 401 leads here again, and reports the failure.
+    // The old token may still work. If it doesn't, the 401 causes another refresh, which reports the failure.
     await this.refresh(tokens.accessToken).catch(() => false);
     return (await this.file.read())?.tokens.accessToken;
   }
@@ -53,7 +53,7 @@ export class OAuthCredential implements Credential {
       : forgot;
   }
 
-  /** Returns why it failed, if it did. */
+  /** Returns the reason for a failure, if there was one. */
   private revoke({ authority, client, tokens }: Grant): Promise<string | undefined> {
     return new Issuer(this.egress, authority, client)
       .revoke(tokens)
@@ -96,7 +96,7 @@ export class OAuthCredential implements Credential {
     }
   }
 
-  /** Only a step-up keeps its client. After a 401 that may be revoked, which the browser would show but never tell us. */
+  /** Only a step-up reuses its OAuth client. After a 401 the client may be revoked, which only the browser would be told. */
   private async obtain(moreScopes: readonly string[] | undefined): Promise<Grant> {
     const held = moreScopes && (await this.file.read());
     if (held) return askInBrowser(this.egress, held.authority, [...held.tokens.scopes, ...moreScopes], held.client);

@@ -1,6 +1,6 @@
 import { format } from 'node:util';
-import { pino } from 'pino';
 import type { Log } from '@sluice/contracts';
+import { pino } from 'pino';
 
 export const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
 

@@ -6,14 +6,14 @@ import type { Authority, OAuthClient, Tokens } from '@sluice/mcp-client';
 import { asObject, isObject, tryParseJson } from '@sluice/protocol';
 import { readIfPresent } from '../../settings/data-folder.ts';
 
-/** With its issuer, so that a refresh token only ever goes back to where it came from. */
+/** A grant is stored with its issuer, so that a refresh token only ever goes back to where it came from. */
 export interface Grant {
   readonly authority: Authority;
   readonly client: OAuthClient;
   readonly tokens: Tokens;
 }
 
-/** What is kept of the sign-in at one MCP URL. Only its owner can read it. */
+/** Stores the sign-in at one MCP URL, in a file that only its owner can read. */
 export class TokenFile {
   private readonly path: string;
 
@@ -29,7 +29,7 @@ export class TokenFile {
     return whole ? ({ authority, client, tokens } as unknown as Grant) : undefined;
   }
 
-  /** By a rename, since other processes read it meanwhile. */
+  /** The file is replaced by a rename, since other processes may be reading it. */
   async write(grant: Grant): Promise<void> {
     await mkdir(dirname(this.path), { recursive: true, mode: 0o700 });
     const draft = `${this.path}.${randomUUID()}`;
@@ -37,7 +37,7 @@ export class TokenFile {
     await rename(draft, this.path);
   }
 
-  /** Whether there was one. */
+  /** Returns whether the file existed. */
   async remove(): Promise<boolean> {
     const wasKept = (await readIfPresent(this.path)) !== undefined;
     await rm(this.path, { force: true });

@@ -13,10 +13,10 @@ export interface Entry {
   readonly name: string;
   readonly fields: unknown;
   readonly project?: string;
-  /** Turned off elsewhere in the file. */
+  /** The file disables the server outside its own entry. */
   readonly off?: boolean;
   readonly inputs?: Inputs;
-  /** Why its format could make nothing of it. */
+  /** The reason why the entry could not be read. */
   readonly fault?: string;
 }
 
@@ -27,7 +27,7 @@ export type Launch =
 
 export interface Candidate {
   readonly name: string;
-  /** What the file calls it. */
+  /** The server's name in the file. */
   readonly source: string;
   readonly launch: Launch;
   readonly description: string | undefined;
