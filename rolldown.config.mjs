@@ -4,6 +4,7 @@ import { defineConfig } from 'rolldown';
 /** Each entry becomes dist/NAME.js. */
 const ENTRIES = {
   'close-ports': 'apps/bridge/src/isolation/linux/close-ports.ts',
+  'config-thread': 'apps/api/src/config/file/thread.ts',
   main: 'apps/cli/src/main.ts',
   'sandbox-thread': 'libs/infra/sandbox/src/thread/main.ts',
   'worker-thread': 'apps/cli/src/worker/worker-thread.ts',
