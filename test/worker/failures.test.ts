@@ -1,5 +1,5 @@
 import { query } from '@sluice/testing';
-import { describe, expect, it } from 'vitest';
+import { describe, it } from 'vitest';
 import { useSharedStack } from '../use-stack.ts';
 
 const stack = useSharedStack();
@@ -7,7 +7,7 @@ const sql = (text) => query(stack.databaseUrl, text);
 
 describe.concurrent("a fault that is Sluice's own", () => {
   /** The sweep requeues, every second, each listing whose wanted generation is ahead of its indexed one. */
-  const expectPutOff = ({ id }) =>
+  const expectPutOff = (expect, { id }) =>
     expect
       .poll(() =>
         sql(
@@ -16,20 +16,20 @@ describe.concurrent("a fault that is Sluice's own", () => {
       )
       .toMatchObject([{ status: 'unreachable', error: expect.stringContaining("operator's log"), behind: 0 }]);
 
-  it('shows on a server whose listing cannot be stored, until it can', async ({ onTestFinished }) => {
+  it('shows on a server whose listing cannot be stored, until it can', async ({ expect, onTestFinished }) => {
     const [tenant, upstream] = await Promise.all([stack.tenant(), stack.upstream()]);
     const repair = async () => void (await sql('ALTER TABLE definitions DROP CONSTRAINT IF EXISTS unstorable'));
     await sql(`ALTER TABLE definitions ADD CONSTRAINT unstorable CHECK (tenant_id <> '${tenant.id}') NOT VALID`);
     onTestFinished(repair);
     await tenant.admin.put('servers/up', { url: upstream.url });
 
-    await expectPutOff(tenant);
+    await expectPutOff(expect, tenant);
     await expect.poll(() => tenant.records('kind=server.down')).toMatchObject([{ detail: { reason: 'internal' } }]);
     await repair();
     expect(await tenant.serverWhen('up', ({ status }) => status === 'ready')).toMatchObject({ error: null });
   });
 
-  it('shows on a server whose row cannot be read, until it can', async () => {
+  it('shows on a server whose row cannot be read, until it can', async ({ expect }) => {
     const { tenant } = await stack.tenantWithServer();
     const flipBit = () =>
       sql(
@@ -38,11 +38,11 @@ describe.concurrent("a fault that is Sluice's own", () => {
     await flipBit();
     await sql(`UPDATE listings SET wanted_generation = wanted_generation + 1 WHERE tenant_id = '${tenant.id}'`);
 
-    await expectPutOff(tenant).finally(flipBit);
+    await expectPutOff(expect, tenant).finally(flipBit);
     expect(await tenant.serverWhen('up', ({ status }) => status === 'ready')).toMatchObject({ error: null });
   });
 
-  it("in one tenant's sweep keeps no other tenant from being swept", async ({ onTestFinished }) => {
+  it("in one tenant's sweep keeps no other tenant from being swept", async ({ expect, onTestFinished }) => {
     const tenants = await Promise.all([stack.tenant(), stack.tenant()]);
     const ids = tenants.map(({ id }) => `'${id}'`).join();
     onTestFinished(async () => void (await sql('DROP TRIGGER IF EXISTS undeletable ON stored_results')));
