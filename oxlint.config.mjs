@@ -8,8 +8,6 @@ export default defineConfig({
   env: { node: true },
   ignorePatterns: ['**/generated/**'],
   rules: {
-    ...sourceBoundaries,
-
     eqeqeq: ['error', 'always', { null: 'ignore' }],
     'no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
     'no-var': 'error',
@@ -50,5 +48,9 @@ export default defineConfig({
     // Takes the second argument of a worker's postMessage for a window's.
     'unicorn/require-post-message-target-origin': 'off',
   },
-  overrides: [pureLayers, { files: ['**/*.test.ts', 'apps/*/test/**', 'libs/*/*/test/**'], rules: testBoundaries }],
+  overrides: [
+    { files: ['apps/**', 'libs/**', 'test/support/**'], rules: sourceBoundaries },
+    pureLayers,
+    { files: ['{apps,libs}/**/*.test.ts', 'apps/*/test/**', 'libs/*/*/test/**'], rules: testBoundaries },
+  ],
 });

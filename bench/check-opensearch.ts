@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { type AuditRecord, SinkFormat } from '@sluice/contracts';
 import { Egress } from '@sluice/egress';
-import type { Batch, Delivery } from '../libs/features/sinks/src/transport.ts';
+import type { Batch, Delivery } from '@sluice/sinks';
 import { openOpenSearch } from '../libs/features/sinks/src/transports/opensearch.ts';
 import { checkpoint, everyRecord, record, recordSaying } from '../libs/features/sinks/test/events.ts';
 

@@ -1,4 +1,4 @@
-// Proves that lint enforces the module boundaries, since a rule that has stopped running looks like clean code.
+// Proves that lint enforces layers, tags and the order of folders, since a rule that has stopped running looks like clean code.
 // Plants one import a case in a copy of the workspace that has no source and no project graph, and lints that.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
@@ -21,6 +21,12 @@ const CASES = [
   ['apps/api/src', '../../../libs/infra/egress/src/index.ts', /relative or absolute path/],
   ['libs/infra/egress/src', '@sluice/worker', LAYER],
   ['libs/infra/egress/src', 'node:net', ALLOWED],
+  ['libs/nest/runtime/src', '@sluice/tenants', ALLOWED],
+  ['libs/nest/runtime/src', '@sluice/worker', LAYER],
+  ['libs/features/sinks/src', '@sluice/runtime', LAYER],
+  ['libs/features/sinks/src', '@sluice/embeddings', ALLOWED],
+  ['libs/infra/scheduling/src', '@sluice/embeddings', LAYER],
+  ['libs/infra/scheduling/src', '@sluice/budgets', ALLOWED],
   ['libs/domain/policy/src', '@sluice/contracts', ALLOWED],
   ['libs/domain/policy/src', '@sluice/secrets', LAYER],
   ['libs/domain/policy/src', '@nestjs/common', PACKAGE],
@@ -37,11 +43,20 @@ const CASES = [
   ['apps/gateway/src', '@sluice/testing', LAYER],
   ['libs/domain/tokens/src', '@sluice/testing', ALLOWED, '.test.ts'],
   ['libs/domain/tokens/src', '@sluice/secrets', LAYER, '.test.ts'],
+  ['apps/worker/src', './down/a.ts', ALLOWED],
+  ['apps/worker/src/down', '../beside/a.ts', ALLOWED],
+  ['libs/domain/redaction/src', './child/a.ts', ALLOWED],
+  ['libs/domain/redaction/src/child', '../index.ts', /circle of folders: src → src\/child → src\./],
+  ['apps/cli/src/a', '../b/a.ts', ALLOWED],
+  ['apps/cli/src/b', '../c/a.ts', ALLOWED],
+  ['apps/cli/src/c', '../a/a.ts', /'..\/a\/a.ts' closes a circle of folders: src\/a → src\/b → src\/c → src\/a/],
 ].map(([folder, imported, expected, ending = '.ts'], index) => ({
   file: `${folder}/case-${index}${ending}`,
   imported,
   expected,
 }));
+
+const MISTAGGED = { file: 'libs/infra/installation/project.json', expected: /tag layer:infra, but it has layer:core/ };
 
 const copy = realpathSync(mkdtempSync(join(tmpdir(), 'sluice-boundaries-')));
 try {
@@ -50,12 +65,12 @@ try {
     cwd: copy,
     encoding: 'utf8',
   });
-  const failures = CASES.filter((planted) => !isJudgedRightly(planted, stdout));
-  for (const { file, imported, expected } of failures) {
+  const failures = [...CASES, MISTAGGED].filter((planted) => !isJudgedRightly(planted, stdout));
+  for (const { file, imported = 'nothing', expected } of failures) {
     console.error(`${file} imports ${imported}: expected ${expected ?? 'no complaint'}`);
   }
   if (failures.length > 0 || status === 0) throw new Error(`Lint exited with ${status} and said:\n${stdout}${stderr}`);
-  console.log(`Module boundaries hold in ${CASES.length} cases.`);
+  console.log(`Module boundaries hold in ${CASES.length + 1} cases.`);
 } finally {
   rmSync(copy, { recursive: true, force: true });
 }
@@ -67,6 +82,7 @@ function plantCases() {
     for (const part of ['src', 'test']) rmSync(join(copy, project, part), { recursive: true, force: true });
     plant(`${project}/src/index.ts`, 'export const placeholder = true;');
   }
+  plant(MISTAGGED.file, JSON.stringify({ name: 'installation', tags: ['layer:core'] }));
   for (const { file, imported } of CASES) {
     plant(file, `import * as imported from '${imported}';\nexport const used = imported;`);
   }

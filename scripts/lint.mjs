@@ -1,24 +1,33 @@
-// Lints all code: source with type information, the rest without. Arguments, such as --fix, go to oxlint.
+// Lints all code: source with type information, the rest without. `--project=FOLDER` keeps to one project, where `.` is
+// the code that is in no other. Other arguments, such as --fix, go to oxlint.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { PROJECT_FOLDERS, ROOT } from './workspace.mjs';
+import { checkStructure, sourceOf } from './lint/structure.mjs';
+import { nx, PROJECT_FOLDERS, ROOT } from './workspace.mjs';
 
-// Listed file by file, since tests may lie beside the source and an ignore pattern can make no exception for them.
-const SOURCE = PROJECT_FOLDERS.map((project) => join(project, 'src'))
-  .filter((folder) => existsSync(join(ROOT, folder)))
-  .flatMap((folder) => readdirSync(join(ROOT, folder), { recursive: true }).map((file) => join(folder, file)))
-  .filter((file) => /(?<!\.test)\.tsx?$/.test(file) && !file.includes('/generated/'));
-const PASSES = [['--type-aware', ...SOURCE], SOURCE.map((file) => `--ignore-pattern=${file}`)];
+const args = process.argv.slice(2);
+const only = args.find((arg) => arg.startsWith('--project='))?.split('=')[1];
+const projects = PROJECT_FOLDERS.filter((project) => !only || project === only);
 
 // Without a project graph on disk the boundary rule skips itself, and lint passes. Any Nx command writes the graph.
-if (!succeeds('nx', ['show', 'projects'], 'ignore')) throw new Error('No project graph: see `npx nx show projects`.');
+if (!process.env.NX_TASK_TARGET_PROJECT && nx(['show', 'projects'], ['ignore', 'ignore', 'inherit']).status !== 0) {
+  throw new Error('Nx could not make the project graph.');
+}
 
-const options = ['--config', 'oxlint.config.mjs', '--report-unused-disable-directives-severity=error'];
-const outcomes = PASSES.map((pass) => succeeds('oxlint', [...options, ...process.argv.slice(2), ...pass], 'inherit'));
-process.exitCode = outcomes.every(Boolean) ? 0 : 1;
+const complaints = projects.flatMap(checkStructure);
+for (const complaint of complaints) console.log(complaint);
 
-function succeeds(tool, args, stdout) {
-  const stdio = ['ignore', stdout, 'inherit'];
-  return spawnSync(join(ROOT, 'node_modules', '.bin', tool), args, { cwd: ROOT, stdio }).status === 0;
+// Source is listed file by file, since tests may lie beside it and an ignore pattern can make no exception for them.
+const source = projects.flatMap(sourceOf);
+const ignored = only === '.' ? PROJECT_FOLDERS : source;
+const outcomes = [
+  source.length === 0 || oxlint('--type-aware', ...source),
+  oxlint(...ignored.map((path) => `--ignore-pattern=${path}`), '--no-error-on-unmatched-pattern', only ?? '.'),
+];
+process.exitCode = complaints.length === 0 && outcomes.every(Boolean) ? 0 : 1;
+
+function oxlint(...pass) {
+  const options = ['--config', 'oxlint.config.mjs', '--report-unused-disable-directives-severity=error'];
+  const all = [...options, ...args.filter((arg) => !arg.startsWith('--project=')), ...pass];
+  return spawnSync(join(ROOT, 'node_modules/.bin/oxlint'), all, { cwd: ROOT, stdio: 'inherit' }).status === 0;
 }
