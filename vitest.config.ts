@@ -7,20 +7,22 @@ const alias = Object.fromEntries(
   Object.entries<string[]>(paths).map(([name, [path]]) => [name, fileURLToPath(new URL(path!, import.meta.url))]),
 );
 
-/** These start, kill or restart installations of their own, or run real servers, and would take `npm test` past five minutes. */
+/** These files take the longest, mostly because they start processes of their own. They would take `npm test` past five minutes. */
 const SLOW = [
-  'test/api/{conventions,permissions,servers}.test.ts',
+  'test/access/{deletions,names,passwords}.test.ts',
+  'test/api/{conventions,deleted-tenants,diagnosis,permissions,servers,stored-secrets}.test.ts',
   'test/api/isolation/*.test.ts',
   'test/audit/durability.test.ts',
-  'test/connections/oauth.test.ts',
+  'test/connections/{apart,oauth,revocation}.test.ts',
   'test/windows/calls.test.ts',
   'test/worker/indexing.test.ts',
   'test/cli/*.test.ts',
   'test/database/*.test.ts',
   'test/network/*.test.ts',
-  'test/sinks/delivery-crash.test.ts',
+  'test/sinks/{delivery,delivery-crash}.test.ts',
   'test/code/limits.test.ts',
-  'test/gateway/shared-quotas.test.ts',
+  'test/gateway/{discovery,shared-quotas}.test.ts',
+  'test/oauth/sign-in.test.ts',
   'test/observability/installation.test.ts',
   'test/protocol/everything.test.ts',
 ];
