@@ -3,20 +3,22 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Log } from '@sluice/contracts';
 import type { SecretKey } from '@sluice/secrets';
-import { ParkedCalls } from './calls/parked-calls.ts';
+import type { Openers } from './channels/opener.ts';
 import { RequestReader } from './http/request-reader.ts';
 import { routes } from './http/routes.ts';
 import { Instances } from './instances/instances.ts';
 import { Listeners } from './instances/listeners.ts';
 import { Listings } from './instances/listings.ts';
-import { Opener } from './instances/opener.ts';
 import { Homes } from './isolation/homes.ts';
+import { ParkedCalls } from './methods/parked-calls.ts';
+import { SessionOpener } from './sessions/session-opener.ts';
+import { CommandOpener } from './stdio/command-opener.ts';
 import { RecentStderr } from './stdio/recent-stderr.ts';
 
 export interface BridgeOptions {
   readonly host: string;
   readonly port: number;
-  /** Opens tickets. */
+  /** Decrypts tickets. */
   readonly key: SecretKey;
   /** Whether command targets may run. */
   readonly commands: boolean;
@@ -35,7 +37,7 @@ export interface Bridge {
 /** A ticket holds a whole target, environment included. */
 const HEADER_BYTES = 512 * 1024;
 
-/** Long, since a call written to a connection just as it is closed has an unknown outcome. */
+/** Connections are kept long, since a call written to a connection just as it is closed has an unknown outcome. */
 const IDLE_CONNECTION_MS = 75_000;
 
 const RECEIVE_TIMEOUT_MS = 30_000;
@@ -44,9 +46,12 @@ const LAST_ANSWERS_MS = 200;
 export async function startBridge({ host, port, key, commands, dataDir, idleMs, log }: BridgeOptions): Promise<Bridge> {
   const stderr = new RecentStderr();
   const homes = new Homes(dataDir, log);
-  const opener = new Opener(stderr, homes, dataDir);
+  const openers: Openers = {
+    url: new SessionOpener(),
+    command: new CommandOpener(stderr, homes, { commands, dataDir }),
+  };
   const listeners = new Listeners();
-  const instances = new Instances({ opener, listeners, idleMs, log });
+  const instances = new Instances({ openers, listeners, idleMs, log });
   const services = {
     instances,
     listeners,
@@ -54,7 +59,7 @@ export async function startBridge({ host, port, key, commands, dataDir, idleMs, 
     parked: new ParkedCalls(),
     stderr,
     homes,
-    commands,
+    openers,
   };
   const server = createServer(
     { maxHeaderSize: HEADER_BYTES, keepAliveTimeout: IDLE_CONNECTION_MS, requestTimeout: RECEIVE_TIMEOUT_MS },
@@ -69,7 +74,7 @@ export async function startBridge({ host, port, key, commands, dataDir, idleMs, 
     await instances.close();
     server.closeIdleConnections();
     const timer = setTimeout(() => server.closeAllConnections(), LAST_ANSWERS_MS);
-    await Promise.all([closed, opener.close()]);
+    await Promise.all([closed, ...Object.values(openers).map(async (opener) => opener.close?.())]);
     clearTimeout(timer);
   }
 

@@ -4,14 +4,13 @@ import { appendInTransaction, newDraft } from '@sluice/audit';
 import { effectOf } from '@sluice/catalog';
 import { type ConnectionTest, LIMITS, Problem, ServerOptions, type ServerSpec } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { ServerProbe, warningsOf } from '@sluice/indexing';
-import { Cancellation, exchange, RELEASE_METHOD, UpstreamFailure } from '@sluice/mcp-client';
+import { ServerProbe, showFailure, warningsOf } from '@sluice/indexing';
+import { driverAt, driverOf, exchange, RELEASE_METHOD, type Target, UpstreamFailure } from '@sluice/mcp-client';
 import { asString } from '@sluice/protocol';
 import { Keyring } from '@sluice/secrets';
 import { decryptServerSecrets, type RegisteredServer, Router } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { readTenant } from '../auth/read-tenant.ts';
-import { explainFailure } from './explain-failure.ts';
 import { findServer } from './server-rows.ts';
 import { chooseTlsIdentity } from './targets/client-certificate.ts';
 import { addressOf, decryptAddress, isSameParty, publicPartOf } from './targets/server-address.ts';
@@ -20,7 +19,7 @@ import { TargetResolver } from './targets/target-resolver.ts';
 /** Lists a server as the worker would after a `PUT` of the same spec, and stores nothing but a record of having tried. */
 @Injectable()
 export class ConnectionTester implements OnModuleDestroy {
-  private readonly tenantOfTest = new Map<Cancellation, string>();
+  private readonly tenantOfTest = new Map<AbortController, string>();
 
   constructor(
     private readonly database: Database,
@@ -31,7 +30,7 @@ export class ConnectionTester implements OnModuleDestroy {
   ) {}
 
   onModuleDestroy(): void {
-    for (const cancellation of this.tenantOfTest.keys()) cancellation.cancel();
+    for (const cancellation of this.tenantOfTest.keys()) cancellation.abort();
   }
 
   async test(caller: Actor, name: string, spec: ServerSpec): Promise<ConnectionTest> {
@@ -41,11 +40,11 @@ export class ConnectionTester implements OnModuleDestroy {
     ) {
       throw new Problem('service.unavailable', 'Too many connection tests are running. Try again when one has ended.');
     }
-    const cancellation = new Cancellation();
-    const timer = setTimeout(() => cancellation.cancel(), LIMITS.connectionTestMs);
+    const cancellation = new AbortController();
+    const timer = setTimeout(() => cancellation.abort(), LIMITS.connectionTestMs);
     this.tenantOfTest.set(cancellation, caller.tenant.id);
     try {
-      return await this.list(await this.prepare(caller, name, spec), cancellation);
+      return await this.list(await this.prepare(caller, name, spec), cancellation.signal);
     } finally {
       clearTimeout(timer);
       this.tenantOfTest.delete(cancellation);
@@ -61,7 +60,7 @@ export class ConnectionTester implements OnModuleDestroy {
       const before = current ? decryptAddress(keys, current) : undefined;
       const address = addressOf(spec, before);
       const kept = before && isSameParty(before, address) ? decryptServerSecrets(keys, current!) : undefined;
-      const given = spec.headers ?? spec.values ?? spec.env ?? kept?.given ?? {};
+      const given = spec[driverAt(spec).secretsField] ?? kept?.given ?? {};
       const resolved = await this.targets.resolve(tx, address, given, chooseTlsIdentity(tenant.id, spec, kept?.target));
       const about = { target: `servers/${name}`, server: name, detail: { ...publicPartOf(address) } };
       await appendInTransaction(tx, tenant.id, [{ ...newDraft('admin.server.test', caller), ...about, outcome: 'ok' }]);
@@ -81,11 +80,11 @@ export class ConnectionTester implements OnModuleDestroy {
     return { ...identity, options: ServerOptions.parse(spec), target, transport: null, protocolVersion: null };
   }
 
-  private async list(server: RegisteredServer, cancellation: Cancellation): Promise<ConnectionTest> {
+  private async list(server: RegisteredServer, signal: AbortSignal): Promise<ConnectionTest> {
     const startMs = performance.now();
     const elapsed = () => ({ durationMs: Math.round(performance.now() - startMs) });
     try {
-      const { reach, listing } = await this.probe.list(server, cancellation);
+      const { reach, listing } = await this.probe.list(server, signal);
       const tools = listing.tools.map(({ tool, body }) => ({
         tool,
         description: asString(body.description) ?? '',
@@ -115,4 +114,12 @@ export class ConnectionTester implements OnModuleDestroy {
       ).catch(() => {});
     }
   }
+}
+
+function explainFailure(failure: UpstreamFailure, target: Target): ConnectionTest['failure'] {
+  // A test is cancelled only when its time is up, or Sluice stops.
+  const reason = failure.reason === 'cancelled' ? 'timeout' : failure.reason;
+  const explanation =
+    reason === 'too-large' ? 'The server answered with more than Sluice accepts.' : driverOf(target).advice[reason];
+  return { reason, explanation, detail: showFailure(failure, target) };
 }

@@ -1,8 +1,8 @@
 import { Problem, type Server, type ServerAddress, ServerOptions, ServerStatus, Transport } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
+import { driverAt } from '@sluice/mcp-client';
 import type { TenantKeys } from '@sluice/secrets';
 import { decryptServerSecrets, type ListedServerRow } from '@sluice/tenants';
-import { commandWarnings } from './command-warnings.ts';
 import { presentCertificate } from './targets/client-certificate.ts';
 
 export type ListedRow = ListedServerRow & {
@@ -28,7 +28,7 @@ export async function requireServer(tx: Transaction, tenantId: string, name: str
 }
 
 export function presentServer(keys: TenantKeys, row: ListedRow): Server {
-  // A server is as well as the best of the accounts that everybody uses. Personal ones count only where there is no other way in.
+  // A server is as healthy as the best of the accounts that everybody uses. Personal ones count only where there is no other way in.
   const shared = row.connections.filter(({ ownerId }) => ownerId === null);
   const accounts = shared.length === 0 && row.listing!.status === 'unauthorized' ? row.connections : shared;
   const ready = [row, ...accounts].map((each) => each.listing!).filter(({ status }) => status === 'ready');
@@ -37,16 +37,18 @@ export function presentServer(keys: TenantKeys, row: ListedRow): Server {
     accounts.find((each) => each.listing!.status === 'indexing')?.listing ??
     row.listing!;
   const { given, target } = decryptServerSecrets(keys, row);
+  const address = row.address as ServerAddress;
+  const { isolated = false, warnings = [] } = driverAt(address).present?.(address, target) ?? {};
   return {
     name: row.name,
-    ...(row.address as ServerAddress),
+    ...address,
     secretNames: Object.keys(given),
     clientCertificate: presentCertificate(target),
-    isolated: target.kind === 'command' && target.isolation !== 'none',
+    isolated,
     ...ServerOptions.parse(row.options),
     status: ServerStatus.parse(listing.status),
     error: listing.error ?? undefined,
-    warnings: [...commandWarnings(row.address as ServerAddress, target), ...listing.warnings],
+    warnings: [...warnings, ...listing.warnings],
     toolCount: listing.toolCount,
     heldCount: row._count.definitions,
     connectionCount: row.connections.length,

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LIMITS, Problem, Stderr } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { exchange, STDERR_METHOD, UpstreamFailure } from '@sluice/mcp-client';
+import { driverOf, exchange, STDERR_METHOD, UpstreamFailure } from '@sluice/mcp-client';
 import { Keyring } from '@sluice/secrets';
 import { readServer, Router } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
@@ -21,7 +21,7 @@ export class StderrService {
     const keys = this.keyring.keysOf(tenant);
     const row = await this.database.readTenant(tenant.id, (tx) => requireServer(tx, tenant.id, name));
     const server = readServer(keys, row);
-    if (server.target.kind !== 'command') throw Problem.notFound('command behind the server', name);
+    if (!driverOf(server.target).runsProcess) throw Problem.notFound('command behind the server', name);
 
     try {
       const { reply } = await exchange(

@@ -1,7 +1,7 @@
 import { replyToServer } from '@sluice/mcp-client';
 import { type JsonObject, mayBeAsked, type Reply } from '@sluice/protocol';
-import { type Claim, isShared } from '../instances/claim.ts';
-import type { Call } from '../methods/call.ts';
+import type { Call } from '../requests/call.ts';
+import { type Claim, isShared } from '../requests/claim.ts';
 import { type Question, UNANSWERED } from './questions.ts';
 import { taskIdOf } from './related-task.ts';
 import { RunningCall } from './running-call.ts';

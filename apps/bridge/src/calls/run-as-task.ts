@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '@sluice/contracts';
 import { UpstreamFailure } from '@sluice/mcp-client';
 import { asNumber, asObject, asString, type JsonObject, type Reply } from '@sluice/protocol';
+import { NotTaken } from '../channels/failures.ts';
 import type { Peer, RequestOptions } from '../channels/peer.ts';
-import { NotTaken } from '../failures.ts';
 import { withoutTask } from './related-task.ts';
 import type { RunningCall } from './running-call.ts';
 

@@ -11,7 +11,7 @@ import {
   type Reply,
   type RpcRequest,
 } from '@sluice/protocol';
-import type { Call } from '../methods/call.ts';
+import type { Call } from '../requests/call.ts';
 import { withFormDefaults } from './form-defaults.ts';
 import { asInputRequest, mayAskDuring, type Question, UNANSWERED } from './questions.ts';
 

@@ -1,6 +1,6 @@
 import type { UpstreamFailure } from '@sluice/mcp-client';
-import { beforeSending } from '../failures.ts';
 import type { Channel, Connection, Greeting } from './channel.ts';
+import { beforeSending } from './failures.ts';
 
 /** Runs a handshake on a new channel. If that fails or is given up, nothing of the channel is left when this rejects. */
 export async function establish(

@@ -14,7 +14,7 @@ import {
   type RpcNotification,
   type RpcRequest,
 } from '@sluice/protocol';
-import { NotTaken } from '../failures.ts';
+import { NotTaken } from './failures.ts';
 
 export interface OutgoingRequest {
   readonly id: number;

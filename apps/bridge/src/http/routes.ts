@@ -1,10 +1,10 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { type Log, messageOf } from '@sluice/contracts';
 import { failureToError, UpstreamFailure, withoutSecrets } from '@sluice/mcp-client';
-import { claimOf } from '../instances/claim.ts';
 import { dispatch, type Services } from '../methods/dispatch.ts';
+import { claimOf } from '../requests/claim.ts';
+import { Responder } from '../requests/responder.ts';
 import type { RequestReader } from './request-reader.ts';
-import { Responder } from './responder.ts';
 
 export function routes(reader: RequestReader, services: Services, log: Log): RequestListener {
   async function serveMcp(incoming: IncomingMessage, response: ServerResponse): Promise<void> {

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Target, type Ticket, UpstreamFailure } from '@sluice/mcp-client';
+import { backoffMs } from '@sluice/scheduling';
 import { LRUCache } from 'lru-cache';
-import { revisionKey } from './server-key.ts';
+import { revisionKey } from '../requests/server-key.ts';
 
-const FIRST_DELAY_MS = 500;
-const MAX_DELAY_MS = 30_000;
+const BACKOFF = { firstMs: 500, maxMs: 30_000 };
 
 interface Setback {
   readonly failure: UpstreamFailure;
@@ -14,7 +14,7 @@ interface Setback {
   readonly untilMs: number;
 }
 
-/** Spaces out the starts of what keeps failing. By holder, so that one caller's crashes delay nobody else. */
+/** Spaces out the starts of what keeps failing. It counts by holder, so that one caller's crashes delay nobody else. */
 export class BackOff {
   private readonly revisions = new LRUCache<string, Map<string | null, Setback>>({ max: 10_000, ttl: 600_000 });
 
@@ -66,6 +66,6 @@ export class BackOff {
   }
 }
 
-function after(doublings: number): number {
-  return performance.now() + Math.min(FIRST_DELAY_MS * 2 ** doublings, MAX_DELAY_MS);
+function after(retries: number): number {
+  return performance.now() + backoffMs(retries, BACKOFF);
 }

@@ -3,11 +3,11 @@ import { type Target, UpstreamFailure } from '@sluice/mcp-client';
 import { asObject, type JsonObject, MODERN_VERSION, type RpcNotification } from '@sluice/protocol';
 import { CallRouter } from '../calls/call-router.ts';
 import type { Connection } from '../channels/channel.ts';
-import { beforeSending } from '../failures.ts';
-import { type Claim, headersOf, isShared } from './claim.ts';
-import { isListChange, type ListChange } from './list-changes.ts';
+import { beforeSending } from '../channels/failures.ts';
+import { isListChange, type ListChange } from '../channels/list-changes.ts';
+import type { Opener } from '../channels/opener.ts';
+import { type Claim, headersOf, isShared } from '../requests/claim.ts';
 import { LogThreshold } from './log-threshold.ts';
-import type { Opener } from './opener.ts';
 import { Subscriptions } from './subscriptions.ts';
 
 /** Long enough for `npx` or `uvx` to download a server. */

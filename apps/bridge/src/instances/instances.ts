@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Log } from '@sluice/contracts';
-import { type Ticket, UpstreamFailure, withoutSecrets } from '@sluice/mcp-client';
-import { NotTaken } from '../failures.ts';
+import { driverOf, type Ticket, UpstreamFailure, withoutSecrets } from '@sluice/mcp-client';
+import { NotTaken } from '../channels/failures.ts';
+import type { Openers } from '../channels/opener.ts';
+import type { Claim } from '../requests/claim.ts';
 import { BackOff } from './back-off.ts';
-import type { Claim } from './claim.ts';
 import { Instance } from './instance.ts';
 import type { Listeners } from './listeners.ts';
 import { makeRoom } from './make-room.ts';
-import type { Opener } from './opener.ts';
 
 export interface InstancesOptions {
-  readonly opener: Opener;
+  readonly openers: Openers;
   readonly listeners: Listeners;
   readonly idleMs: number;
   readonly log: Log;
@@ -86,7 +86,7 @@ export class Instances {
   }
 
   private find(ticket: Claim): Instance | undefined {
-    const modern = this.options.opener.isModern(ticket);
+    const modern = this.options.openers[ticket.target.kind].isModern?.(ticket);
     const usable = this.ofServer(ticket)
       .filter((each) => !each.retired && each.ticket.revision === ticket.revision)
       .filter(
@@ -105,7 +105,7 @@ export class Instances {
 
   private start(ticket: Claim, watching: boolean): Instance {
     if (this.closed) throw new UpstreamFailure('unreachable', SHUTTING_DOWN, false);
-    const { opener, listeners, idleMs, log } = this.options;
+    const { openers, listeners, idleMs, log } = this.options;
     const { tenantId, serverId, revision, holder, target } = ticket;
     const siblings = this.byTenant.get(tenantId) ?? new Set();
     makeRoom(siblings, watching);
@@ -117,7 +117,7 @@ export class Instances {
     const tellWorker = () => holder !== null && !watching && listeners.announceChange(ticket);
 
     const instance: Instance = new Instance(ticket, {
-      opener,
+      opener: openers[target.kind],
       idleMs,
       watching,
       onStarted: () => {
@@ -134,7 +134,7 @@ export class Instances {
       onLog: (params) => listeners.relayLog(ticket, params),
       onLost: (failure) => {
         warn(failure, 'A server was lost');
-        if (target.kind !== 'command') return;
+        if (!driverOf(target).runsProcess) return;
         this.backOff.crashed(ticket, failure, instance.healthy);
         listeners.announceChange(ticket);
       },

@@ -1,7 +1,7 @@
 import type { Ticket } from '@sluice/mcp-client';
 import type { JsonObject } from '@sluice/protocol';
-import type { ListChange } from './list-changes.ts';
-import { serverKey } from './server-key.ts';
+import type { ListChange } from '../channels/list-changes.ts';
+import { serverKey } from '../requests/server-key.ts';
 
 export interface Listener {
   readonly ticket: Ticket;

@@ -1,6 +1,6 @@
 import { type Ticket, UpstreamFailure } from '@sluice/mcp-client';
+import { revisionKey } from '../requests/server-key.ts';
 import type { Instance } from './instance.ts';
-import { revisionKey } from './server-key.ts';
 
 /** How long an instance waits for the request for its next page. */
 const PAGE_GAP_MS = 30_000;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Isolation } from '@sluice/mcp-client';
-import type { ConfinedProcess, Usage } from './sandbox.ts';
+import type { ConfinedProcess, Usage } from './confinement/sandbox.ts';
 
 const CHECK_MS = 250;
 

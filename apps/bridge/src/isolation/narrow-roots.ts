@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { type CommandTarget, withoutOption } from '@sluice/mcp-client';
 import { asObject, asString, type JsonObject, mapValues } from '@sluice/protocol';
-import { contains } from './paths.ts';
+import { contains } from './confinement/paths.ts';
 
 /**
  * Keeps a client's roots within the folders that a command was given, confined or not. Servers such as the reference

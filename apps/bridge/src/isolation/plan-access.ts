@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import { readdir, realpath, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import type { CommandTarget, Isolation } from '@sluice/mcp-client';
-import { notIsolated } from './not-isolated.ts';
-import { contains, isCommonPlace, isPrivateData } from './paths.ts';
+import { notIsolated } from './confinement/not-isolated.ts';
+import { contains, isCommonPlace, isPrivateData } from './confinement/paths.ts';
+import type { Confinement } from './confinement/sandbox.ts';
 import { programFiles, projectOf, systemFiles } from './runtime-files.ts';
-import type { Confinement } from './sandbox.ts';
 
 const SCRIPT = /\.([cm]?[jt]s|pyz?|rb|php|pl|sh|jar|dll)$/;
 const DATA_IN_SYSTEM = /^\/usr\/(local\/var|src|home)\//;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { access, constants, open, readdir, readlink, realpath } from 'node:fs/promises';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
-import { ancestorsOf, isCommonPlace } from './paths.ts';
+import { ancestorsOf, isCommonPlace } from './confinement/paths.ts';
 
 const SYSTEM = [
   'usr',

@@ -1,10 +1,10 @@
 import type { Reply } from '@sluice/protocol';
-import type { ParkedCalls } from '../calls/parked-calls.ts';
 import type { Instance } from '../instances/instance.ts';
 import type { Instances } from '../instances/instances.ts';
 import type { Listings } from '../instances/listings.ts';
-import type { Call } from './call.ts';
+import type { Call } from '../requests/call.ts';
 import { forward } from './forward.ts';
+import type { ParkedCalls } from './parked-calls.ts';
 
 /** Forwards a request of the worker's, which may borrow another instance each time, except within one listing. */
 export async function forwardPage(

@@ -1,13 +1,13 @@
 import { LIMITS } from '@sluice/contracts';
 import { BRIDGE_FAILURE, NEEDS_TASK_META } from '@sluice/mcp-client';
 import { asObject, isRequestId, MODERN_VERSION, type Reply, RPC_ERROR } from '@sluice/protocol';
-import { NOT_PARKED, type ParkedCalls } from '../calls/parked-calls.ts';
 import { runAsTask } from '../calls/run-as-task.ts';
 import { logLevelOf, type RunningCall } from '../calls/running-call.ts';
-import { headersOf } from '../instances/claim.ts';
 import type { Instance } from '../instances/instance.ts';
-import type { Call } from './call.ts';
+import type { Call } from '../requests/call.ts';
+import { headersOf } from '../requests/claim.ts';
 import { forLegacyServer, forModernServer } from './next-hop.ts';
+import { NOT_PARKED, type ParkedCalls } from './parked-calls.ts';
 
 /** Sends a request on, once, changing only what belongs to a hop. */
 export async function forward(call: Call, instance: Instance, parked: ParkedCalls): Promise<Reply> {

@@ -1,10 +1,10 @@
 import { LOGS_FILTER, type UpstreamFailure } from '@sluice/mcp-client';
 import { asObject, forwardableMeta, type JsonObject, META, type Reply } from '@sluice/protocol';
-import { isShared } from '../instances/claim.ts';
+import { LIST_CHANGES } from '../channels/list-changes.ts';
 import type { Instance } from '../instances/instance.ts';
-import { LIST_CHANGES } from '../instances/list-changes.ts';
 import type { Listeners } from '../instances/listeners.ts';
-import type { Call } from './call.ts';
+import type { Call } from '../requests/call.ts';
+import { isShared } from '../requests/claim.ts';
 
 /** The answer to one `subscriptions/listen`. */
 export class ListenStream {

@@ -1,8 +1,9 @@
+import { driverOf } from '@sluice/mcp-client';
 import { asArray, asObject, MODERN_VERSION, type Reply } from '@sluice/protocol';
 import type { Instance } from '../instances/instance.ts';
 import type { Instances } from '../instances/instances.ts';
 import type { Listeners } from '../instances/listeners.ts';
-import type { Call } from './call.ts';
+import type { Call } from '../requests/call.ts';
 import { asTheServers } from './forward.ts';
 import { ListenStream } from './listen-stream.ts';
 import { forModernServer } from './next-hop.ts';
@@ -20,7 +21,7 @@ export function listen(call: Call, instances: Instances, listeners: Listeners): 
       return modern ? passThrough(call, stream, instance) : subscribe(uris, stream, instance);
     });
   }
-  if (ticket.target.kind === 'command' || !stream.wantsLists) return stream.serve({});
+  if (driverOf(ticket.target).runsProcess || !stream.wantsLists) return stream.serve({});
   return instances.watch(ticket, async (session) => {
     await session.ready;
     return stream.serve({}, session);

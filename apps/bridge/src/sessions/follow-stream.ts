@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type HttpRequest, readEventStream, UpstreamFailure } from '@sluice/mcp-client';
+import { backoffMs } from '@sluice/scheduling';
 import { deliver } from '../channels/deliver.ts';
 import type { Peer } from '../channels/peer.ts';
 import { isUnknownSession } from './unknown-session.ts';
 
-const FIRST_DELAY_MS = 250;
-const MAX_DELAY_MS = 30_000;
+const BACKOFF = { firstMs: 250, maxMs: 30_000 };
 
 export interface FollowOptions {
   readonly peer: Peer;
@@ -19,7 +19,7 @@ export interface FollowOptions {
 export async function followStream(request: () => Omit<HttpRequest, 'method'>, options: FollowOptions): Promise<void> {
   const { peer, reopen, signal, onSettled } = options;
   let offered = false;
-  let delayMs = FIRST_DELAY_MS;
+  let retries = 0;
 
   while (!signal.aborted) {
     const startedMs = performance.now();
@@ -41,9 +41,8 @@ export async function followStream(request: () => Omit<HttpRequest, 'method'>, o
     onSettled();
     if (declined || lost) return;
 
-    if (performance.now() - startedMs > MAX_DELAY_MS) delayMs = FIRST_DELAY_MS;
-    await sleep(delayMs, undefined, { ref: false });
-    delayMs = Math.min(2 * delayMs, MAX_DELAY_MS);
+    if (performance.now() - startedMs > BACKOFF.maxMs) retries = 0;
+    await sleep(backoffMs(retries++, BACKOFF), undefined, { ref: false });
   }
 }
 

@@ -9,9 +9,9 @@ import {
 } from '@sluice/mcp-client';
 import { asString, RPC_ERROR } from '@sluice/protocol';
 import type { Channel, Greeting, OpenOptions } from '../channels/channel.ts';
+import { NotTaken } from '../channels/failures.ts';
 import { confirmInitialized, initialize } from '../channels/initialize.ts';
 import { type OutgoingRequest, Peer } from '../channels/peer.ts';
-import { NotTaken } from '../failures.ts';
 import { followStream } from './follow-stream.ts';
 import { postResuming } from './post-resuming.ts';
 import { type Address, carrying, postOf, requestTo } from './requests.ts';

@@ -3,9 +3,9 @@ import type { Egress } from '@sluice/egress';
 import { type HttpRequest, readEventStream, sendOneWay, UpstreamFailure, type UrlTarget } from '@sluice/mcp-client';
 import type { Channel, Greeting, OpenOptions } from '../channels/channel.ts';
 import { deliver } from '../channels/deliver.ts';
+import { NotTaken } from '../channels/failures.ts';
 import { confirmInitialized, initialize } from '../channels/initialize.ts';
 import { type OutgoingRequest, Peer } from '../channels/peer.ts';
-import { NotTaken } from '../failures.ts';
 import { carrying, postOf, requestTo } from './requests.ts';
 import { isUnknownSession } from './unknown-session.ts';
 

@@ -7,7 +7,11 @@ export interface LineObserver {
   onLongLine(outline: Outline): void;
 }
 
-/** Splits a stream into lines, in linear time and bounded memory. A CR before the LF stays: to JSON it is white space. */
+/**
+ * Splits a stream into lines, in linear time and bounded memory. A CR before the LF stays: to JSON it is white space.
+ * `readline` has no bound, and `split2` takes quadratic time over a long line. Neither hands over the bytes of a line
+ * that is too long, which hold the id of the one call that is to fail while the others carry on.
+ */
 export class LineReader {
   private parts: Buffer[] = [];
   private bytes = 0;

@@ -1,7 +1,7 @@
 import { LIMITS, type Stderr } from '@sluice/contracts';
 import type { Ticket } from '@sluice/mcp-client';
 import { LRUCache } from 'lru-cache';
-import { revisionKey } from '../instances/server-key.ts';
+import { revisionKey } from '../requests/server-key.ts';
 import type { QuoteStderr } from './stderr-tail.ts';
 
 /** For each server, the stderr of the process that wrote last. It outlives the process, since a crash is when it is wanted. */

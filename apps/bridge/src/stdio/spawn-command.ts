@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type CommandTarget, UpstreamFailure } from '@sluice/mcp-client';
-import { cleanEnvironment } from '../isolation/clean-environment.ts';
+import { cleanEnvironment } from '../isolation/confinement/clean-environment.ts';
 import { type Placement, spawnIsolated } from '../isolation/spawn-isolated.ts';
 import type { SpawnedCommand } from '../isolation/spawned-command.ts';
 

@@ -2,9 +2,16 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LIMITS } from '@sluice/contracts';
-import { unpinnedWarnings } from '@sluice/definition-scan';
 import { fetchListing, fetchOffers, showFailure } from '@sluice/indexing';
-import { Bridges, directRoute, exchange, type Route, type Target, UpstreamFailure } from '@sluice/mcp-client';
+import {
+  Bridges,
+  driverOf,
+  exchange,
+  isHttpTarget,
+  type Route,
+  type Target,
+  UpstreamFailure,
+} from '@sluice/mcp-client';
 import { ALL_CAPABILITIES, asArray, asObject, asString, type JsonObject, MODERN_VERSION } from '@sluice/protocol';
 import { SecretKey } from '@sluice/secrets';
 import { stopSignal } from '../process/stop-signal.ts';
@@ -16,37 +23,31 @@ const ignore = () => {};
 const NO_LOG = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
 /** Lists as an installation does, through a bridge of its own, so that it sees the definitions that one would. */
-export async function listServer(target: Target): Promise<Source> {
+export async function listServer(target: Target, label: string): Promise<Source> {
   const { startBridge } = await import('@sluice/bridge');
-  const egress = egressTo(target.kind === 'url' ? new URL(target.url) : undefined);
+  const egress = egressTo(isHttpTarget(target) ? new URL(target.url) : undefined);
   const key = SecretKey.generate();
-  const commands = target.kind === 'command';
+  const driver = driverOf(target);
   const dataDir = await mkdtemp(join(tmpdir(), 'sluice-scan-'));
   const bridge = await startBridge({
     host: '127.0.0.1',
     port: 0,
     key,
-    commands,
+    commands: driver.runsProcess,
     dataDir,
     idleMs: OPTIONS.timeoutMs,
     log: NO_LOG,
   });
   const bridges = new Bridges([bridge.url], key, egress.policy);
-  const label = commands ? target.command : new URL(target.url).origin;
 
   async function list(): Promise<Source> {
-    const direct = commands ? undefined : directRoute(egress, target, MODERN_VERSION);
+    const direct = driver.route?.(egress, target, MODERN_VERSION);
     const modern = direct && (await discover(direct).catch(ignore));
     const isModern = modern && asArray(modern.supportedVersions).includes(MODERN_VERSION);
     const route = isModern
       ? direct
       : bridges.routeTo({ tenantId: 'scan', serverId: 'scan', revision: 0, target, holder: null });
-    const { entries, warnings } = await listAll(route, isModern ? modern : await discover(route));
-    return {
-      label,
-      entries,
-      warnings: [...(commands ? unpinnedWarnings(target.command, target.args) : []), ...warnings],
-    };
+    return { label, ...(await listAll(route, isModern ? modern : await discover(route))) };
   }
 
   try {

@@ -74,13 +74,14 @@ export const ClientCertificateSpec = z.strictObject({
   privateKey: text(16_384).describe('In PEM, with no passphrase.'),
 });
 
+/** Each field that chooses a kind of upstream, with the fields that go only with it. */
 const COMPANIONS = {
   url: ['headers', 'identity', 'clientCertificate'],
   template: ['values'],
   command: ['args', 'env', ...ISOLATION_FIELDS],
 } as const;
 
-// One flat object rather than a union, so that an error names its field instead of listing three alternatives.
+// The spec is one flat object rather than a union, so that an error names its field instead of listing three alternatives.
 export const ServerSpec = z
   .strictObject({
     url: HttpUrl.optional(),
@@ -96,7 +97,7 @@ export const ServerSpec = z
   })
   .superRefine(checkIsolation)
   .superRefine((spec, context) => {
-    const kinds = (['url', 'template', 'command'] as const).filter((kind) => spec[kind] !== undefined);
+    const kinds = (Object.keys(COMPANIONS) as (keyof typeof COMPANIONS)[]).filter((kind) => spec[kind] !== undefined);
     const fault = (field: string, message: string) => context.addIssue({ code: 'custom', path: [field], message });
     if (kinds.length !== 1) return fault(kinds[1] ?? 'url', 'Give exactly one of url, template and command.');
     for (const [kind, fields] of Object.entries(COMPANIONS)) {

@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Transport } from '@sluice/contracts';
-import { Egress } from '@sluice/egress';
 import { Settings } from '@sluice/installation';
 import {
   type Answer,
   type Cancellation,
-  directRoute,
+  driverOf,
   exchange,
   type ExchangeOptions,
   postTo,
@@ -13,7 +12,6 @@ import {
   sendOneWay,
   UPSTREAM_META,
   UpstreamFailure,
-  type UrlTarget,
   withBearer,
 } from '@sluice/mcp-client';
 import {
@@ -40,11 +38,9 @@ export interface Reach {
   readonly protocolVersion: string;
   readonly capabilities: JsonObject;
   readonly instructions: string | undefined;
-  /** The bridge's, about how it runs the server. */
+  /** What the bridge says about how it runs the server. */
   readonly warnings?: readonly string[];
 }
-
-type UrlServer = RegisteredServer & { readonly target: UrlTarget };
 
 /** A little over what the bridge gives a command to start, which may have to download itself. */
 const BRIDGE_TIMEOUT_MS = 130_000;
@@ -55,7 +51,6 @@ const PAGE_TIMEOUT_MS = { least: 5000, most: 30_000 };
 @Injectable()
 export class ServerProbe {
   constructor(
-    private readonly egress: Egress,
     private readonly router: Router,
     private readonly settings: Settings,
   ) {}
@@ -80,24 +75,24 @@ export class ServerProbe {
 
   private async reach(server: RegisteredServer, options: ExchangeOptions): Promise<Reach> {
     const { target, transport } = server;
-    if (target.kind === 'command') {
-      if (!this.settings.commands) throw new UpstreamFailure('unreachable', 'SLUICE_COMMANDS is off.', false);
-      return this.throughBridge(server, { ...options, timeoutMs: BRIDGE_TIMEOUT_MS });
-    }
+    const driver = driverOf(target);
+    if (driver.runsProcess && !this.settings.commands)
+      throw new UpstreamFailure('unreachable', 'SLUICE_COMMANDS is off.', false);
+    if (!driver.route) return this.throughBridge(server, { ...options, timeoutMs: BRIDGE_TIMEOUT_MS });
     // The bridge already holds a session with such a server, and a handshake here would open one more.
     const bridged = transport === 'session' || transport === 'sse';
     return (
-      (await this.asModern({ ...server, target }, options)) ??
-      (bridged ? undefined : await this.asStatelessLegacy({ ...server, target }, options)) ??
+      (await this.asModern(server, options)) ??
+      (bridged ? undefined : await this.asStatelessLegacy(server, options)) ??
       (await this.throughBridge(server, options))
     );
   }
 
-  private straightTo(server: UrlServer, protocolVersion: string | undefined): Route {
-    return this.router.authorized(server, ({ target }) => directRoute(this.egress, target, protocolVersion));
+  private straightTo(server: RegisteredServer, protocolVersion: string | null): Route {
+    return this.router.routeTo({ ...server, transport: 'stateless', protocolVersion }, null);
   }
 
-  private async asModern(server: UrlServer, options: ExchangeOptions): Promise<Reach | undefined> {
+  private async asModern(server: RegisteredServer, options: ExchangeOptions): Promise<Reach | undefined> {
     const route = this.straightTo(server, MODERN_VERSION);
     const discover = async () => (await exchange(route, 'server/discover', {}, options).catch(unlessAnswered))?.reply;
     const first = await discover();
@@ -107,9 +102,9 @@ export class ServerProbe {
     return { transport: 'stateless', protocolVersion: MODERN_VERSION, ...offeredIn(result) };
   }
 
-  private async asStatelessLegacy(server: UrlServer, options: ExchangeOptions): Promise<Reach | undefined> {
+  private async asStatelessLegacy(server: RegisteredServer, options: ExchangeOptions): Promise<Reach | undefined> {
     const hello = { protocolVersion: NEWEST_LEGACY_VERSION, capabilities: {}, clientInfo: SLUICE_INFO };
-    const opening = this.straightTo(server, undefined);
+    const opening = this.straightTo(server, null);
     const answer = await exchange(opening, 'initialize', hello, options).catch(unlessAnswered);
     const protocolVersion = asString(answer?.reply.result?.protocolVersion);
     if (!answer || !protocolVersion || !isRevision(protocolVersion)) return undefined;

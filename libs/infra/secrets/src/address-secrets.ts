@@ -1,3 +1,4 @@
+import { Problem } from '@sluice/contracts';
 import { isOpaque, natureOf } from './secret-names.ts';
 
 /** Stands for a secret wherever Sluice shows text that held one. */
@@ -58,10 +59,19 @@ export function unmaskUrl(given: string, stored: string | undefined): string | u
   return isSameHost && !whole.includes(SECRET_MASK) && maskUrl(whole) === given ? whole : undefined;
 }
 
-/** Likewise, but the arguments must be unchanged: any other command line is another party. */
-export function unmaskArguments(given: string[], stored: readonly string[] | undefined): string[] | undefined {
+/** Puts stored arguments back in place of their masked form, which must be unchanged: any other command line is another party. */
+export function wholeArguments(given: string[], stored: readonly string[] | undefined): string[] {
   if (!given.some((text) => text.includes(SECRET_MASK))) return given;
-  return stored && JSON.stringify(maskArguments(stored)) === JSON.stringify(given) ? [...stored] : undefined;
+  return stored && JSON.stringify(maskArguments(stored)) === JSON.stringify(given) ? [...stored] : askAgain('args');
+}
+
+export function wholeUrl(given: string, stored: string | undefined): string {
+  return unmaskUrl(given, stored) ?? askAgain('url');
+}
+
+function askAgain(field: string): never {
+  const message = 'A stored secret does not follow this change. Write it in place of [secret].';
+  throw Problem.at(field, 'secret.missing', message);
 }
 
 function spansInArgument(text: string, previous = ''): Span[] {

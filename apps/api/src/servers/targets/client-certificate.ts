@@ -2,10 +2,10 @@ import { createPrivateKey, hash, X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
 import { Problem, type Server, type ServerSpec } from '@sluice/contracts';
 import type { TlsIdentity } from '@sluice/egress';
-import type { Target } from '@sluice/mcp-client';
+import { isHttpTarget, type Target } from '@sluice/mcp-client';
 
 export function tlsIdentityOf(target: Target | undefined): TlsIdentity | undefined {
-  return target?.kind === 'url' ? target.tls : undefined;
+  return target && isHttpTarget(target) ? target.tls : undefined;
 }
 
 /** As with headers, a spec that says nothing keeps what the same party had. */

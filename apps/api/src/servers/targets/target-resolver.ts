@@ -3,11 +3,9 @@ import { Problem, type ServerAddress, type ServerSpec } from '@sluice/contracts'
 import type { Transaction } from '@sluice/database';
 import { Egress, type TlsIdentity } from '@sluice/egress';
 import { Settings } from '@sluice/installation';
-import { commandTarget, type Target } from '@sluice/mcp-client';
+import { driverAt, type Target } from '@sluice/mcp-client';
 import { Keyring } from '@sluice/secrets';
 import type { Actor } from '../../auth/actor.ts';
-import { checkFolderPaths } from './check-folder-paths.ts';
-import { fillTemplate } from './fill-template.ts';
 import { decryptTemplate } from './template-rows.ts';
 
 /** Decides whether a server may be where its spec says, and how it is then reached. */
@@ -19,20 +17,10 @@ export class TargetResolver {
     private readonly settings: Settings,
   ) {}
 
-  async authorize(caller: Actor, { url, command }: ServerSpec): Promise<void> {
-    if (url !== undefined) {
-      const objection = await this.egress.objectionTo(new URL(url));
-      if (objection) throw Problem.at('url', 'egress.denied', objection);
-      return;
-    }
-    if (command !== undefined && !caller.isOperator) {
-      throw Problem.at(
-        'command',
-        'permission.denied',
-        'A command runs code on the host, so only the operator may register one.',
-      );
-    }
-    this.requireCommands(command === undefined ? 'template' : 'command');
+  async authorize({ isOperator }: Actor, spec: ServerSpec): Promise<void> {
+    const driver = driverAt(spec);
+    await driver.authorize?.(spec, { egress: this.egress, isOperator });
+    if (driver.runsProcess) this.requireCommands(driver.kind);
   }
 
   requireCommands(field: string): void {
@@ -46,21 +34,12 @@ export class TargetResolver {
     given: Readonly<Record<string, string>>,
     tls: TlsIdentity | undefined,
   ): Promise<Target> {
-    if ('url' in address) {
-      const headers = Object.fromEntries(
-        Object.entries(given).map(([name, value]) => [name.toLowerCase(), value.trim()]),
-      );
-      return { kind: 'url', url: address.url, headers, ...(tls && { tls }) };
-    }
-    if ('command' in address) {
-      address.folders?.forEach(({ path }, index) => checkFolderPaths(`folders.${index}.path`, [path]));
-      return commandTarget({ ...address, env: given }, address);
-    }
-
-    // The lock makes a change to the template either wait for this server, or be seen by it.
-    await tx.$executeRaw`SELECT FROM templates WHERE name = ${address.template} FOR SHARE`;
-    const row = await tx.template.findUnique({ where: { name: address.template } });
-    if (!row) throw Problem.at('template', 'reference.unknown', `There is no template "${address.template}".`);
-    return fillTemplate(decryptTemplate(this.keyring, row), given);
+    const findTemplate = async (name: string) => {
+      // The lock makes a change to the template either wait for this server, or be seen by it.
+      await tx.$executeRaw`SELECT FROM templates WHERE name = ${name} FOR SHARE`;
+      const row = await tx.template.findUnique({ where: { name } });
+      return row ? decryptTemplate(this.keyring, row) : undefined;
+    };
+    return driverAt(address).resolve(address, { given, tls, findTemplate });
   }
 }

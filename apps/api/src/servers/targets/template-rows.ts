@@ -1,9 +1,10 @@
 import { type Template, TemplateSpec } from '@sluice/contracts';
 import type { TemplateRow } from '@sluice/database';
 import { unpinnedWarnings } from '@sluice/definition-scan';
+import type { DecryptedTemplate } from '@sluice/mcp-client';
 import { type Keyring, maskArguments } from '@sluice/secrets';
 
-export type DecryptedTemplate = TemplateSpec & Required<Pick<TemplateSpec, 'env'>> & { readonly name: string };
+export type { DecryptedTemplate };
 
 type TemplateSecrets = Pick<DecryptedTemplate, 'args' | 'env'>;
 

@@ -1,15 +1,14 @@
 import { Problem, ServerOptions } from '@sluice/contracts';
+import { type DecryptedTemplate, fillTemplate } from '@sluice/mcp-client';
 import type { Keyring } from '@sluice/secrets';
 import { type ChangeScope, decryptServerSecrets, encryptServerSecrets } from '@sluice/tenants';
 import { isSameJson } from '../../http/same-json.ts';
-import { fillTemplate } from '../targets/fill-template.ts';
 import { retargetConnections } from '../targets/retarget-connections.ts';
 import { restartListing, withdrawCatalog } from '../targets/retarget.ts';
-import type { DecryptedTemplate } from '../targets/template-rows.ts';
 
 export interface TemplateChange {
   readonly template: DecryptedTemplate;
-  /** Then it is other code, for which nobody has vouched yet. */
+  /** A changed command is other code, for which nobody has vouched yet. */
   readonly commandChanged: boolean;
 }
 

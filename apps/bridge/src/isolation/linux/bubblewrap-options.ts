@@ -1,4 +1,4 @@
-import type { Confinement } from '../sandbox.ts';
+import type { Confinement } from '../confinement/sandbox.ts';
 import type { Mounts } from './plan-mounts.ts';
 
 /** Bubblewrap reads these options from the first, and reports on the second. The folders' descriptors follow, in their order. */

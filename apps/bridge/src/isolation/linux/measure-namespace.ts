@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statfsSync, statSync } from 'node:fs';
-import type { Usage } from '../sandbox.ts';
+import type { Usage } from '../confinement/sandbox.ts';
 import { MEMORY_FOLDERS } from './bubblewrap-options.ts';
 
 /** Programs and libraries that are mapped from disk are left out, since the kernel can drop those pages. */

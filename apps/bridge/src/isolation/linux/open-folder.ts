@@ -1,5 +1,5 @@
 import { type FileHandle, open, readlink } from 'node:fs/promises';
-import { notIsolated } from '../not-isolated.ts';
+import { notIsolated } from '../confinement/not-isolated.ts';
 
 /** Linux's flag for a handle that only points at something, and so can be had of a socket too. */
 const O_PATH = 0o10_000_000;

@@ -1,9 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import type { Folder } from '@sluice/mcp-client';
-import { ancestorsOf, contains } from '../paths.ts';
-import { privateFiles } from '../private-files.ts';
-import type { Confinement } from '../sandbox.ts';
+import { ancestorsOf, contains } from '../confinement/paths.ts';
+import { privateFiles } from '../confinement/private-files.ts';
+import type { Confinement } from '../confinement/sandbox.ts';
 
 export interface Mounts {
   readonly folders: readonly Folder[];

@@ -1,5 +1,5 @@
-import { ancestorsOf, contains } from '../paths.ts';
-import type { Confinement } from '../sandbox.ts';
+import { ancestorsOf, contains } from '../confinement/paths.ts';
+import type { Confinement } from '../confinement/sandbox.ts';
 
 const SYSTEM = [
   '/System',

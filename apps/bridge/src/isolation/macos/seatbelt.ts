@@ -4,9 +4,9 @@ import { mkdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { LIMITS } from '@sluice/contracts';
-import { cleanEnvironment } from '../clean-environment.ts';
-import { privateFiles } from '../private-files.ts';
-import type { Sandbox, Usage } from '../sandbox.ts';
+import { cleanEnvironment } from '../confinement/clean-environment.ts';
+import { privateFiles } from '../confinement/private-files.ts';
+import type { Sandbox, Usage } from '../confinement/sandbox.ts';
 import { seatbeltProfile } from './seatbelt-profile.ts';
 
 const SANDBOX_EXEC = '/usr/bin/sandbox-exec';

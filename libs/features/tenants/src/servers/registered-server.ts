@@ -1,14 +1,14 @@
 import type { Feature } from '@sluice/catalog';
 import { type OAuthSpec, ServerOptions, type Transport } from '@sluice/contracts';
 import type { ListingRow, ServerRow } from '@sluice/database';
-import type { Target, UrlTarget } from '@sluice/mcp-client';
+import { type HttpTarget, isHttpTarget, type Target } from '@sluice/mcp-client';
 import type { TenantKeys } from '@sluice/secrets';
 import { withoutIdentity } from './without-identity.ts';
 
 export interface ServerSecrets {
   /** The headers, values or variables as they were given. */
   readonly given: Readonly<Record<string, string>>;
-  /** What they make together with the address, or with the template. */
+  /** What those values make together with the address, or with the template. */
   readonly target: Target;
   /** How a connection gets its tokens, which are kept apart. */
   readonly oauth?: OAuthSpec;
@@ -20,7 +20,7 @@ export type ListedServerRow = ServerRow & { listing: Omit<ListingRow, 'listed'> 
 /** A server, or one account on it, as those who call it need it. */
 export interface RegisteredServer {
   readonly tenantId: string;
-  /** For an account, the connection's. */
+  /** The server's id, or for an account the connection's. */
   readonly id: string;
   readonly serverId: string;
   readonly name: string;
@@ -35,10 +35,10 @@ export interface RegisteredServer {
   readonly features: readonly Feature[];
 }
 
-export type OAuthServer = RegisteredServer & { readonly oauth: OAuthSpec; readonly target: UrlTarget };
+export type OAuthServer = RegisteredServer & { readonly oauth: OAuthSpec; readonly target: HttpTarget };
 
 export function usesOAuth(server: RegisteredServer): server is OAuthServer {
-  return server.oauth !== undefined && server.target.kind === 'url';
+  return server.oauth !== undefined && isHttpTarget(server.target);
 }
 
 /** The name of a connection's row. No server can have it, and it is unique for each owner. */

@@ -1,25 +1,25 @@
 import type { Egress } from '@sluice/egress';
-import { type Bridges, directRoute, type Route, withBearerToken } from '@sluice/mcp-client';
-import type { TokenKeeper } from './oauth/token-keeper.ts';
-import { type RegisteredServer, usesOAuth } from './registered-server.ts';
+import { type Bridges, driverOf, type Route, type UpstreamFailure, withBearerToken } from '@sluice/mcp-client';
+import { type OAuthServer, type RegisteredServer, usesOAuth } from './registered-server.ts';
 
 type Headers = Readonly<Record<string, string>>;
+
+interface TokenSource {
+  token(server: OAuthServer): Promise<string>;
+  refused(server: OAuthServer, token: string, failure: UpstreamFailure): Promise<boolean>;
+}
 
 /** Picks the way to a server: straight there if it is stateless, else through its bridge. */
 export class Router {
   constructor(
     private readonly egress: Egress,
     private readonly bridges: Bridges,
-    private readonly tokens: TokenKeeper,
+    private readonly tokens: TokenSource,
   ) {}
 
   /** A null principal is the worker. `headers`, with names in lower case, go with the requests of this route alone. */
   routeTo(server: RegisteredServer, principalId: string | null, headers?: Headers): Route {
-    return this.authorized(server, (to) => this.plainRouteTo(to, principalId, headers));
-  }
-
-  /** Gives a route the bearer of the server's account, if it uses OAuth. */
-  authorized<Server extends RegisteredServer>(server: Server, routeTo: (server: Server) => Route): Route {
+    const routeTo = (to: RegisteredServer) => this.plainRouteTo(to, principalId, headers);
     if (!usesOAuth(server)) return routeTo(server);
     return {
       ...routeTo(server),
@@ -33,9 +33,9 @@ export class Router {
 
   private plainRouteTo(server: RegisteredServer, principalId: string | null, headers: Headers | undefined): Route {
     const { target, transport, protocolVersion } = server;
-    if (target.kind === 'url' && transport === 'stateless' && protocolVersion) {
-      return directRoute(this.egress, target, protocolVersion, headers);
-    }
+    const driver = driverOf(target);
+    if (driver.route && transport === 'stateless')
+      return driver.route(this.egress, target, protocolVersion ?? undefined, headers);
     return this.bridges.routeTo({
       tenantId: server.tenantId,
       serverId: server.id,

@@ -1,9 +1,9 @@
 import { type ForwardedIdentity, identityHeaderNames } from '@sluice/contracts';
-import type { Target } from '@sluice/mcp-client';
+import { isHttpTarget, type Target } from '@sluice/mcp-client';
 
 /** People choose the headers of their own accounts, and must not say there who is calling. */
 export function withoutIdentity(target: Target, identity: ForwardedIdentity | undefined): Target {
-  if (!identity || target.kind !== 'url') return target;
+  if (!identity || !isHttpTarget(target)) return target;
   const told = identityHeaderNames(identity);
   // Servers in the manner of CGI read X_User and X.User as X-User.
   const kept = Object.entries(target.headers).filter(

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { LIMITS } from '@sluice/contracts';
 import type { EgressPolicy } from '@sluice/egress';
 import type { SecretKey } from '@sluice/secrets';
-import type { Target } from '../target.ts';
+import type { Target } from '../model/target.ts';
 
 export const TICKET_HEADER = 'sluice-ticket';
 

@@ -1,5 +1,5 @@
 import { asNumber, asObject, asString, type RpcError } from '@sluice/protocol';
-import { FAILURE_REASONS, UpstreamFailure } from '../upstream-failure.ts';
+import { FAILURE_REASONS, UpstreamFailure } from '../model/upstream-failure.ts';
 
 /** The bridge's own JSON-RPC error, for a request that got no answer. It renumbers a server's error with this code. */
 export const BRIDGE_FAILURE = 1502;

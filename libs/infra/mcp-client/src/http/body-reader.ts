@@ -1,7 +1,8 @@
-import { StringDecoder } from 'node:string_decoder';
 import { LIMITS } from '@sluice/contracts';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { UpstreamFailure } from '../upstream-failure.ts';
+import { UpstreamFailure } from '../model/upstream-failure.ts';
+
+const utf8 = new TextDecoder();
 
 /** Takes a response body as it arrives. Both methods may throw an `UpstreamFailure`. */
 export interface BodyReader {
@@ -22,17 +23,13 @@ export function wholeBodyReader(onBody: (text: string) => void): BodyReader {
       if (bytes > LIMITS.resultBytes) throw tooLarge();
       chunks.push(chunk);
     },
-    end() {
-      const text = (chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks)).toString();
-      onBody(text.startsWith('\uFEFF') ? text.slice(1) : text);
-    },
+    end: () => onBody(utf8.decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks))),
   };
 }
 
 export function eventReader(onEvent: (event: EventSourceMessage) => void, onRetry?: (ms: number) => void): BodyReader {
-  const decoder = new StringDecoder();
+  const decoder = new TextDecoder();
   let bytes = 0;
-  let begun = false;
   let endedInCr = false;
   const parser = createParser({
     onEvent(event) {
@@ -49,13 +46,10 @@ export function eventReader(onEvent: (event: EventSourceMessage) => void, onRetr
     write(chunk) {
       bytes += chunk.length;
       if (bytes > LIMITS.resultBytes) throw tooLarge();
-      const decoded = decoder.write(chunk);
+      const decoded = decoder.decode(chunk, { stream: true });
       if (decoded === '') return;
-      // The parser knows a byte order mark only as undecoded bytes, and would take this one for part of a field's name.
-      const skip = begun ? endedInCr && decoded.startsWith('\n') : decoded.startsWith('\uFEFF');
-      const text = skip ? decoded.slice(1) : decoded;
-      begun = true;
-      // It also holds a final CR back to see whether LF follows, which would stall a stream that ends lines in CR.
+      // The parser holds a final CR back to see whether LF follows, which would stall a stream that ends lines in CR.
+      const text = endedInCr && decoded.startsWith('\n') ? decoded.slice(1) : decoded;
       endedInCr = text.endsWith('\r');
       parser.feed(endedInCr ? `${text}\n` : text);
     },

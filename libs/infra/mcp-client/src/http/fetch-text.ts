@@ -1,4 +1,4 @@
-import { UpstreamFailure } from '../upstream-failure.ts';
+import { UpstreamFailure } from '../model/upstream-failure.ts';
 import { wholeBodyReader } from './body-reader.ts';
 import { type HttpRequest, type ResponseHeaders, Transfer } from './transfer.ts';
 

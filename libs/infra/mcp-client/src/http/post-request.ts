@@ -1,7 +1,7 @@
 import { LIMITS } from '@sluice/contracts';
 import type { Reply, RpcMessage, RpcNotification, RpcRequest } from '@sluice/protocol';
-import type { Cancellation } from '../cancellation.ts';
-import { UpstreamFailure } from '../upstream-failure.ts';
+import type { Cancellation } from '../model/cancellation.ts';
+import { UpstreamFailure } from '../model/upstream-failure.ts';
 import { eventReader, tooLarge, wholeBodyReader } from './body-reader.ts';
 import { failureOfStatus, isEventStream, readMessages } from './read-messages.ts';
 import { type HttpRequest, type ResponseHeaders, Transfer } from './transfer.ts';

@@ -1,6 +1,6 @@
 import type { EventSourceMessage } from 'eventsource-parser';
-import type { Cancellation } from '../cancellation.ts';
-import { UpstreamFailure } from '../upstream-failure.ts';
+import type { Cancellation } from '../model/cancellation.ts';
+import { UpstreamFailure } from '../model/upstream-failure.ts';
 import { eventReader } from './body-reader.ts';
 import { failureOfStatus, isEventStream } from './read-messages.ts';
 import { type HttpRequest, Transfer } from './transfer.ts';

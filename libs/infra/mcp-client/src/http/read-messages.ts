@@ -1,5 +1,5 @@
 import { JsonTooDeep, parseJson, readMessage, type RpcMessage } from '@sluice/protocol';
-import { UpstreamFailure } from '../upstream-failure.ts';
+import { UpstreamFailure } from '../model/upstream-failure.ts';
 import type { ResponseHeaders } from './transfer.ts';
 
 /** The JSON-RPC messages in a body, an event or a line. Anything else, such as a stray log line, holds none. */

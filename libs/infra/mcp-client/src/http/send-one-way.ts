@@ -1,5 +1,5 @@
 import { LIMITS } from '@sluice/contracts';
-import { UpstreamFailure } from '../upstream-failure.ts';
+import { UpstreamFailure } from '../model/upstream-failure.ts';
 import { wholeBodyReader } from './body-reader.ts';
 import { failureOfStatus } from './read-messages.ts';
 import { type HttpRequest, Transfer } from './transfer.ts';

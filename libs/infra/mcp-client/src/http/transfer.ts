@@ -1,6 +1,6 @@
 import { LIMITS, messageOf } from '@sluice/contracts';
 import type { Dispatcher } from 'undici';
-import { UpstreamFailure } from '../upstream-failure.ts';
+import { UpstreamFailure } from '../model/upstream-failure.ts';
 import type { BodyReader } from './body-reader.ts';
 
 export type ResponseHeaders = Readonly<Record<string, string | string[] | undefined>>;

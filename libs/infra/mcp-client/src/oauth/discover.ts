@@ -2,11 +2,11 @@ import { messageOf } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
 import { MODERN_VERSION, NEWEST_LEGACY_VERSION } from '@sluice/protocol';
 import { z } from 'zod';
-import { exchange } from '../exchange.ts';
+import { directRoute } from '../drivers/url.ts';
+import { exchange } from '../exchanges/exchange.ts';
 import { guardedFetch } from '../http/guarded-fetch.ts';
-import { directRoute } from '../route.ts';
-import type { UrlTarget } from '../target.ts';
-import { UpstreamFailure } from '../upstream-failure.ts';
+import type { HttpTarget } from '../model/target.ts';
+import { UpstreamFailure } from '../model/upstream-failure.ts';
 import { type Challenge, readChallenge } from './challenge.ts';
 import { OAuthFault } from './oauth-fault.ts';
 import { secureUrl } from './secure-url.ts';
@@ -44,7 +44,7 @@ export interface Authority {
 }
 
 /** Rejects with `OAuthFault`. */
-export async function discoverAuthority(egress: Egress, target: UrlTarget): Promise<Authority> {
+export async function discoverAuthority(egress: Egress, target: HttpTarget): Promise<Authority> {
   const url = new URL(target.url);
   const challenge = await provokeChallenge(egress, target);
   const places = challenge.resourceMetadata
@@ -60,7 +60,7 @@ export async function discoverAuthority(egress: Egress, target: UrlTarget): Prom
 }
 
 /** A list opens no session, and is guarded also where the handshake is not. */
-async function provokeChallenge(egress: Egress, target: UrlTarget): Promise<Challenge> {
+async function provokeChallenge(egress: Egress, target: HttpTarget): Promise<Challenge> {
   for (const version of [MODERN_VERSION, NEWEST_LEGACY_VERSION]) {
     try {
       await exchange(directRoute(egress, target, version), 'tools/list', {}, { timeoutMs: PROBE_TIMEOUT_MS });

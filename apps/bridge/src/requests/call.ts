@@ -1,6 +1,6 @@
 import type { RpcRequest } from '@sluice/protocol';
-import type { Responder } from '../http/responder.ts';
-import type { Claim } from '../instances/claim.ts';
+import type { Claim } from './claim.ts';
+import type { Responder } from './responder.ts';
 
 /** One request of the gateway's or the worker's, with the way back to it. */
 export interface Call {

@@ -3,13 +3,14 @@ import type { EgressPolicy } from '@sluice/egress';
 import { compareText, MODERN_VERSION } from '@sluice/protocol';
 import type { SecretKey } from '@sluice/secrets';
 import { Agent } from 'undici';
-import type { Route } from '../route.ts';
-import { credentialsWith } from '../target-secrets.ts';
-import { encryptTicket, type Ticket } from './ticket.ts';
+import { encryptTicket, type Ticket } from './bridge/ticket.ts';
+import { credentialsWith } from './drivers/credentials.ts';
+import { driverOf } from './drivers/drivers.ts';
+import type { Route } from './exchanges/route.ts';
 
 /** The installation's bridges, as the gateway and the worker see them. */
 export class Bridges {
-  // Not through the egress guard, which exists to keep everything else away from the bridge.
+  // These requests bypass the egress guard, which exists to keep everything else away from the bridge.
   private readonly dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
 
   constructor(
@@ -24,7 +25,7 @@ export class Bridges {
       url: new URL('/mcp', this.bridgeOf(ticket.serverId)),
       headers: {},
       protocolVersion: MODERN_VERSION,
-      credentials: credentialsWith(ticket.target, ticket.headers),
+      credentials: credentialsWith(driverOf(ticket.target), ticket.target, ticket.headers),
       ticket: (body) => encryptTicket(this.key, { ...ticket, egress: this.egress }, body),
     };
   }

@@ -1,9 +1,6 @@
-import type { Egress } from '@sluice/egress';
 import type { Dispatcher } from 'undici';
-import type { HttpRequest } from './http/transfer.ts';
-import { credentialsWith } from './target-secrets.ts';
-import { type UrlTarget, withHeaders } from './target.ts';
-import type { UpstreamFailure } from './upstream-failure.ts';
+import type { HttpRequest } from '../http/transfer.ts';
+import type { UpstreamFailure } from '../model/upstream-failure.ts';
 
 /** A stateless MCP endpoint: a server of either era, or the bridge standing in for one. */
 export interface Route {
@@ -29,28 +26,7 @@ export interface Bearer {
   routeWith(token: string): Route;
 }
 
-/** A target lasts as long as its server's settings do, and every call needs its URL. */
-const parsedUrls = new WeakMap<UrlTarget, URL>();
-
-/** `added` are headers for this route alone, with names in lower case. */
-export function directRoute(
-  egress: Egress,
-  target: UrlTarget,
-  protocolVersion: string | undefined,
-  added?: UrlTarget['headers'],
-): Route {
-  let url = parsedUrls.get(target);
-  if (!url) parsedUrls.set(target, (url = new URL(target.url)));
-  return {
-    dispatcher: egress.dispatcherFor(target.tls),
-    url,
-    headers: (added ? withHeaders(target, added) : target).headers,
-    protocolVersion,
-    credentials: credentialsWith(target, added),
-  };
-}
-
-/** Built from nothing but the route, so that no header of the caller's can reach a server. */
+/** The request is built from nothing but the route, so that no header of the caller's can reach a server. */
 export function postTo(route: Route, body: string): HttpRequest {
   const headers: Record<string, string> = {
     'content-type': 'application/json',

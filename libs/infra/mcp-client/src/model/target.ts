@@ -1,6 +1,6 @@
 import type { TlsIdentity } from '@sluice/egress';
 
-/** How to reach a server, secrets included. It lives only in memory and in sealed tickets. */
+/** How to reach a server, secrets included. It lives only in memory and in encrypted tickets. */
 export type Target = UrlTarget | CommandTarget;
 
 export interface UrlTarget {
@@ -24,7 +24,7 @@ export interface CommandTarget {
 }
 
 export interface Isolation {
-  /** Without them, the command gets what its `paths` name. */
+  /** Without folders, the command gets what its `paths` name. */
   readonly folders?: readonly Folder[];
   readonly network: boolean;
   readonly memoryMb: number;
@@ -36,8 +36,15 @@ export interface Folder {
   readonly writable: boolean;
 }
 
+/** A target of any kind that is sent headers, and can therefore have OAuth, a client certificate or a caller's identity. */
+export type HttpTarget = Extract<Target, { readonly headers: object }>;
+
+export function isHttpTarget(target: Target): target is HttpTarget {
+  return 'headers' in target;
+}
+
 /** `added` has names in lower case, and replaces a stored header however that is spelled. */
-export function withHeaders(target: UrlTarget, added: Readonly<Record<string, string>>): UrlTarget {
+export function withHeaders(target: HttpTarget, added: Readonly<Record<string, string>>): HttpTarget {
   const kept = Object.entries(target.headers).filter(([name]) => !Object.hasOwn(added, name.toLowerCase()));
   return { ...target, headers: { ...Object.fromEntries(kept), ...added } };
 }

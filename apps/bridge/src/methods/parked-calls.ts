@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { LIMITS } from '@sluice/contracts';
 import { type Ticket, UpstreamFailure } from '@sluice/mcp-client';
 import { type Reply, RPC_ERROR } from '@sluice/protocol';
+import type { RunningCall } from '../calls/running-call.ts';
+import { askToVisit } from '../calls/url-questions.ts';
 import type { Instance } from '../instances/instance.ts';
-import type { Call } from '../methods/call.ts';
-import type { RunningCall } from './running-call.ts';
-import { askToVisit } from './url-questions.ts';
+import type { Call } from '../requests/call.ts';
 
 const STATE_PREFIX = 'sluice-parked:';
 

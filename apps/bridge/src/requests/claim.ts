@@ -1,4 +1,4 @@
-import type { Ticket } from '@sluice/mcp-client';
+import { isHttpTarget, type Ticket } from '@sluice/mcp-client';
 import {
   asObject,
   type ClientCapabilities,
@@ -29,5 +29,5 @@ export function isShared({ holder, shareable }: Ticket): boolean {
 }
 
 export function headersOf({ target, headers }: Pick<Ticket, 'target' | 'headers'>): Readonly<Record<string, string>> {
-  return target.kind === 'url' ? { ...target.headers, ...headers } : {};
+  return isHttpTarget(target) ? { ...target.headers, ...headers } : {};
 }

@@ -1,12 +1,12 @@
 import { maskSecrets } from '@sluice/secrets';
+import { type HttpTarget, withHeaders } from '../model/target.ts';
+import { UpstreamFailure } from '../model/upstream-failure.ts';
 import type { Bearer, Route } from './route.ts';
-import { type UrlTarget, withHeaders } from './target.ts';
-import { UpstreamFailure } from './upstream-failure.ts';
 
 /** The same object for as long as the token lasts, so that what is cached for a target serves every call. */
-const withTokens = new WeakMap<UrlTarget, { token: string; target: UrlTarget }>();
+const withTokens = new WeakMap<HttpTarget, { token: string; target: HttpTarget }>();
 
-export function withBearerToken(target: UrlTarget, token: string): UrlTarget {
+export function withBearerToken(target: HttpTarget, token: string): HttpTarget {
   let kept = withTokens.get(target);
   if (kept?.token !== token)
     withTokens.set(target, (kept = { token, target: withHeaders(target, { authorization: `Bearer ${token}` }) }));

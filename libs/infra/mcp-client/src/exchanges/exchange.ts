@@ -17,14 +17,14 @@ import {
   type RpcRequest,
   subjectOf,
 } from '@sluice/protocol';
-import { TICKET_HEADER } from './bridge/ticket.ts';
-import { BRIDGE_FAILURE, failureFromError } from './bridge/wire.ts';
-import type { Cancellation } from './cancellation.ts';
+import { TICKET_HEADER } from '../bridge/ticket.ts';
+import { BRIDGE_FAILURE, failureFromError } from '../bridge/wire.ts';
+import { type Answer, postRequest } from '../http/post-request.ts';
+import { sendOneWay } from '../http/send-one-way.ts';
+import type { Cancellation } from '../model/cancellation.ts';
+import { UpstreamFailure } from '../model/upstream-failure.ts';
 import { EchoMask } from './echo-mask.ts';
-import { type Answer, postRequest } from './http/post-request.ts';
-import { sendOneWay } from './http/send-one-way.ts';
 import { postTo, type Route } from './route.ts';
-import { UpstreamFailure } from './upstream-failure.ts';
 import { withBearer } from './with-bearer.ts';
 
 export interface ExchangeOptions {
