@@ -21,7 +21,7 @@ export class CallRouter {
   start(call: Call, send: (running: RunningCall) => Promise<Reply>): RunningCall {
     const running = new RunningCall(call, send, (open, ended) => {
       this.calls.delete(ended);
-      // They may have been another call's all along.
+      // The questions that are still open may have been another call's all along.
       for (const question of open) this.ask(question);
     });
     if (!running.signal.aborted) this.calls.add(running);

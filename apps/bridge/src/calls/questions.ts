@@ -7,7 +7,7 @@ export interface Question {
   readonly answer: (reply: Reply) => void;
 }
 
-/** An error even for roots: a server would keep an empty list as the truth, where after this it can ask again. */
+/** The answer is an error even for roots: a server would keep an empty list as the truth, where after this it can ask again. */
 export const UNANSWERED: Reply = {
   error: {
     code: RPC_ERROR.internal,

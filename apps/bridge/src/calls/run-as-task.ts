@@ -20,7 +20,7 @@ export async function runAsTask(
   const { signal } = running;
   if (signal.aborted) throw new UpstreamFailure('cancelled', 'The request was cancelled.', false);
   const options = { origin: running, headers, timeoutMs: LIMITS.callCeilingMs };
-  // Not cancellable, since only its answer names the task that would have to be cancelled.
+  // This request can't be cancelled, since only its answer names the task that would have to be cancelled.
   const started = await peer.request('tools/call', { ...params, task: { ttl: LIMITS.callCeilingMs } }, options);
   const task = asObject(started.result?.task);
   const taskId = asString(task.taskId);

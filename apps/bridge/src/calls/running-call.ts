@@ -29,7 +29,7 @@ export class RunningCall {
   private readonly questions = new Map<string, Question>();
   private readonly outcome: Promise<Reply>;
   private readonly method: string;
-  /** The request that waits for it. None while it is parked. */
+  /** The request that waits for the answer. A parked call has none. */
   private caller: Call | undefined;
   private onQuestion: (() => void) | undefined;
   private settled = false;
@@ -108,7 +108,7 @@ export class RunningCall {
       this.caller?.responder.notify('notifications/progress', { ...params, progressToken });
   }
 
-  /** False if its caller doesn't want it. */
+  /** Returns false if the caller doesn't want this log. */
   log(params: JsonObject): boolean {
     if (!this.caller || !isLoggedAt(logLevelOf(this.caller.request), params.level)) return false;
     this.caller.responder.notify('notifications/message', params);

@@ -35,7 +35,7 @@ export interface RequestOptions {
   readonly onNotification?: (notification: RpcNotification) => void;
   /** Comes back to the listener with whatever arrives on this request's own stream. */
   readonly origin?: object;
-  /** Over HTTP, in place of the session's. */
+  /** Over HTTP, these headers replace the session's. */
   readonly headers?: Readonly<Record<string, string>>;
 }
 
@@ -116,7 +116,7 @@ export class Peer {
     } else if (message.method === 'notifications/progress') {
       this.find(message.params.progressToken)?.onProgress?.(message.params);
     } else if (message.method === 'notifications/cancelled') {
-      // A way to end a subscription. Any other id in it is the server's own, even if it equals one of ours.
+      // A server may end a subscription this way. Any other id in the message is the server's own, even if it equals one of ours.
       const request = this.find(message.params.requestId);
       if (request?.method === 'subscriptions/listen') this.take(request.id)?.resolve({ result: {} });
       else this.listener.onNotification(message, origin);

@@ -5,7 +5,7 @@ import { readMessage, type RpcRequest, tryParseJson } from '@sluice/protocol';
 import type { SecretKey } from '@sluice/secrets';
 import { SpentTickets } from './spent-tickets.ts';
 
-/** The gateway adds its envelope and frozen arguments to a request that may already be at the limit. */
+/** The gateway adds its envelope and pinned arguments to a request that may already be at the limit. */
 const BODY_BYTES = LIMITS.mcpRequestBytes + 1024 * 1024;
 
 export interface TicketedRequest {
@@ -13,7 +13,7 @@ export interface TicketedRequest {
   readonly request: RpcRequest;
 }
 
-/** Never 401 or 403, which the caller would take for the server's verdict on its credentials. */
+/** A refusal is never 401 or 403, which the caller would take for the server's verdict on its credentials. */
 export interface Refusal {
   readonly status: 400 | 413;
   readonly message: string;
@@ -31,13 +31,13 @@ export class RequestReader {
   constructor(private readonly key: SecretKey) {}
 
   async read(incoming: IncomingMessage): Promise<TicketedRequest | Refusal> {
-    const sealed = incoming.headers[TICKET_HEADER];
-    if (typeof sealed !== 'string') return NO_TICKET;
+    const ciphertext = incoming.headers[TICKET_HEADER];
+    if (typeof ciphertext !== 'string') return NO_TICKET;
     const body = await readBody(incoming);
     if (body === undefined) return { status: 413, message: `The request is over ${BODY_BYTES / 2 ** 20} MB.` };
 
-    const ticket = decryptTicket(this.key, sealed, body);
-    if (!ticket || !this.spent.spend(sealed)) return NO_TICKET;
+    const ticket = decryptTicket(this.key, ciphertext, body);
+    if (!ticket || !this.spent.spend(ciphertext)) return NO_TICKET;
     const request = readMessage(tryParseJson(body));
     if (request?.kind === 'request') return { ticket, request };
     return { status: 400, message: `The bridge takes one JSON-RPC request, at most ${LIMITS.jsonDepth} levels deep.` };

@@ -10,7 +10,7 @@ import { type Claim, headersOf, isShared } from '../requests/claim.ts';
 import { LogThreshold } from './log-threshold.ts';
 import { Subscriptions } from './subscriptions.ts';
 
-/** Long enough for `npx` or `uvx` to download a server. */
+/** A start may take long enough for `npx` or `uvx` to download a server. */
 const START_TIMEOUT_MS = 120_000;
 const SETTLE_MS = 1000;
 
@@ -42,7 +42,7 @@ export class Instance {
   readonly subscriptions = new Subscriptions();
   readonly logThreshold = new LogThreshold();
   retired = false;
-  /** It changed its tools while in use, so no other process or session can show what they are now. */
+  /** Whether the server changed its tools while in use, so no other process or session can show what they are now. */
   hasOwnTools = false;
   lastUsedMs = performance.now();
   /** When it started or last announced a change. The highest has the newest list. */
@@ -173,7 +173,7 @@ export class Instance {
     else if (method === 'notifications/resources/updated') this.subscriptions.announce(params);
     else if (isListChange(method)) {
       this.freshnessMs = performance.now();
-      // After the handlers of an answer that was read just before it.
+      // The microtask runs after the handlers of an answer that was read just before this notification.
       queueMicrotask(() => (this.hasOwnTools ||= this.settled && method === 'notifications/tools/list_changed'));
       this.options.onListChanged(method);
     }

@@ -16,7 +16,7 @@ interface Pin {
  * same cursor, so the one that the worker gets also names its instance.
  */
 export class Listings {
-  /** Several for one cursor when listings run side by side. */
+  /** One cursor has several pins when listings run side by side. */
   private readonly pins = new Map<string, Pin[]>();
 
   /** Holds the instance for the next page, and returns the cursor that leads back to it. */

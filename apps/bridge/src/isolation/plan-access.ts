@@ -13,7 +13,7 @@ const DATA_IN_SYSTEM = /^\/usr\/(local\/var|src|home)\//;
 const NEVER_SHOWN = /^\/($|(proc|sys|dev)(\/|$))/;
 
 export interface Access extends Pick<Confinement, 'runtime' | 'folders' | 'workingFolder'> {
-  /** For the administrator: the paths that the command names and can't use as it could unconfined. */
+  /** Tells the administrator of the paths that the command names and can't use as it could unconfined. */
   readonly warnings: readonly string[];
 }
 

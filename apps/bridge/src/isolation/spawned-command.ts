@@ -3,8 +3,8 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 /** A command's process, which leads a process group of its own. */
 export interface SpawnedCommand {
   readonly child: ChildProcessWithoutNullStreams;
-  /** For the administrator: what its confinement keeps from it. */
+  /** Tells the administrator what the confinement keeps from the command. */
   readonly warnings: readonly string[];
-  /** Says which cap it was stopped for, if it was. */
+  /** Says which cap the command was stopped for, if it was. */
   readonly exceededCap: () => string | undefined;
 }

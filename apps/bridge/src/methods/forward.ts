@@ -41,7 +41,7 @@ export async function forward(call: Call, instance: Instance, parked: ParkedCall
   return parked.follow(call, running, instance);
 }
 
-/** Or a server could claim, in the bridge's name, that a call did not run. */
+/** Renumbers the bridge's own error code, with which a server could claim that a call did not run. */
 export function asTheServers(reply: Reply): Reply {
   return reply.error?.code === BRIDGE_FAILURE ? { error: { ...reply.error, code: RPC_ERROR.internal } } : reply;
 }

@@ -56,7 +56,7 @@ async function passThrough({ request }: Call, stream: ListenStream, instance: In
     })
     .catch((error: unknown) => {
       if (served && signal.aborted) return served;
-      // Before the acknowledgment it may yet be tried on a new process.
+      // Before the acknowledgment the request may yet be tried on a new process.
       if (served) stream.end();
       throw error;
     });

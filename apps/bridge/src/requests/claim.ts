@@ -18,7 +18,7 @@ export interface Claim extends Ticket {
 const UI = { [EXTENSION.ui]: UI_CAPABILITY };
 
 export function claimOf(ticket: Ticket, request: RpcRequest): Claim {
-  // One set for everyone, and no way of asking, since a question could reach the wrong person.
+  // A shared server is told of no way to ask questions, since a question could reach the wrong person.
   if (isShared(ticket)) return { ...ticket, capabilities: { extensions: UI } };
   const { extensions, ...asking } = readCapabilities(asObject(request.params._meta)[META.clientCapabilities]);
   return { ...ticket, capabilities: { ...asking, extensions: extensions?.[EXTENSION.ui] && UI } };

@@ -47,7 +47,7 @@ export class SessionChannel implements Channel {
     this.addHeader('mcp-protocol-version', greeting.protocolVersion);
     await confirmInitialized(this.peer);
 
-    // Before the first call, so that a change which that call makes is heard.
+    // The stream opens before the first call, so that a change which that call makes is heard.
     const settled = new Promise<void>((onSettled) => {
       const { peer, stream, options } = this;
       void followStream(() => this.address(), { peer, signal: stream.signal, reopen: options.reopenStream, onSettled });
@@ -102,7 +102,7 @@ export class SessionChannel implements Channel {
     this.request = { ...this.request, headers: { ...this.request.headers, [name]: value } };
   }
 
-  // A courtesy: a server that refuses or misses it lets the session expire.
+  // The DELETE is a courtesy: a server that refuses or misses it lets the session expire.
   private async deleteSession(): Promise<void> {
     if (this.hasSession) await sendOneWay({ ...this.address(), method: 'DELETE' }, DELETE_TIMEOUT_MS).catch(() => {});
   }

@@ -29,7 +29,7 @@ export async function modernHandshake(peer: Peer): Promise<Greeting> {
   return { protocolVersion: MODERN_VERSION, capabilities, instructions: asString(result.instructions) };
 }
 
-/** For a server of unknown era. Silence may mean a legacy server or a slow start, so both questions stay open. */
+/** Greets a server of unknown era. Silence may mean a legacy server or a slow start, so both questions stay open. */
 export async function probingHandshake(peer: Peer, capabilities: ClientCapabilities): Promise<Greeting> {
   const probe = modernHandshake(peer).catch(() => undefined);
   const prompt = await Promise.race([probe, sleep(PATIENCE_MS, undefined, { ref: false })]);

@@ -15,7 +15,7 @@ export async function reapProcessGroup({ pid, stdin }: ChildProcess): Promise<vo
   }
 }
 
-// Polled, since only the leader's exit is reported to us. While the group has a member, its id can't be reused.
+// The group is polled, since only the leader's exit is reported to us. While the group has a member, its id can't be reused.
 async function emptiesWithin(groupId: number, graceMs: number): Promise<boolean> {
   const deadlineMs = performance.now() + graceMs;
   while (signalGroup(groupId, 0)) {

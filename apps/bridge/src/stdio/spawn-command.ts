@@ -20,7 +20,7 @@ export async function spawnCommand(target: CommandTarget, placement: Placement):
     return { child, warnings: [], exceededCap: () => undefined };
   } catch (error) {
     if (error instanceof UpstreamFailure) throw error;
-    // Only the code: Node's message may quote an argument or a variable.
+    // Only the error's code is shown, since Node's message may quote an argument or a variable.
     const { code = 'unknown' } = error as NodeJS.ErrnoException;
     const message = `The program "${command}" ${ADVICE[code] ?? `could not be started (${code}).`}`;
     throw new UpstreamFailure('unreachable', message, false);

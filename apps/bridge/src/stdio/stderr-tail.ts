@@ -5,7 +5,7 @@ import { type CommandTarget, withoutSecrets } from '@sluice/mcp-client';
 /** Gives the last characters, with secrets masked. */
 export type QuoteStderr = (length: number) => string;
 
-/** Far more than is quoted, because a secret that the cut went through would no longer be recognised. */
+/** Far more is kept than is quoted, because a secret that the cut went through would no longer be recognised. */
 const KEPT_CHARS = 64 * 1024;
 
 /** Drains a process's stderr, which would otherwise block it. Returns a function that quotes the end of it. */

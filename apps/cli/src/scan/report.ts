@@ -10,7 +10,7 @@ export interface Entry {
 }
 
 export interface Source {
-  /** Holds no secret: a file's path, a URL's origin or a program's name. */
+  /** The label holds no secret: it is a file's path, a URL's origin or a program's name. */
   readonly label: string;
   /** A saved list's text. */
   readonly text?: string;

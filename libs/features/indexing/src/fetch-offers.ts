@@ -27,7 +27,7 @@ export async function fetchOffers(
   const features = FEATURES.filter((name) =>
     name === 'subscribe' ? asObject(capabilities.resources).subscribe === true : capabilities[name],
   );
-  // One character more than is shown, by which it is known to have been cut.
+  // One character more is kept than is shown, by which the text is known to have been cut.
   const text = instructions?.trim().slice(0, LIMITS.serverInstructionsLength + 1);
   const said = text ? readListedOffer('instructions', { name: 'instructions', text }) : undefined;
   const byKind = new Map<OfferKind, readonly ListedTool[]>([['instructions', said ? [said] : []]]);

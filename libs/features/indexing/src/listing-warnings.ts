@@ -6,7 +6,7 @@ import type { Listing } from './fetch-listing.ts';
 
 const MAX_WARNINGS = 100;
 
-/** By definition hash, so that one changed tool doesn't have all the server's schemas compiled again. */
+/** Warnings are cached by definition hash, so that one changed tool doesn't have all the server's schemas compiled again. */
 const known = new LRUCache<string, string[]>({ max: 50_000 });
 
 export async function warningsOf(listing: Listing): Promise<string[]> {

@@ -15,11 +15,11 @@ const ticket: Ticket = {
 
 describe('a ticket', () => {
   it('hides its target, and opens only for its body and while it is fresh', () => {
-    const sealed = encryptTicket(key, ticket, 'body', 0);
-    expect(Buffer.from(sealed, 'base64url').includes('hunter2')).toBe(false);
-    expect(decryptTicket(key, sealed, 'body', LIMITS.bridgeTicketMs - 1)).toEqual(ticket);
-    expect(decryptTicket(key, sealed, 'body', LIMITS.bridgeTicketMs)).toBeUndefined();
-    expect(decryptTicket(key, sealed, 'other body', 0)).toBeUndefined();
+    const ciphertext = encryptTicket(key, ticket, 'body', 0);
+    expect(Buffer.from(ciphertext, 'base64url').includes('hunter2')).toBe(false);
+    expect(decryptTicket(key, ciphertext, 'body', LIMITS.bridgeTicketMs - 1)).toEqual(ticket);
+    expect(decryptTicket(key, ciphertext, 'body', LIMITS.bridgeTicketMs)).toBeUndefined();
+    expect(decryptTicket(key, ciphertext, 'other body', 0)).toBeUndefined();
   });
 
   it('goes to the same bridge as before when one is added, or else to the new one', () => {

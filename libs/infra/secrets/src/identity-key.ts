@@ -1,6 +1,6 @@
 import { createECDH, createPrivateKey, createPublicKey, type KeyObject } from 'node:crypto';
-import { calculateJwkThumbprint } from 'jose';
 import type { IdentityKeySet } from '@sluice/contracts';
+import { calculateJwkThumbprint } from 'jose';
 import type { TenantKeys } from './keyring.ts';
 
 export interface IdentityKey {
@@ -8,7 +8,7 @@ export interface IdentityKey {
   readonly publicJwk: IdentityKeySet['keys'][number];
 }
 
-/** Derived, and so stored nowhere. P-256 rather than Ed25519, which many libraries for JWTs still can't verify. */
+/** The key is derived, and so stored nowhere. It is P-256 rather than Ed25519, which many libraries for JWTs still can't verify. */
 export async function identityKeyOf({ identity }: TenantKeys): Promise<IdentityKey> {
   const curve = createECDH('prime256v1');
   curve.setPrivateKey(identity.export());

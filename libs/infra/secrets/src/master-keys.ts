@@ -1,7 +1,7 @@
 import { SecretKey } from './secret-key.ts';
 
 export interface WrappedKey {
-  /** The tenant's. */
+  /** The tenant's id. */
   readonly id: string;
   readonly dataKey: Uint8Array;
 }
@@ -11,7 +11,7 @@ export class MasterKeys {
   private readonly current: SecretKey;
   private readonly all: readonly SecretKey[];
 
-  /** Around a rotation there are two, and the database is under either. */
+  /** Around a rotation there are two master keys, and the database is under either. */
   constructor(current: SecretKey, previous?: SecretKey) {
     this.current = current.derive('data-keys');
     this.all = previous ? [this.current, previous.derive('data-keys')] : [this.current];
@@ -25,7 +25,7 @@ export class MasterKeys {
     return wraps(this.current, wrapped);
   }
 
-  /** Under the same master key as `like`: until the database is rotated, some replicas may lack the newer one. */
+  /** Wraps under the same master key as `like`: until the database is rotated, some replicas may lack the newer one. */
   newDataKey(tenantId: string, like?: WrappedKey): Buffer<ArrayBuffer> {
     return (like ? this.keyOf(like) : this.current).encrypt(SecretKey.generate().export(), tenantId);
   }

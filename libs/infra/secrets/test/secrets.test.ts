@@ -11,25 +11,25 @@ import {
   tenantOfSecret,
 } from '../src/index.ts';
 
-describe('a sealed value', () => {
+describe('an encrypted value', () => {
   const key = SecretKey.generate();
-  const sealed = key.encrypt('plain', 'here');
+  const ciphertext = key.encrypt('plain', 'here');
 
   it('opens only with its key and context', () => {
-    expect(key.decrypt(sealed, 'here').toString()).toBe('plain');
-    expect(key.tryDecrypt(sealed, 'there')).toBeUndefined();
-    expect(() => key.derive('other').open(sealed, 'here')).toThrow('does not open');
+    expect(key.decrypt(ciphertext, 'here').toString()).toBe('plain');
+    expect(key.tryDecrypt(ciphertext, 'there')).toBeUndefined();
+    expect(() => key.derive('other').decrypt(ciphertext, 'here')).toThrow('does not open');
   });
 
   it('does not open with any byte changed or cut', () => {
-    for (const [at, byte] of sealed.entries()) {
-      expect(key.tryDecrypt(sealed.with(at, byte ^ 1), 'here')).toBeUndefined();
-      expect(key.tryDecrypt(sealed.subarray(0, at), 'here')).toBeUndefined();
+    for (const [at, byte] of ciphertext.entries()) {
+      expect(key.tryDecrypt(ciphertext.with(at, byte ^ 1), 'here')).toBeUndefined();
+      expect(key.tryDecrypt(ciphertext.subarray(0, at), 'here')).toBeUndefined();
     }
   });
 
   it('differs each time, and may be empty', () => {
-    expect(key.encrypt('plain', 'here')).not.toEqual(sealed);
+    expect(key.encrypt('plain', 'here')).not.toEqual(ciphertext);
     expect(key.decrypt(key.encrypt('', 'here'), 'here')).toHaveLength(0);
   });
 });
@@ -56,9 +56,9 @@ describe('a key', () => {
       dataKey: masterKeys.newDataKey(id),
     }));
     const keyring = new Keyring(masterKeys, operator!);
-    const sealed = keyring.keysOf(acme!).storage.encrypt('plain', 'server');
-    expect(keyring.keysOf(acme!).storage.tryDecrypt(sealed, 'server')).toBeDefined();
-    expect(keyring.keysOf(other!).storage.tryDecrypt(sealed, 'server')).toBeUndefined();
+    const ciphertext = keyring.keysOf(acme!).storage.encrypt('plain', 'server');
+    expect(keyring.keysOf(acme!).storage.tryDecrypt(ciphertext, 'server')).toBeDefined();
+    expect(keyring.keysOf(other!).storage.tryDecrypt(ciphertext, 'server')).toBeUndefined();
     expect(() => keyring.keysOf({ id: 'other', dataKey: acme!.dataKey })).toThrow('does not open');
   });
 });

@@ -5,7 +5,7 @@ import { type ChangeScope, decryptServerSecrets, encryptServerSecrets, type Serv
 import { isSameJson } from '../../http/same-json.ts';
 import { restartListing } from './retarget.ts';
 
-/** After a server's path or template has changed, while it is still the same party: its accounts follow. */
+/** Makes a server's accounts follow a change to its path or template, while it is still the same party. */
 export async function retargetConnections(
   scope: ChangeScope,
   keys: TenantKeys,

@@ -2,7 +2,7 @@ import type { ServerRow } from '@sluice/database';
 import { type ChangeScope, rememberRemoved } from '@sluice/tenants';
 import { noteLostConnections } from './note-lost.ts';
 
-/** After a server's address or secrets have changed: whatever a run in progress finds at the old target is not published. */
+/** Lists a server anew after its target has changed. What a run in progress finds at the old target is not published. */
 export async function restartListing({ tx }: ChangeScope, { tenantId, id }: ServerRow): Promise<void> {
   await tx.$executeRaw`
     UPDATE listings SET status = 'indexing', error = NULL, failures = 0,
@@ -10,7 +10,7 @@ export async function restartListing({ tx }: ChangeScope, { tenantId, id }: Serv
     WHERE tenant_id = ${tenantId}::uuid AND server_id = ${id}::uuid`;
 }
 
-/** Before a name passes to another party, which inherits none of the approvals or accounts of the one before. Rejections are kept by name. */
+/** A name that passes to another party brings none of its approvals or accounts along. Rejections are kept by name. */
 export async function withdrawCatalog(scope: ChangeScope, server: ServerRow): Promise<void> {
   const where = { tenantId: server.tenantId, serverId: server.id };
   await rememberRemoved(scope, server);

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 const COMMON_PLACE =
   /^\/(|etc|mnt|opt|root|run|srv|(private\/)?(tmp|var(\/(lib|log|run|tmp))?)|(home|Users)(\/[^/]+)?)$/;
 
-/** Both are absolute and normal. A folder contains itself. */
+/** Both paths are absolute and normal. A folder contains itself. */
 export function contains(folder: string, path: string): boolean {
   return folder === '/' || path === folder || path.startsWith(`${folder}/`);
 }
@@ -15,7 +15,7 @@ export function ancestorsOf(path: string): string[] {
   return parent === '/' ? [] : [...ancestorsOf(parent), parent];
 }
 
-/** Such a folder holds many unrelated things, so no command gets it just because one of its files lies there. */
+/** A common place holds many unrelated things, so no command gets it just because one of its files lies there. */
 export function isCommonPlace(folder: string): boolean {
   return COMMON_PLACE.test(folder) || folder === homedir() || folder === tmpdir();
 }

@@ -9,10 +9,10 @@ export interface Confinement {
   /** Folders or single files. */
   readonly folders: readonly Folder[];
   readonly home: string;
-  /** Undefined for its home. */
+  /** Without a working folder, the command starts in its home. */
   readonly workingFolder: string | undefined;
   readonly network: boolean;
-  /** Hidden even inside one of the folders, as are the stores' sockets. It is a real path. */
+  /** The real path of the data folder, which is hidden even inside one of `folders`, as are the stores' sockets. */
   readonly dataDir: string;
   readonly stores: readonly Store[];
 }
@@ -24,13 +24,13 @@ export interface Usage {
 
 export interface ConfinedProcess {
   readonly child: ChildProcessWithoutNullStreams;
-  /** What it uses now, with all that it has started. */
+  /** Measures what the command uses now, with all that it has started. */
   readonly measure: () => Promise<Usage>;
 }
 
 /** One operating system's way of confining a command. */
 export interface Sandbox {
-  /** What keeps it from working on this machine, with the remedy. Undefined if it works. */
+  /** What keeps the sandbox from working on this machine, with the remedy. Undefined if it works. */
   obstacle(): Promise<string | undefined>;
   spawn(target: CommandTarget, confinement: Confinement): Promise<ConfinedProcess>;
 }

@@ -1,7 +1,7 @@
 import type { Confinement } from '../confinement/sandbox.ts';
 import type { Mounts } from './plan-mounts.ts';
 
-/** Bubblewrap reads these options from the first, and reports on the second. The folders' descriptors follow, in their order. */
+/** Bubblewrap reads these options from one descriptor, and reports on the next. The folders' descriptors follow in order. */
 export const [OPTIONS_FD, INFO_FD] = [3, 4] as const;
 
 /** Where a command finds its home. Below `/home` it could fall inside one of its folders. */
@@ -25,11 +25,11 @@ export function bubblewrapOptions(
     ['--unshare-all', '--die-with-parent', '--cap-drop', 'ALL', '--info-fd', `${INFO_FD}`],
     network ? ['--share-net'] : [],
     ['--tmpfs', '/tmp', '--bind', home, HOME, '--dir', workingFolder, '--chdir', workingFolder],
-    // Outermost first, so that a folder inside another keeps its own mode.
+    // Folders are mounted outermost first, so that a folder inside another keeps its own mode.
     ...[...shown, ...bound, ...hidden].toSorted((a, b) => a.path.length - b.path.length).map(({ options }) => options),
     ...covered.map((path) => ['--remount-ro', path]),
     ...coveredFiles.map((path) => ['--ro-bind', '/dev/null', path]),
-    // Last, so that no folder brings in the host's. Root needs no capability to change the kernel's settings in /proc.
+    // These mounts come last, so that no folder brings in the host's. Root needs no capability to change the kernel's settings in /proc.
     ['--dev', '/dev', '--tmpfs', '/dev/shm', '--proc', '/proc'],
     ...['/dev', '/proc', '/'].map((path) => ['--remount-ro', path]),
     ...Object.entries({ HOME, TMPDIR: '/tmp', ...env }).map((variable) => ['--setenv', ...variable]),

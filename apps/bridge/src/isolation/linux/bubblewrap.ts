@@ -55,7 +55,7 @@ export const bubblewrap: Sandbox = {
       // The command's variables go by a pipe. As bubblewrap's own they would act outside, and as arguments anyone could read them.
       const child = spawn(program!, words, { env: cleanEnvironment({}), detached: true, stdio });
       await once(child, 'spawn');
-      // If it has stopped reading, its exit tells why.
+      // If bubblewrap has stopped reading, its exit tells why.
       (child.stdio[OPTIONS_FD] as Writable).on('error', () => {}).end(`${options.join('\0')}\0`);
       const info = json(child.stdio[INFO_FD] as Readable).catch(() => undefined);
       return {
@@ -63,7 +63,7 @@ export const bubblewrap: Sandbox = {
         measure: async () => measureNamespace(((await info) as { 'child-pid': number })['child-pid']),
       };
     } finally {
-      // Not awaited: the caller must be listening before the child can exit.
+      // This is not awaited, since the caller must be listening before the child can exit.
       void Promise.allSettled(handles.map((handle) => handle.close()));
     }
   },

@@ -9,7 +9,7 @@ export interface Mounts {
   readonly folders: readonly Folder[];
   /** Every place where the data folder would show. */
   readonly covered: readonly string[];
-  /** Likewise for single files. */
+  /** Every place where a private file would show. */
   readonly coveredFiles: readonly string[];
 }
 

@@ -9,7 +9,7 @@ const SYSTEM = [
   '/private/var/db/timezone',
   '/dev',
 ];
-/** Not Homebrew's `var` and the rest of its `etc`, which hold its databases and their settings. */
+/** The list leaves out Homebrew's `var` and the rest of its `etc`, which hold its databases and their settings. */
 const HOMEBREW = ['bin', 'lib', 'opt', 'Cellar', 'share', 'etc/ca-certificates', 'etc/openssl@3'];
 /** The system's services for users' names, logging, notifications and judging certificates. */
 const SERVICES = [
@@ -39,7 +39,7 @@ const NETWORK = [
   '(allow mach-lookup (global-name "com.apple.dnssd.service" "com.apple.SystemConfiguration.configd"))',
 ];
 
-/** In Seatbelt's language, where the last rule that matches decides. All paths must be real ones. */
+/** Writes a profile in Seatbelt's language, where the last rule that matches decides. All paths must be real ones. */
 export function seatbeltProfile(confinement: Confinement, privateFiles: readonly string[]): string {
   const { runtime, folders, home, workingFolder, network, dataDir, stores } = confinement;
   const rule = (verdict: string, filter: string) => (path: string) =>

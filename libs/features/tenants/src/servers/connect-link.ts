@@ -13,8 +13,8 @@ export function encryptConnectClaims({ storage }: TenantKeys, principalId: strin
   return storage.encrypt(JSON.stringify(claims), 'connect-link').toString('base64url');
 }
 
-export function decryptConnectClaims({ storage }: TenantKeys, sealed: string): ConnectClaims | undefined {
-  const plain = storage.tryDecrypt(Buffer.from(sealed, 'base64url'), 'connect-link');
+export function decryptConnectClaims({ storage }: TenantKeys, ciphertext: string): ConnectClaims | undefined {
+  const plain = storage.tryDecrypt(Buffer.from(ciphertext, 'base64url'), 'connect-link');
   const claims = plain && (JSON.parse(plain.toString()) as ConnectClaims);
   return claims && claims.expiresMs > Date.now() ? claims : undefined;
 }

@@ -3,7 +3,7 @@ import { appendInTransaction, type Author, newDraft } from '@sluice/audit';
 import { type Log, messageOf, Problem } from '@sluice/contracts';
 import type { Database, ServerRef } from '@sluice/database';
 import type { Messaging } from '@sluice/queue';
-import { Coalescer } from '../coalescer.ts';
+import { Coalescer } from '../coalescing/coalescer.ts';
 
 /** A burst of notifications, or of failing calls, becomes a few writes a second. */
 const HINT_GAP_MS = 200;
@@ -18,7 +18,7 @@ export class IndexRequests {
     private readonly log: Log,
   ) {}
 
-  /** For a sign that a server has changed or failed. It neither waits nor throws. */
+  /** Acts on a sign that a server has changed or failed, and neither waits nor throws. */
   hint(server: ServerRef): void {
     const { tenantId, serverId } = server;
     void this.hints.run(serverId, async () => {
@@ -34,7 +34,7 @@ export class IndexRequests {
     });
   }
 
-  /** For an administrator. It is recorded, but changes no verdict, and so leaves the tenant's version alone. */
+  /** An administrator's request is recorded, but changes no verdict, and so leaves the tenant's version alone. */
   async demand(tenantId: string, name: string, author: Author): Promise<void> {
     const raised = await this.database.withTenant(tenantId, async (tx) => {
       const listings = await tx.listing.updateManyAndReturn({
@@ -50,7 +50,7 @@ export class IndexRequests {
     for (const { serverId } of raised) this.enqueue({ tenantId, serverId });
   }
 
-  /** For a server whose wanted generation is already raised and committed. */
+  /** Queues the job for a server whose wanted generation is already raised and committed. */
   enqueue({ tenantId, serverId }: ServerRef): void {
     this.messaging.enqueue('index', serverId, { tenantId, serverId });
   }

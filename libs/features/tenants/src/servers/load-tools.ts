@@ -4,7 +4,7 @@ import type { ServerRow, Transaction } from '@sluice/database';
 import { readStoredVariant } from './variant-states.ts';
 
 interface Choosing {
-  /** Their definitions are reused, with their compiled validators. */
+  /** The definitions of these tools are reused, with their compiled validators. */
   readonly known?: readonly CatalogTool[] | undefined;
   /** The hashes of held definitions that some people's first listings had. */
   readonly trusted?: readonly string[];

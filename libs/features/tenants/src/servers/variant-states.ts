@@ -2,7 +2,7 @@ import { declaredArguments, Definition, describeMisfit, misfitOf, type StoredVar
 import { type Variant, VariantSpec } from '@sluice/contracts';
 import type { ServerRow, Transaction } from '@sluice/database';
 import { asObject, canonicalJson, parseJson } from '@sluice/protocol';
-import type { ChangeScope } from '../tenant-writer.ts';
+import type { ChangeScope } from '../writer/tenant-writer.ts';
 
 export type VariantState = Pick<Variant, 'status' | 'reason'>;
 
@@ -16,7 +16,7 @@ export function readStoredVariant(json: string): StoredVariant {
   return { ...VariantSpec.parse(spec), declared: declared === true };
 }
 
-/** As its administrator wrote it. */
+/** The variant as its administrator wrote it. */
 export function readVariant(json: string): VariantSpec {
   const { declared: _, ...spec } = readStoredVariant(json);
   return spec;

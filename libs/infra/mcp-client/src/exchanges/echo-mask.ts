@@ -7,7 +7,7 @@ const LISTING_METHOD = /\/list$|^server\/discover$|^initialize$/;
 
 /** Masks, in all that a server answers to one request, the credentials that it was given. */
 export class EchoMask {
-  /** How many it has masked. */
+  /** How many credentials have been masked. */
   count = 0;
   private readonly credentials: readonly string[];
 

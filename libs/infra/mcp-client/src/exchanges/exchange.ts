@@ -36,7 +36,7 @@ export interface ExchangeOptions {
   readonly progress?: boolean;
   /** `Mcp-Param-*`, for a 2026-07-28 server. */
   readonly paramHeaders?: Readonly<Record<string, string>>;
-  /** What such a server is told that the client can do, and wants to hear. */
+  /** What a 2026-07-28 server is told that the client can do, and wants to hear. */
   readonly capabilities?: ClientCapabilities;
   readonly logLevel?: LogLevel;
 }
@@ -109,7 +109,7 @@ async function exchangeOnce(
   }
 }
 
-/** For a server that was told of no capability: its pings are answered, and the rest declined. */
+/** A server that was told of no capability has its pings answered, and its other requests declined. */
 export function replyToServer({ method }: RpcRequest): Reply {
   if (method === 'ping') return { result: {} };
   return { error: { code: RPC_ERROR.methodNotFound, message: `Sluice does not offer ${method}.` } };
@@ -119,7 +119,7 @@ function wasAbandoned({ reason }: UpstreamFailure): boolean {
   return reason === 'cancelled' || reason === 'timeout';
 }
 
-// A courtesy to the server: nothing here depends on its arrival.
+// Such a message is a courtesy to the server: nothing here depends on its arrival.
 function tell(route: Route, body: string): void {
   sendOneWay(postTo(route, body)).catch(() => {});
 }

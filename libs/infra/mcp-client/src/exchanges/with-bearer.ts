@@ -3,7 +3,7 @@ import { type HttpTarget, withHeaders } from '../model/target.ts';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
 import type { Bearer, Route } from './route.ts';
 
-/** The same object for as long as the token lasts, so that what is cached for a target serves every call. */
+/** A target with a token stays the same object for as long as the token lasts, so that what is cached for a target serves every call. */
 const withTokens = new WeakMap<HttpTarget, { token: string; target: HttpTarget }>();
 
 export function withBearerToken(target: HttpTarget, token: string): HttpTarget {

@@ -6,7 +6,7 @@ const MAX_BYTES = 1024 * 1024;
 
 export type Fetch = (url: string | URL | Request, init?: object) => Promise<Response>;
 
-/** For OAuth libraries, which take a `fetch`: through the egress guard, bounded in time and size, and following no redirect. */
+/** OAuth libraries take a `fetch`. This one passes the egress guard, is bounded in time and size, and follows no redirect. */
 export function guardedFetch({ dispatcher }: Egress): Fetch {
   return async (url, init: UndiciInit = {}) => {
     const target = url instanceof Request ? url.url : url;

@@ -9,7 +9,7 @@ export interface OAuthClient {
   readonly clientSecret?: string;
   readonly privateKey?: string;
   readonly signingAlgorithm?: string;
-  /** As agreed on registering. */
+  /** The way of authenticating that was agreed on registering. */
   readonly authMethod?: string;
 }
 

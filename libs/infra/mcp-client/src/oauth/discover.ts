@@ -39,7 +39,7 @@ export type IssuerMetadata = z.infer<typeof IssuerMetadata>;
 export interface Authority {
   readonly metadata: IssuerMetadata;
   readonly resource: string;
-  /** The challenge's, else all that the server names. */
+  /** The scopes of the challenge, or else all that the server names. */
   readonly scopes: readonly string[];
 }
 
@@ -99,7 +99,7 @@ async function firstDocument<T>(egress: Egress, places: string[], schema: z.ZodT
   throw new OAuthFault(`${whose} publishes no OAuth metadata.`);
 }
 
-/** Or a server could have Sluice fetch it a token that is good at another. */
+/** A server may name only itself as the resource, or it could have Sluice fetch it a token that is good at another. */
 function covers(resource: string, server: URL): boolean {
   const url = URL.parse(resource);
   return url?.origin === server.origin && !url.hash && `${pathOf(server)}/`.startsWith(`${pathOf(url)}/`);

@@ -11,7 +11,7 @@ import { secureUrl } from './secure-url.ts';
 export interface Tokens {
   readonly accessToken: string;
   readonly refreshToken?: string;
-  /** Both absent if the issuer doesn't say how long the token lasts. */
+  /** Both times are absent if the issuer doesn't say how long the token lasts. */
   readonly renewMs?: number;
   readonly expiresMs?: number;
   readonly scopes: readonly string[];
@@ -41,7 +41,7 @@ export class Issuer {
     if (!metadata.code_challenge_methods_supported?.includes('S256')) {
       throw new OAuthFault('The authorization server does not offer PKCE with S256.');
     }
-    // Alone, it would take the place of the scopes that the issuer gives by default.
+    // Alone, `offline_access` would take the place of the scopes that the issuer gives by default.
     const offline = scopes.length > 0 && metadata.scopes_supported?.includes(OFFLINE);
     return oidc.buildAuthorizationUrl(await this.configure(), {
       redirect_uri: redirectUri,
@@ -75,7 +75,7 @@ export class Issuer {
     return this.obtain({ scopes }, (config) => oidc.clientCredentialsGrant(config, { resource, ...scopeOf(scopes) }));
   }
 
-  /** By RFC 7009. False if the issuer offers no revocation. */
+  /** Revokes by RFC 7009. Returns false if the issuer offers no revocation. */
   async revoke({ accessToken, refreshToken }: Tokens): Promise<boolean> {
     const { revocation_endpoint: endpoint } = this.authority.metadata;
     if (endpoint === undefined) return false;

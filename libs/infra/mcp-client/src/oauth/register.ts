@@ -28,7 +28,7 @@ export function clientMetadataDocument(publicUrl: string): ClientMetadataDocumen
   };
 }
 
-/** RFC 7591. The library would first look for the issuer's metadata again, in an order of its own. */
+/** Registers by RFC 7591. The library would first look for the issuer's metadata again, in an order of its own. */
 export async function registerClient(
   egress: Egress,
   metadata: IssuerMetadata,

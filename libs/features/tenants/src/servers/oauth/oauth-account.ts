@@ -4,7 +4,7 @@ import type { TenantKeys } from '@sluice/secrets';
 
 export type ClientSource = 'connection' | 'server' | 'document' | 'registered';
 
-/** With whom, and as whom. A client's credentials go to no issuer but the one that they are kept with. */
+/** An issuer, and the client that Sluice is to it. A client's credentials go to no issuer but the one that they are kept with. */
 export interface Standing {
   readonly authority: Authority;
   readonly client: OAuthClient;
@@ -20,14 +20,14 @@ export interface SignIn extends Standing, CodeRequest {
 export interface OAuthAccount {
   readonly standing?: Standing;
   readonly tokens?: Tokens;
-  /** Those asked for before, and those that the server has challenged for since. */
+  /** The scopes asked for before, and those that the server has challenged for since. */
   readonly wantedScopes: readonly string[];
   readonly signIn?: SignIn;
 }
 
 export interface AccountRef {
   readonly tenantId: string;
-  /** The connection's. */
+  /** The id of the connection's row. */
   readonly serverId: string;
 }
 

@@ -20,7 +20,7 @@ export class TokenKeeper {
   // A sign-in raises the connection's revision, which is in the key, so no replica goes on as the account before.
   private readonly held = new LRUCache<string, Held>({ max: 10_000 });
   private readonly flights = new Map<string, Promise<Held>>();
-  // Each holds a database connection while an authorization server answers.
+  // Each refresh holds a database connection while an authorization server answers.
   private readonly lockers = pLimit(LIMITS.tokenRefreshesAtOnce);
 
   constructor(

@@ -10,7 +10,7 @@ export interface ClientRef {
 }
 
 export interface StoredClient extends OAuthClient {
-  /** An administrator's client has none until its first use. */
+  /** An administrator's client has no issuer until its first use. */
   readonly issuer?: string;
   readonly redirectUri?: string;
   readonly expiresMs?: number;

@@ -1,1 +1,0 @@
-export { Coalescer } from './coalescing/coalescer.ts';

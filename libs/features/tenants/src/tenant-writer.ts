@@ -1,1 +1,0 @@
-export type { ChangeScope } from './writer/tenant-writer.ts';
