@@ -182,10 +182,10 @@ describe('a tenant', () => {
     expect((await agent.call('up__echo')).isError).toBeFalsy();
   });
 
-  it('is deleted with every row, and leaves nothing to the next of its name', async () => {
+  it('is purged with every row, and leaves nothing to the next of its name', async () => {
     const { tenant: gone, agent } = await stack.tenantWithServer();
     await gone.recordOf(await agent.call('up__echo'));
-    await gone.operator.delete('');
+    await stack.operator.delete(`tenants/${gone.name}?purge=true`);
 
     const tables = await query(
       stack.databaseUrl,
@@ -193,7 +193,11 @@ describe('a tenant', () => {
     );
     const rows = tables.map(({ table_name: name }) => `SELECT '${name}' FROM ${name} WHERE tenant_id = $1`);
     expect(await query(stack.databaseUrl, rows.join(' UNION '), [gone.id])).toEqual([]);
-    await expectRecords(stack.operator, `tenants/${gone.name}`, ['admin.tenant.create', 'admin.tenant.delete']);
+    await expectRecords(stack.operator, `tenants/${gone.name}`, [
+      'admin.tenant.create',
+      'admin.tenant.delete',
+      'admin.tenant.purge',
+    ]);
 
     const next = await stack.tenant(gone.name);
     expect(await next.admin.all('tools')).toEqual([]);

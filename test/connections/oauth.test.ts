@@ -165,7 +165,7 @@ describe.concurrent('an OAuth connection', () => {
     ]);
     expect(forms.filter((form) => everything.includes(form))).toEqual([]);
 
-    await tenant.admin.put('servers/notes', { url: (await stack.upstream()).url });
+    await tenant.admin.put('servers/notes?force=true', { url: (await stack.upstream()).url });
     expect([
       (await tenant.admin.send('GET', 'servers/notes/oauth-client')).status,
       await tenant.admin.all('servers/notes/connections'),

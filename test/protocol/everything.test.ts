@@ -79,7 +79,8 @@ describe('the reference server, through the gateway', () => {
       await call(
         'trigger-long-running-operation',
         { duration: 1, steps: 5 },
-        { onprogress: ({ progress }) => seen.push(progress) },
+        // The SDK also reports each round of questions as progress, without a total.
+        { onprogress: ({ progress, total }) => total && seen.push(progress) },
       );
       // The server asks for roots soon after it starts, and progress is dropped while a call waits for an answer.
       expect(seen.length).toBeGreaterThan(1);

@@ -27,7 +27,7 @@ interface Surroundings {
 
 /** Decides what a command sees: the system, its own code, and its `folders` or else the paths that the operator wrote. */
 export async function planAccess(
-  { command, paths }: CommandTarget,
+  { command, args, paths }: CommandTarget,
   isolation: Isolation,
   { program, searchPath, dataDir, notes }: Surroundings,
 ): Promise<Access> {
@@ -56,13 +56,16 @@ export async function planAccess(
     if (SCRIPT.test(real)) code.push(...projectOf(real), ...(real === script ? [] : projectOf(script)));
   }
 
+  const runsInstalled = basename(command) === 'npx' && isInstalledHere(args.find((text) => !text.startsWith('-')));
+  if (runsInstalled) code.push(resolve('node_modules'), resolve('package.json'));
+
   for (const path of [...code, ...folders.map((folder) => folder.path)]) {
     if (isPrivateData(dataDir, await realpath(path).catch(() => path))) throw inDataFolder(path);
   }
   const outermost = [...new Set(code)].filter(
     (path, _, all) => !all.some((other) => other !== path && contains(other, path)),
   );
-  const usesRelativePaths = relative.length > 0 || (command.includes('/') && !isAbsolute(command));
+  const usesRelativePaths = runsInstalled || relative.length > 0 || (command.includes('/') && !isAbsolute(command));
   return {
     runtime: [...system, ...outermost.filter((path) => !isInSystem(path))],
     folders,
@@ -103,6 +106,11 @@ async function hasOwnFolder(file: string, notes: string): Promise<boolean> {
   if (!siblings?.every((name) => name.includes(basename(file)))) return false;
   await writeFile(note, '');
   return true;
+}
+
+/** Kept from the working folder's own packages, npx would download whatever the registry has under that name. */
+function isInstalledHere(name: string | undefined): boolean {
+  return name !== undefined && ['.bin', ''].some((folder) => existsSync(join('node_modules', folder, name)));
 }
 
 function inDataFolder(path: string): Error {
