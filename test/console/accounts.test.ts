@@ -48,7 +48,7 @@ it("follows a chat's link through signing in, connects an account by OAuth, and 
 
 it('adds a shared connection, renames it, grants it by name and deletes it', async () => {
   const [tenant, upstream] = await Promise.all([stack.tenant(), stack.upstream({ tools: [tool('search')] })]);
-  upstream.scripts['tools/call'] = ({ headers }) => textReply(headers.authorization);
+  upstream.scripts['tools/call'] = ({ headers }) => textReply(headers.authorization?.replace('Bearer', 'As'));
   await tenant.addServer('crm', {
     url: upstream.url,
     review: 'flagged',
@@ -80,7 +80,7 @@ it('adds a shared connection, renames it, grants it by name and deletes it', asy
   await press('Save connection');
   await page.getByRole('table', { name: 'Connections' }).getByText('Connected').waitFor();
   await expectSound(page, 'connections');
-  expect(textOf(await agent.call('crm__search'))).toBe('Bearer sales');
+  expect(textOf(await agent.call('crm__search'))).toBe('As sales');
 
   await page.goto(`/t/${tenant.name}/access/roles/${agent.principal}`);
   await page.getByLabel('Only some shared connections').check();

@@ -129,6 +129,7 @@ it('adds, edits and deletes a template, and keeps its secrets', async () => {
   await page.getByLabel('Variable 1 value').fill('hidden');
   await button(page, 'Add an input').click();
   await page.getByRole('group', { name: 'Input 1' }).getByLabel('Name').fill('folder');
+  await page.getByLabel('Allow the network').uncheck();
   await page.getByLabel('Name its folders').check();
   await button(page, 'Add a folder').click();
   await page.getByLabel('Folder 1', { exact: true }).fill('/srv/files');

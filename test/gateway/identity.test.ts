@@ -21,9 +21,9 @@ async function setUp(era, spec) {
   upstream.scripts['tools/call'] = async ({ headers }) => {
     const expected = { issuer: tenant.mcpUrl, audience: upstream.url, algorithms: ['ES256'] };
     const claims = await jwtVerify(headers['x-identity'], keys, expected).then(({ payload }) => payload, String);
-    // The JWT itself would come back masked.
+    // The JWT would come back masked if it were whole.
     return textReply(
-      JSON.stringify({ claims, headers: { ...headers, 'x-identity': headers['x-identity'] && 'a JWT' } }),
+      JSON.stringify({ claims, headers: { ...headers, 'x-identity': headers['x-identity']?.split('.') } }),
     );
   };
   return made;
@@ -46,8 +46,10 @@ describe.concurrent('a server that asks who is calling', () => {
     );
     expect(told[0].claims.exp - told[0].claims.iat).toBe(300);
     expect(told[0].claims).not.toHaveProperty('act');
-    expect(new Set(told.map(({ headers }) => headers['x-identity'])).size).toBe(2);
-    await expect(jwtVerify(told[0].headers['x-identity'], keySetOf(await stack.tenant()))).rejects.toThrow('key');
+    expect(new Set(told.map(({ headers }) => String(headers['x-identity']))).size).toBe(2);
+    await expect(jwtVerify(told[0].headers['x-identity'].join('.'), keySetOf(await stack.tenant()))).rejects.toThrow(
+      'key',
+    );
   });
 
   it('is told of a change at the next call', async () => {
