@@ -1,4 +1,4 @@
-import { IdentityProvider, codeOf, referenceServer, Rest, tool } from '@sluice/testing';
+import { codeOf, IdentityProvider, query, referenceServer, Rest, tool, until } from '@sluice/testing';
 import { Ajv } from 'ajv';
 import { describe, expect, it } from 'vitest';
 import { problemOf } from '../api/problem.ts';
@@ -122,6 +122,19 @@ describe.concurrent('a configuration', () => {
     );
   });
 
+  it('leaves a person the roles that their groups give, unless it gives them too', async () => {
+    const { admin, id } = await stack.tenant();
+    const ada = (roles) => ({
+      principals: { ada: { kind: 'user', roles, identity: { issuer: 'https://idp.example', subject: 'a' } } },
+    });
+    await admin.put('config', { roles: { a: {}, b: {}, c: {} }, ...ada(['a', 'b']) });
+    await query(stack.databaseUrl, `UPDATE identities SET mapped_roles = '{a,b}' WHERE tenant_id = $1`, [id]);
+
+    await admin.put('config', ada(['c', 'b']));
+    expect((await admin.get('principals/ada')).roles).toEqual(['c', 'b', 'a']);
+    expect((await admin.get('principals/ada/identity')).mappedRoles).toEqual(['a']);
+  });
+
   it('sends no stored secret to another origin, and needs the permission of each change', async () => {
     const { tenant } = await stack.tenantWithServer({}, { headers: { 'X-Key': 'hush' } });
     const config = await tenant.admin.get('config');
@@ -135,6 +148,70 @@ describe.concurrent('a configuration', () => {
     const guess = { servers: { up: { ...config.servers.up, headers: { 'X-Key': 'hush' } } } };
     for (const body of [guess, { roles: { more: {} } }])
       expect((await reader.send('PUT', 'config?dryRun=true', body)).status).toBe(403);
+  });
+});
+
+describe.concurrent('a big configuration', () => {
+  const lines = (count, line) => Array.from({ length: count }, (_, n) => `  ${line(n)}\n`).join('');
+  const fileOf = (principals, roles = 1) =>
+    `roles:\n${lines(roles, (n) => `r${n}: {}`)}principals:\n${lines(principals, (n) => `p${n}: {kind: agent, roles: [r0]}`)}`;
+
+  it('is written in one version by a few statements, and each item has its record', async () => {
+    const tenant = await stack.tenant();
+    const kept = await tenant.admin.get('config');
+    expect((await tenant.admin.send('PUT', 'config', fileOf(2000, 600), YAML)).body.changes).toHaveLength(2600);
+
+    // PostgreSQL keeps in `cmin` which of a transaction's statements wrote the row.
+    const writesTo = async (table) => {
+      const sql = `SELECT count(*)::int AS rows, count(DISTINCT cmin::text)::int AS statements, array_agg(DISTINCT revision) AS versions
+        FROM ${table} WHERE tenant_id = $1 AND name ~ '^[pr][0-9]'`;
+      return (await query(stack.databaseUrl, sql, [tenant.id]))[0];
+    };
+    const versions = [Number(JSON.parse((await tenant.admin.send('GET', 'roles/r0')).headers.get('etag')))];
+    expect(await writesTo('principals')).toEqual({ rows: 2000, statements: 4, versions });
+    expect(await writesTo('roles')).toEqual({ rows: 600, statements: 2, versions });
+
+    const yaml = (await tenant.admin.send('GET', 'config?format=yaml')).text;
+    const changed = yaml.replace('  p1999:\n', '  p1999:\n    disabled: true\n');
+    expect(pathsOf((await tenant.admin.send('PUT', 'config', changed, YAML)).body)).toEqual([
+      'update principals/p1999',
+    ]);
+    const { id, disabled } = await tenant.admin.get('principals/p1999');
+    expect(disabled).toBe(true);
+    const { roles } = await tenant.admin.get('config');
+    expect((await tenant.admin.put('config?prune=true', { ...kept, roles })).changes).toHaveLength(2000);
+
+    await until('the last record', async () => (await tenant.records('kind=admin.config.apply'))[2]);
+    const records = await tenant.records('kind=admin.principal.*');
+    expect(records).toHaveLength(4001);
+    expect(records.filter(({ target }) => target === 'principals/p1999')).toMatchObject([
+      { kind: 'admin.principal.create', detail: { id, kind: 'agent', roles: ['r0'], disabled: false } },
+      { kind: 'admin.principal.update', detail: { id, disabled: true } },
+      { kind: 'admin.principal.delete', detail: { id } },
+    ]);
+  });
+
+  it.each([
+    ['a key given twice', 'p0: {}', '400 request.invalid body'],
+    ['an unknown role', 'bot: {kind: agent, roles: [none]}', '422 reference.unknown principals.bot.roles'],
+    ['more principals than the cap', 'bot: {kind: agent, roles: []}', '422 limit.reached principals.bot'],
+  ])('with %s changes nothing, and names the line', async (_, last, problem) => {
+    const { admin, operator } = await stack.tenant();
+    await operator.send('PATCH', '', { limits: { maxPrincipals: 701 } });
+    const answer = await admin.send('PUT', 'config', `${fileOf(700)}  ${last}\n`, YAML);
+    expect([problemOf(answer), answer.body.errors[0].line]).toEqual([problem, 704]);
+    expect(await admin.all('principals')).toHaveLength(1);
+  });
+
+  it('is parsed while other requests are answered', async () => {
+    const { admin } = await stack.tenant();
+    const upload = { isAnswered: false };
+    const answer = admin
+      .send('PUT', 'config', `${fileOf(8000)}  p0: {}\n`, YAML)
+      .finally(() => (upload.isAnswered = true));
+    let answered = 0;
+    for (; !upload.isAnswered && answered < 40; answered++) await (await fetch(`${stack.sluice.url}/healthz`)).text();
+    expect([answered, (await answer).body.errors[0].line]).toEqual([40, 8004]);
   });
 });
 

@@ -20,9 +20,11 @@ import { TenantsModule } from './tenants/tenants.module.ts';
 import { ToolsModule } from './tools/tools.module.ts';
 import { TrustedIssuerModule } from './trusted-issuer/trusted-issuer.module.ts';
 import { WindowsModule } from './windows/windows.module.ts';
+import { WritesModule } from './writes/writes.module.ts';
 
 @Module({
   imports: [
+    WritesModule,
     AuthModule,
     SignInModule,
     OauthModule,

@@ -1,10 +1,10 @@
 import { Module } from '@nestjs/common';
 import { APP_INTERCEPTOR } from '@nestjs/core';
-import { Deletions } from './deletions/deletions.ts';
+import { DeletionWatcher } from './deletions/deletion-watcher.ts';
 import { KeysController } from './keys/keys.controller.ts';
 import { KeysService } from './keys/keys.service.ts';
 import { AccessPreviewsController } from './previews/access-previews.controller.ts';
-import { Viewpoints } from './previews/viewpoints.ts';
+import { ViewResolver } from './previews/view-resolver.ts';
 import { PrincipalsController } from './principals/principals.controller.ts';
 import { PrincipalsService } from './principals/principals.service.ts';
 import { EndpointsController } from './rules/endpoints.controller.ts';
@@ -26,10 +26,10 @@ import { WatchChangesInterceptor } from './watch-changes.interceptor.ts';
     RulesService,
     PrincipalsService,
     KeysService,
-    Viewpoints,
-    Deletions,
+    ViewResolver,
+    DeletionWatcher,
     { provide: APP_INTERCEPTOR, useClass: WatchChangesInterceptor },
   ],
-  exports: [RulesService, PrincipalsService, Viewpoints, Deletions],
+  exports: [RulesService, PrincipalsService, ViewResolver, DeletionWatcher],
 })
 export class AccessModule {}

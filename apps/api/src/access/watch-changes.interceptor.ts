@@ -4,14 +4,15 @@ import { Keyring } from '@sluice/secrets';
 import type { Watch } from '@sluice/tenants';
 import type { Observable } from 'rxjs';
 import type { AuthenticatedRequest } from '../auth/actor.ts';
-import { Deletions } from './deletions/deletions.ts';
+import { Preconditions } from '../http/preconditions.ts';
+import { DeletionWatcher } from './deletions/deletion-watcher.ts';
 import { keepAdministrator } from './keep-administrator.ts';
 
 /** Puts the checks that hold for every route around whatever change a request makes, so that no route can forget one. */
 @Injectable()
 export class WatchChangesInterceptor implements NestInterceptor {
   constructor(
-    private readonly deletions: Deletions,
+    private readonly deletions: DeletionWatcher,
     private readonly keyring: Keyring,
   ) {}
 
@@ -21,7 +22,7 @@ export class WatchChangesInterceptor implements NestInterceptor {
     if (!request.actor || method === 'GET') return next.handle();
 
     const watches: Watch[] = [];
-    const actor = { ...request.actor, force: takeForce(request), watches };
+    const actor = { ...request.actor, force: takeForce(request), conditions: Preconditions.of(request), watches };
     const decidesAccess = actor.permissions.some((name) => name === 'access:write' || name === 'settings:write');
     // The operator can always make another administrator, and must be able to shut out the only one.
     if (decidesAccess && !actor.isOperator) watches.push((scope) => keepAdministrator(scope, this.keyring));
@@ -32,7 +33,7 @@ export class WatchChangesInterceptor implements NestInterceptor {
   }
 }
 
-/** It is taken out of the query, whose other parameters each route checks strictly. */
+/** `force` is taken out of the query, whose other parameters each route checks strictly. */
 function takeForce(request: AuthenticatedRequest): boolean {
   const { force, ...others } = request.query as Record<string, unknown>;
   const { data, error } = Force.safeParse(force);

@@ -18,7 +18,7 @@ export function havingStatus(status: ApprovalStatus | undefined, now: Date): Pri
 
 export function presentApproval(row: ApprovalRow, keys: TenantKeys, url: string, now: Date): Approval {
   const { name, onBehalfOf, client } = AuditActor.parse(row.actor);
-  const sealed = row.expiresAt > now ? row.arguments : null;
+  const ciphertext = row.expiresAt > now ? row.arguments : null;
   return {
     id: row.id,
     url,
@@ -32,7 +32,7 @@ export function presentApproval(row: ApprovalRow, keys: TenantKeys, url: string,
     definitionHash: row.definitionHash,
     effect: Effect.parse(row.effect),
     outsideServer: row.outsideServer,
-    arguments: sealed && asObject(parseJson(decryptApprovalArguments(keys, row.id, sealed))),
+    arguments: ciphertext && asObject(parseJson(decryptApprovalArguments(keys, row.id, ciphertext))),
     createdAt: row.createdAt.toISOString(),
     expiresAt: row.expiresAt.toISOString(),
     decidedBy: row.decidedBy,

@@ -12,14 +12,14 @@ import {
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { Answers, AnswersText } from '../http/versioned.ts';
-import { AuditExports, EXPORT_TYPES } from './audit-exports.ts';
+import { AuditExporter, EXPORT_TYPES } from './audit-exporter.ts';
 import { AuditService, PEM_TYPE } from './audit.service.ts';
 
 @Controller('v1/tenants/:tenant')
 export class AuditController {
   constructor(
     private readonly audit: AuditService,
-    private readonly exports: AuditExports,
+    private readonly exports: AuditExporter,
   ) {}
 
   @Get('audit')

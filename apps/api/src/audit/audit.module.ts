@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { AuditExports } from './audit-exports.ts';
+import { AuditExporter } from './audit-exporter.ts';
 import { AuditController } from './audit.controller.ts';
 import { AuditService } from './audit.service.ts';
 import { OperatorAuditController } from './operator-audit.controller.ts';
@@ -8,6 +8,6 @@ import { PayloadsService } from './payloads.service.ts';
 
 @Module({
   controllers: [AuditController, OperatorAuditController, PayloadsController],
-  providers: [AuditService, AuditExports, PayloadsService],
+  providers: [AuditService, AuditExporter, PayloadsService],
 })
 export class AuditModule {}

@@ -3,14 +3,14 @@ import { AuditExportQuery, AuditQuery, AuditRecord, Checkpoint, type Page, pageO
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { Answers, AnswersText } from '../http/versioned.ts';
-import { AuditExports, EXPORT_TYPES } from './audit-exports.ts';
+import { AuditExporter, EXPORT_TYPES } from './audit-exporter.ts';
 import { AuditService, PEM_TYPE } from './audit.service.ts';
 
 @Controller('v1/audit')
 export class OperatorAuditController {
   constructor(
     private readonly audit: AuditService,
-    private readonly exports: AuditExports,
+    private readonly exports: AuditExporter,
   ) {}
 
   @Get()

@@ -1,6 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { appendInTransaction, decryptPayload, type Draft, newDraft } from '@sluice/audit';
-import { type AuditPayload, type ErasedPayloads, type PayloadErasure, Problem } from '@sluice/contracts';
+import {
+  type AuditPayload,
+  type ErasedPayloads,
+  type PayloadErasure,
+  Problem,
+  type RecordKind,
+} from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
 import { Keyring } from '@sluice/secrets';
 import type { Actor } from '../auth/actor.ts';
@@ -55,6 +61,11 @@ export class PayloadsService {
   }
 }
 
-function record(tx: Transaction, caller: Actor, kind: string, fields: Pick<Draft, 'target' | 'detail'>): Promise<void> {
+function record(
+  tx: Transaction,
+  caller: Actor,
+  kind: RecordKind,
+  fields: Pick<Draft, 'target' | 'detail'>,
+): Promise<void> {
   return appendInTransaction(tx, caller.tenant.id, [{ ...newDraft(kind, caller), outcome: 'ok', ...fields }]);
 }

@@ -3,6 +3,7 @@ import { type Permission, Problem } from '@sluice/contracts';
 import { type Access, type Authority, permissionsBeyond } from '@sluice/policy';
 import type { Credential, KeySource, Operator, WriteActor } from '@sluice/tenants';
 import type { FastifyRequest } from 'fastify';
+import type { Preconditions } from '../http/preconditions.ts';
 
 /** Who makes a request, and in which tenant. */
 export interface Actor extends WriteActor, Authority {
@@ -12,13 +13,15 @@ export interface Actor extends WriteActor, Authority {
   /** Which of the operator's tokens this comes from. */
   readonly operator?: Operator;
   readonly access: Access;
-  /** It is the principal itself, and not someone who made a key in a user's name. */
+  /** The caller is the principal itself, and not someone who made a key in a user's name. */
   readonly ownsAccounts: boolean;
   /** The principals who made its key, or a key or an invitation that it comes from. Any of them may be the one using it. */
   readonly makers: readonly string[];
-  /** For an OAuth token or a bound key, which only the routes of windows take. */
+  /** Only an OAuth token or a bound key has this. Only the routes of windows take those. */
   readonly bearer?: { readonly credential: Credential; readonly source: KeySource };
-  /** Throws if the request would now be refused. For one that lasts, and so may outlive its key. */
+  /** The conditions hold for the resource that the request's URL names, so a write to any other must drop them. */
+  readonly conditions?: Preconditions;
+  /** Throws if the request would now be refused. A long request calls this, since it may outlive its key. */
   confirm(): Promise<unknown>;
 }
 

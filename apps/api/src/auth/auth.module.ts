@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
-import { Attempts } from './attempts.ts';
-import { AgentBearers } from './agent-bearers.ts';
+import { AgentAuthenticator } from './agent-authenticator.ts';
+import { AttemptLimiter } from './attempt-limiter.ts';
 import { Authenticator } from './authenticator.ts';
 import { PermissionGuard } from './permission.guard.ts';
 import { SessionStore } from './session-store.ts';
@@ -11,13 +11,13 @@ import { SessionsService } from './sessions.service.ts';
 @Module({
   controllers: [SessionsController],
   providers: [
-    AgentBearers,
-    Attempts,
+    AgentAuthenticator,
+    AttemptLimiter,
     Authenticator,
     SessionStore,
     SessionsService,
     { provide: APP_GUARD, useClass: PermissionGuard },
   ],
-  exports: [Attempts, Authenticator, SessionStore],
+  exports: [AttemptLimiter, Authenticator, SessionStore],
 })
 export class AuthModule {}

@@ -37,7 +37,7 @@ export class Authenticator {
     private readonly operators: OperatorTokens,
   ) {}
 
-  /** By its bearer value or, if it has none, by the console's cookie. */
+  /** Authenticates a request by its bearer value or, if it has none, by the console's cookie. */
   async actorOf(request: AuthenticatedRequest): Promise<Authenticated> {
     const bearer = bearerOf(request.headers.authorization);
     if (bearer !== undefined) return this.resolve(this.claimOf(bearer), request);
@@ -46,7 +46,7 @@ export class Authenticator {
     throw new Problem('auth.required', 'Send the operator token or a key as "Authorization: Bearer SECRET".');
   }
 
-  /** By what was typed into the sign-in page, or stood in a link. */
+  /** Authenticates a secret that was typed into the sign-in page, or stood in a link. */
   async signingIn(secret: string, request: AuthenticatedRequest): Promise<Authenticated> {
     if (!tenantOfSecret('link', secret)) return this.resolve(this.claimOf(secret), request);
     const holder = await this.sessions.holderOf('link', secret);

@@ -2,7 +2,7 @@ import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/com
 import { Reflector } from '@nestjs/core';
 import { Problem } from '@sluice/contracts';
 import type { AuthenticatedRequest } from './actor.ts';
-import { AgentBearers, TAKES_AGENT_BEARERS } from './agent-bearers.ts';
+import { AgentAuthenticator, TAKES_AGENT_BEARERS } from './agent-authenticator.ts';
 import { type Authenticated, Authenticator } from './authenticator.ts';
 import { REQUIREMENT, type Requirement } from './requires.decorator.ts';
 
@@ -11,7 +11,7 @@ export class PermissionGuard implements CanActivate {
   constructor(
     private readonly reflector: Reflector,
     private readonly authenticator: Authenticator,
-    private readonly agentBearers: AgentBearers,
+    private readonly agentBearers: AgentAuthenticator,
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {

@@ -29,7 +29,7 @@ export class SessionsService {
   }
 
   async signIn(secret: string, request: AuthenticatedRequest, reply: FastifyReply): Promise<Session> {
-    // Or another site could sign a visitor in to its own tenant.
+    // Without this check, another site could sign a visitor in to its own tenant.
     requireConsole(request);
     const caller = await this.authenticator.signingIn(secret, request);
     const holder = caller.operator ?? { tenantId: caller.tenant.id, keyId: caller.actor.credential! };

@@ -1,15 +1,16 @@
 import { Controller, Get, Headers, Put, Query, Res } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import { Applied, ApplyOptions, ConfigDocument, ConfigFormat } from '@sluice/contracts';
+import { stringifyJson } from '@sluice/protocol';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
-import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { FileText, TakesFile } from '../http/takes-file.ts';
 import { Answers, Versioned } from '../http/versioned.ts';
 import { ConfigService } from './config.service.ts';
-import { ConfigFile, toYaml } from './file/config-file.ts';
+import { ConfigFile } from './file/config-file.ts';
+import { runYamlJob } from './file/run-yaml-job.ts';
 
 const AN_OBJECT = { schema: { type: 'object' } };
 
@@ -36,19 +37,18 @@ export class ConfigController {
     const stored = await this.config.export(caller);
     if (!(format ?? accept).includes('yaml')) return stored;
     reply.type('application/yaml; charset=utf-8');
-    return new Versioned(toYaml(stored.body), stored.revision);
+    return new Versioned(await runYamlJob('jsonToYaml', stringifyJson(stored.body)), stored.revision);
   }
 
   @Put('tenants/:tenant/config')
   @Requires('config:read', 'Apply a configuration, all or nothing. Each change needs the permission of its own route')
   @TakesFile('A configuration in YAML or JSON, or {file, secrets} with the values of its references.')
   @Answers(Applied)
-  apply(
+  async apply(
     @Caller() caller: Actor,
     @FileText() text: string,
     @Query({ schema: ApplyOptions }) options: ApplyOptions,
-    @Conditions() conditions: Preconditions,
   ): Promise<Applied> {
-    return this.config.apply(caller, ConfigFile.of(text), options, conditions);
+    return this.config.apply(caller, await ConfigFile.of(text), options);
   }
 }

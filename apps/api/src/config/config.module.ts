@@ -9,9 +9,7 @@ import { ToolsModule } from '../tools/tools.module.ts';
 import { TrustedIssuerModule } from '../trusted-issuer/trusted-issuer.module.ts';
 import { ConfigController } from './config.controller.ts';
 import { ConfigService } from './config.service.ts';
-import { AccessParts } from './parts/access-parts.ts';
-import { ServerParts } from './parts/server-parts.ts';
-import { TenantParts } from './parts/tenant-parts.ts';
+import { ConfigSections } from './sections.ts';
 
 @Module({
   imports: [
@@ -25,7 +23,7 @@ import { TenantParts } from './parts/tenant-parts.ts';
     TrustedIssuerModule,
   ],
   controllers: [ConfigController],
-  providers: [ConfigService, AccessParts, ServerParts, TenantParts],
+  providers: [ConfigService, ConfigSections],
   exports: [ConfigService],
 })
 export class ConfigModule {}

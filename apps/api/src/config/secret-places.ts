@@ -1,6 +1,6 @@
 import { asArray, asString, isObject, type JsonObject } from '@sluice/protocol';
 import { maskArguments, maskUrl } from '@sluice/secrets';
-import type { Part } from '../writes/config-section.ts';
+import type { ConfigSection } from '../writes/config-section.ts';
 import { findAt, type Path } from './file/places.ts';
 
 export interface SecretPlace {
@@ -11,8 +11,8 @@ export interface SecretPlace {
   readonly isAddress: boolean;
 }
 
-/** Where one thing has secrets: the places that its part names, and its URL or any of its arguments that holds one. */
-export function secretPlacesOf({ secrets = [], hasAddress }: Part, spec: JsonObject): SecretPlace[] {
+/** Finds an item's secrets: at the places that its section names, and in its URL or arguments. */
+export function secretPlacesOf({ secrets = [], hasAddress }: ConfigSection, spec: JsonObject): SecretPlace[] {
   const named = secrets.flatMap((place) => findAt(spec, place)).map((found) => ({ ...found, isAddress: false }));
   if (!hasAddress) return named;
 

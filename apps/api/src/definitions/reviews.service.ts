@@ -52,7 +52,7 @@ export class ReviewsService {
   }
 }
 
-/** Or a model could approve its own orders. */
+/** Without this check, a model could approve the definitions that instruct it. */
 function requirePerson({ actor }: Actor): void {
   if (actor.kind === 'agent') throw new Problem('permission.denied', 'Only a user or the operator may review.');
 }

@@ -4,11 +4,10 @@ import { Freeze, FreezeSpec, type Page, pageOf, PageQuery } from '@sluice/contra
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
-import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
 import { FreezesService } from './freezes.service.ts';
 
-/** An interceptor reads it for every route. */
+/** An interceptor reads `force` for every route. */
 const FORCE: ApiQueryOptions = {
   name: 'force',
   required: false,
@@ -31,19 +30,15 @@ export class FreezesController {
   @Requires('settings:write', 'Freeze the tenant')
   @AnswersPut(Freeze)
   @ApiQuery(FORCE)
-  freezeTenant(
-    @Caller() caller: Actor,
-    @Body({ schema: FreezeSpec }) spec: FreezeSpec,
-    @Conditions() conditions: Preconditions,
-  ): Promise<Versioned<Freeze>> {
-    return this.freezes.put(caller, { of: 'tenant', name: null }, spec, conditions);
+  freezeTenant(@Caller() caller: Actor, @Body({ schema: FreezeSpec }) spec: FreezeSpec): Promise<Versioned<Freeze>> {
+    return this.freezes.put(caller, { of: 'tenant', name: null }, spec);
   }
 
   @Delete('tenant')
   @Requires('settings:write', "Lift the tenant's freeze")
   @AnswersDelete()
-  liftTenant(@Caller() caller: Actor, @Conditions() conditions: Preconditions): Promise<void> {
-    return this.freezes.remove(caller, { of: 'tenant', name: null }, conditions);
+  liftTenant(@Caller() caller: Actor): Promise<void> {
+    return this.freezes.remove(caller, { of: 'tenant', name: null });
   }
 
   @Put('servers/:name')
@@ -54,20 +49,15 @@ export class FreezesController {
     @Caller() caller: Actor,
     @PathParam('name') name: string,
     @Body({ schema: FreezeSpec }) spec: FreezeSpec,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<Freeze>> {
-    return this.freezes.put(caller, { of: 'server', name }, spec, conditions);
+    return this.freezes.put(caller, { of: 'server', name }, spec);
   }
 
   @Delete('servers/:name')
   @Requires('servers:write', "Lift a server's freeze")
   @AnswersDelete()
-  liftServer(
-    @Caller() caller: Actor,
-    @PathParam('name') name: string,
-    @Conditions() conditions: Preconditions,
-  ): Promise<void> {
-    return this.freezes.remove(caller, { of: 'server', name }, conditions);
+  liftServer(@Caller() caller: Actor, @PathParam('name') name: string): Promise<void> {
+    return this.freezes.remove(caller, { of: 'server', name });
   }
 
   @Put('principals/:name')
@@ -78,19 +68,14 @@ export class FreezesController {
     @Caller() caller: Actor,
     @PathParam('name') name: string,
     @Body({ schema: FreezeSpec }) spec: FreezeSpec,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<Freeze>> {
-    return this.freezes.put(caller, { of: 'principal', name }, spec, conditions);
+    return this.freezes.put(caller, { of: 'principal', name }, spec);
   }
 
   @Delete('principals/:name')
   @Requires('access:write', "Lift a principal's freeze")
   @AnswersDelete()
-  liftPrincipal(
-    @Caller() caller: Actor,
-    @PathParam('name') name: string,
-    @Conditions() conditions: Preconditions,
-  ): Promise<void> {
-    return this.freezes.remove(caller, { of: 'principal', name }, conditions);
+  liftPrincipal(@Caller() caller: Actor, @PathParam('name') name: string): Promise<void> {
+    return this.freezes.remove(caller, { of: 'principal', name });
   }
 }

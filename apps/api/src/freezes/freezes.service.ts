@@ -9,17 +9,26 @@ import {
   Problem,
 } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { type ChangeScope, TenantWriter } from '@sluice/tenants';
+import type { ChangeScope } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { keyAfter, toPage } from '../http/paging.ts';
-import type { Preconditions } from '../http/preconditions.ts';
-import { Versioned } from '../http/versioned.ts';
+import type { Versioned } from '../http/versioned.ts';
+import { ResourceStore } from '../writes/resource-store.ts';
+import type { Resource } from '../writes/resource.ts';
+
+const freezeAt = (path: string): Resource<{ path: string; spec: unknown; revision: number }, Freeze> => ({
+  noun: 'freeze',
+  about: { target: `freezes/${path}` },
+  missing: () => Problem.notFound('freeze', path),
+  find: async ({ tx, tenant }) => ({ current: await tx.freeze.findFirst({ where: { tenantId: tenant.id, path } }) }),
+  present: ({ spec }) => Freeze.parse(spec),
+});
 
 @Injectable()
 export class FreezesService {
   constructor(
     private readonly database: Database,
-    private readonly writer: TenantWriter,
+    private readonly store: ResourceStore,
   ) {}
 
   async list({ tenant }: Actor, query: PageQuery): Promise<Page<Freeze>> {
@@ -35,15 +44,12 @@ export class FreezesService {
     );
   }
 
-  put(caller: Actor, target: FreezeTarget, asked: FreezeSpec, conditions: Preconditions): Promise<Versioned<Freeze>> {
+  put(caller: Actor, target: FreezeTarget, asked: FreezeSpec): Promise<Versioned<Freeze>> {
     const where = { tenantId: caller.tenant.id, path: freezePath(target) };
-    return this.writer.change(where.tenantId, caller, async (scope) => {
-      const current = await scope.tx.freeze.findFirst({ where });
-      conditions.check(current);
+    return this.store.put(caller, freezeAt(where.path), async (scope, { current }, record) => {
       const before = current && Freeze.parse(current.spec);
       if (!before) await requireTarget(scope, target);
-      else if (before.stops === asked.stops && before.reason === asked.reason)
-        return new Versioned(before, current.revision);
+      else if (before.stops === asked.stops && before.reason === asked.reason) return undefined;
       const weakened = before?.stops === 'all' && asked.stops === 'writes';
       if (weakened && !caller.force) {
         throw new Problem(
@@ -53,28 +59,15 @@ export class FreezesService {
       }
 
       const spec = { ...target, ...asked, frozenBy: caller.actor.name, frozenAt: new Date().toISOString() };
-      const content = { spec, revision: scope.version };
-      await scope.tx.freeze.upsert({
-        where: { tenantId_path: where },
-        create: { ...where, ...content },
-        update: content,
-      });
-      scope.record(`admin.freeze.${current ? 'update' : 'create'}`, {
-        target: `freezes/${where.path}`,
-        detail: weakened ? { ...asked, weakened } : asked,
-      });
-      return new Versioned(spec, scope.version, !current);
+      const data = { spec, revision: scope.version };
+      record(weakened ? { ...asked, weakened } : asked);
+      return scope.tx.freeze.upsert({ where: { tenantId_path: where }, create: { ...where, ...data }, update: data });
     });
   }
 
-  remove(caller: Actor, target: FreezeTarget, conditions: Preconditions): Promise<void> {
-    const where = { tenantId: caller.tenant.id, path: freezePath(target) };
-    return this.writer.change(where.tenantId, caller, async (scope) => {
-      const current = await scope.tx.freeze.findFirst({ where });
-      if (!current) throw Problem.notFound('freeze', where.path);
-      conditions.check(current);
-      await scope.tx.freeze.deleteMany({ where });
-      scope.record('admin.freeze.delete', { target: `freezes/${where.path}` });
+  remove(caller: Actor, target: FreezeTarget): Promise<void> {
+    return this.store.remove(caller, freezeAt(freezePath(target)), async ({ tx, tenant }, { path }) => {
+      await tx.freeze.deleteMany({ where: { tenantId: tenant.id, path } });
     });
   }
 }

@@ -26,7 +26,7 @@ function readJson(body: Buffer, contentType = ''): unknown {
     throw new Problem('request.unsupported_type', 'Send JSON, with "Content-Type: application/json".');
   }
   try {
-    // By way of the canonical form, 1.0 becomes a plain number, while a frozen 2^53 + 1 keeps its digits.
+    // By way of the canonical form, 1.0 becomes a plain number, while a pinned argument of 2^53 + 1 keeps its digits.
     return parseJson(canonicalJson(parseJson(new TextDecoder('utf-8', { fatal: true }).decode(body))));
   } catch (error) {
     // The parser's own message quotes the body, which may hold a secret.

@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** Counted from the last arrival, so that the time for which the gateway has drained its calls is not added. */
+/** The wait is counted from the last arrival, so that it does not add to the time for which the gateway drains its calls. */
 const FINISH_MS = 10_000;
 
 /** The REST requests under way. They finish before the listener closes, so that no change is made with its answer lost. */

@@ -29,7 +29,6 @@ export function serveOpenApi(app: INestApplication, settings: Settings): void {
   });
 }
 
-/** From the routes' own schemas. */
 export function describeApi(app: INestApplication): OpenAPIObject {
   const config = new DocumentBuilder()
     .setTitle(PRODUCT.title)

@@ -1,10 +1,14 @@
-import { createParamDecorator } from '@nestjs/common';
 import { Problem } from '@sluice/contracts';
 import type { FastifyRequest } from 'fastify';
 import { etagOf } from './versioned.ts';
 
 /** A request's `If-Match` and `If-None-Match`, to be checked under the tenant's lock. */
 export class Preconditions {
+  static of({ headers }: FastifyRequest): Preconditions | undefined {
+    const { 'if-match': ifMatch, 'if-none-match': ifNoneMatch } = headers;
+    return (ifMatch ?? ifNoneMatch) === undefined ? undefined : new Preconditions(ifMatch, ifNoneMatch);
+  }
+
   constructor(
     private readonly ifMatch?: string,
     private readonly ifNoneMatch?: string,
@@ -26,8 +30,3 @@ export class Preconditions {
     }
   }
 }
-
-export const Conditions = createParamDecorator((_: unknown, context) => {
-  const { headers } = context.switchToHttp().getRequest<FastifyRequest>();
-  return new Preconditions(headers['if-match'], headers['if-none-match']);
-});

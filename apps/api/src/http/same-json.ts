@@ -1,6 +1,6 @@
 import { canonicalJson } from '@sluice/protocol';
 
-/** For telling a `PUT` that changes nothing, whatever the order of its keys. */
+/** The order of keys makes no difference. */
 export function isSameJson(a: unknown, b: unknown): boolean {
   return canonicalJson(a) === canonicalJson(b);
 }

@@ -5,7 +5,7 @@ import serveStatic from '@fastify/static';
 import type { Settings } from '@sluice/installation';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 
-/** Beside the bundle. */
+/** The console's files lie beside the bundle. */
 const BUILT = new URL('console/', import.meta.url);
 
 /** The console's own routes. Any other path that is unknown stays a 404. */

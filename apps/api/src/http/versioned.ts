@@ -1,5 +1,7 @@
+import { hash } from 'node:crypto';
 import { applyDecorators, HttpCode } from '@nestjs/common';
 import { ApiCreatedResponse, ApiHeader, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
+import { canonicalJson } from '@sluice/protocol';
 import type { z } from 'zod';
 
 /** A named thing as it stands, with the revision that is its `ETag`. */
@@ -13,6 +15,11 @@ export class Versioned<Body> {
 
 export function etagOf(revision: number): string {
   return `"${revision}"`;
+}
+
+/** A tenant's own version rises with every change inside it, so its title and settings are tagged by their content. */
+export function revisionOf(content: object): number {
+  return hash('sha256', canonicalJson(content), 'buffer').readUIntBE(0, 6);
 }
 
 const IfMatchHeader = () =>
@@ -34,7 +41,7 @@ export function AnswersDelete(): MethodDecorator {
   return applyDecorators(HttpCode(204), IfMatchHeader(), ApiNoContentResponse());
 }
 
-/** For an answer that is not JSON. */
+/** Describes an answer that is not JSON. */
 export function AnswersText(...types: string[]): MethodDecorator {
   return ApiOkResponse({ content: Object.fromEntries(types.map((type) => [type, { schema: { type: 'string' } }])) });
 }

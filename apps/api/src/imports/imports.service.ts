@@ -28,7 +28,7 @@ export class ImportsService {
     private readonly targets: TargetResolver,
   ) {}
 
-  /** One commit for all that can be taken. A dry run does all the same, and rolls it back. */
+  /** Imports all that can be taken in one commit. A dry run does the same work, and rolls it back. */
   run(caller: Actor, { file, values }: ImportEnvelope, { dryRun }: ImportOptions): Promise<ImportReport> {
     const { candidates, skipped } = readClientConfig(file);
     const work = async (scope: ChangeScope): Promise<ImportReport> => {
@@ -51,7 +51,7 @@ export class ImportsService {
     const completion = complete(candidate, values);
     const current = await findServer(caller.within.tx, caller.tenant.id, name);
     if (current && completion.address) {
-      // By the masked addresses, or this would confirm a guessed secret.
+      // The addresses are compared masked, or the answer would confirm a guessed secret.
       return isSameJson(placeOf(current.address as ServerAddress), placeOf(maskAddress(completion.address)))
         ? { status: 'unchanged' }
         : { status: 'conflict', reason: 'A server of this name has another address. Rename or delete one of them.' };
@@ -64,7 +64,7 @@ export class ImportsService {
       const { missing } = completion;
       return { status: 'incomplete', reason: `It needs a value for ${missing.join(', ')}.`, missing };
     }
-    await this.servers.put(caller, name, completion.spec, new Preconditions(undefined, '*'));
+    await this.servers.put({ ...caller, conditions: new Preconditions(undefined, '*') }, name, completion.spec);
     const shown = JSON.stringify(maskAddress(completion.address!));
     const showsValue =
       completion.valueInAddress && Object.values(values).some((value) => value && shown.includes(value));

@@ -7,11 +7,11 @@ import { ConsentsService } from './consents/consents.service.ts';
 import { GrantsController } from './grants/grants.controller.ts';
 import { GrantsService } from './grants/grants.service.ts';
 import { OauthRoutes } from './provider/oauth-routes.ts';
-import { Providers } from './provider/providers.ts';
+import { ProviderCache } from './provider/provider-cache.ts';
 
 @Module({
   imports: [AuthModule],
   controllers: [ClientsController, ConsentsController, GrantsController],
-  providers: [ClientsService, ConsentsService, GrantsService, OauthRoutes, Providers],
+  providers: [ClientsService, ConsentsService, GrantsService, OauthRoutes, ProviderCache],
 })
 export class OauthModule {}

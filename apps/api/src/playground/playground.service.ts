@@ -4,14 +4,14 @@ import { paced } from '@sluice/scheduling';
 import { countTokens } from '@sluice/tokens';
 import { costOfList, listingOf, Searches } from '@sluice/tool-lists';
 import { BadPattern } from '@sluice/tool-search';
-import { Viewpoints } from '../access/previews/viewpoints.ts';
+import { ViewResolver } from '../access/previews/view-resolver.ts';
 import type { Actor } from '../auth/actor.ts';
 
 /** Nothing here enters a model's context, so nothing is recorded or charged to the principal. */
 @Injectable()
 export class PlaygroundService {
   constructor(
-    private readonly viewpoints: Viewpoints,
+    private readonly viewpoints: ViewResolver,
     private readonly searches: Searches,
   ) {}
 

@@ -4,7 +4,6 @@ import { type Page, pageOf, PageQuery, Server, ServerSpec } from '@sluice/contra
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
-import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
 import { ServersService } from './servers.service.ts';
 
@@ -33,20 +32,15 @@ export class ServersController {
     @Caller() caller: Actor,
     @PathParam('name') name: string,
     @Body({ schema: ServerSpec }) spec: ServerSpec,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<Server>> {
-    return this.servers.put(caller, name, spec, conditions);
+    return this.servers.put(caller, name, spec);
   }
 
   @Delete(':name')
   @Requires('servers:write', 'Remove a server with its tools')
   @AnswersDelete()
-  remove(
-    @Caller() caller: Actor,
-    @PathParam('name') name: string,
-    @Conditions() conditions: Preconditions,
-  ): Promise<void> {
-    return this.servers.remove(caller, name, conditions);
+  remove(@Caller() caller: Actor, @PathParam('name') name: string): Promise<void> {
+    return this.servers.remove(caller, name);
   }
 
   @Post(':name/reindex')

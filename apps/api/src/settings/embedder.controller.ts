@@ -2,7 +2,6 @@ import { Body, Controller, Delete, Get, Put } from '@nestjs/common';
 import { Embedder, EmbedderSpec } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
-import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
 import { EmbedderService } from './embedder.service.ts';
 
@@ -20,18 +19,14 @@ export class EmbedderController {
   @Put()
   @Requires('settings:write', 'Give the embeddings service that the hybrid ranker uses')
   @AnswersPut(Embedder)
-  put(
-    @Caller() caller: Actor,
-    @Body({ schema: EmbedderSpec }) spec: EmbedderSpec,
-    @Conditions() conditions: Preconditions,
-  ): Promise<Versioned<Embedder>> {
-    return this.embedder.put(caller, spec, conditions);
+  put(@Caller() caller: Actor, @Body({ schema: EmbedderSpec }) spec: EmbedderSpec): Promise<Versioned<Embedder>> {
+    return this.embedder.put(caller, spec);
   }
 
   @Delete()
   @Requires('settings:write', 'Remove the embeddings service, with its vectors')
   @AnswersDelete()
-  remove(@Caller() caller: Actor, @Conditions() conditions: Preconditions): Promise<void> {
-    return this.embedder.remove(caller, conditions);
+  remove(@Caller() caller: Actor): Promise<void> {
+    return this.embedder.remove(caller);
   }
 }

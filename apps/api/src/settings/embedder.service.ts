@@ -1,91 +1,67 @@
 import { Injectable } from '@nestjs/common';
 import { type Embedder, type EmbedderSpec, Problem } from '@sluice/contracts';
-import { Database, type EmbedderRow, type TenantRow } from '@sluice/database';
+import type { EmbedderRow } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { decryptService, encryptService } from '@sluice/embeddings';
-import { Keyring } from '@sluice/secrets';
-import { TenantWriter } from '@sluice/tenants';
+import { wholeUrl } from '@sluice/secrets';
 import type { Actor } from '../auth/actor.ts';
-import { readTenant } from '../auth/read-tenant.ts';
-import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
-import { Versioned } from '../http/versioned.ts';
-import { isSameParty, publicPartOf, wholeUrl } from '../servers/targets/server-address.ts';
+import type { Versioned } from '../http/versioned.ts';
+import { isSameParty, publicPartOf } from '../servers/targets/server-address.ts';
+import { ResourceStore } from '../writes/resource-store.ts';
+import type { Resource } from '../writes/resource.ts';
 
-const NONE = () => new Problem('resource.not_found', 'The tenant has given no embeddings service.');
+const EMBEDDER: Resource<EmbedderRow, Embedder> = {
+  noun: 'embeddings',
+  about: { target: 'embeddings' },
+  missing: () => new Problem('resource.not_found', 'The tenant has given no embeddings service.'),
+  find: async ({ tx, tenant }) => ({ current: await tx.embedder.findUnique({ where: { tenantId: tenant.id } }) }),
+  present(row, { tenant, keys }) {
+    const progress = row.embeddedVersion < tenant.version ? 'embedding' : 'ready';
+    return {
+      url: row.url,
+      model: row.model,
+      secretNames: Object.keys(decryptService(keys, row).headers),
+      status: row.error ? 'failing' : progress,
+      error: row.error ?? undefined,
+    };
+  },
+};
 
 @Injectable()
 export class EmbedderService {
   constructor(
-    private readonly database: Database,
-    private readonly writer: TenantWriter,
-    private readonly keyring: Keyring,
+    private readonly store: ResourceStore,
     private readonly egress: Egress,
   ) {}
 
-  async get(caller: Actor): Promise<Versioned<Embedder>> {
-    const tenant = await readTenant(this.database, caller);
-    const row = await this.database.withTenant(tenant.id, (tx) =>
-      tx.embedder.findUnique({ where: { tenantId: tenant.id } }),
-    );
-    if (!row) throw NONE();
-    return new Versioned(this.present(tenant, row), row.revision);
+  get(caller: Actor): Promise<Versioned<Embedder>> {
+    return this.store.get(caller, EMBEDDER);
   }
 
-  async put(
-    caller: Actor,
-    { url, model, headers }: EmbedderSpec,
-    conditions: Preconditions,
-  ): Promise<Versioned<Embedder>> {
+  async put(caller: Actor, { url, model, headers }: EmbedderSpec): Promise<Versioned<Embedder>> {
     const objection = await this.egress.objectionTo(new URL(url));
     if (objection) throw Problem.at('url', 'egress.denied', objection);
 
-    const where = { tenantId: caller.tenant.id };
-    return this.writer.change(where.tenantId, caller, async (scope) => {
-      const { tx, tenant, version: revision } = scope;
-      const current = await tx.embedder.findUnique({ where });
-      conditions.check(current);
-      const keys = this.keyring.keysOf(tenant);
+    return this.store.put(caller, EMBEDDER, async ({ tx, tenant, keys, version }, { current }, record) => {
       const before = current && decryptService(keys, current);
       const service = {
         url: wholeUrl(url, before?.url),
         model,
         headers: headers ?? (before && isSameParty(before, { url }) ? before.headers : {}),
       };
-      if (current && isSameJson(before, service)) {
-        return new Versioned(this.present({ ...tenant, version: revision - 1 }, current), current.revision);
-      }
+      if (isSameJson(before, service)) return undefined;
 
-      const data = { ...encryptService(keys, service), revision, error: null, retryAt: null };
-      const row = await tx.embedder.upsert({ where, create: { ...where, ...data }, update: data });
-      scope.record(`admin.embeddings.${current ? 'update' : 'create'}`, {
-        target: 'embeddings',
-        detail: { ...publicPartOf({ url }), model },
-      });
-      return new Versioned(this.present(tenant, row), revision, !current);
+      record({ ...publicPartOf({ url }), model });
+      const where = { tenantId: tenant.id };
+      const data = { ...encryptService(keys, service), revision: version, error: null, retryAt: null };
+      return tx.embedder.upsert({ where, create: { ...where, ...data }, update: data });
     });
   }
 
-  remove(caller: Actor, conditions: Preconditions): Promise<void> {
-    const where = { tenantId: caller.tenant.id };
-    return this.writer.change(where.tenantId, caller, async (scope) => {
-      const current = await scope.tx.embedder.findUnique({ where });
-      if (!current) throw NONE();
-      conditions.check(current);
-      await scope.tx.embedder.delete({ where });
-      scope.record('admin.embeddings.delete', { target: 'embeddings' });
+  remove(caller: Actor): Promise<void> {
+    return this.store.remove(caller, EMBEDDER, async ({ tx }, { tenantId }) => {
+      await tx.embedder.delete({ where: { tenantId } });
     });
-  }
-
-  private present(tenant: TenantRow, row: EmbedderRow): Embedder {
-    const { headers } = decryptService(this.keyring.keysOf(tenant), row);
-    const progress = row.embeddedVersion < tenant.version ? 'embedding' : 'ready';
-    return {
-      url: row.url,
-      model: row.model,
-      secretNames: Object.keys(headers),
-      status: row.error ? 'failing' : progress,
-      error: row.error ?? undefined,
-    };
   }
 }

@@ -2,7 +2,6 @@ import { Body, Controller, Get, Put } from '@nestjs/common';
 import { TenantSettings } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
-import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { Answers, type Versioned } from '../http/versioned.ts';
 import { SettingsService } from './settings.service.ts';
 
@@ -23,8 +22,7 @@ export class SettingsController {
   put(
     @Caller() caller: Actor,
     @Body({ schema: TenantSettings }) settings: TenantSettings,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<TenantSettings>> {
-    return this.settings.put(caller, settings, conditions);
+    return this.settings.put(caller, settings);
   }
 }

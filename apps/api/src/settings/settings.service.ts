@@ -4,9 +4,8 @@ import { Database } from '@sluice/database';
 import { Messaging } from '@sluice/queue';
 import { TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
-import { readTenant, revisionOf } from '../auth/read-tenant.ts';
-import type { Preconditions } from '../http/preconditions.ts';
-import { Versioned } from '../http/versioned.ts';
+import { readTenant } from '../auth/read-tenant.ts';
+import { revisionOf, Versioned } from '../http/versioned.ts';
 
 function stored(json: unknown): Versioned<TenantSettings> {
   const settings = TenantSettings.parse(json);
@@ -25,10 +24,10 @@ export class SettingsService {
     return stored((await readTenant(this.database, caller)).settings);
   }
 
-  put(caller: Actor, settings: TenantSettings, conditions: Preconditions): Promise<Versioned<TenantSettings>> {
+  put(caller: Actor, settings: TenantSettings): Promise<Versioned<TenantSettings>> {
     return this.writer.change(caller.tenant.id, caller, async (scope) => {
       const [before, after] = [stored(scope.tenant.settings), stored(settings)];
-      conditions.check(before);
+      caller.conditions?.check(before);
       if (after.revision === before.revision) return before;
       await scope.tx.tenant.update({ where: { id: scope.tenant.id }, data: { settings } });
       scope.record('admin.settings.update', { target: 'settings', detail: settings });

@@ -12,8 +12,8 @@ import {
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
 import { Answers } from '../http/versioned.ts';
-import { FromConsole, type Visit } from './logins/console-request.ts';
-import { Logins } from './logins/logins.ts';
+import { type ConsoleRequest, FromConsole } from './logins/console-request.ts';
+import { LoginService } from './logins/login.service.ts';
 import { InvitationsService } from './passwords/invitations.service.ts';
 import { PasswordsService } from './passwords/passwords.service.ts';
 import { SingleSignOn } from './provider/single-sign-on.ts';
@@ -21,7 +21,7 @@ import { SingleSignOn } from './provider/single-sign-on.ts';
 @Controller('v1')
 export class SignInController {
   constructor(
-    private readonly logins: Logins,
+    private readonly logins: LoginService,
     private readonly singleSignOn: SingleSignOn,
     private readonly passwords: PasswordsService,
     private readonly invitations: InvitationsService,
@@ -40,16 +40,19 @@ export class SignInController {
   begin(
     @PathParam('tenant') tenant: string,
     @Body({ schema: ProviderSignIn }) { next }: ProviderSignIn,
-    @FromConsole() visit: Visit,
+    @FromConsole() browser: ConsoleRequest,
   ): Promise<ProviderVisit> {
-    return this.singleSignOn.begin(tenant, next, visit);
+    return this.singleSignOn.begin(tenant, next, browser);
   }
 
   @Post('session/provider')
   @Requires('nothing', 'Finish single sign-on')
   @Answers(SignedIn)
-  finish(@Body({ schema: ProviderAnswer }) { query }: ProviderAnswer, @FromConsole() visit: Visit): Promise<SignedIn> {
-    return this.singleSignOn.finish(query, visit);
+  finish(
+    @Body({ schema: ProviderAnswer }) { query }: ProviderAnswer,
+    @FromConsole() browser: ConsoleRequest,
+  ): Promise<SignedIn> {
+    return this.singleSignOn.finish(query, browser);
   }
 
   @Post('tenants/:tenant/sign-in/password')
@@ -59,16 +62,19 @@ export class SignInController {
   byPassword(
     @PathParam('tenant') tenant: string,
     @Body({ schema: PasswordSignIn }) given: PasswordSignIn,
-    @FromConsole() visit: Visit,
+    @FromConsole() browser: ConsoleRequest,
   ): Promise<void> {
-    return this.passwords.signIn(tenant, given, visit);
+    return this.passwords.signIn(tenant, given, browser);
   }
 
   @Post('session/invitation')
   @Requires('nothing', 'Set a password by an invitation, and sign the browser in')
   @HttpCode(204)
   @ApiNoContentResponse()
-  accept(@Body({ schema: InvitationAnswer }) answer: InvitationAnswer, @FromConsole() visit: Visit): Promise<void> {
-    return this.invitations.accept(answer, visit);
+  accept(
+    @Body({ schema: InvitationAnswer }) answer: InvitationAnswer,
+    @FromConsole() browser: ConsoleRequest,
+  ): Promise<void> {
+    return this.invitations.accept(answer, browser);
   }
 }

@@ -2,10 +2,10 @@ import { Module } from '@nestjs/common';
 import { AuthModule } from '../auth/auth.module.ts';
 import { IdentitiesController } from './identities/identities.controller.ts';
 import { IdentitiesService } from './identities/identities.service.ts';
-import { Logins } from './logins/logins.ts';
+import { LoginService } from './logins/login.service.ts';
 import { DeviceCookie } from './passwords/device-cookie.ts';
 import { InvitationsService } from './passwords/invitations.service.ts';
-import { PasswordTries } from './passwords/password-tries.ts';
+import { PasswordLimiter } from './passwords/password-limiter.ts';
 import { PasswordsController } from './passwords/passwords.controller.ts';
 import { PasswordsService } from './passwords/passwords.service.ts';
 import { ChallengeCookie } from './provider/challenge-cookie.ts';
@@ -18,14 +18,14 @@ import { SignInController } from './sign-in.controller.ts';
   imports: [AuthModule],
   controllers: [SignInController, IdentityProviderController, IdentitiesController, PasswordsController],
   providers: [
-    Logins,
+    LoginService,
     ChallengeCookie,
     SingleSignOn,
     IdentityProviderService,
     IdentitiesService,
     InvitationsService,
     PasswordsService,
-    PasswordTries,
+    PasswordLimiter,
     DeviceCookie,
   ],
   exports: [IdentitiesService, IdentityProviderService],

@@ -13,7 +13,6 @@ import {
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
-import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
 import { SinkControls } from './sink-controls.ts';
 import { SinkTester } from './sink-tester.ts';
@@ -48,20 +47,15 @@ export class SinksController {
     @Caller() caller: Actor,
     @PathParam('name') name: string,
     @Body({ schema: SinkSpec }) spec: SinkSpec,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<Sink>> {
-    return this.sinks.put(caller, name, spec, conditions);
+    return this.sinks.put(caller, name, spec);
   }
 
   @Delete(':name')
   @Requires('sinks:write', 'Remove a sink')
   @AnswersDelete()
-  remove(
-    @Caller() caller: Actor,
-    @PathParam('name') name: string,
-    @Conditions() conditions: Preconditions,
-  ): Promise<void> {
-    return this.sinks.remove(caller, name, conditions);
+  remove(@Caller() caller: Actor, @PathParam('name') name: string): Promise<void> {
+    return this.sinks.remove(caller, name);
   }
 
   @Post(':name/test')

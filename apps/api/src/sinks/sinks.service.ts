@@ -9,30 +9,38 @@ import {
   SinkOptions,
   type SinkSpec,
 } from '@sluice/contracts';
-import { Database } from '@sluice/database';
+import type { SinkRow } from '@sluice/database';
 import { Egress } from '@sluice/egress';
-import { Keyring } from '@sluice/secrets';
-import { TenantWriter } from '@sluice/tenants';
 import { type Actor, requireOwnPermissions } from '../auth/actor.ts';
-import { readTenant } from '../auth/read-tenant.ts';
 import { byName, nameOf, toPage } from '../http/paging.ts';
-import type { Preconditions } from '../http/preconditions.ts';
-import { Versioned } from '../http/versioned.ts';
+import type { Versioned } from '../http/versioned.ts';
+import { ResourceStore } from '../writes/resource-store.ts';
+import type { Resource } from '../writes/resource.ts';
 import { saveSink } from './save-sink.ts';
-import { findSink, presentSink, requireOwnSink, requireRightTo, requireSink } from './sink-rows.ts';
+import { findSink, presentSink, requireRightTo, requireSink } from './sink-rows.ts';
+
+/** A `writer` must have the right to the sink as it stands. The row has a signing secret only when one has just been made. */
+const sinkNamed = (name: string, writer?: Actor): Resource<SinkRow & { secret?: string }, Sink> => ({
+  noun: 'sink',
+  about: { target: `sinks/${name}` },
+  missing: () => Problem.notFound('sink', name),
+  async find({ tx, tenant }) {
+    const current = await findSink(tx, tenant.id, name);
+    if (writer && current) requireRightTo(writer, SinkOptions.parse(current.options));
+    return { current };
+  },
+  present: async (row, { tx, keys }) => ({ ...(await presentSink(tx, keys, row)), secret: row.secret }),
+});
 
 @Injectable()
 export class SinksService {
   constructor(
-    private readonly database: Database,
-    private readonly writer: TenantWriter,
-    private readonly keyring: Keyring,
+    private readonly store: ResourceStore,
     private readonly egress: Egress,
   ) {}
 
-  async list(caller: Actor, query: PageQuery): Promise<Page<Sink>> {
-    const keys = this.keyring.keysOf(await readTenant(this.database, caller));
-    return this.database.readTenant(caller.tenant.id, async (tx) => {
+  list(caller: Actor, query: PageQuery): Promise<Page<Sink>> {
+    return this.store.read(caller, async ({ tx, keys }) => {
       const sinks: Sink[] = [];
       for (const row of await tx.sink.findMany(byName(caller.tenant.id, query))) {
         sinks.push(await presentSink(tx, keys, row));
@@ -41,47 +49,33 @@ export class SinksService {
     });
   }
 
-  async get(caller: Actor, name: string): Promise<Versioned<Sink>> {
-    const keys = this.keyring.keysOf(await readTenant(this.database, caller));
-    return this.database.readTenant(caller.tenant.id, async (tx) => {
-      const row = await requireSink(tx, caller.tenant.id, name);
-      return new Versioned(await presentSink(tx, keys, row), row.revision);
-    });
+  get(caller: Actor, name: string): Promise<Versioned<Sink>> {
+    return this.store.get(caller, sinkNamed(name));
   }
 
-  async put(caller: Actor, name: string, spec: SinkSpec, conditions: Preconditions): Promise<Versioned<Sink>> {
+  async put(caller: Actor, name: string, spec: SinkSpec): Promise<Versioned<Sink>> {
     // Whoever chooses where the log goes can read it there.
     requireOwnPermissions(caller, 'url', ['audit:read']);
     requireRightTo(caller, spec);
     const objection = spec.type !== 'file' && (await this.egress.objectionTo(new URL(spec.url)));
     if (objection) throw Problem.at('url', 'egress.denied', objection);
 
-    const tenantId = caller.tenant.id;
-    return this.writer.change(tenantId, caller, async (scope) => {
-      const current = await findSink(scope.tx, tenantId, name);
-      if (current) requireRightTo(caller, SinkOptions.parse(current.options));
-      conditions.check(current);
-      const keys = this.keyring.keysOf(scope.tenant);
-      const secret = await saveSink(scope, { name, spec, current, keys });
-      const row = await requireSink(scope.tx, tenantId, name);
-      return new Versioned({ ...(await presentSink(scope.tx, keys, row)), secret }, row.revision, !current);
+    return this.store.put(caller, sinkNamed(name, caller), async (scope, { current }) => {
+      const secret = await saveSink(scope, { name, spec, current, keys: scope.keys });
+      return { ...(await requireSink(scope.tx, scope.tenant.id, name)), secret };
     });
   }
 
-  remove(caller: Actor, name: string, conditions: Preconditions): Promise<void> {
-    const tenantId = caller.tenant.id;
-    return this.writer.change(tenantId, caller, async (scope) => {
-      const current = await requireOwnSink(scope.tx, caller, name);
-      conditions.check(current);
-      await scope.tx.sink.deleteMany({ where: { tenantId, name } });
-      const detail = { deliveredSeq: Number(current.deliveredSeq) };
-      scope.record('admin.sink.delete', { target: `sinks/${name}`, detail });
+  remove(caller: Actor, name: string): Promise<void> {
+    return this.store.remove(caller, sinkNamed(name, caller), async ({ tx }, current) => {
+      await tx.sink.deleteMany({ where: { tenantId: current.tenantId, name } });
+      return { deliveredSeq: Number(current.deliveredSeq) };
     });
   }
 
   rejected(caller: Actor, name: string, { cursor = 0, limit }: RejectedQuery): Promise<Page<RejectedRecord>> {
     const tenantId = caller.tenant.id;
-    return this.database.readTenant(tenantId, async (tx) => {
+    return this.store.read(caller, async ({ tx }) => {
       const { id: sinkId } = await requireSink(tx, tenantId, name);
       const rows = await tx.sinkRejection.findMany({
         where: { tenantId, sinkId, seq: { gt: cursor } },

@@ -3,7 +3,6 @@ import { RouteConfig } from '@nestjs/platform-fastify';
 import { DeletedTenant, type Page, pageOf, PageQuery, Tenant, TenantChoice, TenantDeletion } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
-import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { Answers, AnswersDelete, type Versioned } from '../http/versioned.ts';
 import { DeletionsService } from './deletions.service.ts';
 
@@ -29,9 +28,8 @@ export class DeletionsController {
     @Caller() caller: Actor,
     @Param('tenant') name: string,
     @Query({ schema: TenantDeletion }) query: TenantDeletion,
-    @Conditions() conditions: Preconditions,
   ): Promise<void> {
-    return this.deletions.remove(caller, name, query, conditions);
+    return this.deletions.remove(caller, name, query);
   }
 
   @Post('tenants/:tenant/restore')

@@ -23,7 +23,6 @@ import {
 } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { idAfter, toPage } from '../http/paging.ts';
-import type { Preconditions } from '../http/preconditions.ts';
 import type { Versioned } from '../http/versioned.ts';
 import { leaveTemplates, rejoinTemplates } from './template-links.ts';
 import { storedTenant } from './tenant-rows.ts';
@@ -44,7 +43,7 @@ export class DeletionsService {
     return toPage(rows, query, ({ id }) => id, present);
   }
 
-  remove(caller: Actor, name: string, query: TenantDeletion, conditions: Preconditions): Promise<void> {
+  remove(caller: Actor, name: string, query: TenantDeletion): Promise<void> {
     const { purge, exportedThrough } = query;
     const { across } = this.database;
     return this.writer.change(OPERATOR_TENANT.id, caller, async (operator) => {
@@ -54,7 +53,7 @@ export class DeletionsService {
       if (purge) await seeDeletedTenants(operator.tx);
       const deletion = await operator.alsoIn(id, async (scope) => {
         if (scope.tenant.name !== name) throw Problem.notFound('tenant', name);
-        conditions.check(storedTenant(this.settings, scope.tenant));
+        caller.conditions?.check(storedTenant(this.settings, scope.tenant));
         const end = await endOfChain(scope, this.keyring);
         if (exportedThrough !== undefined && (end.unsealed || end.seq > exportedThrough)) {
           throw Problem.at(

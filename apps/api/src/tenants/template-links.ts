@@ -1,9 +1,9 @@
 import { Problem } from '@sluice/contracts';
+import { type DecryptedTemplate, fillTemplate } from '@sluice/mcp-client';
 import type { Keyring } from '@sluice/secrets';
 import { type ChangeScope, decryptServerSecrets } from '@sluice/tenants';
 import { isSameJson } from '../http/same-json.ts';
-import { fillTemplate } from '../servers/targets/fill-template.ts';
-import { type DecryptedTemplate, decryptTemplate } from '../servers/targets/template-rows.ts';
+import { decryptTemplate } from '../servers/targets/template-rows.ts';
 import { refillServers } from '../servers/templates/refill-servers.ts';
 
 /** A deleted tenant stands in the way of no change to a template. Each server's address still names the one it had. */

@@ -1,8 +1,7 @@
 import { Restored, type Tenant, TenantLimits } from '@sluice/contracts';
 import type { TenantSummary } from '@sluice/database';
 import { mcpUrl, type Settings } from '@sluice/installation';
-import { revisionOf } from '../auth/read-tenant.ts';
-import { Versioned } from '../http/versioned.ts';
+import { revisionOf, Versioned } from '../http/versioned.ts';
 
 export function presentTenant(settings: Settings, row: TenantSummary): Tenant {
   const { id, name, title, suspended, restored, limits, createdAt } = row;

@@ -3,7 +3,6 @@ import { ApiCreatedResponse } from '@nestjs/swagger';
 import { NewTenant, type Page, pageOf, PageQuery, Tenant, TenantPatch, TenantSpec } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
-import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { Answers, type Versioned } from '../http/versioned.ts';
 import { Idempotent } from '../writes/idempotent.ts';
 import { TenantsService } from './tenants.service.ts';
@@ -37,11 +36,7 @@ export class TenantsController {
   @Patch(':tenant')
   @Requires('settings:write', 'Retitle a tenant or, as the operator, suspend, resume or limit it')
   @Answers(Tenant)
-  patch(
-    @Caller() caller: Actor,
-    @Body({ schema: TenantPatch }) patch: TenantPatch,
-    @Conditions() conditions: Preconditions,
-  ): Promise<Versioned<Tenant>> {
-    return this.tenants.patch(caller, patch, conditions);
+  patch(@Caller() caller: Actor, @Body({ schema: TenantPatch }) patch: TenantPatch): Promise<Versioned<Tenant>> {
+    return this.tenants.patch(caller, patch);
   }
 }

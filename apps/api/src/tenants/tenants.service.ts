@@ -1,6 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { type NewTenant, type Page, type PageQuery, Problem, type Tenant, type TenantPatch, type TenantSpec } from '@sluice/contracts';
+import {
+  type NewTenant,
+  type Page,
+  type PageQuery,
+  Problem,
+  type Tenant,
+  type TenantPatch,
+  type TenantSpec,
+} from '@sluice/contracts';
 import { Database, isUniqueViolation } from '@sluice/database';
 import { Settings } from '@sluice/installation';
 import { Keyring } from '@sluice/secrets';
@@ -10,10 +18,8 @@ import { readTenant } from '../auth/read-tenant.ts';
 import { ConfigService } from '../config/config.service.ts';
 import { ConfigFile } from '../config/file/config-file.ts';
 import { keyAfter, nameOf, toPage } from '../http/paging.ts';
-import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
 import type { Versioned } from '../http/versioned.ts';
-import { ALWAYS } from '../writes/config-section.ts';
 import { addAdministrator } from './add-administrator.ts';
 import { addScopes } from './add-scopes.ts';
 import { presentTenant, storedTenant } from './tenant-rows.ts';
@@ -29,7 +35,7 @@ export class TenantsService {
   ) {}
 
   async create(caller: Actor, { name, title = name, limits, config }: TenantSpec): Promise<NewTenant> {
-    const file = config === undefined ? undefined : ConfigFile.of(config);
+    const file = config === undefined ? undefined : await ConfigFile.of(config);
     const id = randomUUID();
     try {
       return await this.writer.change(OPERATOR_TENANT.id, caller, (operator) => {
@@ -40,8 +46,8 @@ export class TenantsService {
             await addScopes(scope);
             const { secret, ...made } = await addAdministrator(scope, caller);
             scope.record('admin.tenant.create', { target: `tenants/${name}`, detail: { title, limits, ...made } });
-            const inside = { ...caller, tenant: { id, name }, within: scope };
-            const applied = file && (await this.config.apply(inside, file, { dryRun: false, prune: false }, ALWAYS));
+            const inside = { ...caller, tenant: { id, name }, within: scope, conditions: undefined };
+            const applied = file && (await this.config.apply(inside, file, { dryRun: false, prune: false }));
             return {
               ...presentTenant(this.settings, scope.tenant),
               adminKey: secret,
@@ -72,13 +78,13 @@ export class TenantsService {
     return storedTenant(this.settings, await readTenant(this.database, caller));
   }
 
-  patch(caller: Actor, patch: TenantPatch, conditions: Preconditions): Promise<Versioned<Tenant>> {
+  patch(caller: Actor, patch: TenantPatch): Promise<Versioned<Tenant>> {
     const reserved = (['suspended', 'revokeKeys', 'limits'] as const).find((field) => patch[field] !== undefined);
     if (reserved && !caller.isOperator) throw Problem.at(reserved, 'permission.denied', 'Only the operator sets this.');
 
     return this.writer.change(caller.tenant.id, caller, async (scope) => {
       const { tx, tenant } = scope;
-      conditions.check(storedTenant(this.settings, tenant));
+      caller.conditions?.check(storedTenant(this.settings, tenant));
       const { revokeKeys, ...data } = patch;
       const endsWait = tenant.restored !== null && patch.suspended !== undefined;
       const isSame = isSameJson(

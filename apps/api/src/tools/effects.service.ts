@@ -8,7 +8,7 @@ import { requireServer } from '../servers/server-rows.ts';
 export class EffectsService {
   constructor(private readonly writer: TenantWriter) {}
 
-  /** Each suggestion becomes an override. So a tool that the server adds later gains nothing from today's word. */
+  /** Each suggestion becomes an override, so a tool that the server adds later gains nothing from this confirmation. */
   confirm(caller: Actor, name: string, { tools }: EffectConfirmation): Promise<ConfirmedEffects> {
     const only = tools && new Set(tools);
     return this.writer.change(caller.tenant.id, caller, async (scope) => {

@@ -3,7 +3,6 @@ import { Override, OverrideSpec, ToolName } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
-import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
 import { OverridesService } from './overrides.service.ts';
 
@@ -30,9 +29,8 @@ export class OverridesController {
     @PathParam('server') server: string,
     @PathParam('tool', ToolName) tool: string,
     @Body({ schema: OverrideSpec }) spec: OverrideSpec,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<Override>> {
-    return this.overrides.put(caller, { server, tool }, spec, conditions);
+    return this.overrides.put(caller, { server, tool }, spec);
   }
 
   @Delete()
@@ -42,8 +40,7 @@ export class OverridesController {
     @Caller() caller: Actor,
     @PathParam('server') server: string,
     @PathParam('tool', ToolName) tool: string,
-    @Conditions() conditions: Preconditions,
   ): Promise<void> {
-    return this.overrides.remove(caller, { server, tool }, conditions);
+    return this.overrides.remove(caller, { server, tool });
   }
 }

@@ -15,7 +15,7 @@ function keyOf({ server, name }: Pick<Tool, 'server' | 'name'>): string {
   return `${server} ${name}`;
 }
 
-/** By bisection, so that reading every page takes time in proportion to the catalog, and not to its square. */
+/** The search bisects, so that reading every page takes time in proportion to the catalog, and not to its square. */
 function firstAfter(tools: readonly CatalogTool[], key: string): number {
   let [low, high] = [0, tools.length];
   while (low < high) {

@@ -3,7 +3,6 @@ import { type Page, pageOf, PageQuery, Variant, VariantName, VariantQuery, Varia
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { PathParam } from '../http/params.ts';
-import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
 import { VariantsService } from './variants.service.ts';
 
@@ -48,9 +47,8 @@ export class VariantsController {
     @PathParam('server') server: string,
     @PathParam('name', VariantName) name: string,
     @Body({ schema: VariantSpec }) spec: VariantSpec,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<Variant>> {
-    return this.variants.put(caller, { server, name }, spec, conditions);
+    return this.variants.put(caller, { server, name }, spec);
   }
 
   @Delete('servers/:server/variants/:name')
@@ -60,8 +58,7 @@ export class VariantsController {
     @Caller() caller: Actor,
     @PathParam('server') server: string,
     @PathParam('name', VariantName) name: string,
-    @Conditions() conditions: Preconditions,
   ): Promise<void> {
-    return this.variants.remove(caller, { server, name }, conditions);
+    return this.variants.remove(caller, { server, name });
   }
 }

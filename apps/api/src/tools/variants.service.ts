@@ -10,41 +10,38 @@ import {
 import { Database, type Transaction } from '@sluice/database';
 import { canonicalJson } from '@sluice/protocol';
 import { paced } from '@sluice/scheduling';
-import {
-  readVariant,
-  rememberRemoved,
-  stateOf,
-  TenantWriter,
-  touchCatalog,
-  watchingVariants,
-  withVersions,
-} from '@sluice/tenants';
+import { readVariant, rememberRemoved, stateOf, touchCatalog, watchingVariants, withVersions } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { byName, keyAfter, nameOf, toPage } from '../http/paging.ts';
-import type { Preconditions } from '../http/preconditions.ts';
-import { Versioned } from '../http/versioned.ts';
-import { requireServer } from '../servers/server-rows.ts';
+import type { Versioned } from '../http/versioned.ts';
+import { type ListedRow, requireServer } from '../servers/server-rows.ts';
+import { ResourceStore } from '../writes/resource-store.ts';
+import type { Resource } from '../writes/resource.ts';
 import { checkVariant } from './check-variant.ts';
 
 type VariantRef = Pick<Variant, 'server' | 'name'>;
+type VariantRow = { serverId: string; name: string; spec: string; revision: number; server: { name: string } };
+type Parent = { server: ListedRow; where: { tenantId: string; serverId: string; name: string } };
 
 const SERVER_NAME = { server: { select: { name: true } } } as const;
 
-async function find(tx: Transaction, tenantId: string, ref: VariantRef) {
-  const server = await requireServer(tx, tenantId, ref.server);
-  const where = { tenantId, serverId: server.id, name: ref.name };
-  return { server, where, current: await tx.variant.findFirst({ where, include: SERVER_NAME }) };
-}
-
-function about({ server, name }: VariantRef): { target: string; server: string } {
-  return { target: `servers/${server}/variants/${name}`, server };
-}
+const variantAt = (ref: VariantRef): Resource<VariantRow, Variant, Parent> => ({
+  noun: 'variant',
+  about: { target: `servers/${ref.server}/variants/${ref.name}`, server: ref.server },
+  missing: () => Problem.notFound('variant', ref.name),
+  async find({ tx, tenant }) {
+    const server = await requireServer(tx, tenant.id, ref.server);
+    const where = { tenantId: tenant.id, serverId: server.id, name: ref.name };
+    return { server, where, current: await tx.variant.findFirst({ where, include: SERVER_NAME }) };
+  },
+  present: async (row, { tx, tenant }) => (await present(tx, tenant.id, [row]))[0]!,
+});
 
 @Injectable()
 export class VariantsService {
   constructor(
     private readonly database: Database,
-    private readonly writer: TenantWriter,
+    private readonly store: ResourceStore,
   ) {}
 
   list({ tenant }: Actor, server: string, query: PageQuery): Promise<Page<Variant>> {
@@ -56,7 +53,7 @@ export class VariantsService {
     });
   }
 
-  /** Those of every server. A status is worked out and not stored, so pages are read until enough have it. */
+  /** Lists the variants of every server. A status is worked out and not stored, so pages are read until enough have it. */
   listAll({ tenant }: Actor, query: VariantQuery): Promise<Page<Variant>> {
     const keyOf = ({ server, name }: VariantRef) => `${server}/${name}`;
     return this.database.readTenant(tenant.id, async (tx) => {
@@ -81,31 +78,23 @@ export class VariantsService {
     });
   }
 
-  get({ tenant }: Actor, ref: VariantRef): Promise<Versioned<Variant>> {
-    return this.database.readTenant(tenant.id, async (tx) => {
-      const { current } = await find(tx, tenant.id, ref);
-      if (!current) throw Problem.notFound('variant', ref.name);
-      return new Versioned((await present(tx, tenant.id, [current]))[0]!, current.revision);
-    });
+  get(caller: Actor, ref: VariantRef): Promise<Versioned<Variant>> {
+    return this.store.get(caller, variantAt(ref));
   }
 
-  put(caller: Actor, ref: VariantRef, spec: VariantSpec, conditions: Preconditions): Promise<Versioned<Variant>> {
-    return this.writer.change(caller.tenant.id, caller, async (scope) => {
+  put(caller: Actor, ref: VariantRef, spec: VariantSpec): Promise<Versioned<Variant>> {
+    return this.store.put(caller, variantAt(ref), async (scope, { server, where, current }, record) => {
       const { tx } = scope;
-      const { server, where, current } = await find(tx, caller.tenant.id, ref);
-      conditions.check(current);
       if (current && canonicalJson(readVariant(current.spec)) === canonicalJson(spec)) {
-        const [same] = await present(tx, where.tenantId, [current]);
-        // To save a stopped one again says that its tool, which now declares no arguments, still takes them.
-        if (caller.within || same!.status !== 'stopped') return new Versioned(same!, current.revision);
+        // Saving a stopped variant again says that its tool, which now declares no arguments, still takes them.
+        if (caller.within || (await present(tx, where.tenantId, [current]))[0]!.status !== 'stopped') return undefined;
       }
 
       // A configuration brings a server and its variants at once, before there is a tool to check them against.
       const declared =
         (!caller.within || server.listing!.indexedAt !== null) && (await checkVariant(tx, server, ref.name, spec));
       const data = { spec: canonicalJson({ ...spec, declared }), revision: scope.version };
-      const detail = { tool: spec.tool, frozen: canonicalJson(spec.frozen), show: spec.show };
-      scope.record(`admin.variant.${current ? 'update' : 'create'}`, { ...about(ref), detail });
+      record({ tool: spec.tool, frozen: canonicalJson(spec.frozen), show: spec.show });
       const save = () =>
         tx.variant.upsert({
           where: { tenantId_serverId_name: where },
@@ -115,28 +104,20 @@ export class VariantsService {
         });
       const saved = await watchingVariants(scope, server, save, ref.name);
       await touchCatalog(scope, where.serverId);
-      return new Versioned((await present(tx, where.tenantId, [saved]))[0]!, scope.version, !current);
+      return saved;
     });
   }
 
-  remove(caller: Actor, ref: VariantRef, conditions: Preconditions): Promise<void> {
-    return this.writer.change(caller.tenant.id, caller, async (scope) => {
-      const { server, where, current } = await find(scope.tx, caller.tenant.id, ref);
-      if (!current) throw Problem.notFound('variant', ref.name);
-      conditions.check(current);
+  remove(caller: Actor, ref: VariantRef): Promise<void> {
+    return this.store.remove(caller, variantAt(ref), async (scope, _, { server, where }) => {
       await rememberRemoved(scope, server, ({ tool }) => tool === ref.name);
       await scope.tx.variant.deleteMany({ where });
       await touchCatalog(scope, where.serverId);
-      scope.record('admin.variant.delete', about(ref));
     });
   }
 }
 
-async function present(
-  tx: Transaction,
-  tenantId: string,
-  rows: readonly { serverId: string; name: string; spec: string; server: { name: string } }[],
-): Promise<Variant[]> {
+async function present(tx: Transaction, tenantId: string, rows: readonly VariantRow[]): Promise<Variant[]> {
   const variants: Variant[] = [];
   for await (const each of paced(await withVersions(tx, tenantId, rows)))
     variants.push({

@@ -4,7 +4,7 @@ import type { Transaction } from '@sluice/database';
 import type { Snapshot } from '@sluice/tenants';
 
 export interface WaitingTools {
-  /** Those with no approved version. They are in no snapshot, so that no gateway holds their text. */
+  /** The tools with no approved version are in no snapshot, so that no gateway holds their text. */
   readonly hidden: readonly CatalogTool[];
   statusOf(tool: CatalogTool): Tool['status'];
 }

@@ -2,7 +2,6 @@ import { Body, Controller, Delete, Get, Put } from '@nestjs/common';
 import { TrustedIssuer, TrustedIssuerSpec } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
 import { Requires } from '../auth/requires.decorator.ts';
-import { Conditions, Preconditions } from '../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../http/versioned.ts';
 import { TrustedIssuerService } from './trusted-issuer.service.ts';
 
@@ -23,15 +22,14 @@ export class TrustedIssuerController {
   put(
     @Caller() caller: Actor,
     @Body({ schema: TrustedIssuerSpec }) spec: TrustedIssuerSpec,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<TrustedIssuer>> {
-    return this.issuer.put(caller, spec, conditions);
+    return this.issuer.put(caller, spec);
   }
 
   @Delete()
   @Requires('access:write', "Stop accepting the issuer's tokens")
   @AnswersDelete()
-  remove(@Caller() caller: Actor, @Conditions() conditions: Preconditions): Promise<void> {
-    return this.issuer.remove(caller, conditions);
+  remove(@Caller() caller: Actor): Promise<void> {
+    return this.issuer.remove(caller);
   }
 }

@@ -1,62 +1,57 @@
 import { Injectable } from '@nestjs/common';
 import { findKeySet, rolesNamedBy } from '@sluice/auth';
 import { messageOf, Problem, type TrustedIssuer, TrustedIssuerSpec } from '@sluice/contracts';
-import { Database, type Transaction } from '@sluice/database';
+import type { Transaction } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { guardedFetch } from '@sluice/mcp-client';
 import { permissionsOf } from '@sluice/policy';
-import { accessOf, loadAccessRules, TenantWriter } from '@sluice/tenants';
+import { accessOf, loadAccessRules } from '@sluice/tenants';
 import { type Actor, requireOwnPermissions } from '../auth/actor.ts';
-import type { Preconditions } from '../http/preconditions.ts';
 import { isSameJson } from '../http/same-json.ts';
-import { Versioned } from '../http/versioned.ts';
-
-const NONE = () => new Problem('resource.not_found', 'The tenant trusts no issuer.');
+import type { Versioned } from '../http/versioned.ts';
+import { ResourceStore } from '../writes/resource-store.ts';
+import type { Resource } from '../writes/resource.ts';
 
 function present({ spec, jwksUrl }: { spec: unknown; jwksUrl: string }): TrustedIssuer {
   return { ...TrustedIssuerSpec.parse(spec), jwksUrl };
 }
 
+const ISSUER: Resource<{ spec: unknown; jwksUrl: string; revision: number }, TrustedIssuer> = {
+  noun: 'issuer',
+  about: { target: 'trusted-issuer' },
+  missing: () => new Problem('resource.not_found', 'The tenant trusts no issuer.'),
+  find: async ({ tx, tenant }) => ({ current: await tx.trustedIssuer.findUnique({ where: { tenantId: tenant.id } }) }),
+  present,
+};
+
 @Injectable()
 export class TrustedIssuerService {
   constructor(
-    private readonly database: Database,
-    private readonly writer: TenantWriter,
+    private readonly store: ResourceStore,
     private readonly egress: Egress,
   ) {}
 
-  async get({ tenant: { id: tenantId } }: Actor): Promise<Versioned<TrustedIssuer>> {
-    const row = await this.database.withTenant(tenantId, (tx) => tx.trustedIssuer.findUnique({ where: { tenantId } }));
-    if (!row) throw NONE();
-    return new Versioned(present(row), row.revision);
+  get(caller: Actor): Promise<Versioned<TrustedIssuer>> {
+    return this.store.get(caller, ISSUER);
   }
 
-  async put(caller: Actor, spec: TrustedIssuerSpec, conditions: Preconditions): Promise<Versioned<TrustedIssuer>> {
+  async put(caller: Actor, spec: TrustedIssuerSpec): Promise<Versioned<TrustedIssuer>> {
     const jwksUrl = await this.discover(spec.issuer);
-    const where = { tenantId: caller.tenant.id };
-    return this.writer.change(where.tenantId, caller, async (scope) => {
-      const { tx, version: revision } = scope;
-      const current = await tx.trustedIssuer.findUnique({ where });
-      conditions.check(current);
+    return this.store.put(caller, ISSUER, async ({ tx, tenant, version }, { current }, record) => {
       await checkMapping(tx, caller, spec);
-      const wanted = { ...spec, jwksUrl };
-      if (current && isSameJson(present(current), wanted)) return new Versioned(wanted, current.revision);
+      if (current && isSameJson(present(current), { ...spec, jwksUrl })) return undefined;
 
-      const data = { spec, jwksUrl, revision };
-      await tx.trustedIssuer.upsert({ where, create: { ...where, ...data }, update: data });
-      scope.record(`admin.issuer.${current ? 'update' : 'create'}`, { target: 'trusted-issuer', detail: wanted });
-      return new Versioned(wanted, revision, !current);
+      record({ ...spec, jwksUrl });
+      const where = { tenantId: tenant.id };
+      const data = { spec, jwksUrl, revision: version };
+      return tx.trustedIssuer.upsert({ where, create: { ...where, ...data }, update: data });
     });
   }
 
-  remove(caller: Actor, conditions: Preconditions): Promise<void> {
-    const where = { tenantId: caller.tenant.id };
-    return this.writer.change(where.tenantId, caller, async (scope) => {
-      const current = await scope.tx.trustedIssuer.findUnique({ where });
-      if (!current) throw NONE();
-      conditions.check(current);
-      await scope.tx.trustedIssuer.delete({ where });
-      scope.record('admin.issuer.delete', { target: 'trusted-issuer', detail: { issuer: present(current).issuer } });
+  remove(caller: Actor): Promise<void> {
+    return this.store.remove(caller, ISSUER, async ({ tx, tenant }, current) => {
+      await tx.trustedIssuer.delete({ where: { tenantId: tenant.id } });
+      return { issuer: present(current).issuer };
     });
   }
 

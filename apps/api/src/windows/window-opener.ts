@@ -85,7 +85,7 @@ async function requireRoomBelow(tx: Transaction, { tenantId, rootId, path, close
     throw Problem.at('parent', 'limit.reached', `A root may have ${LIMITS.windowsPerRoot} windows below it.`);
 }
 
-/** A child that the harness opened may have a larger budget, and doesn't freeze with the bound key's window. */
+/** A child that the harness opened may have a larger budget, and is not exhausted with the bound key's window. */
 async function requireTether(tx: Transaction, { tenantId, path }: WindowRow, bound: string | undefined): Promise<void> {
   if (bound === undefined) return;
   const below = path.slice(path.indexOf(bound) + 1);

@@ -18,7 +18,7 @@ import {
   WindowSummary,
 } from '@sluice/contracts';
 import { type Actor, Caller } from '../auth/actor.ts';
-import { TakesAgentBearers } from '../auth/agent-bearers.ts';
+import { TakesAgentBearers } from '../auth/agent-authenticator.ts';
 import { Requires } from '../auth/requires.decorator.ts';
 import { Answers } from '../http/versioned.ts';
 import { WindowOpener } from './window-opener.ts';

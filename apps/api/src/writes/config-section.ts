@@ -1,50 +1,48 @@
 import type { Permission } from '@sluice/contracts';
-import type { TenantRow, Transaction } from '@sluice/database';
 import type { JsonObject } from '@sluice/protocol';
-import type { TenantKeys } from '@sluice/secrets';
 import type { z } from 'zod';
 import type { Actor } from '../auth/actor.ts';
-import { Preconditions } from '../http/preconditions.ts';
+import type { BatchItem, ReadScope } from './resource.ts';
 
-/** The document as a whole has a tag, and its things need none. */
-export const ALWAYS = new Preconditions();
+/** The name that stands for each `*` in a section's place. */
+type Names = readonly string[];
 
-export interface Reading {
-  readonly tx: Transaction;
-  readonly tenant: TenantRow;
-  readonly keys: TenantKeys;
-}
-
-/** One thing as it is stored, with its secrets open. */
-export interface Item<Spec = JsonObject> {
-  /** What stands for each `*` in its part's place. */
-  readonly names: readonly string[];
+/** One item as it is stored, with its secrets decrypted. */
+export interface StoredItem<Spec = JsonObject> {
+  readonly names: Names;
   readonly spec: Spec;
-  /** It came to be by itself, so it is neither exported nor pruned. */
+  /** An item that came to be by itself is neither exported nor pruned. */
   readonly unlisted?: boolean;
 }
 
-/** One kind of thing in a configuration. It is written through the service of its own routes, with the same checks and records. */
-export interface Part<Spec extends JsonObject = JsonObject> {
-  /** Where its things are in the document, such as `servers.*.variants.*`. */
+/**
+ * One kind of item in a configuration file. It is written through the service of its own routes, with the same checks
+ * and records. A section has `put` or `putMany`. Without `remove` or `removeMany`, it is never pruned.
+ */
+export interface ConfigSection<Spec extends JsonObject = JsonObject> {
+  /** Where its items are in the document, such as `servers.*.variants.*`. */
   readonly place: string;
-  readonly schema: z.ZodObject & z.ZodType<Spec>;
+  readonly schema: (z.ZodObject | z.ZodDiscriminatedUnion<readonly z.ZodObject[]>) & z.ZodType<Spec>;
   readonly permission: Permission;
-  /** The places of its secrets, within one thing. */
+  /** The places of its secrets, within one item. */
   readonly secrets?: readonly string[];
-  /** Its `url` and `args` are secrets too, where they hold one. */
+  /** An item's `url` and `args` are secrets too, where they hold one. */
   readonly hasAddress?: boolean;
-  /** Whom its secrets are sent to. A stored one never follows its reference to another party. */
+  /** Says whom an item's secrets are sent to. A stored secret never follows its reference to another party. */
   partyOf?(spec: Spec): unknown;
-  read(reading: Reading): Promise<Item<Spec>[]>;
+  /** Says whether pruning this item would lock the caller out. */
+  isCallersOwn?(caller: Actor, name: string): boolean;
+  read(scope: ReadScope): Promise<StoredItem<Spec>[]>;
   /** Resolves to a secret, if this made one. */
-  put(caller: Actor, names: readonly string[], spec: Spec): Promise<unknown>;
-  remove?(caller: Actor, names: readonly string[]): Promise<unknown>;
+  put?(caller: Actor, names: Names, spec: Spec): Promise<unknown>;
+  remove?(caller: Actor, names: Names): Promise<unknown>;
+  putMany?(caller: Actor, items: readonly BatchItem<Spec>[]): Promise<void>;
+  removeMany?(caller: Actor, names: Names): Promise<void>;
 }
 
-/** Lets the parts stand in one list, each checked against its own spec. */
-export function part<Spec extends JsonObject>(definition: Part<Spec>): Part {
-  return definition;
+export function fieldsOf({ schema }: ConfigSection): Readonly<Record<string, z.ZodType>> {
+  const objects = 'options' in schema ? schema.options : [schema];
+  return Object.fromEntries(objects.flatMap(({ shape }) => Object.entries<z.ZodType>(shape)));
 }
 
 export function unlessEmpty<Values extends object>(values: Values | undefined): Values | undefined {

@@ -5,7 +5,7 @@ import { EmbedderSpec, VariantName, VariantSpec } from './discovery.ts';
 import { Name, ScopeName } from './fields.ts';
 import { IdentityProviderSpec, IdentitySpec } from './identity.ts';
 import { ClientCertificateSpec, OverrideSpec, ServerSpec, ToolName } from './servers.ts';
-import { SinkSigningSecrets, SinkSpec } from './sinks.ts';
+import { SinkSigningSecrets, sinkSpecWith } from './sinks.ts';
 import { TenantSettings } from './tenants.ts';
 import { TrustedIssuerSpec } from './trusted-issuer.ts';
 
@@ -15,7 +15,7 @@ const Secret = z
   .union([z.string().max(65_536), z.strictObject({ secret: SecretName })], 'Give text, or {secret: NAME}.')
   .optional()
   .describe('A value, or {secret: NAME}: the value given under that name, else the one that is stored here.');
-/** Checked once its reference is resolved. */
+/** A URL is checked once its reference is resolved. */
 const Url = Secret.unwrap().describe('A URL, or {secret: NAME} for one that holds a key.');
 const Secrets = z.record(z.string(), Secret.unwrap()).optional();
 
@@ -40,7 +40,7 @@ const Server = z.strictObject({
   connections: z.record(Name, Connection).optional().describe('The shared ones.'),
 });
 
-/** A tenant's configuration. Each thing in it is the body of that thing's own `PUT`. */
+/** A tenant's configuration. Each item in it is the body of that item's own `PUT`. */
 export const ConfigDocument = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(1).optional(),
@@ -52,7 +52,7 @@ export const ConfigDocument = z.strictObject({
   principals: z.record(Name, z.strictObject({ ...PrincipalSpec.shape, identity: IdentitySpec.optional() })).optional(),
   identityProvider: z.strictObject({ ...IdentityProviderSpec.shape, clientSecret: Secret }).optional(),
   trustedIssuer: TrustedIssuerSpec.optional(),
-  sinks: z.record(Name, z.strictObject({ ...SinkSpec.shape, url: Url, headers: Secrets, token: Secret })).optional(),
+  sinks: z.record(Name, sinkSpecWith(Url, Secrets, Secret)).optional(),
   embeddings: z.strictObject({ ...EmbedderSpec.shape, url: Url, headers: Secrets }).optional(),
 });
 export type ConfigDocument = z.infer<typeof ConfigDocument>;

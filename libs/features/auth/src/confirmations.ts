@@ -4,7 +4,7 @@ import type { ChangeScope } from '@sluice/tenants';
 import type { StoredProvider } from './stored-provider.ts';
 
 const MINUTE_MS = 60_000;
-/** For the worker to notice, so that the tenant's time is an upper bound. */
+/** The worker needs this long to notice a lapse. Allowing for it makes the tenant's time an upper bound. */
 const MARGIN_MS = 10_000;
 
 const contextOf = (principalId: string) => `refresh-token/${principalId}`;

@@ -72,7 +72,7 @@ export class ProviderClient {
     return oidc.authorizationCodeGrant(this.config, answer, checks);
   }
 
-  /** Undefined for a definite refusal of this person. Any other failure, a wrong client secret too, throws. */
+  /** Resolves to undefined if the provider refuses this person. Any other failure throws, a wrong client secret too. */
   async refresh(refreshToken: string): Promise<Tokens | undefined> {
     try {
       return await oidc.refreshTokenGrant(this.config, refreshToken);

@@ -36,7 +36,7 @@ export async function purgeTenant(operator: ChangeScope, keyring: Keyring, tenan
 
 /** The tenant's key goes with it, so the tokens that its connections had pass to the operator, to be revoked. */
 async function takeRevocations({ tx, tenant }: ChangeScope, keyring: Keyring, heir: TenantRow) {
-  // In a restored copy that was never resumed, they are also the tokens of the original, which may still run.
+  // In a restored copy that was never resumed, the tokens are also those of the original, which may still run.
   if (tenant.restored !== null) return [];
   const [from, to] = [keyring.keysOf(tenant), keyring.keysOf(heir)];
   await tx.connectionTokens.deleteMany({ where: { tenantId: tenant.id } });

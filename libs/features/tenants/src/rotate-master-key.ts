@@ -34,7 +34,7 @@ export function rotateMasterKey(database: Database, masterKeys: MasterKeys): Pro
   });
 }
 
-/** The deleted ones too, or none could be restored or purged afterwards. */
+/** Deleted tenants are included, or none could be restored or purged afterwards. */
 async function allTenantIds(database: Database): Promise<string[]> {
   const ids: string[] = [];
   for (let after: string | undefined = ''; after !== undefined;) {

@@ -11,7 +11,7 @@ import { RoleGains } from './role-gains.ts';
 import { PossibleTools } from './tool-gain.ts';
 import { Widenings } from './widenings.ts';
 
-/** Other tenants are served between so many sets of roles. */
+/** The event loop turns after this many sets of roles, so that other tenants are served. */
 const HOLDERS_PER_TURN = 100;
 
 /** Says who gains what by the deletions in a change. `load` gives the tenant after it, and is called only if somebody might. */
@@ -80,7 +80,7 @@ function trimmedRoles({ roles }: Outline, deleted: Deleted): Set<string> {
   return new Set([...roles].flatMap(([name, spec]) => (isTrimmed(RoleSpec.parse(spec)) ? name : [])));
 }
 
-/** Those who have a credential that scopes narrow. A token of the trusted issuer may have any one scope. */
+/** Finds the holders of a credential that scopes narrow. A token of the trusted issuer may have any one scope. */
 function scopedHolders(before: Outline, { heldKeys, principals, rules, trustedIssuer }: Snapshot) {
   const groups = new Map<string, Omit<Holders, 'lost'> & { scopes: readonly string[] }>();
   function add(id: string, scopes: readonly string[]): void {

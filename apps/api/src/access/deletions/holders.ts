@@ -1,7 +1,7 @@
 import type { ClaimMapping } from '@sluice/contracts';
 import type { Deleted, Outline } from './outline.ts';
 
-/** All those who had the same roles, and are left with the same. */
+/** A group of holders who had the same roles, and are left with the same. */
 export interface Holders {
   readonly names: string[];
   readonly before: readonly string[];

@@ -10,23 +10,23 @@ export interface OutlinedPrincipal {
   readonly roles: string[];
   readonly disabled: boolean;
   readonly lapsed: boolean;
-  /** Both are null unless it is linked to an identity. */
+  /** Both fields are null unless the principal is linked to an identity. */
   readonly issuer: string | null;
   readonly mappedRoles: string[] | null;
 }
 
 /** What a deletion can take away that restricts or is named. It holds no tool's definition, so it is quick to read. */
 export interface Outline {
-  /** Their specs as they are stored, by name. */
+  /** The rules' specs as they are stored, by name. */
   readonly roles: ReadonlyMap<string, unknown>;
   readonly scopes: ReadonlySet<string>;
-  /** By id. */
+  /** The principals are keyed by id. */
   readonly principals: ReadonlyMap<string, OutlinedPrincipal>;
-  /** Of the identity provider and of the trusted issuer. */
+  /** The mappings of the identity provider and of the trusted issuer. */
   readonly mappings: readonly (ClaimMapping & { readonly issuer: string; readonly source: string })[];
-  /** Whether each has any connection. */
+  /** Whether each server has any connection. */
   readonly servers: ReadonlyMap<string, boolean>;
-  /** These three are by `server/name`. */
+  /** These three are keyed by `server/name`. */
   readonly connections: ReadonlyMap<string, SharedConnection>;
   readonly variants: ReadonlySet<string>;
   readonly overrides: ReadonlyMap<string, Pick<OverrideSpec, 'disabled' | 'effect'>>;
@@ -43,7 +43,7 @@ interface Rows {
 }
 
 export async function readOutline({ tx, tenant: { id } }: ChangeScope, keyring: Keyring): Promise<Outline> {
-  // As one text, which parses many times faster than the client maps as many rows.
+  // The rows come as one text, which parses many times faster than the client maps as many rows.
   const [{ json }] = await tx.$queryRaw<[{ json: string }]>`
     WITH own AS (SELECT id, name, parent_id, owner_id FROM servers WHERE tenant_id = ${id}::uuid)
     SELECT json_build_object(
@@ -82,7 +82,7 @@ export async function readOutline({ tx, tenant: { id } }: ChangeScope, keyring: 
 export interface Deleted extends Gone {
   readonly roles: ReadonlySet<string>;
   readonly scopes: ReadonlySet<string>;
-  /** Those of the servers that are left, which turned a tool off or set its effect. */
+  /** The deleted overrides that turned a tool off or set its effect, on servers that are left. */
   readonly overrides: Outline['overrides'];
   /** The servers that have lost their last connection. */
   readonly disconnected: readonly string[];

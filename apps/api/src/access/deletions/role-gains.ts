@@ -15,7 +15,7 @@ import { type AccessChange, gainOn, type PossibleTools } from './tool-gain.ts';
 
 /** What holders gain when a role, or a part of one, is taken from them. It is judged on patterns, and so for tools yet to come too. */
 export class RoleGains {
-  /** By the names of the role that restricted and the role that grants, since many holders share both. */
+  /** The key names the role that restricted and the role that grants, since many holders share both. */
   private readonly overlaps = new Map<string, readonly ToolRef[]>();
 
   constructor(

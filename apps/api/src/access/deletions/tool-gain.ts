@@ -5,7 +5,7 @@ import type { Snapshot } from '@sluice/tenants';
 
 export type Tool = ToolFacts & { readonly disabled: boolean };
 
-/** Of one holder, before a change and after it. */
+/** One holder's access, before a change and after it. */
 export interface AccessChange {
   readonly before: Access;
   readonly after: Access;

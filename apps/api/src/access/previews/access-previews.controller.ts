@@ -6,11 +6,11 @@ import { Answers } from '../../http/versioned.ts';
 import { explainDecision } from './explain-decision.ts';
 import { previewRole } from './preview-role.ts';
 import { priceCatalog } from './price-catalog.ts';
-import { Viewpoints } from './viewpoints.ts';
+import { ViewResolver } from './view-resolver.ts';
 
 @Controller('v1/tenants/:tenant/previews')
 export class AccessPreviewsController {
-  constructor(private readonly viewpoints: Viewpoints) {}
+  constructor(private readonly viewpoints: ViewResolver) {}
 
   @Get('catalog')
   @Requires('config:read', 'Say what the tools cost to list, by server and by role')

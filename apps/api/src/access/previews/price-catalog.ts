@@ -28,7 +28,7 @@ export async function priceCatalog(snapshot: Snapshot): Promise<CatalogPrice> {
 
 /** `connected` stands in for the tools that the roles give. Sluice's own tools are in the tokens, as they are in a list. */
 async function priceList(snapshot: Snapshot, roles: RoleRule[], connected?: Tools): Promise<ListPrice> {
-  // Not through the snapshot's cache, where a view of each role would push out those of real callers.
+  // This bypasses the snapshot's cache, where a view of each role would push out those of real callers.
   const view = new CallerView(snapshot.catalog, { roles, scopes: undefined }, undefined);
   const { controlTools } = new Listing({ snapshot, view });
   const tools = connected ?? view.tools;

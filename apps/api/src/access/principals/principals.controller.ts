@@ -3,7 +3,6 @@ import { type Page, pageOf, PageQuery, Principal, PrincipalSpec } from '@sluice/
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { PathParam } from '../../http/params.ts';
-import { Conditions, Preconditions } from '../../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { PrincipalsService } from './principals.service.ts';
 
@@ -32,19 +31,14 @@ export class PrincipalsController {
     @Caller() caller: Actor,
     @PathParam('name') name: string,
     @Body({ schema: PrincipalSpec }) spec: PrincipalSpec,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<Principal>> {
-    return this.principals.put(caller, name, spec, conditions);
+    return this.principals.put(caller, name, spec);
   }
 
   @Delete(':name')
   @Requires('access:write', 'Delete a principal with its keys')
   @AnswersDelete()
-  remove(
-    @Caller() caller: Actor,
-    @PathParam('name') name: string,
-    @Conditions() conditions: Preconditions,
-  ): Promise<void> {
-    return this.principals.remove(caller, name, conditions);
+  remove(@Caller() caller: Actor, @PathParam('name') name: string): Promise<void> {
+    return this.principals.remove(caller, name);
   }
 }

@@ -10,7 +10,7 @@ export async function withdrawPatterns(scope: ChangeScope, gone: Gone): Promise<
   if (gone.servers.size + gone.variants.size + gone.connections.length > 0) await rewriteRules(scope, gone);
 }
 
-/** For rules that a configuration file has just stated, and so stay as they are until another server takes the name. */
+/** Rules that a configuration file has just stated keep a deleted server's patterns, until another server takes its name. */
 export async function markStalePatterns({ tx, tenant }: ChangeScope, servers: ReadonlySet<string>): Promise<void> {
   for (const kind of servers.size > 0 ? [ROLES, SCOPES, ENDPOINTS] : []) {
     for (const { name, spec, staleServers } of await kind.table(tx).findMany({ where: { tenantId: tenant.id } })) {
@@ -22,7 +22,7 @@ export async function markStalePatterns({ tx, tenant }: ChangeScope, servers: Re
   }
 }
 
-/** Before a server is made, for the rules that are stored with the patterns of an earlier one of its name. */
+/** Call this before a server is made, since rules may still have the patterns of an earlier server of its name. */
 export function withdrawStalePatterns(scope: ChangeScope, server: string): Promise<void> {
   return rewriteRules(scope, { servers: new Set([server]), variants: new Set(), connections: [] }, server);
 }

@@ -3,7 +3,7 @@ import { type EndpointSpec, type Grant, RoleSpec, type ScopeSpec } from '@sluice
 /** What has been deleted, of the things that rules name. */
 export interface Gone {
   readonly servers: ReadonlySet<string>;
-  /** Each as `server/name`. */
+  /** Each variant is named as `server/name`. */
   readonly variants: ReadonlySet<string>;
   readonly connections: readonly SharedConnection[];
 }

@@ -3,7 +3,6 @@ import { Endpoint, EndpointSpec, type Page, pageOf, PageQuery } from '@sluice/co
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { PathParam } from '../../http/params.ts';
-import { Conditions, Preconditions } from '../../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { ENDPOINTS } from './rule-kinds.ts';
 import { RulesService } from './rules.service.ts';
@@ -33,19 +32,14 @@ export class EndpointsController {
     @Caller() caller: Actor,
     @PathParam('name') name: string,
     @Body({ schema: EndpointSpec }) spec: EndpointSpec,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<Endpoint>> {
-    return this.rules.put(ENDPOINTS, caller, name, spec, conditions);
+    return this.rules.put(ENDPOINTS, caller, name, spec);
   }
 
   @Delete(':name')
   @Requires('access:write', 'Delete an endpoint, and revoke the keys made for it')
   @AnswersDelete()
-  remove(
-    @Caller() caller: Actor,
-    @PathParam('name') name: string,
-    @Conditions() conditions: Preconditions,
-  ): Promise<void> {
-    return this.rules.remove(ENDPOINTS, caller, name, conditions);
+  remove(@Caller() caller: Actor, @PathParam('name') name: string): Promise<void> {
+    return this.rules.remove(ENDPOINTS, caller, name);
   }
 }

@@ -3,7 +3,6 @@ import { type Page, pageOf, PageQuery, Role, RoleSpec } from '@sluice/contracts'
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { PathParam } from '../../http/params.ts';
-import { Conditions, Preconditions } from '../../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { ROLES } from './rule-kinds.ts';
 import { RulesService } from './rules.service.ts';
@@ -33,19 +32,14 @@ export class RolesController {
     @Caller() caller: Actor,
     @PathParam('name') name: string,
     @Body({ schema: RoleSpec }) spec: RoleSpec,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<Role>> {
-    return this.rules.put(ROLES, caller, name, spec, conditions);
+    return this.rules.put(ROLES, caller, name, spec);
   }
 
   @Delete(':name')
   @Requires('access:write', 'Delete a role, and take it from its holders')
   @AnswersDelete()
-  remove(
-    @Caller() caller: Actor,
-    @PathParam('name') name: string,
-    @Conditions() conditions: Preconditions,
-  ): Promise<void> {
-    return this.rules.remove(ROLES, caller, name, conditions);
+  remove(@Caller() caller: Actor, @PathParam('name') name: string): Promise<void> {
+    return this.rules.remove(ROLES, caller, name);
   }
 }

@@ -13,6 +13,7 @@ import { mcpUrl, type Settings } from '@sluice/installation';
 import { expandPermissions, faultsOfRules } from '@sluice/policy';
 import type { Keyring } from '@sluice/secrets';
 import type { ChangeScope } from '@sluice/tenants';
+import type { z } from 'zod';
 import { type Actor, requireOwnPermissions } from '../../auth/actor.ts';
 import type { byName } from '../../http/paging.ts';
 import { withdrawRoleMappings, withdrawScopeMappings } from './withdraw-mappings.ts';
@@ -27,37 +28,41 @@ export interface RuleRow {
 
 type Identity = { tenantId: string; name: string };
 type Content = { spec: Prisma.InputJsonObject; revision: number };
-type Selection = { tenantId: string; name?: { gt: string }; staleServers?: { has: string } };
+type Selection = { tenantId: string; name?: { gt: string } | { in: string[] }; staleServers?: { has: string } };
 type Past = { asWritten: Prisma.InputJsonObject; staleServers: string[] };
 
 /** What the tables of roles, scopes and endpoints have in common. */
 interface RuleTable {
   findMany(args: Partial<Omit<ReturnType<typeof byName>, 'where'>> & { where: Selection }): Promise<RuleRow[]>;
   findFirst(args: { where: Identity }): Promise<RuleRow | null>;
-  create(args: { data: Identity & Content }): Promise<RuleRow>;
+  createMany(args: { data: (Identity & Content)[] }): Promise<unknown>;
   updateMany(args: { where: Identity; data: Partial<Content & Past> }): Promise<unknown>;
-  deleteMany(args: { where: Identity }): Promise<unknown>;
+  deleteMany(args: { where: Identity | Selection }): Promise<unknown>;
 }
 
 /** All that differs between a role, a scope and an endpoint, each of which is a named document. */
 export interface RuleKind<Spec, Body> {
-  readonly noun: string;
+  readonly noun: 'role' | 'scope' | 'endpoint';
+  readonly schema: z.ZodObject & z.ZodType<Spec>;
   table(tx: Transaction): RuleTable;
   present(row: Pick<RuleRow, 'name' | 'spec'>, caller: Actor, settings: Settings): Body;
-  /** What its schema can't say. */
+  /** Finds the faults that the schema can't. */
   faultsOf?(spec: Spec): FieldError[];
   authorize?(caller: Actor, spec: Spec, isReplacing: boolean): void;
+  isHeldBy?(caller: Actor, name: string): boolean;
   afterDelete?(scope: ChangeScope, name: string): Promise<unknown>;
-  /** Takes the name out of what issuers' claims map to. A mapping can't be saved ahead of the thing, so a new one clears it too. */
-  unmap?(scope: ChangeScope, name: string, keyring: Keyring): Promise<void>;
+  /** Takes the names out of what issuers' claims map to. A mapping can't be saved ahead of its rule, so a new rule clears it too. */
+  unmap?(scope: ChangeScope, names: string[], keyring: Keyring): Promise<void>;
 }
 
 export const ROLES: RuleKind<RoleSpec, Role> = {
   noun: 'role',
+  schema: RoleSpec,
   table: (tx) => tx.role,
   present: ({ name, spec }) => ({ name, ...RoleSpec.parse(spec) }),
   faultsOf: faultsOfRules,
   unmap: withdrawRoleMappings,
+  isHeldBy: ({ access }, name) => access.roles.some((role) => role.name === name),
   authorize: (caller, spec) => requireOwnPermissions(caller, 'permissions', expandPermissions(spec.permissions)),
   // A later role of the same name must not find holders waiting for it.
   afterDelete: ({ tx, tenant, version }, name) => tx.$executeRaw`
@@ -67,11 +72,13 @@ export const ROLES: RuleKind<RoleSpec, Role> = {
 
 export const SCOPES: RuleKind<ScopeSpec, Scope> = {
   noun: 'scope',
+  schema: ScopeSpec,
   table: (tx) => tx.scope,
   present: ({ name, spec }) => ({ name, ...ScopeSpec.parse(spec) }),
   unmap: withdrawScopeMappings,
+  isHeldBy: ({ scopes = [] }, name) => scopes.includes(name),
   authorize(caller, spec, isReplacing) {
-    // Not only its own: a key could make a child with fewer scopes, and have the child widen the others.
+    // This holds for every scope, not only the key's own: a key could make a child with fewer scopes, and have the child widen the others.
     if (caller.scopes && isReplacing) {
       throw Problem.at('name', 'permission.escalation', 'Only a key without scopes may change a scope.');
     }
@@ -83,6 +90,7 @@ export const SCOPES: RuleKind<ScopeSpec, Scope> = {
 
 export const ENDPOINTS: RuleKind<EndpointSpec, Endpoint> = {
   noun: 'endpoint',
+  schema: EndpointSpec,
   table: (tx) => tx.endpoint,
   present: ({ name, spec }, { tenant }, settings) => ({
     name,

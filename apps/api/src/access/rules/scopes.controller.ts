@@ -3,7 +3,6 @@ import { type Page, pageOf, PageQuery, Scope, ScopeName, ScopeSpec } from '@slui
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { PathParam } from '../../http/params.ts';
-import { Conditions, Preconditions } from '../../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { SCOPES } from './rule-kinds.ts';
 import { RulesService } from './rules.service.ts';
@@ -33,19 +32,14 @@ export class ScopesController {
     @Caller() caller: Actor,
     @PathParam('name', ScopeName) name: string,
     @Body({ schema: ScopeSpec }) spec: ScopeSpec,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<Scope>> {
-    return this.rules.put(SCOPES, caller, name, spec, conditions);
+    return this.rules.put(SCOPES, caller, name, spec);
   }
 
   @Delete(':name')
   @Requires('access:write', 'Delete a scope, and take it from the keys that have it')
   @AnswersDelete()
-  remove(
-    @Caller() caller: Actor,
-    @PathParam('name', ScopeName) name: string,
-    @Conditions() conditions: Preconditions,
-  ): Promise<void> {
-    return this.rules.remove(SCOPES, caller, name, conditions);
+  remove(@Caller() caller: Actor, @PathParam('name', ScopeName) name: string): Promise<void> {
+    return this.rules.remove(SCOPES, caller, name);
   }
 }

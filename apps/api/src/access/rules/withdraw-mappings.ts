@@ -4,29 +4,29 @@ import type { Keyring } from '@sluice/secrets';
 import type { ChangeScope } from '@sluice/tenants';
 import { isSameJson } from '../../http/same-json.ts';
 
-export async function withdrawRoleMappings(scope: ChangeScope, role: string, keyring: Keyring): Promise<void> {
+export async function withdrawRoleMappings(scope: ChangeScope, roles: string[], keyring: Keyring): Promise<void> {
   const { tx, tenant, version: revision } = scope;
   await tx.$executeRaw`
-    UPDATE identities SET mapped_roles = array_remove(mapped_roles, ${role})
-    WHERE tenant_id = ${tenant.id}::uuid AND ${role} = ANY (mapped_roles)`;
-  await rewriteIssuer(scope, (spec) => withoutRole(spec, role));
+    UPDATE identities SET mapped_roles = ARRAY(SELECT role FROM unnest(mapped_roles) role WHERE role <> ALL (${roles}::text[]))
+    WHERE tenant_id = ${tenant.id}::uuid AND mapped_roles && ${roles}::text[]`;
+  await rewriteIssuer(scope, (spec) => withoutRoles(spec, roles));
 
   const provider = await loadProvider(tx, keyring, tenant.id);
-  if (!provider || !rolesNamedBy(provider.settings).includes(role)) return;
-  const settings = withoutRole(provider.settings, role);
+  if (!provider || !rolesNamedBy(provider.settings).some((role) => roles.includes(role))) return;
+  const settings = withoutRoles(provider.settings, roles);
   const data = { sealed: encryptProvider(provider.storage, settings), revision };
   await tx.identityProvider.update({ where: { tenantId: tenant.id }, data });
   const { clientSecret: _, ...detail } = settings;
   scope.record('admin.identity_provider.update', { target: 'identity-provider', detail });
 }
 
-export function withdrawScopeMappings(scope: ChangeScope, name: string): Promise<void> {
+export function withdrawScopeMappings(scope: ChangeScope, names: string[]): Promise<void> {
   return rewriteIssuer(scope, (spec) => {
     const entries = Object.entries(spec.scopeMapping);
-    const kept = entries.filter(([, ours]) => ours !== name);
+    const kept = entries.filter(([, ours]) => ours === null || !names.includes(ours));
     // Under an empty mapping, a token could name any of the tenant's scopes.
     const mapping = kept.length > 0 ? kept : entries.map(([theirs]) => [theirs, null] as const);
-    const defaultScopes = spec.defaultScopes.filter((other) => other !== name);
+    const defaultScopes = spec.defaultScopes.filter((name) => !names.includes(name));
     return { ...spec, scopeMapping: Object.fromEntries(mapping), defaultScopes };
   });
 }
@@ -54,10 +54,10 @@ async function rewriteIssuer(
   scope.record('admin.issuer.update', { target: 'trusted-issuer', detail: { ...spec, jwksUrl: row.jwksUrl } });
 }
 
-function withoutRole<Mapping extends ClaimMapping>(mapping: Mapping, role: string): Mapping {
-  const without = (roles: string[]) => roles.filter((other) => other !== role);
+function withoutRoles<Mapping extends ClaimMapping>(mapping: Mapping, gone: string[]): Mapping {
+  const without = (roles: string[]) => roles.filter((role) => !gone.includes(role));
   const groups = Object.entries(mapping.groupRoles).flatMap(([group, roles]) =>
-    roles.includes(role) && without(roles).length === 0 ? [] : [[group, without(roles)] as const],
+    roles.length > 0 && without(roles).length === 0 ? [] : [[group, without(roles)] as const],
   );
   return { ...mapping, defaultRoles: without(mapping.defaultRoles), groupRoles: Object.fromEntries(groups) };
 }

@@ -1,10 +1,9 @@
 import { ConfigDocument, ConfigUpload, type FieldError, Problem, type ProblemCode } from '@sluice/contracts';
-import { canonicalJson, isObject, type JsonObject, parseJson, stringifyJson, tryParseJson } from '@sluice/protocol';
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, stringify } from 'yaml';
+import { canonicalJson, isObject, type JsonObject, parseJson, tryParseJson } from '@sluice/protocol';
 import type { z } from 'zod';
 import { fieldErrors, MAX_ERRORS } from '../../http/validation.pipe.ts';
 import type { Path } from './places.ts';
-import { yamlToJson } from './read-yaml.ts';
+import { runYamlJob } from './run-yaml-job.ts';
 
 export interface Fault {
   readonly path: Path;
@@ -21,67 +20,54 @@ export function faultsOf({ issues }: z.ZodError, below: Path = []): Fault[] {
   });
 }
 
-export function toYaml(document: JsonObject): string {
-  // By way of its JSON, so that a frozen number keeps every digit.
-  const exact: unknown = parseDocument(stringifyJson(document), { intAsBigInt: true, uniqueKeys: false }).toJS();
-  return stringify(exact, { lineWidth: 0, aliasDuplicateObjects: false });
+/** A refusal whose lines are yet to be found. That takes a second parse, which must not hold the tenant's lock. */
+export class ConfigFaults extends Error {
+  constructor(
+    readonly code: ProblemCode,
+    readonly faults: readonly Fault[],
+  ) {
+    super(code);
+  }
 }
 
 /** A configuration to apply, which can say on which line a fault is. */
 export class ConfigFile {
-  readonly document: JsonObject;
+  private constructor(
+    readonly document: JsonObject,
+    readonly secrets: Readonly<Record<string, string>>,
+    private readonly text: string | undefined,
+  ) {}
 
-  constructor(
-    given: unknown,
-    readonly secrets: Readonly<Record<string, string>> = {},
-    private readonly text?: string,
-  ) {
-    if (!isObject(given))
-      throw new Problem('request.invalid', 'A configuration is a map, with keys such as servers and roles.');
-    const { error } = ConfigDocument.safeParse(given);
-    if (error) throw this.problem('request.invalid', faultsOf(error));
-    this.document = given;
-  }
-
-  /** From a configuration or an upload, each either parsed or as YAML or JSON. */
-  static of(body: unknown): ConfigFile {
+  /** Reads a configuration or an upload, each either parsed or as YAML or JSON. */
+  static async of(body: unknown): Promise<ConfigFile> {
     const text = typeof body === 'string' ? body : undefined;
-    const given = text === undefined ? body : parse(text);
+    const given = text === undefined ? body : await parse(text);
     const { data: upload } = ConfigUpload.safeParse(given);
-    return upload ? new ConfigFile(parse(upload.file), upload.secrets, upload.file) : new ConfigFile(given, {}, text);
+    const document = upload ? await parse(upload.file) : given;
+    if (!isObject(document))
+      throw new Problem('request.invalid', 'A configuration is a map, with keys such as servers and roles.');
+    const file = new ConfigFile(document, upload?.secrets ?? {}, upload?.file ?? text);
+    const { error } = ConfigDocument.safeParse(document);
+    return error ? file.rethrow(new ConfigFaults('request.invalid', faultsOf(error))) : file;
   }
 
-  problem(code: ProblemCode, faults: readonly Fault[]): Problem {
-    const lineCounter = new LineCounter();
-    const yaml =
-      this.text === undefined
-        ? undefined
-        : parseDocument(this.text, { lineCounter, uniqueKeys: false, prettyErrors: false });
-    const errors: FieldError[] = faults.slice(0, MAX_ERRORS).map(({ path, message }) => ({
+  /** Throws `ConfigFaults` as a `Problem` that names their lines, and any other error as it is. */
+  async rethrow(error: unknown): Promise<never> {
+    if (!(error instanceof ConfigFaults)) throw error;
+    const faults = error.faults.slice(0, MAX_ERRORS);
+    const paths = faults.map(({ path }) => path);
+    const lines = this.text === undefined ? [] : await runYamlJob('linesOf', this.text, paths);
+    const errors: FieldError[] = faults.map(({ path, message }, index) => ({
       field: path.join('.').slice(0, 400),
       message,
-      line: yaml && lineCounter.linePos(offsetOf(yaml, path)).line,
+      line: lines[index],
     }));
-    const lines = errors.map(({ field, message, line }) => `${line ? `Line ${line}, ` : ''}${field}: ${message}`);
-    return new Problem(code, lines.join('\n'), errors);
+    const sentences = errors.map(({ field, message, line }) => `${line ? `Line ${line}, ` : ''}${field}: ${message}`);
+    throw new Problem(error.code, sentences.join('\n'), errors);
   }
 }
 
-function parse(text: string): unknown {
+async function parse(text: string): Promise<unknown> {
   const json = tryParseJson(text);
-  return json === undefined ? parseJson(yamlToJson(text)) : parseJson(canonicalJson(json));
-}
-
-/** Of the deepest thing on the path that the file has. */
-function offsetOf({ contents }: Document, path: Path): number {
-  let node: unknown = contents;
-  let offset = contents?.range?.[0] ?? 0;
-  for (const step of path) {
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
-    const item: unknown = isSeq(node) ? node.items[Number(step)] : pair?.key;
-    if (!isNode(item)) break;
-    offset = item.range?.[0] ?? offset;
-    node = pair ? pair.value : item;
-  }
-  return offset;
+  return parseJson(json === undefined ? await runYamlJob('yamlToJson', text) : canonicalJson(json));
 }

@@ -2,13 +2,12 @@ import { isObject, type JsonObject } from '@sluice/protocol';
 
 export type Path = readonly string[];
 
-/** A place, such as `servers.*`, with a name for each `*`. */
+/** Fills a name in for each `*` of a place, such as `servers.*`. */
 export function pathOf(place: string, names: readonly string[]): Path {
   let next = 0;
   return place.split('.').map((step) => (step === '*' ? names[next++]! : step));
 }
 
-/** All that is at a place. */
 export function findAt(value: unknown, place: string): { names: string[]; path: Path; value: unknown }[] {
   let found = [{ names: [] as string[], value }];
   for (const step of place.split('.')) {
@@ -25,7 +24,7 @@ export function valueAt(root: unknown, path: Path): unknown {
   return path.reduce((value, key) => (isContainer(value) && Object.hasOwn(value, key) ? value[key] : undefined), root);
 }
 
-/** A copy, which shares what is not on the path. */
+/** Makes a copy, which shares what is not on the path. */
 export function withValueAt(root: JsonObject, [key, ...rest]: Path, value: unknown): JsonObject {
   const child = valueAt(root, [key!]);
   const changed = rest.length === 0 ? value : withValueAt(isContainer(child) ? child : {}, rest, value);

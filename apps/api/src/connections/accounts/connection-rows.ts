@@ -47,7 +47,7 @@ export async function locateConnection(tx: Transaction, tenantId: string, ref: C
 
 export type Located = Awaited<ReturnType<typeof locateConnection>>;
 
-/** What its audit records say of it. */
+/** Names a connection in its audit records. */
 export function aboutConnection({ server, name, owner }: ConnectionRef) {
   return { target: `servers/${server}/connections/${name}${owner ? `?owner=${owner}` : ''}`, server, connection: name };
 }

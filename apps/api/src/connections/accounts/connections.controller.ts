@@ -3,7 +3,6 @@ import { Connection, ConnectionQuery, ConnectionSpec, OwnerQuery, type Page, pag
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { PathParam } from '../../http/params.ts';
-import { Conditions, Preconditions } from '../../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { ConnectionsService } from './connections.service.ts';
 
@@ -44,9 +43,8 @@ export class ConnectionsController {
     @PathParam('name') name: string,
     @Query({ schema: OwnerQuery }) { owner }: OwnerQuery,
     @Body({ schema: ConnectionSpec }) spec: ConnectionSpec,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<Connection>> {
-    return this.connections.put(caller, { server, name, owner }, spec, conditions);
+    return this.connections.put(caller, { server, name, owner }, spec);
   }
 
   @Delete(':name')
@@ -57,8 +55,7 @@ export class ConnectionsController {
     @PathParam('server') server: string,
     @PathParam('name') name: string,
     @Query({ schema: OwnerQuery }) { owner }: OwnerQuery,
-    @Conditions() conditions: Preconditions,
   ): Promise<void> {
-    return this.connections.remove(caller, { server, name, owner }, conditions);
+    return this.connections.remove(caller, { server, name, owner });
   }
 }

@@ -8,32 +8,31 @@ import {
   type Page,
   Problem,
 } from '@sluice/contracts';
-import { Database, type Prisma } from '@sluice/database';
-import { Keyring } from '@sluice/secrets';
+import type { Prisma } from '@sluice/database';
+import { driverAt } from '@sluice/mcp-client';
 import {
-  type ChangeScope,
   decryptServerSecrets,
   encryptServerSecrets,
   IndexRequests,
   Snapshots,
   supersedeUnlisted,
-  TenantWriter,
   touchCatalog,
 } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
-import { readTenant } from '../../auth/read-tenant.ts';
 import { keyAfter, nameOf, toPage } from '../../http/paging.ts';
-import type { Preconditions } from '../../http/preconditions.ts';
 import { isSameJson } from '../../http/same-json.ts';
-import { Versioned } from '../../http/versioned.ts';
+import type { Versioned } from '../../http/versioned.ts';
 import { tlsIdentityOf } from '../../servers/targets/client-certificate.ts';
 import { restartListing } from '../../servers/targets/retarget.ts';
 import { decryptAddress } from '../../servers/targets/server-address.ts';
 import { TargetResolver } from '../../servers/targets/target-resolver.ts';
+import { ResourceStore } from '../../writes/resource-store.ts';
+import type { RecordPut, Resource, WriteScope } from '../../writes/resource.ts';
 import { oauthOf, resetAccount } from './connection-oauth.ts';
 import {
   aboutConnection,
   type ConnectionRef,
+  type ConnectionRow,
   locateConnection,
   type Located,
   presentConnection,
@@ -42,21 +41,29 @@ import {
 } from './connection-rows.ts';
 import { requireMayConnect } from './may-connect.ts';
 
+const connection = (ref: ConnectionRef): Resource<ConnectionRow, Connection, Located> => ({
+  noun: 'connection',
+  about: aboutConnection(ref),
+  missing: () => Problem.notFound('connection', ref.name),
+  async find({ tx, tenant }) {
+    const located = await locateConnection(tx, tenant.id, ref);
+    return { ...located, current: located.row };
+  },
+  present: (row, { keys }) => presentConnection(keys, row),
+});
+
 @Injectable()
 export class ConnectionsService {
   constructor(
-    private readonly database: Database,
-    private readonly writer: TenantWriter,
-    private readonly keyring: Keyring,
+    private readonly store: ResourceStore,
     private readonly snapshots: Snapshots,
     private readonly targets: TargetResolver,
     private readonly indexRequests: IndexRequests,
   ) {}
 
-  /** Of one server, or of all. */
-  async list(caller: Actor, server: string | undefined, query: ConnectionQuery): Promise<Page<Connection>> {
+  /** Lists the connections of one server, or of all. */
+  list(caller: Actor, server: string | undefined, query: ConnectionQuery): Promise<Page<Connection>> {
     requireOwnOr('config:read', caller, query.owner);
-    const keys = this.keyring.keysOf(await readTenant(this.database, caller));
     const owner = query.owner === undefined ? undefined : { name: query.owner };
     const where: Prisma.ServerWhereInput = {
       tenantId: caller.tenant.id,
@@ -65,26 +72,19 @@ export class ConnectionsService {
       owner,
       name: { gt: keyAfter(query) },
     };
-    const rows = await this.database.readTenant(caller.tenant.id, (tx) =>
-      tx.server.findMany({ where, include: WITH_RELATIONS, orderBy: { name: 'asc' }, take: query.limit + 1 }),
-    );
-    return toPage(rows, query, nameOf, (row) => presentConnection(keys, row));
+    return this.store.read(caller, async ({ tx, keys }) => {
+      const page = { orderBy: { name: 'asc' }, take: query.limit + 1 } as const;
+      const rows = await tx.server.findMany({ where, include: WITH_RELATIONS, ...page });
+      return toPage(rows, query, nameOf, (row) => presentConnection(keys, row));
+    });
   }
 
-  async get(caller: Actor, ref: ConnectionRef): Promise<Versioned<Connection>> {
+  get(caller: Actor, ref: ConnectionRef): Promise<Versioned<Connection>> {
     requireOwnOr('config:read', caller, ref.owner);
-    const tenant = await readTenant(this.database, caller);
-    const { row } = await this.database.readTenant(tenant.id, (tx) => locateConnection(tx, tenant.id, ref));
-    if (!row) throw Problem.notFound('connection', ref.name);
-    return new Versioned(presentConnection(this.keyring.keysOf(tenant), row), row.revision);
+    return this.store.get(caller, connection(ref));
   }
 
-  async put(
-    caller: Actor,
-    ref: ConnectionRef,
-    spec: ConnectionSpec,
-    conditions: Preconditions,
-  ): Promise<Versioned<Connection>> {
+  async put(caller: Actor, ref: ConnectionRef, spec: ConnectionSpec): Promise<Versioned<Connection>> {
     requireOwnOr('servers:write', caller, ref.owner);
     if (!caller.permissions.includes('servers:write'))
       requireMayConnect(
@@ -92,46 +92,29 @@ export class ConnectionsService {
         (await this.snapshots.current(caller.tenant.name))?.servers.get(ref.server),
         ref.server,
       );
-    const tenantId = caller.tenant.id;
-    return this.writer.change(tenantId, caller, async (scope) => {
-      const before = await locateConnection(scope.tx, tenantId, ref);
-      conditions.check(before.row);
-      await this.save(scope, before, ref, spec);
-      const row = (await locateConnection(scope.tx, tenantId, ref)).row!;
-      scope.afterCommit(() => this.indexRequests.enqueue({ tenantId, serverId: row.id }));
-      return new Versioned(presentConnection(this.keyring.keysOf(scope.tenant), row), row.revision, !before.row);
-    });
+    return this.store.put(caller, connection(ref), (scope, found, record) => this.save(scope, found, spec, record));
   }
 
-  remove(caller: Actor, ref: ConnectionRef, conditions: Preconditions): Promise<void> {
+  remove(caller: Actor, ref: ConnectionRef): Promise<void> {
     requireOwnOr('servers:write', caller, ref.owner);
-    const tenantId = caller.tenant.id;
-    return this.writer.change(tenantId, caller, async (scope) => {
-      const { server, row } = await locateConnection(scope.tx, tenantId, ref);
-      if (!row) throw Problem.notFound('connection', ref.name);
-      conditions.check(row);
-      await scope.tx.server.deleteMany({ where: { tenantId, id: row.id } });
+    return this.store.remove(caller, connection(ref), async (scope, { tenantId, id }, { server }) => {
+      await scope.tx.server.deleteMany({ where: { tenantId, id } });
       await supersedeUnlisted(scope.tx, server);
       await touchCatalog(scope, server.id);
-      scope.record('admin.connection.delete', aboutConnection(ref));
     });
   }
 
-  private async save(
-    scope: ChangeScope,
-    { server, ownerId, rowName, row }: Located,
-    ref: ConnectionRef,
-    spec: ConnectionSpec,
-  ): Promise<void> {
-    const { tx, tenant, version } = scope;
-    const keys = this.keyring.keysOf(tenant);
+  private async save(scope: WriteScope, found: Located, spec: ConnectionSpec, record: RecordPut) {
+    const { tx, tenant, keys, version } = scope;
+    const { server, ownerId, rowName, row } = found;
     const address = decryptAddress(keys, server);
-    if ('command' in address)
+    const field = driverAt(address).secretsField;
+    if (field === 'env')
       throw new Problem(
         'connection.unsupported',
         "A command has only the operator's environment. Offer it as a template.",
       );
-    const [field, other] = 'url' in address ? (['headers', 'values'] as const) : (['values', 'headers'] as const);
+    const other = field === 'headers' ? 'values' : 'headers';
     if (spec[other]) throw Problem.at(other, 'request.invalid', `This server's connections take ${field}.`);
 
     const kept = row ? decryptServerSecrets(keys, row) : undefined;
@@ -143,7 +126,7 @@ export class ConnectionsService {
     const tls = tlsIdentityOf(decryptServerSecrets(keys, server).target);
     const secrets = { given, target: await this.targets.resolve(tx, address, given, tls), ...(oauth && { oauth }) };
     const retargeted = !isSameJson(kept, secrets);
-    if (!retargeted && row?.label === spec.label) return;
+    if (!retargeted && row?.label === spec.label) return undefined;
 
     const id = row?.id ?? randomUUID();
     const where = { tenantId: tenant.id, parentId: server.id, ownerId };
@@ -171,9 +154,8 @@ export class ConnectionsService {
     }
     if (!isSameJson([kept?.oauth], [oauth])) await resetAccount(tx, keys, { tenantId: tenant.id, serverId: id }, oauth);
     await touchCatalog(scope, server.id);
-    scope.record(`admin.connection.${row ? 'update' : 'create'}`, {
-      ...aboutConnection(ref),
-      detail: { label: spec.label, secretNames: Object.keys(given), ...(oauth && { grant: oauth.grant }) },
-    });
+    record({ label: spec.label, secretNames: Object.keys(given), ...(oauth && { grant: oauth.grant }) });
+    scope.afterCommit(() => this.indexRequests.enqueue({ tenantId: tenant.id, serverId: id }));
+    return tx.server.findFirstOrThrow({ where: { ...where, id }, include: WITH_RELATIONS });
   }
 }

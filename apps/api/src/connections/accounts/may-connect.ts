@@ -1,4 +1,5 @@
 import { Problem } from '@sluice/contracts';
+import { isHttpTarget } from '@sluice/mcp-client';
 import { reachesServer } from '@sluice/policy';
 import type { CatalogServer } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
@@ -10,7 +11,7 @@ import type { Actor } from '../../auth/actor.ts';
  */
 export function mayConnect(caller: Actor, { name, options, target, accounts }: CatalogServer): boolean {
   const byDefault =
-    target.kind === 'url' && (accounts !== undefined || Object.keys(target.headers).length === 0) && !target.tls;
+    isHttpTarget(target) && (accounts !== undefined || Object.keys(target.headers).length === 0) && !target.tls;
   return caller.ownsAccounts && reachesServer(caller.access, name) && (options.personalConnections ?? byDefault);
 }
 

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type ConnectableServer, type Connection, type Page, type PageQuery, Problem } from '@sluice/contracts';
 import { Database } from '@sluice/database';
+import { isHttpTarget } from '@sluice/mcp-client';
 import { Keyring } from '@sluice/secrets';
 import { type CatalogServer, decryptConnectClaims, Snapshots } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
@@ -73,7 +74,7 @@ export class MyAccountsService {
         return {
           name,
           description: options.description,
-          host: target.kind === 'url' ? new URL(target.url).host : null,
+          host: isHttpTarget(target) ? new URL(target.url).host : null,
           template: template?.name ?? null,
           inputs: template ? Object.keys(decryptTemplate(this.keyring, template).inputs) : [],
           needsAccount: accounts !== undefined,

@@ -4,7 +4,7 @@ import { type Connection, LIMITS, Problem } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { Settings } from '@sluice/installation';
-import { discoverAuthority, Issuer, OAuthFault, redirectUriOf, type Tokens } from '@sluice/mcp-client';
+import { discoverAuthority, isHttpTarget, Issuer, OAuthFault, redirectUriOf, type Tokens } from '@sluice/mcp-client';
 import { Keyring, type TenantKeys } from '@sluice/secrets';
 import {
   connectionNameOf,
@@ -53,7 +53,7 @@ export class AuthorizationsService {
     const { server, row } = await this.database.readTenant(tenantId, (tx) => locateConnection(tx, tenantId, ref));
     if (!row) throw Problem.notFound('connection', ref.name);
     const { oauth, target } = decryptServerSecrets(keys, row);
-    if (oauth?.grant !== 'authorization_code' || target.kind !== 'url') {
+    if (oauth?.grant !== 'authorization_code' || !isHttpTarget(target)) {
       throw new Problem('connection.unsupported', 'Nobody signs in to this connection: it does not use the code flow.');
     }
 
@@ -113,7 +113,7 @@ export class AuthorizationsService {
     });
   }
 
-  /** It may be another account than before, so it gets a new revision: new sessions, and a list of its own. */
+  /** The person may have signed in to another account, so the connection gets a new revision, new sessions and a new list. */
   private store(
     caller: Actor,
     keys: TenantKeys,

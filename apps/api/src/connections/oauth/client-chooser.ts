@@ -10,7 +10,7 @@ import { readClient, requireSameIssuer, saveClient, type Standing } from '@sluic
 export interface Choosing {
   readonly keys: TenantKeys;
   readonly tenantId: string;
-  /** The server's, whose connections share a client. */
+  /** The connections of one server share a client. */
   readonly serverId: string;
   readonly oauth: OAuthSpec;
   readonly authority: Authority;
@@ -41,7 +41,7 @@ export class ClientChooser {
     const ref = { tenantId, serverId, source: 'server' } as const;
     const { issuer } = authority.metadata;
     return this.database.withTenant(tenantId, async (tx) => {
-      // Or this could write back a client that an administrator is replacing.
+      // Without the lock, this could write back a client that an administrator is replacing.
       await tx.$executeRaw`SELECT FROM upstream_clients WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid FOR UPDATE`;
       const found = await readClient(tx, keys, ref);
       if (!found) return undefined;

@@ -3,7 +3,6 @@ import { OAuthClientSpec, ServerOAuthClient } from '@sluice/contracts';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { PathParam } from '../../http/params.ts';
-import { Conditions, Preconditions } from '../../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { OAuthClientService } from './oauth-client.service.ts';
 
@@ -25,19 +24,14 @@ export class OAuthClientController {
     @Caller() caller: Actor,
     @PathParam('server') server: string,
     @Body({ schema: OAuthClientSpec }) spec: OAuthClientSpec,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<ServerOAuthClient>> {
-    return this.clients.put(caller, server, spec, conditions);
+    return this.clients.put(caller, server, spec);
   }
 
   @Delete()
   @Requires('servers:write', "Forget a server's app")
   @AnswersDelete()
-  remove(
-    @Caller() caller: Actor,
-    @PathParam('server') server: string,
-    @Conditions() conditions: Preconditions,
-  ): Promise<void> {
-    return this.clients.remove(caller, server, conditions);
+  remove(@Caller() caller: Actor, @PathParam('server') server: string): Promise<void> {
+    return this.clients.remove(caller, server);
   }
 }

@@ -1,77 +1,60 @@
 import { Injectable } from '@nestjs/common';
 import { type OAuthClientSpec, Problem, type ServerAddress, type ServerOAuthClient } from '@sluice/contracts';
-import { Database, type TenantRow, type Transaction } from '@sluice/database';
 import { Settings } from '@sluice/installation';
-import { redirectUriOf } from '@sluice/mcp-client';
-import { Keyring } from '@sluice/secrets';
-import { readClient, saveClient, TenantWriter } from '@sluice/tenants';
+import { driverAt, redirectUriOf } from '@sluice/mcp-client';
+import { readClient, saveClient } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
-import { readTenant } from '../../auth/read-tenant.ts';
-import type { Preconditions } from '../../http/preconditions.ts';
-import { Versioned } from '../../http/versioned.ts';
+import type { Versioned } from '../../http/versioned.ts';
 import { requireServer } from '../../servers/server-rows.ts';
+import { ResourceStore } from '../../writes/resource-store.ts';
+import type { Resource } from '../../writes/resource.ts';
+
+type ClientRow = NonNullable<Awaited<ReturnType<typeof readClient>>>;
+type Parent = { ref: { tenantId: string; serverId: string; source: 'server' } };
 
 @Injectable()
 export class OAuthClientService {
   constructor(
-    private readonly database: Database,
-    private readonly writer: TenantWriter,
-    private readonly keyring: Keyring,
+    private readonly store: ResourceStore,
     private readonly settings: Settings,
   ) {}
 
-  async get(caller: Actor, server: string): Promise<Versioned<ServerOAuthClient>> {
-    const tenant = await readTenant(this.database, caller);
-    const { current } = await this.database.readTenant(tenant.id, (tx) => this.locate(tx, tenant, server));
-    if (!current) throw Problem.notFound('OAuth client', server);
-    return new Versioned(this.present(current.client.clientId), current.revision);
+  get(caller: Actor, server: string): Promise<Versioned<ServerOAuthClient>> {
+    return this.store.get(caller, this.clientOf(server));
   }
 
-  put(
-    caller: Actor,
-    server: string,
-    spec: OAuthClientSpec,
-    conditions: Preconditions,
-  ): Promise<Versioned<ServerOAuthClient>> {
+  put(caller: Actor, server: string, spec: OAuthClientSpec): Promise<Versioned<ServerOAuthClient>> {
     const { clientId } = spec;
-    return this.writer.change(caller.tenant.id, caller, async (scope) => {
-      const { ref, keys, current } = await this.locate(scope.tx, scope.tenant, server);
-      conditions.check(current);
+    return this.store.put(caller, this.clientOf(server), async (scope, { ref, current }, record) => {
       // The same client keeps its secret, and with it the issuer that the secret is for.
       const kept = current?.client.clientId === clientId ? current.client : undefined;
       const client = { ...kept, clientId, clientSecret: spec.clientSecret ?? kept?.clientSecret };
-      if (current && kept && kept.clientSecret === client.clientSecret)
-        return new Versioned(this.present(clientId), current.revision);
-      await saveClient(scope.tx, keys, ref, client, scope.version);
-      scope.record(`admin.oauth_client.${current ? 'update' : 'create'}`, { ...about(server), detail: { clientId } });
-      return new Versioned(this.present(clientId), scope.version, !current);
+      if (kept && kept.clientSecret === client.clientSecret) return undefined;
+      await saveClient(scope.tx, scope.keys, ref, client, scope.version);
+      record({ clientId });
+      return { client, revision: scope.version };
     });
   }
 
-  remove(caller: Actor, server: string, conditions: Preconditions): Promise<void> {
-    return this.writer.change(caller.tenant.id, caller, async (scope) => {
-      const { ref, current } = await this.locate(scope.tx, scope.tenant, server);
-      if (!current) throw Problem.notFound('OAuth client', server);
-      conditions.check(current);
-      await scope.tx.upstreamClient.deleteMany({ where: ref });
-      scope.record('admin.oauth_client.delete', about(server));
+  remove(caller: Actor, server: string): Promise<void> {
+    return this.store.remove(caller, this.clientOf(server), async ({ tx }, _, { ref }) => {
+      await tx.upstreamClient.deleteMany({ where: ref });
     });
   }
 
-  private async locate(tx: Transaction, tenant: TenantRow, name: string) {
-    const server = await requireServer(tx, tenant.id, name);
-    if (!('url' in (server.address as ServerAddress)))
-      throw new Problem('connection.unsupported', 'Only a server with a URL can use OAuth.');
-    const ref = { tenantId: tenant.id, serverId: server.id, source: 'server' } as const;
-    const keys = this.keyring.keysOf(tenant);
-    return { ref, keys, current: await readClient(tx, keys, ref) };
+  private clientOf(server: string): Resource<ClientRow, ServerOAuthClient, Parent> {
+    return {
+      noun: 'oauth_client',
+      about: { target: `servers/${server}/oauth-client`, server },
+      missing: () => Problem.notFound('OAuth client', server),
+      async find({ tx, tenant, keys }) {
+        const { id, address } = await requireServer(tx, tenant.id, server);
+        if (driverAt(address as ServerAddress).secretsField !== 'headers')
+          throw new Problem('connection.unsupported', 'Only a server with a URL can use OAuth.');
+        const ref = { tenantId: tenant.id, serverId: id, source: 'server' } as const;
+        return { ref, current: await readClient(tx, keys, ref) };
+      },
+      present: ({ client }) => ({ clientId: client.clientId, redirectUri: redirectUriOf(this.settings.publicUrl) }),
+    };
   }
-
-  private present(clientId: string): ServerOAuthClient {
-    return { clientId, redirectUri: redirectUriOf(this.settings.publicUrl) };
-  }
-}
-
-function about(server: string) {
-  return { target: `servers/${server}/oauth-client`, server };
 }

@@ -8,10 +8,10 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Provider } from 'oidc-provider';
 import type { Actor } from '../../auth/actor.ts';
 import { addressAsPublic } from '../provider/oauth-routes.ts';
-import { Providers } from '../provider/providers.ts';
+import { ProviderCache } from '../provider/provider-cache.ts';
 import { insertGrant } from './insert-grant.ts';
 
-interface Visit {
+interface ConsoleRequest {
   readonly id: string;
   readonly request: FastifyRequest;
   readonly reply: FastifyReply;
@@ -28,21 +28,21 @@ interface Pending {
 @Injectable()
 export class ConsentsService {
   constructor(
-    private readonly providers: Providers,
+    private readonly providers: ProviderCache,
     private readonly snapshots: Snapshots,
     private readonly writer: TenantWriter,
     private readonly database: Database,
     private readonly settings: Settings,
   ) {}
 
-  async describe(caller: Actor, visit: Visit): Promise<Consent> {
-    return (await this.find(caller, visit)).consent;
+  async describe(caller: Actor, browser: ConsoleRequest): Promise<Consent> {
+    return (await this.find(caller, browser)).consent;
   }
 
-  async answer(caller: Actor, visit: Visit, { scopes }: ConsentAnswer): Promise<Redirect> {
-    const { provider, snapshot, clientId, resource, consent } = await this.find(caller, visit);
+  async answer(caller: Actor, browser: ConsoleRequest, { scopes }: ConsentAnswer): Promise<Redirect> {
+    const { provider, snapshot, clientId, resource, consent } = await this.find(caller, browser);
     const finish = async (result: Parameters<Provider['interactionResult']>[2]) => ({
-      url: await provider.interactionResult(visit.request.raw, visit.reply.raw, result),
+      url: await provider.interactionResult(browser.request.raw, browser.reply.raw, result),
     });
     if (scopes.length === 0) {
       const draft = {
@@ -67,14 +67,14 @@ export class ConsentsService {
     return finish({ login: { accountId, remember: false }, consent: { grantId } });
   }
 
-  private async find(caller: Actor, { id, request, reply }: Visit): Promise<Pending> {
+  private async find(caller: Actor, { id, request, reply }: ConsoleRequest): Promise<Pending> {
     if (caller.isOperator)
       throw new Problem('permission.denied', 'The operator is no principal. Sign in as one of the tenant’s.');
     const snapshot = (await this.snapshots.current(caller.tenant.name))!;
     const provider = await this.providers.of(snapshot);
-    // Like the provider, it needs the library, which is loaded on first use.
+    // The library is large, so it is loaded on first use.
     const { consentOf } = await import('./read-request.ts');
-    // By its cookie, so that nobody can have another person approve a request that they began themselves.
+    // The request is found by its cookie, so that nobody can have another person approve one that they began themselves.
     const interaction = await provider
       .interactionDetails(addressAsPublic(request, this.settings), reply.raw)
       .catch(() => undefined);

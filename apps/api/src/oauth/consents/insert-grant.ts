@@ -4,7 +4,7 @@ import type { ChangeScope } from '@sluice/tenants';
 import { insertKey } from '../../access/keys/insert-key.ts';
 import type { Actor } from '../../auth/actor.ts';
 
-/** Returns its id. It lasts no longer than the key that its person signed in with. */
+/** Returns the grant's id. A grant lasts no longer than the key that its person signed in with. */
 export async function insertGrant(
   scope: ChangeScope,
   caller: Actor,
@@ -20,7 +20,7 @@ export async function insertGrant(
     skip: LIMITS.grantsPerPrincipal - 1,
     select: { id: true },
   });
-  // A step-up replaces the grant that it widens. Not for a metadata document, whose id all of a person's devices share.
+  // A step-up replaces the grant that it widens, unless the client is a metadata document, whose id all of a person's devices share.
   const earlier = consent.clientHost
     ? []
     : await tx.key.findMany({ where: { ...own, clientId, endpoint: consent.endpoint } });

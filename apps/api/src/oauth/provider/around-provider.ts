@@ -1,7 +1,7 @@
 import { namedActor, recordable } from '@sluice/audit';
 import { basePath, type Settings } from '@sluice/installation';
 import { errors, type KoaContextWithOIDC } from 'oidc-provider';
-import type { Attempts } from '../../auth/attempts.ts';
+import type { AttemptLimiter } from '../../auth/attempt-limiter.ts';
 import { scopesIn } from '../realm/audience.ts';
 import { type Realm, sourceIpOf } from '../realm/realm.ts';
 import { issueToken } from '../tokens/issue-token.ts';
@@ -10,7 +10,7 @@ import { ASKED_SCOPE } from './configuration.ts';
 type Middleware = (ctx: KoaContextWithOIDC, next: () => Promise<unknown>) => Promise<void>;
 
 /** What Sluice does before and after the library, outermost first. */
-export function middlewareOf(realm: Realm, settings: Settings, attempts: Attempts): Middleware[] {
+export function middlewareOf(realm: Realm, settings: Settings, attempts: AttemptLimiter): Middleware[] {
   const mount: Middleware = async (ctx, next) => {
     Object.assign(ctx, { mountPath: `${basePath(settings)}/oauth/${realm.name}` });
     ctx.set('x-content-type-options', 'nosniff');

@@ -73,7 +73,7 @@ export function configurationOf(realm: Realm, stores: Stores, settings: Settings
       Interaction: CONSENT_SECONDS,
       RefreshToken: LIMITS.refreshTokenMs / 1000,
       Grant: LIMITS.grantMs / 1000,
-      // Neither is stored.
+      // Access tokens and sessions are never stored.
       AccessToken: 60,
       Session: 60,
     },

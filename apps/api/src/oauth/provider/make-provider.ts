@@ -1,7 +1,7 @@
 import type { Settings } from '@sluice/installation';
 import type { Fetch } from '@sluice/mcp-client';
 import { Provider } from 'oidc-provider';
-import type { Attempts } from '../../auth/attempts.ts';
+import type { AttemptLimiter } from '../../auth/attempt-limiter.ts';
 import type { Realm } from '../realm/realm.ts';
 import type { Stores } from '../storage/adapters.ts';
 import { addAgentGrants } from '../tokens/agent-grants.ts';
@@ -12,7 +12,7 @@ import { configurationOf } from './configuration.ts';
 interface Services {
   readonly stores: Stores;
   readonly settings: Settings;
-  readonly attempts: Attempts;
+  readonly attempts: AttemptLimiter;
   readonly fetch: Fetch;
 }
 

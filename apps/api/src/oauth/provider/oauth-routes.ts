@@ -6,8 +6,8 @@ import { issuerUrl, mcpUrl, Settings } from '@sluice/installation';
 import { REQUEST_ID_HEADER } from '@sluice/telemetry';
 import { type Snapshot, Snapshots } from '@sluice/tenants';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { Attempts } from '../../auth/attempts.ts';
-import { Providers } from './providers.ts';
+import { AttemptLimiter } from '../../auth/attempt-limiter.ts';
+import { ProviderCache } from './provider-cache.ts';
 
 type Wildcard = FastifyRequest<{ Params: { tenant: string; '*': string } }>;
 
@@ -22,9 +22,9 @@ const ANY_ORIGIN = { 'access-control-allow-origin': '*', 'access-control-allow-h
 export class OauthRoutes implements OnModuleInit {
   constructor(
     private readonly http: HttpAdapterHost,
-    private readonly providers: Providers,
+    private readonly providers: ProviderCache,
     private readonly snapshots: Snapshots,
-    private readonly attempts: Attempts,
+    private readonly attempts: AttemptLimiter,
     private readonly settings: Settings,
   ) {}
 
@@ -89,7 +89,7 @@ export class OauthRoutes implements OnModuleInit {
     ip: string,
   ): Promise<{ status: number; text: string } | undefined> {
     if (suspended) return { status: 403, text: 'This tenant is suspended.' };
-    // As the library's router reads it.
+    // The path is read as the library's router reads it.
     const step = /^\/(register|authorize)\/?(\?|$)/i.exec(path)?.[1]?.toLowerCase();
     if (step === 'register' && !settings.dynamicRegistration)
       return { status: 403, text: 'Registration is turned off.' };

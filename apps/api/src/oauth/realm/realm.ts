@@ -1,4 +1,5 @@
 import type { Author, Draft } from '@sluice/audit';
+import type { RecordKind } from '@sluice/contracts';
 import type { Snapshot } from '@sluice/tenants';
 import type { KoaContextWithOIDC } from 'oidc-provider';
 
@@ -6,9 +7,9 @@ import type { KoaContextWithOIDC } from 'oidc-provider';
 export interface Realm {
   readonly id: string;
   readonly name: string;
-  /** Holds every write that had returned when it was asked for. */
+  /** The snapshot holds every write that had returned when it was asked for. */
   current(): Promise<Snapshot>;
-  record(kind: string, author: Author, fields: Pick<Draft, 'target' | 'detail'>): Promise<void>;
+  record(kind: RecordKind, author: Author, fields: Pick<Draft, 'target' | 'detail'>): Promise<void>;
 }
 
 /** The address that Fastify worked out, which knows which proxies to trust. */

@@ -4,7 +4,7 @@ import type { SecretKey } from '@sluice/secrets';
 import { decryptToken, type RevokedTokens, type TenantWriter } from '@sluice/tenants';
 import type { Adapter, AdapterPayload } from 'oidc-provider';
 import type { Realm } from '../realm/realm.ts';
-import { Artifacts, Unstored } from './artifacts.ts';
+import { ArtifactAdapter, NullAdapter } from './artifacts.ts';
 
 export const TOKEN_EXCHANGE = 'urn:ietf:params:oauth:grant-type:token-exchange';
 
@@ -18,14 +18,14 @@ export interface Stores {
 }
 
 export function adapterFor(model: string, realm: Realm, stores: Stores): Adapter {
-  if (model === 'Session') return new Unstored();
+  if (model === 'Session') return new NullAdapter();
   if (model === 'AccessToken') return new AccessTokens(realm, stores.writer);
   if (model === 'Client') return new Clients(model, realm, stores.database, stores.key);
-  return model === 'Grant' ? new Grants(realm, stores) : new Artifacts(model, realm, stores.database, stores.key);
+  return model === 'Grant' ? new Grants(realm, stores) : new ArtifactAdapter(model, realm, stores.database, stores.key);
 }
 
-/** Agents' clients, and then those that registered themselves. */
-class Clients extends Artifacts {
+/** Finds a client among the agents' clients, and then among those that registered themselves. */
+class Clients extends ArtifactAdapter {
   override async find(id: string): Promise<AdapterPayload | undefined> {
     const key = (await this.realm.current()).heldKeys.get(id);
     if (key?.kind !== 'client') return super.find(id);
@@ -41,7 +41,7 @@ class Clients extends Artifacts {
 }
 
 /** The library ends a grant when its client revokes it, or a code or a refresh token is used twice. */
-class Grants extends Artifacts {
+class Grants extends ArtifactAdapter {
   constructor(
     realm: Realm,
     private readonly stores: Stores,
@@ -57,8 +57,8 @@ class Grants extends Artifacts {
   }
 }
 
-/** Only the revocation endpoint looks one up. */
-class AccessTokens extends Unstored {
+/** Only the revocation endpoint looks an access token up. */
+class AccessTokens extends NullAdapter {
   constructor(
     private readonly realm: Realm,
     private readonly writer: TenantWriter,

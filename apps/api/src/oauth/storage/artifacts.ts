@@ -5,8 +5,8 @@ import { type Adapter, type AdapterPayload, errors } from 'oidc-provider';
 import type { Realm } from '../realm/realm.ts';
 import { decryptArtifact } from './decrypt-artifact.ts';
 
-/** For what is never stored: Sluice has its own sessions, and an access token holds all that there is to know of it. */
-export class Unstored implements Adapter {
+/** This adapter stores nothing: Sluice has its own sessions, and an access token holds all that there is to know of it. */
+export class NullAdapter implements Adapter {
   async upsert(_id: string, _payload: AdapterPayload, _expiresIn?: number): Promise<void> {}
   async find(_id: string): Promise<AdapterPayload | undefined> {
     return undefined;
@@ -19,7 +19,7 @@ export class Unstored implements Adapter {
 }
 
 /** One of oidc-provider's models in PostgreSQL, so that any replica serves any step. */
-export class Artifacts extends Unstored {
+export class ArtifactAdapter extends NullAdapter {
   constructor(
     private readonly model: string,
     protected readonly realm: Realm,
@@ -67,7 +67,7 @@ export class Artifacts extends Unstored {
     const { count } = await this.database.withTenant(where.tenantId, (tx) =>
       tx.oauthArtifact.updateMany({ where, data: { consumedAt: new Date() } }),
     );
-    // Both of two requests at once have found it unused.
+    // Two requests at once may both have found the artifact unused.
     if (count === 0 && this.model === 'AuthorizationCode')
       throw new errors.InvalidGrant('authorization code already consumed');
   }

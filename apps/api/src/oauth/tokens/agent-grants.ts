@@ -84,7 +84,7 @@ function scopesOf(key: HeldKey): Scopes {
   return key.scoped ? key.scopes : undefined;
 }
 
-/** All that is allowed, unless less was asked for. */
+/** A token gets all the scopes that are allowed, unless fewer were asked for. */
 function within(asked: unknown, { rules }: Snapshot, allowed: Scopes): Scopes {
   const names = scopesIn(asked);
   const beyond = names.find((name) => !rules.scopes.has(name) || allowed?.includes(name) === false);

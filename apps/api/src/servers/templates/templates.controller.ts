@@ -3,7 +3,6 @@ import { type Page, pageOf, PageQuery, Template, TemplateOffer, TemplateSpec } f
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { PathParam } from '../../http/params.ts';
-import { Conditions, Preconditions } from '../../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { TemplatesService } from './templates.service.ts';
 
@@ -32,20 +31,15 @@ export class TemplatesController {
     @Caller() caller: Actor,
     @PathParam('name') name: string,
     @Body({ schema: TemplateSpec }) spec: TemplateSpec,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<Template>> {
-    return this.templates.put(caller, name, spec, conditions);
+    return this.templates.put(caller, name, spec);
   }
 
   @Delete(':name')
   @Requires('operator', 'Delete a template that no server uses')
   @AnswersDelete()
-  remove(
-    @Caller() caller: Actor,
-    @PathParam('name') name: string,
-    @Conditions() conditions: Preconditions,
-  ): Promise<void> {
-    return this.templates.remove(caller, name, conditions);
+  remove(@Caller() caller: Actor, @PathParam('name') name: string): Promise<void> {
+    return this.templates.remove(caller, name);
   }
 }
 

@@ -9,15 +9,14 @@ import {
   type TemplateSpec,
 } from '@sluice/contracts';
 import { Database, type TemplateRow } from '@sluice/database';
-import { Keyring } from '@sluice/secrets';
-import { TenantWriter } from '@sluice/tenants';
+import { checkTemplate } from '@sluice/mcp-client';
+import { Keyring, wholeArguments } from '@sluice/secrets';
 import type { Actor } from '../../auth/actor.ts';
 import { keyAfter, nameOf, toPage } from '../../http/paging.ts';
-import type { Preconditions } from '../../http/preconditions.ts';
 import { isSameJson } from '../../http/same-json.ts';
-import { Versioned } from '../../http/versioned.ts';
-import { checkTemplate } from '../targets/fill-template.ts';
-import { wholeArguments } from '../targets/server-address.ts';
+import type { Versioned } from '../../http/versioned.ts';
+import { ResourceStore } from '../../writes/resource-store.ts';
+import type { Resource } from '../../writes/resource.ts';
 import { TargetResolver } from '../targets/target-resolver.ts';
 import { decryptTemplate, encryptTemplate, presentTemplate } from '../targets/template-rows.ts';
 import { refillServers } from './refill-servers.ts';
@@ -26,7 +25,7 @@ import { refillServers } from './refill-servers.ts';
 export class TemplatesService {
   constructor(
     private readonly database: Database,
-    private readonly writer: TenantWriter,
+    private readonly store: ResourceStore,
     private readonly keyring: Keyring,
     private readonly targets: TargetResolver,
   ) {}
@@ -48,54 +47,54 @@ export class TemplatesService {
     return { items: items.map(({ name, description, inputs }) => ({ name, description, inputs })), nextCursor };
   }
 
-  async get({ tenant }: Actor, name: string): Promise<Versioned<Template>> {
-    const row = await this.database.withTenant(tenant.id, (tx) => tx.template.findUnique({ where: { name } }));
-    if (!row) throw Problem.notFound('template', name);
-    return new Versioned(this.present(row), row.revision);
+  get(caller: Actor, name: string): Promise<Versioned<Template>> {
+    return this.store.get(caller, this.templateNamed(name));
   }
 
-  put(caller: Actor, name: string, spec: TemplateSpec, conditions: Preconditions): Promise<Versioned<Template>> {
+  put(caller: Actor, name: string, spec: TemplateSpec): Promise<Versioned<Template>> {
     this.targets.requireCommands('command');
-    return this.writer.change(caller.tenant.id, caller, async (scope) => {
-      const { tx, version: revision } = scope;
-      const current = await tx.template.findUnique({ where: { name } });
-      conditions.check(current);
+    return this.store.put(caller, this.templateNamed(name), async (scope, { current }, record) => {
       const before = current && decryptTemplate(this.keyring, current);
       const args = wholeArguments(spec.args, before?.command === spec.command ? before.args : undefined);
       const commandChanged = !isSameJson([before?.command, before?.args], [spec.command, args]);
       const template = { name, ...spec, args, env: spec.env ?? (before && !commandChanged ? before.env : {}) };
       checkTemplate(template);
-      if (current && isSameJson(before, template)) return new Versioned(this.present(current), current.revision);
+      if (isSameJson(before, template)) return undefined;
 
-      const data = { ...encryptTemplate(this.keyring, template), revision };
-      await tx.template.upsert({ where: { name }, create: { name, ...data }, update: data });
+      const data = { ...encryptTemplate(this.keyring, template), revision: scope.version };
+      const row = await scope.tx.template.upsert({ where: { name }, create: { name, ...data }, update: data });
       for (const { id } of await this.database.across.tenantsUsingTemplate(name)) {
         await scope.alsoIn(id, (tenant) => refillServers(tenant, this.keyring, { template, commandChanged }));
       }
-      const detail = {
+      record({
         command: spec.command,
         inputs: Object.keys(spec.inputs),
         ...IsolationSpec.parse(spec),
         secretNames: Object.keys(template.env),
-      };
-      scope.record(`admin.template.${current ? 'update' : 'create'}`, { target: `templates/${name}`, detail });
-      return new Versioned(presentTemplate(template), revision, !current);
+      });
+      return row;
     });
   }
 
-  remove(caller: Actor, name: string, conditions: Preconditions): Promise<void> {
-    return this.writer.change(caller.tenant.id, caller, async (scope) => {
-      // Waits for a server that is just being made from it, which then counts as a user.
-      await scope.tx.$executeRaw`SELECT FROM templates WHERE name = ${name} FOR UPDATE`;
-      const current = await scope.tx.template.findUnique({ where: { name } });
-      if (!current) throw Problem.notFound('template', name);
-      conditions.check(current);
+  remove(caller: Actor, name: string): Promise<void> {
+    return this.store.remove(caller, this.templateNamed(name), async ({ tx }) => {
+      // The lock waits for a server that is just being made from the template, which then counts as a user.
+      await tx.$executeRaw`SELECT FROM templates WHERE name = ${name} FOR UPDATE`;
       const users = await this.database.across.tenantsUsingTemplate(name);
       if (users.length > 0)
         throw new Problem('template.in_use', `Servers of ${users.length} tenant(s) use this template.`);
-      await scope.tx.template.delete({ where: { name } });
-      scope.record('admin.template.delete', { target: `templates/${name}` });
+      await tx.template.delete({ where: { name } });
     });
+  }
+
+  private templateNamed(name: string): Resource<TemplateRow, Template> {
+    return {
+      noun: 'template',
+      about: { target: `templates/${name}` },
+      missing: () => Problem.notFound('template', name),
+      find: async ({ tx }) => ({ current: await tx.template.findUnique({ where: { name } }) }),
+      present: (row) => this.present(row),
+    };
   }
 
   private present(row: TemplateRow): Template {

@@ -4,7 +4,7 @@ import { Settings } from '@sluice/installation';
 import { Keyring, type SecretKey } from '@sluice/secrets';
 import { parse, serialize } from 'cookie';
 import { cookieNameOf, cookieOptionsOf } from '../../auth/session-cookie.ts';
-import type { Visit } from '../logins/console-request.ts';
+import type { ConsoleRequest } from '../logins/console-request.ts';
 
 const LIFE_MS = 365 * 86_400_000;
 
@@ -29,7 +29,7 @@ export class DeviceCookie {
     this.key = keyring.installationKey('device-cookie');
   }
 
-  set({ reply }: Visit, tenant: string, password: Secured): void {
+  set({ reply }: ConsoleRequest, tenant: string, password: Secured): void {
     const options = cookieOptionsOf(this.settings, LIFE_MS);
     const path = `${options.path!.replace(/\/$/, '')}/v1/tenants/${tenant}/sign-in/password`;
     const value = this.key.encrypt('', password.hash).toString('base64url');
@@ -37,13 +37,13 @@ export class DeviceCookie {
   }
 
   /** The browser's id, if it has a cookie for this password. */
-  deviceOf({ request }: Visit, password: Secured): string | undefined {
-    const sealed = Buffer.from(parse(request.headers.cookie ?? '')[this.nameOf(password)] ?? '', 'base64url');
+  deviceOf({ request }: ConsoleRequest, password: Secured): string | undefined {
+    const ciphertext = Buffer.from(parse(request.headers.cookie ?? '')[this.nameOf(password)] ?? '', 'base64url');
     // The id is made from the bytes, since one value has many spellings.
-    return this.key.tryDecrypt(sealed, password.hash) && sealed.toString('hex');
+    return this.key.tryDecrypt(ciphertext, password.hash) && ciphertext.toString('hex');
   }
 
-  /** People who share a browser each have their own. */
+  /** People who share a browser each have their own cookie. */
   private nameOf({ principalId }: Secured): string {
     return cookieNameOf(this.settings, `device_${hash('sha256', principalId).slice(0, 12)}`);
   }

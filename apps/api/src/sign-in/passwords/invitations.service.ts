@@ -6,11 +6,11 @@ import { Settings } from '@sluice/installation';
 import { hashSecret, newSecret, tenantOfSecret } from '@sluice/secrets';
 import { TenantWriter } from '@sluice/tenants';
 import { type Actor, makersBy } from '../../auth/actor.ts';
-import type { Visit } from '../logins/console-request.ts';
-import { authorOf, ensureLogin, Logins } from '../logins/logins.ts';
+import type { ConsoleRequest } from '../logins/console-request.ts';
+import { authorOf, ensureLogin, LoginService } from '../logins/login.service.ts';
 import { requirePerson } from '../logins/require-person.ts';
 import { DeviceCookie } from './device-cookie.ts';
-import { PasswordTries } from './password-tries.ts';
+import { PasswordLimiter } from './password-limiter.ts';
 import { requirePasswordsOn } from './passwords.service.ts';
 
 const SPENT = () => new Problem('auth.invalid', 'This invitation has expired or has been used. Ask for a new one.');
@@ -21,9 +21,9 @@ export class InvitationsService {
     private readonly database: Database,
     private readonly writer: TenantWriter,
     private readonly settings: Settings,
-    private readonly tries: PasswordTries,
+    private readonly tries: PasswordLimiter,
     private readonly devices: DeviceCookie,
-    private readonly logins: Logins,
+    private readonly logins: LoginService,
   ) {}
 
   /** Replaces the person's earlier invitation. The secret is in the fragment, and so reaches no access log. */
@@ -51,7 +51,7 @@ export class InvitationsService {
   }
 
   /** This is also how a lost or stolen password is replaced, so the old login goes, with its sessions and grants. */
-  async accept({ secret, password }: InvitationAnswer, visit: Visit): Promise<void> {
+  async accept({ secret, password }: InvitationAnswer, browser: ConsoleRequest): Promise<void> {
     const tenantId = tenantOfSecret('invitation', secret);
     if (!tenantId) throw SPENT();
     const tenant = await this.logins.requireOpen(tenantId);
@@ -61,13 +61,13 @@ export class InvitationsService {
       return row && tx.principal.findFirst({ where: { tenantId, id: row.principalId, kind: 'user', disabled: false } });
     });
     if (!principal) {
-      await this.tries.countBadInvitation(tenantId, visit);
-      await this.logins.recordFailure(tenantId, visit, 'auth.invalid', { method: 'invitation' });
+      await this.tries.countBadInvitation(tenantId, browser);
+      await this.logins.recordFailure(tenantId, browser, 'auth.invalid', { method: 'invitation' });
       throw SPENT();
     }
 
     const data = { hash: await hashPassword(password), invitationHash: null, invitedUntil: null };
-    const keyId = await this.writer.change(tenantId, authorOf(principal, visit), async (scope) => {
+    const keyId = await this.writer.change(tenantId, authorOf(principal, browser), async (scope) => {
       const invitation = await scope.tx.password.findFirst({ where });
       if (!invitation) throw SPENT();
       const { count } = await scope.tx.password.updateMany({
@@ -79,7 +79,7 @@ export class InvitationsService {
       scope.record('auth.password', { target: `principals/${principal.name}`, detail: { by: 'invitation' } });
       return ensureLogin(scope, principal);
     });
-    await this.logins.openSession(principal, keyId, visit, { method: 'invitation' });
-    this.devices.set(visit, tenant, { principalId: principal.id, hash: data.hash });
+    await this.logins.openSession(principal, keyId, browser, { method: 'invitation' });
+    this.devices.set(browser, tenant, { principalId: principal.id, hash: data.hash });
   }
 }

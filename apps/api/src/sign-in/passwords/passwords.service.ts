@@ -4,10 +4,10 @@ import { type PasswordChange, type PasswordSignIn, Problem } from '@sluice/contr
 import { Database, type PrincipalRow, type Transaction } from '@sluice/database';
 import { TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
-import type { Visit } from '../logins/console-request.ts';
-import { authorOf, ensureLogin, hasProvider, Logins } from '../logins/logins.ts';
+import type { ConsoleRequest } from '../logins/console-request.ts';
+import { authorOf, ensureLogin, hasProvider, LoginService } from '../logins/login.service.ts';
 import { DeviceCookie } from './device-cookie.ts';
-import { PasswordTries } from './password-tries.ts';
+import { PasswordLimiter } from './password-limiter.ts';
 
 interface Proof {
   readonly principal: PrincipalRow;
@@ -29,28 +29,28 @@ export class PasswordsService {
   constructor(
     private readonly database: Database,
     private readonly writer: TenantWriter,
-    private readonly tries: PasswordTries,
+    private readonly tries: PasswordLimiter,
     private readonly devices: DeviceCookie,
-    private readonly logins: Logins,
+    private readonly logins: LoginService,
   ) {}
 
-  async signIn(tenant: string, given: PasswordSignIn, visit: Visit): Promise<void> {
+  async signIn(tenant: string, given: PasswordSignIn, browser: ConsoleRequest): Promise<void> {
     const tenantId = await this.logins.tenantIdOf(tenant);
-    const proof = await this.prove(tenantId, given, visit);
+    const proof = await this.prove(tenantId, given, browser);
     if (!proof) throw WRONG();
-    const keyId = await this.writer.change(tenantId, authorOf(proof.principal, visit), async (scope) => {
+    const keyId = await this.writer.change(tenantId, authorOf(proof.principal, browser), async (scope) => {
       if (!(await scope.tx.password.count({ where: proof.where }))) throw WRONG();
       return ensureLogin(scope, proof.principal);
     });
-    await this.logins.openSession(proof.principal, keyId, visit, { method: 'password' });
-    this.devices.set(visit, tenant, proof.where);
+    await this.logins.openSession(proof.principal, keyId, browser, { method: 'password' });
+    this.devices.set(browser, tenant, proof.where);
   }
 
   /** Every session ends, and this browser gets a new one. */
-  async change(caller: Actor, { current, password }: PasswordChange, visit: Visit): Promise<void> {
+  async change(caller: Actor, { current, password }: PasswordChange, browser: ConsoleRequest): Promise<void> {
     if (caller.isOperator) throw new Problem('permission.denied', 'The operator has no password.');
     const tenantId = caller.tenant.id;
-    const proof = await this.prove(tenantId, { name: caller.actor.name, password: current }, visit, true);
+    const proof = await this.prove(tenantId, { name: caller.actor.name, password: current }, browser, true);
     if (!proof) throw NOT_CURRENT();
     const data = { hash: await hashPassword(password), invitationHash: null, invitedUntil: null };
     const keyId = await this.writer.change(tenantId, caller, async (scope) => {
@@ -60,15 +60,15 @@ export class PasswordsService {
       scope.record('auth.password', { target: `principals/${proof.principal.name}`, detail: { by: 'password' } });
       return loginId;
     });
-    await this.logins.openSession(proof.principal, keyId, visit, { method: 'password' });
-    this.devices.set(visit, caller.tenant.name, { ...proof.where, hash: data.hash });
+    await this.logins.openSession(proof.principal, keyId, browser, { method: 'password' });
+    this.devices.set(browser, caller.tenant.name, { ...proof.where, hash: data.hash });
   }
 
   /** An unknown name takes the same steps as a known one, and is counted in the same way. */
   private async prove(
     tenantId: string,
     { name, password }: PasswordSignIn,
-    visit: Visit,
+    browser: ConsoleRequest,
     isSignedIn = false,
   ): Promise<Proof | undefined> {
     await this.logins.requireOpen(tenantId);
@@ -79,14 +79,14 @@ export class PasswordsService {
       return { principal: found, hash: row?.hash };
     });
     const where = principal && hash ? { tenantId, principalId: principal.id, hash } : undefined;
-    const known = isSignedIn ? principal?.id : where && this.devices.deviceOf(visit, where);
-    const forgetTries = await this.tries.take(tenantId, visit, name, known);
+    const known = isSignedIn ? principal?.id : where && this.devices.deviceOf(browser, where);
+    const forgetTries = await this.tries.take(tenantId, browser, name, known);
     if ((await isPasswordOf(password, hash)) && where && principal && !principal.disabled) {
       await forgetTries();
       return { principal, where };
     }
     // An unknown name is left out, since it may be a password typed into the wrong field.
-    await this.logins.recordFailure(tenantId, visit, 'auth.invalid', {
+    await this.logins.recordFailure(tenantId, browser, 'auth.invalid', {
       method: 'password',
       name: principal?.name ?? null,
     });

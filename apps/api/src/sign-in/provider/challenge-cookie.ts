@@ -5,11 +5,11 @@ import { Settings } from '@sluice/installation';
 import { Keyring, type SecretKey } from '@sluice/secrets';
 import { parse, serialize } from 'cookie';
 import { cookieNameOf, cookieOptionsOf } from '../../auth/session-cookie.ts';
-import type { Visit } from '../logins/console-request.ts';
+import type { ConsoleRequest } from '../logins/console-request.ts';
 
 export interface Pending extends Challenge {
   readonly tenantId: string;
-  /** The provider's, so that a code from one provider is never sent to the next. */
+  /** The challenge names its provider, so that a code from one provider is never sent to the next. */
   readonly revision: number;
   readonly next: string;
 }
@@ -28,20 +28,20 @@ export class ChallengeCookie {
     this.name = cookieNameOf(settings, 'sign_in');
   }
 
-  set(visit: Visit, pending: Pending): void {
+  set(browser: ConsoleRequest, pending: Pending): void {
     const plain = JSON.stringify({ ...pending, expiresMs: Date.now() + LIMITS.providerSignInMs });
-    this.write(visit, this.key.encrypt(plain, this.name).toString('base64url'), LIMITS.providerSignInMs);
+    this.write(browser, this.key.encrypt(plain, this.name).toString('base64url'), LIMITS.providerSignInMs);
   }
 
-  take(visit: Visit): Pending | undefined {
-    const sealed = Buffer.from(parse(visit.request.headers.cookie ?? '')[this.name] ?? '', 'base64url');
-    this.write(visit, '', 0);
-    const plain = this.key.tryDecrypt(sealed, this.name);
+  take(browser: ConsoleRequest): Pending | undefined {
+    const ciphertext = Buffer.from(parse(browser.request.headers.cookie ?? '')[this.name] ?? '', 'base64url');
+    this.write(browser, '', 0);
+    const plain = this.key.tryDecrypt(ciphertext, this.name);
     const pending = plain && (JSON.parse(plain.toString()) as Pending & { expiresMs: number });
     return pending && pending.expiresMs > Date.now() ? pending : undefined;
   }
 
-  private write({ reply }: Visit, value: string, lifeMs: number): void {
+  private write({ reply }: ConsoleRequest, value: string, lifeMs: number): void {
     reply.header('set-cookie', serialize(this.name, value, cookieOptionsOf(this.settings, lifeMs)));
   }
 }

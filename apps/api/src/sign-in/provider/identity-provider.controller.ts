@@ -2,7 +2,6 @@ import { Body, Controller, Delete, Get, Put } from '@nestjs/common';
 import { IdentityProvider, IdentityProviderSpec } from '@sluice/contracts';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
-import { Conditions, Preconditions } from '../../http/preconditions.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { IdentityProviderService } from './identity-provider.service.ts';
 
@@ -23,15 +22,14 @@ export class IdentityProviderController {
   put(
     @Caller() caller: Actor,
     @Body({ schema: IdentityProviderSpec }) spec: IdentityProviderSpec,
-    @Conditions() conditions: Preconditions,
   ): Promise<Versioned<IdentityProvider>> {
-    return this.provider.put(caller, spec, conditions);
+    return this.provider.put(caller, spec);
   }
 
   @Delete()
   @Requires('settings:write', 'Remove the identity provider, with the sessions and grants that came by it')
   @AnswersDelete()
-  remove(@Caller() caller: Actor, @Conditions() conditions: Preconditions): Promise<void> {
-    return this.provider.remove(caller, conditions);
+  remove(@Caller() caller: Actor): Promise<void> {
+    return this.provider.remove(caller);
   }
 }

@@ -9,74 +9,65 @@ import {
   rescheduleConfirmations,
 } from '@sluice/auth';
 import { type IdentityProvider, type IdentityProviderSpec, Problem } from '@sluice/contracts';
-import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { Settings } from '@sluice/installation';
 import { Keyring } from '@sluice/secrets';
-import { type ChangeScope, TenantWriter } from '@sluice/tenants';
+import type { ChangeScope } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
-import type { Preconditions } from '../../http/preconditions.ts';
 import { isSameJson } from '../../http/same-json.ts';
-import { Versioned } from '../../http/versioned.ts';
+import type { Versioned } from '../../http/versioned.ts';
+import { ResourceStore } from '../../writes/resource-store.ts';
+import type { Resource } from '../../writes/resource.ts';
 import { checkMapping } from './check-mapping.ts';
 import { redirectUriOf } from './single-sign-on.ts';
 
-const NONE = () => new Problem('resource.not_found', 'The tenant has no identity provider.');
-
 @Injectable()
 export class IdentityProviderService {
+  private readonly provider: Resource<{ settings: ProviderSettings; revision: number }, IdentityProvider> = {
+    noun: 'identity_provider',
+    about: { target: 'identity-provider' },
+    missing: () => new Problem('resource.not_found', 'The tenant has no identity provider.'),
+    find: async ({ tx, tenant }) => ({ current: await loadProvider(tx, this.keyring, tenant.id) }),
+    present: ({ settings }) => this.present(settings),
+  };
+
   constructor(
-    private readonly database: Database,
-    private readonly writer: TenantWriter,
+    private readonly store: ResourceStore,
     private readonly keyring: Keyring,
     private readonly egress: Egress,
     private readonly installation: Settings,
   ) {}
 
-  async get({ tenant }: Actor): Promise<Versioned<IdentityProvider>> {
-    const current = await this.database.withTenant(tenant.id, (tx) => loadProvider(tx, this.keyring, tenant.id));
-    if (!current) throw NONE();
-    return new Versioned(this.present(current.settings), current.revision);
+  get(caller: Actor): Promise<Versioned<IdentityProvider>> {
+    return this.store.get(caller, this.provider);
   }
 
-  async put(
-    caller: Actor,
-    spec: IdentityProviderSpec,
-    conditions: Preconditions,
-  ): Promise<Versioned<IdentityProvider>> {
+  async put(caller: Actor, spec: IdentityProviderSpec): Promise<Versioned<IdentityProvider>> {
     await this.checkIssuer(spec);
-    const where = { tenantId: caller.tenant.id };
-    return this.writer.change(where.tenantId, caller, async (scope) => {
-      const { tx, tenant, version: revision } = scope;
-      const current = await loadProvider(tx, this.keyring, tenant.id);
-      conditions.check(current);
+    return this.store.put(caller, this.provider, async (scope, { current }, record) => {
+      const { tx, tenant, keys, version: revision } = scope;
       await checkMapping(tx, caller, spec);
       const before = current?.settings;
       const isSameClient = before?.issuer === spec.issuer && before.clientId === spec.clientId;
       const clientSecret = spec.clientSecret ?? (isSameClient ? before.clientSecret : undefined);
       if (!clientSecret) throw Problem.at('clientSecret', 'request.invalid', 'Needed for a new issuer or client.');
       const settings = { ...spec, clientSecret };
-      if (current && isSameJson(before, settings)) return new Versioned(this.present(settings), current.revision);
+      if (current && isSameJson(before, settings)) return undefined;
 
-      const data = { sealed: encryptProvider(this.keyring.keysOf(tenant).storage, settings), revision };
+      const where = { tenantId: tenant.id };
+      const data = { sealed: encryptProvider(keys.storage, settings), revision };
       await tx.identityProvider.upsert({ where, create: { ...where, ...data }, update: data });
       if (isSameClient) await rescheduleConfirmations(tx, tenant.id, spec.recheckMinutes);
       else await endLogins(scope);
-      const detail = this.present(settings);
-      scope.record(`admin.identity_provider.${current ? 'update' : 'create'}`, { target: 'identity-provider', detail });
-      return new Versioned(detail, revision, !current);
+      record(this.present(settings));
+      return { settings, revision };
     });
   }
 
-  remove(caller: Actor, conditions: Preconditions): Promise<void> {
-    const where = { tenantId: caller.tenant.id };
-    return this.writer.change(where.tenantId, caller, async (scope) => {
-      const current = await scope.tx.identityProvider.findUnique({ where });
-      if (!current) throw NONE();
-      conditions.check(current);
-      await scope.tx.identityProvider.delete({ where });
+  remove(caller: Actor): Promise<void> {
+    return this.store.remove(caller, this.provider, async (scope) => {
+      await scope.tx.identityProvider.delete({ where: { tenantId: scope.tenant.id } });
       await endLogins(scope);
-      scope.record('admin.identity_provider.delete', { target: 'identity-provider' });
     });
   }
 

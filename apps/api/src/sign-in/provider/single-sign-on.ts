@@ -17,8 +17,8 @@ import { Egress } from '@sluice/egress';
 import { Settings } from '@sluice/installation';
 import { Keyring } from '@sluice/secrets';
 import { TenantWriter } from '@sluice/tenants';
-import type { Visit } from '../logins/console-request.ts';
-import { authorOf, ensureLogin, Logins } from '../logins/logins.ts';
+import type { ConsoleRequest } from '../logins/console-request.ts';
+import { authorOf, ensureLogin, LoginService } from '../logins/login.service.ts';
 import { ChallengeCookie, type Pending } from './challenge-cookie.ts';
 
 /** A page of the console, which passes the answer on. Its request is same-site, so both cookies can be `Strict`. */
@@ -37,32 +37,32 @@ export class SingleSignOn {
     private readonly keyring: Keyring,
     private readonly egress: Egress,
     private readonly settings: Settings,
-    private readonly logins: Logins,
+    private readonly logins: LoginService,
     private readonly cookie: ChallengeCookie,
   ) {}
 
-  async begin(tenant: string, next: string, visit: Visit): Promise<ProviderVisit> {
+  async begin(tenant: string, next: string, browser: ConsoleRequest): Promise<ProviderVisit> {
     const tenantId = await this.logins.tenantIdOf(tenant);
-    const provider = await this.providerFor(tenantId, visit);
+    const provider = await this.providerFor(tenantId, browser);
     if (!provider) throw new Problem('resource.not_found', 'The tenant has no identity provider.');
     const challenge = newChallenge();
     try {
       const client = await ProviderClient.discover(this.egress, provider.settings);
       const url = await client.authorizationUrl(redirectUriOf(this.settings), challenge);
-      this.cookie.set(visit, { ...challenge, tenantId, revision: provider.revision, next });
+      this.cookie.set(browser, { ...challenge, tenantId, revision: provider.revision, next });
       return { url };
     } catch (error) {
-      await this.recordFault(provider, visit, error);
+      await this.recordFault(provider, browser, error);
       throw new Problem('service.unavailable', "The tenant's identity provider cannot be reached. Try again shortly.");
     }
   }
 
-  async finish(query: string, visit: Visit): Promise<SignedIn> {
-    const pending = this.cookie.take(visit);
-    const provider = pending && (await this.providerFor(pending.tenantId, visit));
+  async finish(query: string, browser: ConsoleRequest): Promise<SignedIn> {
+    const pending = this.cookie.take(browser);
+    const provider = pending && (await this.providerFor(pending.tenantId, browser));
     if (!pending || provider?.revision !== pending.revision) throw STALE();
     const { tenantId, settings } = provider;
-    const { claims, subject, refreshToken } = await this.redeem(provider, query, pending, visit);
+    const { claims, subject, refreshToken } = await this.redeem(provider, query, pending, browser);
 
     const { issuer } = settings;
     const { principal, refusal } = await admitIdentity(
@@ -72,28 +72,28 @@ export class SingleSignOn {
       issuer,
       claims,
       settings,
-      visit.request.ip,
+      browser.request.ip,
     );
     const detail = { method: 'provider', issuer, subject: recordable(subject) };
     if (refusal) {
-      await this.logins.recordFailure(tenantId, visit, refusal.code, detail);
+      await this.logins.recordFailure(tenantId, browser, refusal.code, detail);
       throw new Problem('permission.denied', refusal.message);
     }
     await this.logins.openSession(
       principal,
-      await this.confirm(provider, principal, refreshToken, visit),
-      visit,
+      await this.confirm(provider, principal, refreshToken, browser),
+      browser,
       detail,
     );
     return { next: pending.next };
   }
 
-  private async providerFor(tenantId: string, visit: Visit): Promise<StoredProvider | null> {
-    await this.logins.takeTry(tenantId, visit, `provider/${visit.request.ip}`, LIMITS.providerSignInsPerMinute);
+  private async providerFor(tenantId: string, browser: ConsoleRequest): Promise<StoredProvider | null> {
+    await this.logins.takeTry(tenantId, browser, `provider/${browser.request.ip}`, LIMITS.providerSignInsPerMinute);
     return this.database.withTenant(tenantId, (tx) => loadProvider(tx, this.keyring, tenantId));
   }
 
-  private async redeem(provider: StoredProvider, query: string, pending: Pending, visit: Visit) {
+  private async redeem(provider: StoredProvider, query: string, pending: Pending, browser: ConsoleRequest) {
     try {
       const client = await ProviderClient.discover(this.egress, provider.settings);
       const tokens = await client.redeem(
@@ -104,14 +104,14 @@ export class SingleSignOn {
       const subject = tokens.claims()!.sub;
       return { claims: (await client.claimsOf(tokens, subject))!, subject, refreshToken: tokens.refresh_token };
     } catch (error) {
-      await this.recordFault(provider, visit, error);
+      await this.recordFault(provider, browser, error);
       throw new Problem('auth.invalid', "The identity provider did not sign you in. The tenant's audit log says why.");
     }
   }
 
-  private recordFault({ tenantId, settings }: StoredProvider, visit: Visit, error: unknown): Promise<void> {
+  private recordFault({ tenantId, settings }: StoredProvider, browser: ConsoleRequest, error: unknown): Promise<void> {
     const detail = { method: 'provider', issuer: settings.issuer, error: recordable(providerFault(error)) };
-    return this.logins.recordFailure(tenantId, visit, 'identity.failed', detail);
+    return this.logins.recordFailure(tenantId, browser, 'identity.failed', detail);
   }
 
   /** Gives the id of the person's login. */
@@ -119,7 +119,7 @@ export class SingleSignOn {
     provider: StoredProvider,
     principal: PrincipalRow,
     token: string | undefined,
-    visit: Visit,
+    browser: ConsoleRequest,
   ): Promise<string> {
     const { tenantId, revision } = provider;
     const person = { tenantId, principalId: principal.id };
@@ -127,11 +127,11 @@ export class SingleSignOn {
       ? { refreshToken: encryptRefreshToken(provider, principal.id, token) }
       : { refreshToken: null, dueAt: null };
     const data = { ...confirmedNow(provider), ...renewal };
-    // First and by itself, so that there is never a login that nothing will check.
+    // The confirmation is stored first and by itself, so that there is never a login that nothing will check.
     await this.database.withTenant(tenantId, (tx) =>
       tx.confirmation.upsert({ where: { tenantId_principalId: person }, create: { ...person, ...data }, update: data }),
     );
-    return this.writer.change(tenantId, authorOf(principal, visit), async (scope) => {
+    return this.writer.change(tenantId, authorOf(principal, browser), async (scope) => {
       const { tx } = scope;
       const stands =
         (await tx.identityProvider.count({ where: { tenantId, revision } })) &&

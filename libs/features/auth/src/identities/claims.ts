@@ -13,7 +13,7 @@ export function claimAt(claims: Claims, name: string): unknown {
 }
 
 export function verifiedEmailOf(claims: Claims, { assumeEmailVerified }: ClaimMapping): string | undefined {
-  // Entra says it with `xms_edov`, and Cognito as a string.
+  // Entra marks a verified address with `xms_edov`, and Cognito with a string.
   const verified = claims.email_verified ?? claims.xms_edov ?? assumeEmailVerified;
   return verified === true || verified === 'true' ? Email.safeParse(claims.email).data : undefined;
 }
@@ -34,7 +34,7 @@ export function rolesNamedBy({ groupRoles, defaultRoles }: ClaimMapping): string
   return [...new Set([...defaultRoles, ...Object.values(groupRoles).flat()])];
 }
 
-/** Short enough to take a suffix. */
+/** The name is short enough to take a suffix. */
 export function readableNameOf(claims: Claims, { nameClaim }: ClaimMapping): string {
   const candidates = [claimAt(claims, nameClaim), claims.email, claims.name, claims.sub];
   return candidates.map((value) => (typeof value === 'string' ? toName(value) : '')).find(Boolean) ?? 'user';

@@ -5,7 +5,7 @@ import { z } from 'zod';
 
 const KeySet = z.object({ keys: z.array(z.looseObject({ kty: z.string() })).min(1) });
 
-/** Says nothing of any token, so it must not be answered as if one were bad. */
+/** This failure says nothing of any token, so it must not be answered as if one were bad. */
 export class IssuerUnavailable extends Error {}
 
 export async function fetchKeySet(url: string, fetch: Fetch): Promise<z.infer<typeof KeySet>> {

@@ -4,13 +4,13 @@ import { IssuerUnavailable } from './issuer-keys.ts';
 
 const ASYMMETRIC = 'RS256 RS384 RS512 PS256 PS384 PS512 ES256 ES384 ES512 EdDSA Ed25519'.split(' ');
 
-/** For `nbf`, since the issuer's clock may be ahead. Expiry is judged exactly. */
+/** Only `nbf` has this tolerance, since the issuer's clock may be ahead. Expiry is judged exactly. */
 const CLOCK_SKEW_SECONDS = 30;
 
 export interface VerifiedJwt {
   readonly claims: JWTPayload & { readonly sub: string };
   readonly expiresMs: number;
-  /** Those that its audience binds it to. Undefined if it is for the whole tenant. */
+  /** The endpoints that the token's audience binds it to, or undefined if it is for the whole tenant. */
   readonly endpoints: readonly string[] | undefined;
 }
 

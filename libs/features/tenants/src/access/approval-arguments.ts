@@ -4,6 +4,6 @@ export function encryptApprovalArguments({ storage }: TenantKeys, id: string, js
   return storage.encrypt(json, `approval ${id}`);
 }
 
-export function decryptApprovalArguments({ storage }: TenantKeys, id: string, sealed: Uint8Array): string {
-  return storage.decrypt(sealed, `approval ${id}`).toString();
+export function decryptApprovalArguments({ storage }: TenantKeys, id: string, ciphertext: Uint8Array): string {
+  return storage.decrypt(ciphertext, `approval ${id}`).toString();
 }

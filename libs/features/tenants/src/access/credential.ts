@@ -36,9 +36,9 @@ export interface Credential {
 
 export interface Narrowing extends Pick<Credential, 'scopeNames' | 'endpoint' | 'expiresAt'> {
   readonly keyId: string | null;
-  /** It is an OAuth token, whose client can ask for more scope. */
+  /** The credential is an OAuth token, whose client can ask for more scope. */
   readonly stepsUp: boolean;
-  /** False if it comes from a key that someone else made. */
+  /** This is false if the credential comes from a key that someone else made. */
   readonly byOwner?: boolean;
 }
 

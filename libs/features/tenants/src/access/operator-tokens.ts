@@ -24,7 +24,7 @@ export class OperatorTokens {
     return this.known.find(({ operator }) => operator.digest === digest)?.operator;
   }
 
-  /** Whom a pass or a bound key still stands for. A gateway that was given no tokens can only go by the seal. */
+  /** Finds whom a pass or a bound key still stands for. A gateway that was given no tokens trusts what it has decrypted. */
   confirm(claimed: Operator | undefined): Operator | undefined {
     return this.known.length === 0 ? claimed : this.byDigest(claimed?.digest);
   }

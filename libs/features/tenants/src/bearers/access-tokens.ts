@@ -4,16 +4,16 @@ import type { Snapshot } from '../snapshots/snapshot.ts';
 
 export const TOKEN_PREFIX = 'slt_';
 
-/** An access token is these, encrypted. The gateway needs no query for one, and judges it by the rows that it names. */
+/** An access token is these claims, encrypted. The gateway needs no query for one, and judges it by the rows that it names. */
 export interface TokenClaims {
-  /** Its own id last, after those of the tokens that it was exchanged from. */
+  /** The token's own id comes last, after those of the tokens that it was exchanged from. */
   readonly ids: readonly string[];
   /** The grant or the client whose principal it acts as. */
   readonly keyId: string;
   /** The clients that it was exchanged by, in order. */
   readonly actorKeyIds: readonly string[];
   readonly scopes: readonly string[] | undefined;
-  /** Its audience, within the tenant whose key seals it. */
+  /** The token's audience, within the tenant whose key encrypts it. */
   readonly endpoint: string | undefined;
   readonly expiresMs: number;
 }
@@ -32,7 +32,7 @@ export function decryptToken({ storage }: TenantKeys, token: string): TokenClaim
   return plain ? (JSON.parse(plain.toString()) as TokenClaims) : undefined;
 }
 
-/** Undefined once it, or anything that it came from, is revoked. */
+/** Returns undefined once the token, or anything that it came from, is revoked. */
 export function credentialOfToken(claims: TokenClaims, { heldKeys, rules }: Snapshot): Credential | undefined {
   const chain = [claims.keyId, ...claims.actorKeyIds].map((id) => heldKeys.get(id));
   if (!chain.every((key): key is HeldKey => key !== undefined && !key.principal.disabled && !key.principal.lapsed))

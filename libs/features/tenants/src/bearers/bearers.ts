@@ -8,7 +8,7 @@ import { credentialOfPass, PASS_PREFIX } from './passes.ts';
 
 const TOKENS_KEPT = 10_000;
 
-/** Kept with the snapshot, and so dropped with any change to the tenant. */
+/** Decrypted credentials are kept with the snapshot, and so dropped with any change to the tenant. */
 const opened = new WeakMap<Snapshot, LRUCache<string, Credential>>();
 
 /** What a bearer value stands for at the MCP endpoint. It may have expired, or be disabled. */
@@ -21,18 +21,18 @@ export function credentialOf(secret: string, snapshot: Snapshot, nowMs: number):
   opened.set(snapshot, cache);
   let credential = cache.get(secret);
   if (!credential) {
-    credential = unseal(secret, snapshot);
+    credential = decryptBearer(secret, snapshot);
     if (credential) cache.set(secret, credential);
   }
   return credential;
 }
 
-/** An OAuth token or a bound key, by its looks. */
+/** Tells an OAuth token or a bound key by its prefix. */
 export function isEncryptedBearer(secret: string): boolean {
   return secret.startsWith(TOKEN_PREFIX) || secret.startsWith(BOUND_KEY_PREFIX);
 }
 
-function unseal(secret: string, snapshot: Snapshot): Credential | undefined {
+function decryptBearer(secret: string, snapshot: Snapshot): Credential | undefined {
   const token = decryptToken(snapshot.keys, secret);
   if (token) return credentialOfToken(token, snapshot);
   const bound = decryptBoundKey(snapshot.keys, secret);

@@ -11,7 +11,7 @@ export const BOUND_KEY_PREFIX = 'slw_';
 export type KeySource =
   { readonly keyId: string | null; readonly operator?: Operator } | { readonly token: TokenClaims };
 
-/** A bound key is these, encrypted, so that making one for each request changes no configuration. */
+/** A bound key is these claims, encrypted, so that making one for each request changes no configuration. */
 export interface BoundClaims {
   readonly source: KeySource;
   readonly window: string;

@@ -8,12 +8,12 @@ export interface IssuerToken {
   readonly principalId: string;
   readonly client: string | null;
   readonly scopes: readonly string[];
-  /** Those that its audience binds it to. Undefined if it is for the whole tenant. */
+  /** The endpoints that the token's audience binds it to, or undefined if it is for the whole tenant. */
   readonly endpoints: readonly string[] | undefined;
   readonly expiresMs: number;
 }
 
-/** At this endpoint. Undefined once the trust has changed or the principal is gone. */
+/** Gives the token's credential at this endpoint, or undefined once the trust has changed or the principal is gone. */
 export function credentialOfIssuerToken(
   token: IssuerToken,
   endpoint: string | undefined,

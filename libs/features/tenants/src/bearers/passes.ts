@@ -42,7 +42,7 @@ export const OPERATOR_CREDENTIAL: Credential = {
   accessKey: 'operator',
 };
 
-/** Undefined once the token has been removed. */
+/** Returns undefined once the operator's token has been removed. */
 export function credentialOfOperator(claimed: Operator | undefined, { operators }: Snapshot): Credential | undefined {
   const operator = operators.confirm(claimed);
   return operator && { ...OPERATOR_CREDENTIAL, actor: namedActor('operator', operator.name) };

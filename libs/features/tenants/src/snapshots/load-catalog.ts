@@ -1,6 +1,7 @@
 import type { CatalogTool, Connection, Feature, Lists, ServerAccounts } from '@sluice/catalog';
 import { Effect, LIMITS } from '@sluice/contracts';
 import type { ListingRow, Transaction } from '@sluice/database';
+import { isHttpTarget } from '@sluice/mcp-client';
 import { extend } from '@sluice/protocol';
 import type { TenantKeys } from '@sluice/secrets';
 import { loadOffers } from '../servers/load-offers.ts';
@@ -117,7 +118,7 @@ async function loadServer(
 }
 
 function isAnonymous({ target }: RegisteredServer): boolean {
-  return target.kind === 'url' && Object.keys(target.headers).length === 0 && !target.tls;
+  return isHttpTarget(target) && Object.keys(target.headers).length === 0 && !target.tls;
 }
 
 /** The definitions that are held for others, each with those of `owners` who go on using it since their first listing had it. */

@@ -13,7 +13,7 @@ export interface CatalogServer extends RegisteredServer {
   readonly catalogRevision: number;
   readonly tools: readonly CatalogTool[];
   readonly offers: ServerOffers;
-  /** Its accounts, by the connection's id. */
+  /** The server's accounts, by the connection's id. */
   readonly connections: ReadonlyMap<string, RegisteredServer>;
   readonly accounts: ServerAccounts | undefined;
 }
@@ -26,15 +26,15 @@ export interface Snapshot {
   readonly suspended: boolean;
   readonly limits: Limits;
   readonly settings: TenantSettings;
-  /** By their paths. */
+  /** The freezes are keyed by their paths. */
   readonly freezes: ReadonlyMap<string, Freeze>;
   readonly keys: TenantKeys;
   readonly operators: OperatorTokens;
   readonly rules: AccessRules;
-  /** By id. */
+  /** These are keyed by id. */
   readonly principals: ReadonlyMap<string, PrincipalRow>;
   readonly heldKeys: ReadonlyMap<string, HeldKey>;
-  /** Of the keys that are bearer values, by the hash of the secret. */
+  /** The credentials of the keys that are bearer values, by the hash of the secret. */
   readonly credentials: ReadonlyMap<string, Credential>;
   readonly endpoints: ReadonlyMap<string, EndpointRule>;
   readonly servers: ReadonlyMap<string, CatalogServer>;

@@ -23,7 +23,7 @@ export class Snapshots {
     private readonly operators: OperatorTokens,
   ) {}
 
-  /** It may be out of date. Whoever acts on it must make the act conditional on its version. */
+  /** This snapshot may be out of date. Whoever acts on it must make the act conditional on its version. */
   cached(name: string): Snapshot | undefined {
     return this.byName.get(name);
   }

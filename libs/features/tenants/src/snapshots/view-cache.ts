@@ -26,7 +26,7 @@ export class ViewCache {
   }
 
   of({ access, accessKey }: Pick<Credential, 'access' | 'accessKey'>, endpoint: EndpointRule | undefined): CallerView {
-    // Those who have no account of their own share their views.
+    // Callers who have no account of their own share their views.
     const owner = access.accountOwner !== undefined && this.owners.has(access.accountOwner) ? access.accountOwner : '';
     const key = endpoint || owner ? JSON.stringify([accessKey, endpoint?.name, owner]) : accessKey;
     let view = this.views.get(key);

@@ -1,7 +1,7 @@
 import { recordable } from '@sluice/audit';
 import { type Consequences, Problem } from '@sluice/contracts';
 
-/** Of all the sentences of one kind, so that a record with both kinds still fits what a SIEM reads. */
+/** This bounds the sentences of one kind together, so that a record with both kinds still fits what a SIEM reads. */
 const MAX_ACCOUNT = 2500;
 
 /** As many sentences as fit, and how many were left out. A tool's name in one is a server's own text. */
@@ -17,7 +17,7 @@ export function abridged(sentences: readonly string[]): string[] {
   return kept;
 }
 
-/** It names both kinds, since one `force` accepts both. */
+/** The refusal names both kinds, since one `force` accepts both. */
 export function requireNone({ widened, lostConnections }: Consequences): void {
   if (widened.length + lostConnections.length === 0) return;
   const lines = [...abridged(lostConnections), ...abridged(widened), 'To go ahead, force it.'];

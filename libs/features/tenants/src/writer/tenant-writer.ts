@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { appendInTransaction, type Author, type Draft, newDraft } from '@sluice/audit';
-import { type Consequences, Problem } from '@sluice/contracts';
+import { type Consequences, Problem, type RecordDetail, type RecordKind } from '@sluice/contracts';
 import { type Database, enterTenant, isDeadlock, type TenantRow, type Transaction } from '@sluice/database';
 import type { Messaging } from '@sluice/queue';
 import { abridged, requireNone } from './consequences.ts';
@@ -11,14 +11,17 @@ export interface ChangeScope {
   /** The version that this change makes, and so the revision of what it writes. */
   readonly version: number;
   /** Says what changed. Work that records nothing is rolled back, so no write can go without its record. */
-  record(kind: string, fields: Pick<Draft, 'target' | 'server' | 'connection' | 'detail' | 'outcome'>): void;
+  record<Kind extends RecordKind>(
+    kind: Kind,
+    fields: Pick<Draft, 'target' | 'server' | 'connection' | 'outcome'> & { detail?: RecordDetail<Kind> },
+  ): void;
   /** Says what the change does beside what was asked. It is then refused unless forced, and its last record has these sentences. */
   needsForce(kind: keyof Consequences, sentences: readonly string[]): void;
   /** What has been said to need force so far. */
   consequences(): Consequences;
-  /** For what must not happen unless the change has been committed. */
+  /** Defers what must not happen unless the change has been committed. */
   afterCommit(act: () => void): void;
-  /** Changes another tenant in the same transaction. For the operator, whose lock is always taken first. */
+  /** Changes another tenant in the same transaction. Only the operator does this, and its lock is always taken first. */
   alsoIn<T>(tenantId: string, work: Work<T>, prepare?: (tx: Transaction) => Promise<unknown>): Promise<T>;
 }
 
@@ -28,7 +31,7 @@ export type Work<T> = (scope: ChangeScope) => Promise<T>;
 export type Watch = (scope: ChangeScope) => Promise<() => Promise<void>>;
 
 export interface WriteActor extends Author {
-  /** A larger change that theirs are part of, and commit with. */
+  /** A larger change that this actor's writes are part of, and commit with. */
   readonly within?: ChangeScope;
   readonly force?: boolean;
   readonly watches?: readonly Watch[];
@@ -65,24 +68,24 @@ export class TenantWriter {
     return this.attempt(tenantId, author, work, true);
   }
 
-  private async attempt<T>(tenantId: string, author: WriteActor, work: Work<T>, isRehearsal: boolean): Promise<T> {
+  private async attempt<T>(tenantId: string, author: WriteActor, work: Work<T>, isDryRun: boolean): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.commit(tenantId, author, work, isRehearsal);
+        return await this.commit(tenantId, author, work, isDryRun);
       } catch (error) {
         if (attempt === MAX_ATTEMPTS || !isDeadlock(error)) throw error;
       }
     }
   }
 
-  private async commit<T>(tenantId: string, author: WriteActor, work: Work<T>, isRehearsal: boolean): Promise<T> {
+  private async commit<T>(tenantId: string, author: WriteActor, work: Work<T>, isDryRun: boolean): Promise<T> {
     const changed: TenantRow[] = [];
     const acts: (() => void)[] = [];
     try {
       const result = await this.database.withTenant(tenantId, async (tx) => {
         const all: Consequences = { widened: [], lostConnections: [] };
         const value = await changeWithin({ tx, author, changed, acts, all }, tenantId, work, author.watches ?? []);
-        if (isRehearsal || !changed.some(({ id }) => id === tenantId)) throw new Unchanged(value);
+        if (isDryRun || !changed.some(({ id }) => id === tenantId)) throw new Unchanged(value);
         if (!author.force) requireNone(all);
         return value;
       });
@@ -101,7 +104,7 @@ interface Changing {
   readonly author: Author;
   readonly changed: TenantRow[];
   readonly acts: (() => void)[];
-  /** Of every tenant in the change. */
+  /** The consequences in every tenant of the change. */
   readonly all: Consequences;
 }
 

@@ -10,13 +10,13 @@ import { deletedBetween, readOutline } from './outline.ts';
 
 /** Compares a tenant before and after a change, so that it needs no word from the route about what was deleted. */
 @Injectable()
-export class Deletions {
+export class DeletionWatcher {
   constructor(
     private readonly keyring: Keyring,
     private readonly snapshots: Snapshots,
   ) {}
 
-  /** A configuration that prunes `statesAll`: it has every rule, so whatever those still name is meant. */
+  /** `statesAll` is for a configuration that prunes. It states every rule, so whatever those still name is meant. */
   async watch(scope: ChangeScope, caller: Actor, { statesAll = false } = {}): Promise<() => Promise<void>> {
     // Deleting a tenant is a change of the operator's own.
     if (scope.tenant.id !== caller.tenant.id) return () => Promise.resolve();
@@ -43,7 +43,7 @@ export class Deletions {
   }
 }
 
-/** Anyone else can delete only their own connections. */
+/** A caller without these permissions can delete only their own connections. */
 function mayKnowOthers({ permissions }: Actor): boolean {
   return permissions.some((name) => name === 'config:read' || name.endsWith(':write'));
 }

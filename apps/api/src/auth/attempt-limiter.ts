@@ -8,10 +8,10 @@ const MINUTE_MS = 60_000;
 
 /** Bounds what can be tried without signing in, across replicas. */
 @Injectable()
-export class Attempts {
+export class AttemptLimiter {
   constructor(private readonly database: Database) {}
 
-  /** Counts one. False if that makes more than `most` since the period began. */
+  /** Counts one attempt, and returns false if that makes more than `most` since the period began. */
   async take(tenantId: string, subject: string, most: number, periodMs = MINUTE_MS): Promise<boolean> {
     const { rows } = await this.database.withTenantSql(tenantId, (sql) =>
       sql.query<{ count: number }>(

@@ -12,7 +12,7 @@ export const TakesAgentBearers = (): ClassDecorator => SetMetadata(TAKES_AGENT_B
 
 /** The bearer values that are made for the MCP endpoint, and are good for their principal's own windows as well. */
 @Injectable()
-export class AgentBearers {
+export class AgentAuthenticator {
   constructor(private readonly snapshots: Snapshots) {}
 
   /** Undefined if the request has some other kind of credential. */

@@ -9,26 +9,26 @@ import { REQUEST_ID_HEADER } from '@sluice/telemetry';
 import { type Snapshot, Snapshots, TenantWriter } from '@sluice/tenants';
 import { LRUCache } from 'lru-cache';
 import type { Provider } from 'oidc-provider';
-import { Attempts } from '../../auth/attempts.ts';
+import { AttemptLimiter } from '../../auth/attempt-limiter.ts';
 import type { Realm } from '../realm/realm.ts';
 
 /** Each tenant's authorization server. One holds no state, so it can be dropped and made again at any time. */
 @Injectable()
-export class Providers {
+export class ProviderCache {
   private readonly providers = new LRUCache<string, Provider>({ max: 200 });
 
   constructor(
     private readonly database: Database,
     private readonly writer: TenantWriter,
     private readonly snapshots: Snapshots,
-    private readonly attempts: Attempts,
+    private readonly attempts: AttemptLimiter,
     private readonly egress: Egress,
     private readonly settings: Settings,
     private readonly log: Logger,
   ) {}
 
   async of({ id, name, keys }: Snapshot): Promise<Provider> {
-    // Loaded on first use, since it is large and many installations use only keys.
+    // The library is loaded on first use, since it is large and many installations use only keys.
     const { makeProvider } = await import('./make-provider.ts');
     let provider = this.providers.get(id);
     if (!provider) {

@@ -10,9 +10,9 @@ export const EXPORT_TYPES = { ndjson: 'application/x-ndjson', csv: 'text/csv' } 
 
 const PAGE_RECORDS = 1000;
 
-/** A page at a time, each in a transaction of its own, so that a slow reader holds no connection. */
+/** Exports a page at a time, each in a transaction of its own, so that a slow reader holds no connection. */
 @Injectable()
-export class AuditExports {
+export class AuditExporter {
   constructor(private readonly database: Database) {}
 
   /** Ends at the checkpoint that is newest now, however long the reading takes. */

@@ -5,12 +5,16 @@ import { Database, type PrincipalRow, type Transaction } from '@sluice/database'
 import { Settings } from '@sluice/installation';
 import type { ChangeScope } from '@sluice/tenants';
 import { insertKey } from '../../access/keys/insert-key.ts';
-import { Attempts } from '../../auth/attempts.ts';
+import { AttemptLimiter } from '../../auth/attempt-limiter.ts';
 import { setSessionCookie } from '../../auth/session-cookie.ts';
 import { SessionStore } from '../../auth/session-store.ts';
-import type { Visit } from './console-request.ts';
+import type { ConsoleRequest } from './console-request.ts';
 
-export function authorOf({ id, name }: PrincipalRow, { request }: Visit, credential: string | null = null): Author {
+export function authorOf(
+  { id, name }: PrincipalRow,
+  { request }: ConsoleRequest,
+  credential: string | null = null,
+): Author {
   return { actor: { ...namedActor('user', name), id, credential }, sourceIp: request.ip };
 }
 
@@ -39,11 +43,11 @@ export async function ensureLogin(scope: ChangeScope, principal: PrincipalRow): 
 
 /** What every way of signing in has in common. */
 @Injectable()
-export class Logins {
+export class LoginService {
   constructor(
     private readonly database: Database,
     private readonly sessions: SessionStore,
-    private readonly attempts: Attempts,
+    private readonly attempts: AttemptLimiter,
     private readonly settings: Settings,
   ) {}
 
@@ -60,7 +64,7 @@ export class Logins {
     };
   }
 
-  /** The tenant's name. Throws unless it can be signed in to. */
+  /** Returns the tenant's name, and throws unless the tenant can be signed in to. */
   async requireOpen(tenantId: string): Promise<string> {
     const tenant = await this.database.withTenant(tenantId, (tx) => tx.tenant.findUnique({ where: { id: tenantId } }));
     if (!tenant) throw new Problem('auth.invalid', 'This tenant no longer exists.');
@@ -69,14 +73,20 @@ export class Logins {
   }
 
   /** Throws unless the tenant can be signed in to, and this subject has a try left. */
-  async takeTry(tenantId: string, visit: Visit, subject: string, most: number, periodMs?: number): Promise<void> {
+  async takeTry(
+    tenantId: string,
+    browser: ConsoleRequest,
+    subject: string,
+    most: number,
+    periodMs?: number,
+  ): Promise<void> {
     await this.requireOpen(tenantId);
     if (await this.attempts.take(tenantId, subject, most, periodMs)) return;
-    await this.recordFailure(tenantId, visit, 'auth.throttled', null);
+    await this.recordFailure(tenantId, browser, 'auth.throttled', null);
     throw new Problem('auth.throttled', 'There have been too many tries. Wait a quarter of an hour, and try again.');
   }
 
-  recordFailure(tenantId: string, { request }: Visit, code: string, detail: Draft['detail']): Promise<void> {
+  recordFailure(tenantId: string, { request }: ConsoleRequest, code: string, detail: Draft['detail']): Promise<void> {
     return this.attempts.recordFailure(
       tenantId,
       { actor: namedActor('user', '(unknown)'), sourceIp: request.ip },
@@ -85,9 +95,14 @@ export class Logins {
     );
   }
 
-  async openSession(principal: PrincipalRow, keyId: string, visit: Visit, detail: Draft['detail']): Promise<void> {
+  async openSession(
+    principal: PrincipalRow,
+    keyId: string,
+    browser: ConsoleRequest,
+    detail: Draft['detail'],
+  ): Promise<void> {
     const holder = { tenantId: principal.tenantId, keyId };
-    const { secret } = await this.sessions.open('session', holder, authorOf(principal, visit, keyId), detail);
-    setSessionCookie(visit.reply, this.settings, secret);
+    const { secret } = await this.sessions.open('session', holder, authorOf(principal, browser, keyId), detail);
+    setSessionCookie(browser.reply, this.settings, secret);
   }
 }

@@ -7,7 +7,7 @@ import type { Actor } from '../../auth/actor.ts';
 
 /** Finds the view that the gateway would give a principal. */
 @Injectable()
-export class Viewpoints {
+export class ViewResolver {
   constructor(
     private readonly database: Database,
     private readonly snapshots: Snapshots,
