@@ -3,7 +3,6 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ROOT } from '../workspace.mjs';
 
-const NOT_YET_ORDERED = /\/(bridge|gateway|admission|tenants|tool-lists|mcp-client)$/;
 const LAYER_OF = { 'apps/cli': 'cli', 'test/support': 'test' };
 /** Prettier leaves every import in one of these forms. Imports of types count too. */
 const RELATIVE_IMPORT = /\b(?:from |import |import\(\s*)'(\.\.?\/[^']+)'/g;
@@ -17,7 +16,7 @@ export function sourceOf(project) {
 
 /** Returns one line for each fault of a project. */
 export function checkStructure(project) {
-  return [...checkLayerTag(project), ...(NOT_YET_ORDERED.test(project) ? [] : checkCircles(project))];
+  return [...checkLayerTag(project), ...checkCircles(project)];
 }
 
 function checkLayerTag(project) {
