@@ -25,8 +25,8 @@ export async function saveSink(scope: ChangeScope, { name, spec, current, keys }
   const secrets: SinkSecrets = {
     ...kept,
     url,
-    ...(spec.headers && { headers: spec.headers }),
-    ...(spec.token && { token: spec.token }),
+    ...('headers' in spec && spec.headers && { headers: spec.headers }),
+    ...('token' in spec && spec.token && { token: spec.token }),
     ...(made && { signingSecret: made }),
   };
   const paused = spec.paused ?? current?.paused ?? false;
@@ -48,7 +48,7 @@ export async function saveSink(scope: ChangeScope, { name, spec, current, keys }
   return made;
 }
 
-/** Without the path and the query, which may hold a secret. `URL.origin` knows only the web's schemes. */
+/** Leaves out the path and the query, which may hold a secret. `URL.origin` knows only the web's schemes. */
 function originOf({ url }: SinkOptions): string {
   const { protocol, host } = new URL(url);
   return host ? `${protocol}//${host}` : protocol;

@@ -37,7 +37,7 @@ export class SinkControls {
   }
 
   replay(caller: Actor, name: string, { fromSeq }: SinkReplay): Promise<Sink> {
-    // It can hand the receiver records from before the sink's start.
+    // A replay can hand the receiver records from before the sink's start.
     requireOwnPermissions(caller, 'fromSeq', ['audit:read']);
     return this.change(caller, name, 'replay', async (row, { tx }) => ({
       data: { ...AFRESH, ...(await placeBefore(tx, row.tenantId, fromSeq)) },

@@ -30,7 +30,7 @@ export function requireRightTo(caller: Actor, { type }: SinkOptions): void {
   }
 }
 
-/** A sink that the caller may act on. */
+/** Returns the sink, if the caller may act on it. */
 export async function requireOwnSink(tx: Transaction, caller: Actor, name: string): Promise<SinkRow> {
   const row = await requireSink(tx, caller.tenant.id, name);
   requireRightTo(caller, SinkOptions.parse(row.options));

@@ -27,7 +27,7 @@ export class SinkTester {
       return found;
     });
     const target = decryptSink(this.keyring.keysOf(tenant), row);
-    // Its number is 0, which no record of the log has.
+    // The made-up record's number is 0, which no record of the log has.
     const { body } = sealRecord({ ...newDraft('sink.test', SYSTEM), ...about }, tenant, { ...EMPTY_CHAIN, seq: -1 });
     // A file is only opened: a made-up line would keep it from verifying.
     const records = target.type === 'file' ? [] : [JSON.parse(body) as AuditRecord];

@@ -2,8 +2,7 @@ import { z } from 'zod';
 import { AuditRecord } from './audit.ts';
 import { Name, PageQuery, SecretHeaders, text, Timestamp } from './fields.ts';
 
-export const SinkType = z.enum(['webhook', 'splunk', 'opensearch', 'syslog', 'otlp', 'file']);
-export type SinkType = z.infer<typeof SinkType>;
+type Shape = z.ZodRawShape;
 
 export const SinkFormat = z.enum(['native', 'ocsf', 'cef']);
 export type SinkFormat = z.infer<typeof SinkFormat>;
@@ -23,7 +22,6 @@ export type SinkFilter = z.infer<typeof SinkFilter>;
 
 const Seq = z.int().min(1);
 
-type Shape = z.ZodRawShape;
 const Ca = text(65_536)
   .regex(/-----BEGIN CERTIFICATE-----/, 'Give certificates as PEM.')
   .refine((pem) => !pem.includes('PRIVATE KEY'), 'Give certificates only, and no private key.');
@@ -55,6 +53,13 @@ function byType<Url extends z.ZodType, All extends Shape, Headers extends Shape,
   ]);
 }
 
+const CLEAR = { url: text(2048), all: {}, headers: {}, token: {} };
+
+/** A sink's options are the part of its spec that is stored in the clear. */
+export const SinkOptions = byType(z.object, CLEAR);
+export type SinkOptions = z.infer<typeof SinkOptions>;
+export type SinkType = SinkOptions['type'];
+
 /** The fields that may hold a secret are parameters, since a configuration file also takes references there. */
 export function sinkSpecWith<Url extends z.ZodType, Headers extends z.ZodType, Token extends z.ZodType>(
   url: Url,
@@ -66,31 +71,10 @@ export function sinkSpecWith<Url extends z.ZodType, Headers extends z.ZodType, T
   return byType(z.strictObject, { url, all: { fromSeq, paused }, headers: { headers }, token: { token } });
 }
 
-const sinkOptions = {
-  type: SinkType,
-  url: text(2048),
-  format: SinkFormat.default('native'),
-  filter: SinkFilter.optional(),
-  index: text(255).min(1).optional(),
-  sourcetype: text(255).min(1).optional(),
-  ack: z.boolean().optional().describe("Wait for Splunk's indexer acknowledgment."),
-  ca: text(65_536)
-    .regex(/-----BEGIN CERTIFICATE-----/, 'Give certificates as PEM.')
-    .refine((pem) => !pem.includes('PRIVATE KEY'), 'Give certificates only, and no private key.')
-    .optional(),
-};
-/** What is stored in clear. */
-export const SinkOptions = z.object(sinkOptions);
-export type SinkOptions = z.infer<typeof SinkOptions>;
-
-const HTTP = { protocols: ['http:', 'https:'], form: 'an http or https URL' } as const;
-const SHAPES: Record<SinkType, { protocols: readonly string[]; form: string; fields: readonly string[] }> = {
-  webhook: { ...HTTP, fields: ['headers'] },
-  splunk: { ...HTTP, fields: ['headers', 'token', 'index', 'sourcetype', 'ack'] },
-  opensearch: { ...HTTP, fields: ['headers', 'index'] },
-  otlp: { ...HTTP, fields: ['headers'] },
-  syslog: { protocols: ['tcp:', 'tls:'], form: 'tcp://host:port or tls://host:port', fields: ['ca'] },
-  file: { protocols: ['file:', 'stdout:'], form: 'file:///path or stdout:', fields: [] },
+const HTTP = { protocols: ['http:', 'https:'], form: 'an http or https URL' };
+const OTHER_URLS: Partial<Record<SinkType, typeof HTTP>> = {
+  syslog: { protocols: ['tcp:', 'tls:'], form: 'tcp://host:port or tls://host:port' },
+  file: { protocols: ['file:', 'stdout:'], form: 'file:///path or stdout:' },
 };
 
 function isComplete({ protocol, hostname, port, pathname, href }: URL): boolean {
@@ -99,44 +83,36 @@ function isComplete({ protocol, hostname, port, pathname, href }: URL): boolean 
   return protocol.startsWith('http') || (hostname !== '' && Number(port) > 0 && pathname.length <= 1);
 }
 
-export const SinkSpec = z
-  .strictObject({
-    ...sinkOptions,
-    fromSeq: Seq.optional().describe('Where a new sink starts. Ignored once it exists.'),
-    paused: z.boolean().optional().describe('Left out, it stays as it is.'),
-    headers: SecretHeaders.optional(),
-    token: z
-      .string()
-      .max(4096)
-      .regex(/^[\x21-\x7e]+$/, 'A token is printable ASCII, with no spaces.')
-      .optional(),
-  })
-  .superRefine((spec, context) => {
+const Token = z
+  .string()
+  .max(4096)
+  .regex(/^[\x21-\x7e]+$/, 'A token is printable ASCII, with no spaces.');
+
+export const SinkSpec = sinkSpecWith(CLEAR.url, SecretHeaders.optional(), Token.optional()).superRefine(
+  (spec, context) => {
     const fault = (field: string, message: string) => context.addIssue({ code: 'custom', path: [field], message });
-    const { protocols, form, fields } = SHAPES[spec.type];
+    const { protocols, form } = OTHER_URLS[spec.type] ?? HTTP;
     const url = URL.canParse(spec.url) ? new URL(spec.url) : undefined;
     if (!url || !protocols.includes(url.protocol) || !isComplete(url)) fault('url', `Must be ${form}.`);
     else if (url.username || url.password) fault('url', 'Put credentials in headers, where they are encrypted.');
-    else if (spec.ca !== undefined && url.protocol === 'tcp:') fault('ca', 'Goes only with tls://.');
-    for (const field of ['headers', 'token', 'index', 'sourcetype', 'ack', 'ca'] as const) {
-      if (spec[field] !== undefined && !fields.includes(field)) fault(field, `A ${spec.type} sink has no such field.`);
-    }
-  });
+    else if ('ca' in spec && url.protocol === 'tcp:') fault('ca', 'Goes only with tls://.');
+  },
+);
 export type SinkSpec = z.infer<typeof SinkSpec>;
 
 export interface SinkSecrets {
-  /** Whole, with any key that it holds. */
+  /** The URL is whole, with any key that it holds. */
   readonly url: string;
   readonly headers?: Readonly<Record<string, string>>;
   readonly token?: string;
-  /** A webhook's, as `whsec_…`. */
+  /** A webhook's signing secret has the form `whsec_…`. */
   readonly signingSecret?: string;
-  /** The one that was rotated out, which also signs until its time is up. */
+  /** The secret that was rotated out also signs until its time is up. */
   readonly retiring?: { readonly secret: string; readonly untilMs: number };
 }
 
-/** A sink's spec with its secrets opened. */
-export type SinkTarget = SinkOptions & SinkSecrets;
+/** A sink's options with its decrypted secrets. */
+export type SinkTarget<Type extends SinkType = SinkType> = Extract<SinkOptions, { type: Type }> & SinkSecrets;
 
 export const SinkStatus = z.object({
   state: z.enum(['active', 'retrying', 'paused', 'stopped']),
@@ -150,16 +126,16 @@ export const SinkStatus = z.object({
 });
 export type SinkStatus = z.infer<typeof SinkStatus>;
 
-export const Sink = z
-  .object({
+export const Sink = byType(z.object, {
+  ...CLEAR,
+  all: {
     name: Name,
-    ...sinkOptions,
     paused: z.boolean(),
     secretNames: z.array(z.string()).describe('The names of the stored headers, and `token` if there is one.'),
     secret: z.string().optional().describe("A webhook's signing secret, only in the answer that made it."),
     status: SinkStatus,
-  })
-  .meta({ id: 'Sink' });
+  },
+}).meta({ id: 'Sink' });
 export type Sink = z.infer<typeof Sink>;
 
 export const SinkSigningSecrets = z

@@ -8,7 +8,7 @@ const NEWLINE = 0x0a;
 const APPENDING = constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | constants.O_NONBLOCK;
 
 /** One event a line, to a file or to standard output. */
-export function openFile(target: SinkTarget): Transport {
+export function openFile(target: SinkTarget<'file'>): Transport {
   const url = new URL(target.url);
   let writing: Promise<Delivery> | undefined;
 

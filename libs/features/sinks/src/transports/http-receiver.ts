@@ -1,4 +1,4 @@
-import type { SinkTarget } from '@sluice/contracts';
+import type { SinkSecrets } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
 import { tryParseJson, withDoubles } from '@sluice/protocol';
 import type { z } from 'zod';
@@ -12,7 +12,7 @@ export class HttpReceiver {
   private readonly closing = new AbortController();
 
   constructor(
-    target: SinkTarget,
+    target: SinkSecrets,
     private readonly egress: Egress,
     ownHeaders: Readonly<Record<string, string>>,
   ) {

@@ -18,7 +18,7 @@ const ALREADY_THERE = 409;
 const ABOUT_THE_INDEX =
   /^(index_\w+|invalid_index_name|validation|cluster_block)_exception$|no write index|pipeline with id/;
 
-export function openOpenSearch(target: SinkTarget, egress: Egress): Transport {
+export function openOpenSearch(target: SinkTarget<'opensearch'>, egress: Egress): Transport {
   const receiver = new HttpReceiver(target, egress, { 'content-type': 'application/x-ndjson' });
   const url = new URL(target.url);
   url.pathname = url.pathname.replace(/(\/_bulk)?\/*$/, '/_bulk');

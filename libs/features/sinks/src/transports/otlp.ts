@@ -15,7 +15,7 @@ const Exported = z.object({
 /** The specification forbids retrying any other status, even 500. */
 const RETRYABLE = [429, 502, 503, 504];
 
-export function openOtlp(target: SinkTarget, egress: Egress): Transport {
+export function openOtlp(target: SinkTarget<'otlp'>, egress: Egress): Transport {
   const receiver = new HttpReceiver(target, egress, { 'content-type': 'application/json' });
   const url = new URL(target.url);
   url.pathname = url.pathname.replace(/(\/v1\/logs)?\/*$/, '/v1/logs');

@@ -1,10 +1,10 @@
-import { LIMITS, type SinkTarget } from '@sluice/contracts';
+import { LIMITS, type SinkSecrets } from '@sluice/contracts';
 import { spellOutControls } from '../formats/controls.ts';
 
 export type Quote = (text: string) => string;
 
 /** Makes a receiver's words fit for an error: short, on one line, and without the credentials that it may echo. */
-export function quoting({ url, token, headers = {} }: SinkTarget): Quote {
+export function quoting({ url, token, headers = {} }: SinkSecrets): Quote {
   const values = [token ?? '', ...Object.values(headers), ...new URL(url).searchParams.values()];
   const secrets = values
     .flatMap(formsOf)

@@ -23,7 +23,7 @@ const NEARLY_FULL = [24, 25];
 const BAD_DATA = [5, 6, 12, 13, 15];
 const SLOW_DOWN_MS = 500;
 
-export function openSplunk(target: SinkTarget, egress: Egress): Transport {
+export function openSplunk(target: SinkTarget<'splunk'>, egress: Egress): Transport {
   const receiver = new HttpReceiver(target, egress, {
     'content-type': 'application/json',
     ...(target.token && { authorization: `Splunk ${target.token}` }),
@@ -61,12 +61,15 @@ export function openSplunk(target: SinkTarget, egress: Egress): Transport {
   };
 }
 
-function wrap(event: SinkEvent, { format, index, sourcetype = `${PRODUCT.name}:${format}` }: SinkTarget): string {
+function wrap(
+  event: SinkEvent,
+  { format, index, sourcetype = `${PRODUCT.name}:${format}` }: SinkTarget<'splunk'>,
+): string {
   const time = Date.parse(event.time) / 1000;
   return JSON.stringify({ time, source: PRODUCT.name, sourcetype, index, event: formatEvent(event, format) });
 }
 
-function collectorUrl(target: SinkTarget, route: 'event' | 'ack'): URL {
+function collectorUrl(target: SinkTarget<'splunk'>, route: 'event' | 'ack'): URL {
   const url = new URL(target.url);
   url.pathname = url.pathname.replace(/(\/services\/collector(\/.*)?)?\/*$/, `/services/collector/${route}`);
   return url;

@@ -16,7 +16,7 @@ export class SyslogConnection {
     socket.on('end', () => socket.destroy()).resume();
   }
 
-  static async open({ url, ca }: SinkTarget, egress: Egress): Promise<SyslogConnection> {
+  static async open({ url, ca }: SinkTarget<'syslog'>, egress: Egress): Promise<SyslogConnection> {
     const { protocol, hostname, port } = new URL(url);
     // To the connector `http:` is a bare TCP socket. Its own TLS would offer HTTP, and knows no sink's authority.
     const socket = await egress.connect({ protocol: 'http:', hostname, port });

@@ -7,7 +7,7 @@ import type { Batch, Delivery, Rejection, Transport } from './transport.ts';
 
 const TOO_LONG = `Longer than the ${LIMITS.syslogMessageBytes} bytes of a syslog message, even without its detail.`;
 
-export function openSyslog(target: SinkTarget, egress: Egress): Transport {
+export function openSyslog(target: SinkTarget<'syslog'>, egress: Egress): Transport {
   let connection: SyslogConnection | undefined;
   let closed = false;
   // Syslog acknowledges nothing, so what was written last may have died with a connection.

@@ -16,7 +16,7 @@ export class Webhook implements Transport {
   private readonly parts = new Map<string, Delivery | 'split'>();
 
   constructor(
-    private readonly target: SinkTarget,
+    private readonly target: SinkTarget<'webhook'>,
     private readonly egress: Egress,
     /** Differs for each replay, which the receiver must not take for a retry. */
     private readonly stream: string,
