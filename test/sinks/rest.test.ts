@@ -102,6 +102,9 @@ describe.concurrent('sinks over REST', () => {
       [{ url: `http://user:password@${host}` }, '400 request.invalid url'],
       [{ type: 'syslog', url: 'tcp://127.0.0.1' }, '400 request.invalid url'],
       [{ token: 'for-splunk' }, '400 request.invalid token'],
+      [{ type: 'pigeon' }, '400 request.invalid type'],
+      [{ type: 'opensearch', ack: true }, '400 request.invalid ack'],
+      [{ type: 'syslog', url: 'tcp://127.0.0.1:1', ca: '-----BEGIN CERTIFICATE-----' }, '400 request.invalid ca'],
       [{ filter: { decision: 'maybe' } }, '400 request.invalid filter.decision'],
       [{ fromSeq: 1000 }, '400 request.invalid fromSeq'],
     ]) {

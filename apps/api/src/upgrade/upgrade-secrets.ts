@@ -1,11 +1,10 @@
 import { type ServerAddress, SinkOptions, TemplateSpec } from '@sluice/contracts';
 import type { Database, TenantRow, Transaction } from '@sluice/database';
 import { encryptService, secretsOf } from '@sluice/embeddings';
-import { commandTarget, type Target, withoutSecrets } from '@sluice/mcp-client';
+import { commandTarget, fillTemplate, type Target, withoutSecrets } from '@sluice/mcp-client';
 import { type Keyring, maskSecrets, type TenantKeys } from '@sluice/secrets';
 import { decryptSinkSecrets, encryptSinkSecrets, maskOptions, showable } from '@sluice/sinks';
 import { decryptServerSecrets, encryptServerSecrets, OPERATOR_TENANT } from '@sluice/tenants';
-import { fillTemplate } from '../servers/targets/fill-template.ts';
 import { maskAddress } from '../servers/targets/server-address.ts';
 import { decryptTemplate, encryptTemplate } from '../servers/targets/template-rows.ts';
 
