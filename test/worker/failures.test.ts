@@ -26,7 +26,7 @@ describe.concurrent("a fault that is Sluice's own", () => {
     await expectPutOff(expect, tenant);
     await expect.poll(() => tenant.records('kind=server.down')).toMatchObject([{ detail: { reason: 'internal' } }]);
     await repair();
-    expect(await tenant.serverWhen('up', ({ status }) => status === 'ready')).toMatchObject({ error: null });
+    expect(await tenant.serverWhen('up', ({ status }) => status === 'ready')).not.toHaveProperty('error');
   });
 
   it('shows on a server whose row cannot be read, until it can', async ({ expect }) => {
@@ -39,7 +39,7 @@ describe.concurrent("a fault that is Sluice's own", () => {
     await sql(`UPDATE listings SET wanted_generation = wanted_generation + 1 WHERE tenant_id = '${tenant.id}'`);
 
     await expectPutOff(expect, tenant).finally(flipBit);
-    expect(await tenant.serverWhen('up', ({ status }) => status === 'ready')).toMatchObject({ error: null });
+    expect(await tenant.serverWhen('up', ({ status }) => status === 'ready')).not.toHaveProperty('error');
   });
 
   it("in one tenant's sweep keeps no other tenant from being swept", async ({ expect, onTestFinished }) => {
