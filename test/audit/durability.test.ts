@@ -15,9 +15,9 @@ function expectUnbroken(records) {
   }
 }
 
-/** Has the database refuse a tenant's audit entries, until the returned function is called. */
-async function breakInbox({ id }) {
-  const alter = (change) => query(stack.databaseUrl, `ALTER TABLE audit_inbox ${change}`);
+/** Has the database refuse a tenant's writes to a table, until the returned function is called. */
+async function breakTable({ id }, table = 'audit_inbox') {
+  const alter = (change) => query(stack.databaseUrl, `ALTER TABLE ${table} ${change}`);
   const mend = async () => void (await alter('DROP CONSTRAINT IF EXISTS broken'));
   await alter(`ADD CONSTRAINT broken CHECK (tenant_id <> '${id}') NOT VALID`);
   onTestFinished(mend);
@@ -57,7 +57,7 @@ it('a record holds a digest of the arguments that is keyed by tenant, and never 
 
 it("no call is made, and no list given, when its record can't be written", async () => {
   const { tenant, upstream, agent } = await stack.tenantWithServer();
-  const mend = await breakInbox(tenant);
+  const mend = await breakTable(tenant);
 
   const refused = await agent.call('up__echo');
   expect(codeOf(refused)).toBe('audit.unavailable');
@@ -68,12 +68,32 @@ it("no call is made, and no list given, when its record can't be written", async
   expect(codeOf(await agent.call('up__echo'))).toBeUndefined();
 });
 
+it('a call that throws after its intent has an outcome that says so', async () => {
+  const { tenant } = await stack.tenantWithServer();
+  const agent = await tenant.agent({ permissions: ['servers:write'] });
+  await breakTable(tenant, 'listings');
+
+  const answer = await agent.request('tools/call', { name: 'sluice_reindex_server', arguments: { server: 'up' } });
+  const record = await until('its record', async () => (await tenant.records('kind=tool.call'))[0]);
+  expect(answer.status).toBe(500);
+  expect(record).toMatchObject({ decision: 'admitted', outcome: 'error', code: 'internal.error' });
+});
+
+it('a call that is given up after its intent has a record that names the cause, and not the log', async () => {
+  const { tenant, upstream, agent } = await stack.tenantWithServer({}, { outsideContent: true });
+  await breakTable(tenant, 'outside_marks');
+
+  const record = await tenant.recordOf(await agent.call('up__echo'));
+  expect(record).toMatchObject({ decision: 'refused', code: 'service.unavailable', detail: { failed: 'taint' } });
+  expect(upstream.calls).toEqual([]);
+});
+
 it("a call that ran is answered even if its outcome can't be written, and the outcome follows", async () => {
   const { tenant, upstream, agent } = await stack.tenantWithServer();
   const release = upstream.hold('tools/call');
   const call = agent.call('up__echo');
   await until('the call', () => upstream.calls.length);
-  const mend = await breakInbox(tenant);
+  const mend = await breakTable(tenant);
   release();
 
   const result = await call;

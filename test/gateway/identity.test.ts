@@ -52,6 +52,13 @@ describe.concurrent('a server that asks who is calling', () => {
     );
   });
 
+  it('is told of the operator under a name that no principal can have', async () => {
+    const { tenant } = await setUp('modern');
+    const operator = new Agent(tenant.mcpUrl, (await tenant.operator.post('passes')).secret);
+
+    expect(await toldOf(operator)).toMatchObject({ headers: { 'x-user': 'operator:operator' }, claims: { roles: [] } });
+  });
+
   it('is told of a change at the next call', async () => {
     const { tenant, agent } = await setUp();
     const before = await toldOf(agent);

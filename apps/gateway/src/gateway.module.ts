@@ -1,94 +1,72 @@
-import { Module, type OnModuleInit } from '@nestjs/common';
+import { Module, type OnModuleInit, type Type } from '@nestjs/common';
+import { Sandbox } from '@sluice/sandbox';
 import { loadTokenizer } from '@sluice/tokens';
 import { ViewsModule } from '@sluice/tool-lists';
-import { Connecting } from './accounts/connecting.ts';
-import { Answerer } from './answerer.ts';
-import { Approvals } from './approvals/approvals.ts';
-import { Clearances } from './approvals/clearances.ts';
-import { OutsideMarks } from './approvals/outside-marks.ts';
-import { AuditLog } from './audit/audit-log.ts';
-import { Callers } from './callers/callers.ts';
-import { IdentityHeaders } from './callers/identity-headers.ts';
-import { IssuerTokens } from './callers/issuer-tokens.ts';
-import { ConnectedCalls } from './calls/connected-calls.ts';
-import { Dispatcher } from './calls/dispatcher.ts';
-import { Errands } from './calls/errands.ts';
-import { Meter } from './calls/meter.ts';
-import { Quotas } from './calls/quotas.ts';
-import { RunningCalls } from './calls/running-calls.ts';
-import { ServerSlots } from './calls/server-slots.ts';
-import { ToolCalls } from './calls/tool-calls.ts';
-import { CodeRuns } from './code/code-runs.ts';
-import { InnerCalls } from './code/inner-calls.ts';
-import { Discovery } from './discovery/discovery.ts';
-import { McpRoute } from './http/mcp-route.ts';
-import { ToolLists } from './lists/tool-lists.ts';
-import { McpEndpoint } from './mcp-endpoint.ts';
-import { Methods } from './methods.ts';
-import { OfferLists } from './offers/offer-lists.ts';
-import { OfferReads } from './offers/offer-reads.ts';
-import { ControlPlane } from './own-tools/control-plane.ts';
-import { OwnTools } from './own-tools/own-tools.ts';
-import { Continuations } from './questions/continuations.ts';
-import { LegacyQuestions } from './questions/legacy-questions.ts';
-import { BigResults } from './results/big-results.ts';
-import { ResultReader } from './results/result-reader.ts';
-import { StoredResults } from './results/stored-results.ts';
-import { ChangeStreams } from './streams/change-streams.ts';
-import { Listening } from './streams/listening.ts';
-import { SessionRequests } from './streams/session-requests.ts';
-import { Tasks } from './tasks/tasks.ts';
-import { WindowCharges } from './windows/window-charges.ts';
-import { SessionStates } from './wire/session-states.ts';
-import { Sessions } from './wire/sessions.ts';
+import { IdentityHeaders } from './auth/identity-headers.ts';
+import { IssuerTokenVerifier } from './auth/issuer-token-verifier.ts';
+import { BuiltInTools } from './methods/built-in/built-in-tools.ts';
+import { ControlTools } from './methods/built-in/control-tools.ts';
+import { ResultReader } from './methods/built-in/result-reader.ts';
+import { SearchTools } from './methods/built-in/search-tools.ts';
+import { ScriptCallMethod } from './methods/code/script-call-method.ts';
+import { ScriptRunner } from './methods/code/script-runner.ts';
+import { ListMethods } from './methods/lists/list-methods.ts';
+import { ResourcePromptMethods } from './methods/resource-prompt-methods.ts';
+import { ListenMethod } from './methods/streams/listen-method.ts';
+import { SessionMethods } from './methods/streams/session-methods.ts';
+import { StreamRegistry } from './methods/streams/stream-registry.ts';
+import { TaskMethods } from './methods/tasks/task-methods.ts';
+import { ToolCallMethod } from './methods/tool-call-method.ts';
+import { CallPipeline } from './pipeline/call-pipeline.ts';
+import { RateLimiter } from './quotas/rate-limiter.ts';
+import { ResultStore } from './results/result-store.ts';
+import { ResultTruncator } from './results/result-truncator.ts';
+import { RunningCalls } from './sessions/running-calls.ts';
+import { SessionIds } from './sessions/session-ids.ts';
+import { SessionStates } from './sessions/session-states.ts';
+import { AccountLinks } from './stages/account-links.ts';
+import { Forwarder } from './stages/forward.ts';
+import { LegacyInputRequests } from './transport/legacy/input-requests.ts';
+import { McpEndpoint } from './transport/mcp-endpoint.ts';
+import { McpRoute } from './transport/mcp-route.ts';
+import { MethodRouter } from './transport/method-router.ts';
+import { RequestHandler } from './transport/request-handler.ts';
 
-@Module({
-  imports: [ViewsModule],
-  providers: [
-    Answerer,
-    Approvals,
-    AuditLog,
-    BigResults,
-    Callers,
-    ChangeStreams,
-    Clearances,
-    CodeRuns,
-    InnerCalls,
-    ConnectedCalls,
-    Connecting,
-    Continuations,
-    ControlPlane,
-    Discovery,
-    Dispatcher,
-    IdentityHeaders,
-    Errands,
-    IssuerTokens,
-    LegacyQuestions,
-    Listening,
-    McpEndpoint,
-    McpRoute,
-    Meter,
-    Methods,
-    OfferLists,
-    OfferReads,
-    OutsideMarks,
-    OwnTools,
-    Quotas,
-    ResultReader,
-    RunningCalls,
-    ServerSlots,
-    SessionRequests,
-    SessionStates,
-    Sessions,
-    StoredResults,
-    Tasks,
-    ToolCalls,
-    ToolLists,
-    WindowCharges,
-  ],
-})
+const TRANSPORT = [McpRoute, McpEndpoint, RequestHandler, MethodRouter, LegacyInputRequests];
+const METHODS = [
+  ToolCallMethod,
+  ResourcePromptMethods,
+  TaskMethods,
+  ListMethods,
+  ListenMethod,
+  SessionMethods,
+  StreamRegistry,
+  BuiltInTools,
+  ControlTools,
+  SearchTools,
+  ResultReader,
+  ScriptRunner,
+  ScriptCallMethod,
+];
+/** The pipeline's constructor is the one list of the stages that need services. */
+const STAGES = Reflect.getMetadata('design:paramtypes', CallPipeline) as Type[];
+const SERVICES = [
+  AccountLinks,
+  Forwarder,
+  IdentityHeaders,
+  IssuerTokenVerifier,
+  RateLimiter,
+  ResultStore,
+  ResultTruncator,
+  RunningCalls,
+  Sandbox,
+  SessionIds,
+  SessionStates,
+];
+
+@Module({ imports: [ViewsModule], providers: [...TRANSPORT, ...METHODS, CallPipeline, ...STAGES, ...SERVICES] })
 export class GatewayModule implements OnModuleInit {
-  // Now, rather than in the middle of somebody's first call.
+  // The tokenizer loads now, and not in the middle of somebody's first call.
   onModuleInit(): void {
     loadTokenizer();
   }

@@ -2,14 +2,14 @@ import { recordable } from '@sluice/audit';
 import { LIMITS } from '@sluice/contracts';
 import { type JsonObject, tryParseJson } from '@sluice/protocol';
 import { KnownCredentials, maskJson, maskResult, TooMuchText } from '@sluice/redaction';
-import type { Caller } from '../callers/caller.ts';
+import type { Caller } from '../model/caller.ts';
 
 // What is kept of a request is masked whatever its verdict, since an earlier gate may refuse it for another reason.
 
-/** Enough to see the whole of a credential that begins within what is kept. */
+/** This many characters are enough to see the whole of a credential that begins within what is kept. */
 const LOOKED_AT = 32_768;
 
-/** For a name or a URI that the caller wrote. */
+/** Makes a name or a URI that the caller wrote fit for a record. */
 export function recordableName({ snapshot }: Caller, name: string, maxLength?: number): string {
   const kinds = snapshot.settings.refuseCredentials ? (['credential'] as const) : [];
   return recordable(maskJson(name.slice(0, LOOKED_AT), kinds).value, maxLength);
@@ -23,7 +23,7 @@ export function argumentsWithoutCredentials(given: unknown, stopped: KnownCreden
   return stopped ? stopped.maskJson(kept) : kept;
 }
 
-/** Undefined if it has too much text to look through. */
+/** Undefined if the result has too much text to look through. */
 export function resultWithoutCredentials(result: JsonObject, stopped: KnownCredentials | undefined): unknown {
   try {
     const { value } = maskResult(result, ['credential'], LIMITS.maskedLength);

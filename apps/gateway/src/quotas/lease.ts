@@ -25,7 +25,7 @@ export interface Grant extends Pick<Ask, 'callLimit' | 'tokenLimit'> {
 /** `unknown` if the database gave no answer. */
 export type Standing = Shortage | 'enough' | 'unknown';
 
-/** To take a call, to look whether one is left, or to have what was charged written down. */
+/** What is wanted of a lease: to take a call, to look whether one is left, or to report what was charged. */
 export type Need = 'take' | 'look' | 'report';
 
 /** This gateway's part of one quota: what it may spend without asking, and what it has spent and not yet reported. */

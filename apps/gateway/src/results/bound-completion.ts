@@ -1,13 +1,13 @@
 import { asArray, asNumber, asObject, type JsonObject, stringifyJson } from '@sluice/protocol';
 import { estimateTokens } from '@sluice/tokens';
-import type { Conclusion } from '../calls/errands.ts';
+import type { Outcome } from '../call/call.ts';
 
-/** As many as the protocol allows. */
+/** The protocol allows no more. */
 const MAX_VALUES = 100;
 const ENVELOPE_TOKENS = 20;
 
 /** A part of a value would be a wrong one, so whole values are left out, and `hasMore` says so. */
-export function boundCompletion(result: JsonObject, most: number): Conclusion {
+export function boundCompletion(result: JsonObject, most: number): Outcome {
   const wholeTokens = tokensOf(result.completion);
   if (wholeTokens <= most) return { reply: { result }, outcome: 'ok', tokens: wholeTokens };
 

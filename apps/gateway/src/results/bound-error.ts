@@ -1,9 +1,9 @@
 import { asArray, asObject, asString, type RpcError, stringifyJson } from '@sluice/protocol';
 import { resultTokens } from '@sluice/tokens';
-import type { Conclusion } from '../calls/errands.ts';
-import type { Bound } from './big-results.ts';
+import type { Outcome } from '../call/call.ts';
+import type { Bound } from './result-truncator.ts';
 
-export interface BoundError extends Conclusion {
+export interface BoundError extends Outcome {
   readonly reply: { readonly error: RpcError };
 }
 
@@ -11,7 +11,7 @@ export interface BoundError extends Conclusion {
 export async function boundError(error: RpcError, bound: Bound): Promise<BoundError> {
   const texts = error.data === undefined ? [error.message] : [error.message, stringifyJson(error.data)];
   const result = { content: texts.map((text) => ({ type: 'text', text })) };
-  const whole: Conclusion = { reply: { result }, outcome: 'error', tokens: resultTokens(result) };
+  const whole: Outcome = { reply: { result }, outcome: 'error', tokens: resultTokens(result) };
   const cut = await bound(whole);
   if (cut === whole) return { ...whole, reply: { error } };
 

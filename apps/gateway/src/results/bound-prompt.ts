@@ -1,10 +1,10 @@
 import { asArray, asObject, asString, type JsonObject } from '@sluice/protocol';
 import { resultTokens } from '@sluice/tokens';
-import type { Conclusion } from '../calls/errands.ts';
-import type { Bound } from './big-results.ts';
+import type { Outcome } from '../call/call.ts';
+import type { Bound } from './result-truncator.ts';
 
 /** Has a prompt cut as a tool's result would be. What fits becomes messages of the user, and the notice is the last. */
-export async function boundPrompt(result: JsonObject, bound: Bound): Promise<Conclusion> {
+export async function boundPrompt(result: JsonObject, bound: Bound): Promise<Outcome> {
   const { description, ...rest } = result;
   const messages = asArray(result.messages).map((message) => asObject(message));
   const isDialogue = messages.some(({ role }) => role !== 'user');
@@ -14,7 +14,7 @@ export async function boundPrompt(result: JsonObject, bound: Bound): Promise<Con
     ),
     ...(description === undefined ? [] : [{ type: 'text', text: description }]),
   ];
-  const whole: Conclusion = {
+  const whole: Outcome = {
     reply: { result: { content, _meta: result._meta } },
     outcome: 'ok',
     tokens: resultTokens({ content }),

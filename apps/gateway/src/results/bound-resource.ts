@@ -1,7 +1,7 @@
 import { asArray, asObject, asString, type JsonObject } from '@sluice/protocol';
 import { resultTokens } from '@sluice/tokens';
-import type { Conclusion } from '../calls/errands.ts';
-import type { Bound } from './big-results.ts';
+import type { Outcome } from '../call/call.ts';
+import type { Bound } from './result-truncator.ts';
 
 /** A file can't be paged, and an app's page goes to a frame rather than to a model. */
 function isCuttable({ text, mimeType }: JsonObject, asked: string): boolean {
@@ -13,9 +13,9 @@ function asResult(contents: readonly JsonObject[]): JsonObject {
 }
 
 /** Has a resource's texts cut as a tool's result would be. The part and the notice then take their place among the contents. */
-export async function boundResource(result: JsonObject, asked: string, bound: Bound): Promise<Conclusion> {
+export async function boundResource(result: JsonObject, asked: string, bound: Bound): Promise<Outcome> {
   const all = asArray(result.contents).map((item) => asObject(item));
-  const whole: Conclusion = { reply: { result }, outcome: 'ok', tokens: resultTokens(asResult(all)) };
+  const whole: Outcome = { reply: { result }, outcome: 'ok', tokens: resultTokens(asResult(all)) };
   const texts = all.filter((item) => isCuttable(item, asked));
   const tokens = texts.length === all.length ? whole.tokens : resultTokens(asResult(texts));
   const given = { ...whole, reply: { result: { ...asResult(texts), _meta: result._meta } }, tokens };

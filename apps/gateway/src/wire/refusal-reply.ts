@@ -1,29 +1,36 @@
 import { type Refusal, refusalResult } from '@sluice/admission';
 import { type Reply, RPC_ERROR } from '@sluice/protocol';
-import type { Exchange } from '../exchange.ts';
-import { Rejection } from '../http/rejection.ts';
+import type { RequestContext } from '../model/request-context.ts';
 
-/** A model is told of a refused call in band. Other requests, and a state that only a client could have got wrong, get an error. Too little scope throws, for HTTP to say. */
-export function refusalReply(refusal: Refusal, admissionId: string, { request, peer, caller, run }: Exchange): Reply {
-  const { code, text, scope } = refusal;
-  if (scope !== undefined && run === undefined) {
-    // With those that the token has, since some clients ask for exactly what they are told.
+/** The key of Sluice's own question among `inputRequests`. No server ever sees its answer. */
+export const CONNECT_QUESTION = 'sluice/connect';
+
+/** With a `challenge`, the transport answers HTTP 403, so that the client can ask for more scope. */
+export type GatewayReply = Reply & { readonly challenge?: Readonly<Record<string, string>> };
+
+/** A model is told of a refused call in band. Other requests, and a state that only a client could have got wrong, get an error. */
+export function refusalReply(
+  refusal: Refusal,
+  admission: string,
+  { request, client, caller, script }: RequestContext,
+): GatewayReply {
+  const { code, text, scope, connectUrl: url } = refusal;
+  if (scope !== undefined && !script) {
+    // The token's present scopes are named too, since some clients ask for exactly what they are told.
     const challenge = {
       error: 'insufficient_scope',
       scope: [...(caller.credential.scopeNames ?? []), scope].join(' '),
     };
-    throw new Rejection(
-      403,
-      { code: 403, message: text, data: { code, admission: admissionId } },
-      request.id,
-      {},
-      challenge,
-    );
+    return { error: { code: 403, message: text, data: { code, admission } }, challenge };
   }
-  if (request.method === 'tools/call' && code !== 'state.invalid')
-    return { result: refusalResult(refusal, admissionId) };
-
+  if (request.method === 'tools/call' && code !== 'state.invalid') {
+    const result = refusalResult(refusal, admission);
+    if (url === undefined) return { result };
+    const params = { mode: 'url', url, message: `Connect your account on ${refusal.server}.` };
+    const inputRequests = { [CONNECT_QUESTION]: { method: 'elicitation/create', params } };
+    return { result: { resultType: 'input_required', inputRequests, _meta: result._meta } };
+  }
   const aboutParams = /\.(unknown|invalid)$/.test(code) ? RPC_ERROR.invalidParams : RPC_ERROR.internal;
-  const rpcCode = code === 'resource.unknown' && !peer.modern ? RPC_ERROR.resourceNotFound : aboutParams;
-  return { error: { code: rpcCode, message: text, data: { code, admission: admissionId, uri: request.params.uri } } };
+  const rpcCode = code === 'resource.unknown' && !client.modern ? RPC_ERROR.resourceNotFound : aboutParams;
+  return { error: { code: rpcCode, message: text, data: { code, admission, uri: request.params.uri } } };
 }

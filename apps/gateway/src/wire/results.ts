@@ -12,8 +12,8 @@ import {
   SLUICE_INFO,
 } from '@sluice/protocol';
 import { maskJson } from '@sluice/redaction';
-import type { Caller } from '../callers/caller.ts';
-import type { Peer } from './peer.ts';
+import type { Caller } from '../model/caller.ts';
+import type { ClientInfo } from '../model/client-info.ts';
 
 const SERVER_META = { [META.serverInfo]: SLUICE_INFO };
 
@@ -24,8 +24,8 @@ const CONTENT_SINCE = new Map([
 ]);
 
 /** Any result, in the envelope of the client's era. */
-export function resultFor(peer: Peer, result: JsonObject): JsonObject {
-  if (!peer.modern) return extend(result, { resultType: undefined });
+export function resultFor(client: ClientInfo, result: JsonObject): JsonObject {
+  if (!client.modern) return extend(result, { resultType: undefined });
   return extend(result, {
     resultType: result.resultType ?? 'complete',
     _meta: extend(asObject(result._meta), SERVER_META),
@@ -38,13 +38,13 @@ export function isComplete({ resultType = 'complete' }: JsonObject): boolean {
 }
 
 /** A tool's result, changed only where the client's revision would reject it. */
-export function toolResultFor(peer: Peer, result: JsonObject): JsonObject {
+export function toolResultFor(client: ClientInfo, result: JsonObject): JsonObject {
   const content: unknown[] = Array.isArray(result.content) ? result.content : [];
-  if (peer.modern) return content === result.content ? result : { ...result, content };
+  if (client.modern) return content === result.content ? result : { ...result, content };
 
   const structured = result.structuredContent ?? undefined;
   return extend(result, {
-    content: content.map((block) => blockFor(peer, block)),
+    content: content.map((block) => blockFor(client, block)),
     structuredContent: structured === undefined || isObject(structured) ? structured : { result: structured },
   });
 }
@@ -59,8 +59,8 @@ function asText(block: JsonObject): JsonObject {
   return { type: 'text', text };
 }
 
-export function blockFor(peer: Peer, block: unknown): unknown {
-  return peer.version < since(block) ? asText(asObject(block)) : block;
+export function blockFor(client: ClientInfo, block: unknown): unknown {
+  return client.version < since(block) ? asText(asObject(block)) : block;
 }
 
 export function invalidParams(message: string): Reply {
@@ -72,11 +72,11 @@ export const UNKNOWN_CURSOR = invalidParams('Unknown cursor. The list has one pa
 /** Lists follow a change within two seconds, also for a client that caches them and listens to nothing. */
 const LIST_TTL_MS = 1000;
 
-export function listReply(peer: Peer, list: JsonObject): Reply {
-  return { result: peer.modern ? { ...list, ttlMs: LIST_TTL_MS, cacheScope: 'private' } : list };
+export function listReply(client: ClientInfo, list: JsonObject): Reply {
+  return { result: client.modern ? { ...list, ttlMs: LIST_TTL_MS, cacheScope: 'private' } : list };
 }
 
-/** A server's log message, which says whose it is wherever names do. */
+/** A server's log message. Its logger gets the server's name, unless the endpoint has no prefixes. */
 export function relayedLog(params: JsonObject, server: string, { view, snapshot }: Caller): string {
   const logger =
     view.endpoint?.spec.prefix === false ? params.logger : [server, asString(params.logger)].filter(Boolean).join('/');

@@ -1,8 +1,9 @@
 import { asObject, extend, forwardableMeta, type JsonObject, type Reply, type RpcError } from '@sluice/protocol';
-import type { Refusal } from './verdict.ts';
+import type { Refusal } from './model/verdict.ts';
 
-export function refusalResult({ code, text }: Refusal, admissionId: string): JsonObject {
+export function refusalResult({ code, text, structured }: Refusal, admissionId: string): JsonObject {
   return {
+    ...(structured && { structuredContent: structured }),
     content: [{ type: 'text', text }],
     isError: true,
     _meta: { 'sluice/code': code, 'sluice/admission': admissionId },

@@ -1,6 +1,6 @@
 import { asObject, tryParseJson } from '@sluice/protocol';
-import type { ToolRequest } from './calls.ts';
-import { pass, refuse, type Verdict } from './verdict.ts';
+import type { ToolRequest } from './model/calls.ts';
+import { pass, refuse, type Verdict } from './model/verdict.ts';
 
 export function isExecutor(name: string): boolean {
   return name === 'execute_tool' || name === 'execute_read_tool';

@@ -1,6 +1,6 @@
 import { type Author, type Draft, newDraft } from '@sluice/audit';
-import { freeze, type Freeze, type Happening, type Step, type WindowState } from '@sluice/budgets';
-import { LIMITS } from '@sluice/contracts';
+import { type Freeze, freeze, type Happening, type Step, type WindowState } from '@sluice/budgets';
+import { LIMITS, type RecordKind } from '@sluice/contracts';
 import type { Prisma, Transaction, WindowRow } from '@sluice/database';
 import { stateOf } from './window-rows.ts';
 
@@ -25,7 +25,7 @@ export class LockedWindow {
   }
 
   /** Returns the record's id. */
-  record(kind: string, fields: Partial<Draft> = {}): string {
+  record(kind: RecordKind, fields: Partial<Draft> = {}): string {
     const draft: Draft = { ...newDraft(kind, this.author), window: this.row.id, outcome: 'ok', ...fields };
     this.records.push(draft);
     return draft.id;

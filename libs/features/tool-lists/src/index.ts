@@ -3,5 +3,5 @@ export * from './lists/list-tokens.ts';
 export * from './lists/listing.ts';
 export * from './lists/built-in-tool.ts';
 export * from './search/searches.ts';
-export * from './viewer.ts';
+export * from './lists/viewer.ts';
 export * from './views.module.ts';

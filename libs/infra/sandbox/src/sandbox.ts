@@ -23,19 +23,6 @@ export class Sandbox {
     this.slots.release(tenantId);
   }
 
-  /** Gives `work` a way to run a script, once the tenant has a slot. Undefined if it gets none. */
-  async withPlace<T>(
-    tenantId: string,
-    work: (run: (script: Script) => Promise<Ending>) => Promise<T>,
-  ): Promise<T | undefined> {
-    if (!(await this.slots.acquire(tenantId))) return undefined;
-    try {
-      return await work((script) => this.run(script));
-    } finally {
-      this.slots.release(tenantId);
-    }
-  }
-
   async run(script: Script): Promise<Ending> {
     const thread = this.take();
     const ending = await thread.run(script);

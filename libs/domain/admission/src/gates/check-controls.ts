@@ -1,6 +1,6 @@
-import type { ChosenCall, ControlledCall } from '../calls.ts';
-import { type Controls, refusalIfCredential, refusalIfFrozen } from '../controls.ts';
-import { pass, refuse, type Verdict } from '../verdict.ts';
+import type { ChosenCall, ControlledCall } from '../model/calls.ts';
+import { pass, refuse, type Verdict } from '../model/verdict.ts';
+import { type Controls, refusalIfCredential, refusalIfFrozen } from './controls.ts';
 
 // After the account is chosen, since its version of the tool decides the effect. Before frozen values are merged, since
 // an administrator may have put a credential there on purpose.

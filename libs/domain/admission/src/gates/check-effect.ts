@@ -1,6 +1,6 @@
 import type { Effect } from '@sluice/contracts';
-import type { ControlledCall, ToolRequest, ReachedCall } from '../calls.ts';
-import { pass, type Refusal, refuse, type Verdict } from '../verdict.ts';
+import type { ControlledCall, ReachedCall, ToolRequest } from '../model/calls.ts';
+import { pass, type Refusal, refuse, type Verdict } from '../model/verdict.ts';
 
 export function notReadOnly(name: string, effect: Effect): Refusal {
   return {

@@ -1,10 +1,10 @@
 import { describeChoice } from '@sluice/catalog';
 import type { CallerView } from '@sluice/policy';
-import type { ChosenCall, ParsedCall } from '../calls.ts';
+import type { ChosenCall, ParsedCall } from '../model/calls.ts';
+import { pass, refuse, type Verdict } from '../model/verdict.ts';
 import { accountRequired } from '../refusals/account-required.ts';
 import { invalidArguments } from '../refusals/invalid-arguments.ts';
 import { heldTool } from '../refusals/stale-name.ts';
-import { pass, refuse, type Verdict } from '../verdict.ts';
 
 /** With several accounts the model must choose. A name that fits none is refused also when there is only one. */
 export function chooseAccount({ tool, arguments: given }: ParsedCall, view: CallerView): Verdict<ChosenCall> {

@@ -1,7 +1,7 @@
 import { LIMITS } from '@sluice/contracts';
 import { type CallerView, judgeGrant, type RulePrincipal } from '@sluice/policy';
-import type { PermittedCall, ValidatedCall } from '../calls.ts';
-import { pass, refuse, type Verdict } from '../verdict.ts';
+import type { PermittedCall, ValidatedCall } from '../model/calls.ts';
+import { pass, refuse, type Verdict } from '../model/verdict.ts';
 
 // Runs after frozen values are merged, so that rules judge what the server will receive.
 export function enforceArgumentRules(

@@ -1,7 +1,7 @@
 import { isObject, tryParseJson } from '@sluice/protocol';
-import type { ParsedCall, ResolvedCall } from '../calls.ts';
+import type { ParsedCall, ResolvedCall } from '../model/calls.ts';
+import { pass, refuse, type Verdict } from '../model/verdict.ts';
 import { invalidArguments } from '../refusals/invalid-arguments.ts';
-import { pass, refuse, type Verdict } from '../verdict.ts';
 
 // Models often write the object as JSON text. Anything else is refused, and never replaced by empty arguments.
 export function parseArguments({ tool, arguments: given }: ResolvedCall): Verdict<ParsedCall> {

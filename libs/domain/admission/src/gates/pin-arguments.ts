@@ -1,7 +1,7 @@
 import { canonicalJson } from '@sluice/protocol';
-import type { PinnedCall, ReachedCall } from '../calls.ts';
+import type { PinnedCall, ReachedCall } from '../model/calls.ts';
+import { pass, refuse, type Verdict } from '../model/verdict.ts';
 import { invalidArguments } from '../refusals/invalid-arguments.ts';
-import { pass, refuse, type Verdict } from '../verdict.ts';
 
 // A conflicting value is refused rather than replaced, or the model would believe that it had read another folder.
 export function pinArguments({ tool, connection, arguments: given }: ReachedCall): Verdict<PinnedCall> {

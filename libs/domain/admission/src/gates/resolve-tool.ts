@@ -1,8 +1,8 @@
 import type { CallerView } from '@sluice/policy';
-import type { ResolvedCall, ToolRequest } from '../calls.ts';
+import type { ResolvedCall, ToolRequest } from '../model/calls.ts';
+import { pass, refuse, type Verdict } from '../model/verdict.ts';
 import { accountRequired } from '../refusals/account-required.ts';
 import { heldTool, removedTool, unknownTool } from '../refusals/stale-name.ts';
-import { pass, refuse, type Verdict } from '../verdict.ts';
 
 // The view holds only what role and scope allow, so a hidden tool and an absent one take the same path.
 export function resolveTool({ name, arguments: args }: ToolRequest, view: CallerView): Verdict<ResolvedCall> {

@@ -1,7 +1,7 @@
 import { isFaultOf } from '@sluice/catalog';
-import type { PinnedCall, ValidatedCall } from '../calls.ts';
+import type { PinnedCall, ValidatedCall } from '../model/calls.ts';
+import { pass, refuse, type Verdict } from '../model/verdict.ts';
 import { invalidArguments } from '../refusals/invalid-arguments.ts';
-import { pass, refuse, type Verdict } from '../verdict.ts';
 
 export function validateArguments(call: PinnedCall): Verdict<ValidatedCall> {
   const faults = call.tool.definition.validator.faultsOf(call.arguments);

@@ -1,4 +1,4 @@
-import type { Refusal } from '../verdict.ts';
+import type { Refusal } from '../model/verdict.ts';
 
 /** The gateway adds the link. */
 export function accountRequired(server: string): Refusal {

@@ -1,4 +1,4 @@
-import type { Refusal } from '../verdict.ts';
+import type { Refusal } from '../model/verdict.ts';
 
 export interface DispatchFailure {
   readonly reason: 'unreachable' | 'unauthorized' | 'timeout' | 'cancelled' | 'rejected' | 'malformed' | 'too-large';
@@ -17,19 +17,21 @@ const WHAT_HAPPENED = {
 
 /** A failure's own message may name addresses or quote the server, so a model gets only its kind. */
 export function failedDispatch(server: string, { reason, message, mayHaveRun }: DispatchFailure): Refusal {
-  if (reason === 'too-large') {
-    return {
-      code: 'result.withheld',
-      text: `The call ran, but its result can't be passed on. ${message} Ask for less at a time, and don't repeat a write.`,
-    };
-  }
+  if (reason === 'too-large') return tooLargeToPass(message);
   const advice = mayHaveRun
     ? 'The call may have run. Check whether it took effect before you repeat it.'
     : 'The call did not run, so it is safe to try again later.';
   return {
     code: reason === 'timeout' ? 'upstream.timeout' : 'upstream.unavailable',
     text: `The server "${server}" ${WHAT_HAPPENED[reason]}. ${advice} Other servers' tools are not affected.`,
+    outcome: mayHaveRun ? 'unknown' : 'error',
+    recordedAs: reason === 'cancelled' ? 'call.cancelled' : undefined,
   };
+}
+
+export function tooLargeToPass(why: string): Refusal {
+  const text = `The call ran, but its result can't be passed on. ${why} Ask for less at a time, and don't repeat a write.`;
+  return { code: 'result.withheld', text, outcome: 'withheld' };
 }
 
 export function serverBusy(server: string, maxConcurrent: number): Refusal {
@@ -43,3 +45,9 @@ export const AUDIT_UNAVAILABLE: Refusal = {
   code: 'audit.unavailable',
   text: 'The call did not run, because it could not be written to the audit log. Try again shortly.',
 };
+
+/** Callers get the code that tells them to try again. The record, which could be written, says what failed. */
+export function databaseUnavailable(failed: 'quota' | 'window' | 'taint' | 'approval' | 'continuation'): Refusal {
+  const text = 'The call did not run, because Sluice could not reach its database. Try again shortly.';
+  return { code: 'audit.unavailable', text, recordedAs: 'service.unavailable', detail: { failed } };
+}

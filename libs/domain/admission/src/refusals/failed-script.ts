@@ -1,5 +1,5 @@
 import type { AuditRecord } from '@sluice/contracts';
-import type { Refusal } from '../verdict.ts';
+import type { Refusal } from '../model/verdict.ts';
 
 const SHOWN_ARGUMENTS = 120;
 

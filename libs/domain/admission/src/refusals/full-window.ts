@@ -1,5 +1,5 @@
 import type { Freeze, WindowState } from '@sluice/budgets';
-import type { Refusal } from '../verdict.ts';
+import type { Refusal } from '../model/verdict.ts';
 
 const ANSWER_NOW = 'It does not refill. Answer with what you have, and say what you could not look up.';
 
@@ -9,6 +9,7 @@ export const WINDOW_UNKNOWN: Refusal = {
 };
 
 export const UNCHARGED_RESULT: Refusal = {
+  outcome: 'withheld',
   code: 'result.withheld',
   text: 'The call ran, but its result could not be charged to your context window, so it is not shown.',
 };

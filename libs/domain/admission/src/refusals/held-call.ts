@@ -1,6 +1,6 @@
 import { LIMITS } from '@sluice/contracts';
 import type { TaintPolicy } from '@sluice/policy';
-import type { Refusal } from '../verdict.ts';
+import type { Refusal } from '../model/verdict.ts';
 
 /** What holds a caller's writes, and the server whose content brought it about. */
 export interface TaintHold extends TaintPolicy {
@@ -64,6 +64,7 @@ export const TOO_LARGE_TO_APPROVE: Refusal = {
 };
 
 export const UNMARKED_RESULT: Refusal = {
+  outcome: 'withheld',
   code: 'result.withheld',
   text: 'The request was sent, and may have taken effect. Its answer is outside content, and is withheld because Sluice could not note that you got it. Repeat it only if it changes nothing.',
 };

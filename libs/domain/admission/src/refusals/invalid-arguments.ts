@@ -1,6 +1,6 @@
 import type { CatalogTool } from '@sluice/catalog';
 import { stringifyJson } from '@sluice/protocol';
-import type { Refusal } from '../verdict.ts';
+import type { Refusal } from '../model/verdict.ts';
 
 const MAX_SCHEMA = 40_000;
 

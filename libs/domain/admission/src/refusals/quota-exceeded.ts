@@ -1,5 +1,5 @@
 import type { Shortage } from '@sluice/budgets';
-import type { Refusal } from '../verdict.ts';
+import type { Refusal } from '../model/verdict.ts';
 
 const UNITS = { callsPerMinute: 'calls a minute', tokensPerHour: 'tokens an hour' };
 

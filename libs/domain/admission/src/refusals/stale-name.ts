@@ -1,5 +1,5 @@
 import type { CallerView } from '@sluice/policy';
-import type { Refusal } from '../verdict.ts';
+import type { Refusal } from '../model/verdict.ts';
 import { nearestNames } from './nearest-names.ts';
 
 function quote(name: string): string {

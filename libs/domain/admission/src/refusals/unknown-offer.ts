@@ -1,4 +1,4 @@
-import type { Refusal } from '../verdict.ts';
+import type { Refusal } from '../model/verdict.ts';
 
 // What is hidden from a caller and what is absent look the same.
 
@@ -26,5 +26,6 @@ export function mayNotAsk(server: string): Refusal {
   return {
     code: 'policy.denied',
     text: `The call began, and the server "${server}" then asked something that your client can't answer or an administrator has not allowed. It did not finish.`,
+    outcome: 'withheld',
   };
 }

@@ -10,9 +10,9 @@ import {
   RUN_CODE_TOOL,
   SEARCH_TOOLS,
 } from '@sluice/tool-search';
-import type { Viewer } from '../viewer.ts';
 import { BuiltInTool } from './built-in-tool.ts';
 import { CONTROL_TOOLS } from './control-tools.ts';
+import type { Viewer } from './viewer.ts';
 
 export const SEARCH = new BuiltInTool(SEARCH_TOOLS);
 export const DETAILS = new BuiltInTool(GET_TOOL_DETAILS);

@@ -4,12 +4,12 @@ import type { CallerView } from '@sluice/policy';
 import {
   DEFAULT_SEARCH_LIMIT,
   type Detail,
-  type SearchAnswer,
   searchAnswer,
+  type SearchAnswer,
   SearchIndex,
   type SearchResult,
 } from '@sluice/tool-search';
-import type { Viewer } from '../viewer.ts';
+import type { Viewer } from '../lists/viewer.ts';
 import { Similarities } from './similarities.ts';
 
 export interface SearchArguments {

@@ -1,0 +1,122 @@
+import type { PermittedCall, TaintHold, Verdict } from '@sluice/admission';
+import { UpstreamFailure } from '@sluice/mcp-client';
+import type { JsonObject, Reply } from '@sluice/protocol';
+import type { MaskCounts } from '@sluice/redaction';
+import type { RegisteredServer } from '@sluice/tenants';
+import { type Facts, PendingRecord, type RecordEnding } from '../audit/pending-record.ts';
+import type { RequestContext } from '../model/request-context.ts';
+import { type Undo, UndoStack } from './undo-stack.ts';
+
+// A call at each stage of the pipeline. Each stage takes the type that the one before returns, so a skipped stage doesn't compile.
+
+/** One attempt at one admission. */
+export interface Call extends RequestContext {
+  readonly operation: Operation;
+  /** The version that the tenant must still be at for this attempt to count. Undefined on the last attempt. */
+  readonly condition: number | undefined;
+  readonly record: PendingRecord;
+  readonly undo: UndoStack;
+}
+
+/** What a stage returns. One that has nothing to wait for returns at once. */
+export type Step<T> = Verdict<T> | Promise<Verdict<T>>;
+
+/** What a method supplies to the pipeline. */
+export interface Operation {
+  /** What the record says even if the quota refuses the call. */
+  readonly facts: Facts & Required<Pick<Facts, 'kind'>>;
+  /** What it takes from the caller's quota. */
+  readonly quota: 'call' | 'tokens' | 'nothing';
+  /** Judges the request against the caller's snapshot, with no I/O. It runs again if that snapshot was stale. */
+  authorize(context: RequestContext): Authorization;
+}
+
+export interface Authorization {
+  readonly facts?: Facts;
+  readonly verdict: Verdict<Plan>;
+}
+
+/** How a permitted request gets its answer. */
+export type Plan = ForwardPlan | LocalPlan | ReadyPlan;
+
+export interface ForwardPlan {
+  readonly kind: 'forward';
+  readonly server: RegisteredServer;
+  readonly method: string;
+  /** The parameters that Sluice decides. The client's others are passed on. */
+  readonly params: JsonObject;
+  readonly toolCall?: PermittedCall;
+  /** What it takes of a window's retrievals. Without this, no window is charged for it. */
+  readonly retrievals?: 0 | 1 | undefined;
+  present(reply: Reply, call: Redacted): Step<Outcome>;
+}
+
+export interface LocalPlan {
+  readonly kind: 'built-in' | 'script';
+  readonly timeoutMs: number;
+  readonly retrievals: 0 | 1;
+  run(call: Admitted): Promise<Verdict<Outcome>>;
+}
+
+/** The answer is at hand, so nothing is sent or run, and one record without an intent is enough. */
+export interface ReadyPlan {
+  readonly kind: 'ready';
+  readonly retrievals?: undefined;
+  run(call: Admitted): Step<Outcome>;
+}
+
+/** The reply to a call, and what its record says of it. */
+export interface Outcome extends RecordEnding {
+  readonly reply: Reply;
+  /** The reply only says how a task is getting on, which costs tokens and no retrieval. */
+  readonly onlyStatus?: boolean;
+  /** The reply is only Sluice's word that there is nothing to show, which a window always lets through. */
+  readonly isFree?: boolean;
+  /** A server whose outside content the reply may hold. */
+  readonly outsideServer?: string | undefined;
+}
+
+export type Execution =
+  | { readonly kind: 'answered'; readonly reply: Reply; readonly maskedCredentials: number }
+  | { readonly kind: 'tool-gone' }
+  | { readonly kind: 'failed'; readonly failure: UpstreamFailure }
+  | { readonly kind: 'local'; readonly outcome: Outcome };
+
+/** What a `requestState` of Sluice's holds. */
+export interface Continuation {
+  /** The admission in which the server asked. */
+  readonly admissionId: string;
+  readonly expiresMs: number;
+  readonly requestState: unknown;
+  /** The approval that the call began under, which covers it to its end. */
+  readonly approval: Approved | undefined;
+}
+
+export interface Approved {
+  readonly id: string;
+  readonly decidedBy: string | null;
+}
+
+declare const PASSED: unique symbol;
+/** Marks a stage that adds nothing else to a call. It exists only in types. */
+type Passed<Stage extends string> = { readonly [PASSED]: Record<Stage, true> };
+
+export type Metered = Call & Passed<'quota'>;
+export type Permitted = Metered & { readonly plan: Plan };
+export type Continued = Permitted & { readonly continuation: Continuation | undefined };
+export type TaintChecked = Continued & { readonly hold: TaintHold | undefined };
+/** `approval` is one that the call has yet to spend. */
+export type Cleared = TaintChecked & { readonly approval: Approved | undefined };
+export type Slotted = Cleared & { readonly slot: Undo | undefined; readonly signal: AbortSignal | undefined };
+export type Recorded = Slotted & Passed<'intent'>;
+export type Reserved = Recorded & { readonly reservation: Undo | undefined };
+export type Marked = Reserved & Passed<'taint'>;
+export type Resumed = Marked & Passed<'continuation'>;
+/** The only thing that can be sent to a server or run. */
+export type Admitted = Resumed & Passed<'approval'>;
+export type Executed = Admitted & { readonly execution: Execution };
+export type MarkedAgain = Executed & Passed<'taint again'>;
+/** `masked.secret` counts the credentials that Sluice had given the server. */
+export type Redacted = MarkedAgain & { readonly masked: (MaskCounts & { readonly secret?: number }) | undefined };
+export type Presented = Redacted & { readonly outcome: Outcome };
+export type Settled = Presented & Passed<'window'>;

@@ -1,0 +1,92 @@
+import { Injectable } from '@nestjs/common';
+import {
+  pass,
+  refusalIfCredential,
+  refusalIfFrozen,
+  refusalResult,
+  refuse,
+  type ToolRequest,
+  type Verdict,
+} from '@sluice/admission';
+import type { Author } from '@sluice/audit';
+import { asString, type JsonObject } from '@sluice/protocol';
+import { resultTokens } from '@sluice/tokens';
+import {
+  type BuiltInAnswer,
+  BuiltInTool,
+  CONNECT_ACCOUNT,
+  DETAILS,
+  LIST_SERVERS,
+  listingOf,
+  QUERY_AUDIT,
+  READ_RESULT,
+  REINDEX_SERVER,
+  RUN_CODE,
+  SEARCH,
+  type SearchArguments,
+  SERVER_STATUS,
+  WHOAMI,
+} from '@sluice/tool-lists';
+import type { Authorization, Call, Outcome, Plan } from '../../call/call.ts';
+import { type Caller, controlsOf } from '../../model/caller.ts';
+import { checkArguments } from './check-arguments.ts';
+import { ControlTools } from './control-tools.ts';
+import { type ReadArguments, ResultReader } from './result-reader.ts';
+import { type DetailsArguments, SearchTools } from './search-tools.ts';
+
+const TIMEOUT_MS = 180_000;
+
+type Handler = (caller: Caller, args: JsonObject, author: Author) => BuiltInAnswer | Promise<BuiltInAnswer>;
+
+/** Runs the tools that Sluice answers itself. */
+@Injectable()
+export class BuiltInTools {
+  private readonly handlers: ReadonlyMap<BuiltInTool, Handler>;
+
+  constructor(search: SearchTools, control: ControlTools, results: ResultReader) {
+    this.handlers = new Map<BuiltInTool, Handler>([
+      [SEARCH, (caller, args) => search.search(caller, args as unknown as SearchArguments)],
+      [DETAILS, (caller, args) => search.details(caller, args as unknown as DetailsArguments)],
+      [LIST_SERVERS, (caller) => control.listServers(caller)],
+      [WHOAMI, (caller) => control.whoami(caller)],
+      [READ_RESULT, (caller, args) => results.read(caller, args as unknown as ReadArguments)],
+      [CONNECT_ACCOUNT, (caller, args) => control.connectAccount(caller, args.server as string)],
+      [SERVER_STATUS, (caller, args) => control.serverStatus(caller, args.server as string)],
+      [REINDEX_SERVER, (caller, args, author) => control.reindexServer(caller, args.server as string, author)],
+      [QUERY_AUDIT, (caller, args) => control.queryAudit(caller, args)],
+    ]);
+  }
+
+  /** Search and details are found also where they aren't listed, in order to say that the caller's list is stale. */
+  find(name: string, caller: Caller): BuiltInTool | undefined {
+    if (name === SEARCH.name) return SEARCH;
+    if (name === DETAILS.name) return DETAILS;
+    if (name === RUN_CODE.name && listingOf(caller).runsCode) return RUN_CODE;
+    return name.startsWith('sluice_') ? listingOf(caller).controlTools.find((tool) => tool.name === name) : undefined;
+  }
+
+  /** These too run after an intent, since a revoked key must not start a re-index, or send a query out to be embedded. */
+  authorize(tool: BuiltInTool, request: ToolRequest, caller: Caller): Authorization {
+    const verdict = checkArguments(tool, request).andThen((args): Verdict<Plan> => {
+      const controls = controlsOf(caller);
+      // A freeze leaves the tools that only read, so that a model can still find out what is going on.
+      const frozen = tool.effect === 'read' ? undefined : refusalIfFrozen(controls, asString(args.server), true);
+      const refusal = frozen ?? refusalIfCredential(controls, args);
+      if (refusal) return refuse(refusal);
+      const run = async ({ record }: Call) =>
+        present(await this.handlers.get(tool)!(caller, args, record.author), record.id);
+      return pass({ kind: 'built-in', timeoutMs: TIMEOUT_MS, retrievals: 0, run });
+    });
+    return { facts: tool === SEARCH || tool === DETAILS ? { kind: 'tool.search' } : undefined, verdict };
+  }
+}
+
+function present({ text, structured, code, detail }: BuiltInAnswer, id: string): Verdict<Outcome> {
+  // A stale list's answer is recorded as a refusal, but has the tools that were asked for, and so is charged.
+  if (code && code !== 'list.stale') return refuse({ code, text, structured, detail });
+  const result = code
+    ? refusalResult({ code, text, structured }, id)
+    : { structuredContent: structured, content: [{ type: 'text', text }], _meta: { 'sluice/admission': id } };
+  const ending = code ? ({ decision: 'refused', code } as const) : ({ outcome: 'ok' } as const);
+  return pass({ reply: { result }, tokens: resultTokens(result), detail, ...ending });
+}

@@ -1,0 +1,82 @@
+import { Injectable } from '@nestjs/common';
+import { judge } from '@sluice/admission';
+import { CatalogTool, declareTools } from '@sluice/catalog';
+import { stringifyJson } from '@sluice/protocol';
+import { type BuiltInAnswer, listingOf, type SearchArguments, Searches } from '@sluice/tool-lists';
+import { BadPattern } from '@sluice/tool-search';
+import { type Caller, controlsOf } from '../../model/caller.ts';
+
+export const STALE_NOTICE =
+  "Your client's list of tools is out of date: the tools are now listed directly, and can be called by name. " +
+  'execute_tool goes on working until the list is refreshed.';
+
+export interface DetailsArguments {
+  readonly names: readonly string[];
+  readonly format?: 'json' | 'typescript';
+}
+
+interface Missing {
+  readonly name: string;
+  readonly code: string;
+  readonly text: string;
+}
+
+/** `search_tools` and `get_tool_details`. */
+@Injectable()
+export class SearchTools {
+  constructor(private readonly searches: Searches) {}
+
+  async search(caller: Caller, args: SearchArguments): Promise<BuiltInAnswer> {
+    try {
+      const { answer, ranker, hits } = await this.searches.search(caller, args);
+      return unlessStale(caller, { ...answer, detail: { ranker, tools: hits.map(({ tool }) => tool.name) } });
+    } catch (error) {
+      if (error instanceof BadPattern) return { code: 'arguments.invalid', text: error.message };
+      throw error;
+    }
+  }
+
+  details(caller: Caller, { names, format }: DetailsArguments): BuiltInAnswer {
+    const { view } = caller;
+    const asked = [...new Set(names)];
+    const find = (name: string) => view.find(name) ?? view.beyondScope.get(name)?.tool;
+    const tools = asked.flatMap((name) => find(name) ?? []);
+    // A name that isn't there gets what calling it would get.
+    const missing = asked
+      .filter((name) => !find(name))
+      .map((name) => ({
+        name: name.slice(0, 128),
+        ...judge({ name, arguments: {}, readOnly: false }, view, controlsOf(caller)).refusal!,
+      }));
+
+    const answer = {
+      ...(format === 'typescript' && tools.length > 0 ? asDeclarations(tools, missing) : asJson(tools, missing)),
+      code: tools.length === 0 ? missing[0]?.code : undefined,
+      detail: { tools: tools.map(({ name }) => name) },
+    };
+    // `get_tool_details` is listed for a script's author, however short the list is.
+    return listingOf(caller).runsCode ? answer : unlessStale(caller, answer);
+  }
+}
+
+function asJson(tools: readonly CatalogTool[], missing: readonly Missing[]): BuiltInAnswer {
+  return {
+    text: [...tools.map(({ shown }) => stringifyJson(shown)), ...missing.map(({ text }) => text)].join('\n'),
+    structured: {
+      tools: tools.map(({ shown }) => shown),
+      missing: missing.length > 0 ? missing.map(({ name, code, text }) => ({ name, code, text })) : undefined,
+    },
+  };
+}
+
+/** The answer is text alone, since a client that prefers structured content would show its model that in place of the declarations. */
+function asDeclarations(tools: readonly CatalogTool[], missing: readonly Missing[]): BuiltInAnswer {
+  const notes = missing.map(({ text }) => text);
+  return { text: declareTools(tools, notes) };
+}
+
+function unlessStale(caller: Caller, answer: BuiltInAnswer): BuiltInAnswer {
+  return listingOf(caller).searches
+    ? answer
+    : { ...answer, code: 'list.stale', text: `${STALE_NOTICE}\n${answer.text}` };
+}

@@ -1,0 +1,99 @@
+import { addAbortListener } from 'node:events';
+import { Injectable } from '@nestjs/common';
+import { failedScript, MASKED_NOTICE, pass, refusalResult, type ToolRequest } from '@sluice/admission';
+import { LIMITS } from '@sluice/contracts';
+import { asArray, type JsonObject, tryParseJson } from '@sluice/protocol';
+import { KnownCredentials, maskResult } from '@sluice/redaction';
+import { type Ending, Sandbox } from '@sluice/sandbox';
+import { resultTokens } from '@sluice/tokens';
+import { RUN_CODE } from '@sluice/tool-lists';
+import type { Admitted, Authorization, Call, Outcome, Plan } from '../../call/call.ts';
+import type { Caller } from '../../model/caller.ts';
+import { ResultTruncator } from '../../results/result-truncator.ts';
+import { checkArguments } from '../built-in/check-arguments.ts';
+import { ScriptCallMethod } from './script-call-method.ts';
+import { ScriptCalls } from './script-calls.ts';
+
+const NO_OUTPUT = '(The script printed nothing.)';
+
+/** `run_code`. The run is one admission, for its output. Each of its calls is another. */
+@Injectable()
+export class ScriptRunner {
+  constructor(
+    private readonly sandbox: Sandbox,
+    private readonly method: ScriptCallMethod,
+    private readonly truncator: ResultTruncator,
+  ) {}
+
+  authorize(request: ToolRequest, { snapshot }: Caller): Authorization {
+    const verdict = checkArguments(RUN_CODE, request);
+    const stopped = snapshot.settings.refuseCredentials && !verdict.refusal ? new KnownCredentials() : undefined;
+    const planOf = ({ code }: JsonObject): Plan => ({
+      kind: 'script',
+      timeoutMs: LIMITS.scriptMs,
+      retrievals: 1,
+      run: (call) => this.run(code as string, stopped, call).then(pass),
+    });
+    return { facts: { kind: 'code.run', stopped }, verdict: verdict.andThen((args) => pass(planOf(args))) };
+  }
+
+  private async run(source: string, stopped: KnownCredentials | undefined, call: Admitted): Promise<Outcome> {
+    const { caller, record } = call;
+    const calls = new ScriptCalls((made) => {
+      stopped?.learn([made.server, made.tool, tryParseJson(made.arguments) ?? made.arguments]);
+      return this.method.call(made, { run: record.id, stopped }, call);
+    });
+    addAbortListener(call.signal!, () => calls.stop.abort());
+
+    const deadlineMs = performance.now() + LIMITS.scriptMs;
+    const ending = await this.sandbox.run({ source, call: calls.call.bind(calls), signal: calls.stop.signal });
+    await calls.settle(deadlineMs - performance.now());
+    record.note({ detail: { calls: calls.made.length } });
+    if (calls.thrown) {
+      record.ifThrown = { outcome: 'withheld', code: 'code.failed' };
+      throw calls.thrown.error;
+    }
+
+    const servers = [...calls.servers];
+    const { outcome, masked } = present(ending, calls, stopped, call);
+    const outsideServer = servers.find((name) => caller.snapshot.servers.get(name)?.options.outsideContent);
+    return { ...(await this.truncator.bound(outcome, { servers }, { ...call, masked })), outsideServer };
+  }
+}
+
+function present(
+  { printed, failure }: Ending,
+  calls: ScriptCalls,
+  stopped: KnownCredentials | undefined,
+  { caller, record }: Call,
+) {
+  const hide = (text: string) => stopped?.maskText(text) ?? text;
+  const output = hide(printed.replace(/\n$/, ''));
+  const refusal =
+    failure &&
+    failedScript({
+      line: failure.line,
+      message: failure.cause === 'error' ? hide(failure.message) : failure.message,
+      code: failure.code && hide(failure.code),
+      pending: calls.pending,
+      calls: calls.made,
+      output,
+      hide,
+    });
+  const said: JsonObject = refusal
+    ? refusalResult(refusal, record.id)
+    : { content: [{ type: 'text', text: output || NO_OUTPUT }], _meta: { 'sluice/admission': record.id } };
+
+  const { value: shown, counts } = maskResult(said, caller.snapshot.settings.maskInResults);
+  const masked = counts ?? (calls.masked || stopped?.isEmpty === false ? {} : undefined);
+  const notice = { type: 'text', text: MASKED_NOTICE };
+  const result = masked ? { ...shown, content: [...asArray(shown.content), notice] } : shown;
+  const outcome: Outcome = {
+    reply: { result },
+    outcome: refusal ? 'error' : 'ok',
+    code: refusal?.code,
+    tokens: resultTokens(result),
+    detail: { cause: failure?.cause, line: failure?.line, masked: counts },
+  };
+  return { outcome, masked };
+}

@@ -1,0 +1,32 @@
+import { judge, pass, type PermittedCall, type ToolRequest } from '@sluice/admission';
+import type { Facts } from '../../audit/pending-record.ts';
+import type { Authorization, Plan } from '../../call/call.ts';
+import { accountOf, controlsOf } from '../../model/caller.ts';
+import type { RequestContext } from '../../model/request-context.ts';
+import { ResultTruncator } from '../../results/result-truncator.ts';
+import { presentToolReply } from './present-tool-reply.ts';
+
+/** Judges a call to a server's tool, whether a client or a script makes it. */
+export function authorizeServerTool(
+  request: ToolRequest,
+  { caller, script }: RequestContext,
+  truncator: ResultTruncator,
+): Authorization {
+  const verdict = judge(request, caller.view, controlsOf(caller, script?.stopped));
+  const about = verdict.value?.tool ?? verdict.refusal?.about;
+  const facts: Facts = {
+    arguments: verdict.value?.arguments ?? request.arguments ?? {},
+    ...(about && { server: about.server, tool: about.variantOf ?? about.tool, definitionHash: about.definition?.hash }),
+    detail: about?.variantOf ? { variant: about.tool } : undefined,
+  };
+  const planOf = (toolCall: PermittedCall): Plan => ({
+    kind: 'forward',
+    server: accountOf(caller, toolCall.tool.server, toolCall.connection),
+    method: 'tools/call',
+    params: { name: toolCall.tool.definition.tool, arguments: toolCall.arguments },
+    toolCall,
+    retrievals: 1,
+    present: async (reply, call) => pass(await presentToolReply(reply, toolCall, call, truncator)),
+  });
+  return { facts, verdict: verdict.andThen((toolCall) => pass(planOf(toolCall))) };
+}

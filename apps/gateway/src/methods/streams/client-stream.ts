@@ -1,0 +1,187 @@
+import type { Choice } from '@sluice/catalog';
+import { LIMITS } from '@sluice/contracts';
+import { LOGS_FILTER } from '@sluice/mcp-client';
+import {
+  capabilitiesToward,
+  encodeNotification,
+  forwardableMeta,
+  isLoggedAt,
+  type JsonObject,
+  type LogLevel,
+  MODERN_VERSION,
+  type RpcNotification,
+} from '@sluice/protocol';
+import { type RegisteredServer, Router } from '@sluice/tenants';
+import { listingOf } from '@sluice/tool-lists';
+import { IdentityHeaders } from '../../auth/identity-headers.ts';
+import { Responder } from '../../http/responder.ts';
+import { accountOf, type Caller } from '../../model/caller.ts';
+import type { ClientInfo } from '../../model/client-info.ts';
+import { relayedLog } from '../../wire/results.ts';
+import { listOf } from '../lists/list-methods.ts';
+import { decryptTaskId, type Task } from '../server-tools/task-ids.ts';
+import { ServerSubscription } from './server-subscription.ts';
+
+const DIGESTS = {
+  tools: (caller: Caller) => listingOf(caller).digest,
+  prompts: ({ view }: Caller) => listOf(view.offers, 'prompt').digest,
+  resources: ({ view }: Caller) => listOf(view.offers, 'resource').digest + listOf(view.offers, 'template').digest,
+};
+
+export type ListName = keyof typeof DIGESTS;
+export const LIST_NAMES = Object.keys(DIGESTS) as ListName[];
+
+/** What a client wants to hear, in its own names. */
+export interface Interests {
+  readonly lists: readonly ListName[];
+  readonly uris: readonly string[];
+  readonly taskIds: readonly string[];
+  /** The level of logs that belong to no call, which only the earlier revisions have. */
+  readonly logLevel: LogLevel | undefined;
+}
+
+export interface StreamOptions {
+  readonly client: ClientInfo;
+  readonly responder: Responder;
+  readonly router: Router;
+  readonly identities: IdentityHeaders;
+  /** This goes in every frame. */
+  readonly _meta?: JsonObject;
+  readonly admitTask?: (
+    state: JsonObject,
+    task: Task,
+    encryptedId: string,
+    caller: Caller,
+  ) => Promise<JsonObject | undefined>;
+}
+
+/** One client's open stream. It hears of its own lists, and of what it follows at servers, as far as its caller may now. */
+export class ClientStream {
+  /** Subscriptions are kept by all that each was opened with, so that only those that changed are opened again. */
+  private listens = new Map<string, ServerSubscription>();
+  private closed = false;
+
+  constructor(
+    public caller: Caller,
+    private interests: Interests,
+    readonly options: StreamOptions,
+  ) {}
+
+  /** Resolves when the servers are listening. */
+  async follow(interests = this.interests): Promise<void> {
+    if (this.closed) return;
+    this.interests = interests;
+    const { router, identities, client } = this.options;
+    const before = this.listens;
+    this.listens = new Map();
+    for (const { server, choice } of this.reachable()) {
+      const filter = this.filterFor(server, choice);
+      const route = filter && router.routeTo(server, this.caller.credential.principalId);
+      if (!filter || route?.protocolVersion !== MODERN_VERSION || this.listens.size >= LIMITS.serversPerStream)
+        continue;
+      const key = JSON.stringify([server.id, server.targetRevision, server.options, server.transport, filter]);
+      const relay = (notification: RpcNotification) => this.relay(notification, server, choice);
+      const routeNow = async () =>
+        router.routeTo(server, this.caller.credential.principalId, await identities.toward(server, this.caller));
+      this.listens.set(
+        key,
+        before.get(key) ??
+          new ServerSubscription(routeNow, filter, capabilitiesToward(server.options, client.capabilities), relay),
+      );
+    }
+    await Promise.all([...this.listens.values()].map(({ opened }) => opened));
+    // The old subscriptions end only now, so that a resource that both follow is never without a subscriber.
+    for (const [key, listen] of before) if (this.listens.get(key) !== listen) listen.stop();
+  }
+
+  update(caller: Caller): void {
+    const before = this.caller;
+    this.caller = caller;
+    for (const list of this.interests.lists) {
+      if (DIGESTS[list](caller) !== DIGESTS[list](before)) this.notify(`notifications/${list}/list_changed`, {});
+    }
+    void this.follow();
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const listen of this.listens.values()) listen.stop();
+  }
+
+  /** Each server, once for each account that the caller has on it. */
+  private reachable(): { server: RegisteredServer; choice: Choice | undefined }[] {
+    const { caller } = this;
+    return [...caller.snapshot.servers.keys()].flatMap((name) =>
+      (caller.view.connectionsTo(name) ?? [{ choice: undefined }]).map(({ choice }) => ({
+        server: accountOf(caller, name, choice),
+        choice,
+      })),
+    );
+  }
+
+  private filterFor(
+    { id: accountId, name, features, options, transport }: RegisteredServer,
+    choice: Choice | undefined,
+  ): JsonObject | undefined {
+    const { caller, interests } = this;
+    const uris = features.includes('subscribe')
+      ? interests.uris
+          .flatMap((uri) => caller.view.offers.locate(uri) ?? [])
+          .filter((found) => found.server === name && found.choice?.id === choice?.id)
+      : [];
+    const tasks = interests.taskIds
+      .flatMap((id) => decryptTaskId(caller, id) ?? [])
+      .filter(({ server }) => server.id === accountId);
+    // A shared process's logs may be about anyone's calls.
+    const logs =
+      interests.logLevel &&
+      features.includes('logging') &&
+      transport !== 'stateless' &&
+      !options.shareable &&
+      caller.view.toolCounts.has(name);
+    if (uris.length === 0 && tasks.length === 0 && !logs) return undefined;
+    return {
+      ...(uris.length > 0 && { resourceSubscriptions: uris.map(({ uri }) => uri) }),
+      ...(tasks.length > 0 && { taskIds: tasks.map(({ taskId }) => taskId) }),
+      ...(logs && { [LOGS_FILTER]: true }),
+    };
+  }
+
+  private relay(
+    { method, params }: RpcNotification,
+    { id, name: server }: RegisteredServer,
+    choice: Choice | undefined,
+  ): void {
+    const { caller, interests, options } = this;
+    if (method === 'notifications/message' && isLoggedAt(interests.logLevel, params.level)) {
+      options.responder.notify(relayedLog(params, server, caller));
+    } else if (method === 'notifications/resources/updated' && typeof params.uri === 'string') {
+      const { offers } = caller.view;
+      const isIt = (exposed: string) =>
+        [offers.locate(exposed)].some(
+          (ref) => ref?.server === server && ref.choice?.id === choice?.id && ref.uri === params.uri,
+        );
+      // The URI may name a part of the resource that was subscribed to.
+      const uri = [...interests.uris, offers.expose(server, choice, params.uri)].find(isIt);
+      if (uri !== undefined) this.notify(method, { ...params, uri });
+    } else if (method === 'notifications/tasks') {
+      void this.relayTask(params, id);
+    }
+  }
+
+  private async relayTask(state: JsonObject, accountId: string): Promise<void> {
+    for (const encryptedId of this.interests.taskIds) {
+      const task = decryptTaskId(this.caller, encryptedId);
+      if (task?.server.id !== accountId || task.taskId !== state.taskId) continue;
+      // The client can still poll for what it is not sent.
+      const admitted = await this.options.admitTask?.(state, task, encryptedId, this.caller).catch(() => undefined);
+      if (admitted) this.notify('notifications/tasks', admitted);
+    }
+  }
+
+  private notify(method: string, params: JsonObject): void {
+    const _meta = { ...forwardableMeta(params._meta), ...this.options._meta };
+    const whole = { ...params, _meta: Object.keys(_meta).length > 0 ? _meta : undefined };
+    this.options.responder.notify(encodeNotification(method, Object.values(whole).some(Boolean) ? whole : undefined));
+  }
+}

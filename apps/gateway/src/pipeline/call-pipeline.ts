@@ -1,0 +1,93 @@
+import { Injectable } from '@nestjs/common';
+import { pass } from '@sluice/admission';
+import { extend } from '@sluice/protocol';
+import { AuditRecorder } from '../audit/audit-recorder.ts';
+import { Authenticator } from '../auth/authenticator.ts';
+import type { Call, Operation, Settled, Step } from '../call/call.ts';
+import { UndoStack } from '../call/undo-stack.ts';
+import { type RequestContext, StaleSnapshot } from '../model/request-context.ts';
+import { ApprovalGate } from '../stages/approval.ts';
+import { ConcurrencyStage } from '../stages/concurrency.ts';
+import { ContinuationStage } from '../stages/continuation.ts';
+import { ExecutionStage } from '../stages/execute.ts';
+import { commitIntent } from '../stages/intent.ts';
+import { type Answer, OutcomeStage } from '../stages/outcome.ts';
+import { PermissionStage } from '../stages/permission.ts';
+import { PresentationStage } from '../stages/present.ts';
+import { QuotaStage } from '../stages/quota.ts';
+import { redact } from '../stages/redact.ts';
+import { TaintStage } from '../stages/taint.ts';
+import { WindowStage } from '../stages/window.ts';
+import { Chain } from './chain.ts';
+
+/**
+ * A snapshot taken after a request arrived holds every write that had returned before it, which is all that is promised.
+ * So the last attempt needs no condition, and a tenant that changes without pause can't starve its callers.
+ */
+const ATTEMPTS = 3;
+
+/** The one way to an answer that leaves a record: for tools, resources, prompts, tasks, lists and a script's calls. */
+@Injectable()
+export class CallPipeline {
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly audit: AuditRecorder,
+    private readonly quota: QuotaStage,
+    private readonly permission: PermissionStage,
+    private readonly continuation: ContinuationStage,
+    private readonly taint: TaintStage,
+    private readonly approval: ApprovalGate,
+    private readonly concurrency: ConcurrencyStage,
+    private readonly window: WindowStage,
+    private readonly execution: ExecutionStage,
+    private readonly presentation: PresentationStage,
+    private readonly outcome: OutcomeStage,
+  ) {}
+
+  private stages(call: Call): Step<Settled> {
+    return (
+      new Chain(pass(call))
+        .andThen(this.quota.take)
+        .andThen(this.permission.authorize)
+        .andThen(this.continuation.open)
+        .andThen(this.taint.check)
+        .andThen(this.approval.find)
+        // The slot comes before the intent, so that a key revoked while its call waits in the queue is still stopped.
+        .andThen(this.concurrency.acquire)
+        // The intent finds out whether the snapshot was stale, so nothing may be spent before it.
+        .andThen(commitIntent)
+        .andThen(this.window.reserve)
+        .andThen(this.taint.markRequest)
+        .andThen(this.continuation.spend)
+        // The approval is spent last, so that no other refusal uses it up.
+        .andThen(this.approval.spend)
+        .andThen(this.execution.execute)
+        .andThen(this.concurrency.release)
+        .andThen(this.approval.restoreUnused)
+        .andThen(this.taint.markAnswer)
+        .andThen(redact)
+        .andThen(this.presentation.present)
+        .andThen(this.window.settle).step
+    );
+  }
+
+  /** Takes an operation through the stages, and again with a fresh snapshot while the caller's turns out to be stale. */
+  async run(
+    operation: Operation,
+    { request, caller, client, responder, trace, script }: RequestContext,
+  ): Promise<Answer> {
+    for (let attempt = 1; ; attempt++) {
+      const context = { request, caller, client, responder, trace, script };
+      const condition = attempt < ATTEMPTS ? caller.snapshot.version : undefined;
+      const record = this.audit.open(operation.facts, context);
+      const call = extend(context, { operation, condition, record, undo: new UndoStack() });
+      try {
+        return await this.outcome.commit(call, await this.stages(call));
+      } catch (error) {
+        await this.outcome.abort(call, error);
+        if (!(error instanceof StaleSnapshot) || attempt === ATTEMPTS) throw error;
+        caller = await this.authenticator.current(caller.info);
+      }
+    }
+  }
+}

@@ -1,0 +1,123 @@
+import { randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { StoredText } from '@sluice/budgets';
+import { LIMITS } from '@sluice/contracts';
+import { Database } from '@sluice/database';
+import type { Caller } from '../model/caller.ts';
+
+export interface Provenance {
+  readonly admissionId: string;
+  readonly servers: readonly string[];
+}
+
+export type StoredResult = StoredText & Provenance;
+
+/** The result expired, or made room for newer ones, while it was being read. */
+export class ResultGone extends Error {}
+
+const HANDLE = /^r_[0-9a-f]{16}$/;
+const PIECE_LENGTH = 2 ** 16;
+const PIECES_PER_INSERT = 16;
+
+function contextOf({ credential }: Caller, handle: string, position: number): string {
+  return `result ${credential.principalId} ${handle} ${position}`;
+}
+
+/** Keeps texts in PostgreSQL, encrypted, so that any replica serves them to their principal. */
+@Injectable()
+export class ResultStore {
+  constructor(private readonly database: Database) {}
+
+  /** Returns the result's handle. */
+  async store(text: string, { admissionId, servers }: Provenance, caller: Caller): Promise<string> {
+    const { snapshot, credential } = caller;
+    const handle = `r_${randomBytes(8).toString('hex')}`;
+    const personal = servers.some((server) => caller.view.connectionsTo(server)?.some(({ choice }) => choice.personal));
+    const expiresAt = new Date(Date.now() + LIMITS.storedResultMs);
+    await this.database.withTenantSql(snapshot.id, async (sql) => {
+      // The caller's answer waits for this.
+      await sql.query(`SET LOCAL statement_timeout = ${LIMITS.resultWriteTimeoutMs}`);
+      await sql.query(
+        `INSERT INTO stored_results (tenant_id, handle, principal_id, admission_id, servers, length, bytes, expires_at, personal)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+        [
+          snapshot.id,
+          handle,
+          credential.principalId,
+          admissionId,
+          servers,
+          text.length,
+          Buffer.byteLength(text),
+          expiresAt,
+          personal,
+        ],
+      );
+      const count = Math.ceil(text.length / PIECE_LENGTH);
+      for (let first = 0; first < count; first += PIECES_PER_INSERT) {
+        const pieces = Array.from({ length: Math.min(PIECES_PER_INSERT, count - first) }, (_, index) => {
+          const start = (first + index) * PIECE_LENGTH;
+          // A piece is stored as JSON, since it may end in half of a surrogate pair, which UTF-8 can't hold.
+          const json = JSON.stringify(text.slice(start, start + PIECE_LENGTH));
+          return snapshot.keys.storage.encrypt(json, contextOf(caller, handle, first + index));
+        });
+        const rows = pieces.map((_, index) => `($1, $2, ${first + index}, $${index + 3})`);
+        await sql.query(`INSERT INTO stored_result_pieces VALUES ${rows.join()}`, [snapshot.id, handle, ...pieces]);
+      }
+    });
+    await this.evictOldest(caller);
+    return handle;
+  }
+
+  /** Another principal's result is as unknown as one that has expired. So is a personal account's, to a key that can't use the account. */
+  async find(handle: string, caller: Caller): Promise<StoredResult | undefined> {
+    if (!HANDLE.test(handle)) return undefined;
+    const tenantId = caller.snapshot.id;
+    const where = { tenantId, handle, principalId: caller.credential.principalId, expiresAt: { gt: new Date() } };
+    const found = await this.database.withTenant(tenantId, (tx) => tx.storedResult.findFirst({ where }));
+    if (!found || (found.personal && caller.credential.access.accountOwner === undefined)) return undefined;
+    const { admissionId, servers, length } = found;
+    return {
+      admissionId,
+      servers,
+      length,
+      slice: (start, end) => this.slice(handle, start, Math.min(end, length), caller),
+    };
+  }
+
+  private async slice(handle: string, start: number, end: number, caller: Caller): Promise<string> {
+    if (start >= end) return '';
+    const { id: tenantId, keys } = caller.snapshot;
+    const first = Math.floor(start / PIECE_LENGTH);
+    const { rows } = await this.database.withTenantSql(tenantId, (sql) =>
+      sql.query<{ position: number; sealed: Buffer }>(
+        `SELECT position, sealed FROM stored_result_pieces
+         WHERE tenant_id = $1 AND handle = $2 AND position >= $3 AND position < $4 ORDER BY position`,
+        [tenantId, handle, first, Math.ceil(end / PIECE_LENGTH)],
+      ),
+    );
+    if (rows.length === 0) throw new ResultGone();
+    const pieces = rows.map(
+      ({ position, sealed }) =>
+        JSON.parse(keys.storage.decrypt(sealed, contextOf(caller, handle, position)).toString()) as string,
+    );
+    return pieces.join('').slice(start - first * PIECE_LENGTH, end - first * PIECE_LENGTH);
+  }
+
+  /** This runs after the commit, so that of results stored at once the last sees them all, and none waits for another. */
+  private async evictOldest({ snapshot, credential }: Caller): Promise<void> {
+    await this.database.withTenantSql(snapshot.id, (sql) =>
+      sql.query(
+        `WITH ranked AS (
+           SELECT handle, sum(bytes) OVER newest AS bytes, row_number() OVER newest AS place FROM stored_results
+           WHERE tenant_id = $1 AND principal_id = $2 WINDOW newest AS (ORDER BY expires_at DESC, handle)
+         )
+         DELETE FROM stored_results WHERE tenant_id = $1 AND handle IN (
+           SELECT handle FROM stored_results
+           WHERE tenant_id = $1 AND handle IN (SELECT handle FROM ranked WHERE bytes > $3 OR place > $4)
+           FOR UPDATE SKIP LOCKED
+         )`,
+        [snapshot.id, credential.principalId, LIMITS.storedBytesPerPrincipal, LIMITS.storedResultsPerPrincipal],
+      ),
+    );
+  }
+}

@@ -1,0 +1,157 @@
+import { Injectable } from '@nestjs/common';
+import { deniesTool } from '@sluice/admission';
+import { exchange, failureOfStatus, type MaskedAnswer, NEEDS_TASK_META, UpstreamFailure } from '@sluice/mcp-client';
+import {
+  asObject,
+  capabilitiesToward,
+  type ClientCapabilities,
+  encodeNotification,
+  EXTENSION,
+  forwardableMeta,
+  isLoggedAt,
+  isRequestId,
+  type JsonObject,
+  type LogLevel,
+  MODERN_VERSION,
+  paramHeaders,
+  RPC_ERROR,
+  type RpcNotification,
+} from '@sluice/protocol';
+import { maskJson } from '@sluice/redaction';
+import { IndexRequests, type RegisteredServer, Router } from '@sluice/tenants';
+import { IdentityHeaders } from '../auth/identity-headers.ts';
+import type { Admitted, Execution, ForwardPlan } from '../call/call.ts';
+import { failureOf } from '../http/request-trace.ts';
+import { capabilitiesOf, type RequestContext } from '../model/request-context.ts';
+import { SessionStates } from '../sessions/session-states.ts';
+import { CONNECT_QUESTION } from '../wire/refusal-reply.ts';
+import { relayedLog } from '../wire/results.ts';
+import { clientSpan } from './spans.ts';
+
+/** Sends an admitted request to its server, once. */
+@Injectable()
+export class Forwarder {
+  constructor(
+    private readonly router: Router,
+    private readonly identities: IdentityHeaders,
+    private readonly indexRequests: IndexRequests,
+    private readonly sessions: SessionStates,
+  ) {}
+
+  async forward(plan: ForwardPlan, call: Admitted): Promise<Execution> {
+    const { server, method, toolCall } = plan;
+    const { request, caller, trace, signal } = call;
+    const definition = toolCall?.tool.definition;
+    const identity = server.options.identity && (await this.identities.toward(server, caller));
+    const route = this.router.routeTo(server, caller.credential.principalId, identity);
+    const capabilities = capabilitiesToward(server.options, capabilitiesOf(call));
+    const logLevel =
+      server.features.includes('logging') && call.client.sessionId !== undefined && !call.script
+        ? await this.sessions.logLevelOf(caller, call.client.sessionId)
+        : call.script
+          ? undefined
+          : call.client.logLevel;
+
+    const _meta = forwardableMeta(request.params._meta);
+    // A 2025-11-25 server runs such a tool only as a task, which the bridge sees through.
+    if (route.ticket && asObject(definition?.body.execution).taskSupport === 'required') _meta[NEEDS_TASK_META] = true;
+    const span = trace.span && clientSpan(trace.span, plan, route);
+    span?.propagate(_meta);
+    const params = {
+      _meta,
+      ...plan.params,
+      inputResponses:
+        route.protocolVersion === MODERN_VERSION ? answersForServer(request.params.inputResponses) : undefined,
+      requestState: call.continuation?.requestState,
+      ...unknownParams(request.params, plan.params),
+    };
+
+    const sentMs = performance.now();
+    try {
+      const answer = await exchange(route, method, params, {
+        timeoutMs: server.options.timeoutMs,
+        signal,
+        progress: true,
+        paramHeaders: definition && paramHeaders(definition.headerParams, toolCall.arguments),
+        capabilities,
+        logLevel,
+        onNotification: (notification) => this.relay(notification, server, call, logLevel),
+      });
+      const { reply, maskedCredentials } = answer;
+      span?.end(failureOf(reply));
+      if (definition && deniesTool(reply, definition.tool)) {
+        this.reindex(server);
+        return { kind: 'tool-gone' };
+      }
+      const fault = faultOf(answer, method, capabilities);
+      return fault ? this.failed(fault, server) : { kind: 'answered', reply, maskedCredentials };
+    } catch (error) {
+      span?.end(error instanceof UpstreamFailure ? error.reason : '_OTHER');
+      if (error instanceof UpstreamFailure) return this.failed(error, server);
+      throw error;
+    } finally {
+      trace.waitedForServer(sentMs);
+    }
+  }
+
+  /** One failed call proves little about a server, so the worker looks at it and says how it is. */
+  private failed(failure: UpstreamFailure, server: RegisteredServer): Execution {
+    if (failure.reason !== 'cancelled' && failure.reason !== 'too-large') this.reindex(server);
+    return { kind: 'failed', failure };
+  }
+
+  private relay(
+    { method, params }: RpcNotification,
+    server: RegisteredServer,
+    context: RequestContext,
+    logLevel: LogLevel | undefined,
+  ): void {
+    const { request, responder, caller } = context;
+    const { progressToken } = asObject(request.params._meta);
+    if (method.endsWith('/list_changed')) this.reindex(server);
+    else if (method === 'notifications/message' && isLoggedAt(logLevel, params.level))
+      responder.notify(relayedLog(params, server.name, caller));
+    else if (method === 'notifications/progress' && isRequestId(progressToken)) {
+      const _meta = params._meta === undefined ? undefined : forwardableMeta(params._meta);
+      const { value: shown } = maskJson({ ...params, _meta }, caller.snapshot.settings.maskInResults);
+      responder.notify(encodeNotification(method, { ...shown, progressToken }));
+    }
+  }
+
+  private reindex({ tenantId, id }: RegisteredServer): void {
+    this.indexRequests.hint({ tenantId, serverId: id });
+  }
+}
+
+function answersForServer(inputResponses: unknown): unknown {
+  return CONNECT_QUESTION in asObject(inputResponses) ? undefined : inputResponses;
+}
+
+/** `task` asks for a task of 2025-11-25, which Sluice doesn't offer, and whose result would go around its gates. */
+const OWN_PARAMS = new Set(['_meta', 'task', 'requestState', 'inputResponses']);
+
+function unknownParams(given: JsonObject, decided: JsonObject): object | undefined {
+  const keys = Object.keys(given).filter((key) => !OWN_PARAMS.has(key) && !Object.hasOwn(decided, key));
+  return keys.length === 0 ? undefined : Object.fromEntries(keys.map((key) => [key, given[key]]));
+}
+
+const ABOUT_THE_REQUEST = new Set<number>([RPC_ERROR.invalidParams, RPC_ERROR.internal, RPC_ERROR.missingCapability]);
+const MAY_ASK = new Set(['tools/call', 'prompts/get', 'resources/read']);
+
+/** An answer that is about the exchange rather than the request, such as a server that now wants another revision. */
+function faultOf(
+  { status, reply }: MaskedAnswer,
+  method: string,
+  { extensions }: ClientCapabilities,
+): UpstreamFailure | undefined {
+  if (reply.error) {
+    return status < 400 || ABOUT_THE_REQUEST.has(reply.error.code)
+      ? undefined
+      : failureOfStatus(status, reply.error.message);
+  }
+  const { resultType = 'complete', taskId } = reply.result;
+  const isTask =
+    resultType === 'task' && method === 'tools/call' && typeof taskId === 'string' && extensions?.[EXTENSION.tasks];
+  if (resultType === 'complete' || isTask || (resultType === 'input_required' && MAY_ASK.has(method))) return undefined;
+  return new UpstreamFailure('malformed', 'The result is of a type that was not asked for.', true);
+}

@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import { scopesToAsk } from '@sluice/auth';
+import { messageOf } from '@sluice/contracts';
+import { isOutage } from '@sluice/database';
+import { isLoopbackHost } from '@sluice/egress';
+import { Logger, resourceMetadataUrl, Settings } from '@sluice/installation';
+import { encodeResponse } from '@sluice/protocol';
+import { bearerOf } from '@sluice/secrets';
+import { REQUEST_ID_HEADER } from '@sluice/telemetry';
+import { Snapshots } from '@sluice/tenants';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { HttpError } from '../http/http-error.ts';
+import { Responder } from '../http/responder.ts';
+import { StreamRegistry } from '../methods/streams/stream-registry.ts';
+import { RunningCalls } from '../sessions/running-calls.ts';
+import { McpEndpoint } from './mcp-endpoint.ts';
+
+type McpRequest = FastifyRequest<{ Params: { tenant: string; endpoint?: string } }>;
+
+const DRAIN_MS = 10_000;
+
+/** The MCP URLs. They bypass Nest's pipeline, which a call has no use for and would pay for. */
+@Injectable()
+export class McpRoute implements OnModuleInit, OnModuleDestroy {
+  private open = 0;
+  private draining = false;
+
+  constructor(
+    private readonly http: HttpAdapterHost,
+    private readonly endpoint: McpEndpoint,
+    private readonly streams: StreamRegistry,
+    private readonly running: RunningCalls,
+    private readonly snapshots: Snapshots,
+    private readonly settings: Settings,
+    private readonly log: Logger,
+  ) {}
+
+  onModuleInit(): void {
+    // A request is served from its first hook, which never goes on to the handler: the body stays unread until its sender is known.
+    const onRequest = (request: McpRequest, reply: FastifyReply) => void this.serve(request, reply);
+    this.http.httpAdapter.getInstance<FastifyInstance>().register((fastify, _, done) => {
+      fastify.all('/mcp/:tenant/:endpoint?', { onRequest }, () => {});
+      done();
+    });
+  }
+
+  /** Lets calls finish for a while. Those that don't are cancelled, so that each still gets its outcome. */
+  async onModuleDestroy(): Promise<void> {
+    this.draining = true;
+    this.streams.endAll();
+    await this.quiet(DRAIN_MS);
+    this.running.cancelAll();
+    await this.quiet(2000);
+  }
+
+  private async quiet(withinMs: number): Promise<void> {
+    const deadlineMs = performance.now() + withinMs;
+    while (this.open > 0 && performance.now() < deadlineMs) await sleep(20);
+  }
+
+  private async serve(request: McpRequest, reply: FastifyReply): Promise<void> {
+    const { id: requestId, headers, params } = request;
+    const responder = new Responder(reply.hijack().raw, headers.accept?.includes('text/event-stream') ?? false);
+    responder.headers[REQUEST_ID_HEADER] = requestId;
+    this.open++;
+    try {
+      if (this.draining) throw HttpError.of('service.unavailable', 'Sluice is stopping.', { connection: 'close' });
+      this.checkOrigin(headers.origin);
+      if (this.settings.local && !isLoopbackHost(request.hostname))
+        throw HttpError.of('origin.denied', 'A local gateway answers only to a local host name.');
+      const { tenant, endpoint } = params;
+      const info = { tenant, endpoint, secret: bearerOf(headers.authorization), sourceIp: request.ip, requestId };
+      await this.endpoint.serve(info, request.raw, responder);
+    } catch (error) {
+      const failure = error instanceof HttpError ? error : this.unexpected(error, requestId);
+      Object.assign(responder.headers, failure.headers);
+      if (failure.challenge) responder.headers['www-authenticate'] = this.challengeOf(failure.challenge, params);
+      responder.end(failure.status, encodeResponse(failure.id, { error: failure.errorFor(requestId) }));
+    } finally {
+      this.open--;
+    }
+  }
+
+  private challengeOf(given: NonNullable<HttpError['challenge']>, { tenant, endpoint }: McpRequest['params']): string {
+    const metadata = resourceMetadataUrl(
+      this.settings,
+      encodeURIComponent(tenant),
+      endpoint && encodeURIComponent(endpoint),
+    );
+    const scope = scopesToAsk(given.scope?.split(' ') ?? [], this.snapshots.cached(tenant)?.trustedIssuer).join(' ');
+    const parameters = Object.entries({ ...given, scope, resource_metadata: metadata }).filter(([, value]) => value);
+    return `Bearer ${parameters.map(([name, value]) => `${name}="${value}"`).join(', ')}`;
+  }
+
+  // This guards against DNS rebinding: a page on another site must not reach a gateway on the user's own machine.
+  private checkOrigin(origin: string | undefined): void {
+    if (origin === undefined || origin === new URL(this.settings.publicUrl).origin) return;
+    if (this.settings.local && URL.canParse(origin) && isLoopbackHost(new URL(origin).hostname)) return;
+    throw HttpError.of('origin.denied', 'Pages of this origin may not use the gateway.');
+  }
+
+  private unexpected(error: unknown, requestId: string): HttpError {
+    if (isOutage(error))
+      return HttpError.of('service.unavailable', 'The database is unavailable.', { 'retry-after': '2' });
+    this.log.error({ requestId, error: messageOf(error), stack: (error as Error).stack }, 'An MCP request failed');
+    return HttpError.of('internal.error', 'Sluice failed to handle the request.');
+  }
+}

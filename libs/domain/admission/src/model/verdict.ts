@@ -1,0 +1,56 @@
+import type { CatalogTool } from '@sluice/catalog';
+import type { RefusalCode } from '@sluice/contracts';
+import type { JsonObject } from '@sluice/protocol';
+
+export interface Refusal {
+  readonly code: RefusalCode;
+  /** For the model: what was refused, and what to try. */
+  readonly text: string;
+  /** With `scope.insufficient`: a scope that would do. */
+  readonly scope?: string;
+  /** With `connection.required`: where an account is needed. */
+  readonly server?: string;
+  /** With `connection.required`: the link that the client is asked to open. */
+  readonly connectUrl?: string | undefined;
+  /** The same as the text, for programs. */
+  readonly structured?: JsonObject | undefined;
+  /** Set if the request was sent, and so was admitted: how it ended. */
+  readonly outcome?: 'error' | 'unknown' | 'withheld';
+  /** The code in its record, where that says more than the one that the caller gets. */
+  readonly recordedAs?: 'call.cancelled' | 'service.unavailable' | undefined;
+  /** What its record says beside the code. */
+  readonly detail?: JsonObject | undefined;
+  /** The tool that was meant, where that is known. */
+  readonly about?: Pick<CatalogTool, 'server' | 'tool'> &
+    Partial<Pick<CatalogTool, 'definition' | 'variantOf' | 'stopped'>>;
+}
+
+export type Verdict<T> = Passed<T> | Refused<T>;
+
+class Passed<T> {
+  readonly refusal = undefined;
+
+  constructor(readonly value: T) {}
+
+  andThen<Next>(gate: (value: T) => Verdict<Next>): Verdict<Next> {
+    return gate(this.value);
+  }
+}
+
+class Refused<T> {
+  readonly value = undefined;
+
+  constructor(readonly refusal: Refusal) {}
+
+  andThen<Next>(_gate: (value: T) => Verdict<Next>): Verdict<Next> {
+    return new Refused(this.refusal);
+  }
+}
+
+export function pass<T>(value: T): Verdict<T> {
+  return new Passed(value);
+}
+
+export function refuse<T>(refusal: Refusal): Verdict<T> {
+  return new Refused(refusal);
+}
