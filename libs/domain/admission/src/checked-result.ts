@@ -1,7 +1,7 @@
 import type { CatalogTool } from '@sluice/catalog';
 import { asObject, isObject, type JsonObject } from '@sluice/protocol';
 
-/** The same object if the result fits its tool's output schema. Otherwise it is marked, for programs and for the model, and still passed on. */
+/** Returns the same object if the result fits its tool's output schema. Otherwise it is marked, for programs and for the model, and still passed on. */
 export function checkedResult(result: JsonObject, { definition }: CatalogTool): JsonObject {
   const validator = result.isError === true ? undefined : definition.outputValidator;
   if (!validator) return result;

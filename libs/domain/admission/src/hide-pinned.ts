@@ -11,7 +11,7 @@ import {
 
 const MASK = 'MASKED_FROZEN';
 
-/** A shorter one stands in an error by chance, as a count or a status does. */
+/** A shorter value may stand in an error by chance, as a count or a status does. */
 const MIN_NUMBER = 4;
 
 /** A server's error often repeats an argument, which the caller of a variant may not be meant to see. */
@@ -20,7 +20,7 @@ export function errorWithoutPinned(error: RpcError, tool: CatalogTool): RpcError
   return hide ? { code: error.code, message: hide(error.message) as string, data: hide(error.data) } : error;
 }
 
-/** Likewise for a result that is an error. Any other is the tool's own content, and is left as it is. */
+/** Hides pinned arguments in a result that is an error. Any other result is the tool's own content, and is left as it is. */
 export function resultWithoutPinned(result: JsonObject, tool: CatalogTool): JsonObject {
   const hide = result.isError === true ? hiderOf(tool) : undefined;
   if (!hide) return result;
@@ -45,7 +45,7 @@ function hiderOf({ frozen, hiddenArguments }: CatalogTool): ((json: unknown) => 
   return hide;
 }
 
-/** As they are, and as a server quotes them in JSON or in a URL. */
+/** The hidden values as they are, and as a server quotes them in JSON or in a URL. */
 function textsOf(value: unknown): string[] {
   if (typeof value === 'string')
     return value.length > 1

@@ -16,7 +16,7 @@ export class LockedWindow {
     readonly tx: Transaction,
     public row: WindowRow,
     private readonly author: Author,
-    /** Written when the change commits. */
+    /** These records are written when the change commits. */
     readonly records: Draft[] = [],
   ) {}
 
@@ -52,7 +52,7 @@ export class LockedWindow {
     return rows.map((row) => new LockedWindow(this.tx, row, this.author, this.records));
   }
 
-  // Otherwise an agent could keep a child of its own in reserve, and go on there.
+  // The windows below are exhausted too, or an agent could keep a child of its own in reserve and go on there.
   private async afterFreezing(frozen: Freeze): Promise<void> {
     this.record('window.freeze', { detail: { ...frozen } });
     const inherited = { code: frozen.code, reason: `A window above this one froze. ${frozen.reason}` };

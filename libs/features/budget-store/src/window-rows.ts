@@ -5,7 +5,7 @@ import type { Prisma, WindowRow } from '@sluice/database';
 /** The windows that exist for someone. */
 export interface Reach {
   readonly tenantId: string;
-  /** Null for the operator's own, and undefined for everyone's. */
+  /** Null for the operator's own windows, and undefined for everyone's. */
   readonly principalId: string | null | undefined;
   /** Only this window and those below it. */
   readonly within?: string | undefined;

@@ -6,7 +6,7 @@ import { inReach, type Reach } from './window-rows.ts';
 
 /** The one way to change a window, for the api and for gateways alike. */
 export class WindowStore {
-  /** The changes in line for each window. Waiting here, a busy window holds one connection and not the pool. */
+  /** The changes that wait for each window. Waiting here, a busy window holds one connection and not the pool. */
   private readonly lines = new Map<string, { last: Promise<unknown>; length: number }>();
 
   constructor(private readonly database: Database) {}
@@ -23,7 +23,7 @@ export class WindowStore {
       this.database.withTenant(tenantId, async (tx) => {
         const found = await tx.window.findFirst({ where: { ...inReach(reach), id }, select: { rootId: true } });
         if (!found) return undefined;
-        // One lock for the tree, since a change goes up as spend and down as a freeze.
+        // The whole tree has one lock, since spending is passed up to the parents, and exhaustion down to the children.
         await tx.window.updateMany({ where: { tenantId, id: found.rootId }, data: { usedAt: new Date() } });
         const row = await tx.window.findFirst({ where: { tenantId, id } });
         if (!row) return undefined;

@@ -9,7 +9,7 @@ export function notReadOnly(name: string, effect: Effect): Refusal {
   };
 }
 
-// This is what lets a client allow execute_read_tool without asking.
+// This gate lets a client allow execute_read_tool without asking.
 export function checkEffect(
   { readOnly }: ToolRequest,
   { tool, connection, arguments: args }: ControlledCall,

@@ -8,16 +8,16 @@ export interface Controls {
   readonly principal: RulePrincipal;
   /** The principal's name, and that of an agent who acts for it. */
   readonly actors: readonly string[];
-  /** The tenant's, by their paths. */
+  /** The tenant's freezes, by their paths. */
   readonly freezes: ReadonlyMap<string, Freeze>;
   readonly refusesCredentials: boolean;
-  /** For a script's call: those that the script has already tried to send. */
+  /** For a script's call: the credentials that the script has already tried to send. */
   readonly stopped?: KnownCredentials | undefined;
 }
 
 const MAX_PATH = 200;
 
-/** `server` is undefined for one of Sluice's own tools. */
+/** `server` is undefined for a built-in tool. */
 export function refusalIfFrozen(
   { freezes, actors }: Controls,
   server: string | undefined,

@@ -3,7 +3,7 @@ import { type CallerView, judgeGrant, type RulePrincipal } from '@sluice/policy'
 import type { PermittedCall, ValidatedCall } from '../model/calls.ts';
 import { pass, refuse, type Verdict } from '../model/verdict.ts';
 
-// Runs after frozen values are merged, so that rules judge what the server will receive.
+// This runs after pinned arguments are merged, so that rules judge what the server will receive.
 export function enforceArgumentRules(
   { tool, connection, arguments: args }: ValidatedCall,
   view: CallerView,

@@ -15,7 +15,7 @@ export function resolveTool({ name, arguments: args }: ToolRequest, view: Caller
     const text = `Nothing was called. ${name} needs the scope ${beyond.scope}, which the user can grant by signing in again.`;
     return refuse({ code: 'scope.insufficient', text, scope: beyond.scope, about: beyond.tool });
   }
-  // Whether or not the tool exists, since that is for an account's own list to say.
+  // An account is asked for whether or not the tool exists, since only an account's own list can say that.
   const server = name.split('__', 1)[0]!;
   if (view.unconnected.has(server)) return refuse(accountRequired(server));
   const removed = view.findRemoved(name);

@@ -6,7 +6,7 @@ import type { JsonObject } from '@sluice/protocol';
 export interface ToolRequest {
   readonly name: string;
   readonly arguments: unknown;
-  /** It came through `execute_read_tool`. */
+  /** The call came through `execute_read_tool`. */
   readonly readOnly: boolean;
 }
 
@@ -44,7 +44,7 @@ export interface ValidatedCall extends Omit<ChosenCall, 'stage'> {
   readonly stage: 'validated';
 }
 
-/** The only thing that can be dispatched. */
+/** A tool call that has passed every gate. */
 export interface PermittedCall extends Omit<ChosenCall, 'stage'> {
   readonly stage: 'permitted';
   /** Some grant that allows this tool, account and arguments asks for approval. */

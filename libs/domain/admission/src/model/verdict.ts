@@ -14,7 +14,7 @@ export interface Refusal {
   readonly connectUrl?: string | undefined;
   /** The same as the text, for programs. */
   readonly structured?: JsonObject | undefined;
-  /** Set if the request was sent, and so was admitted: how it ended. */
+  /** How the request ended, if it was sent before it came to this. */
   readonly outcome?: 'error' | 'unknown' | 'withheld';
   /** The code in its record, where that says more than the one that the caller gets. */
   readonly recordedAs?: 'call.cancelled' | 'service.unavailable' | undefined;

@@ -14,7 +14,7 @@ export interface MadeCall {
 interface FailedScript {
   readonly message: string;
   readonly line?: number | undefined;
-  /** That of the error that was not caught. */
+  /** The code of the error that was not caught. */
   readonly code?: string | undefined;
   readonly pending: Refusal | undefined;
   readonly calls: readonly MadeCall[];

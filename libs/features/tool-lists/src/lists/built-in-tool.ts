@@ -15,7 +15,7 @@ export class BuiltInTool {
   constructor(
     /** `name` must come first, as in every listed tool. */
     readonly shown: JsonObject & { readonly name: string },
-    /** Without it the tool doesn't exist for a caller. */
+    /** Without this permission the tool doesn't exist for a caller. */
     readonly permission?: Permission,
   ) {
     this.name = shown.name;

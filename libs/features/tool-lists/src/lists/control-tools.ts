@@ -84,7 +84,7 @@ export const QUERY_AUDIT = new BuiltInTool(
   'audit:read',
 );
 
-/** In the order of the list. */
+/** The control-plane tools, in the order in which they are listed. */
 export const CONTROL_TOOLS = [
   LIST_SERVERS,
   WHOAMI,

@@ -4,7 +4,7 @@ import { countTokens } from '@sluice/tokens';
 import { LRUCache } from 'lru-cache';
 import type { Listed, Listing } from './listing.ts';
 
-/** By digest, since many callers have the same list. */
+/** Counts are cached by the list's digest, since many callers have the same list. */
 const counts = new LRUCache<string, Promise<number>>({ max: 10_000 });
 
 /** What a list costs, and what it saves by being collapsed. */
@@ -23,7 +23,7 @@ function tokensOfList({ digest, tools }: Listing): Promise<number> {
 const SAMPLED_TOOLS = 300;
 const uncollapsed = new WeakMap<CallerView, Promise<number>>();
 
-/** What a caller's connected tools would cost to list. From an even sample, since a collapsed list must not wait for them all. */
+/** What a caller's connected tools would cost to list. It is estimated from an even sample, since a collapsed list must not wait for them all. */
 function estimateOfUncollapsed(view: CallerView): Promise<number> {
   const estimate = uncollapsed.get(view) ?? countSample(view.tools);
   uncollapsed.set(view, estimate);

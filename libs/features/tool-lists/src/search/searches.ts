@@ -21,7 +21,7 @@ export interface SearchArguments {
 }
 
 export interface Found {
-  /** The one that was used: `hybrid` falls back to `default` without embeddings. */
+  /** The ranker that was used: `hybrid` falls back to `default` without embeddings. */
   readonly ranker: 'default' | 'strict' | 'hybrid' | 'regex';
   readonly hits: SearchResult<CatalogTool>['hits'];
   readonly answer: SearchAnswer;
