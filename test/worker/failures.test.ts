@@ -18,7 +18,7 @@ describe.concurrent("a fault that is Sluice's own", () => {
 
   it('shows on a server whose listing cannot be stored, until it can', async ({ expect, onTestFinished }) => {
     const [tenant, upstream] = await Promise.all([stack.tenant(), stack.upstream()]);
-    const repair = async () => void (await sql('ALTER TABLE definitions DROP CONSTRAINT IF EXISTS unstorable'));
+    const repair = () => sql('ALTER TABLE definitions DROP CONSTRAINT IF EXISTS unstorable');
     await sql(`ALTER TABLE definitions ADD CONSTRAINT unstorable CHECK (tenant_id <> '${tenant.id}') NOT VALID`);
     onTestFinished(repair);
     await tenant.admin.put('servers/up', { url: upstream.url });
@@ -45,7 +45,7 @@ describe.concurrent("a fault that is Sluice's own", () => {
   it("in one tenant's sweep keeps no other tenant from being swept", async ({ expect, onTestFinished }) => {
     const tenants = await Promise.all([stack.tenant(), stack.tenant()]);
     const ids = tenants.map(({ id }) => `'${id}'`).join();
-    onTestFinished(async () => void (await sql('DROP TRIGGER IF EXISTS undeletable ON stored_results')));
+    onTestFinished(() => sql('DROP TRIGGER IF EXISTS undeletable ON stored_results'));
     // The tenant that the sweep meets first gets the trigger, whose function raises an error on a DELETE.
     await sql(`DO $$ BEGIN
       LOCK stored_results IN SHARE ROW EXCLUSIVE MODE;
