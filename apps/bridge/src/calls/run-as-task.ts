@@ -35,7 +35,7 @@ export async function runAsTask(
   } catch (error) {
     peer.request('tasks/cancel', { taskId }, BRIEFLY).catch(() => {});
     // The tool has started, whatever became of this request, and must not be started again.
-    throw error instanceof NotTaken ? new UpstreamFailure(error.reason, error.message, true) : error;
+    throw error instanceof NotTaken ? error.with({ mayHaveRun: true }) : error;
   } finally {
     ended.abort();
   }

@@ -1,4 +1,3 @@
-import { messageOf } from '@sluice/contracts';
 import { UpstreamFailure } from '@sluice/mcp-client';
 
 /** The process or session was gone before the request reached it. No other failure allows a second attempt. */
@@ -10,6 +9,5 @@ export class NotTaken extends UpstreamFailure {
 
 /** A failure of a start, as the calls that waited for it see it: none of them was sent. */
 export function beforeSending(error: unknown): UpstreamFailure {
-  const known = error instanceof UpstreamFailure ? error : undefined;
-  return new UpstreamFailure(known?.reason ?? 'unreachable', messageOf(error), false, known?.status, known?.challenge);
+  return UpstreamFailure.from(error, 'unreachable').with({ mayHaveRun: false });
 }

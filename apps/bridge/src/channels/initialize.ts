@@ -5,8 +5,12 @@ import type { Peer } from './peer.ts';
 
 const REVISION = /^\d{4}-\d{2}-\d{2}$/;
 
-/** The first half of the legacy handshake. */
-export async function initialize(peer: Peer, capabilities: ClientCapabilities): Promise<Greeting> {
+/** `onAgreed` hears the revision before the server is told that its client is ready. */
+export async function legacyHandshake(
+  peer: Peer,
+  capabilities: ClientCapabilities,
+  onAgreed?: (protocolVersion: string) => void,
+): Promise<Greeting> {
   const params = { protocolVersion: NEWEST_LEGACY_VERSION, capabilities, clientInfo: SLUICE_INFO };
   const { result, error } = await peer.request('initialize', params);
   if (error) {
@@ -18,9 +22,7 @@ export async function initialize(peer: Peer, capabilities: ClientCapabilities): 
   if (!REVISION.test(protocolVersion)) {
     throw new UpstreamFailure('malformed', 'The answer to initialize names no MCP revision.', false);
   }
+  onAgreed?.(protocolVersion);
+  await peer.notify('notifications/initialized');
   return { protocolVersion, capabilities: asObject(result.capabilities), instructions: asString(result.instructions) };
-}
-
-export function confirmInitialized(peer: Peer): Promise<void> {
-  return peer.notify('notifications/initialized');
 }

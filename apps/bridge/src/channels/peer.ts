@@ -1,4 +1,3 @@
-import { messageOf } from '@sluice/contracts';
 import { UpstreamFailure } from '@sluice/mcp-client';
 import {
   asNumber,
@@ -93,12 +92,7 @@ export class Peer {
       const request = { ...options, id, method, abandoned: new AbortController(), timer, onAbort, resolve, reject };
       this.pending.set(id, request);
       signal?.addEventListener('abort', onAbort);
-      this.send(body, request).catch((error: unknown) => {
-        this.fail(
-          id,
-          error instanceof UpstreamFailure ? error : new UpstreamFailure('malformed', messageOf(error), true),
-        );
-      });
+      this.send(body, request).catch((error: unknown) => this.fail(id, UpstreamFailure.from(error, 'malformed')));
     });
   }
 

@@ -21,16 +21,9 @@ export function routes(reader: RequestReader, services: Services, log: Log): Req
       responder.answer(await dispatch({ ticket: claimOf(ticket, request), request, responder }, services));
     } catch (error) {
       const message = withoutSecrets(messageOf(error), read.ticket.target);
-      const known = error instanceof UpstreamFailure ? error : undefined;
-      if (!known) log.error({ serverId: read.ticket.serverId, reason: message }, 'The bridge failed on a request');
-      const failure = new UpstreamFailure(
-        known?.reason ?? 'unreachable',
-        message,
-        known?.mayHaveRun ?? true,
-        known?.status,
-        known?.challenge,
-      );
-      responder.answer({ error: failureToError(failure) });
+      if (!(error instanceof UpstreamFailure))
+        log.error({ serverId: read.ticket.serverId, reason: message }, 'The bridge failed on a request');
+      responder.answer({ error: failureToError(UpstreamFailure.from(error, 'unreachable').with({ message })) });
     }
   }
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Target, type Ticket, UpstreamFailure } from '@sluice/mcp-client';
+import type { Target, Ticket, UpstreamFailure } from '@sluice/mcp-client';
 import { backoffMs } from '@sluice/scheduling';
 import { LRUCache } from 'lru-cache';
 import { revisionKey } from '../requests/server-key.ts';
@@ -23,16 +23,11 @@ export class BackOff {
     const setback = this.setbackOf(ticket);
     const waitMs = setback ? setback.untilMs - performance.now() : 0;
     if (!setback || waitMs <= 0) return;
-    const { reason, message, status, challenge } = setback.failure;
+    const { reason, message } = setback.failure;
     // A new token deserves a try at once.
     if (reason === 'unauthorized' && !isDeepStrictEqual(setback.target, ticket.target)) return;
-    throw new UpstreamFailure(
-      reason,
-      `${message}\nIt can be tried again in ${Math.ceil(waitMs / 1000)} s.`,
-      false,
-      status,
-      challenge,
-    );
+    const when = `It can be tried again in ${Math.ceil(waitMs / 1000)} s.`;
+    throw setback.failure.with({ message: `${message}\n${when}`, mayHaveRun: false });
   }
 
   startFailed(ticket: Ticket, failure: UpstreamFailure): void {

@@ -1,16 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Egress } from '@sluice/egress';
-import {
-  failureOfStatus,
-  type HttpRequest,
-  sendOneWay,
-  type UpstreamFailure,
-  type UrlTarget,
-} from '@sluice/mcp-client';
+import { failureOfStatus, sendOneWay, type UpstreamFailure, type UrlTarget } from '@sluice/mcp-client';
 import { asString, RPC_ERROR } from '@sluice/protocol';
 import type { Channel, Greeting, OpenOptions } from '../channels/channel.ts';
 import { NotTaken } from '../channels/failures.ts';
-import { confirmInitialized, initialize } from '../channels/initialize.ts';
+import { legacyHandshake } from '../channels/initialize.ts';
 import { type OutgoingRequest, Peer } from '../channels/peer.ts';
 import { followStream } from './follow-stream.ts';
 import { postResuming } from './post-resuming.ts';
@@ -27,7 +21,7 @@ export class SessionChannel implements Channel {
   readonly peer: Peer;
 
   private readonly stream = new AbortController();
-  private request: Omit<HttpRequest, 'method'>;
+  private request: Address;
   private hasSession = false;
   private initialized = false;
   private closing: Promise<void> | undefined;
@@ -42,10 +36,10 @@ export class SessionChannel implements Channel {
   }
 
   async handshake(): Promise<Greeting> {
-    const greeting = await initialize(this.peer, this.options.capabilities);
-    this.initialized = true;
-    this.addHeader('mcp-protocol-version', greeting.protocolVersion);
-    await confirmInitialized(this.peer);
+    const greeting = await legacyHandshake(this.peer, this.options.capabilities, (protocolVersion) => {
+      this.initialized = true;
+      this.addHeader('mcp-protocol-version', protocolVersion);
+    });
 
     // The stream opens before the first call, so that a change which that call makes is heard.
     const settled = new Promise<void>((onSettled) => {

@@ -1,12 +1,12 @@
 import { LIMITS } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
-import { type HttpRequest, readEventStream, sendOneWay, UpstreamFailure, type UrlTarget } from '@sluice/mcp-client';
+import { readEventStream, sendOneWay, UpstreamFailure, type UrlTarget } from '@sluice/mcp-client';
 import type { Channel, Greeting, OpenOptions } from '../channels/channel.ts';
 import { deliver } from '../channels/deliver.ts';
 import { NotTaken } from '../channels/failures.ts';
-import { confirmInitialized, initialize } from '../channels/initialize.ts';
+import { legacyHandshake } from '../channels/initialize.ts';
 import { type OutgoingRequest, Peer } from '../channels/peer.ts';
-import { carrying, postOf, requestTo } from './requests.ts';
+import { type Address, carrying, postOf, requestTo } from './requests.ts';
 import { isUnknownSession } from './unknown-session.ts';
 
 /** HTTP+SSE of 2024-11-05: one GET stream is the session and carries every answer, and its first event says where to post. */
@@ -17,7 +17,7 @@ export class SseChannel implements Channel {
   recognised = false;
 
   private readonly stream = new AbortController();
-  private request: Omit<HttpRequest, 'method'>;
+  private request: Address;
 
   constructor(
     target: UrlTarget,
@@ -30,9 +30,7 @@ export class SseChannel implements Channel {
 
   async handshake(): Promise<Greeting> {
     this.request = { ...this.request, url: await this.openStream() };
-    const greeting = await initialize(this.peer, this.options.capabilities);
-    await confirmInitialized(this.peer);
-    return greeting;
+    return legacyHandshake(this.peer, this.options.capabilities);
   }
 
   close(failure: UpstreamFailure): Promise<void> {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { UpstreamFailure } from '@sluice/mcp-client';
 import { asObject, asString, type ClientCapabilities, MODERN_ENVELOPE, MODERN_VERSION } from '@sluice/protocol';
 import type { Greeting } from '../channels/channel.ts';
-import { confirmInitialized, initialize } from '../channels/initialize.ts';
+import { legacyHandshake } from '../channels/initialize.ts';
 import type { Peer } from '../channels/peer.ts';
 
 /** How long the probe may go unanswered before `initialize` follows it. */
@@ -13,12 +13,6 @@ const PATIENCE_MS = 1000;
  * settled on the older, and its tools would differ with the speed of its start.
  */
 export class LateDiscovery extends Error {}
-
-export async function legacyHandshake(peer: Peer, capabilities: ClientCapabilities): Promise<Greeting> {
-  const greeting = await initialize(peer, capabilities);
-  await confirmInitialized(peer);
-  return greeting;
-}
 
 export async function modernHandshake(peer: Peer): Promise<Greeting> {
   const { result } = await peer.request('server/discover', { _meta: MODERN_ENVELOPE });

@@ -3,10 +3,11 @@ import type { CommandTarget } from '@sluice/mcp-client';
 import { MODERN_ENVELOPE, MODERN_VERSION } from '@sluice/protocol';
 import type { Connection } from '../channels/channel.ts';
 import { establish } from '../channels/establish.ts';
+import { legacyHandshake } from '../channels/initialize.ts';
 import { LIST_CHANGES } from '../channels/list-changes.ts';
 import type { Peer } from '../channels/peer.ts';
 import type { Placement } from '../isolation/spawn-isolated.ts';
-import { LateDiscovery, legacyHandshake, modernHandshake, probingHandshake } from './handshakes.ts';
+import { LateDiscovery, modernHandshake, probingHandshake } from './handshakes.ts';
 import { spawnCommand } from './spawn-command.ts';
 import { type CommandOptions, StdioChannel } from './stdio-channel.ts';
 

@@ -12,7 +12,6 @@ export { tooLarge } from './http/body-reader.ts';
 export * from './http/post-request.ts';
 export * from './http/read-event-stream.ts';
 export * from './http/read-messages.ts';
-export * from './http/send-one-way.ts';
 export * from './http/transfer.ts';
 export * from './exchanges/route.ts';
 export * from './model/target.ts';

@@ -50,6 +50,13 @@ describe('an exchange', () => {
     expect(legacy.received[0]?.message.params).toEqual({ name: 'größe' });
   });
 
+  it('reads an answer that begins with a byte order mark', async () => {
+    const server = await serverThat((response, { message }) =>
+      response.end(`\uFEFF${encode({ id: message.id, result: { é: 1 } })}`),
+    );
+    expect((await server.call()).reply.result).toEqual({ é: 1 });
+  });
+
   it('picks its answer from a stream, relaying notifications and answering pings', async () => {
     const server = await serverThat((response, { message }) => {
       const frames = [

@@ -19,8 +19,8 @@ import {
 } from '@sluice/protocol';
 import { TICKET_HEADER } from '../bridge/ticket.ts';
 import { BRIDGE_FAILURE, failureFromError } from '../bridge/wire.ts';
+import { sendOneWay } from '../http/fetch-text.ts';
 import { type Answer, postRequest } from '../http/post-request.ts';
-import { sendOneWay } from '../http/send-one-way.ts';
 import type { Cancellation } from '../model/cancellation.ts';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
 import { EchoMask } from './echo-mask.ts';
@@ -102,7 +102,12 @@ async function exchangeOnce(
   } catch (error) {
     if (error instanceof UpstreamFailure) error.message = mask.apply(error.message);
     // Closing the connection cancels a modern request. A legacy server must be told.
-    if (!modern && error instanceof UpstreamFailure && error.mayHaveRun && wasAbandoned(error)) {
+    if (
+      !modern &&
+      error instanceof UpstreamFailure &&
+      error.mayHaveRun &&
+      ['cancelled', 'timeout'].includes(error.reason)
+    ) {
       tell(route, encodeNotification('notifications/cancelled', { requestId: id }));
     }
     throw error;
@@ -113,10 +118,6 @@ async function exchangeOnce(
 export function replyToServer({ method }: RpcRequest): Reply {
   if (method === 'ping') return { result: {} };
   return { error: { code: RPC_ERROR.methodNotFound, message: `Sluice does not offer ${method}.` } };
-}
-
-function wasAbandoned({ reason }: UpstreamFailure): boolean {
-  return reason === 'cancelled' || reason === 'timeout';
 }
 
 // Such a message is a courtesy to the server: nothing here depends on its arrival.

@@ -26,10 +26,10 @@ async function attempt<T>(bearer: Bearer, send: Send<T>, mayRetry: boolean): Pro
     return await send(bearer.routeWith(token));
   } catch (error) {
     if (!(error instanceof UpstreamFailure)) throw error;
-    const { reason, message, mayHaveRun, status, challenge } = error;
+    const { reason, message, mayHaveRun, status } = error;
     // A second 401 is not reported, or it would cost one more refresh. A 403 may name scopes to remember.
     const reports = reason === 'unauthorized' && !mayHaveRun && (mayRetry || status === 403);
     if (reports && (await bearer.refused(token, error)) && mayRetry) return attempt(bearer, send, false);
-    throw new UpstreamFailure(reason, maskSecrets(message, [token]), mayHaveRun, status, challenge);
+    throw error.with({ message: maskSecrets(message, [token]) });
   }
 }

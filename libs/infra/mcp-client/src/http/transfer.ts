@@ -111,7 +111,7 @@ export class Transfer implements Dispatcher.DispatchHandler {
     try {
       step();
     } catch (error) {
-      this.abort(error instanceof UpstreamFailure ? error : new UpstreamFailure('malformed', messageOf(error), true));
+      this.abort(UpstreamFailure.from(error, 'malformed'));
     }
   }
 

@@ -1,3 +1,5 @@
+import { messageOf } from '@sluice/contracts';
+
 export const FAILURE_REASONS = [
   'unreachable',
   'unauthorized',
@@ -24,5 +26,14 @@ export class UpstreamFailure extends Error {
     readonly challenge?: string,
   ) {
     super(message);
+  }
+
+  /** An error of any other class becomes a failure for the given reason, of a request that may have run. */
+  static from(error: unknown, reason: FailureReason): UpstreamFailure {
+    return error instanceof UpstreamFailure ? error : new UpstreamFailure(reason, messageOf(error), true);
+  }
+
+  with({ message = this.message, mayHaveRun = this.mayHaveRun }): UpstreamFailure {
+    return new UpstreamFailure(this.reason, message, mayHaveRun, this.status, this.challenge);
   }
 }
