@@ -3,7 +3,6 @@ import { Transport } from '@sluice/contracts';
 import { Settings } from '@sluice/installation';
 import {
   type Answer,
-  type Cancellation,
   driverOf,
   exchange,
   type ExchangeOptions,
@@ -56,13 +55,9 @@ export class ServerProbe {
   ) {}
 
   /** Rejects with `UpstreamFailure`. */
-  async list(server: RegisteredServer, stop: AbortSignal | Cancellation): Promise<{ reach: Reach; listing: Listing }> {
+  async list(server: RegisteredServer, signal: AbortSignal): Promise<{ reach: Reach; listing: Listing }> {
     const timeoutMs = Math.min(Math.max(server.options.timeoutMs, PAGE_TIMEOUT_MS.least), PAGE_TIMEOUT_MS.most);
-    const options = {
-      timeoutMs,
-      ...(stop instanceof AbortSignal ? { signal: stop } : { cancellation: stop }),
-      capabilities: capabilitiesToward(server.options, ALL_CAPABILITIES),
-    };
+    const options = { timeoutMs, signal, capabilities: capabilitiesToward(server.options, ALL_CAPABILITIES) };
     const reach = await this.reach(server, options);
     const route = this.router.routeTo({ ...server, ...reach }, null);
     const listing = await fetchListing(route, 'tools' in reach.capabilities, options);

@@ -1,13 +1,11 @@
 import type { EventSourceMessage } from 'eventsource-parser';
-import type { Cancellation } from '../model/cancellation.ts';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
 import { eventReader } from './body-reader.ts';
 import { failureOfStatus, isEventStream } from './read-messages.ts';
 import { type HttpRequest, Transfer } from './transfer.ts';
 
 export interface StreamOptions {
-  readonly signal?: AbortSignal;
-  readonly cancellation?: Cancellation;
+  readonly signal: AbortSignal;
   readonly onOpen?: () => void;
   readonly onEvent: (event: EventSourceMessage) => void;
 }
@@ -15,7 +13,7 @@ export interface StreamOptions {
 /** Follows a legacy GET stream. Resolves when the server ends it, and rejects with `UpstreamFailure` otherwise. */
 export function readEventStream(request: Omit<HttpRequest, 'method'>, options: StreamOptions): Promise<void> {
   return new Promise((resolve, reject) => {
-    const transfer = new Transfer(
+    new Transfer(
       { ...request, method: 'GET', headers: { ...request.headers, accept: 'text/event-stream' } },
       {
         signal: options.signal,
@@ -27,8 +25,6 @@ export function readEventStream(request: Omit<HttpRequest, 'method'>, options: S
         },
         onClose: (failure) => (failure ? reject(failure) : resolve()),
       },
-    );
-    transfer.start();
-    options.cancellation?.onCancel(() => transfer.abort());
+    ).start();
   });
 }
