@@ -1,7 +1,6 @@
 export * from './bridges.ts';
 export * from './bridge/ticket.ts';
 export * from './bridge/wire.ts';
-export * from './model/cancellation.ts';
 export { commandTarget, withoutOption } from './drivers/command.ts';
 export type { DecryptedTemplate, Driver } from './drivers/driver.ts';
 export * from './drivers/drivers.ts';

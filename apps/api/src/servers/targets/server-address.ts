@@ -5,8 +5,6 @@ import type { TenantKeys } from '@sluice/secrets';
 import { decryptServerSecrets } from '@sluice/tenants';
 import { isSameJson } from '../../http/same-json.ts';
 
-export { wholeArguments, wholeUrl } from '@sluice/secrets';
-
 /** An address of another kind has no secrets to give to this one. */
 export function addressOf(spec: ServerSpec, stored?: ServerAddress): ServerAddress {
   const driver = driverAt(spec);

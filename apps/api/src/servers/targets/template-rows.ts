@@ -4,8 +4,6 @@ import { unpinnedWarnings } from '@sluice/definition-scan';
 import type { DecryptedTemplate } from '@sluice/mcp-client';
 import { type Keyring, maskArguments } from '@sluice/secrets';
 
-export type { DecryptedTemplate };
-
 type TemplateSecrets = Pick<DecryptedTemplate, 'args' | 'env'>;
 
 export function encryptTemplate(keyring: Keyring, { name, env, args, ...spec }: DecryptedTemplate) {

@@ -21,7 +21,6 @@ import { TICKET_HEADER } from '../bridge/ticket.ts';
 import { BRIDGE_FAILURE, failureFromError } from '../bridge/wire.ts';
 import { sendOneWay } from '../http/fetch-text.ts';
 import { type Answer, postRequest } from '../http/post-request.ts';
-import type { Cancellation } from '../model/cancellation.ts';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
 import { EchoMask } from './echo-mask.ts';
 import { postTo, type Route } from './route.ts';
@@ -30,7 +29,6 @@ import { withBearer } from './with-bearer.ts';
 export interface ExchangeOptions {
   readonly timeoutMs?: number;
   readonly signal?: AbortSignal;
-  readonly cancellation?: Cancellation;
   readonly onNotification?: (notification: RpcNotification) => void;
   /** Asks the server to report progress, which keeps the timeout from running out. */
   readonly progress?: boolean;
@@ -86,7 +84,6 @@ async function exchangeOnce(
       id,
       timeoutMs: options.timeoutMs,
       signal: options.signal,
-      cancellation: options.cancellation,
       onMessage(message) {
         if (message.kind === 'notification')
           options.onNotification?.({ ...message, params: mask.apply(message.params) });

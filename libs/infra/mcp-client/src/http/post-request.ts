@@ -1,6 +1,5 @@
 import { LIMITS } from '@sluice/contracts';
 import type { Reply, RpcMessage, RpcNotification, RpcRequest } from '@sluice/protocol';
-import type { Cancellation } from '../model/cancellation.ts';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
 import { eventReader, tooLarge, wholeBodyReader } from './body-reader.ts';
 import { failureOfStatus, isEventStream, readMessages } from './read-messages.ts';
@@ -12,7 +11,6 @@ export interface PostOptions {
   /** How long the server may go without answering or reporting progress. Without it, only cancelling ends the wait. */
   readonly timeoutMs?: number;
   readonly signal?: AbortSignal;
-  readonly cancellation?: Cancellation;
   /** What the server sends on the request's stream before its answer. */
   readonly onMessage?: (message: RpcNotification | RpcRequest) => void;
   /** Where that stream could be resumed, and after what pause. */
@@ -36,7 +34,7 @@ export function overallTimeoutMs(timeoutMs: number): number {
 
 /** Posts one JSON-RPC request, once, and reads its answer from JSON or an event stream. Rejects with `UpstreamFailure`. */
 export function postRequest(request: HttpRequest, options: PostOptions): Promise<Answer> {
-  const { id, timeoutMs, signal, cancellation, onMessage } = options;
+  const { id, timeoutMs, signal, onMessage } = options;
   const startedMs = performance.now();
 
   return new Promise((resolve, reject) => {
@@ -92,6 +90,5 @@ export function postRequest(request: HttpRequest, options: PostOptions): Promise
 
     if (timeoutMs) abortIn(timeoutMs);
     transfer.start();
-    cancellation?.onCancel(() => transfer.abort());
   });
 }

@@ -1,1 +1,0 @@
-export { checkTemplate, fillTemplate } from '@sluice/mcp-client';
