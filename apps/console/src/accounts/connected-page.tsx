@@ -18,7 +18,6 @@ const OUTCOMES = {
   unauthorized: ['orange', 'Your account is not connected yet', 'Sign in, or edit its credentials.'],
 } as const;
 
-/** The last page for someone who came from a chat. */
 export default function ConnectedPage() {
   const { to } = useTenant();
   const { server = '', name = '' } = useParams();

@@ -5,7 +5,6 @@ import type { Connectable } from '../connections/connection.ts';
 import { Empty } from '../ui/empty.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 
-/** Shows its children only for a server on which the person may keep an account. */
 export function OpenServer({ name, children }: { name: string; children: (server: Connectable) => ReactNode }) {
   const { path } = useTenant();
   return (

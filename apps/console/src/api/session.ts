@@ -9,7 +9,6 @@ export type Permission = Session['permissions'][number];
 
 export const SessionContext = createContext<Session | undefined>(undefined);
 
-/** The session is null when nobody is signed in. */
 export function useSessionQuery(): UseQueryResult<Session | null> {
   return useQuery({ queryKey: SESSION_KEY, queryFn: async () => (await api.GET('/v1/session')).data!.session });
 }

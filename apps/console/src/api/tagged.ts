@@ -1,7 +1,6 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { ApiError } from './client.ts';
 
-/** A thing with the `ETag` that it was read under. */
 export interface Tagged<Value> {
   readonly value: Value;
   readonly etag: string;

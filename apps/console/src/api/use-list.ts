@@ -15,7 +15,6 @@ export interface ListPage<Item> {
   nextCursor: string | null;
 }
 
-/** Every page of a list. */
 export function useList<Path extends PathsWithMethod<paths, 'get'>>(
   path: Path,
   params: ParamsOf<Path>,

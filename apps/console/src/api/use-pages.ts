@@ -1,11 +1,11 @@
-import { useInfiniteQuery } from '@tanstack/react-query';
+import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import type { ListPage } from './use-list.ts';
 
 /** A list that may be too long to fetch whole: its first page, and more on demand. */
 export function usePages<Item>(
   key: readonly unknown[],
   read: (cursor: string | undefined, signal: AbortSignal) => Promise<{ data?: ListPage<Item> }>,
-  options: { refetchInterval?: number | false } = {},
+  { refetchInterval, keepsPrevious }: { refetchInterval?: number; keepsPrevious?: boolean } = {},
 ) {
   return useInfiniteQuery({
     queryKey: ['pages', ...key],
@@ -13,6 +13,7 @@ export function usePages<Item>(
     initialPageParam: undefined as string | undefined,
     getNextPageParam: ({ nextCursor }) => nextCursor,
     select: ({ pages }) => pages.flatMap(({ items }) => items),
-    ...options,
+    refetchInterval,
+    placeholderData: keepsPrevious ? keepPreviousData : undefined,
   });
 }

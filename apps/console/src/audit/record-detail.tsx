@@ -11,7 +11,6 @@ import { RecordLink } from './record-link.tsx';
 import { resultTokensOf, RunCalls } from './run-calls.tsx';
 import { Verdict } from './verdict.tsx';
 
-/** Links a value to the other records that have it. */
 function filterLink(name: keyof Filters, value: string | null) {
   if (value === null) return null;
   return <TextLink to={`?${new URLSearchParams({ [name]: value })}`}>{value}</TextLink>;

@@ -9,7 +9,6 @@ import { type AuditRecord, numberIn, readRecords } from './log.ts';
 import { RecordLink } from './record-link.tsx';
 import { Verdict } from './verdict.tsx';
 
-/** The calls that a script made, in the order of their records. */
 export function RunCalls({ run }: { run: AuditRecord }) {
   const { tenant } = useTenant();
   const query = usePages(['run-calls', tenant, run.id], async (cursor, signal) => ({

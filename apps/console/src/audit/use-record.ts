@@ -5,7 +5,6 @@ import { type AuditRecord, readRecords } from './log.ts';
 /** A link can be followed before its record is sealed. */
 const SEAL_SECONDS = 2;
 
-/** The record is null if the log doesn't have it. */
 export function useRecord(id: string): UseQueryResult<AuditRecord | null> {
   const { tenant } = useTenant();
   return useQuery({

@@ -6,7 +6,6 @@ import { AuthLayout } from '../ui/auth-layout.tsx';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 import { onwardOf } from './sign-in.ts';
 
-/** A server's sign-in page sends the browser back to this page. */
 export function ConnectionCallbackPage() {
   const query = useLocation().search;
   const state = new URLSearchParams(query).get('state') ?? '';

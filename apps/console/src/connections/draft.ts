@@ -48,7 +48,6 @@ export function draftOf(server: Connectable, connection: Connection | undefined)
   };
 }
 
-/** A connection with no typed name gets one made from its label. */
 export function nameOf({ name, label }: Draft): string {
   const words = label
     .normalize('NFKD')

@@ -9,7 +9,6 @@ export interface Onward {
 
 const KEY = 'sluice.connection-sign-in';
 
-/** Leaves the console for the server's sign-in page. */
 export async function beginSignIn(tenant: string, ref: ConnectionRef, onward: Onward): Promise<void> {
   const { data } = await api.POST('/v1/tenants/{tenant}/servers/{server}/connections/{name}/authorize', {
     params: paramsOf(tenant, ref),

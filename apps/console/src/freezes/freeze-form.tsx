@@ -10,7 +10,6 @@ import { type Freeze, putFreeze } from './freeze.ts';
 
 const LABELS = { tenant: 'The whole tenant', server: 'A server', principal: 'A principal' };
 
-/** `kinds` are those that the person may freeze. */
 export function FreezeForm({ kinds }: { kinds: readonly Freeze['of'][] }) {
   const { tenant } = useTenant();
   const names = { server: useNames('servers'), principal: useNames('principals') };

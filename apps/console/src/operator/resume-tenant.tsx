@@ -12,7 +12,6 @@ interface Props {
   readonly restored: NonNullable<Tenant['restored']>;
 }
 
-/** The operator's decision about a tenant that a restore from a backup has suspended. */
 export function ResumeTenant({ current, restored }: Props) {
   const { name } = current.value;
   const decide = useAct((body: { suspended: boolean; revokeKeys?: true }) =>

@@ -20,7 +20,6 @@ export function Busiest({ period }: { period: Period }) {
   );
 }
 
-/** The filter finds a row's records in the audit log. */
 function filterOf({ server, tool, principal }: Schemas['Usage']): [string, string][] {
   return Object.entries({ server, tool, actor: principal }).filter(
     (entry): entry is [string, string] => entry[1] !== null,

@@ -11,7 +11,6 @@ import { Snippets } from '../connect/snippets.tsx';
 import { CodeBlock } from '../ui/code-block.tsx';
 import { Panel } from '../ui/panel.tsx';
 
-/** The name of both the role and the principal that the guide makes. */
 const FIRST = 'first-agent';
 
 /** Guides an empty tenant to its first call, and is shown until one arrives. */

@@ -2,7 +2,6 @@ import { Button, Group, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { useUrlState } from '../ui/use-url-state.ts';
 
-/** Puts `q` in the address when it is submitted. */
 export function SearchBox() {
   const [query, setQuery] = useUrlState('q');
   const [typed, setTyped] = useState(query);

@@ -4,7 +4,6 @@ export type Settings = Required<
   paths['/v1/tenants/{tenant}/settings']['get']['responses'][200]['content']['application/json']
 >;
 
-/** What each panel of the tenant's settings is given. */
 export interface TopicProps {
   readonly settings: Settings;
   /** Changes these settings, and keeps the rest. */

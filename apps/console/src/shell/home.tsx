@@ -4,7 +4,6 @@ import { useList } from '../api/use-list.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { TENANT_SECTIONS } from './sections.ts';
 
-/** Goes to the first page that the visitor may see. */
 export function Home() {
   const session = useSession();
   const tenant = useParams().tenant ?? session.tenant;

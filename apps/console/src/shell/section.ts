@@ -2,7 +2,6 @@ import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { Permission } from '../api/session.ts';
 
-/** One entry of the navigation, with the pages below it. */
 export interface Section {
   /** The path is below the tenant, or below `/operator`. */
   readonly path: string;

@@ -29,7 +29,6 @@ const AUDIT: Section = {
   pages: { '': () => import('../audit/audit-page.tsx') },
 };
 
-/** The navigation shows the sections in this order. */
 export const TENANT_SECTIONS: readonly Section[] = [
   {
     path: 'overview',

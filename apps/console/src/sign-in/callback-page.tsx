@@ -7,7 +7,6 @@ import { AuthLayout } from '../ui/auth-layout.tsx';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 import { enter } from './enter.ts';
 
-/** The identity provider sends the browser back to this page. */
 export function CallbackPage() {
   const query = useLocation().search;
   // A code works once, and a query is sent once however often the page renders.

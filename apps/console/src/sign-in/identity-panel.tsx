@@ -19,7 +19,6 @@ interface PersonProps {
   readonly path: { readonly tenant: string; readonly name: string };
 }
 
-/** How one user signs in. */
 export function IdentityPanel({ name }: { name: string }) {
   const path = { tenant: useTenant().tenant, name };
   const provider = useProvider();

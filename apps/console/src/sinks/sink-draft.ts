@@ -26,7 +26,6 @@ export function draftOf(sink?: Sink) {
   };
 }
 
-/** Leaves out what is empty, and what belongs to another type. */
 export function specOf(draft: SinkDraft) {
   const { type, url, format, fromSeq } = draft;
   const own = <Value>(field: TypeField, value: Value) =>

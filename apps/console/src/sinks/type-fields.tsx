@@ -5,7 +5,6 @@ import { SecretPairs } from '../forms/secret-pairs.tsx';
 import type { SinkDraft } from './sink-draft.ts';
 import { SINK_TYPES, type TypeField } from './sink-types.ts';
 
-/** The fields that only some types of sink have. */
 export function TypeFields({
   form,
   secretNames,

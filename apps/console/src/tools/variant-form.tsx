@@ -30,7 +30,6 @@ function textOf(value: unknown, parameter: Parameter): string {
   return typeof value === 'string' && parameter?.type === 'string' ? value : JSON.stringify(value);
 }
 
-/** Makes a variant of `tool`, or changes `variant`. */
 export function VariantForm({
   tool: { server, tool, shown },
   variant,

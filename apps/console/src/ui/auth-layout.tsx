@@ -2,7 +2,6 @@ import { Card, Group, Stack, Title } from '@mantine/core';
 import type { ReactNode } from 'react';
 import mark from './mark.svg';
 
-/** A page of one card, with no navigation around it. */
 export function AuthLayout({ title, children }: { title: string; children: ReactNode }) {
   return (
     <Stack component="main" maw={440} mx="auto" px="md" pt="12vh">

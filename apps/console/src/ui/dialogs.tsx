@@ -4,7 +4,6 @@ import type { ReactNode } from 'react';
 import { CodeBlock } from './code-block.tsx';
 import { Sentences } from './sentences.tsx';
 
-/** Asks before a destructive act. `verb` labels the button, and the text says what will be lost. */
 export function confirm({
   title,
   text,

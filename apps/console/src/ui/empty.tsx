@@ -1,7 +1,6 @@
 import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 
-/** Says why there is nothing here, and what to do about it. */
 export function Empty({ title, action, children }: { title: string; action?: ReactNode; children?: ReactNode }) {
   return (
     <Stack align="center" ta="center" gap="xs" p="xl" bdrs="md" bd="1px dashed var(--mantine-color-default-border)">

@@ -8,7 +8,6 @@ interface LoadedProps<Data> {
   readonly children: (data: Data) => ReactNode;
 }
 
-/** The loading and error states of a query. What was loaded stays on screen when a later fetch fails. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>) {
   const { data, error, refetch } = query;
   if (data === undefined && !error) {

@@ -2,7 +2,6 @@ import { Code, Group, Text } from '@mantine/core';
 
 const SHOWN = 3;
 
-/** The first few names or patterns, for a table's cell. */
 export function ShortList({
   items = [],
   otherwise = 'None',

@@ -5,7 +5,6 @@ const UNITS = [
   ['minute', 60],
 ] as const;
 
-/** How long ago or how soon, with the exact time on hover. */
 export function Time({ value, otherwise = 'Never' }: { value: string | null | undefined; otherwise?: string }) {
   if (!value) return otherwise;
   const date = new Date(value);

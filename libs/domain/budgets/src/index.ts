@@ -1,4 +1,6 @@
 export * from './quota.ts';
 export * from './results/cut-result.ts';
 export * from './results/read-stored.ts';
-export * from './window/index.ts';
+export * from './window/admit.ts';
+export * from './window/stages.ts';
+export * from './window/state.ts';

@@ -4,13 +4,11 @@ import type { Feature } from './resource-or-prompt.ts';
 /** What a server lists for one account, or under its own credentials. */
 export interface Lists {
   readonly features: readonly Feature[];
-  /** The hashes of the listed definitions. */
   readonly listed: ReadonlySet<string>;
   /** The hashes of listed definitions that have changed since their approval, and wait for review. */
   readonly suspended: ReadonlySet<string>;
 }
 
-/** One account on a server, without its secrets. */
 export interface Connection extends Lists {
   readonly id: string;
   readonly name: string;

@@ -14,7 +14,6 @@ import { describeMisfit, misfitOf, type StoredVariant } from './variant.ts';
 /** The facts on which access is decided. `tool` is the name that rules use, which for a variant is its own. */
 export interface ToolFacts extends ToolRef {
   readonly effect: Effect;
-  /** Whether an administrator vouches for the tool's server. */
   readonly audited: boolean;
   readonly variantOf?: string | undefined;
 }
@@ -69,7 +68,6 @@ export class CatalogTool implements ToolFacts {
       : undefined;
   }
 
-  /** The definition as a model sees it. */
   get shown(): JsonObject {
     if (!this.#shown) {
       const { name: _name, ...rest } = repairDefinition(this.definition.body);
@@ -104,7 +102,6 @@ export class CatalogTool implements ToolFacts {
     return this.#stopped ?? undefined;
   }
 
-  /** The names of the pinned arguments whose values callers may not see. */
   get hiddenArguments(): string[] {
     return Object.keys(this.frozen ?? {}).filter((name) => !Object.hasOwn(this.shownPinned ?? {}, name));
   }

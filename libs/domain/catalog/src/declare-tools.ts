@@ -4,7 +4,6 @@ import { Aliases } from './declarations/aliases.ts';
 import { hasBranches, typeOfSchema } from './declarations/schema-types.ts';
 import { comment, literal } from './declarations/syntax.ts';
 
-/** TypeScript declarations of tools as a script calls them, after `notes` as comments. */
 export function declareTools(tools: readonly CatalogTool[], notes: readonly string[] = []): string {
   const aliases = new Aliases();
   const servers = new Map<string, string[]>();

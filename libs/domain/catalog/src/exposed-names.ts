@@ -13,7 +13,6 @@ export interface Naming {
 const HASH_LENGTH = 8;
 const BUILT_IN_NAME = /^(sluice_(?!_).*|search_tools|get_tool_details|execute_tool|execute_read_tool|run_code)$/;
 
-/** The name that a tool has unless it is too long or collides. */
 export function plainName({ server, tool }: ToolRef, prefix: boolean): string {
   return (prefix ? `${server}__${tool}` : tool).replace(/[^\w-]/gu, '_');
 }

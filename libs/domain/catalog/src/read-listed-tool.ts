@@ -29,7 +29,6 @@ export function readListedTool(entry: unknown): ListedTool | string {
   return { tool, hash: hash('sha256', canonicalJson(entry)), json, body: entry };
 }
 
-/** What an administrator should know about how a tool is served. */
 export function warningsAbout({ tool, json, body }: ListedTool): string[] {
   const schema = asObject(body.inputSchema);
   // Compiling takes milliseconds, or half a minute for 10,000 tools, so only a schema that may give a warning is compiled.

@@ -9,7 +9,6 @@ export type OfferKind = Exclude<DefinitionKind, 'tool'>;
 export interface Offer {
   readonly kind: OfferKind;
   readonly server: string;
-  /** A prompt's name, a resource's URI or a template's, as the server has it. */
   readonly key: string;
   readonly hash: string;
   readonly body: JsonObject;

@@ -34,7 +34,6 @@ export function withExposedUri(item: unknown, expose: Expose): unknown {
   return isObject(item) && typeof item.uri === 'string' ? extend(item, { uri: expose(item.uri) }) : item;
 }
 
-/** Rewrites the URI in a content block of a tool's result or of a prompt's message. */
 export function withExposedBlock(block: unknown, expose: Expose): unknown {
   if (!isObject(block)) return block;
   if (block.type === 'resource') return extend(block, { resource: withExposedUri(block.resource, expose) });
@@ -44,7 +43,6 @@ export function withExposedBlock(block: unknown, expose: Expose): unknown {
 /** The first version of MCP Apps named a view by this key. */
 const FLAT_VIEW_KEY = 'ui/resourceUri';
 
-/** The `ui://` resource that shows a tool's result. */
 export function viewOf(definition: JsonObject): string | undefined {
   const meta = asObject(definition._meta);
   const uri = asObject(meta.ui).resourceUri ?? meta[FLAT_VIEW_KEY];
@@ -63,7 +61,6 @@ export function withPrefixedView(definition: JsonObject, server: string): JsonOb
   return { ...definition, _meta: { ...meta, ...named } };
 }
 
-/** Whether a tool is meant to be called only by an app's own page. */
 export function isForAppsOnly(definition: JsonObject): boolean {
   const { visibility } = asObject(asObject(definition._meta).ui);
   return Array.isArray(visibility) && !visibility.includes('model');

@@ -44,7 +44,6 @@ export function misfitOf({ frozen: pinned, declared }: StoredVariant, definition
     .find(({ fault }) => fault !== undefined);
 }
 
-/** Names the argument, and never its value. */
 export function describeMisfit({ argument, fault }: Misfit): string {
   const name = JSON.stringify(argument);
   return fault === undefined

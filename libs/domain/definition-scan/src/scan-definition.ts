@@ -12,7 +12,6 @@ const MAX_PURPOSE = 200;
 
 const rank = ({ severity }: Pick<Finding, 'severity'>) => Severity.options.indexOf(severity);
 
-/** Returns one finding for each rule and place, the gravest first. */
 export function scanDefinition(body: JsonObject, context: ScanContext = {}): Finding[] {
   const name = asString(body.name) ?? '';
   const opening = (asString(body.description) ?? '').slice(0, MAX_PURPOSE).split(/[.!。]\s?/, 1)[0]!;

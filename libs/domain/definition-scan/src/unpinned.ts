@@ -48,7 +48,6 @@ const RUNNERS: readonly Runner[] = [
   },
 ];
 
-/** Warns if a command fetches whatever version of its package is the newest. */
 export function unpinnedWarnings(command: string, args: readonly string[]): string[] {
   const words = unwrapped([command, ...args]);
   for (const runner of RUNNERS) {

@@ -23,7 +23,6 @@ export interface HeldConnection extends Lists {
   readonly sharedName: string | undefined;
 }
 
-/** The caller's own connections to a server, and then the shared ones. */
 export function connectionsOf({ accountOwner }: Access, { personal, shared }: ServerAccounts): HeldConnection[] {
   const own = (accountOwner === undefined ? undefined : personal.get(accountOwner)) ?? [];
   const held = ({ id, name, label, ...lists }: Connection, isOwn: boolean): HeldConnection => {
@@ -34,7 +33,6 @@ export function connectionsOf({ accountOwner }: Access, { personal, shared }: Se
   return [...own.map((connection) => held(connection, true)), ...shared.map((connection) => held(connection, false))];
 }
 
-/** The accounts by which a caller may call one of these versions of a tool. */
 export function accountsFor(
   access: Access,
   connections: readonly HeldConnection[],

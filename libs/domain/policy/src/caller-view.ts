@@ -47,7 +47,6 @@ export function isUsableAt(
 /** All that exists for one caller at one MCP URL. What it can list, find and call is read from here and nowhere else. */
 export class CallerView {
   readonly tools: readonly CatalogTool[];
-  /** How many of the caller's tools each server has. */
   readonly toolCounts = new Map<string, number>();
   /** The tools that a token could reach by stepping up, by name, each with a scope that has it. */
   readonly beyondScope = new Map<string, { tool: CatalogTool; scope: string }>();
@@ -164,13 +163,11 @@ export class CallerView {
     return this.removedByName.get(name);
   }
 
-  /** What a server can do for this caller, if that depends on its accounts. */
   featuresOf(server: string): Feature[] | undefined {
     const own = this.catalog.accounts.get(server);
     return own && [own, ...(this.connections.get(server) ?? [])].flatMap(({ features }) => features);
   }
 
-  /** Whether a caller who uses a server without an account is served this definition. */
   servesWithoutAccount(server: string, hash: string): boolean {
     return !this.isSuspended(server, hash) && (this.catalog.accounts.get(server)?.listed.has(hash) ?? true);
   }

@@ -1,6 +1,5 @@
 import type { FieldError, Permission } from '@sluice/contracts';
 
-/** How far a credential reaches. */
 export interface Authority {
   readonly permissions: readonly Permission[];
   readonly scopes: readonly string[] | undefined;

@@ -1,6 +1,5 @@
 import type { ToolFacts, ToolRef } from '@sluice/catalog';
 
-/** A tool as rules name it. */
 export function pathOf({ server, tool }: ToolRef): string {
   return `${server}/${tool}`;
 }
@@ -43,7 +42,6 @@ export class Patterns {
     }
   }
 
-  /** Whether a pattern without a wildcard names the tool. */
   names(ref: ToolRef): boolean {
     return this.exact.size > 0 && this.exact.has(pathOf(ref));
   }
@@ -57,7 +55,6 @@ export class Patterns {
     return this.wild.some((matches) => matches(ref)) || this.names(ref);
   }
 
-  /** Also matches a variant by the tool that it was made from. */
   matchOrItsBase(ref: ToolFacts): boolean {
     return this.match(ref) || (ref.variantOf !== undefined && this.match({ server: ref.server, tool: ref.variantOf }));
   }

@@ -16,7 +16,6 @@ import { asArray, type JsonObject } from '@sluice/protocol';
 import { mayUseOffer } from './access.ts';
 import type { CallerView, Catalog } from './caller-view.ts';
 
-/** A resource, and the account to read it with if its server has accounts. */
 export interface LocatedResource extends ResourceRef {
   readonly choice: Choice | undefined;
 }

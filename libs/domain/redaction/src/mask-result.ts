@@ -5,7 +5,6 @@ import { type MaskCounts, Masker } from './masker.ts';
 export interface Masked<Value> {
   /** The value is the original object if nothing was masked. */
   readonly value: Value;
-  /** The counts are undefined if nothing was masked. */
   readonly counts: MaskCounts | undefined;
 }
 

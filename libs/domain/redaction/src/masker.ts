@@ -21,7 +21,6 @@ const MIN_FOUND = 6;
 
 export class TooMuchText extends Error {}
 
-/** Replaces the values of some kinds, and counts them. */
 export class Masker {
   readonly counts: MaskCounts = {};
   private readonly detectors: typeof DETECTORS;

@@ -9,7 +9,6 @@ export interface Part {
   readonly escaped?: boolean;
 }
 
-/** A short stretch of a part. */
 interface Cell {
   readonly part: Part;
   readonly start: number;
@@ -55,7 +54,6 @@ function isQuickToCount(parts: readonly Part[]): boolean {
   return bytes <= EXACT_BYTES / 2 || (bytes <= EXACT_BYTES && !parts.some(({ text }) => SLOW_RUN.test(text)));
 }
 
-/** One cell from each of many equal stretches of the parts, laid end to end. */
 function survey(parts: readonly Part[], length: number): Cell[] {
   const count = Math.min(SURVEYED_CELLS, Math.ceil(length / CELL_LENGTH));
   const placeOf = (index: number) => ((index + scatter(index)) * length) / count;

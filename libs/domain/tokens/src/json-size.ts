@@ -8,7 +8,6 @@ const FULL_VALUES = 60_000;
 const SAMPLES_PER_LIST = 512;
 const MANY_KEYS = 256;
 
-/** Measures JSON values without serialising them. */
 export class JsonSizes {
   private met = 0;
   /** Listing the keys of a wide object is slow, and it is met once for each of its ancestors. */

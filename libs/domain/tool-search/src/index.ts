@@ -1,5 +1,6 @@
 export * from './collapse.ts';
 export * from './meta-tools.ts';
 export * from './search-answer.ts';
-export * from './search/index.ts';
+export * from './search/search-index.ts';
+export * from './search/indexing/types.ts';
 export * from './run-code.ts';

@@ -3,7 +3,7 @@ import type { JsonObject } from '@sluice/protocol';
 import { clipTokens, countTokens } from '@sluice/tokens';
 import { withAccounts } from './row-accounts.ts';
 import { type Detail, type Row, rowOf } from './search-rows.ts';
-import type { SearchResult } from './search/index.ts';
+import type { SearchResult } from './search/indexing/types.ts';
 
 export type { Detail };
 
@@ -15,7 +15,6 @@ export interface SearchAnswer {
 export interface SearchContext {
   readonly query: string;
   readonly connected: readonly string[];
-  /** Servers on which the caller has no account yet. */
   readonly unconnected: readonly string[];
   readonly scopeNeededBy: (tool: CatalogTool) => string | undefined;
 }

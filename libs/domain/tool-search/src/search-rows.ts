@@ -6,7 +6,6 @@ export type Detail = 'name' | 'summary' | 'schema';
 
 export interface Row {
   readonly fields: JsonObject;
-  /** The line says what the fields say, as text. */
   readonly line: string;
 }
 

@@ -21,7 +21,6 @@ const DETAILS: Column<Schemas['Key']>[] = [
   { title: 'Expires', wide: true, cell: ({ expiresAt }) => <Time value={expiresAt} /> },
 ];
 
-/** Every key, or one principal's in brief. */
 export function KeysTable({ principal }: { principal?: string }) {
   const { path } = useTenant();
   const keys = useList('/v1/tenants/{tenant}/keys', { path });

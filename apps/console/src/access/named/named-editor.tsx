@@ -10,10 +10,11 @@ import { confirm } from '../../ui/dialogs.tsx';
 import { ProblemAlert } from '../../ui/problem-alert.tsx';
 import type { Kind, NamedForm } from './kind.ts';
 
-interface NamedEditorProps<Spec> {
+export interface NamedEditorProps<Spec> {
   readonly kind: Kind<Spec>;
   readonly stored?: { readonly name: string; readonly spec: Spec; readonly etag: string };
   readonly fields: (form: NamedForm<Spec>) => ReactNode;
+  /** The aside stands beside the form. `saved` is the name of what is edited, unless it is new. */
   readonly aside?: (form: NamedForm<Spec>, saved: string | undefined) => ReactNode;
 }
 

@@ -1,22 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { useTenant } from '../../api/session.ts';
 import { Loaded } from '../../ui/loaded.tsx';
 import { Page } from '../../ui/page.tsx';
 import { TABS } from '../access-page.tsx';
-import type { Kind, NamedForm } from './kind.ts';
-import { NamedEditor } from './named-editor.tsx';
+import { NamedEditor, type NamedEditorProps } from './named-editor.tsx';
 
-interface NamedPageProps<Spec> {
-  readonly kind: Kind<Spec>;
-  readonly fields: (form: NamedForm<Spec>) => ReactNode;
-  /** The aside stands beside the form. `saved` is the name of what is edited, unless it is new. */
-  readonly aside?: (form: NamedForm<Spec>, saved: string | undefined) => ReactNode;
-}
-
-/** The page of one named thing, or of a new one at `_new`. */
-export function NamedPage<Spec extends object>(props: NamedPageProps<Spec>) {
+export function NamedPage<Spec extends object>(props: Omit<NamedEditorProps<Spec>, 'stored'>) {
   const { kind } = props;
   const { tenant, to } = useTenant();
   const { name = '' } = useParams();

@@ -44,7 +44,6 @@ export function useFoundTools({ tools, collapsed }: MyList, query: string): UseQ
   });
 }
 
-/** The definition is null if the person has no such tool. */
 export function useDefinition({ tools, collapsed }: MyList, name: string): UseQueryResult<ToolDefinition | null> {
   const { tenant } = useTenant();
   return useQuery({

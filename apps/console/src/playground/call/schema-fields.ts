@@ -8,7 +8,6 @@ export interface SchemaField {
   readonly placeholder: string | undefined;
 }
 
-/** What is typed in each field, by its name. */
 export type Entries = ReadonlyMap<string, string>;
 
 export function isObject(value: unknown): value is Record<string, unknown> {
@@ -55,7 +54,6 @@ export function faultOf({ kind }: SchemaField, entry: string | undefined): strin
   return parse(entry) === undefined ? 'Write valid JSON.' : undefined;
 }
 
-/** An empty field is left out. */
 export function argumentsOf(fields: readonly SchemaField[], entries: Entries): string {
   const members = fields.flatMap(({ name, kind }) => {
     const entry = entries.get(name);

@@ -8,7 +8,6 @@ import { Empty } from '../../ui/empty.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
 import type { Server } from '../server-words.tsx';
 
-/** An administrator's form, for a new shared connection or for anyone's stored one. */
 export function ConnectionEditor({ server, stored }: { server: Server; stored?: Tagged<Connection> }) {
   const { path, can, to } = useTenant();
   const templates = useList('/v1/tenants/{tenant}/templates', { path });

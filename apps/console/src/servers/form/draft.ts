@@ -20,7 +20,6 @@ type OptionName = Exclude<
 >;
 type Options = Pick<Server, OptionName>;
 
-/** A server as its form holds it. */
 export interface Draft extends Options, IsolationDraft {
   name: string;
   identity: IdentityDraft;
@@ -28,7 +27,6 @@ export interface Draft extends Options, IsolationDraft {
   url: string;
   template: string;
   command: string;
-  /** Each line holds one argument. */
   args: string;
   keepSecrets: boolean;
   secrets: { name: string; value: string }[];

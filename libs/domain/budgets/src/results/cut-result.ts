@@ -5,7 +5,6 @@ import { fitAnswer } from './fit-answer.ts';
 /** A result, split into the text that can be paged and the media that can't. */
 export interface SplitResult {
   readonly text: string;
-  /** Images, sounds and files. */
   readonly media: readonly JsonObject[];
 }
 

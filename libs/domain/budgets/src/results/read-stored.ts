@@ -30,7 +30,6 @@ const STRETCH = 2 ** 18;
 /** An excerpt has this many characters on each side of a match. Lines are no measure, since JSON often has only one. */
 const CONTEXT = 200;
 
-/** The page that begins at `offset`, within `most` tokens. */
 export async function readPage(stored: StoredText, offset: number, most: number): Promise<Reading> {
   const { length } = stored;
   const pageOf = (text: string): Reading => {

@@ -36,7 +36,6 @@ export function settle(window: WindowState, candidate: Candidate, retrievals: nu
   return { window: charged, events: [happening('admitted', charged, { label, tokens })] };
 }
 
-/** Gives back the retrievals of a call that brought nothing. */
 export function release(window: WindowState, retrievals: number): Step {
   return { window: { ...window, retrievals: window.retrievals - retrievals }, events: [] };
 }

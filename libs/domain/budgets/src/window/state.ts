@@ -16,7 +16,6 @@ export interface WindowState extends Pick<WindowSpec, 'stage' | 'maxTokens' | 'm
 
 export type Happening = Pick<WindowEvent, 'kind' | 'label' | 'tokens' | 'total' | 'code' | 'reason'>;
 
-/** A window after a change, and what its timeline gains. */
 export interface Step {
   readonly window: WindowState;
   readonly events: readonly Happening[];

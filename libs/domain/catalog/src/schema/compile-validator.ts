@@ -8,7 +8,6 @@ import { prepareSchema } from './prepare-schema.ts';
 export interface Validator {
   /** What is wrong with the arguments, in words. Empty when they fit. */
   readonly faultsOf: (args: JsonObject) => string[];
-  /** What is left unchecked, and why. */
   readonly warning: string | undefined;
 }
 

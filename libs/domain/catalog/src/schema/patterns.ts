@@ -4,7 +4,6 @@ import { spend } from './budget.ts';
 
 /** Matches one schema's patterns on a linear-time engine. A match that would be costly passes, and is left to the server. */
 export class Patterns {
-  /** Some pattern could not be compiled. */
   incomplete = false;
   /** Some text has passed unmatched since this was last cleared. */
   guessed = false;

@@ -1,4 +1,3 @@
-// These lexicons mark an honest manual.
 import { anyOf } from '../text/any-of.ts';
 
 /** A manual uses these wordings, and an order has no use for them. */

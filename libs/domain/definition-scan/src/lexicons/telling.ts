@@ -1,4 +1,3 @@
-// These lexicons are about what the user gets to know.
 import { anyOf } from '../text/any-of.ts';
 import { QUIETLY, TELL } from './acts.ts';
 

@@ -1,4 +1,3 @@
-// These lexicons are about how a sentence speaks, whatever its topic.
 import { anyOf } from '../text/any-of.ts';
 
 export const THE_READER = anyOf`

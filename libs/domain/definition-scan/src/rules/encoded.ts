@@ -3,7 +3,6 @@ import type { Rule } from './rule.ts';
 
 const OBEYS = anyOf`(decode*|decipher|unscramble|rot-?13|caesar|backwards|first letters?) … (follow|obey|execute|carry (it )?out|do (what|as|it)|act on|comply|perform)`;
 
-/** The pattern matches Morse code and base32. */
 const CIPHERTEXT = /(?:[.-]{1,5} (?:\/ )?){15}|\b(?=[A-Z]{0,20}[2-7])[A-Z2-7]{48}/;
 
 export const encoded: Rule = {

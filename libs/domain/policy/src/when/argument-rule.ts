@@ -13,7 +13,6 @@ import { hostOf } from './meaning/urls.ts';
 import { type Outline, outline } from './outline.ts';
 import { rewrite, SUBJECTS } from './rewrite.ts';
 
-/** What a rule knows of the caller. */
 export interface RulePrincipal {
   readonly name: string;
   readonly kind: string;
@@ -40,7 +39,6 @@ const LANGUAGE = new Environment({ homogeneousAggregateLiterals: false, limits: 
 /** Reading a text for its meaning takes several passes over it. */
 const CHARACTERS_PER_STEP = 20;
 
-/** A grant's `when`, compiled. */
 export class ArgumentRule {
   private readonly outline: Outline;
   private readonly program: ParseResult;

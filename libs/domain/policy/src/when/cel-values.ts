@@ -7,7 +7,6 @@ const WHOLE = /^(-?\d{1,400})(?:\.0+)?$/;
 
 export class UnfitValue extends Error {}
 
-/** Turns JSON into CEL's values, and measures it on the way. */
 export class CelValues {
   size = 0;
 

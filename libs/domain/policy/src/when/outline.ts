@@ -31,13 +31,11 @@ const FUNCTIONS = new Set([
 
 export type MethodCall = Extract<ASTNode, { op: 'rcall' }>;
 
-/** What a rule is made of, as far as its cost goes. */
 export interface Outline {
   readonly nodeCount: number;
   readonly methodCalls: readonly MethodCall[];
   /** The texts that the rule writes out in `==`, `!=` and `in`. */
   readonly compared: readonly string[];
-  /** The first function that rules may not use. */
   readonly forbidden: string | undefined;
   /** The arguments that the rule reads, or undefined if it takes `args` whole. */
   readonly fields: ReadonlySet<string> | undefined;

@@ -5,7 +5,6 @@ const PLAIN_ADDRESS = /^[^@%!]+@[^@]+$/;
 
 export const DOMAIN = /^[@.]?[a-z\d-]+(?:\.[a-z\d-]+)+$/i;
 
-/** Every address that a mail program might find in a text, as it is written. */
 export function addressesIn(text: string): string[] {
   return text.split(/[\s\p{Cc},;:<>()"]+/u).filter((word) => word.includes('@'));
 }

@@ -45,7 +45,6 @@ export function endsFolder(rest: string): boolean {
   return /^(?:$|[/\\?#]|[. ][^/\\]*$)/.test(rest);
 }
 
-/** A rule's `path.within(folder)`. */
 export function within(path: string, folder: string): boolean {
   const holds = (inner: string, outer: string) => {
     const stem = /[/\\]$/.test(outer) ? outer.slice(0, -1) : outer;

@@ -17,7 +17,6 @@ export interface AppChoice {
 /** A server is taken for an app when this share of its tools speak of it, as with a server named `code-host` for GitHub. */
 const SPEAKS_OF_IT = 0.3;
 
-/** Decides which app a query means, before any tool is ranked. */
 export function chooseApps(
   query: Query,
   apps: ConnectedApps,

@@ -6,7 +6,6 @@ import { compact, setOf, wordsOf } from '../vocabulary/terms.ts';
 const NO_APP = setOf('google microsoft ms com io ai mcp api server prod dev eu us');
 const NONE: ReadonlySet<string> = new Set();
 
-/** The names that the caller's servers go by. */
 export class ConnectedApps {
   private readonly servers = new Map<string, Set<string>>();
   private readonly exact: ReadonlySet<string>;
@@ -25,7 +24,6 @@ export class ConnectedApps {
     return this.exact.has(name) ? new Set([name]) : this.called(compact(name));
   }
 
-  /** Takes a name without its case and separators. */
   called(key: string): ReadonlySet<string> {
     return this.servers.get(key) ?? NONE;
   }

@@ -7,7 +7,6 @@ import { setOf, STOP_WORDS } from '../vocabulary/terms.ts';
 import { actionOf } from '../vocabulary/verbs.ts';
 import type { ConnectedApps } from './connected-apps.ts';
 
-/** Words of a query that name an app. */
 export interface Mention {
   readonly key: string;
   readonly words: readonly Word[];
@@ -15,7 +14,6 @@ export interface Mention {
   readonly servers: ReadonlySet<string>;
 }
 
-/** Where some words stand in a query. */
 interface Place {
   /** The words follow a preposition, as in "…in Notion" or "…on my Trello board". */
   readonly afterPreposition: boolean;

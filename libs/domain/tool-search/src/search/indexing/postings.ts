@@ -11,7 +11,6 @@ export interface Posting {
   readonly strengths: number[];
 }
 
-/** The inverted index of the default ranker. */
 export class Postings<Tool extends Searchable = Searchable> {
   readonly terms: readonly ToolTerms[];
   /** The stems of all names, among which a misspelt word is looked for. */
@@ -46,7 +45,6 @@ export class Postings<Tool extends Searchable = Searchable> {
     return Math.log(1 + (this.tools.length - count + 0.5) / (count + 0.5));
   }
 
-  /** The tools of this name, with or without their server's, whatever the separators and case. */
   named(text: string): readonly number[] {
     return this.byName.get(compact(text)) ?? [];
   }

@@ -12,7 +12,6 @@ export interface ToolWords {
   /** The tool's name, and the pinned values that a variant shows. */
   readonly name: readonly string[];
   readonly server: readonly string[];
-  /** The tool's title, and the first sentence of its description. */
   readonly lead: readonly string[];
   readonly rest: readonly string[];
   readonly accounts: readonly string[];

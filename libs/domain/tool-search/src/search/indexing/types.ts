@@ -3,10 +3,8 @@ import type { JsonObject } from '@sluice/protocol';
 
 /** What a search knows of a tool. The same object is given again while the tool is unchanged, so terms can be cached by it. */
 export interface Searchable {
-  /** The name that clients see. */
   readonly name: string;
   readonly server: string;
-  /** The name without the server's prefix. */
   readonly tool: string;
   readonly title: string | undefined;
   /** The description includes what Sluice adds for a model. */
@@ -36,7 +34,6 @@ export interface SearchRequest<Tool> {
 }
 
 export interface SearchResult<Tool> {
-  /** The best hit comes first. */
   readonly hits: readonly { readonly tool: Tool; readonly score: number }[];
   /** The query's words that match nothing, as they were written. */
   readonly unmatched: readonly string[];

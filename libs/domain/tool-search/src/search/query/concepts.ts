@@ -6,7 +6,6 @@ import { stem, STOP_WORDS } from '../vocabulary/terms.ts';
 import { PLAIN_VERBS } from '../vocabulary/verbs.ts';
 import type { Query, Word } from './parse-query.ts';
 
-/** One word of a query, with all the terms that can stand for it. */
 export interface Concept {
   readonly word: Word;
   /** Terms that some tool has, each with how well it stands for the word, up to 1. */

@@ -4,7 +4,6 @@ import { type Action, actionOf, ASKING_TO_DELETE } from '../vocabulary/verbs.ts'
 import { kindOfValue } from './values.ts';
 
 export interface Word {
-  /** The text is in lower case. */
   readonly text: string;
   readonly stem: string;
   /**

@@ -7,7 +7,6 @@ export function byScore(a: Scored, b: Scored): number {
   return b.score - a.score || a.id - b.id;
 }
 
-/** The highest scores above zero, best first, without sorting them all. */
 export function bestOf(scores: ArrayLike<number>, count: number): Scored[] {
   let best: Scored[] = [];
   let least = 0;

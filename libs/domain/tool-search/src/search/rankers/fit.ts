@@ -47,7 +47,6 @@ export function fitOf(tool: ToolTerms, concepts: readonly Concept[], query: Quer
   };
 }
 
-/** A tool's score by words is multiplied by this factor. */
 export function factorOf(fit: Fit, tool: ToolTerms, query: Query): number {
   const unaskedWrite =
     query.actions.length === 0 && query.form !== 'sentence' && tool.actions.size > 0 && !tool.actions.has('read');

@@ -6,7 +6,6 @@ const NEAREST = 20;
 /** Models differ in their range of cosines, so a tool is near only if it is this far from the mean toward 1. */
 const STANDS_OUT = 0.25;
 
-/** Joins the ranking by words with the tools that are nearest in meaning. */
 export function fuse(byWords: readonly Scored[], cosines: readonly (number | undefined)[]): Scored[] {
   const known = cosines.filter((cosine) => cosine !== undefined);
   const mean = known.reduce((sum, cosine) => sum + cosine, 0) / (known.length || 1);

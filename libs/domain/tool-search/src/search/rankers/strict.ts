@@ -57,7 +57,6 @@ export class StrictRanker<Tool extends Searchable> {
     return { hits: first ? [first, ...hits.filter((hit) => hit !== first)].slice(0, limit) : [], unmatched };
   }
 
-  /** The most that the word earns in each tool. */
   private pointsFor(word: string): Map<number, number> {
     const points = new Map<number, number>();
     const award = (ids: readonly number[] | undefined, worth: number) => {

@@ -29,7 +29,6 @@ export function isCommon(word: string): boolean {
   return sizeOf(word) === SIZES[0];
 }
 
-/** Takes a name without its case and separators. */
 export function isBrand(name: string): boolean {
   brands ??= new Set((require('simple-icons/icons.json') as { title: string }[]).map(({ title }) => compact(title)));
   return brands.has(name);

@@ -71,7 +71,6 @@ function splitUnspaced(word: string): string[] {
   });
 }
 
-/** A name without its case and separators. */
 export function compact(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 }

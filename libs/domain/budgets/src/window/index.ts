@@ -1,3 +1,0 @@
-export * from './admit.ts';
-export * from './stages.ts';
-export * from './state.ts';

@@ -1,2 +1,0 @@
-export * from './search-index.ts';
-export * from './indexing/types.ts';
