@@ -18,9 +18,7 @@ import { RecentStderr } from './stdio/recent-stderr.ts';
 export interface BridgeOptions {
   readonly host: string;
   readonly port: number;
-  /** Decrypts tickets. */
   readonly key: SecretKey;
-  /** Whether command targets may run. */
   readonly commands: boolean;
   /** Holds the homes of commands, and is hidden from those that are confined. */
   readonly dataDir: string;

@@ -23,7 +23,6 @@ export function logLevelOf({ params }: RpcRequest): LogLevel | undefined {
 export class RunningCall {
   private readonly cancellation = new AbortController();
   readonly signal = this.cancellation.signal;
-  /** Set once the server runs it as a task. */
   taskId: string | undefined;
 
   private readonly questions = new Map<string, Question>();
@@ -108,7 +107,6 @@ export class RunningCall {
       this.caller?.responder.notify('notifications/progress', { ...params, progressToken });
   }
 
-  /** Returns false if the caller doesn't want this log. */
   log(params: JsonObject): boolean {
     if (!this.caller || !isLoggedAt(logLevelOf(this.caller.request), params.level)) return false;
     this.caller.responder.notify('notifications/message', params);

@@ -6,13 +6,11 @@ import type { Peer, PeerListener } from './peer.ts';
 export interface Channel {
   readonly transport: 'stdio' | 'session' | 'sse';
   readonly peer: Peer;
-  /** What an administrator should know about how the server runs. */
   readonly warnings?: readonly string[];
   /** Fails the calls in flight and frees everything, within two seconds. It never rejects. */
   close(failure: UpstreamFailure): Promise<void>;
 }
 
-/** What a server says of itself in the handshake. */
 export interface Greeting {
   readonly protocolVersion: string;
   readonly capabilities: JsonObject;

@@ -29,7 +29,6 @@ export class Outline {
     return this;
   }
 
-  /** Undefined unless the message is a response. */
   responseId(): unknown {
     const { id, method } = asObject(tryParseJson(Buffer.from(this.kept).toString()));
     return method === undefined ? id : undefined;

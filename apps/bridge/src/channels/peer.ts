@@ -30,7 +30,6 @@ export interface RequestOptions {
   readonly timeoutMs?: number;
   /** Asks the server to report progress. */
   readonly onProgress?: (progress: JsonObject) => void;
-  /** Takes the notifications of a `subscriptions/listen`. */
   readonly onNotification?: (notification: RpcNotification) => void;
   /** Comes back to the listener with whatever arrives on this request's own stream. */
   readonly origin?: object;
@@ -38,7 +37,6 @@ export interface RequestOptions {
   readonly headers?: Readonly<Record<string, string>>;
 }
 
-/** Takes what the server sends of its own accord. */
 export interface PeerListener {
   onNotification(notification: RpcNotification, origin: object | undefined): void;
   onRequest(request: RpcRequest, answer: (reply: Reply) => void, origin: object | undefined): void;

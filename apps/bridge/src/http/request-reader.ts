@@ -45,16 +45,9 @@ export class RequestReader {
 }
 
 // The rest of a long body is discarded and not cut off, so that its sender can read the refusal.
-function readBody(incoming: IncomingMessage): Promise<string | undefined> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    let bytes = 0;
-    incoming.on('data', (chunk: Buffer) => {
-      bytes += chunk.length;
-      if (bytes <= BODY_BYTES) chunks.push(chunk);
-      else chunks.length = 0;
-    });
-    incoming.on('end', () => resolve(bytes <= BODY_BYTES ? Buffer.concat(chunks).toString() : undefined));
-    incoming.on('error', reject);
-  });
+async function readBody(incoming: AsyncIterable<Buffer>): Promise<string | undefined> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of incoming) if ((bytes += chunk.length) <= BODY_BYTES) chunks.push(chunk);
+  return bytes <= BODY_BYTES ? Buffer.concat(chunks).toString() : undefined;
 }

@@ -10,7 +10,6 @@ export class SpentTickets {
   private older = new Set<string>();
   private turnsAtMs = 0;
 
-  /** False if the ticket was spent before. */
   spend(ciphertext: string, nowMs = performance.now()): boolean {
     if (nowMs >= this.turnsAtMs) {
       [this.older, this.recent] = [this.recent, new Set()];

@@ -14,7 +14,6 @@ export interface Listener {
 export class Listeners {
   private readonly byServer = new Map<string, Set<Listener>>();
 
-  /** Returns the function that removes it. */
   add(listener: Listener): () => void {
     const key = serverKey(listener.ticket);
     const listeners = this.byServer.get(key) ?? new Set();

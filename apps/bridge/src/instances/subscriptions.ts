@@ -6,7 +6,6 @@ export type Subscriber = (update: JsonObject) => void;
 
 interface Subscription {
   readonly subscribers: Set<Subscriber>;
-  /** Whether the server took it. */
   readonly taken: Promise<boolean>;
 }
 

@@ -1,3 +1,4 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { realpath } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { authorityFiles, type Store } from '@sluice/egress';
@@ -8,7 +9,14 @@ import { enforceCaps } from './enforce-caps.ts';
 import { hostSandbox } from './host-sandbox.ts';
 import { planAccess } from './plan-access.ts';
 import { locate } from './runtime-files.ts';
-import type { SpawnedCommand } from './spawned-command.ts';
+
+/** A command's process, which leads a process group of its own. */
+export interface SpawnedCommand {
+  readonly child: ChildProcessWithoutNullStreams;
+  /** Tells the administrator what the confinement keeps from the command. */
+  readonly warnings: readonly string[];
+  readonly exceededCap: () => string | undefined;
+}
 
 export interface Placement {
   readonly home: string;

@@ -1,6 +1,7 @@
 import { RELEASE_METHOD, STDERR_METHOD } from '@sluice/mcp-client';
 import { type Reply, RPC_ERROR } from '@sluice/protocol';
 import type { Openers } from '../channels/opener.ts';
+import type { Instance } from '../instances/instance.ts';
 import type { Instances } from '../instances/instances.ts';
 import type { Listeners } from '../instances/listeners.ts';
 import type { Listings } from '../instances/listings.ts';
@@ -8,7 +9,6 @@ import type { Homes } from '../isolation/homes.ts';
 import type { Call } from '../requests/call.ts';
 import type { RecentStderr } from '../stdio/recent-stderr.ts';
 import { discover } from './discover.ts';
-import { forwardPage } from './forward-page.ts';
 import { forward } from './forward.ts';
 import { listen } from './listen.ts';
 import { isParkedState, type ParkedCalls } from './parked-calls.ts';
@@ -25,7 +25,7 @@ export interface Services {
 
 /** Rejects with `UpstreamFailure` when the server gave no answer. */
 export async function dispatch(received: Call, services: Services): Promise<Reply> {
-  const { instances, listeners, stderr, homes, openers } = services;
+  const { instances, listeners, parked, stderr, homes, openers } = services;
   const { ticket, request } = received;
   if (request.method === RELEASE_METHOD) {
     listeners.endUpTo(ticket);
@@ -46,12 +46,25 @@ export async function dispatch(received: Call, services: Services): Promise<Repl
       // The handshake is the bridge's, and a second one would reset a session that other calls are using.
       return { error: { code: RPC_ERROR.methodNotFound, message: 'The bridge is stateless.' } };
     default:
-      return passOn(call, services);
+      if (isParkedState(request.params.requestState)) return parked.resume(call);
+      if (ticket.holder === null) return forwardPage(call, services);
+      return instances.use(ticket, (instance) => forward(call, instance, parked));
   }
 }
 
-function passOn(call: Call, { instances, listings, parked }: Services): Promise<Reply> {
-  if (isParkedState(call.request.params.requestState)) return parked.resume(call);
-  if (call.ticket.holder === null) return forwardPage(call, instances, listings, parked);
-  return instances.use(call.ticket, (instance) => forward(call, instance, parked));
+/** Forwards a request of the worker's, which may borrow another instance each time, except within one listing. */
+async function forwardPage(call: Call, { instances, listings, parked }: Services): Promise<Reply> {
+  const { ticket, request } = call;
+
+  async function readPage(instance: Instance, cursor?: unknown): Promise<Reply> {
+    const page = { ...call, request: { ...request, params: { ...request.params, cursor } } };
+    const reply = await forward(page, instance, parked);
+    const nextCursor = reply.result?.nextCursor;
+    if (typeof nextCursor !== 'string') return reply;
+    return { result: { ...reply.result, nextCursor: listings.pin(instance, nextCursor) } };
+  }
+
+  const { cursor } = request.params;
+  if (typeof cursor === 'string') return listings.resume(ticket, cursor, readPage);
+  return instances.use(ticket, (instance) => readPage(instance, cursor));
 }

@@ -6,9 +6,7 @@ import type { Listeners } from '../instances/listeners.ts';
 import type { Call } from '../requests/call.ts';
 import { isShared } from '../requests/claim.ts';
 
-/** The answer to one `subscriptions/listen`. */
 export class ListenStream {
-  /** Aborted when the stream is over, for whatever reason. */
   readonly ended = new AbortController();
 
   private readonly lists: readonly string[];

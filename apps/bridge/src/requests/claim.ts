@@ -11,7 +11,6 @@ import {
 
 /** What chooses an instance. A legacy server learns its client's capabilities once, and may list its tools by them. */
 export interface Claim extends Ticket {
-  /** What `initialize` declares. */
   readonly capabilities: ClientCapabilities;
 }
 

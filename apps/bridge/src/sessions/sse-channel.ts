@@ -13,7 +13,6 @@ import { isUnknownSession } from './unknown-session.ts';
 export class SseChannel implements Channel {
   readonly transport = 'sse';
   readonly peer: Peer;
-  /** Whether the server has shown that it speaks this transport. */
   recognised = false;
 
   private readonly stream = new AbortController();

@@ -2,8 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type CommandTarget, UpstreamFailure } from '@sluice/mcp-client';
 import { cleanEnvironment } from '../isolation/confinement/clean-environment.ts';
-import { type Placement, spawnIsolated } from '../isolation/spawn-isolated.ts';
-import type { SpawnedCommand } from '../isolation/spawned-command.ts';
+import { type Placement, type SpawnedCommand, spawnIsolated } from '../isolation/spawn-isolated.ts';
 
 const ADVICE: Readonly<Record<string, string>> = {
   ENOENT: "was not found. Install it on the bridge's machine, or give its full path.",

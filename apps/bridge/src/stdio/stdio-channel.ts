@@ -1,11 +1,10 @@
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { LIMITS } from '@sluice/contracts';
 import { type CommandTarget, tooLarge, UpstreamFailure } from '@sluice/mcp-client';
 import type { Channel, OpenOptions } from '../channels/channel.ts';
 import { deliver } from '../channels/deliver.ts';
 import { NotTaken } from '../channels/failures.ts';
 import { type OutgoingRequest, Peer } from '../channels/peer.ts';
-import type { SpawnedCommand } from '../isolation/spawned-command.ts';
+import type { SpawnedCommand } from '../isolation/spawn-isolated.ts';
 import { LineReader } from './line-reader.ts';
 import { reapProcessGroup } from './reap-process-group.ts';
 import { followStderr, type QuoteStderr } from './stderr-tail.ts';
@@ -30,10 +29,8 @@ export interface CommandOptions extends OpenOptions {
 export class StdioChannel implements Channel {
   readonly transport = 'stdio';
   readonly peer: Peer;
-  /** Whether the process ended without being asked to. */
   crashed = false;
 
-  private readonly child: ChildProcessWithoutNullStreams;
   private readonly stderrTail: QuoteStderr;
   /** Requests that the process can't have read. They wait for its exit, which has the reason. */
   private readonly unread: number[] = [];
@@ -45,7 +42,7 @@ export class StdioChannel implements Channel {
     private readonly target: CommandTarget,
     { listener, onStderr }: CommandOptions,
   ) {
-    const child = (this.child = spawned.child);
+    const { child } = spawned;
     this.peer = new Peer((body, request) => this.write(body, request), listener);
     this.stderrTail = followStderr(child.stderr, target, onStderr);
 
@@ -73,11 +70,11 @@ export class StdioChannel implements Channel {
   async close(failure: UpstreamFailure): Promise<void> {
     this.end(failure.reason === 'timeout' ? this.explain('timeout', failure.message) : failure);
     await this.reap();
-    for (const pipe of this.child.stdio) pipe?.destroy();
+    for (const pipe of this.spawned.child.stdio) pipe?.destroy();
   }
 
   private async write(body: string, request?: OutgoingRequest): Promise<void> {
-    const { stdin } = this.child;
+    const { stdin } = this.spawned.child;
     if (stdin.writableLength > UNREAD_BYTES) {
       throw new UpstreamFailure('unreachable', 'The process has stopped reading its input.', false);
     }
@@ -94,7 +91,7 @@ export class StdioChannel implements Channel {
   private reportExit(): void {
     if (this.ended) return;
     this.crashed = true;
-    const { exitCode, signalCode } = this.child;
+    const { exitCode, signalCode } = this.spawned.child;
     const cap = this.spawned.exceededCap();
     const ending = signalCode ? `was ended by ${signalCode}` : `exited with code ${exitCode}`;
     this.end(
@@ -117,6 +114,6 @@ export class StdioChannel implements Channel {
   }
 
   private reap(): Promise<void> {
-    return (this.reaping ??= reapProcessGroup(this.child));
+    return (this.reaping ??= reapProcessGroup(this.spawned.child));
   }
 }

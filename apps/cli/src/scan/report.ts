@@ -2,7 +2,6 @@ import type { DefinitionKind, Finding } from '@sluice/contracts';
 import type { JsonObject } from '@sluice/protocol';
 
 export interface Entry {
-  /** Present where a saved list names its servers. */
   readonly server?: string;
   readonly kind: DefinitionKind;
   readonly name: string;
@@ -12,7 +11,6 @@ export interface Entry {
 export interface Source {
   /** The label holds no secret: it is a file's path, a URL's origin or a program's name. */
   readonly label: string;
-  /** A saved list's text. */
   readonly text?: string;
   readonly entries: readonly Entry[];
   readonly warnings: readonly string[];
@@ -28,7 +26,6 @@ export interface Report {
   readonly scanned: number;
   readonly flagged: number;
   readonly warnings: readonly string[];
-  /** Only the definitions that have findings. */
   readonly results: readonly Result[];
 }
 

@@ -11,7 +11,6 @@ const ALL_RULES = [
   { id: 'server.warning', summary: "The server's version is not pinned, or a part of its list was not scanned." },
 ];
 
-/** `text` is the saved list, if that is what was scanned. */
 export function toSarif({ source, results, warnings }: Report, text?: string): object {
   const artifactLocation = {
     uri: relative('.', text ? source : source.replace(/\W+/g, '-'))

@@ -12,7 +12,6 @@ export interface Listing extends ToolListing {
 
 interface ToolListing {
   readonly tools: readonly ListedTool[];
-  /** Why entries were left out. */
   readonly skipped: readonly string[];
   /** The same for the same entries, in any order. */
   readonly digest: string;

@@ -21,7 +21,7 @@ const LISTS = [
 /** What a server has besides tools. No fault here makes the server count as down. */
 export async function fetchOffers(
   route: Route,
-  { capabilities, instructions }: Pick<Reach, 'capabilities' | 'instructions'>,
+  { capabilities, instructions, warnings: earlier = [] }: Pick<Reach, 'capabilities' | 'instructions' | 'warnings'>,
   options: ExchangeOptions,
 ): Promise<ListedOffers> {
   const features = FEATURES.filter((name) =>
@@ -31,7 +31,7 @@ export async function fetchOffers(
   const text = instructions?.trim().slice(0, LIMITS.serverInstructionsLength + 1);
   const said = text ? readListedOffer('instructions', { name: 'instructions', text }) : undefined;
   const byKind = new Map<OfferKind, readonly ListedTool[]>([['instructions', said ? [said] : []]]);
-  const warnings: string[] = [];
+  const warnings = [...earlier];
   for (const list of LISTS) {
     try {
       byKind.set(list.kind, features.includes(list.feature) ? await fetchList(route, list, options, warnings) : []);

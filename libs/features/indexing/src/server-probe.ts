@@ -31,7 +31,6 @@ import { type RegisteredServer, Router } from '@sluice/tenants';
 import { fetchListing, type Listing, withOffers } from './fetch-listing.ts';
 import { fetchOffers } from './fetch-offers.ts';
 
-/** How a server is spoken to, and what it offers. */
 export interface Reach {
   readonly transport: Transport;
   readonly protocolVersion: string;
@@ -62,10 +61,7 @@ export class ServerProbe {
     const route = this.router.routeTo({ ...server, ...reach }, null);
     const listing = await fetchListing(route, 'tools' in reach.capabilities, options);
     const offers = await fetchOffers(route, reach, options);
-    return {
-      reach,
-      listing: withOffers(listing, { ...offers, warnings: [...(reach.warnings ?? []), ...offers.warnings] }),
-    };
+    return { reach, listing: withOffers(listing, offers) };
   }
 
   private async reach(server: RegisteredServer, options: ExchangeOptions): Promise<Reach> {

@@ -2,7 +2,6 @@ import type { MasterKeys, WrappedKey } from './master-keys.ts';
 import type { SecretKey } from './secret-key.ts';
 
 export interface TenantKeys {
-  /** Encrypts what the tenant stores. */
   readonly storage: SecretKey;
   /** Keys the digests in its audit records, so that short arguments can't be guessed from them. */
   readonly digests: SecretKey;

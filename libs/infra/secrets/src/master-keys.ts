@@ -1,7 +1,6 @@
 import { SecretKey } from './secret-key.ts';
 
 export interface WrappedKey {
-  /** The tenant's id. */
   readonly id: string;
   readonly dataKey: Uint8Array;
 }

@@ -2,11 +2,9 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Store } from '@sluice/egress';
 import type { CommandTarget, Folder } from '@sluice/mcp-client';
 
-/** All that one confined command may reach. */
 export interface Confinement {
   /** Programs, libraries and the command's own code, read-only. Some of these may not exist. */
   readonly runtime: readonly string[];
-  /** Folders or single files. */
   readonly folders: readonly Folder[];
   readonly home: string;
   /** Without a working folder, the command starts in its home. */

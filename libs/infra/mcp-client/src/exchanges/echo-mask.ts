@@ -7,7 +7,6 @@ const LISTING_METHOD = /\/list$|^server\/discover$|^initialize$/;
 
 /** Masks, in all that a server answers to one request, the credentials that it was given. */
 export class EchoMask {
-  /** How many credentials have been masked. */
   count = 0;
   private readonly credentials: readonly string[];
 

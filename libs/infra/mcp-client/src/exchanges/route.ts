@@ -13,7 +13,6 @@ export interface Route {
   readonly credentials: readonly string[];
   /** Present on a route to the bridge. */
   readonly ticket?: (body: string) => string;
-  /** Present for an account that uses OAuth. */
   readonly bearer?: Bearer;
 }
 

@@ -6,7 +6,6 @@ import { failureOfStatus, isEventStream, readMessages } from './read-messages.ts
 import { type HttpRequest, type ResponseHeaders, Transfer } from './transfer.ts';
 
 export interface PostOptions {
-  /** The id of the JSON-RPC request in the body. */
   readonly id: string | number;
   /** How long the server may go without answering or reporting progress. Without it, only cancelling ends the wait. */
   readonly timeoutMs?: number;

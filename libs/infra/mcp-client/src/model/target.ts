@@ -15,7 +15,6 @@ export interface CommandTarget {
   readonly command: string;
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string>>;
-  /** The template that it was filled from, and with what. */
   readonly template?: { readonly name: string; readonly values: Readonly<Record<string, string>> };
   /** The arguments and variables that look like paths, of those that the operator wrote. A tenant's text is never one. */
   readonly paths: readonly string[];

@@ -1,4 +1,3 @@
-/** What a server's `WWW-Authenticate: Bearer` header says. */
 export interface Challenge {
   readonly resourceMetadata: string | undefined;
   readonly scopes: readonly string[];
