@@ -64,10 +64,10 @@ export class ApprovalGate {
       )
       .then(
         ({ count }) => (count === 1 ? pass(call as Admitted) : refuse(approvalGone(this.urlOf(approval.id, caller)))),
-        () => {
+        (error) => {
           // The commit may have gone through with only its answer lost.
           void this.restore(approval, call);
-          return refuse(databaseUnavailable('approval'));
+          return refuse(databaseUnavailable('approval', error));
         },
       );
   };
@@ -103,8 +103,7 @@ export class ApprovalGate {
       });
     } catch (error) {
       if (error instanceof StaleSnapshot) throw error;
-      this.log.error({ ...logFields(caller), error: messageOf(error) }, 'An approval could not be looked up');
-      return refuse(databaseUnavailable('approval'));
+      return refuse(databaseUnavailable('approval', error));
     }
   }
 

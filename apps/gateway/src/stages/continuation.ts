@@ -42,7 +42,7 @@ export class ContinuationStage {
       )
       .then(
         ({ rowCount }) => (rowCount === 1 ? pass(call as Resumed) : refuse(STATE_INVALID)),
-        () => refuse(databaseUnavailable('continuation')),
+        (error) => refuse(databaseUnavailable('continuation', error)),
       );
   };
 }

@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { AUDIT_UNAVAILABLE, type Refusal, type Verdict } from '@sluice/admission';
-import { LIMITS } from '@sluice/contracts';
+import { LIMITS, messageOf } from '@sluice/contracts';
+import { Logger } from '@sluice/installation';
 import { estimateTokens } from '@sluice/tokens';
 import { AuditRecorder } from '../audit/audit-recorder.ts';
 import type { RecordEnding } from '../audit/pending-record.ts';
 import type { Call, Settled } from '../call/call.ts';
+import { logFields } from '../model/caller.ts';
 import { RateLimiter } from '../quotas/rate-limiter.ts';
 import { type GatewayReply, refusalReply } from '../wire/refusal-reply.ts';
 
@@ -24,11 +26,13 @@ export class OutcomeStage {
   constructor(
     private readonly audit: AuditRecorder,
     private readonly limiter: RateLimiter,
+    private readonly log: Logger,
   ) {}
 
   async commit(call: Call, { value, refusal }: Verdict<Settled>): Promise<Answer> {
     const { record, caller, operation } = call;
     if (refusal) await call.undo.unwind(refusal);
+    if (refusal?.cause) this.log.error({ ...logFields(caller), error: messageOf(refusal.cause) }, refusal.text);
     if (refusal?.code === 'quota.exceeded') return this.count(refusal, call);
     if (refusal?.detail) record.note({ detail: refusal.detail });
 

@@ -10,7 +10,6 @@ import {
 } from '@sluice/admission';
 import { messageOf } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { Logger } from '@sluice/installation';
 import { hasTaintPolicy, taintPolicyOf } from '@sluice/policy';
 import { extend } from '@sluice/protocol';
 import type {
@@ -28,10 +27,7 @@ import { type Caller, logFields } from '../model/caller.ts';
 /** Marks who has read outside content, and holds back their writes. Marks are never cached, so they hold on every replica. */
 @Injectable()
 export class TaintStage {
-  constructor(
-    private readonly database: Database,
-    private readonly log: Logger,
-  ) {}
+  constructor(private readonly database: Database) {}
 
   readonly check = (call: Continued): Step<TaintChecked> => {
     const { plan, continuation, caller } = call;
@@ -63,29 +59,23 @@ export class TaintStage {
   private markOr<Next extends Permitted>(refusal: Refusal, call: Next): Step<Next> {
     const { plan, caller } = call;
     if (plan.kind !== 'forward' || !plan.server.options.outsideContent) return pass(call);
-    return this.mark(caller, plan.server.name).then((marked) => (marked ? pass(call) : refuse(refusal)));
+    return this.mark(caller, plan.server.name).then(
+      () => pass(call),
+      (cause) => refuse({ ...refusal, cause }),
+    );
   }
 
-  /** False if the mark could not be stored, and so the content must not be shown. */
-  async mark(caller: Caller, server: string): Promise<boolean> {
+  /** If this rejects, the content must not be shown. */
+  async mark(caller: Caller, server: string): Promise<void> {
     const tenantId = caller.snapshot.id;
-    try {
-      await this.database.withTenantSql(tenantId, (sql) =>
-        sql.query(
-          `INSERT INTO outside_marks SELECT tenant_id, id, $3, $4 FROM principals WHERE tenant_id = $1 AND id = ANY($2) ORDER BY id
+    await this.database.withTenantSql(tenantId, (sql) =>
+      sql.query(
+        `INSERT INTO outside_marks SELECT tenant_id, id, $3, $4 FROM principals WHERE tenant_id = $1 AND id = ANY($2) ORDER BY id
            ON CONFLICT (tenant_id, principal_id)
            DO UPDATE SET server = excluded.server, read_at = greatest(outside_marks.read_at, excluded.read_at)`,
-          [tenantId, readersOf(caller), server, new Date()],
-        ),
-      );
-      return true;
-    } catch (error) {
-      this.log.error(
-        { ...logFields(caller), error: messageOf(error) },
-        'A read of outside content could not be marked',
-      );
-      return false;
-    }
+        [tenantId, readersOf(caller), server, new Date()],
+      ),
+    );
   }
 
   private async holdOf(caller: Caller): Promise<TaintHold | undefined> {

@@ -53,7 +53,7 @@ export class ResultReader {
       const frozen = refusalIfFrozen(controlsOf(caller), server, false);
       if (frozen) return frozen;
       const outside = caller.snapshot.servers.get(server)?.options.outsideContent;
-      if (outside && !(await this.taint.mark(caller, server))) return UNMARKED_RESULT;
+      if (outside && (await this.taint.mark(caller, server).catch(() => 'failed'))) return UNMARKED_RESULT;
     }
     return undefined;
   }

@@ -72,7 +72,7 @@ export class TaskMethods {
     const { caller } = context;
     // A window is charged only for what is asked for, so its caller polls.
     if (namedWindow(context) !== undefined || refusalIfFrozen(controlsOf(caller), server.name, false)) return undefined;
-    if (server.options.outsideContent && !(await this.taint.mark(caller, server.name))) return undefined;
+    if (server.options.outsideContent) await this.taint.mark(caller, server.name);
 
     const planOf = (task: Task): Plan => ({
       kind: 'ready',

@@ -6,7 +6,7 @@ import { invalidArguments } from '../refusals/invalid-arguments.ts';
 // A conflicting value is refused rather than replaced, or the model would believe that it had read another folder.
 export function pinArguments({ tool, connection, arguments: given }: ReachedCall): Verdict<PinnedCall> {
   const { frozen } = tool;
-  if (!frozen) return pass({ stage: 'frozen', tool, connection, arguments: given });
+  if (!frozen) return pass({ stage: 'pinned', tool, connection, arguments: given });
 
   const conflicts = Object.keys(frozen).filter(
     (name) => Object.hasOwn(given, name) && canonicalJson(given[name]) !== canonicalJson(frozen[name]),
@@ -19,5 +19,5 @@ export function pinArguments({ tool, connection, arguments: given }: ReachedCall
       ),
     );
   }
-  return pass({ stage: 'frozen', tool, connection, arguments: { ...given, ...frozen } });
+  return pass({ stage: 'pinned', tool, connection, arguments: { ...given, ...frozen } });
 }

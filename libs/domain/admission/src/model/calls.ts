@@ -16,37 +16,26 @@ export interface ResolvedCall {
   readonly arguments: unknown;
 }
 
-export interface ReachedCall extends Omit<ChosenCall, 'stage'> {
-  readonly stage: 'reached';
-}
-
-export interface ChosenCall extends Omit<ParsedCall, 'stage'> {
-  readonly stage: 'chosen';
-  /** Undefined for a server that is used with its own credentials. */
-  readonly connection: Choice | undefined;
-}
-
-export interface ControlledCall extends Omit<ChosenCall, 'stage'> {
-  readonly stage: 'controlled';
-}
-
-export interface PinnedCall extends Omit<ChosenCall, 'stage'> {
-  readonly stage: 'frozen';
-}
-
 export interface ParsedCall {
   readonly stage: 'parsed';
   readonly tool: CatalogTool;
   readonly arguments: JsonObject;
 }
 
-export interface ValidatedCall extends Omit<ChosenCall, 'stage'> {
-  readonly stage: 'validated';
+interface CallAt<Stage extends string> extends Omit<ParsedCall, 'stage'> {
+  readonly stage: Stage;
+  /** Undefined for a server that is used with its own credentials. */
+  readonly connection: Choice | undefined;
 }
 
+export type ChosenCall = CallAt<'chosen'>;
+export type ControlledCall = CallAt<'controlled'>;
+export type ReachedCall = CallAt<'reached'>;
+export type PinnedCall = CallAt<'pinned'>;
+export type ValidatedCall = CallAt<'validated'>;
+
 /** A tool call that has passed every gate. */
-export interface PermittedCall extends Omit<ChosenCall, 'stage'> {
-  readonly stage: 'permitted';
+export interface PermittedCall extends CallAt<'permitted'> {
   /** Some grant that allows this tool, account and arguments asks for approval. */
   readonly needsApproval: boolean;
 }

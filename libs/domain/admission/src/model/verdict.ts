@@ -20,6 +20,8 @@ export interface Refusal {
   readonly recordedAs?: 'call.cancelled' | 'service.unavailable' | undefined;
   /** What its record says beside the code. */
   readonly detail?: JsonObject | undefined;
+  /** The error behind it, for the log. */
+  readonly cause?: unknown;
   /** The tool that was meant, where that is known. */
   readonly about?: Pick<CatalogTool, 'server' | 'tool'> &
     Partial<Pick<CatalogTool, 'definition' | 'variantOf' | 'stopped'>>;

@@ -47,7 +47,10 @@ export const AUDIT_UNAVAILABLE: Refusal = {
 };
 
 /** Callers get the code that tells them to try again. The record, which could be written, says what failed. */
-export function databaseUnavailable(failed: 'quota' | 'window' | 'taint' | 'approval' | 'continuation'): Refusal {
+export function databaseUnavailable(
+  failed: 'quota' | 'window' | 'taint' | 'approval' | 'continuation',
+  cause?: unknown,
+): Refusal {
   const text = 'The call did not run, because Sluice could not reach its database. Try again shortly.';
-  return { code: 'audit.unavailable', text, recordedAs: 'service.unavailable', detail: { failed } };
+  return { code: 'audit.unavailable', text, recordedAs: 'service.unavailable', detail: { failed }, cause };
 }
