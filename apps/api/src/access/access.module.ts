@@ -7,21 +7,12 @@ import { AccessPreviewsController } from './previews/access-previews.controller.
 import { ViewResolver } from './previews/view-resolver.ts';
 import { PrincipalsController } from './principals/principals.controller.ts';
 import { PrincipalsService } from './principals/principals.service.ts';
-import { EndpointsController } from './rules/endpoints.controller.ts';
-import { RolesController } from './rules/roles.controller.ts';
+import { RULES_CONTROLLERS } from './rules/rules.controllers.ts';
 import { RulesService } from './rules/rules.service.ts';
-import { ScopesController } from './rules/scopes.controller.ts';
 import { WatchChangesInterceptor } from './watch-changes.interceptor.ts';
 
 @Module({
-  controllers: [
-    RolesController,
-    ScopesController,
-    EndpointsController,
-    PrincipalsController,
-    KeysController,
-    AccessPreviewsController,
-  ],
+  controllers: [...RULES_CONTROLLERS, PrincipalsController, KeysController, AccessPreviewsController],
   providers: [
     RulesService,
     PrincipalsService,

@@ -8,7 +8,6 @@ import {
   type TaintHold,
   UNMARKED_RESULT,
 } from '@sluice/admission';
-import { messageOf } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { hasTaintPolicy, taintPolicyOf } from '@sluice/policy';
 import { extend } from '@sluice/protocol';
@@ -22,7 +21,7 @@ import type {
   Step,
   TaintChecked,
 } from '../call/call.ts';
-import { type Caller, logFields } from '../model/caller.ts';
+import type { Caller } from '../model/caller.ts';
 
 /** Marks who has read outside content, and holds back their writes. Marks are never cached, so they hold on every replica. */
 @Injectable()
@@ -39,13 +38,7 @@ export class TaintStage {
         if (hold) call.record.note({ detail: { outsideServer: hold.server } });
         return hold?.writes === 'deny' ? refuse(deniedAfterOutsideContent(hold)) : pass(extend(call, { hold }));
       },
-      (error: unknown) => {
-        this.log.error(
-          { ...logFields(caller), error: messageOf(error) },
-          'A mark of outside content could not be read',
-        );
-        return refuse(databaseUnavailable('taint'));
-      },
+      (error) => refuse(databaseUnavailable('taint', error)),
     );
   };
 
