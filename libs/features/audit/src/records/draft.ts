@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { AuditActor, AuditRecord } from '@sluice/contracts';
+import type { AuditActor, AuditRecord, RecordKind } from '@sluice/contracts';
 import type { EncryptedPayload } from './payloads.ts';
 
 type Sealed = 'v' | 'seq' | 'tenant' | 'tenantId' | 'prevHash' | 'hash';
@@ -36,7 +36,7 @@ export function namedActor(kind: AuditActor['kind'], name: string = kind): Audit
 
 export const SYSTEM: Author = { actor: namedActor('system', 'sluice'), sourceIp: null };
 
-export function newDraft(kind: string, { actor, sourceIp }: Author): Draft {
+export function newDraft(kind: RecordKind, { actor, sourceIp }: Author): Draft {
   const now = new Date();
   return { id: uuidV7(now.getTime()), time: now.toISOString(), kind, actor, sourceIp, decision: 'admitted' };
 }
