@@ -1,7 +1,14 @@
 import { Injectable, SetMetadata } from '@nestjs/common';
 import { Name, Problem } from '@sluice/contracts';
 import { bearerOf } from '@sluice/secrets';
-import { credentialOf, decryptBoundKey, decryptToken, isEncryptedBearer, isUsable, Snapshots } from '@sluice/tenants';
+import {
+  credentialOf,
+  decryptBoundKey,
+  decryptToken,
+  isEncryptedBearer,
+  isUsable,
+  SnapshotCache,
+} from '@sluice/tenants';
 import type { AuthenticatedRequest } from './actor.ts';
 import type { Authenticated } from './authenticator.ts';
 
@@ -13,7 +20,7 @@ export const TakesAgentBearers = (): ClassDecorator => SetMetadata(TAKES_AGENT_B
 /** The bearer values that are made for the MCP endpoint, and are good for their principal's own windows as well. */
 @Injectable()
 export class AgentAuthenticator {
-  constructor(private readonly snapshots: Snapshots) {}
+  constructor(private readonly snapshots: SnapshotCache) {}
 
   /** Undefined if the request has some other kind of credential. */
   async actorOf({ headers, params, ip }: AuthenticatedRequest): Promise<Authenticated | undefined> {

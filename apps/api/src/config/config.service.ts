@@ -3,7 +3,7 @@ import type { Applied, ApplyOptions } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
 import type { JsonObject } from '@sluice/protocol';
 import { Keyring } from '@sluice/secrets';
-import { type ChangeScope, Snapshots, TenantWriter } from '@sluice/tenants';
+import { type ChangeScope, SnapshotCache, TenantWriter } from '@sluice/tenants';
 import { DeletionWatcher } from '../access/deletions/deletion-watcher.ts';
 import { priceCatalog } from '../access/previews/price-catalog.ts';
 import type { Actor } from '../auth/actor.ts';
@@ -24,7 +24,7 @@ export class ConfigService {
     private readonly store: ResourceStore,
     private readonly writer: TenantWriter,
     private readonly keyring: Keyring,
-    private readonly snapshots: Snapshots,
+    private readonly snapshots: SnapshotCache,
     private readonly deletions: DeletionWatcher,
     private readonly sections: ConfigSections,
   ) {}

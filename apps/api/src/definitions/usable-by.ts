@@ -1,7 +1,7 @@
 import { Definition, toolsOfServer } from '@sluice/catalog';
 import { type DefinitionDetail, OverrideSpec, ServerOptions } from '@sluice/contracts';
 import type { DefinitionRow, ServerRow, Transaction } from '@sluice/database';
-import { type Access, mayUse, mayUseOffer, reachesServer } from '@sluice/policy';
+import { type Access, mayUse, mayUseResourceOrPrompt, reachesServer } from '@sluice/policy';
 import { loadAccessRules, readVariant } from '@sluice/tenants';
 
 type Row = DefinitionRow & { server: ServerRow };
@@ -24,7 +24,8 @@ async function reachOf(tx: Transaction, row: Row): Promise<(access: Access) => b
   const server = row.server.name;
   if (kind === 'instructions') return (access) => reachesServer(access, server);
   if (kind !== 'tool')
-    return (access) => mayUseOffer(access, kind === 'prompt' ? 'prompts' : 'resources', { server, key: tool });
+    return (access) =>
+      mayUseResourceOrPrompt(access, kind === 'prompt' ? 'prompts' : 'resources', { server, key: tool });
 
   const override = await tx.toolOverride.findFirst({ where: { tenantId, serverId, tool } });
   const variants = await tx.variant.findMany({ where: { tenantId, serverId } });

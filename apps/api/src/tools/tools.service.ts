@@ -4,7 +4,7 @@ import { OverrideSpec, type Page, Problem, type Tool, type ToolDetail, type Tool
 import { Database } from '@sluice/database';
 import { asString, compareText } from '@sluice/protocol';
 import { paced } from '@sluice/scheduling';
-import { type Snapshot, Snapshots } from '@sluice/tenants';
+import { type Snapshot, SnapshotCache } from '@sluice/tenants';
 import type { Actor } from '../auth/actor.ts';
 import { keyAfter, toPage } from '../http/paging.ts';
 import { etagOf } from '../http/versioned.ts';
@@ -47,7 +47,7 @@ function present(tool: CatalogTool, waiting: WaitingTools): Tool {
 @Injectable()
 export class ToolsService {
   constructor(
-    private readonly snapshots: Snapshots,
+    private readonly snapshots: SnapshotCache,
     private readonly database: Database,
   ) {}
 
@@ -77,7 +77,7 @@ export class ToolsService {
     const where = { tenantId: server.tenantId, serverId: server.id, tool: tool.definition.tool };
     const row = await this.database.readTenant(server.tenantId, (tx) => tx.toolOverride.findFirst({ where }));
     const override = row && { spec: OverrideSpec.parse(row.spec), etag: etagOf(row.revision) };
-    return { ...present(tool, waiting), shown: tool.shown, frozen: tool.frozen, advice: adviceOn(tool), override };
+    return { ...present(tool, waiting), shown: tool.shown, frozen: tool.pinned, advice: adviceOn(tool), override };
   }
 
   private waitingIn(snapshot: Snapshot, server: string | undefined): Promise<WaitingTools> {

@@ -3,7 +3,7 @@ import type { Window, WindowEvent, WindowSummary } from '@sluice/contracts';
 import type { Transaction, WindowEventRow, WindowRow } from '@sluice/database';
 
 export function summaryOf(row: WindowRow): WindowSummary {
-  const { frozen, ...state } = stateOf(row);
+  const { exhausted, ...state } = stateOf(row);
   return {
     id: row.id,
     principal: row.principal,
@@ -11,8 +11,8 @@ export function summaryOf(row: WindowRow): WindowSummary {
     parent: row.parentId,
     ...state,
     spentTokens: Number(row.spentTokens),
-    frozenCode: frozen?.code ?? null,
-    frozenReason: frozen?.reason ?? null,
+    frozenCode: exhausted?.code ?? null,
+    frozenReason: exhausted?.reason ?? null,
     outsideContent: row.outsideServer !== null,
     createdAt: row.createdAt.toISOString(),
     generationAt: row.generationAt?.toISOString() ?? null,

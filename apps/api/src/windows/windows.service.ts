@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type LockedWindow, WindowStore } from '@sluice/budget-store';
-import { admitAll, beginGeneration, close, compact, type Happening } from '@sluice/budgets';
+import { admitAll, beginGeneration, close, compact, type NewWindowEvent } from '@sluice/budgets';
 import {
   type Admissions,
   type Candidates,
@@ -23,7 +23,7 @@ export class WindowsService {
     return this.change(caller, id, async (window) => {
       const step = admitAll(window.state, candidates);
       await window.apply(step, { admissionOf: (event) => recordAdmission(window, event) });
-      const ofKind = (kind: Happening['kind']) => step.events.filter((event) => event.kind === kind);
+      const ofKind = (kind: NewWindowEvent['kind']) => step.events.filter((event) => event.kind === kind);
       return {
         admitted: ofKind('admitted').map(({ label }) => label!),
         refused: ofKind('refused').map(({ label }) => ({ label: label!, ...step.refusal! })),
@@ -79,7 +79,7 @@ export class WindowsService {
   }
 }
 
-function recordAdmission(window: LockedWindow, { kind, label, tokens, code }: Happening): string | undefined {
+function recordAdmission(window: LockedWindow, { kind, label, tokens, code }: NewWindowEvent): string | undefined {
   if (kind === 'admitted') return window.record('window.admit', { tokens, detail: { label } });
   if (kind !== 'refused') return undefined;
   const detail = { label, askedTokens: tokens, windowCode: code };

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { namedActor, newDraft } from '@sluice/audit';
 import { Name, TenantSettings } from '@sluice/contracts';
-import { type Snapshot, Snapshots } from '@sluice/tenants';
+import { type Snapshot, SnapshotCache } from '@sluice/tenants';
 import { AuditRecorder } from '../audit/audit-recorder.ts';
 import { HttpError } from '../http/http-error.ts';
 import type { Caller, RequestInfo } from '../model/caller.ts';
@@ -15,7 +15,7 @@ const DEFAULTS = TenantSettings.parse({});
 @Injectable()
 export class Authenticator {
   constructor(
-    private readonly snapshots: Snapshots,
+    private readonly snapshots: SnapshotCache,
     private readonly issuerTokens: IssuerTokenVerifier,
     private readonly audit: AuditRecorder,
   ) {}

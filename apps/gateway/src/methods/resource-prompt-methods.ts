@@ -70,7 +70,7 @@ export class ResourcePromptMethods {
 
   private authorizeRead(uri: string, context: RequestContext): Authorization {
     const { caller, client } = context;
-    const found = caller.view.offers.locate(uri);
+    const found = caller.view.resourcesAndPrompts.locate(uri);
     const facts = { detail: { uri: recordableName(caller, found?.uri ?? uri, 1000) } };
     if (!found) return { facts, verdict: refuse(RESOURCE_UNKNOWN) };
 
@@ -90,7 +90,7 @@ export class ResourcePromptMethods {
   private authorizePrompt(name: string, context: RequestContext): Authorization {
     const { request, caller, client } = context;
     const args = request.params.arguments;
-    const prompt = caller.view.offers.prompts.get(name);
+    const prompt = caller.view.resourcesAndPrompts.prompts.get(name);
     const facts = {
       arguments: args ?? {},
       definitionHash: prompt?.hash,
@@ -99,7 +99,7 @@ export class ResourcePromptMethods {
     if (!prompt) return { facts, verdict: refuse(PROMPT_UNKNOWN) };
 
     const { [PROMPT_CHOICE]: named, ...own } = asObject(args);
-    const choices = caller.view.offers.choicesOf(prompt);
+    const choices = caller.view.resourcesAndPrompts.choicesOf(prompt);
     const at = choices.length === 1 ? 0 : choices.findIndex((choice) => choice?.value === named);
     if (at < 0)
       return {
@@ -124,7 +124,7 @@ export class ResourcePromptMethods {
 
   private authorizeCompletion(context: RequestContext): Authorization {
     const { request, caller } = context;
-    const { offers } = caller.view;
+    const { resourcesAndPrompts: offers } = caller.view;
     const ref = asObject(request.params.ref);
     const ofPrompt = ref.type === 'ref/prompt';
     const prompt = ofPrompt ? offers.prompts.get(String(ref.name)) : undefined;
@@ -147,7 +147,7 @@ export class ResourcePromptMethods {
     const present: ForwardPlan['present'] = async ({ result, error }, call) => {
       const bound = this.truncator.boundFor(server, call);
       if (error) return pass(await boundError(errorFor(error, call), bound));
-      const expose = (uri: string) => caller.view.offers.expose(server, choice, uri);
+      const expose = (uri: string) => caller.view.resourcesAndPrompts.expose(server, choice, uri);
       return pass(await asked.present(passedResult(result, call.record.id), expose, bound));
     };
     const plan: Plan = {

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { Refusal } from '@sluice/admission';
 import { Settings } from '@sluice/installation';
 import { asObject, isObject } from '@sluice/protocol';
-import { encryptConnectClaims, type Snapshot, Snapshots } from '@sluice/tenants';
+import { encryptConnectClaims, type Snapshot, SnapshotCache } from '@sluice/tenants';
 import type { Call } from '../call/call.ts';
 import type { Caller } from '../model/caller.ts';
 import { capabilitiesOf, type RequestContext, StaleSnapshot } from '../model/request-context.ts';
@@ -18,7 +18,7 @@ const POLL_MS = 500;
 export class AccountLinks {
   constructor(
     private readonly settings: Settings,
-    private readonly snapshots: Snapshots,
+    private readonly snapshots: SnapshotCache,
     private readonly running: RunningCalls,
   ) {}
 

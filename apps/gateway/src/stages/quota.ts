@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { databaseUnavailable, pass, refuse, type Verdict } from '@sluice/admission';
-import { Snapshots } from '@sluice/tenants';
+import { SnapshotCache } from '@sluice/tenants';
 import type { Call, Metered, Step } from '../call/call.ts';
 import { StaleSnapshot } from '../model/request-context.ts';
 import { RateLimiter } from '../quotas/rate-limiter.ts';
@@ -9,7 +9,7 @@ import { RateLimiter } from '../quotas/rate-limiter.ts';
 export class QuotaStage {
   constructor(
     private readonly limiter: RateLimiter,
-    private readonly snapshots: Snapshots,
+    private readonly snapshots: SnapshotCache,
   ) {}
 
   readonly take = (call: Call): Step<Metered> =>

@@ -9,7 +9,7 @@ import { Logger, resourceMetadataUrl, Settings } from '@sluice/installation';
 import { encodeResponse } from '@sluice/protocol';
 import { bearerOf } from '@sluice/secrets';
 import { REQUEST_ID_HEADER } from '@sluice/telemetry';
-import { Snapshots } from '@sluice/tenants';
+import { SnapshotCache } from '@sluice/tenants';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { HttpError } from '../http/http-error.ts';
 import { Responder } from '../http/responder.ts';
@@ -32,7 +32,7 @@ export class McpRoute implements OnModuleInit, OnModuleDestroy {
     private readonly endpoint: McpEndpoint,
     private readonly streams: StreamRegistry,
     private readonly running: RunningCalls,
-    private readonly snapshots: Snapshots,
+    private readonly snapshots: SnapshotCache,
     private readonly settings: Settings,
     private readonly log: Logger,
   ) {}

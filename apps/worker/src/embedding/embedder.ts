@@ -7,7 +7,7 @@ import { embed, embeddedText, type EmbeddingService, secretsOf, vectorKey, vecto
 import { type Jobs, Messaging } from '@sluice/queue';
 import type { TenantJob } from '@sluice/scheduling';
 import { maskSecrets } from '@sluice/secrets';
-import { type Snapshot, Snapshots } from '@sluice/tenants';
+import { type Snapshot, SnapshotCache } from '@sluice/tenants';
 
 const TENANTS_AT_ONCE = 10;
 const BATCH = 64;
@@ -22,7 +22,7 @@ export class Embedder implements TenantJob<Jobs['embed']> {
 
   constructor(
     private readonly database: Database,
-    private readonly snapshots: Snapshots,
+    private readonly snapshots: SnapshotCache,
     private readonly messaging: Messaging,
     private readonly egress: Egress,
   ) {}

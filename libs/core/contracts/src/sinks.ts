@@ -10,7 +10,7 @@ export type SinkFormat = z.infer<typeof SinkFormat>;
 const Kind = z
   .string()
   .max(100)
-  .regex(/^[a-z_]+(\.[a-z_]+)*(\.\*)?$/, 'Give a kind, such as tool.call, or a family, such as admin.*.');
+  .regex(/^[a-z_]+(\.[a-z_-]+)*(\.\*)?$/, 'Give a kind, such as tool.call, or a family, such as admin.*.');
 
 export const SinkFilter = z.strictObject({
   kinds: z.array(Kind).min(1).max(100).optional(),

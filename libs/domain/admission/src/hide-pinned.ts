@@ -32,8 +32,8 @@ export function resultWithoutPinned(result: JsonObject, tool: CatalogTool): Json
   return { ...result, content, structuredContent: hide(result.structuredContent), _meta: hide(result._meta) };
 }
 
-function hiderOf({ frozen, hiddenArguments }: CatalogTool): ((json: unknown) => unknown) | undefined {
-  const texts = hiddenArguments.flatMap((name) => textsOf(frozen![name])).toSorted((a, b) => b.length - a.length);
+function hiderOf({ pinned, hiddenArguments }: CatalogTool): ((json: unknown) => unknown) | undefined {
+  const texts = hiddenArguments.flatMap((name) => textsOf(pinned![name])).toSorted((a, b) => b.length - a.length);
   if (texts.length === 0) return undefined;
   const pattern = new RegExp(texts.map(asWholeWords).join('|'), 'g');
   const hide = (json: unknown): unknown => {

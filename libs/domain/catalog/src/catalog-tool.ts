@@ -41,7 +41,7 @@ export class CatalogTool implements ToolFacts {
   readonly disabled: boolean;
   readonly definition: Definition;
   readonly variantOf: string | undefined;
-  readonly frozen: JsonObject | undefined;
+  readonly pinned: JsonObject | undefined;
   /** The pinned arguments whose values callers may see. */
   readonly shownPinned: JsonObject | undefined;
   #stopped: string | null | undefined;
@@ -62,7 +62,7 @@ export class CatalogTool implements ToolFacts {
     this.effect = override.effect ?? effectOf(definition.tool, definition.body);
     this.disabled = override.disabled ?? false;
     this.variantOf = variant?.tool;
-    this.frozen = variant?.frozen;
+    this.pinned = variant?.frozen;
     this.shownPinned = variant?.show?.length
       ? Object.fromEntries(variant.show.map((argument) => [argument, variant.frozen[argument]]))
       : undefined;
@@ -73,7 +73,7 @@ export class CatalogTool implements ToolFacts {
       const { name: _name, ...rest } = repairDefinition(this.definition.body);
       const description = this.ownDescription;
       const plain = { name: this.name, ...rest, ...(description !== undefined && { description }) };
-      const shown = this.frozen ? showVariant(plain, this.frozen, this.shownPinned) : plain;
+      const shown = this.pinned ? showVariant(plain, this.pinned, this.shownPinned) : plain;
       const fitted: JsonObject = this.simplified ? withPrefixedView(simplifySchema(shown), this.server) : shown;
       const { choices, choiceArgument } = this;
       this.#shown = choices
@@ -89,7 +89,7 @@ export class CatalogTool implements ToolFacts {
 
   /** Search reads only the prose, so this avoids repairing every schema of a large catalog. */
   get description(): string {
-    return (this.frozen ? asString(this.shown.description) : this.ownDescription) ?? '';
+    return (this.pinned ? asString(this.shown.description) : this.ownDescription) ?? '';
   }
 
   /** Why a variant no longer fits this version of its tool, if it doesn't. */
@@ -103,7 +103,7 @@ export class CatalogTool implements ToolFacts {
   }
 
   get hiddenArguments(): string[] {
-    return Object.keys(this.frozen ?? {}).filter((name) => !Object.hasOwn(this.shownPinned ?? {}, name));
+    return Object.keys(this.pinned ?? {}).filter((name) => !Object.hasOwn(this.shownPinned ?? {}, name));
   }
 
   get choices(): readonly Choice[] | undefined {
@@ -125,7 +125,7 @@ export class CatalogTool implements ToolFacts {
   get exactSchema(): unknown {
     const { inputSchema } = this.definition.body;
     if (!isObject(inputSchema) || this.choices) return this.shown.inputSchema;
-    return this.frozen ? withoutPinned(inputSchema, this.frozen) : inputSchema;
+    return this.pinned ? withoutPinned(inputSchema, this.pinned) : inputSchema;
   }
 
   /** The effect that the tool's name suggests, unless the tool has hints or an override. */

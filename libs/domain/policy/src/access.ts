@@ -39,7 +39,11 @@ export function mayUseConnection({ roles }: Access, shared: string, subject: Too
   );
 }
 
-export function mayUseOffer({ roles, scopes }: Access, field: PatternField, ref: ResourceOrPromptRef): boolean {
+export function mayUseResourceOrPrompt(
+  { roles, scopes }: Access,
+  field: PatternField,
+  ref: ResourceOrPromptRef,
+): boolean {
   return (
     roles.some((role) => role.allowsKey(field, ref)) &&
     !roles.some((role) => role.deniesServer(ref.server)) &&

@@ -7,7 +7,7 @@ import {
   plainName,
   type RemovedTool,
   type ServerAccounts,
-  type ServerOffers,
+  type ServerResourcesAndPrompts,
   type ToolFacts,
 } from '@sluice/catalog';
 import type { Grant } from '@sluice/contracts';
@@ -21,14 +21,14 @@ import {
   listedVersions,
   toolsFor,
 } from './account-view.ts';
-import { OfferView } from './resource-and-prompt-view.ts';
+import { ResourceAndPromptView } from './resource-and-prompt-view.ts';
 import type { EndpointRule } from './rules.ts';
 
 export interface Catalog {
   /** The order of the tools is fixed. */
   readonly tools: readonly CatalogTool[];
   readonly removed: readonly RemovedTool[];
-  readonly offers: readonly ServerOffers[];
+  readonly resourcesAndPrompts: readonly ServerResourcesAndPrompts[];
   /** Only servers that are used through accounts have an entry. */
   readonly accounts: ReadonlyMap<string, ServerAccounts>;
   /** Each server's entry holds the hashes of approved definitions that have changed since, and wait for review. */
@@ -58,7 +58,7 @@ export class CallerView {
   private readonly accounts = new Map<CatalogTool, readonly Account[]>();
   private readonly grants = new WeakMap<CatalogTool, readonly Grant[]>();
   private readonly byName: ReadonlyMap<string, CatalogTool>;
-  #offers: OfferView | undefined;
+  #resourcesAndPrompts: ResourceAndPromptView | undefined;
   private removedByName: ReadonlyMap<string, RemovedTool> | undefined;
 
   constructor(
@@ -118,8 +118,8 @@ export class CallerView {
       : [...this.tools, ...[...this.beyondScope.values()].map(({ tool }) => tool)];
   }
 
-  get offers(): OfferView {
-    return (this.#offers ??= new OfferView(this.catalog, this));
+  get resourcesAndPrompts(): ResourceAndPromptView {
+    return (this.#resourcesAndPrompts ??= new ResourceAndPromptView(this.catalog, this));
   }
 
   find(name: string): CatalogTool | undefined {

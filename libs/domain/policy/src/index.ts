@@ -8,5 +8,5 @@ export * from './role-warnings.ts';
 export * from './rules.ts';
 export type { RulePrincipal } from './when/argument-rule.ts';
 export * from './when/judge-grant.ts';
-export { type OfferView, PROMPT_CHOICE } from './resource-and-prompt-view.ts';
+export { type ResourceAndPromptView, PROMPT_CHOICE } from './resource-and-prompt-view.ts';
 export * from './taint-policy.ts';

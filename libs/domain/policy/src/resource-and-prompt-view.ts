@@ -3,17 +3,17 @@ import {
   climbs,
   describeChoice,
   exposedNames,
-  type Offer,
-  type OfferKind,
+  type ResourceOrPrompt,
+  type ResourceOrPromptKind,
   parsePrefixedUri,
   prefixedUri,
   repairResourceOrPrompt,
   type ResourceRef,
-  type ServerOffers,
+  type ServerResourcesAndPrompts,
   viewOf,
 } from '@sluice/catalog';
 import { asArray, type JsonObject } from '@sluice/protocol';
-import { mayUseOffer } from './access.ts';
+import { mayUseResourceOrPrompt } from './access.ts';
 import type { CallerView, Catalog } from './caller-view.ts';
 
 export interface LocatedResource extends ResourceRef {
@@ -21,14 +21,14 @@ export interface LocatedResource extends ResourceRef {
 }
 
 /** The prompts, resources and instructions that exist for one caller at one MCP URL. */
-export class OfferView {
+export class ResourceAndPromptView {
   /** Prompts are keyed by the names that clients see. */
-  readonly prompts: ReadonlyMap<string, Offer>;
-  readonly resources: readonly Offer[];
-  readonly templates: readonly Offer[];
+  readonly prompts: ReadonlyMap<string, ResourceOrPrompt>;
+  readonly resources: readonly ResourceOrPrompt[];
+  readonly templates: readonly ResourceOrPrompt[];
   /** A server's instructions are shown if the caller may use anything of that server. */
-  readonly instructions: readonly Offer[];
-  private readonly servers: ReadonlyMap<string, ServerOffers>;
+  readonly instructions: readonly ResourceOrPrompt[];
+  private readonly servers: ReadonlyMap<string, ServerResourcesAndPrompts>;
   private readonly prefixed: boolean;
   /** A caller may read the `ui://` views of its tools without a grant of resources. */
   private readonly views: ReadonlySet<string>;
@@ -39,9 +39,9 @@ export class OfferView {
     private readonly view: CallerView,
   ) {
     const { endpoint, access, tools, toolCounts } = view;
-    const reached = catalog.offers.filter(({ server }) => endpoint?.reaches(server) ?? true);
-    const all = (kind: OfferKind) =>
-      reached.flatMap(({ offers }) => offers.filter((item) => item.kind === kind && this.choicesOf(item).length > 0));
+    const reached = catalog.resourcesAndPrompts.filter(({ server }) => endpoint?.reaches(server) ?? true);
+    const all = (kind: ResourceOrPromptKind) =>
+      reached.flatMap(({ items }) => items.filter((item) => item.kind === kind && this.choicesOf(item).length > 0));
     this.servers = new Map(
       reached.map((each) => [each.server, { ...each, features: view.featuresOf(each.server) ?? each.features }]),
     );
@@ -58,9 +58,12 @@ export class OfferView {
       { prefix: this.prefixed, maxLength: catalog.maxNameLength },
     );
     this.prompts = new Map(
-      prompts.flatMap((prompt, at) => (mayUseOffer(access, 'prompts', prompt) ? [[names[at]!, prompt]] : [])),
+      prompts.flatMap((prompt, at) =>
+        mayUseResourceOrPrompt(access, 'prompts', prompt) ? [[names[at]!, prompt]] : [],
+      ),
     );
-    const readable = (kind: OfferKind) => all(kind).filter(({ server, key }) => this.mayRead({ server, uri: key }));
+    const readable = (kind: ResourceOrPromptKind) =>
+      all(kind).filter(({ server, key }) => this.mayRead({ server, uri: key }));
     this.resources = readable('resource');
     this.templates = readable('template');
     for (const { server, key } of onePerKey([...this.resources, ...this.templates]))
@@ -85,7 +88,7 @@ export class OfferView {
   }
 
   /** The caller's accounts that list a resource or prompt. A server without accounts gives the one choice `undefined`. */
-  choicesOf({ server, hash }: Offer): (Choice | undefined)[] {
+  choicesOf({ server, hash }: ResourceOrPrompt): (Choice | undefined)[] {
     const connections = this.view.connectionsTo(server);
     if (!connections) return this.view.servesWithoutAccount(server, hash) ? [undefined] : [];
     return connections.flatMap(({ choice, listed, suspended }) =>
@@ -121,7 +124,7 @@ export class OfferView {
     return found?.server === server && found.uri === uri ? uri : prefixedUri(ref, false);
   }
 
-  private shownPrompt(name: string, prompt: Offer): JsonObject {
+  private shownPrompt(name: string, prompt: ResourceOrPrompt): JsonObject {
     const shown: JsonObject = { ...repairResourceOrPrompt(prompt), name };
     const choices = this.choicesOf(prompt).filter((choice) => choice !== undefined);
     if (choices.length < 2) return shown;
@@ -132,7 +135,7 @@ export class OfferView {
   private mayRead({ server, uri }: ResourceRef): boolean {
     if (!this.servers.get(server)?.features.includes('resources')) return false;
     if (this.views.has(`${server} ${uri}`)) return true;
-    const allows = (key: string) => mayUseOffer(this.view.access, 'resources', { server, key });
+    const allows = (key: string) => mayUseResourceOrPrompt(this.view.access, 'resources', { server, key });
     // `file:///docs/../etc` fits the pattern `file:///docs/*`. Only a grant of the whole server covers it.
     return allows(uri) && (!climbs(uri) || allows(''));
   }
@@ -156,6 +159,6 @@ export class OfferView {
 export const PROMPT_CHOICE = 'sluice_connection';
 
 /** Accounts may list different versions of one resource or prompt. */
-function onePerKey(items: readonly Offer[]): Offer[] {
+function onePerKey(items: readonly ResourceOrPrompt[]): ResourceOrPrompt[] {
   return [...new Map(items.map((item) => [`${item.server} ${item.key}`, item])).values()];
 }

@@ -1,4 +1,4 @@
-import type { Offer, ToolFacts } from '@sluice/catalog';
+import type { ResourceOrPrompt, ToolFacts } from '@sluice/catalog';
 import type { EndpointSpec, Grant, RoleSpec, ScopeSpec } from '@sluice/contracts';
 import { Patterns } from './patterns.ts';
 
@@ -16,7 +16,7 @@ type GrantRule = (
 ) => 'grant.allows' | 'grant.excepts' | 'grant.effects' | 'grant.destructive' | undefined;
 
 export type PatternField = 'resources' | 'prompts';
-export type ResourceOrPromptRef = Pick<Offer, 'server' | 'key'>;
+export type ResourceOrPromptRef = Pick<ResourceOrPrompt, 'server' | 'key'>;
 
 interface ResourceAndPromptRule {
   allowsKey(field: PatternField, ref: ResourceOrPromptRef): boolean;

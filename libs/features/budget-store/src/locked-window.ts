@@ -1,12 +1,12 @@
 import { type Author, type Draft, newDraft } from '@sluice/audit';
-import { type Freeze, freeze, type Happening, type Step, type WindowState } from '@sluice/budgets';
+import { type Exhaustion, exhaust, type NewWindowEvent, type Step, type WindowState } from '@sluice/budgets';
 import { LIMITS, type RecordKind } from '@sluice/contracts';
 import type { Prisma, Transaction, WindowRow } from '@sluice/database';
 import { stateOf } from './window-rows.ts';
 
 export interface Extras {
   /** The id of an event's audit record. */
-  readonly admissionOf?: (event: Happening) => string | undefined;
+  readonly admissionOf?: (event: NewWindowEvent) => string | undefined;
   readonly data?: Prisma.WindowUncheckedUpdateInput;
 }
 
@@ -32,7 +32,7 @@ export class LockedWindow {
   }
 
   async apply(step: Step, extras: Extras = {}): Promise<void> {
-    const froze = this.row.frozenCode === null ? step.window.frozen : undefined;
+    const froze = this.row.frozenCode === null ? step.window.exhausted : undefined;
     await this.save(step, extras);
     const spent = step.events.reduce((sum, { kind, tokens }) => sum + (kind === 'admitted' ? tokens : 0), 0);
     if (spent > 0) await this.rollUp({ spentTokens: { increment: spent } });
@@ -53,11 +53,11 @@ export class LockedWindow {
   }
 
   // The windows below are exhausted too, or an agent could keep a child of its own in reserve and go on there.
-  private async afterFreezing(frozen: Freeze): Promise<void> {
+  private async afterFreezing(frozen: Exhaustion): Promise<void> {
     this.record('window.freeze', { detail: { ...frozen } });
     const inherited = { code: frozen.code, reason: `A window above this one froze. ${frozen.reason}` };
     for (const child of await this.below({ tethered: true, frozenCode: null })) {
-      await child.save(freeze(child.state, inherited));
+      await child.save(exhaust(child.state, inherited));
       child.record('window.freeze', { detail: inherited });
     }
   }
@@ -75,8 +75,8 @@ export class LockedWindow {
         ...data,
         tokens: window.tokens,
         retrievals: window.retrievals,
-        frozenCode: window.frozen?.code,
-        frozenReason: window.frozen?.reason,
+        frozenCode: window.exhausted?.code,
+        frozenReason: window.exhausted?.reason,
         events: before + listed.length,
       },
     });

@@ -24,7 +24,7 @@ export function stateOf(row: WindowRow): WindowState {
     maxRetrievals,
     tokens,
     retrievals,
-    frozen: frozenCode === null ? undefined : { code: frozenCode as FrozenCode, reason: frozenReason ?? '' },
+    exhausted: frozenCode === null ? undefined : { code: frozenCode as FrozenCode, reason: frozenReason ?? '' },
     ended: row.closedAt !== null || (row.stage === 'request' && row.generationAt !== null),
   };
 }

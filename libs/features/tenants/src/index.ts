@@ -8,7 +8,7 @@ export * from './servers/registered-server.ts';
 export * from './servers/remember-removed.ts';
 export * from './servers/router.ts';
 export type { CatalogServer, Snapshot } from './snapshots/snapshot.ts';
-export * from './snapshots/snapshots.ts';
+export * from './snapshots/snapshot-cache.ts';
 export * from './writer/tenant-writer.ts';
 export * from './servers/load-tools.ts';
 export * from './bearers/passes.ts';

@@ -7,7 +7,7 @@ import { Logger, Settings } from '@sluice/installation';
 import type { Bridges } from '@sluice/mcp-client';
 import { Messaging } from '@sluice/queue';
 import { Keyring } from '@sluice/secrets';
-import { IndexRequests, OperatorTokens, Router, Snapshots, TenantWriter, TokenKeeper } from '@sluice/tenants';
+import { IndexRequests, OperatorTokens, Router, SnapshotCache, TenantWriter, TokenKeeper } from '@sluice/tenants';
 
 /** What the command opens before the apps start, and closes after they have stopped. */
 export interface Resources {
@@ -34,9 +34,9 @@ export class RuntimeModule {
       { provide: Router, useValue: new Router(egress, bridges, new TokenKeeper(database, keyring, egress, log)) },
       { provide: OperatorTokens, useFactory: () => new OperatorTokens(settings.operatorTokens, keyring) },
       {
-        provide: Snapshots,
+        provide: SnapshotCache,
         inject: [OperatorTokens],
-        useFactory: (operators: OperatorTokens) => new Snapshots(database, keyring, operators),
+        useFactory: (operators: OperatorTokens) => new SnapshotCache(database, keyring, operators),
       },
       { provide: TenantWriter, useValue: new TenantWriter(database, messaging) },
       { provide: WindowStore, useValue: new WindowStore(database) },

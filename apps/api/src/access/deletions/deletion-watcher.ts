@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Problem } from '@sluice/contracts';
 import { Keyring } from '@sluice/secrets';
-import { type ChangeScope, Snapshots } from '@sluice/tenants';
+import { type ChangeScope, SnapshotCache } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
 import { markStalePatterns, withdrawPatterns } from '../references/withdraw-patterns.ts';
 import { withdrawInitialScopes } from '../rules/withdraw-mappings.ts';
@@ -13,7 +13,7 @@ import { deletedBetween, readOutline } from './outline.ts';
 export class DeletionWatcher {
   constructor(
     private readonly keyring: Keyring,
-    private readonly snapshots: Snapshots,
+    private readonly snapshots: SnapshotCache,
   ) {}
 
   /** `statesAll` is for a configuration that prunes. It states every rule, so whatever those still name is meant. */

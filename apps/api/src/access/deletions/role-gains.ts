@@ -5,7 +5,7 @@ import {
   type Catalog,
   limitsOf,
   mayUseConnection,
-  mayUseOffer,
+  mayUseResourceOrPrompt,
   pathOf,
   Patterns,
   type RoleRule,
@@ -90,7 +90,7 @@ function* offerGains({ before, after }: AccessChange, { deny = [] }: RoleSpec): 
     const wholeServers = deny.filter((pattern) => /^\*+$/.test(refOf(pattern).tool));
     for (const ref of overlapOf(wholeServers, allowed)) {
       const offer = { server: ref.server, key: ref.tool };
-      if (mayUseOffer(after, field, offer) && !mayUseOffer(before, field, offer))
+      if (mayUseResourceOrPrompt(after, field, offer) && !mayUseResourceOrPrompt(before, field, offer))
         yield `use the ${field} ${pathOf(ref)}`;
     }
   }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Problem, type Viewpoint } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { accessKeyOf, accessOf, type Snapshot, Snapshots } from '@sluice/tenants';
+import { accessKeyOf, accessOf, type Snapshot, SnapshotCache } from '@sluice/tenants';
 import type { Viewer } from '@sluice/tool-lists';
 import type { Actor } from '../../auth/actor.ts';
 
@@ -10,7 +10,7 @@ import type { Actor } from '../../auth/actor.ts';
 export class ViewResolver {
   constructor(
     private readonly database: Database,
-    private readonly snapshots: Snapshots,
+    private readonly snapshots: SnapshotCache,
   ) {}
 
   async snapshotOf({ tenant }: Actor): Promise<Snapshot> {

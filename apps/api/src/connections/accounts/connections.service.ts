@@ -14,7 +14,7 @@ import {
   decryptServerSecrets,
   encryptServerSecrets,
   IndexRequests,
-  Snapshots,
+  SnapshotCache,
   supersedeUnlisted,
   touchCatalog,
 } from '@sluice/tenants';
@@ -56,7 +56,7 @@ const connection = (ref: ConnectionRef): Resource<ConnectionRow, Connection, Loc
 export class ConnectionsService {
   constructor(
     private readonly store: ResourceStore,
-    private readonly snapshots: Snapshots,
+    private readonly snapshots: SnapshotCache,
     private readonly targets: TargetResolver,
     private readonly indexRequests: IndexRequests,
   ) {}

@@ -3,7 +3,7 @@ import { type ConnectableServer, type Connection, type Page, type PageQuery, Pro
 import { Database } from '@sluice/database';
 import { isHttpTarget } from '@sluice/mcp-client';
 import { Keyring } from '@sluice/secrets';
-import { type CatalogServer, decryptConnectClaims, Snapshots } from '@sluice/tenants';
+import { type CatalogServer, decryptConnectClaims, SnapshotCache } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
 import { keyAfter, nameOf, toPage } from '../../http/paging.ts';
 import { decryptTemplate } from '../../servers/targets/template-rows.ts';
@@ -14,7 +14,7 @@ import { mayConnect, requireMayConnect } from './may-connect.ts';
 export class MyAccountsService {
   constructor(
     private readonly all: ConnectionsService,
-    private readonly snapshots: Snapshots,
+    private readonly snapshots: SnapshotCache,
     private readonly database: Database,
     private readonly keyring: Keyring,
   ) {}

@@ -3,7 +3,7 @@ import { appendInTransaction, newDraft } from '@sluice/audit';
 import { type Consent, type ConsentAnswer, Problem, type Redirect } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Settings } from '@sluice/installation';
-import { type Snapshot, Snapshots, TenantWriter } from '@sluice/tenants';
+import { type Snapshot, SnapshotCache, TenantWriter } from '@sluice/tenants';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Provider } from 'oidc-provider';
 import type { Actor } from '../../auth/actor.ts';
@@ -29,7 +29,7 @@ interface Pending {
 export class ConsentsService {
   constructor(
     private readonly providers: ProviderCache,
-    private readonly snapshots: Snapshots,
+    private readonly snapshots: SnapshotCache,
     private readonly writer: TenantWriter,
     private readonly database: Database,
     private readonly settings: Settings,

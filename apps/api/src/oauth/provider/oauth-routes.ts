@@ -4,7 +4,7 @@ import { scopesToAsk } from '@sluice/auth';
 import { LIMITS, Name, Problem } from '@sluice/contracts';
 import { issuerUrl, mcpUrl, Settings } from '@sluice/installation';
 import { REQUEST_ID_HEADER } from '@sluice/telemetry';
-import { type Snapshot, Snapshots } from '@sluice/tenants';
+import { type Snapshot, SnapshotCache } from '@sluice/tenants';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { AttemptLimiter } from '../../auth/attempt-limiter.ts';
 import { ProviderCache } from './provider-cache.ts';
@@ -23,7 +23,7 @@ export class OauthRoutes implements OnModuleInit {
   constructor(
     private readonly http: HttpAdapterHost,
     private readonly providers: ProviderCache,
-    private readonly snapshots: Snapshots,
+    private readonly snapshots: SnapshotCache,
     private readonly attempts: AttemptLimiter,
     private readonly settings: Settings,
   ) {}

@@ -6,7 +6,7 @@ import { Egress } from '@sluice/egress';
 import { issuerUrl, Logger, Settings } from '@sluice/installation';
 import { guardedFetch } from '@sluice/mcp-client';
 import { REQUEST_ID_HEADER } from '@sluice/telemetry';
-import { type Snapshot, Snapshots, TenantWriter } from '@sluice/tenants';
+import { type Snapshot, SnapshotCache, TenantWriter } from '@sluice/tenants';
 import { LRUCache } from 'lru-cache';
 import type { Provider } from 'oidc-provider';
 import { AttemptLimiter } from '../../auth/attempt-limiter.ts';
@@ -20,7 +20,7 @@ export class ProviderCache {
   constructor(
     private readonly database: Database,
     private readonly writer: TenantWriter,
-    private readonly snapshots: Snapshots,
+    private readonly snapshots: SnapshotCache,
     private readonly attempts: AttemptLimiter,
     private readonly egress: Egress,
     private readonly settings: Settings,

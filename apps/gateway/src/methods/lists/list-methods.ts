@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { LIMITS } from '@sluice/contracts';
-import type { OfferView } from '@sluice/policy';
+import type { ResourceAndPromptView } from '@sluice/policy';
 import { asString, type JsonObject, type Reply, stringifyJson } from '@sluice/protocol';
 import { estimateTokens } from '@sluice/tokens';
 import { costOfList, listingOf } from '@sluice/tool-lists';
@@ -25,9 +25,9 @@ interface ShownList {
   readonly tokens: number;
 }
 
-const lists = new WeakMap<OfferView, Partial<Record<Listed, ShownList>>>();
+const lists = new WeakMap<ResourceAndPromptView, Partial<Record<Listed, ShownList>>>();
 
-export function listOf(view: OfferView, kind: Listed): ShownList {
+export function listOf(view: ResourceAndPromptView, kind: Listed): ShownList {
   const known = lists.get(view) ?? {};
   lists.set(view, known);
   if (!known[kind]) {
@@ -51,7 +51,7 @@ export class ListMethods {
 
   /** Undefined if there are none, or if their admission can't be recorded. */
   async instructions(context: RequestContext): Promise<string | undefined> {
-    if (context.caller.view.offers.instructions.length === 0) return undefined;
+    if (context.caller.view.resourcesAndPrompts.instructions.length === 0) return undefined;
     return asString((await this.pipeline.run(GET_INSTRUCTIONS, context)).reply.result?.text) || undefined;
   }
 }
@@ -71,13 +71,13 @@ const LIST_TOOLS = fromSnapshot('tool.list', async ({ caller, client }) => {
 function listOthers(kind: Listed): Operation {
   const { field, record } = LISTS[kind];
   return fromSnapshot(record, ({ caller, client }) => {
-    const { items, digest, tokens } = listOf(caller.view.offers, kind);
+    const { items, digest, tokens } = listOf(caller.view.resourcesAndPrompts, kind);
     return { reply: listReply(client, { [field]: items }), tokens, detail: { [field]: items.length, digest } };
   });
 }
 
 const GET_INSTRUCTIONS = fromSnapshot('instructions.get', ({ caller }) => {
-  const all = caller.view.offers.instructions;
+  const all = caller.view.resourcesAndPrompts.instructions;
   let room: number = LIMITS.instructionsLength;
   const sections = all
     .map(({ server, hash: definitionHash, body }) => ({ definitionHash, text: sectionOf(server, String(body.text)) }))

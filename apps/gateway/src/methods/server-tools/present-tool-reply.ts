@@ -88,7 +88,7 @@ export function presentToolResult(
   const { content } = passed;
   if (Array.isArray(content) && content.some((block) => asObject(block).type !== 'text')) {
     passed.content = content.map((block) =>
-      withExposedBlock(block, (uri) => caller.view.offers.expose(tool.server, connection, uri)),
+      withExposedBlock(block, (uri) => caller.view.resourcesAndPrompts.expose(tool.server, connection, uri)),
     );
   }
   const told = masked ? maskedResult(passed, tool, masked) : passed;

@@ -24,8 +24,9 @@ import { ServerSubscription } from './server-subscription.ts';
 
 const DIGESTS = {
   tools: (caller: Caller) => listingOf(caller).digest,
-  prompts: ({ view }: Caller) => listOf(view.offers, 'prompt').digest,
-  resources: ({ view }: Caller) => listOf(view.offers, 'resource').digest + listOf(view.offers, 'template').digest,
+  prompts: ({ view }: Caller) => listOf(view.resourcesAndPrompts, 'prompt').digest,
+  resources: ({ view }: Caller) =>
+    listOf(view.resourcesAndPrompts, 'resource').digest + listOf(view.resourcesAndPrompts, 'template').digest,
 };
 
 export type ListName = keyof typeof DIGESTS;
@@ -126,7 +127,7 @@ export class ClientStream {
     const { caller, interests } = this;
     const uris = features.includes('subscribe')
       ? interests.uris
-          .flatMap((uri) => caller.view.offers.locate(uri) ?? [])
+          .flatMap((uri) => caller.view.resourcesAndPrompts.locate(uri) ?? [])
           .filter((found) => found.server === name && found.choice?.id === choice?.id)
       : [];
     const tasks = interests.taskIds
@@ -156,7 +157,7 @@ export class ClientStream {
     if (method === 'notifications/message' && isLoggedAt(interests.logLevel, params.level)) {
       options.responder.notify(relayedLog(params, server, caller));
     } else if (method === 'notifications/resources/updated' && typeof params.uri === 'string') {
-      const { offers } = caller.view;
+      const { resourcesAndPrompts: offers } = caller.view;
       const isIt = (exposed: string) =>
         [offers.locate(exposed)].some(
           (ref) => ref?.server === server && ref.choice?.id === choice?.id && ref.uri === params.uri,

@@ -94,7 +94,7 @@ function permittedOf(filter: JsonObject, caller: Caller): Interests {
     [...new Set(asArray(list).filter((item) => typeof item === 'string'))].slice(0, LIMITS.subscriptionsPerStream);
   return {
     lists: LIST_NAMES.filter((list) => filter[`${list}ListChanged`] === true),
-    uris: texts(filter.resourceSubscriptions).filter((uri) => caller.view.offers.locate(uri)),
+    uris: texts(filter.resourceSubscriptions).filter((uri) => caller.view.resourcesAndPrompts.locate(uri)),
     taskIds: texts(filter.taskIds).filter((id) => decryptTaskId(caller, id)),
     logLevel: undefined,
   };

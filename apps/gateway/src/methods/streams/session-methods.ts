@@ -62,7 +62,7 @@ export class SessionMethods {
 }
 
 function authorizeSubscription(uri: string, caller: Caller): Authorization {
-  const found = caller.view.offers.locate(uri);
+  const found = caller.view.resourcesAndPrompts.locate(uri);
   const facts = { server: found?.server, detail: { uri: recordableName(caller, found?.uri ?? uri, 1000) } };
   return {
     facts,

@@ -5,7 +5,7 @@ import { Logger } from '@sluice/installation';
 import { KEEP_ALIVE_MS } from '@sluice/protocol';
 import { Messaging } from '@sluice/queue';
 import { Ticker } from '@sluice/scheduling';
-import { Snapshots } from '@sluice/tenants';
+import { SnapshotCache } from '@sluice/tenants';
 import { identify } from '../../auth/identify.ts';
 import { SessionStates } from '../../sessions/session-states.ts';
 import { ClientStream, LIST_NAMES } from './client-stream.ts';
@@ -22,7 +22,7 @@ export class StreamRegistry implements OnModuleInit, OnModuleDestroy {
 
   constructor(
     private readonly database: Database,
-    private readonly snapshots: Snapshots,
+    private readonly snapshots: SnapshotCache,
     private readonly messaging: Messaging,
     private readonly sessions: SessionStates,
     log: Logger,

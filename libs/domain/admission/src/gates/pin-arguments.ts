@@ -5,11 +5,11 @@ import { invalidArguments } from '../refusals/invalid-arguments.ts';
 
 // A conflicting value is refused rather than replaced, or the model would believe that it had read another folder.
 export function pinArguments({ tool, connection, arguments: given }: ReachedCall): Verdict<PinnedCall> {
-  const { frozen } = tool;
-  if (!frozen) return pass({ stage: 'pinned', tool, connection, arguments: given });
+  const { pinned } = tool;
+  if (!pinned) return pass({ stage: 'pinned', tool, connection, arguments: given });
 
-  const conflicts = Object.keys(frozen).filter(
-    (name) => Object.hasOwn(given, name) && canonicalJson(given[name]) !== canonicalJson(frozen[name]),
+  const conflicts = Object.keys(pinned).filter(
+    (name) => Object.hasOwn(given, name) && canonicalJson(given[name]) !== canonicalJson(pinned[name]),
   );
   if (conflicts.length > 0) {
     return refuse(
@@ -19,5 +19,5 @@ export function pinArguments({ tool, connection, arguments: given }: ReachedCall
       ),
     );
   }
-  return pass({ stage: 'pinned', tool, connection, arguments: { ...given, ...frozen } });
+  return pass({ stage: 'pinned', tool, connection, arguments: { ...given, ...pinned } });
 }

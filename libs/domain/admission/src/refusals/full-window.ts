@@ -1,4 +1,4 @@
-import type { Freeze, WindowState } from '@sluice/budgets';
+import type { Exhaustion, WindowState } from '@sluice/budgets';
 import type { Refusal } from '../model/verdict.ts';
 
 const ANSWER_NOW = 'It does not refill. Answer with what you have, and say what you could not look up.';
@@ -14,7 +14,7 @@ export const UNCHARGED_RESULT: Refusal = {
   text: 'The call ran, but its result could not be charged to your context window, so it is not shown.',
 };
 
-export function windowExhausted({ code, reason }: Freeze): Refusal {
+export function windowExhausted({ code, reason }: Exhaustion): Refusal {
   return {
     code: 'window.frozen',
     text: `The call was not made: your context window is frozen, and admits nothing more. ${reason} ${ANSWER_NOW}`,
@@ -22,8 +22,8 @@ export function windowExhausted({ code, reason }: Freeze): Refusal {
   };
 }
 
-export function doesNotFit({ code, reason }: Freeze, { frozen }: WindowState): Refusal {
-  const next = frozen ? `The window is frozen. ${ANSWER_NOW}` : 'The window is still open: ask for less.';
+export function doesNotFit({ code, reason }: Exhaustion, { exhausted }: WindowState): Refusal {
+  const next = exhausted ? `The window is frozen. ${ANSWER_NOW}` : 'The window is still open: ask for less.';
   return {
     code: 'result.withheld',
     text: `The call ran, but your context window did not admit its result. ${reason} ${next}`,

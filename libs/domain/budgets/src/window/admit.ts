@@ -1,5 +1,5 @@
 import type { Candidate, Candidates } from '@sluice/contracts';
-import { type Freeze, freeze, happening, type Step, type WindowState } from './state.ts';
+import { type Exhaustion, exhaust, newWindowEvent, type Step, type WindowState } from './state.ts';
 
 /** Reserves and settles at once, for content whose size is already known, such as a harness's own document. */
 export function admit(window: WindowState, candidate: Candidate): Step {
@@ -9,7 +9,7 @@ export function admit(window: WindowState, candidate: Candidate): Step {
 
 /** The retrieval is taken before the dispatch, so that parallel calls can't pass the cap between them. */
 export function reserve(window: WindowState, candidate: Candidate, retrievals: number): Step {
-  if (window.frozen) return refuse(window, candidate, window.frozen);
+  if (window.exhausted) return refuse(window, candidate, window.exhausted);
   if (window.retrievals + retrievals <= window.maxRetrievals)
     return { window: { ...window, retrievals: window.retrievals + retrievals }, events: [] };
   const reason = `The retrieval cap of ${window.maxRetrievals} is reached.`;
@@ -21,8 +21,8 @@ export function settle(window: WindowState, candidate: Candidate, retrievals: nu
   const { label, tokens } = candidate;
   const released = release(window, retrievals).window;
   // A call that was within the cap is not undone by a later one that passed it.
-  if (window.frozen && (window.ended || window.frozen.code !== 'retrievals'))
-    return refuse(released, candidate, window.frozen);
+  if (window.exhausted && (window.ended || window.exhausted.code !== 'retrievals'))
+    return refuse(released, candidate, window.exhausted);
 
   const left = window.maxTokens - window.tokens;
   if (tokens > left) {
@@ -33,7 +33,7 @@ export function settle(window: WindowState, candidate: Candidate, retrievals: nu
     });
   }
   const charged = { ...window, tokens: window.tokens + tokens };
-  return { window: charged, events: [happening('admitted', charged, { label, tokens })] };
+  return { window: charged, events: [newWindowEvent('admitted', charged, { label, tokens })] };
 }
 
 export function release(window: WindowState, retrievals: number): Step {
@@ -59,11 +59,11 @@ function byScore({ score: a = -Number.MAX_VALUE }: Candidate, { score: b = -Numb
   return b - a;
 }
 
-function refuse(window: WindowState, { label, tokens }: Candidate, refusal: Freeze): Step {
-  return { window, events: [happening('refused', window, { label, tokens, ...refusal })], refusal };
+function refuse(window: WindowState, { label, tokens }: Candidate, refusal: Exhaustion): Step {
+  return { window, events: [newWindowEvent('refused', window, { label, tokens, ...refusal })], refusal };
 }
 
-function refuseAndExhaust(window: WindowState, candidate: Candidate, refusal: Freeze): Step {
-  const exhausted = freeze(window, refusal);
+function refuseAndExhaust(window: WindowState, candidate: Candidate, refusal: Exhaustion): Step {
+  const exhausted = exhaust(window, refusal);
   return { ...exhausted, events: [...refuse(window, candidate, refusal).events, ...exhausted.events], refusal };
 }

@@ -1,10 +1,10 @@
 import type { Compaction } from '@sluice/contracts';
-import { freeze, happening, type Step, type WindowState } from './state.ts';
+import { exhaust, newWindowEvent, type Step, type WindowState } from './state.ts';
 
 export function beginGeneration(window: WindowState): Step {
-  const began = happening('generation', window);
+  const began = newWindowEvent('generation', window);
   if (window.stage === 'generation') return { window, events: [began] };
-  const exhausted = freeze(window, { code: 'sealed', reason: 'The window was sealed before generation.' });
+  const exhausted = exhaust(window, { code: 'sealed', reason: 'The window was sealed before generation.' });
   return { ...exhausted, events: [began, ...exhausted.events] };
 }
 
@@ -13,10 +13,10 @@ export function compact(before: WindowState, { evictedTokens, summaryTokens }: C
   const tokens = summaryTokens - evictedTokens;
   const window = { ...before, tokens: before.tokens + tokens };
   const reason = `${evictedTokens} tokens were evicted, and a summary of ${summaryTokens} was added.`;
-  return { window, events: [happening('compacted', window, { tokens, reason })] };
+  return { window, events: [newWindowEvent('compacted', window, { tokens, reason })] };
 }
 
 export function close(before: WindowState, reason: string | undefined): Step {
-  const { window } = freeze(before, { code: 'closed', reason: reason ?? 'The window was closed.' });
-  return { window, events: [happening('closed', window, { code: 'closed', reason: reason ?? null })] };
+  const { window } = exhaust(before, { code: 'closed', reason: reason ?? 'The window was closed.' });
+  return { window, events: [newWindowEvent('closed', window, { code: 'closed', reason: reason ?? null })] };
 }

@@ -1,4 +1,4 @@
-import type { Feature, OfferKind, ServerOffers } from '@sluice/catalog';
+import type { Feature, ResourceOrPromptKind, ServerResourcesAndPrompts } from '@sluice/catalog';
 import type { ServerRow, Transaction } from '@sluice/database';
 import { asObject, parseJson } from '@sluice/protocol';
 
@@ -7,7 +7,7 @@ export async function loadOffers(
   server: ServerRow,
   features: readonly Feature[],
   trusted: readonly string[],
-): Promise<ServerOffers> {
+): Promise<ServerResourcesAndPrompts> {
   const rows = await tx.definition.findMany({
     where: {
       tenantId: server.tenantId,
@@ -20,8 +20,8 @@ export async function loadOffers(
   return {
     server: server.name,
     features,
-    offers: rows.map(({ kind, tool, hash, body }) => ({
-      kind: kind as OfferKind,
+    items: rows.map(({ kind, tool, hash, body }) => ({
+      kind: kind as ResourceOrPromptKind,
       server: server.name,
       key: tool,
       hash,

@@ -1,4 +1,4 @@
-import type { CatalogTool, ServerAccounts, ServerOffers } from '@sluice/catalog';
+import type { CatalogTool, ServerAccounts, ServerResourcesAndPrompts } from '@sluice/catalog';
 import type { Freeze, Limits, TenantSettings, TrustedIssuer } from '@sluice/contracts';
 import type { PrincipalRow } from '@sluice/database';
 import type { EmbeddingService } from '@sluice/embeddings';
@@ -12,7 +12,7 @@ import type { ViewCache } from './view-cache.ts';
 export interface CatalogServer extends RegisteredServer {
   readonly catalogRevision: number;
   readonly tools: readonly CatalogTool[];
-  readonly offers: ServerOffers;
+  readonly offers: ServerResourcesAndPrompts;
   /** The server's accounts, by the connection's id. */
   readonly connections: ReadonlyMap<string, RegisteredServer>;
   readonly accounts: ServerAccounts | undefined;

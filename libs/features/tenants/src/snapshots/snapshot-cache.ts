@@ -10,7 +10,7 @@ import type { Snapshot } from './snapshot.ts';
 const CACHE_WEIGHT = 1_000_000;
 
 /** The newest snapshot that this process has of each tenant in use. */
-export class Snapshots {
+export class SnapshotCache {
   private readonly byName = new LRUCache<string, Snapshot>({
     maxSize: CACHE_WEIGHT,
     sizeCalculation: ({ catalog, heldKeys }) => Math.min(CACHE_WEIGHT, 100 + catalog.tools.length + heldKeys.size),
