@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LIMITS } from '@sluice/contracts';
-import { fetchListing, fetchOffers, showFailure } from '@sluice/indexing';
+import { fetchListing, fetchResourcesAndPrompts, showFailure } from '@sluice/indexing';
 import {
   Bridges,
   driverOf,
@@ -71,9 +71,13 @@ async function discover(route: Route): Promise<JsonObject> {
 async function listAll(route: Route, greeting: JsonObject): Promise<Omit<Source, 'label'>> {
   const capabilities = asObject(greeting.capabilities);
   const { tools, skipped } = await fetchListing(route, 'tools' in capabilities, OPTIONS);
-  const offers = await fetchOffers(route, { capabilities, instructions: asString(greeting.instructions) }, OPTIONS);
-  const entries = [['tool', tools] as const, ...offers.byKind].flatMap(([kind, listed]) =>
+  const others = await fetchResourcesAndPrompts(
+    route,
+    { capabilities, instructions: asString(greeting.instructions) },
+    OPTIONS,
+  );
+  const entries = [['tool', tools] as const, ...others.byKind].flatMap(([kind, listed]) =>
     listed.map(({ tool, body }): Entry => ({ kind, name: tool, body })),
   );
-  return { entries, warnings: [...skipped, ...offers.warnings] };
+  return { entries, warnings: [...skipped, ...others.warnings] };
 }

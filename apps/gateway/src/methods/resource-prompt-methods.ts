@@ -124,14 +124,14 @@ export class ResourcePromptMethods {
 
   private authorizeCompletion(context: RequestContext): Authorization {
     const { request, caller } = context;
-    const { resourcesAndPrompts: offers } = caller.view;
+    const view = caller.view.resourcesAndPrompts;
     const ref = asObject(request.params.ref);
     const ofPrompt = ref.type === 'ref/prompt';
-    const prompt = ofPrompt ? offers.prompts.get(String(ref.name)) : undefined;
-    const resource = ofPrompt ? undefined : offers.locate(String(ref.uri));
+    const prompt = ofPrompt ? view.prompts.get(String(ref.name)) : undefined;
+    const resource = ofPrompt ? undefined : view.locate(String(ref.uri));
     const server = (prompt ?? resource)?.server;
     if (server === undefined) return { verdict: refuse(ofPrompt ? PROMPT_UNKNOWN : RESOURCE_UNKNOWN) };
-    const [choice, ...others] = prompt ? offers.choicesOf(prompt) : [resource?.choice];
+    const [choice, ...others] = prompt ? view.choicesOf(prompt) : [resource?.choice];
     if (others.length > 0 || !accountOf(caller, server, choice).features.includes('completions'))
       return { verdict: pass(NO_COMPLETIONS) };
 

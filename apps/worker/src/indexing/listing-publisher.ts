@@ -41,7 +41,7 @@ export class ListingPublisher {
       status: 'ready',
       error: null,
       failures: 0,
-      features: found.offers.features,
+      features: found.resourcesAndPrompts.features,
       toolCount: found.tools.length,
       indexedAt: new Date(),
       dueAt: nextListing(server.target, this.settings.reindexMs, found.ttlMs),
@@ -52,7 +52,7 @@ export class ListingPublisher {
     }
 
     const warnings = changed ? await warningsOf(found) : listing.warnings;
-    const byKind = new Map([['tool', found.tools] as const, ...found.offers.byKind]);
+    const byKind = new Map([['tool', found.tools] as const, ...found.resourcesAndPrompts.byKind]);
     const entries = await scanListing(this.database, server, byKind);
     await this.writer.change(server.tenantId, SYSTEM, async (scope) => {
       const isFirstListing = await awaitsFirstListing(scope.tx, server);

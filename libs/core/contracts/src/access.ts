@@ -29,7 +29,7 @@ const Patterns = z
   )
   .max(5000);
 
-const offerPatterns = {
+const resourcePromptPatterns = {
   resources: Patterns.optional().describe('Patterns over server/URI.'),
   prompts: Patterns.optional().describe('Patterns over server/name.'),
 };
@@ -62,7 +62,7 @@ export const RoleSpec = z.strictObject({
   description: text(1000).optional(),
   grants: z.array(Grant).max(500).default([]),
   deny: Patterns.optional(),
-  ...offerPatterns,
+  ...resourcePromptPatterns,
   permissions: Permissions.optional(),
   limits: Limits.optional(),
   codeMode: z.boolean().optional().describe('Offers run_code. It allows no call that the grants do not.'),
@@ -78,7 +78,7 @@ export const ScopeSpec = z.strictObject({
   description: text(1000).default(''),
   tools: Patterns.default([]),
   effects: Effects.optional(),
-  ...offerPatterns,
+  ...resourcePromptPatterns,
   permissions: Permissions.optional(),
 });
 export type ScopeSpec = z.infer<typeof ScopeSpec>;

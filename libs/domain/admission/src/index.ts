@@ -8,7 +8,7 @@ export * from './model/verdict.ts';
 export { notReadOnly } from './gates/check-effect.ts';
 export * from './unwrap.ts';
 export * from './checked-result.ts';
-export * from './refusals/unknown-offer.ts';
+export * from './refusals/unknown-resource-or-prompt.ts';
 export * from './refusals/account-required.ts';
 export * from './gates/controls.ts';
 export * from './masked-result.ts';

@@ -96,7 +96,7 @@ function catalogOf(servers) {
     return toolsOfServer({ server: name, audited, definitions, overrides, variants }, NAME_LENGTH);
   });
   const suspended = new Map(servers.map(({ name, held }) => [name, new Set(held && [DEFINITIONS.get(held).hash])]));
-  return { tools, removed: [], offers: [], accounts: new Map(), suspended, maxNameLength: NAME_LENGTH };
+  return { tools, removed: [], resourcesAndPrompts: [], accounts: new Map(), suspended, maxNameLength: NAME_LENGTH };
 }
 
 const pathOf = (tool) => `${tool.server}/${tool.tool}`;

@@ -4,10 +4,10 @@ import { LIMITS } from '@sluice/contracts';
 import { exchange, type ExchangeOptions, type Route, UpstreamFailure } from '@sluice/mcp-client';
 import { asNumber, asObject, asString, MODERN_VERSION, RPC_ERROR } from '@sluice/protocol';
 import { paced } from '@sluice/scheduling';
-import type { ListedOffers } from './fetch-offers.ts';
+import type { ListedResourcesAndPrompts } from './fetch-resources-prompts.ts';
 
 export interface Listing extends ToolListing {
-  readonly offers: ListedOffers;
+  readonly resourcesAndPrompts: ListedResourcesAndPrompts;
 }
 
 interface ToolListing {
@@ -67,13 +67,16 @@ export async function fetchListing(route: Route, offersTools: boolean, options: 
   };
 }
 
-export function withOffers(listing: ToolListing, offers: ListedOffers): Listing {
-  const hashes = [...offers.byKind.values()]
+export function withResourcesAndPrompts(listing: ToolListing, resourcesAndPrompts: ListedResourcesAndPrompts): Listing {
+  const hashes = [...resourcesAndPrompts.byKind.values()]
     .flat()
-    .map((offer) => offer.hash)
+    .map((item) => item.hash)
     .toSorted();
-  const digest = hash('sha256', JSON.stringify([listing.digest, offers.features, offers.warnings, hashes]));
-  return { ...listing, offers, digest, skipped: [...listing.skipped, ...offers.warnings] };
+  const digest = hash(
+    'sha256',
+    JSON.stringify([listing.digest, resourcesAndPrompts.features, resourcesAndPrompts.warnings, hashes]),
+  );
+  return { ...listing, resourcesAndPrompts, digest, skipped: [...listing.skipped, ...resourcesAndPrompts.warnings] };
 }
 
 /** A 2026-07-28 server over HTTP may route by `Mcp-Param-*`, so its clients must drop a tool whose headers are faulty. */

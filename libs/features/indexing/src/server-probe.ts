@@ -28,8 +28,8 @@ import {
   SLUICE_INFO,
 } from '@sluice/protocol';
 import { type RegisteredServer, Router } from '@sluice/tenants';
-import { fetchListing, type Listing, withOffers } from './fetch-listing.ts';
-import { fetchOffers } from './fetch-offers.ts';
+import { fetchListing, type Listing, withResourcesAndPrompts } from './fetch-listing.ts';
+import { fetchResourcesAndPrompts } from './fetch-resources-prompts.ts';
 
 export interface Reach {
   readonly transport: Transport;
@@ -60,8 +60,8 @@ export class ServerProbe {
     const reach = await this.reach(server, options);
     const route = this.router.routeTo({ ...server, ...reach }, null);
     const listing = await fetchListing(route, 'tools' in reach.capabilities, options);
-    const offers = await fetchOffers(route, reach, options);
-    return { reach, listing: withOffers(listing, offers) };
+    const resourcesAndPrompts = await fetchResourcesAndPrompts(route, reach, options);
+    return { reach, listing: withResourcesAndPrompts(listing, resourcesAndPrompts) };
   }
 
   private async reach(server: RegisteredServer, options: ExchangeOptions): Promise<Reach> {

@@ -3,7 +3,7 @@ import type { Snapshot } from '@sluice/tenants';
 import { groupBy } from '../../http/group-by.ts';
 import type { Deleted } from './outline.ts';
 import { refOf } from './overlap.ts';
-import { offerPatternsOf } from './role-gains.ts';
+import { resourcePromptPatternsOf } from './role-gains.ts';
 import { type AccessChange, gainOn, type PossibleTools, type Tool } from './tool-gain.ts';
 
 interface ChangedTool {
@@ -43,7 +43,7 @@ export class CatalogGains {
 
   *of(change: AccessChange, actors: readonly string[]): Generator<string> {
     for (const server of this.unguarded) {
-      if (reachesServer(change.after, server) || new Patterns(offerPatternsOf(change.after)).reach(server))
+      if (reachesServer(change.after, server) || new Patterns(resourcePromptPatternsOf(change.after)).reach(server))
         yield `use ${server} with the server's own credentials`;
     }
     yield* this.onTools(change, actors);

@@ -26,7 +26,7 @@ export class RoleGains {
   *of(change: AccessChange, weakened: readonly RoleRule[]): Generator<string> {
     for (const role of weakened) {
       yield* this.toolGains(change, role);
-      yield* offerGains(change, role.spec);
+      yield* resourcePromptGains(change, role.spec);
       yield* this.connectionGains(change, role.spec);
       yield* ruleGains(change, role.name);
     }
@@ -68,9 +68,9 @@ export class RoleGains {
   /** With no grant of a server's tools left, nothing limits the connections by which its resources are read. */
   private *connectionGains({ before, after }: AccessChange, { grants }: RoleSpec): Generator<string> {
     if (!grants.some(({ connections }) => connections)) return;
-    const offers = new Patterns(offerPatternsOf(after));
+    const patterns = new Patterns(resourcePromptPatternsOf(after));
     for (const [server, { shared }] of this.catalog.accounts) {
-      if (!offers.reach(server)) continue;
+      if (!patterns.reach(server)) continue;
       for (const { name } of shared) {
         if (mayUseConnection(after, name, server) && !mayUseConnection(before, name, server))
           yield `use the connection ${name} of ${server}`;
@@ -79,18 +79,18 @@ export class RoleGains {
   }
 }
 
-export function offerPatternsOf({ roles }: Access): string[] {
+export function resourcePromptPatternsOf({ roles }: Access): string[] {
   return roles.flatMap(({ spec: { resources = [], prompts = [] } }) => [...resources, ...prompts]);
 }
 
-function* offerGains({ before, after }: AccessChange, { deny = [] }: RoleSpec): Generator<string> {
+function* resourcePromptGains({ before, after }: AccessChange, { deny = [] }: RoleSpec): Generator<string> {
   for (const field of ['resources', 'prompts'] as const) {
     const allowed = after.roles.flatMap(({ spec }) => spec[field] ?? []);
     if (allowed.length === 0) continue;
     const wholeServers = deny.filter((pattern) => /^\*+$/.test(refOf(pattern).tool));
     for (const ref of overlapOf(wholeServers, allowed)) {
-      const offer = { server: ref.server, key: ref.tool };
-      if (mayUseResourceOrPrompt(after, field, offer) && !mayUseResourceOrPrompt(before, field, offer))
+      const item = { server: ref.server, key: ref.tool };
+      if (mayUseResourceOrPrompt(after, field, item) && !mayUseResourceOrPrompt(before, field, item))
         yield `use the ${field} ${pathOf(ref)}`;
     }
   }
@@ -126,7 +126,7 @@ function* taintGains({ after }: AccessChange, weakened: readonly RoleRule[]): Ge
 function* limitGains({ before, after }: AccessChange, weakened: readonly RoleRule[]): Generator<string> {
   const names = Limits.keyof().options.filter((name) => weakened.some(({ spec }) => spec.limits?.[name]));
   if (names.length === 0) return;
-  if (after.roles.every(({ spec }) => spec.grants.length === 0) && offerPatternsOf(after).length === 0) return;
+  if (after.roles.every(({ spec }) => spec.grants.length === 0) && resourcePromptPatternsOf(after).length === 0) return;
   const [had, has] = [limitsOf(before), limitsOf(after)];
   for (const name of names) if (has[name] > had[name]) yield `have a ${name} of ${has[name]} in place of ${had[name]}`;
 }

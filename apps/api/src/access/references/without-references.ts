@@ -33,13 +33,13 @@ export function roleWithout(spec: RoleSpec, gone: Gone, isSpared = (_grant: Gran
     trimmed.map((grant) => gone.connections.reduce((each, one) => grantWithout(each, one)[0]!, grant));
   return {
     ...spec,
-    ...offersWithout(spec, gone),
+    ...resourcesAndPromptsWithout(spec, gone),
     grants: grants.length === trimmed.length || fits ? grants : unsplit(),
   };
 }
 
 export function scopeWithout(spec: ScopeSpec, gone: Gone): ScopeSpec {
-  return { ...spec, ...offersWithout(spec, gone), tools: toolsWithout(spec.tools, gone) };
+  return { ...spec, ...resourcesAndPromptsWithout(spec, gone), tools: toolsWithout(spec.tools, gone) };
 }
 
 export function endpointWithout(spec: EndpointSpec, gone: Gone): EndpointSpec {
@@ -50,7 +50,7 @@ function toolsWithout(patterns: string[], { servers, variants }: Gone): string[]
   return patterns.filter((pattern) => !servers.has(serverOf(pattern)) && !variants.has(pattern));
 }
 
-function offersWithout({ resources, prompts }: RoleSpec | ScopeSpec, { servers }: Gone) {
+function resourcesAndPromptsWithout({ resources, prompts }: RoleSpec | ScopeSpec, { servers }: Gone) {
   const without = (patterns: string[]) => patterns.filter((pattern) => !servers.has(serverOf(pattern)));
   return { ...(resources && { resources: without(resources) }), ...(prompts && { prompts: without(prompts) }) };
 }

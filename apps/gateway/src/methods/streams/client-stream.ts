@@ -157,13 +157,13 @@ export class ClientStream {
     if (method === 'notifications/message' && isLoggedAt(interests.logLevel, params.level)) {
       options.responder.notify(relayedLog(params, server, caller));
     } else if (method === 'notifications/resources/updated' && typeof params.uri === 'string') {
-      const { resourcesAndPrompts: offers } = caller.view;
+      const view = caller.view.resourcesAndPrompts;
       const isIt = (exposed: string) =>
-        [offers.locate(exposed)].some(
+        [view.locate(exposed)].some(
           (ref) => ref?.server === server && ref.choice?.id === choice?.id && ref.uri === params.uri,
         );
       // The URI may name a part of the resource that was subscribed to.
-      const uri = [...interests.uris, offers.expose(server, choice, params.uri)].find(isIt);
+      const uri = [...interests.uris, view.expose(server, choice, params.uri)].find(isIt);
       if (uri !== undefined) this.notify(method, { ...params, uri });
     } else if (method === 'notifications/tasks') {
       void this.relayTask(params, id);

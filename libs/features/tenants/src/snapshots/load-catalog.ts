@@ -4,7 +4,7 @@ import type { ListingRow, Transaction } from '@sluice/database';
 import { isHttpTarget } from '@sluice/mcp-client';
 import { extend } from '@sluice/protocol';
 import type { TenantKeys } from '@sluice/secrets';
-import { loadOffers } from '../servers/load-offers.ts';
+import { loadResourcesAndPrompts } from '../servers/load-resources-prompts.ts';
 import { loadVersions } from '../servers/load-tools.ts';
 import {
   decryptServerSecrets,
@@ -52,7 +52,7 @@ export async function loadCatalog(
   const all = [...servers.values()];
   const catalog = {
     tools: all.flatMap(({ tools }) => tools),
-    offers: all.map(({ offers }) => offers),
+    resourcesAndPrompts: all.map(({ resourcesAndPrompts }) => resourcesAndPrompts),
     accounts: new Map(all.flatMap(({ name, accounts }) => (accounts ? [[name, accounts]] : []))),
     suspended: new Map(rows.map(({ name, listing }) => [name, new Set(listing?.suspended)])),
     removed: removed.map((tool) => ({
@@ -111,7 +111,7 @@ async function loadServer(
   return extend(registered, {
     catalogRevision: row.catalogRevision,
     tools,
-    offers: await loadOffers(tx, row, features, trusted),
+    resourcesAndPrompts: await loadResourcesAndPrompts(tx, row, features, trusted),
     connections,
     accounts,
   });

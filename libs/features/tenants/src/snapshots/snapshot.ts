@@ -12,7 +12,7 @@ import type { ViewCache } from './view-cache.ts';
 export interface CatalogServer extends RegisteredServer {
   readonly catalogRevision: number;
   readonly tools: readonly CatalogTool[];
-  readonly offers: ServerResourcesAndPrompts;
+  readonly resourcesAndPrompts: ServerResourcesAndPrompts;
   /** The server's accounts, by the connection's id. */
   readonly connections: ReadonlyMap<string, RegisteredServer>;
   readonly accounts: ServerAccounts | undefined;

@@ -1,14 +1,20 @@
-import { type Feature, FEATURES, type ListedTool, type OfferKind, readListedOffer } from '@sluice/catalog';
+import {
+  type Feature,
+  FEATURES,
+  type ListedTool,
+  type ResourceOrPromptKind,
+  readListedResourceOrPrompt,
+} from '@sluice/catalog';
 import { LIMITS } from '@sluice/contracts';
 import { exchange, type ExchangeOptions, type Route, UpstreamFailure } from '@sluice/mcp-client';
 import { asArray, asObject, asString, RPC_ERROR } from '@sluice/protocol';
 import { paced } from '@sluice/scheduling';
 import type { Reach } from './server-probe.ts';
 
-export interface ListedOffers {
+export interface ListedResourcesAndPrompts {
   readonly features: Feature[];
   /** A kind whose list failed is left out, and what was published of it stays. */
-  readonly byKind: ReadonlyMap<OfferKind, readonly ListedTool[]>;
+  readonly byKind: ReadonlyMap<ResourceOrPromptKind, readonly ListedTool[]>;
   readonly warnings: readonly string[];
 }
 
@@ -19,18 +25,18 @@ const LISTS = [
 ] as const;
 
 /** What a server has besides tools. No fault here makes the server count as down. */
-export async function fetchOffers(
+export async function fetchResourcesAndPrompts(
   route: Route,
   { capabilities, instructions, warnings: earlier = [] }: Pick<Reach, 'capabilities' | 'instructions' | 'warnings'>,
   options: ExchangeOptions,
-): Promise<ListedOffers> {
+): Promise<ListedResourcesAndPrompts> {
   const features = FEATURES.filter((name) =>
     name === 'subscribe' ? asObject(capabilities.resources).subscribe === true : capabilities[name],
   );
   // One character more is kept than is shown, by which the text is known to have been cut.
   const text = instructions?.trim().slice(0, LIMITS.serverInstructionsLength + 1);
-  const said = text ? readListedOffer('instructions', { name: 'instructions', text }) : undefined;
-  const byKind = new Map<OfferKind, readonly ListedTool[]>([['instructions', said ? [said] : []]]);
+  const said = text ? readListedResourceOrPrompt('instructions', { name: 'instructions', text }) : undefined;
+  const byKind = new Map<ResourceOrPromptKind, readonly ListedTool[]>([['instructions', said ? [said] : []]]);
   const warnings = [...earlier];
   for (const list of LISTS) {
     try {
@@ -49,7 +55,7 @@ async function fetchList(
   options: ExchangeOptions,
   warnings: string[],
 ): Promise<ListedTool[]> {
-  const offers = new Map<string, ListedTool>();
+  const items = new Map<string, ListedTool>();
   const cursors = new Set<string | undefined>();
   const deadlineMs = performance.now() + LIMITS.listingTimeoutMs;
   let cursor: string | undefined;
@@ -62,16 +68,16 @@ async function fetchList(
       throw new UpstreamFailure('timeout', 'The list has no end.', false);
 
     for await (const entry of paced(asArray(result[field]))) {
-      const offer = readListedOffer(kind, entry);
-      if (!offer || offers.has(offer.tool)) continue;
+      const item = readListedResourceOrPrompt(kind, entry);
+      if (!item || items.has(item.tool)) continue;
       // A folder may hold any number of files. Those that are not listed can still be read.
-      if (offers.size >= LIMITS.offersPerServer || (bytes += offer.json.length) > LIMITS.listingBytes) {
-        warnings.push(`Only the first ${offers.size} of ${method} are listed.`);
-        return [...offers.values()];
+      if (items.size >= LIMITS.offersPerServer || (bytes += item.json.length) > LIMITS.listingBytes) {
+        warnings.push(`Only the first ${items.size} of ${method} are listed.`);
+        return [...items.values()];
       }
-      offers.set(offer.tool, offer);
+      items.set(item.tool, item);
     }
     cursor = asString(result.nextCursor);
   } while (!cursors.has(cursor));
-  return [...offers.values()];
+  return [...items.values()];
 }

@@ -2,7 +2,7 @@ import type { Feature, ResourceOrPromptKind, ServerResourcesAndPrompts } from '@
 import type { ServerRow, Transaction } from '@sluice/database';
 import { asObject, parseJson } from '@sluice/protocol';
 
-export async function loadOffers(
+export async function loadResourcesAndPrompts(
   tx: Transaction,
   server: ServerRow,
   features: readonly Feature[],
