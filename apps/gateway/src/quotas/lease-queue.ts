@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { settle } from '@sluice/budgets';
 import { LIMITS, type Log, messageOf } from '@sluice/contracts';
 import { prepared, type Sql } from '@sluice/database';
 import { type Ask, type Grant, Lease, type Need, type Standing } from './lease.ts';
