@@ -1,5 +1,5 @@
 import type { PermittedCall, TaintHold, Verdict } from '@sluice/admission';
-import { UpstreamFailure } from '@sluice/mcp-client';
+import { UpstreamFailure, type LightSignal } from '@sluice/mcp-client';
 import type { JsonObject, Reply } from '@sluice/protocol';
 import type { MaskCounts } from '@sluice/redaction';
 import type { RegisteredServer } from '@sluice/tenants';
@@ -8,6 +8,7 @@ import type { RequestContext } from '../model/request-context.ts';
 import { type Undo, UndoStack } from './undo-stack.ts';
 
 // A call at each stage of the pipeline. Each stage takes the type that the one before returns, so a skipped stage doesn't compile.
+// A stage adds its fields to the call in place, since a copy at each stage shows in the gateway's profile.
 
 /** One attempt at one admission. */
 export interface Call extends RequestContext {
@@ -107,7 +108,7 @@ export type Continued = Permitted & { readonly continuation: Continuation | unde
 export type TaintChecked = Continued & { readonly hold: TaintHold | undefined };
 /** `approval` is one that the call has yet to spend. */
 export type Cleared = TaintChecked & { readonly approval: Approved | undefined };
-export type Slotted = Cleared & { readonly slot: Undo | undefined; readonly signal: AbortSignal | undefined };
+export type Slotted = Cleared & { readonly slot: Undo | undefined; readonly signal: LightSignal | undefined };
 export type Recorded = Slotted & Passed<'intent'>;
 export type Reserved = Recorded & { readonly reservation: Undo | undefined };
 export type Marked = Reserved & Passed<'taint'>;

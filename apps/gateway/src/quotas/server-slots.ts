@@ -1,5 +1,5 @@
-import { addAbortListener } from 'node:events';
 import { LIMITS } from '@sluice/contracts';
+import type { LightSignal } from '@sluice/mcp-client';
 import type { RegisteredServer } from '@sluice/tenants';
 
 interface Usage {
@@ -12,7 +12,7 @@ export class ServerSlots {
   private readonly usage = new Map<string, Usage>();
 
   /** After true, the caller must `release`. */
-  acquire({ serverId: id, options }: RegisteredServer, signal: AbortSignal): boolean | Promise<boolean> {
+  acquire({ serverId: id, options }: RegisteredServer, signal: LightSignal): boolean | Promise<boolean> {
     const usage = this.usage.get(id) ?? { taken: 0, waiting: new Set() };
     this.usage.set(id, usage);
     if (usage.taken < options.maxConcurrent) {
@@ -30,7 +30,7 @@ export class ServerSlots {
       const admit = () => leave(true);
       const timer = setTimeout(() => leave(false), Math.min(options.timeoutMs, LIMITS.slotWaitMs));
       usage.waiting.add(admit);
-      addAbortListener(signal, () => leave(false));
+      signal.addEventListener('abort', () => leave(false));
     });
   }
 

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { LightSignal } from '@sluice/mcp-client';
 import { KEEP_ALIVE_MS, stringifyJson } from '@sluice/protocol';
 import { Messaging } from '@sluice/queue';
 import type { Caller } from '../model/caller.ts';
@@ -8,7 +9,7 @@ import type { RequestContext } from '../model/request-context.ts';
 
 interface RunningCall {
   readonly context: RequestContext;
-  readonly controller: AbortController;
+  readonly signal: LightSignal;
   quietSinceMs: number;
   /** Its place among the running ones, or -1 once it has ended. */
   index: number;
@@ -33,18 +34,18 @@ export class RunningCalls implements OnModuleInit, OnModuleDestroy {
   }
 
   /** Keeps the client's connection alive until `end`. The signal aborts if the client cancels, or Sluice stops. */
-  begin(context: RequestContext): { signal: AbortSignal; end: () => void } {
+  begin(context: RequestContext): { signal: LightSignal; end: () => void } {
     const call = {
       context,
-      controller: new AbortController(),
+      signal: new LightSignal(),
       quietSinceMs: performance.now(),
       index: this.calls.length,
     };
     this.calls.push(call);
     // Before 2026-07-28, a lost connection does not mean that the client has given up. A script's call is seen to its end.
     if (context.client.modern && !context.script)
-      context.responder.onClose(() => call.index >= 0 && call.controller.abort());
-    return { signal: call.controller.signal, end: () => this.remove(call) };
+      context.responder.onClose(() => call.index >= 0 && call.signal.abort());
+    return { signal: call.signal, end: () => this.remove(call) };
   }
 
   /** A legacy client's `notifications/cancelled`, which may arrive at another replica than its call did. */
@@ -54,7 +55,7 @@ export class RunningCalls implements OnModuleInit, OnModuleDestroy {
   }
 
   cancelAll(): void {
-    for (const { controller } of this.calls) controller.abort();
+    for (const { signal } of this.calls) signal.abort();
   }
 
   private remove(call: RunningCall): void {
@@ -72,7 +73,7 @@ export class RunningCalls implements OnModuleInit, OnModuleDestroy {
         !client.modern && !script && callKey(caller, client, request.id) === key,
     );
     // Some clients give every call the same id. Rather than stop the wrong call, stop none.
-    if (matching.length === 1) matching[0]!.controller.abort();
+    if (matching.length === 1) matching[0]!.signal.abort();
     return matching.length > 0;
   }
 

@@ -15,7 +15,7 @@ import { appendInTransaction, newDraft } from '@sluice/audit';
 import { LIMITS, messageOf } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
 import { approvalUrl, Logger, Settings } from '@sluice/installation';
-import { canonicalJson, extend, stringifyJson } from '@sluice/protocol';
+import { canonicalJson, stringifyJson } from '@sluice/protocol';
 import { encryptApprovalArguments } from '@sluice/tenants';
 import type {
   Admitted,
@@ -49,8 +49,10 @@ export class ApprovalGate {
   readonly find = (call: TaintChecked): Step<Cleared> => {
     const { plan, hold, continuation } = call;
     const isHeld = plan.kind === 'forward' && (hold || plan.toolCall?.needsApproval) && !continuation?.approval;
-    if (!isHeld) return pass(extend(call, { approval: undefined }));
-    return this.seek(call as HeldCall).then((found) => found.andThen((approval) => pass(extend(call, { approval }))));
+    if (!isHeld) return pass(Object.assign(call, { approval: undefined }));
+    return this.seek(call as HeldCall).then((found) =>
+      found.andThen((approval) => pass(Object.assign(call, { approval }))),
+    );
   };
 
   /** Refuses all but the first use, on whichever replica. */

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { pass, refuse, SANDBOX_BUSY, serverBusy, type Verdict } from '@sluice/admission';
-import { extend } from '@sluice/protocol';
 import { Sandbox } from '@sluice/sandbox';
 import type { Cleared, Executed, Slotted, Step } from '../call/call.ts';
 import { ServerSlots } from '../quotas/server-slots.ts';
@@ -19,7 +18,7 @@ export class ConcurrencyStage {
   readonly acquire = (call: Cleared): Step<Slotted> => {
     const { plan, caller, undo } = call;
     if (plan.kind === 'ready' || plan.kind === 'built-in')
-      return pass(extend(call, { slot: undefined, signal: undefined }));
+      return pass(Object.assign(call, { slot: undefined, signal: undefined }));
 
     const { signal, end } = this.running.begin(call);
     const server = plan.kind === 'forward' ? plan.server : undefined;
@@ -29,7 +28,7 @@ export class ConcurrencyStage {
         if (granted && server) this.servers.release(server);
         else if (granted) this.sandbox.release(caller.snapshot.id);
       });
-      if (granted) return pass(extend(call, { slot, signal }));
+      if (granted) return pass(Object.assign(call, { slot, signal }));
       if (!server) return refuse(SANDBOX_BUSY);
       return refuse({
         ...serverBusy(server.name, server.options.maxConcurrent),

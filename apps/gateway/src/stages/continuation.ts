@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { databaseUnavailable, pass, refuse, STATE_INVALID } from '@sluice/admission';
 import { LIMITS } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { asString, canonicalJson, extend } from '@sluice/protocol';
+import { asString, canonicalJson } from '@sluice/protocol';
 import type { Cleared, Continuation, Continued, ForwardPlan, Marked, Permitted, Resumed, Step } from '../call/call.ts';
 import type { Caller } from '../model/caller.ts';
 
@@ -14,7 +14,7 @@ export class ContinuationStage {
   readonly open = (call: Permitted): Step<Continued> => {
     const { plan, request, caller, record } = call;
     const state = request.params.requestState ?? undefined;
-    if (state === undefined || plan.kind !== 'forward') return pass(extend(call, { continuation: undefined }));
+    if (state === undefined || plan.kind !== 'forward') return pass(Object.assign(call, { continuation: undefined }));
 
     const bytes = Buffer.from(asString(state) ?? '', 'base64url');
     // The decoder skips what it can't read, so an altered text could give the same bytes.
@@ -25,7 +25,7 @@ export class ContinuationStage {
     const continuation = plain && (JSON.parse(plain.toString()) as Continuation);
     if (!continuation || continuation.expiresMs <= Date.now()) return refuse(STATE_INVALID);
     record.note({ detail: { continues: continuation.admissionId, approval: continuation.approval } });
-    return pass(extend(call, { continuation }));
+    return pass(Object.assign(call, { continuation }));
   };
 
   /** Refuses all but the first use, on whichever replica. */

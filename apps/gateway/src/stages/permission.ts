@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { pass, refuse } from '@sluice/admission';
-import { extend } from '@sluice/protocol';
 import type { Metered, Permitted, Step } from '../call/call.ts';
 import { AccountLinks } from './account-links.ts';
 
@@ -20,6 +19,6 @@ export class PermissionStage {
       const { connection } = plan.server;
       call.record.note({ connection: connection?.name, detail: connection?.ownerId ? { personal: true } : undefined });
     }
-    return pass(extend(call, { plan }));
+    return pass(Object.assign(call, { plan }));
   };
 }

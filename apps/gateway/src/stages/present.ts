@@ -12,7 +12,7 @@ import {
   type Verdict,
 } from '@sluice/admission';
 import { UpstreamFailure } from '@sluice/mcp-client';
-import { asObject, capabilitiesToward, extend, type JsonObject, mayBeAsked, RPC_ERROR } from '@sluice/protocol';
+import { asObject, capabilitiesToward, type JsonObject, mayBeAsked, RPC_ERROR } from '@sluice/protocol';
 import type { RegisteredServer } from '@sluice/tenants';
 import type { Execution, ForwardPlan, Outcome, Plan, Presented, Redacted, Step } from '../call/call.ts';
 import type { Caller } from '../model/caller.ts';
@@ -38,7 +38,7 @@ export class PresentationStage {
         : await this.ofServer(execution, call.plan as ForwardPlan, call);
     return verdict.andThen((outcome) => {
       if (outcome.detail) record.note({ detail: outcome.detail });
-      return pass(extend(call, { outcome: withOutsideServer(outcome, call.plan) }));
+      return pass(Object.assign(call, { outcome: withOutsideServer(outcome, call.plan) }));
     });
   };
 

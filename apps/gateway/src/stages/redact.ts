@@ -1,6 +1,6 @@
 import { pass, refuse, tooLargeToPass, type Verdict } from '@sluice/admission';
 import { LIMITS } from '@sluice/contracts';
-import { extend, type Reply } from '@sluice/protocol';
+import { type Reply } from '@sluice/protocol';
 import { maskJson, maskResult, TooMuchText } from '@sluice/redaction';
 import type { MarkedAgain, Redacted } from '../call/call.ts';
 
@@ -9,7 +9,7 @@ export function redact(call: MarkedAgain): Verdict<Redacted> {
   const { execution, caller, record } = call;
   const kinds = caller.snapshot.settings.maskInResults;
   if (execution.kind !== 'answered' || (kinds.length === 0 && execution.maskedCredentials === 0))
-    return pass(extend(call, { masked: undefined }));
+    return pass(Object.assign(call, { masked: undefined }));
 
   const {
     reply: { error, result },

@@ -10,7 +10,6 @@ import {
 } from '@sluice/admission';
 import { Database } from '@sluice/database';
 import { hasTaintPolicy, taintPolicyOf } from '@sluice/policy';
-import { extend } from '@sluice/protocol';
 import type {
   Continued,
   Executed,
@@ -32,11 +31,11 @@ export class TaintStage {
     const { plan, continuation, caller } = call;
     // A continuation's arguments were fixed, and cleared, before whatever has been read since.
     const writes = plan.kind === 'forward' && plan.toolCall && plan.toolCall.tool.effect !== 'read' && !continuation;
-    if (!writes || !hasTaintPolicy(caller.credential.access)) return pass(extend(call, { hold: undefined }));
+    if (!writes || !hasTaintPolicy(caller.credential.access)) return pass(Object.assign(call, { hold: undefined }));
     return this.holdOf(caller).then(
       (hold) => {
         if (hold) call.record.note({ detail: { outsideServer: hold.server } });
-        return hold?.writes === 'deny' ? refuse(deniedAfterOutsideContent(hold)) : pass(extend(call, { hold }));
+        return hold?.writes === 'deny' ? refuse(deniedAfterOutsideContent(hold)) : pass(Object.assign(call, { hold }));
       },
       (error) => refuse(databaseUnavailable('taint', error)),
     );

@@ -13,7 +13,7 @@ import { LockedWindow, WindowStore } from '@sluice/budget-store';
 import { release, reserve, settle, type Step as WindowStep } from '@sluice/budgets';
 import { messageOf } from '@sluice/contracts';
 import { Logger } from '@sluice/installation';
-import { asString, extend } from '@sluice/protocol';
+import { asString } from '@sluice/protocol';
 import { windowOwnerOf } from '@sluice/tenants';
 import type { Call, Presented, Recorded, Reserved, Settled, Step } from '../call/call.ts';
 import type { Undo } from '../call/undo-stack.ts';
@@ -31,7 +31,7 @@ export class WindowStage {
   readonly reserve = (call: Recorded): Step<Reserved> => {
     const { retrievals } = call.plan;
     const isCharged = retrievals !== undefined && !call.script && namedWindow(call) !== undefined;
-    return isCharged ? this.reserveRetrievals(call, retrievals) : pass(extend(call, { reservation: undefined }));
+    return isCharged ? this.reserveRetrievals(call, retrievals) : pass(Object.assign(call, { reservation: undefined }));
   };
 
   /** Charges the answer's tokens, and refuses an answer that doesn't fit. */
@@ -45,7 +45,7 @@ export class WindowStage {
     const reservation = call.undo.push(
       () => retrievals > 0 && this.apply(call, ({ state }) => release(state, retrievals)),
     );
-    return pass(extend(call, { reservation }));
+    return pass(Object.assign(call, { reservation }));
   }
 
   private async charge(call: Presented, reservation: Undo): Promise<Verdict<Settled>> {

@@ -13,6 +13,7 @@ export * from './http/read-event-stream.ts';
 export * from './http/read-messages.ts';
 export * from './http/transfer.ts';
 export * from './exchanges/route.ts';
+export { LightSignal } from './model/light-signal.ts';
 export * from './model/target.ts';
 export * from './model/upstream-failure.ts';
 export * from './exchanges/with-bearer.ts';

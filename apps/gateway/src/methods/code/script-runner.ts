@@ -1,4 +1,3 @@
-import { addAbortListener } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import { failedScript, MASKED_NOTICE, pass, refusalResult, type ToolRequest } from '@sluice/admission';
 import { LIMITS } from '@sluice/contracts';
@@ -43,7 +42,7 @@ export class ScriptRunner {
       stopped?.learn([made.server, made.tool, tryParseJson(made.arguments) ?? made.arguments]);
       return this.method.call(made, { run: record.id, stopped }, call);
     });
-    addAbortListener(call.signal!, () => calls.stop.abort());
+    call.signal!.addEventListener('abort', () => calls.stop.abort());
 
     const deadlineMs = performance.now() + LIMITS.scriptMs;
     const ending = await this.sandbox.run({ source, call: calls.call.bind(calls), signal: calls.stop.signal });

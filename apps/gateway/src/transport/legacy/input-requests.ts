@@ -1,5 +1,4 @@
 import { hash, randomUUID } from 'node:crypto';
-import { addAbortListener } from 'node:events';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { LIMITS } from '@sluice/contracts';
 import {
@@ -63,7 +62,7 @@ export class LegacyInputRequests implements OnModuleInit {
       return [name, answer] as const;
     });
     const timer = setTimeout(giveUp, LIMITS.questionMs);
-    addAbortListener(signal, giveUp);
+    signal.addEventListener('abort', giveUp);
     responder.onClose(giveUp);
     const given = await Promise.all(answers).finally(end);
     clearTimeout(timer);

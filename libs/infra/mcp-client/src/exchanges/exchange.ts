@@ -21,6 +21,7 @@ import { TICKET_HEADER } from '../bridge/ticket.ts';
 import { BRIDGE_FAILURE, failureFromError } from '../bridge/wire.ts';
 import { sendOneWay } from '../http/fetch-text.ts';
 import { type Answer, postRequest } from '../http/post-request.ts';
+import type { Signal } from '../model/light-signal.ts';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
 import { EchoMask } from './echo-mask.ts';
 import { postTo, type Route } from './route.ts';
@@ -28,7 +29,7 @@ import { withBearer } from './with-bearer.ts';
 
 export interface ExchangeOptions {
   readonly timeoutMs?: number;
-  readonly signal?: AbortSignal;
+  readonly signal?: Signal;
   readonly onNotification?: (notification: RpcNotification) => void;
   /** Asks the server to report progress, which keeps the timeout from running out. */
   readonly progress?: boolean;

@@ -1,5 +1,6 @@
 import { LIMITS } from '@sluice/contracts';
 import type { Reply, RpcMessage, RpcNotification, RpcRequest } from '@sluice/protocol';
+import type { Signal } from '../model/light-signal.ts';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
 import { eventReader, tooLarge, wholeBodyReader } from './body-reader.ts';
 import { failureOfStatus, isEventStream, readMessages } from './read-messages.ts';
@@ -9,7 +10,7 @@ export interface PostOptions {
   readonly id: string | number;
   /** How long the server may go without answering or reporting progress. Without it, only cancelling ends the wait. */
   readonly timeoutMs?: number;
-  readonly signal?: AbortSignal;
+  readonly signal?: Signal;
   /** What the server sends on the request's stream before its answer. */
   readonly onMessage?: (message: RpcNotification | RpcRequest) => void;
   /** Where that stream could be resumed, and after what pause. */

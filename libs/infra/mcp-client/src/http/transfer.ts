@@ -1,5 +1,6 @@
 import { LIMITS, messageOf } from '@sluice/contracts';
 import type { Dispatcher } from 'undici';
+import type { Signal } from '../model/light-signal.ts';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
 import type { BodyReader } from './body-reader.ts';
 
@@ -14,7 +15,7 @@ export interface HttpRequest {
 }
 
 export interface TransferObserver {
-  readonly signal?: AbortSignal;
+  readonly signal?: Signal;
   /** Chooses how to read the body. It may throw an `UpstreamFailure`. */
   onResponse(status: number, headers: ResponseHeaders): BodyReader;
   /** Called once: with nothing when the body has ended, else with the failure. */
