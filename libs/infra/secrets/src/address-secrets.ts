@@ -27,7 +27,7 @@ export function isPath(text: string): boolean {
 
 /** Under a secret's name this is no key that happens to begin with a slash, but the file that holds one. */
 export function isPlainPath(text: string): boolean {
-  return isPath(text) && (/\.\w+$/.test(text) || !/[A-Z].*\d|\d.*[A-Z]/.test(text));
+  return isPath(text) && (/\.\w+$/.test(text) || !/[A-Z]/.test(text) || !/\d/.test(text));
 }
 
 /** The secrets within a URL, a connection string or the like, which are known by their names or their looks. */

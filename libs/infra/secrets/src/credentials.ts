@@ -1,5 +1,5 @@
 import { isPlainPath, secretsInText } from './address-secrets.ts';
-import { isOpaque, natureOf } from './secret-names.ts';
+import { isMixed, isOpaque, natureOf } from './secret-names.ts';
 
 /** Under a name that says nothing, a shorter value is more likely a setting. */
 const MIN_UNNAMED_LENGTH = 12;
@@ -21,7 +21,7 @@ export function credentialsAmong(values: Readonly<Record<string, string>>): stri
 /** A header of a server's own is nearly always a credential. A variable is as often a name, which seldom has digits. */
 function looksLikeCredential(name: string, value: string): boolean {
   if (value.length < MIN_UNNAMED_LENGTH || value.includes('://')) return false;
-  return isOpaque(value) || (!value.includes('/') && (name.includes('-') || /\d.*[a-z]|[a-z].*\d/i.test(value)));
+  return isOpaque(value) || (!value.includes('/') && (name.includes('-') || isMixed(value)));
 }
 
 /** A server may quote a token without its scheme, one cookie of several, or a login that it has decoded. */

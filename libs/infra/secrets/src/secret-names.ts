@@ -14,9 +14,12 @@ export function natureOf(name: string): 'secret' | 'setting' | 'unknown' {
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
+export function isMixed(text: string): boolean {
+  return /\d/.test(text) && /[a-z]/i.test(text);
+}
+
 /** Whether a word looks drawn at random, as a key does. */
 export function isOpaque(word: string): boolean {
-  const isMixed = (run: string) => /\d/.test(run) && /[a-z]/i.test(run);
   const changesOfCase = word.match(/[a-z][A-Z]|[A-Z]{2}[a-z]/g)?.length ?? 0;
   return (
     UUID.test(word) ||

@@ -115,3 +115,7 @@ describe('stored headers and variables', () => {
     expect(credentialsAmong(settings)).toEqual([]);
   });
 });
+
+it.each(['A', '7', '/A', 'a-', 'a.'])('reads to the end of a variable that is a long run of %j', (piece) => {
+  expect(credentialsAmong({ OTHER: piece.repeat(500_000) })).toEqual([]);
+});
