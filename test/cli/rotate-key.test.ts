@@ -63,7 +63,7 @@ describe.concurrent('rotate-key', { timeout: 240_000 }, () => {
     await until('the account', async () => (await tenant.admin.as(agent.key).get(account)).status === 'ready');
     await operator.put('templates/kept', {
       ...referenceServer('everything', 'stdio'),
-      env: { KEPT: 'of the template' },
+      env: { KEPT_TOKEN: 'of the template' },
     });
     await tenant.admin.put('sinks/siem', { ...receiver.spec, headers: { 'x-token': 'of the sink' } });
     const token = await tokenOf(tenant, agent.principal);
@@ -109,7 +109,7 @@ describe.concurrent('rotate-key', { timeout: 240_000 }, () => {
     await tenant.addServer('filled', { template: 'kept' });
     const result = await agent.call('filled__get-env');
     // Only the exact value that Sluice sent is masked so.
-    expect(textOf(result)).toContain('"KEPT": "[secret]"');
+    expect(textOf(result)).toContain('"KEPT_TOKEN": "[secret]"');
     await tenant.recordOf(result);
     await receiver.has('tool.call');
     expect(receiver.requests.at(-1).headers['x-token']).toBe('of the sink');

@@ -7,8 +7,9 @@ import { scriptsOn } from './scripts-on.ts';
 const stack = useSharedStack();
 const setUp = scriptsOn(stack);
 
-describe.concurrent('a script', () => {
-  it.each([
+// These run before the rest, which together would take every thread of the sandbox and leave none for the others.
+describe('a script that never yields', () => {
+  it.concurrent.each([
     ['a long built-in', 'time', "'a'.repeat(4e6).indexOf('a'.repeat(2e6) + 'b');"],
     ['an endless loop', 'cpu', 'for (;;) try { for (;;); } catch {}'],
     ['an endless chain of promises', 'cpu', 'for (;;) await null;'],
@@ -25,7 +26,9 @@ describe.concurrent('a script', () => {
     expect(textOf(result)).toContain('before');
     expect(await tenant.recordOf(result)).toMatchObject({ code: 'code.failed', detail: { cause } });
   });
+});
 
+describe.concurrent('a script', () => {
   it.each([
     ['a memory bomb', 'memory', 'const kept = []; for (;;) kept.push(new Uint8Array(1e6));'],
     [

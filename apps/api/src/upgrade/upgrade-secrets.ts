@@ -61,7 +61,8 @@ async function upgradeServers(tx: Transaction, keyring: Keyring, tenant: TenantR
       target = template ? fillTemplate(template, secrets.given) : commandTarget(target, {});
 
     const data = {
-      address: maskAddress(row.address as ServerAddress),
+      // A connection has no address of its own.
+      address: row.parent ? undefined : maskAddress(row.address as ServerAddress),
       secrets: encryptServerSecrets(keys, row.id, { ...secrets, target }),
     };
     await tx.server.updateMany({ where: { ...where, id: row.id }, data });
