@@ -7,14 +7,16 @@ import { scriptsOn } from './scripts-on.ts';
 const stack = useSharedStack();
 const setUp = scriptsOn(stack);
 
-// These run before the rest, which together would take every thread of the sandbox and leave none for the others.
+// These run one at a time: beside the rest, the other tenant's script would wait for a thread or a core.
 describe('a script that never yields', () => {
-  it.concurrent.each([
+  it.each([
     ['a long built-in', 'time', "'a'.repeat(4e6).indexOf('a'.repeat(2e6) + 'b');"],
     ['an endless loop', 'cpu', 'for (;;) try { for (;;); } catch {}'],
     ['an endless chain of promises', 'cpu', 'for (;;) await null;'],
   ])('with %s is stopped, while others are served', async (_, cause, code) => {
     const [{ tenant, upstream, agent, run }, other] = await Promise.all([setUp(), setUp()]);
+    // This starts two threads, which takes seconds on a busy machine.
+    await Promise.all([run('1'), other.run('1')]);
     let ended = false;
     const running = run(`console.log('before'); await tools.up.echo();\n${code}`).finally(() => (ended = true));
     await until('the script to begin', () => upstream.calls[0]);
