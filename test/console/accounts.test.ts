@@ -55,7 +55,7 @@ it('adds a shared connection, renames it, grants it by name and deletes it', asy
     identity: { headers: { tenant: 'X-Tenant' } },
   });
   const agent = await tenant.agent();
-  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/servers/crm/edit`);
+  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/servers/crm/edit`, { expecting: [409] });
   const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
   const choose = async (label: string, name: string) => {
     await press(`Actions for ${label}`);
@@ -95,5 +95,7 @@ it('adds a shared connection, renames it, grants it by name and deletes it', asy
   await page.goto(`/t/${tenant.name}/servers/crm`);
   await choose('Sales', 'Delete');
   await press('Delete connection');
+  await expectText(page, "use crm with the server's own credentials");
+  await press('Go ahead');
   await expectText(page, 'No connections');
 });
