@@ -36,7 +36,7 @@ const CASES = {
     ['/home/anna', '/home/ann.b/a', '/home/ann/../bob'],
   ],
   "args.v.startsWith('/tmp/report-')": [['/tmp/report-1.pdf'], ['/tmp/a'], ['/tmp/report-1/../a']],
-  "args.v.startsWith('../shared/')": [['../shared/a'], ['a'], ['../shared/../a']],
+  "args.v.startsWith('../common/')": [['../common/a'], ['a'], ['../common/../a']],
   "args.v.startsWith('docs')": [['docs/a', 'docs'], ['src/a'], ['docs/../a', './docs/a']],
   "args.v.startsWith('/')": [['/a'], ['a/b', 'a'], ['/../a']],
   "args.v.startsWith('C:\\\\docs\\\\')": [['C:\\docs\\a'], ['C:\\other\\a'], ['C:\\docs\\..\\a', 'c:/docs/a']],
