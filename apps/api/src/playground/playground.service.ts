@@ -32,11 +32,12 @@ export class PlaygroundService {
     const viewer = await this.viewpoints.resolve(caller, question);
     try {
       const { ranker, hits, answer } = await this.searches.search(viewer, question);
+      const text = [answer.notice, answer.text].filter(Boolean).join('\n');
       return {
         ranker,
         hits: hits.map(({ tool: { name, effect }, score }) => ({ name, effect, score })),
-        text: answer.text,
-        tokens: countTokens(answer.text),
+        text,
+        tokens: countTokens(text),
       };
     } catch (error) {
       throw error instanceof BadPattern ? Problem.at('query', 'request.invalid', error.message) : error;

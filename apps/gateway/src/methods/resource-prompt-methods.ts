@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import {
+  MASKED_NOTICE,
   pass,
   passedResult,
   PROMPT_UNKNOWN,
@@ -37,7 +38,12 @@ interface Request {
   readonly choice: Choice | undefined;
   readonly params: JsonObject;
   readonly retrievals: 0 | 1;
-  present(result: JsonObject, expose: (uri: string) => string, bound: Bound): Outcome | Promise<Outcome>;
+  present(
+    result: JsonObject,
+    expose: (uri: string) => string,
+    bound: Bound,
+    notice: string | undefined,
+  ): Outcome | Promise<Outcome>;
 }
 
 /** `resources/read`, `prompts/get` and `completion/complete`. */
@@ -74,7 +80,7 @@ export class ResourcePromptMethods {
     const facts = { detail: { uri: recordableName(caller, found?.uri ?? uri, 1000) } };
     if (!found) return { facts, verdict: refuse(RESOURCE_UNKNOWN) };
 
-    const present: Request['present'] = (result, expose, bound) => {
+    const present: Request['present'] = (result, expose, bound, notice) => {
       // The resource keeps the name that was asked for, by which a client finds it among the contents.
       const asked = maskJson(found.uri, caller.snapshot.settings.maskInResults).value;
       const contents = asArray(result.contents).map((item) =>
@@ -82,7 +88,7 @@ export class ResourcePromptMethods {
       );
       // A role can change, so no copy may be kept for long, or for anyone else.
       const caching = client.modern ? { ttlMs: 0, cacheScope: 'private' } : { ttlMs: undefined, cacheScope: undefined };
-      return boundResource({ ...result, contents, ...caching }, found.uri, bound);
+      return boundResource({ ...result, contents, ...caching }, found.uri, bound, notice);
     };
     return this.toServer({ ...found, params: { uri: found.uri }, retrievals: 1, present }, facts, context);
   }
@@ -107,12 +113,12 @@ export class ResourcePromptMethods {
         verdict: refuse({ code: 'arguments.invalid', text: `${PROMPT_CHOICE} must name the account to use.` }),
       };
 
-    const present: Request['present'] = (result, expose, bound) => {
+    const present: Request['present'] = (result, expose, bound, notice) => {
       const messages = asArray(result.messages).map((message) => ({
         ...asObject(message),
         content: blockFor(client, withExposedBlock(asObject(message).content, expose)),
       }));
-      return boundPrompt({ ...result, messages }, bound);
+      return boundPrompt({ ...result, messages }, bound, notice);
     };
     const params = { name: prompt.key, arguments: named === undefined ? args : own };
     return this.toServer(
@@ -148,7 +154,9 @@ export class ResourcePromptMethods {
       const bound = this.truncator.boundFor(server, call);
       if (error) return pass(await boundError(errorFor(error, call), bound));
       const expose = (uri: string) => caller.view.resourcesAndPrompts.expose(server, choice, uri);
-      return pass(await asked.present(passedResult(result, call.record.id), expose, bound));
+      return pass(
+        await asked.present(passedResult(result, call.record.id), expose, bound, call.masked && MASKED_NOTICE),
+      );
     };
     const plan: Plan = {
       kind: 'forward',

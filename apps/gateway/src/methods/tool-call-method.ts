@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { isExecutor, refuse, unwrap } from '@sluice/admission';
-import { asArray, type JsonObject } from '@sluice/protocol';
+import { withNotices } from '@sluice/protocol';
 import { listingOf, RUN_CODE } from '@sluice/tool-lists';
 import { recordableName } from '../audit/without-credentials.ts';
 import type { Authorization } from '../call/call.ts';
@@ -41,7 +41,7 @@ export class ToolCallMethod {
     return {
       result: toolResultFor(
         context.client,
-        wrapped && !listingOf(call.caller).searches ? withStaleNotice(result) : result,
+        wrapped && !listingOf(call.caller).searches ? withNotices(result, [STALE_NOTICE]) : result,
       ),
     };
   }
@@ -60,9 +60,4 @@ export class ToolCallMethod {
         : this.builtIn.authorize(builtIn, request, caller);
     return { facts: { tool, arguments: request.arguments ?? {}, ...facts }, verdict };
   }
-}
-
-// The notice comes last, so that a program that reads the first block still finds the tool's own answer there.
-function withStaleNotice(result: JsonObject): JsonObject {
-  return { ...result, content: [...asArray(result.content), { type: 'text', text: STALE_NOTICE }] };
 }

@@ -7,14 +7,19 @@ import type { ClientInfo } from './client-info.ts';
 export interface ClientHabits {
   /** The client cuts a result whose text is longer than this, in bytes of UTF-8. */
   readonly resultBytes?: number;
+  readonly resultLines?: number;
+  /** What the model gets of a result that has both text and structured content. */
+  readonly shows?: 'text' | 'structured';
+  /** The client passes a result on without holding it to its tool's output schema. */
+  readonly ignoresOutputSchema?: boolean;
 }
 
 /** Keyed by the name in `clientInfo`. `npm run test:clients` holds each entry to the real client. */
 const HABITS = new Map<string, ClientHabits>([
-  ['claude-code', {}],
-  ['codex-mcp-client', {}],
-  ['gemini-cli-mcp-client', {}],
-  ['opencode', {}],
+  ['claude-code', { resultBytes: 48_000, shows: 'structured' }],
+  ['codex-mcp-client', { resultBytes: 39_000, shows: 'structured', ignoresOutputSchema: true }],
+  ['gemini-cli-mcp-client', { resultBytes: 39_000, shows: 'text' }],
+  ['opencode', { resultBytes: 50_000, resultLines: 1950, shows: 'text' }],
 ]);
 
 const UNKNOWN: ClientHabits = {};

@@ -7,7 +7,7 @@ export interface BoundError extends Outcome {
   readonly reply: { readonly error: RpcError };
 }
 
-/** Counts a server's error, data and all. One that is over the cap keeps its code, and its message is the first part and the notice. */
+/** Counts a server's error, data and all. One that is over the cap keeps its code, and its message is the notice and the first part. */
 export async function boundError(error: RpcError, bound: Bound): Promise<BoundError> {
   const texts = error.data === undefined ? [error.message] : [error.message, stringifyJson(error.data)];
   const result = { content: texts.map((text) => ({ type: 'text', text })) };

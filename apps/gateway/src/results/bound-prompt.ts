@@ -1,10 +1,10 @@
-import { asArray, asObject, asString, type JsonObject } from '@sluice/protocol';
+import { asArray, asObject, asString, type JsonObject, textBlock } from '@sluice/protocol';
 import { resultTokens } from '@sluice/tokens';
 import type { Outcome } from '../call/call.ts';
 import type { Bound } from './result-truncator.ts';
 
-/** Has a prompt cut as a tool's result would be. What fits becomes messages of the user, and the notice is the last. */
-export async function boundPrompt(result: JsonObject, bound: Bound): Promise<Outcome> {
+/** Has a prompt cut as a tool's result would be. What fits becomes messages of the user, and the notice is the first. */
+export async function boundPrompt(result: JsonObject, bound: Bound, notice: string | undefined): Promise<Outcome> {
   const { description, ...rest } = result;
   const messages = asArray(result.messages).map((message) => asObject(message));
   const isDialogue = messages.some(({ role }) => role !== 'user');
@@ -20,7 +20,13 @@ export async function boundPrompt(result: JsonObject, bound: Bound): Promise<Out
     tokens: resultTokens({ content }),
   };
   const cut = await bound(whole);
-  if (cut === whole) return { ...whole, reply: { result } };
+  if (cut === whole) {
+    const told =
+      notice === undefined
+        ? result
+        : { ...result, messages: [...messages, { role: 'user', content: textBlock(notice) }] };
+    return { ...whole, reply: { result: told } };
+  }
 
   const { content: blocks, _meta } = asObject(cut.reply.result);
   const kept = asArray(blocks).map((block) => ({ role: 'user', content: block }));

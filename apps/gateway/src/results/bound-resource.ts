@@ -12,15 +12,25 @@ function asResult(contents: readonly JsonObject[]): JsonObject {
   return { content: contents.map((resource) => ({ resource })) };
 }
 
-/** Has a resource's texts cut as a tool's result would be. The part and the notice then take their place among the contents. */
-export async function boundResource(result: JsonObject, asked: string, bound: Bound): Promise<Outcome> {
+/** Has a resource's texts cut as a tool's result would be. The notice and the part then take their place among the contents. */
+export async function boundResource(
+  result: JsonObject,
+  asked: string,
+  bound: Bound,
+  notice: string | undefined,
+): Promise<Outcome> {
   const all = asArray(result.contents).map((item) => asObject(item));
   const whole: Outcome = { reply: { result }, outcome: 'ok', tokens: resultTokens(asResult(all)) };
   const texts = all.filter((item) => isCuttable(item, asked));
   const tokens = texts.length === all.length ? whole.tokens : resultTokens(asResult(texts));
   const given = { ...whole, reply: { result: { ...asResult(texts), _meta: result._meta } }, tokens };
   const cut = await bound(given);
-  if (cut === given) return whole;
+  if (cut === given) {
+    if (notice === undefined || texts.length === 0) return whole;
+    // A whole resource stays first, since programs take the first of the contents for it.
+    const contents = [...all, { uri: texts[0]!.uri, mimeType: 'text/plain', text: notice }];
+    return { ...whole, reply: { result: { ...result, contents } }, tokens: resultTokens(asResult(contents)) };
+  }
 
   const { content, _meta } = asObject(cut.reply.result);
   // A part of a document is no longer of its type.

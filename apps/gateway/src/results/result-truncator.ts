@@ -1,18 +1,21 @@
 import { Injectable } from '@nestjs/common';
-import { MASKED_NOTICE, refusalResult } from '@sluice/admission';
-import { firstPart, splitResult, withheldText } from '@sluice/budgets';
+import { MASKED_NOTICE, NOT_AN_ERROR_NOTICE } from '@sluice/admission';
+import { firstPart, fitsIn, splitResult } from '@sluice/budgets';
 import { messageOf } from '@sluice/contracts';
 import { Logger } from '@sluice/installation';
 import { asObject, type JsonObject } from '@sluice/protocol';
 import { resultTokens } from '@sluice/tokens';
 import type { Call, Outcome } from '../call/call.ts';
-import { type Caller, logFields, maxResultTokensOf } from '../model/caller.ts';
+import { type Caller, logFields } from '../model/caller.ts';
+import { roomOf } from '../model/room.ts';
 import { type Provenance, ResultStore } from './result-store.ts';
 
 export interface Origin {
   /** The servers whose text the result may hold. */
   readonly servers: readonly string[];
-  readonly hasOutputSchema?: boolean;
+  /** The client holds the result to an output schema, which no part fits. */
+  readonly checksSchema?: boolean;
+  readonly notices?: readonly string[];
   /** The result before Sluice added notices, which don't belong in its pages. */
   readonly bare?: JsonObject;
 }
@@ -23,7 +26,7 @@ type Masked = Call & { readonly masked: object | undefined };
 /** `ResultTruncator.bound`, for one call. */
 export type Bound = (whole: Outcome) => Promise<Outcome>;
 
-/** Keeps results within their caller's `maxResultTokens`, and stores what is left out. */
+/** Keeps results within their caller's `maxResultTokens` and below their client's own cut, and stores what is left out. */
 @Injectable()
 export class ResultTruncator {
   constructor(
@@ -31,27 +34,29 @@ export class ResultTruncator {
     private readonly log: Logger,
   ) {}
 
-  /** Returns the same outcome if its `tokens` are within the limit. Its result has the shape of a tool's, and is masked already. */
-  async bound(whole: Outcome, origin: Origin, { caller, record, masked }: Masked): Promise<Outcome> {
-    const most = maxResultTokensOf(caller);
+  /** Returns the same outcome if it fits the room. Its result has the shape of a tool's, and is masked already. */
+  async bound(whole: Outcome, origin: Origin, call: Call, room = roomOf(call)): Promise<Outcome> {
     const { result } = whole.reply;
-    if (!result || (whole.tokens ?? 0) <= most) return whole;
+    if (!result || fitsIn(room, result, whole.tokens ?? 0)) return whole;
 
-    const bare = origin.bare ?? result;
+    const { servers, bare = result, notices = [] } = origin;
     const split = splitResult(bare);
-    const handle = await this.tryToStore(split.text, { admissionId: record.id, servers: origin.servers }, caller);
-    const cut = { most, handle, notices: masked ? [MASKED_NOTICE] : [] };
-    // Clients hold a result to its output schema unless it is an error.
-    const refusal =
-      origin.hasOutputSchema && bare.isError !== true
-        ? ({ code: 'result.withheld', text: withheldText(split, cut) } as const)
-        : undefined;
+    const handle = await this.tryToStore(split.text, { admissionId: call.record.id, servers }, call.caller);
+    const asError = origin.checksSchema && bare.isError !== true;
+    const content = await firstPart(split, {
+      room,
+      handle,
+      notices: asError ? [NOT_AN_ERROR_NOTICE, ...notices] : notices,
+    });
     const { structuredContent: _, ...rest } = bare;
-    const said = refusal ? refusalResult(refusal, record.id) : { ...rest, content: await firstPart(split, cut) };
-    const shown = { ...said, _meta: { ...asObject(said._meta), 'sluice/result': handle } };
+    const _meta = {
+      ...asObject(bare._meta),
+      'sluice/result': handle,
+      ...(asError && { 'sluice/code': 'result.withheld' }),
+    };
+    const shown = { ...rest, content, ...(asError && { isError: true }), _meta };
     return {
       ...whole,
-      ...(refusal && { outcome: 'withheld', code: refusal.code, isFree: true }),
       reply: { result: shown },
       tokens: resultTokens(shown),
       detail: { ...whole.detail, cut: { wholeTokens: whole.tokens, handle: handle ?? null } },
@@ -60,7 +65,7 @@ export class ResultTruncator {
 
   /** For the answers of one server that are first put into the shape of a tool's result. */
   boundFor(server: string, call: Masked): Bound {
-    return (whole) => this.bound(whole, { servers: [server] }, call);
+    return (whole) => this.bound(whole, { servers: [server], notices: call.masked && [MASKED_NOTICE] }, call);
   }
 
   /** The call has run, so its caller gets an answer whatever happens here. */

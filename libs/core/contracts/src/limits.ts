@@ -27,6 +27,7 @@ export const LIMITS = {
   uriBytes: 2000,
   serverInstructionsLength: 4000,
   instructionsLength: 12_000,
+  collapsedListTokens: 1200,
   subscriptionsPerStream: 100,
   serversPerStream: 25,
   questionMs: 600_000,

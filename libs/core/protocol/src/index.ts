@@ -11,3 +11,6 @@ export * from './capabilities.ts';
 export * from './log-levels.ts';
 export * from './decode-text.ts';
 export * from './param-headers.ts';
+export * from './results/content.ts';
+export * from './results/media.ts';
+export * from './results/notices.ts';

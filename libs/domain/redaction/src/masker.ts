@@ -1,5 +1,5 @@
 import type { MaskKind } from '@sluice/contracts';
-import { ExactNumber, isObject, type JsonObject } from '@sluice/protocol';
+import { ExactNumber, isObject, type JsonObject, mediaAt } from '@sluice/protocol';
 import { CREDENTIALS, isNamedSecret } from './detectors/credentials.ts';
 import type { Detector } from './detectors/detector.ts';
 import { CARD, EMAIL, IBAN, IPV4, IPV6, PHONE, SSN } from './detectors/personal-data.ts';
@@ -69,7 +69,10 @@ export class Masker {
       Object.entries(object).map(([key, value], at) => {
         const masked = this.text(key);
         // Masked keys are numbered, or two of them would become one.
-        return [masked === key ? key : `${masked}_${at + 1}`, this.value(value, key)];
+        const name = masked === key ? key : `${masked}_${at + 1}`;
+        // Base64 may hold anything by chance, and a mask would ruin an image or a sound.
+        const media = mediaAt(object, key, value);
+        return [name, media && media.type !== 'resource' ? value : this.value(value, key)];
       }),
     );
   }

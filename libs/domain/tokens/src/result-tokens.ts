@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, type JsonObject } from '@sluice/protocol';
+import { asArray, asObject, asString, isMediaBlock, type JsonObject, liftMedia } from '@sluice/protocol';
 import { estimateParts, type Part } from './estimate-parts.ts';
 import { jsonParts } from './json-parts.ts';
 import { visitSample } from './scatter.ts';
@@ -13,9 +13,17 @@ const SAMPLED_BLOCKS = 8192;
 
 /** A client shows a model either the content or the structured content, so a result costs the larger of the two. */
 export function resultTokens({ content, structuredContent }: JsonObject): number {
-  const tokens = contentTokens(asArray(content));
+  const blocks = asArray(content);
+  const tokens = contentTokens(blocks);
   if (structuredContent === undefined) return tokens;
-  return Math.max(tokens, estimateParts(jsonParts([structuredContent], 1)));
+  const asText = jsonTokens(structuredContent);
+  if (asText <= Math.max(tokens, MEDIA_TOKENS)) return Math.max(tokens, asText);
+  const { rest, added } = liftMedia(structuredContent, blocks);
+  return rest === structuredContent ? asText : Math.max(tokens, jsonTokens(rest)) + added.length * MEDIA_TOKENS;
+}
+
+function jsonTokens(value: unknown): number {
+  return estimateParts(jsonParts([value], 1));
 }
 
 function contentTokens(blocks: readonly unknown[]): number {
@@ -28,10 +36,8 @@ function contentTokens(blocks: readonly unknown[]): number {
     () => stride,
     (index, weight) => {
       const block = asObject(blocks[index]);
-      const resource = asObject(block.resource);
-      const text = asString(block.text) ?? asString(resource.text);
-      if (block.type === 'image' || block.type === 'audio' || (resource.blob !== undefined && text === undefined))
-        media += weight;
+      const text = asString(block.text) ?? asString(asObject(block.resource).text);
+      if (isMediaBlock(block)) media += weight;
       else if (text === undefined) others.push(block);
       else if (text) texts.push({ text, weight });
     },

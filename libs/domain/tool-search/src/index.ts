@@ -1,3 +1,4 @@
+export * from './catalog-outline.ts';
 export * from './collapse.ts';
 export * from './meta-tools.ts';
 export * from './search-answer.ts';

@@ -1,16 +1,19 @@
 import { LIMITS } from '@sluice/contracts';
 
-// Every collapsed caller pays for these words in every request, and they must not depend on the catalog, or prompt
-// caches would be lost with each change to it. The schemas are flat, which every client accepts.
+// Every collapsed caller pays for these words in every request. The schemas are flat, which every client accepts.
 
 export const DEFAULT_SEARCH_LIMIT = 5;
 
 const READ_ONLY = { readOnlyHint: true };
 
+/** Claude Code hides MCP tools behind a search of its own, unless they have this mark. Other clients ignore it. */
+export const ALWAYS_LOAD = { 'anthropic/alwaysLoad': true };
+
 export const SEARCH_TOOLS = {
   name: 'search_tools',
   description:
-    "Find tools of the connected servers, which are not listed here. Name the app and the action, e.g. 'github create issue'. " +
+    'Find tools of the connected servers, which are not listed here. Search before you conclude that there is no tool. ' +
+    "Name the app and the action, e.g. 'github create issue'. " +
     'Empty means that nothing fits. The sluice_* tools are already listed, and are never search results.',
   inputSchema: {
     type: 'object',
@@ -24,6 +27,7 @@ export const SEARCH_TOOLS = {
     required: ['query'],
   },
   annotations: READ_ONLY,
+  _meta: ALWAYS_LOAD,
 };
 
 export const GET_TOOL_DETAILS = {
@@ -38,6 +42,7 @@ export const GET_TOOL_DETAILS = {
     required: ['names'],
   },
   annotations: READ_ONLY,
+  _meta: ALWAYS_LOAD,
 };
 
 const NAME_AND_ARGUMENTS = {
@@ -50,6 +55,7 @@ export const EXECUTE_TOOL = {
   name: 'execute_tool',
   description: 'Call a tool found by search_tools, by its full name.',
   inputSchema: NAME_AND_ARGUMENTS,
+  _meta: ALWAYS_LOAD,
 };
 
 export const EXECUTE_READ_TOOL = {
@@ -57,4 +63,5 @@ export const EXECUTE_READ_TOOL = {
   description: 'Like execute_tool, but only for tools marked read-only. Prefer it for those.',
   inputSchema: NAME_AND_ARGUMENTS,
   annotations: READ_ONLY,
+  _meta: ALWAYS_LOAD,
 };

@@ -8,12 +8,16 @@ import type { SearchResult } from './search/indexing/types.ts';
 export type { Detail };
 
 export interface SearchAnswer {
+  /** Says how to call what was found, or why nothing was. */
+  readonly notice: string | undefined;
   readonly text: string;
   readonly structured: JsonObject;
 }
 
 export interface SearchContext {
   readonly query: string;
+  /** Whether the caller's list lacks the tools that a search finds. */
+  readonly unlisted: boolean;
   readonly connected: readonly string[];
   readonly unconnected: readonly string[];
   readonly scopeNeededBy: (tool: CatalogTool) => string | undefined;
@@ -23,6 +27,12 @@ const MAX_UNMATCHED = 8;
 const WORD_TOKENS = 8;
 const SERVERS_TOKENS = 150;
 
+/** Agents refuse a name that is not in their list, and some end the run over it. */
+function howToCall(detail: Detail): string {
+  const schemas = detail === 'schema' ? '' : ' get_tool_details gives the arguments.';
+  return `These are not in your list: call one with execute_tool {name, arguments}.${schemas}`;
+}
+
 function withScope(row: Row, scope: string | undefined): Row {
   return scope === undefined ? row : { fields: { ...row.fields, scope }, line: `[needs ${scope}] ${row.line}` };
 }
@@ -31,13 +41,18 @@ function withScope(row: Row, scope: string | undefined): Row {
 export function searchAnswer(
   result: SearchResult<CatalogTool>,
   detail: Detail,
-  { query, connected, unconnected, scopeNeededBy }: SearchContext,
+  { query, unlisted, connected, unconnected, scopeNeededBy }: SearchContext,
 ): SearchAnswer {
   const rows = result.hits.map(({ tool }) =>
     withScope(withAccounts(rowOf(tool, detail), tool, query), scopeNeededBy(tool)),
   );
   if (rows.length > 0) {
-    return { text: rows.map(({ line }) => line).join('\n'), structured: { tools: rows.map(({ fields }) => fields) } };
+    const notice = unlisted ? howToCall(detail) : undefined;
+    return {
+      notice,
+      text: rows.map(({ line }) => line).join('\n'),
+      structured: { tools: rows.map(({ fields }) => fields) },
+    };
   }
 
   const unmatched = result.unmatched.slice(0, MAX_UNMATCHED).map((word) => clipTokens(word, WORD_TOKENS));
@@ -55,5 +70,5 @@ export function searchAnswer(
       `These need an account first (sluice_connect_account): ${clipTokens(unconnected.join(', '), SERVERS_TOKENS / 3)}.`,
     `Connected servers: ${servers.join(', ') || 'none'}${others > 0 ? `, and ${others} more (see sluice_list_servers)` : ''}.`,
   ];
-  return { text: sentences.filter(Boolean).join(' '), structured: { tools: [], unmatched, servers } };
+  return { notice: sentences.filter(Boolean).join(' '), text: '', structured: { tools: [], unmatched, servers } };
 }

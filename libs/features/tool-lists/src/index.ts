@@ -1,4 +1,5 @@
 export * from './lists/control-tools.ts';
+export * from './lists/introduction.ts';
 export * from './lists/list-tokens.ts';
 export * from './lists/listing.ts';
 export * from './lists/built-in-tool.ts';

@@ -1,8 +1,9 @@
+import type { CatalogTool } from '@sluice/catalog';
 import type { CatalogPrice, ListPrice } from '@sluice/contracts';
 import { CallerView, type RoleRule } from '@sluice/policy';
 import { paced } from '@sluice/scheduling';
 import type { Snapshot } from '@sluice/tenants';
-import { Listing, META_TOOLS } from '@sluice/tool-lists';
+import { Listing } from '@sluice/tool-lists';
 import { collapses } from '@sluice/tool-search';
 
 type Tools = readonly { readonly tokens: number }[];
@@ -27,15 +28,19 @@ export async function priceCatalog(snapshot: Snapshot): Promise<CatalogPrice> {
 }
 
 /** `connected` stands in for the tools that the roles give. Sluice's own tools are in the tokens, as they are in a list. */
-async function priceList(snapshot: Snapshot, roles: RoleRule[], connected?: Tools): Promise<ListPrice> {
+async function priceList(
+  snapshot: Snapshot,
+  roles: RoleRule[],
+  connected?: readonly CatalogTool[],
+): Promise<ListPrice> {
   // This bypasses the snapshot's cache, where a view of each role would push out those of real callers.
   const view = new CallerView(snapshot.catalog, { roles, scopes: undefined }, undefined);
-  const { controlTools } = new Listing({ snapshot, view });
+  const listing = new Listing({ snapshot, view });
   const tools = connected ?? view.tools;
-  const direct = [...controlTools, ...tools];
+  const direct = [...listing.controlTools, ...tools];
   const tokens = await tokensOf(direct);
   const collapsed = collapses(direct, snapshot.settings);
-  const listedTokens = collapsed ? await tokensOf([...META_TOOLS, ...controlTools]) : tokens;
+  const listedTokens = collapsed ? await tokensOf(listing.collapsedTools(tools)) : tokens;
   return { tools: tools.length, tokens, collapsed, listedTokens };
 }
 

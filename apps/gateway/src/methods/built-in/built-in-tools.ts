@@ -8,8 +8,7 @@ import {
   type ToolRequest,
   type Verdict,
 } from '@sluice/admission';
-import type { Author } from '@sluice/audit';
-import { asString, type JsonObject } from '@sluice/protocol';
+import { asString, type JsonObject, textBlock, withNotices } from '@sluice/protocol';
 import { resultTokens } from '@sluice/tokens';
 import {
   type BuiltInAnswer,
@@ -29,6 +28,8 @@ import {
 } from '@sluice/tool-lists';
 import type { Authorization, Call, Outcome, Plan } from '../../call/call.ts';
 import { type Caller, controlsOf } from '../../model/caller.ts';
+import { roomOf } from '../../model/room.ts';
+import { ResultTruncator } from '../../results/result-truncator.ts';
 import { checkArguments } from './check-arguments.ts';
 import { ControlTools } from './control-tools.ts';
 import { type ReadArguments, ResultReader } from './result-reader.ts';
@@ -36,24 +37,32 @@ import { type DetailsArguments, SearchTools } from './search-tools.ts';
 
 const TIMEOUT_MS = 180_000;
 
-type Handler = (caller: Caller, args: JsonObject, author: Author) => BuiltInAnswer | Promise<BuiltInAnswer>;
+type Handler = (call: Call, args: JsonObject) => BuiltInAnswer | Promise<BuiltInAnswer>;
 
 /** Runs the tools that Sluice answers itself. */
 @Injectable()
 export class BuiltInTools {
   private readonly handlers: ReadonlyMap<BuiltInTool, Handler>;
 
-  constructor(search: SearchTools, control: ControlTools, results: ResultReader) {
+  constructor(
+    search: SearchTools,
+    control: ControlTools,
+    results: ResultReader,
+    private readonly truncator: ResultTruncator,
+  ) {
     this.handlers = new Map<BuiltInTool, Handler>([
-      [SEARCH, (caller, args) => search.search(caller, args as unknown as SearchArguments)],
-      [DETAILS, (caller, args) => search.details(caller, args as unknown as DetailsArguments)],
-      [LIST_SERVERS, (caller) => control.listServers(caller)],
-      [WHOAMI, (caller) => control.whoami(caller)],
-      [READ_RESULT, (caller, args) => results.read(caller, args as unknown as ReadArguments)],
-      [CONNECT_ACCOUNT, (caller, args) => control.connectAccount(caller, args.server as string)],
-      [SERVER_STATUS, (caller, args) => control.serverStatus(caller, args.server as string)],
-      [REINDEX_SERVER, (caller, args, author) => control.reindexServer(caller, args.server as string, author)],
-      [QUERY_AUDIT, (caller, args) => control.queryAudit(caller, args)],
+      [SEARCH, ({ caller }, args) => search.search(caller, args as unknown as SearchArguments)],
+      [DETAILS, ({ caller }, args) => search.details(caller, args as unknown as DetailsArguments)],
+      [LIST_SERVERS, ({ caller }) => control.listServers(caller)],
+      [WHOAMI, ({ caller }) => control.whoami(caller)],
+      [READ_RESULT, (call, args) => results.read(call, args as unknown as ReadArguments)],
+      [CONNECT_ACCOUNT, ({ caller }, args) => control.connectAccount(caller, args.server as string)],
+      [SERVER_STATUS, ({ caller }, args) => control.serverStatus(caller, args.server as string)],
+      [
+        REINDEX_SERVER,
+        ({ caller, record }, args) => control.reindexServer(caller, args.server as string, record.author),
+      ],
+      [QUERY_AUDIT, ({ caller }, args) => control.queryAudit(caller, args)],
     ]);
   }
 
@@ -73,20 +82,27 @@ export class BuiltInTools {
       const frozen = tool.effect === 'read' ? undefined : refusalIfFrozen(controls, asString(args.server), true);
       const refusal = frozen ?? refusalIfCredential(controls, args);
       if (refusal) return refuse(refusal);
-      const run = async ({ record }: Call) =>
-        present(await this.handlers.get(tool)!(caller, args, record.author), record.id);
+      const run = (call: Call) => this.run(tool, args, call);
       return pass({ kind: 'built-in', timeoutMs: TIMEOUT_MS, retrievals: 0, run });
     });
     return { facts: tool === SEARCH || tool === DETAILS ? { kind: 'tool.search' } : undefined, verdict };
   }
-}
 
-function present({ text, structured, code, detail }: BuiltInAnswer, id: string): Verdict<Outcome> {
-  // A stale list's answer is recorded as a refusal, but has the tools that were asked for, and so is charged.
-  if (code && code !== 'list.stale') return refuse({ code, text, structured, detail });
-  const result = code
-    ? refusalResult({ code, text, structured }, id)
-    : { structuredContent: structured, content: [{ type: 'text', text }], _meta: { 'sluice/admission': id } };
-  const ending = code ? ({ decision: 'refused', code } as const) : ({ outcome: 'ok' } as const);
-  return pass({ reply: { result }, tokens: resultTokens(result), detail, ...ending });
+  private async run(tool: BuiltInTool, args: JsonObject, call: Call): Promise<Verdict<Outcome>> {
+    const { text, structured, notice, code, detail } = await this.handlers.get(tool)!(call, args);
+    // A stale list's answer is recorded as a refusal, but has the tools that were asked for, and so is charged.
+    if (code && code !== 'list.stale') return refuse({ code, text, structured, detail });
+    const { id } = call.record;
+    const bare = code
+      ? refusalResult({ code, text, structured }, id)
+      : { structuredContent: structured, content: text ? [textBlock(text)] : [], _meta: { 'sluice/admission': id } };
+    const notices = notice === undefined ? [] : [notice];
+    const result = withNotices(bare, notices);
+    const ending = code ? ({ decision: 'refused', code } as const) : ({ outcome: 'ok' } as const);
+    const whole = { reply: { result }, tokens: resultTokens(result), detail, ...ending };
+    if (tool === READ_RESULT) return pass(whole);
+    // The caller's limit is for what servers say. Only the client's own cut applies here.
+    const room = { ...roomOf(call), tokens: Number.MAX_SAFE_INTEGER };
+    return pass(await this.truncator.bound(whole, { servers: [], notices, bare }, call, room));
+  }
 }

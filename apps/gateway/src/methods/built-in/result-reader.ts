@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { type Refusal, refusalIfFrozen, UNMARKED_RESULT } from '@sluice/admission';
+import { MASKED_NOTICE, type Refusal, refusalIfFrozen, UNMARKED_RESULT } from '@sluice/admission';
 import { readPage, searchText } from '@sluice/budgets';
 import { LIMITS } from '@sluice/contracts';
 import type { BuiltInAnswer } from '@sluice/tool-lists';
-import { type Caller, controlsOf, maxResultTokensOf } from '../../model/caller.ts';
+import { type Caller, controlsOf } from '../../model/caller.ts';
+import type { RequestContext } from '../../model/request-context.ts';
+import { roomOf } from '../../model/room.ts';
 import { ResultGone, ResultStore } from '../../results/result-store.ts';
 import { TaintStage } from '../../stages/taint.ts';
 
@@ -12,6 +14,8 @@ export interface ReadArguments {
   readonly offset?: number;
   readonly query?: string;
 }
+
+const MASK = /MASKED_[A-Z]|\[secret]/;
 
 const RESULT_UNKNOWN: Refusal = {
   code: 'result.unknown',
@@ -26,7 +30,8 @@ export class ResultReader {
     private readonly taint: TaintStage,
   ) {}
 
-  async read(caller: Caller, { handle, offset = 0, query }: ReadArguments): Promise<BuiltInAnswer> {
+  async read(context: RequestContext, { handle, offset = 0, query }: ReadArguments): Promise<BuiltInAnswer> {
+    const { caller } = context;
     if (query && query.length > LIMITS.resultQueryLength)
       return { code: 'arguments.invalid', text: `A query has at most ${LIMITS.resultQueryLength} characters.` };
     const result = await this.stored.find(handle, caller);
@@ -36,11 +41,16 @@ export class ResultReader {
     const refusal = await this.refusalOf(result.servers, caller);
     if (refusal) return refusal;
 
-    const most = maxResultTokensOf(caller);
+    const room = roomOf(context);
     try {
-      const reading = await (query ? searchText(result, query, offset, most) : readPage(result, offset, most));
+      const reading = await (query ? searchText(result, query, offset, room) : readPage(result, offset, room));
       const { nextOffset } = reading.structured;
-      return { ...reading, detail: { continues: result.admissionId, offset, nextOffset, searched: Boolean(query) } };
+      const notice = MASK.test(reading.text) ? `${reading.notice} ${MASKED_NOTICE}` : reading.notice;
+      return {
+        ...reading,
+        notice,
+        detail: { continues: result.admissionId, offset, nextOffset, searched: Boolean(query) },
+      };
     } catch (error) {
       if (error instanceof ResultGone) return RESULT_UNKNOWN;
       throw error;

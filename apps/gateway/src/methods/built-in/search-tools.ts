@@ -7,8 +7,8 @@ import { BadPattern } from '@sluice/tool-search';
 import { type Caller, controlsOf } from '../../model/caller.ts';
 
 export const STALE_NOTICE =
-  "Your client's list of tools is out of date: the tools are now listed directly, and can be called by name. " +
-  'execute_tool goes on working until the list is refreshed.';
+  "Your client's list of tools is out of date: the tools are now listed directly. " +
+  'Until it is refreshed, call those that it lacks with execute_tool.';
 
 export interface DetailsArguments {
   readonly names: readonly string[];
@@ -78,5 +78,5 @@ function asDeclarations(tools: readonly CatalogTool[], missing: readonly Missing
 function unlessStale(caller: Caller, answer: BuiltInAnswer): BuiltInAnswer {
   return listingOf(caller).searches
     ? answer
-    : { ...answer, code: 'list.stale', text: `${STALE_NOTICE}\n${answer.text}` };
+    : { ...answer, code: 'list.stale', notice: [STALE_NOTICE, answer.notice].filter(Boolean).join(' ') };
 }

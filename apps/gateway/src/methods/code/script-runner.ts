@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { failedScript, MASKED_NOTICE, pass, refusalResult, type ToolRequest } from '@sluice/admission';
 import { LIMITS } from '@sluice/contracts';
-import { asArray, type JsonObject, tryParseJson } from '@sluice/protocol';
+import { type JsonObject, tryParseJson, withNotices } from '@sluice/protocol';
 import { KnownCredentials, maskResult } from '@sluice/redaction';
 import { type Ending, Sandbox } from '@sluice/sandbox';
 import { resultTokens } from '@sluice/tokens';
@@ -54,9 +54,9 @@ export class ScriptRunner {
     }
 
     const servers = [...calls.servers];
-    const { outcome, masked } = present(ending, calls, stopped, call);
+    const { outcome, origin } = present(ending, calls, stopped, call);
     const outsideServer = servers.find((name) => caller.snapshot.servers.get(name)?.options.outsideContent);
-    return { ...(await this.truncator.bound(outcome, { servers }, { ...call, masked })), outsideServer };
+    return { ...(await this.truncator.bound(outcome, { ...origin, servers }, call)), outsideServer };
   }
 }
 
@@ -85,8 +85,8 @@ function present(
 
   const { value: shown, counts } = maskResult(said, caller.snapshot.settings.maskInResults);
   const masked = counts ?? (calls.masked || stopped?.isEmpty === false ? {} : undefined);
-  const notice = { type: 'text', text: MASKED_NOTICE };
-  const result = masked ? { ...shown, content: [...asArray(shown.content), notice] } : shown;
+  const notices = masked ? [MASKED_NOTICE] : [];
+  const result = withNotices(shown, notices);
   const outcome: Outcome = {
     reply: { result },
     outcome: refusal ? 'error' : 'ok',
@@ -94,5 +94,5 @@ function present(
     tokens: resultTokens(result),
     detail: { cause: failure?.cause, line: failure?.line, masked: counts },
   };
-  return { outcome, masked };
+  return { outcome, origin: { notices, bare: shown } };
 }

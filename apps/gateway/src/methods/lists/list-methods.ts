@@ -4,7 +4,7 @@ import { LIMITS } from '@sluice/contracts';
 import type { ResourceAndPromptView } from '@sluice/policy';
 import { asString, type JsonObject, type Reply, stringifyJson } from '@sluice/protocol';
 import { estimateTokens } from '@sluice/tokens';
-import { costOfList, listingOf } from '@sluice/tool-lists';
+import { costOfList, introductionFor, listingOf } from '@sluice/tool-lists';
 import type { Operation } from '../../call/call.ts';
 import type { RequestContext } from '../../model/request-context.ts';
 import { CallPipeline } from '../../pipeline/call-pipeline.ts';
@@ -49,10 +49,12 @@ export class ListMethods {
     return (await this.pipeline.run(kind === 'tool' ? LIST_TOOLS : listOthers(kind), context)).reply;
   }
 
-  /** Undefined if there are none, or if their admission can't be recorded. */
-  async instructions(context: RequestContext): Promise<string | undefined> {
-    if (context.caller.view.resourcesAndPrompts.instructions.length === 0) return undefined;
-    return asString((await this.pipeline.run(GET_INSTRUCTIONS, context)).reply.result?.text) || undefined;
+  /** Sluice's introduction, and then what the servers say of themselves, if that admission can be recorded. */
+  async instructions(context: RequestContext): Promise<string> {
+    const { caller } = context;
+    const quotes = caller.view.resourcesAndPrompts.instructions.length > 0;
+    const quoted = quotes && asString((await this.pipeline.run(GET_INSTRUCTIONS, context)).reply.result?.text);
+    return [introductionFor(caller), quoted].filter(Boolean).join('\n\n');
   }
 }
 

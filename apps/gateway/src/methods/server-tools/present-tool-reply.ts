@@ -1,17 +1,20 @@
 import {
-  checkedResult,
+  deliverResult,
   errorWithoutPinned,
-  maskedResult,
+  isExecutor,
+  MASKED_NOTICE,
   passedResult,
   type PermittedCall,
   resultWithoutPinned,
   serverErrorResult,
+  withQuotedNotice,
 } from '@sluice/admission';
 import { withExposedBlock } from '@sluice/catalog';
-import { asObject, extend, type JsonObject, type Reply, type RpcError } from '@sluice/protocol';
+import { asObject, extend, type JsonObject, type Reply, type RpcError, withNotices } from '@sluice/protocol';
 import { resultTokens } from '@sluice/tokens';
 import type { Call, Outcome, Redacted } from '../../call/call.ts';
 import { maxResultTokensOf } from '../../model/caller.ts';
+import { habitsOf } from '../../model/client-habits.ts';
 import { boundError } from '../../results/bound-error.ts';
 import { boundStatus } from '../../results/bound-status.ts';
 import { type Bound, ResultTruncator } from '../../results/result-truncator.ts';
@@ -34,7 +37,7 @@ export function presentToolReply(
   // What a script gets enters no context, so it is whole, and has none of the notices that would spoil its JSON.
   if (error) {
     const bound: Bound = script ? (whole) => Promise.resolve(whole) : truncator.boundFor(tool.server, call);
-    return presentError(errorWithoutPinned(error, tool), tool.server, id, bound);
+    return presentError(errorWithoutPinned(error, tool), tool.server, id, bound, script ? undefined : call.masked);
   }
   if (script) {
     const whole = passedResult(resultWithoutPinned(result, tool), id);
@@ -53,14 +56,20 @@ export function presentToolReply(
   };
 }
 
-async function presentError(given: RpcError, server: string, admissionId: string, bound: Bound): Promise<Outcome> {
+async function presentError(
+  given: RpcError,
+  server: string,
+  admissionId: string,
+  bound: Bound,
+  masked: object | undefined,
+): Promise<Outcome> {
   const bounded = await boundError(given, bound);
   const { error } = bounded.reply;
   const told = serverErrorResult(server, error, admissionId);
   // The error's first part stands in the text already, and a second copy would be over the cap.
   const result =
     error === given
-      ? told
+      ? withNotices(told, masked ? [MASKED_NOTICE] : [])
       : {
           ...told,
           _meta: {
@@ -84,21 +93,24 @@ export function presentToolResult(
     masked,
     record: { id },
   } = call;
-  const passed = passedResult(resultWithoutPinned(given, tool), id);
+  const passed = withQuotedNotice(passedResult(resultWithoutPinned(given, tool), id), tool.server);
   const { content } = passed;
   if (Array.isArray(content) && content.some((block) => asObject(block).type !== 'text')) {
     passed.content = content.map((block) =>
       withExposedBlock(block, (uri) => caller.view.resourcesAndPrompts.expose(tool.server, connection, uri)),
     );
   }
-  const told = masked ? maskedResult(passed, tool, masked) : passed;
-  const result = checkedResult(told, tool);
+  const { shows, ignoresOutputSchema } = habitsOf(call.client);
+  const checksSchema =
+    tool.definition.body.outputSchema !== undefined &&
+    !ignoresOutputSchema &&
+    !isExecutor(String(call.request.params.name));
+  const { result, notices, fitsSchema } = deliverResult(passed, tool, { checksSchema, shows, masked });
   const whole: Outcome = {
     reply: { result },
     outcome: given.isError === true ? 'error' : 'ok',
     tokens: resultTokens(result),
-    detail: result === told && told.isError === given.isError ? undefined : { fitsOutputSchema: false },
+    detail: fitsSchema ? undefined : { fitsOutputSchema: false },
   };
-  const hasOutputSchema = tool.definition.body.outputSchema !== undefined;
-  return truncator.bound(whole, { servers: [tool.server], hasOutputSchema, bare: passed }, call);
+  return truncator.bound(whole, { servers: [tool.server], checksSchema, notices, bare: passed }, call);
 }

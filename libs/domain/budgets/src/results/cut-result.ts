@@ -1,6 +1,16 @@
-import { asArray, asObject, asString, type JsonObject, stringifyJson, tryParseJson } from '@sluice/protocol';
+import {
+  asArray,
+  asObject,
+  asString,
+  isMediaBlock,
+  type JsonObject,
+  stringifyJson,
+  textBlock,
+  withoutStructured,
+} from '@sluice/protocol';
 import { estimateTokens, resultTokens } from '@sluice/tokens';
 import { fitAnswer } from './fit-answer.ts';
+import type { Room } from './room.ts';
 
 /** A result, split into the text that can be paged and the media that can't. */
 export interface SplitResult {
@@ -9,43 +19,34 @@ export interface SplitResult {
 }
 
 export interface Cut {
-  readonly most: number;
+  readonly room: Room;
   /** The handle is undefined if the text could not be stored. */
   readonly handle: string | undefined;
   /** The model gets these notices however little of the result fits. */
   readonly notices: readonly string[];
 }
 
-export function splitResult({ content, structuredContent }: JsonObject): SplitResult {
-  const blocks = asArray(content).map((block) => asObject(block));
-  const written = blocks.filter((block) => !isMedia(block));
-  const texts = written.map((block) => textOfBlock(block, written.length > 1));
-  if (structuredContent !== undefined) {
-    // The protocol asks servers to repeat the structured content as text, and nobody wants to page through it twice.
-    const json = stringifyJson(structuredContent);
-    if (!texts.some((text) => text === json || stringifyJson(tryParseJson(text) ?? null) === json)) texts.push(json);
-  }
-  return { text: texts.join('\n'), media: blocks.filter(isMedia) };
+export function splitResult(result: JsonObject): SplitResult {
+  const blocks = asArray(withoutStructured(result).content).map((block) => asObject(block));
+  const written = blocks.filter((block) => !isMediaBlock(block));
+  const text = written.map((block) => textOfBlock(block, written.length > 1)).join('\n');
+  return { text, media: blocks.filter(isMediaBlock) };
 }
 
-/** Content within the limit: the beginning of the text, the media that fit, and what was left out. */
-export async function firstPart({ text, media }: SplitResult, { most, handle, notices }: Cut): Promise<JsonObject[]> {
+/** Content that fits the room: one block that says what was left out, the beginning of the text, and the media that fit. */
+export async function firstPart({ text, media }: SplitResult, { room, handle, notices }: Cut): Promise<JsonObject[]> {
   const contentOf = (part: string, kept: readonly JsonObject[]): JsonObject[] => {
-    const shown = `[The call ran. Its result is over ${most} tokens, so it is cut after ${part.length} of ${text.length} characters.`;
-    const rest = part.length < text.length ? restNotice(handle, part.length) : '';
-    const notice = `${shown}${mediaNotice(media.length - kept.length)}${rest}]`;
-    return [...(part ? [textBlock(part)] : []), ...kept, ...[...notices, notice].map(textBlock)];
+    const shown =
+      part.length < text.length
+        ? `The call ran. Its result is too long, so this is only a part: the first ${part.length} of ${text.length} characters.${restNotice(handle, part.length)}`
+        : 'The call ran, and this is all of its text.';
+    const notice = [`[${shown}${mediaNotice(media.length - kept.length)}]`, ...notices].join(' ');
+    return [textBlock(notice), ...(part ? [textBlock(part)] : []), ...kept];
   };
-
-  let room = most - resultTokens({ content: contentOf('', []) }) - Math.min(estimateTokens(text), most / 2);
-  const kept = media.filter((block) => (room -= resultTokens({ content: [block] })) >= 0);
-  return contentOf(await fitAnswer(text, most, (part) => ({ content: contentOf(part, kept) })), kept);
-}
-
-/** This text replaces a result when no part of it would fit the tool's output schema. */
-export function withheldText({ text, media }: SplitResult, { most, handle, notices }: Cut): string {
-  const why = `The call ran, so don't repeat it. Its result of ${text.length} characters is over ${most} tokens, and a part would break the tool's output schema.`;
-  return [`${why}${mediaNotice(media.length)}${restNotice(handle, 0)}`, ...notices].join(' ');
+  let left =
+    room.tokens - resultTokens({ content: contentOf('', []) }) - Math.min(estimateTokens(text), room.tokens / 2);
+  const kept = media.filter((block) => (left -= resultTokens({ content: [block] })) >= 0);
+  return contentOf(await fitAnswer(text, room, (part) => ({ content: contentOf(part, kept) })), kept);
 }
 
 function restNotice(handle: string | undefined, offset: number): string {
@@ -58,17 +59,8 @@ function mediaNotice(count: number): string {
   return count > 0 ? ` Images, sounds or files left out, which can't be read later: ${count}.` : '';
 }
 
-function isMedia({ type, resource }: JsonObject): boolean {
-  const { blob, text } = asObject(resource);
-  return type === 'image' || type === 'audio' || (blob !== undefined && typeof text !== 'string');
-}
-
 function textOfBlock(block: JsonObject, amongOthers: boolean): string {
   const { uri, text } = asObject(block.resource);
   if (typeof text === 'string') return amongOthers ? `${String(uri)}\n${text}` : text;
   return asString(block.text) ?? stringifyJson(block);
-}
-
-function textBlock(text: string): JsonObject {
-  return { type: 'text', text };
 }

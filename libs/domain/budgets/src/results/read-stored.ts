@@ -1,7 +1,8 @@
 import { LIMITS } from '@sluice/contracts';
-import type { JsonObject } from '@sluice/protocol';
+import { type JsonObject, textBlock, withNotices } from '@sluice/protocol';
 import { boundaryAt, countTokens, resultTokens } from '@sluice/tokens';
 import { fitAnswer } from './fit-answer.ts';
+import { fitsIn, type Room } from './room.ts';
 
 /** A text that is read a stretch at a time. Offsets count UTF-16 code units. */
 export interface StoredText {
@@ -11,6 +12,8 @@ export interface StoredText {
 
 /** A page or a search of a stored result, as text for a model and as data for a program. */
 export interface Reading {
+  /** Says where the text stands in the whole, and how to go on. */
+  readonly notice: string;
   readonly text: string;
   readonly structured: JsonObject & { readonly nextOffset: number | null };
 }
@@ -30,34 +33,38 @@ const STRETCH = 2 ** 18;
 /** An excerpt has this many characters on each side of a match. Lines are no measure, since JSON often has only one. */
 const CONTEXT = 200;
 
-export async function readPage(stored: StoredText, offset: number, most: number): Promise<Reading> {
+export async function readPage(stored: StoredText, offset: number, room: Room): Promise<Reading> {
   const { length } = stored;
   const pageOf = (text: string): Reading => {
     const end = offset + text.length;
     const nextOffset = end < length ? end : null;
     const next = nextOffset === null ? 'That is the end.' : `Next offset: ${nextOffset}.`;
     return {
-      text: `${text}\n\n[Characters ${offset} to ${end} of ${length}. ${next}]`,
+      notice: `[Characters ${offset} to ${end} of ${length}. ${next}]`,
+      text,
       structured: { text, offset, nextOffset, length },
     };
   };
 
-  const longest = Math.min(Math.max(most * CHARACTERS_PER_TOKEN, MIN_PAGE), LIMITS.resultPageLength);
+  const longest = Math.min(Math.max(room.tokens * CHARACTERS_PER_TOKEN, MIN_PAGE), LIMITS.resultPageLength);
   const ahead = await stored.slice(offset, offset + longest + 1);
   const upTo = (end: number) => ahead.slice(0, boundaryAt(ahead, end));
-  const part = await fitAnswer(upTo(longest), most, (text) => resultOf(pageOf(text)), countPlainOrQuoted);
+  const part = await fitAnswer(upTo(longest), room, (text) => resultOf(pageOf(text)), countPlainOrQuoted);
   return pageOf(part || upTo(MIN_PAGE));
 }
 
-/** Excerpts around `query`, taken literally and in any case, from `offset` on: as many as fit in `most` tokens, and at least one. */
-export async function searchText(stored: StoredText, query: string, offset: number, most: number): Promise<Reading> {
+/** Excerpts around `query`, taken literally and in any case, from `offset` on: as many as fit the room, and at least one. */
+export async function searchText(stored: StoredText, query: string, offset: number, room: Room): Promise<Reading> {
   const matches: Match[] = [];
-  const context = Math.min(CONTEXT, Math.floor(most / 16));
+  const context = Math.min(CONTEXT, Math.floor(room.tokens / 16));
   let tokens = resultTokens(resultOf(matchesOf([], stored.length, stored.length)));
   let nextOffset = null;
   for await (const { at, ...match } of excerpts(stored, query, offset, context)) {
     tokens += countTokens(JSON.stringify(match)) + 1;
-    if (matches.length === LIMITS.resultMatches || (tokens > most && matches.length > 0)) {
+    if (
+      matches.length === LIMITS.resultMatches ||
+      (matches.length > 0 && !fitsIn(room, resultOf(matchesOf([...matches, match], at, stored.length)), tokens))
+    ) {
       nextOffset = at;
       break;
     }
@@ -93,13 +100,14 @@ function matchesOf(matches: readonly Match[], nextOffset: number | null, length:
   const none = matches.length === 0 ? 'No match.' : 'No more matches.';
   const notice = nextOffset === null ? none : `For more matches, repeat the query. Next offset: ${nextOffset}.`;
   return {
-    text: [...matches.map(({ offset, text }) => `[At offset ${offset}] ${text}`), `[${notice}]`].join('\n\n'),
+    notice: `[${notice}]`,
+    text: matches.map(({ offset, text }) => `[At offset ${offset}] ${text}`).join('\n\n'),
     structured: { matches, nextOffset, length },
   };
 }
 
-function resultOf({ text, structured }: Reading): JsonObject {
-  return { content: [{ type: 'text', text }], structuredContent: structured };
+function resultOf({ notice, text, structured }: Reading): JsonObject {
+  return withNotices({ content: [textBlock(text)], structuredContent: structured }, [notice]);
 }
 
 function countPlainOrQuoted(piece: string): number {

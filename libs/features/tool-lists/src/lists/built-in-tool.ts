@@ -32,6 +32,8 @@ export class BuiltInTool {
 export interface BuiltInAnswer {
   readonly text: string;
   readonly structured?: JsonObject;
+  /** Goes before the text, and into the structured content. */
+  readonly notice?: string | undefined;
   /** Makes the answer a refusal. */
   readonly code?: Refusal['code'];
   /** For the audit record. */

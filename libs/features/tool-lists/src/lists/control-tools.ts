@@ -1,3 +1,4 @@
+import { ALWAYS_LOAD } from '@sluice/tool-search';
 import { BuiltInTool } from './built-in-tool.ts';
 
 const annotations = { readOnlyHint: true };
@@ -32,6 +33,7 @@ export const READ_RESULT = new BuiltInTool({
     required: ['handle'],
   },
   annotations,
+  _meta: ALWAYS_LOAD,
 });
 
 export const CONNECT_ACCOUNT = new BuiltInTool({

@@ -4,11 +4,12 @@ import type { CallerView } from '@sluice/policy';
 import {
   DEFAULT_SEARCH_LIMIT,
   type Detail,
-  searchAnswer,
   type SearchAnswer,
+  searchAnswer,
   SearchIndex,
   type SearchResult,
 } from '@sluice/tool-search';
+import { listingOf } from '../lists/listing.ts';
 import type { Viewer } from '../lists/viewer.ts';
 import { Similarities } from './similarities.ts';
 
@@ -51,6 +52,7 @@ export class Searches {
       hits: result.hits,
       answer: searchAnswer(result, detail, {
         query,
+        unlisted: listingOf(viewer).searches,
         connected: serversOf(view),
         unconnected: [...view.unconnected],
         scopeNeededBy: ({ name }) => view.beyondScope.get(name)?.scope,
