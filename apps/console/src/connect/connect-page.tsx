@@ -29,7 +29,7 @@ export default function ConnectPage() {
       actions={endpoints.length > 0 && picker}
     >
       <Panel title="Your client">
-        <Snippets endpoint={endpoint} />
+        <Snippets endpoint={endpoint} secret={KEY_PLACEHOLDER} />
         <Text c="dimmed">
           Put a key in the place of {KEY_PLACEHOLDER}.{' '}
           {can('access:write') ? (
