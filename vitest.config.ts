@@ -42,13 +42,23 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'e2e',
-          include: ['test/!(console|faults)/**/*.test.ts'],
+          include: ['test/!(clients|console|faults)/**/*.test.ts'],
           exclude: SLOW,
           globalSetup: 'test/global-setup.ts',
         },
       },
       { extends: true, test: { name: 'faults', include: ['test/faults/*.test.ts'], hookTimeout: 180_000 } },
       { extends: true, test: { name: 'slow', include: SLOW, globalSetup: 'test/global-setup.ts' } },
+      {
+        extends: true,
+        test: {
+          name: 'clients',
+          include: ['test/clients/*.test.ts'],
+          globalSetup: 'test/clients/harness/global-setup.ts',
+          testTimeout: 120_000,
+          hookTimeout: 180_000,
+        },
+      },
       {
         extends: true,
         test: {

@@ -1,0 +1,14 @@
+import { createMCPClient } from '@ai-sdk/mcp';
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
+import { generateText, stepCountIs } from 'ai';
+
+const { SLUICE_URL, SLUICE_KEY, OPENAI_BASE_URL } = process.env;
+const sluice = await createMCPClient({
+  transport: { type: 'http', url: SLUICE_URL, headers: { Authorization: `Bearer ${SLUICE_KEY}` } },
+});
+try {
+  const model = createOpenAICompatible({ name: 'scripted', baseURL: OPENAI_BASE_URL })('scripted');
+  await generateText({ model, tools: await sluice.tools(), stopWhen: stepCountIs(100), prompt: 'go' });
+} finally {
+  await sluice.close();
+}
