@@ -8,6 +8,7 @@ import { BuiltInTools } from './methods/built-in/built-in-tools.ts';
 import { ControlTools } from './methods/built-in/control-tools.ts';
 import { ResultReader } from './methods/built-in/result-reader.ts';
 import { SearchTools } from './methods/built-in/search-tools.ts';
+import { WaitingReader } from './methods/built-in/waiting-reader.ts';
 import { ScriptCallMethod } from './methods/code/script-call-method.ts';
 import { ScriptRunner } from './methods/code/script-runner.ts';
 import { ListMethods } from './methods/lists/list-methods.ts';
@@ -15,6 +16,7 @@ import { ResourcePromptMethods } from './methods/resource-prompt-methods.ts';
 import { ListenMethod } from './methods/streams/listen-method.ts';
 import { SessionMethods } from './methods/streams/session-methods.ts';
 import { StreamRegistry } from './methods/streams/stream-registry.ts';
+import { OwnTasks } from './methods/tasks/own-tasks.ts';
 import { TaskMethods } from './methods/tasks/task-methods.ts';
 import { ToolCallMethod } from './methods/tool-call-method.ts';
 import { CallPipeline } from './pipeline/call-pipeline.ts';
@@ -24,7 +26,11 @@ import { ResultTruncator } from './results/result-truncator.ts';
 import { RunningCalls } from './sessions/running-calls.ts';
 import { SessionIds } from './sessions/session-ids.ts';
 import { SessionStates } from './sessions/session-states.ts';
+import { SlowCallStore } from './slow/slow-call-store.ts';
+import { SlowCallers } from './slow/slow-callers.ts';
 import { AccountLinks } from './stages/account-links.ts';
+import { Collector } from './stages/collector.ts';
+import { ExecutionStage } from './stages/execute.ts';
 import { Forwarder } from './stages/forward.ts';
 import { LegacyInputRequests } from './transport/legacy/input-requests.ts';
 import { McpEndpoint } from './transport/mcp-endpoint.ts';
@@ -37,6 +43,7 @@ const METHODS = [
   ToolCallMethod,
   ResourcePromptMethods,
   TaskMethods,
+  OwnTasks,
   ListMethods,
   ListenMethod,
   SessionMethods,
@@ -45,6 +52,7 @@ const METHODS = [
   ControlTools,
   SearchTools,
   ResultReader,
+  WaitingReader,
   ScriptRunner,
   ScriptCallMethod,
 ];
@@ -52,6 +60,8 @@ const METHODS = [
 const STAGES = Reflect.getMetadata('design:paramtypes', CallPipeline) as Type[];
 const SERVICES = [
   AccountLinks,
+  Collector,
+  ExecutionStage,
   Forwarder,
   IdentityHeaders,
   IssuerTokenVerifier,
@@ -62,6 +72,8 @@ const SERVICES = [
   Sandbox,
   SessionIds,
   SessionStates,
+  SlowCallers,
+  SlowCallStore,
 ];
 
 @Module({ imports: [ViewsModule], providers: [...TRANSPORT, ...METHODS, CallPipeline, ...STAGES, ...SERVICES] })

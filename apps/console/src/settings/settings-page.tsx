@@ -11,6 +11,7 @@ import { OauthPanel } from './oauth-panel.tsx';
 import { RankerPanel } from './ranker-panel.tsx';
 import { RedactionPanel } from './redaction-panel.tsx';
 import { RetentionPanel } from './retention-panel.tsx';
+import { SlowCallsPanel } from './slow-calls-panel.tsx';
 import { TitlePanel } from './title-panel.tsx';
 import { ToolListPanel } from './tool-list-panel.tsx';
 import type { Settings, TopicProps } from './topic.ts';
@@ -22,6 +23,7 @@ const TOPICS: readonly ComponentType<TopicProps>[] = [
   OauthPanel,
   TrustedIssuerPanel,
   ApprovalsPanel,
+  SlowCallsPanel,
   ToolListPanel,
   RankerPanel,
   EmbeddingsPanel,

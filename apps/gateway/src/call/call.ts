@@ -17,6 +17,8 @@ export interface Call extends RequestContext {
   readonly condition: number | undefined;
   readonly record: PendingRecord;
   readonly undo: UndoStack;
+  /** Answers the caller now. The call goes on, and what it comes to is not sent. */
+  readonly answerEarly: (reply: Reply, call: Call) => void;
 }
 
 /** What a stage returns. One that has nothing to wait for returns at once. */
@@ -55,7 +57,7 @@ export interface ForwardPlan {
 export interface LocalPlan {
   readonly kind: 'built-in' | 'script';
   readonly timeoutMs: number;
-  readonly retrievals: 0 | 1;
+  readonly retrievals: 0 | 1 | undefined;
   run(call: Admitted): Promise<Verdict<Outcome>>;
 }
 
@@ -105,7 +107,8 @@ type Passed<Stage extends string> = { readonly [PASSED]: Record<Stage, true> };
 export type Metered = Call & Passed<'quota'>;
 export type Permitted = Metered & { readonly plan: Plan };
 export type Continued = Permitted & { readonly continuation: Continuation | undefined };
-export type TaintChecked = Continued & { readonly hold: TaintHold | undefined };
+export type Unrepeated = Continued & Passed<'repeat'>;
+export type TaintChecked = Unrepeated & { readonly hold: TaintHold | undefined };
 /** `approval` is one that the call has yet to spend. */
 export type Cleared = TaintChecked & { readonly approval: Approved | undefined };
 export type Slotted = Cleared & { readonly slot: Undo | undefined; readonly signal: LightSignal | undefined };

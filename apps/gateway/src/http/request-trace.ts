@@ -14,6 +14,10 @@ export class RequestTrace {
     readonly span: Span | undefined,
   ) {}
 
+  get elapsedMs(): number {
+    return performance.now() - this.startedMs;
+  }
+
   /** For a call that this request's script makes. */
   inner(tool: string): RequestTrace {
     const span = this.span?.child('internal', { method: 'tools/call', target: tool, attributes: {} });

@@ -16,6 +16,11 @@ export class Responder {
     readonly acceptsStream: boolean,
   ) {}
 
+  /** Whether the connection closed before the answer was sent. */
+  get isLost(): boolean {
+    return this.response.destroyed && !this.response.writableEnded;
+  }
+
   /** Called when the client leaves or the answer has been sent. */
   onClose(listener: () => void): void {
     if (this.response.destroyed) listener();

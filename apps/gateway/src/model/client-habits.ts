@@ -12,14 +12,20 @@ export interface ClientHabits {
   readonly shows?: 'text' | 'structured';
   /** The client passes a result on without holding it to its tool's output schema. */
   readonly ignoresOutputSchema?: boolean;
+  /** How long the client waits for a call's answer, less a margin. Most give up after a minute. */
+  readonly patienceMs?: number;
 }
 
 /** Keyed by the name in `clientInfo`. `npm run test:clients` holds each entry to the real client. */
 const HABITS = new Map<string, ClientHabits>([
   ['claude-code', { resultBytes: 48_000, shows: 'structured' }],
   ['codex-mcp-client', { resultBytes: 39_000, shows: 'structured', ignoresOutputSchema: true }],
-  ['gemini-cli-mcp-client', { resultBytes: 39_000, shows: 'text' }],
-  ['opencode', { resultBytes: 50_000, resultLines: 1950, shows: 'text' }],
+  ['gemini-cli-mcp-client', { resultBytes: 39_000, shows: 'text', patienceMs: 590_000 }],
+  // Its timeout starts anew at each report of progress, as that of a Sluice in front of this one does.
+  ['opencode', { resultBytes: 50_000, resultLines: 1950, shows: 'text', patienceMs: Infinity }],
+  ['sluice', { patienceMs: Infinity }],
+  ['sluice-console', { patienceMs: Infinity }],
+  ['ai-sdk-mcp-client', { patienceMs: Infinity }],
 ]);
 
 const UNKNOWN: ClientHabits = {};

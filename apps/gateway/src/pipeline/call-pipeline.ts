@@ -9,13 +9,14 @@ import { type RequestContext, StaleSnapshot } from '../model/request-context.ts'
 import { ApprovalGate } from '../stages/approval.ts';
 import { ConcurrencyStage } from '../stages/concurrency.ts';
 import { ContinuationStage } from '../stages/continuation.ts';
-import { ExecutionStage } from '../stages/execute.ts';
+import { HandoverStage } from '../stages/handover.ts';
 import { commitIntent } from '../stages/intent.ts';
 import { type Answer, OutcomeStage } from '../stages/outcome.ts';
 import { PermissionStage } from '../stages/permission.ts';
 import { PresentationStage } from '../stages/present.ts';
 import { QuotaStage } from '../stages/quota.ts';
 import { redact } from '../stages/redact.ts';
+import { RepeatStage } from '../stages/repeat.ts';
 import { TaintStage } from '../stages/taint.ts';
 import { WindowStage } from '../stages/window.ts';
 import { Chain } from './chain.ts';
@@ -35,11 +36,12 @@ export class CallPipeline {
     private readonly quota: QuotaStage,
     private readonly permission: PermissionStage,
     private readonly continuation: ContinuationStage,
+    private readonly repeat: RepeatStage,
     private readonly taint: TaintStage,
     private readonly approval: ApprovalGate,
     private readonly concurrency: ConcurrencyStage,
     private readonly window: WindowStage,
-    private readonly execution: ExecutionStage,
+    private readonly handover: HandoverStage,
     private readonly presentation: PresentationStage,
     private readonly outcome: OutcomeStage,
   ) {}
@@ -50,6 +52,8 @@ export class CallPipeline {
         .andThen(this.quota.take)
         .andThen(this.permission.authorize)
         .andThen(this.continuation.open)
+        // A repeat is found before the approval, which its first call has used.
+        .andThen(this.repeat.find)
         .andThen(this.taint.check)
         .andThen(this.approval.find)
         // The slot comes before the intent, so that a key revoked while its call waits in the queue is still stopped.
@@ -61,29 +65,43 @@ export class CallPipeline {
         .andThen(this.continuation.spend)
         // The approval is spent last, so that no other refusal uses it up.
         .andThen(this.approval.spend)
-        .andThen(this.execution.execute)
+        .andThen(this.handover.execute)
         .andThen(this.concurrency.release)
         .andThen(this.approval.restoreUnused)
         .andThen(this.taint.markAnswer)
         .andThen(redact)
         .andThen(this.presentation.present)
+        .andThen(this.handover.deferCharge)
         .andThen(this.window.settle).step
     );
   }
 
+  /** Resolves with the answer, or with a handle for it if the call outlasts its client's patience. */
+  run(operation: Operation, context: RequestContext): Promise<Answer> {
+    return new Promise((resolve, reject) => {
+      const answerEarly: Call['answerEarly'] = (reply, call) =>
+        resolve({ reply, refusal: undefined, call, outcome: undefined });
+      this.attempt(operation, context, answerEarly).then(resolve, reject);
+    });
+  }
+
   /** Takes an operation through the stages, and again with a fresh snapshot while the caller's turns out to be stale. */
-  async run(
+  private async attempt(
     operation: Operation,
     { request, caller, client, responder, trace, script }: RequestContext,
+    answerEarly: Call['answerEarly'],
   ): Promise<Answer> {
     for (let attempt = 1; ; attempt++) {
       const context = { request, caller, client, responder, trace, script };
       const condition = attempt < ATTEMPTS ? caller.snapshot.version : undefined;
       const record = this.audit.open(operation.facts, context);
-      const call = extend(context, { operation, condition, record, undo: new UndoStack() });
+      const call = extend(context, { operation, condition, record, undo: new UndoStack(), answerEarly });
       try {
-        return await this.outcome.commit(call, await this.stages(call));
+        const answer = await this.outcome.commit(call, await this.stages(call));
+        this.handover.end(call, answer);
+        return answer;
       } catch (error) {
+        this.handover.end(call, undefined, error);
         await this.outcome.abort(call, error);
         if (!(error instanceof StaleSnapshot) || attempt === ATTEMPTS) throw error;
         caller = await this.authenticator.current(caller.info);

@@ -6,11 +6,18 @@ import { Messaging } from '@sluice/queue';
 import type { Caller } from '../model/caller.ts';
 import type { ClientInfo } from '../model/client-info.ts';
 import type { RequestContext } from '../model/request-context.ts';
+import { addProgress } from './progress.ts';
+
+/** How long calls may go on once Sluice is stopping. */
+export const DRAIN_MS = 10_000;
+
+const PROGRESS_MS = 5000;
 
 interface RunningCall {
   readonly context: RequestContext;
   readonly signal: LightSignal;
   quietSinceMs: number;
+  progressDueMs: number;
   /** Its place among the running ones, or -1 once it has ended. */
   index: number;
 }
@@ -35,10 +42,12 @@ export class RunningCalls implements OnModuleInit, OnModuleDestroy {
 
   /** Keeps the client's connection alive until `end`. The signal aborts if the client cancels, or Sluice stops. */
   begin(context: RequestContext): { signal: LightSignal; end: () => void } {
+    const nowMs = performance.now();
     const call = {
       context,
       signal: new LightSignal(),
-      quietSinceMs: performance.now(),
+      quietSinceMs: nowMs,
+      progressDueMs: nowMs + PROGRESS_MS,
       index: this.calls.length,
     };
     this.calls.push(call);
@@ -54,11 +63,18 @@ export class RunningCalls implements OnModuleInit, OnModuleDestroy {
     if (!this.cancelHere(call)) this.messaging.publish('call.cancelled', { tenantId: caller.snapshot.id, call });
   }
 
+  /** The call's request has been answered, so neither its connection nor its id can cancel it any more. */
+  detach(signal: LightSignal): void {
+    const call = this.calls.find((each) => each.signal === signal);
+    if (call) this.remove(call);
+  }
+
   cancelAll(): void {
     for (const { signal } of this.calls) signal.abort();
   }
 
   private remove(call: RunningCall): void {
+    if (call.index < 0) return;
     const last = this.calls.pop()!;
     if (last !== call) {
       this.calls[call.index] = last;
@@ -80,6 +96,10 @@ export class RunningCalls implements OnModuleInit, OnModuleDestroy {
   private keepAlive(): void {
     const nowMs = performance.now();
     for (const call of this.calls) {
+      if (nowMs >= call.progressDueMs) {
+        addProgress(nowMs - PROGRESS_MS, call.context);
+        call.progressDueMs = nowMs + PROGRESS_MS;
+      }
       if (nowMs - call.quietSinceMs < KEEP_ALIVE_MS) continue;
       call.quietSinceMs = nowMs;
       call.context.responder.keepAlive();

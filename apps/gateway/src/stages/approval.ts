@@ -142,7 +142,7 @@ export class ApprovalGate {
     const { id, expiresAt } = pending;
     note({ id });
     const ranBefore = having('used') !== undefined;
-    return refuse(approvalPending({ url: this.urlOf(id, caller), expiresAt, hold: held.hold, ranBefore }));
+    return refuse(approvalPending({ id, url: this.urlOf(id, caller), expiresAt, hold: held.hold, ranBefore }));
   }
 
   /** The approval commits with the record that announces it, and has that record's id. */

@@ -5,7 +5,6 @@ import {
   asObject,
   capabilitiesToward,
   type ClientCapabilities,
-  encodeNotification,
   EXTENSION,
   forwardableMeta,
   isLoggedAt,
@@ -23,6 +22,7 @@ import { IdentityHeaders } from '../auth/identity-headers.ts';
 import type { Admitted, Execution, ForwardPlan } from '../call/call.ts';
 import { failureOf } from '../http/request-trace.ts';
 import { capabilitiesOf, type RequestContext } from '../model/request-context.ts';
+import { relayProgress } from '../sessions/progress.ts';
 import { SessionStates } from '../sessions/session-states.ts';
 import { CONNECT_QUESTION } from '../wire/refusal-reply.ts';
 import { relayedLog } from '../wire/results.ts';
@@ -114,7 +114,7 @@ export class Forwarder {
     else if (method === 'notifications/progress' && isRequestId(progressToken)) {
       const _meta = params._meta === undefined ? undefined : forwardableMeta(params._meta);
       const { value: shown } = maskJson({ ...params, _meta }, caller.snapshot.settings.maskInResults);
-      responder.notify(encodeNotification(method, { ...shown, progressToken }));
+      relayProgress(shown, context);
     }
   }
 

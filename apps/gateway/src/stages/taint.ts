@@ -4,15 +4,14 @@ import {
   deniedAfterOutsideContent,
   pass,
   type Refusal,
-  refuse,
+  refusalIfFrozen, refuse,
   type TaintHold,
   UNMARKED_RESULT,
 } from '@sluice/admission';
 import { Database } from '@sluice/database';
 import { hasTaintPolicy, taintPolicyOf } from '@sluice/policy';
 import type {
-  Continued,
-  Executed,
+Unrepeated,   Executed,
   Marked,
   MarkedAgain,
   Permitted,
@@ -20,14 +19,14 @@ import type {
   Step,
   TaintChecked,
 } from '../call/call.ts';
-import type { Caller } from '../model/caller.ts';
+import { type Caller, controlsOf } from '../model/caller.ts';
 
 /** Marks who has read outside content, and holds back their writes. Marks are never cached, so they hold on every replica. */
 @Injectable()
 export class TaintStage {
   constructor(private readonly database: Database) {}
 
-  readonly check = (call: Continued): Step<TaintChecked> => {
+  readonly check = (call: Unrepeated): Step<TaintChecked> => {
     const { plan, continuation, caller } = call;
     // A continuation's arguments were fixed, and cleared, before whatever has been read since.
     const writes = plan.kind === 'forward' && plan.toolCall && plan.toolCall.tool.effect !== 'read' && !continuation;
@@ -55,6 +54,17 @@ export class TaintStage {
       () => pass(call),
       (cause) => refuse({ ...refusal, cause }),
     );
+  }
+
+  /** What was stored is its servers' content as much as a fresh answer is, so their freezes and marks hold for it. */
+  async admitStored(servers: readonly string[], caller: Caller): Promise<Refusal | undefined> {
+    for (const server of servers) {
+      const frozen = refusalIfFrozen(controlsOf(caller), server, false);
+      if (frozen) return frozen;
+      const outside = caller.snapshot.servers.get(server)?.options.outsideContent;
+      if (outside && (await this.mark(caller, server).catch(() => 'failed'))) return UNMARKED_RESULT;
+    }
+    return undefined;
   }
 
   /** If this rejects, the content must not be shown. */

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database, type TenantRef } from '@sluice/database';
 import type { TenantJob } from '@sluice/scheduling';
 
-/** Erases the stored text of big results once their handles have expired. */
+/** Erases the stored text of big results, and slow calls, once their handles have expired. */
 @Injectable()
 export class ResultSweeper implements TenantJob {
   readonly name = 'Erasing expired results';
@@ -16,7 +16,11 @@ export class ResultSweeper implements TenantJob {
 
   runFor({ tenantId }: TenantRef): Promise<unknown> {
     return this.database.withTenantSql(tenantId, (sql) =>
-      sql.query('DELETE FROM stored_results WHERE tenant_id = $1 AND expires_at <= now()', [tenantId]),
+      sql.query(
+        `WITH calls AS (DELETE FROM slow_calls WHERE tenant_id = $1 AND expires_at <= now())
+         DELETE FROM stored_results WHERE tenant_id = $1 AND expires_at <= now()`,
+        [tenantId],
+      ),
     );
   }
 }

@@ -47,7 +47,7 @@ function checkIsolation(spec: IsolationSpec, context: z.RefinementCtx): void {
 const serverOptions = {
   description: text(2000).default(''),
   aliases: z.array(text(64).min(1)).max(20).default([]),
-  timeoutMs: z.int().min(10).max(LIMITS.callCeilingMs).default(60_000),
+  timeoutMs: z.int().min(10).max(LIMITS.callCeilingMs).default(300_000),
   maxConcurrent: z.int().min(1).max(10_000).default(100),
   review: z.enum(['changes', 'all', 'flagged']).default('changes'),
   audited: z.boolean().default(false),

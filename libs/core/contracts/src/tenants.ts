@@ -74,6 +74,9 @@ export const MaskKind = z.enum(['credential', 'email', 'phone', 'card', 'iban', 
 export type MaskKind = z.infer<typeof MaskKind>;
 
 /** Every field has a default, so that settings stored by an older release always parse. */
+/** A handle is given out two seconds after its call is stored, and a call is stored after one second at the earliest. */
+export const MIN_SLOW_CALL_SECONDS = 3;
+
 export const TenantSettings = z.strictObject({
   maxNameLength: z.int().min(24).max(128).default(50),
   collapseAboveTools: z.int().min(0).max(1_000_000).default(30),
@@ -99,6 +102,13 @@ export const TenantSettings = z.strictObject({
     .default(3600)
     .describe('How long a call waits for a decision, and then how long the decision holds.'),
   selfApproval: z.boolean().default(false).describe('Users may decide calls that were made by them or for them.'),
+  slowCallSeconds: z
+    .int()
+    .min(MIN_SLOW_CALL_SECONDS)
+    .max(3600)
+    .nullable()
+    .default(null)
+    .describe('How long a call may take before its caller gets a handle for the result. Null suits each client, and 3600 is never.'),
   retentionDays: z.int().min(1).max(36_500).nullable().default(null).describe('Null keeps audit records for ever.'),
   capturePayloads: z.boolean().default(false).describe("Keep calls' arguments and results, encrypted, beside the log."),
   payloadRetentionDays: z.int().min(1).max(36_500).default(30),

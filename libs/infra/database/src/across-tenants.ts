@@ -88,6 +88,11 @@ export class AcrossTenants {
     return this.tenants('tenants_with_expired_results()');
   }
 
+  async principalsWithSlowCalls(): Promise<string[]> {
+    const { rows } = await this.pool.query<{ id: string }>('SELECT id FROM principals_with_slow_calls()');
+    return rows.map(({ id }) => id);
+  }
+
   tenantsWithOldWindows(unusedSince: Date): Promise<TenantRef[]> {
     return this.tenants('tenants_with_old_windows($1)', unusedSince);
   }

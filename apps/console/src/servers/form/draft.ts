@@ -42,7 +42,7 @@ export type DraftForm = UseFormReturnType<Draft>;
 const DEFAULTS = {
   description: '',
   aliases: [],
-  timeoutMs: 60_000,
+  timeoutMs: 300_000,
   maxConcurrent: 100,
   review: 'changes',
   audited: false,

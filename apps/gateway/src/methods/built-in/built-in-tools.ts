@@ -34,6 +34,7 @@ import { checkArguments } from './check-arguments.ts';
 import { ControlTools } from './control-tools.ts';
 import { type ReadArguments, ResultReader } from './result-reader.ts';
 import { type DetailsArguments, SearchTools } from './search-tools.ts';
+import { WaitingReader } from './waiting-reader.ts';
 
 const TIMEOUT_MS = 180_000;
 
@@ -48,6 +49,7 @@ export class BuiltInTools {
     search: SearchTools,
     control: ControlTools,
     results: ResultReader,
+    private readonly waiting: WaitingReader,
     private readonly truncator: ResultTruncator,
   ) {
     this.handlers = new Map<BuiltInTool, Handler>([
@@ -82,6 +84,8 @@ export class BuiltInTools {
       const frozen = tool.effect === 'read' ? undefined : refusalIfFrozen(controls, asString(args.server), true);
       const refusal = frozen ?? refusalIfCredential(controls, args);
       if (refusal) return refuse(refusal);
+      const waiting = tool === READ_RESULT && this.waiting.planOf(args.handle);
+      if (waiting) return pass(waiting);
       const run = (call: Call) => this.run(tool, args, call);
       return pass({ kind: 'built-in', timeoutMs: TIMEOUT_MS, retrievals: 0, run });
     });

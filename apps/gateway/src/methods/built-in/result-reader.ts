@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { MASKED_NOTICE, type Refusal, refusalIfFrozen, UNMARKED_RESULT } from '@sluice/admission';
+import { MASKED_NOTICE } from '@sluice/admission';
 import { readPage, searchText } from '@sluice/budgets';
 import { LIMITS } from '@sluice/contracts';
 import type { BuiltInAnswer } from '@sluice/tool-lists';
-import { type Caller, controlsOf } from '../../model/caller.ts';
 import type { RequestContext } from '../../model/request-context.ts';
 import { roomOf } from '../../model/room.ts';
 import { ResultGone, ResultStore } from '../../results/result-store.ts';
+import { RESULT_UNKNOWN } from '../../slow/slow-answers.ts';
 import { TaintStage } from '../../stages/taint.ts';
 
 export interface ReadArguments {
@@ -16,11 +16,6 @@ export interface ReadArguments {
 }
 
 const MASK = /MASKED_[A-Z]|\[secret]/;
-
-const RESULT_UNKNOWN: Refusal = {
-  code: 'result.unknown',
-  text: `You have no result with this handle. One is kept for at most ${LIMITS.storedResultMs / 60_000} minutes. Repeat its call only if that changes nothing.`,
-};
 
 /** What `sluice_read_result` answers. */
 @Injectable()
@@ -38,7 +33,7 @@ export class ResultReader {
     if (!result) return RESULT_UNKNOWN;
     if (offset > result.length)
       return { code: 'arguments.invalid', text: `The offset is past the result's end, at ${result.length}.` };
-    const refusal = await this.refusalOf(result.servers, caller);
+    const refusal = await this.taint.admitStored(result.servers, caller);
     if (refusal) return refusal;
 
     const room = roomOf(context);
@@ -55,16 +50,5 @@ export class ResultReader {
       if (error instanceof ResultGone) return RESULT_UNKNOWN;
       throw error;
     }
-  }
-
-  /** A page is its server's content as much as the first part was. */
-  private async refusalOf(servers: readonly string[], caller: Caller): Promise<Refusal | undefined> {
-    for (const server of servers) {
-      const frozen = refusalIfFrozen(controlsOf(caller), server, false);
-      if (frozen) return frozen;
-      const outside = caller.snapshot.servers.get(server)?.options.outsideContent;
-      if (outside && (await this.taint.mark(caller, server).catch(() => 'failed'))) return UNMARKED_RESULT;
-    }
-    return undefined;
   }
 }

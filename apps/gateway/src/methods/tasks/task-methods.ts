@@ -18,11 +18,13 @@ import { CallPipeline } from '../../pipeline/call-pipeline.ts';
 import { boundError } from '../../results/bound-error.ts';
 import { boundStatus } from '../../results/bound-status.ts';
 import { ResultTruncator } from '../../results/result-truncator.ts';
+import { isCallHandle } from '../../slow/slow-call-store.ts';
 import { mayAskAll } from '../../stages/present.ts';
 import { TaintStage } from '../../stages/taint.ts';
 import { errorFor } from '../../wire/server-error.ts';
 import { presentToolResult } from '../server-tools/present-tool-reply.ts';
 import { decryptTaskId, type Task } from '../server-tools/task-ids.ts';
+import { OwnTasks } from './own-tasks.ts';
 
 export const NEEDS_TASKS: Reply = {
   error: {
@@ -41,6 +43,7 @@ export class TaskMethods {
     private readonly pipeline: CallPipeline,
     private readonly taint: TaintStage,
     private readonly truncator: ResultTruncator,
+    private readonly own: OwnTasks,
   ) {}
 
   async answer(method: keyof typeof KINDS, context: RequestContext): Promise<Reply> {
@@ -58,7 +61,7 @@ export class TaskMethods {
           ? boundError(errorFor(error, call), this.truncator.boundFor(task.server.name, call)).then(pass)
           : this.presentState(result, task, id, call),
     });
-    const authorize = ({ caller }: RequestContext) => authorizeTask(method, id, caller, planOf);
+    const authorize = ({ caller }: RequestContext) => isCallHandle(id) ? { verdict: pass(this.own.planOf(method, id)) } : authorizeTask(method, id, caller, planOf);
     return (await this.pipeline.run({ facts: { kind: KINDS[method] }, quota: 'call', authorize }, context)).reply;
   }
 

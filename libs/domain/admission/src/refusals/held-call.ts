@@ -8,6 +8,7 @@ export interface TaintHold extends TaintPolicy {
 }
 
 interface Waiting {
+  readonly id: string;
   readonly url: string;
   readonly expiresAt: Date;
   readonly hold: TaintHold | undefined;
@@ -27,15 +28,49 @@ export function deniedAfterOutsideContent(hold: TaintHold): Refusal {
   };
 }
 
-export function approvalPending({ url, expiresAt, hold, ranBefore }: Waiting): Refusal {
+export function approvalPending({ id, url, expiresAt, hold, ranBefore }: Waiting): Refusal {
   const sentences = [
     'Nothing was called.',
     hold ? explainHold(hold) : 'This call needs approval.',
     ranBefore && 'The same call was already approved and sent once, so go on only if it should run again.',
     `Once a person has approved it, before ${expiresAt.toISOString()}, repeat it with exactly the same arguments.`,
+    `After you have told the user, you can wait for the decision: call sluice_read_result with handle "a_${id}".`,
     `Give the user this link: ${url}`,
   ];
   return { code: 'approval.pending', text: sentences.filter(Boolean).join(' ') };
+}
+
+const HANDLE = /^a_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+export function isApprovalHandle(handle: unknown): handle is string {
+  return typeof handle === 'string' && HANDLE.test(handle);
+}
+
+/** What a caller that waits for a decision is told. */
+export function approvalNews({
+  id,
+  url,
+  status,
+  reason,
+}: Pick<Waiting, 'id' | 'url'> & { readonly status: string; readonly reason: string | null }): Refusal {
+  switch (status) {
+    case 'pending':
+      return {
+        code: 'approval.pending',
+        text: `Nobody has decided yet, and nothing was called. To wait longer, call sluice_read_result with handle "a_${id}". Give the user this link, unless you have: ${url}`,
+      };
+    case 'approved':
+      return {
+        code: 'approval.approved',
+        text: 'A person has approved the call, and it has not run yet. Repeat it now with exactly the same arguments, and it runs once.',
+      };
+    case 'rejected':
+      return approvalRejected(url, reason);
+    case 'used':
+      return { code: 'approval.used', text: 'The call was approved, and has been sent once. Do not repeat it unless it should run again.' };
+    default:
+      return { code: 'approval.expired', text: 'The approval has expired, and nothing was called. Repeating the call asks for a new one.' };
+  }
 }
 
 export function approvalGone(url: string): Refusal {

@@ -26,7 +26,8 @@ export const WHOAMI = new BuiltInTool({
 
 export const READ_RESULT = new BuiltInTool({
   name: 'sluice_read_result',
-  description: 'Read a cut result from an offset, or find literal text in it.',
+  description:
+    'By handle: wait for a slow call or an approval, or read a cut result from an offset or find literal text in it.',
   inputSchema: {
     type: 'object',
     properties: { handle: TEXT, offset: { type: 'integer', minimum: 0 }, query: TEXT },

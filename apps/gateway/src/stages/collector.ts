@@ -1,0 +1,40 @@
+import { Injectable } from '@nestjs/common';
+import { pass, refuse, type Verdict } from '@sluice/admission';
+import type { Call, Outcome } from '../call/call.ts';
+import { RunningCalls } from '../sessions/running-calls.ts';
+import { waitFor } from '../slow/wait-for.ts';
+import { ANSWER_GONE, CALL_LOST, MUST_REPEAT } from '../slow/slow-answers.ts';
+import { type SlowCall, SlowCallStore } from '../slow/slow-call-store.ts';
+import { isComplete } from '../wire/results.ts';
+import { TaintStage } from './taint.ts';
+
+/** Gives a caller the answer of its slow call, whether it asks by the handle, by a task or by repeating the call. */
+@Injectable()
+export class Collector {
+  constructor(
+    private readonly store: SlowCallStore,
+    private readonly running: RunningCalls,
+    private readonly taint: TaintStage,
+  ) {}
+
+  /** The call once it has ended, or as it is when the client can wait no longer. */
+  wait(handle: string, call: Call): Promise<SlowCall | undefined> {
+    const look = () => this.store.find(handle, call.caller);
+    return waitFor(look, (slow) => slow?.status !== 'running', call, this.running);
+  }
+
+  /** The answer of a call that no longer runs. Only a repeat can take a question, since the client answers by sending its request again. */
+  async collect(slow: SlowCall, call: Call, isRepeat = false): Promise<Verdict<Outcome>> {
+    const { caller, responder } = call;
+    const refusal = await this.taint.admitStored([slow.server], caller);
+    if (refusal) return refuse(refusal);
+
+    const answer = await this.store.answerOf(slow, caller);
+    const { result } = answer?.reply ?? {};
+    if (result && !isComplete(result) && !isRepeat) return refuse(MUST_REPEAT);
+
+    if (!responder.isLost) await this.store.markCollected(slow.handle, caller);
+    if (!answer) return refuse(slow.status === 'lost' ? CALL_LOST : ANSWER_GONE);
+    return pass({ ...answer, outcome: result?.isError === true ? 'error' : 'ok' });
+  }
+}
