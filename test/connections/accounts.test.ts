@@ -1,3 +1,4 @@
+import { LIMITS } from '@sluice/contracts';
 import { META } from '@sluice/protocol';
 import { Agent, codeOf, query, textOf, textReply, tool, until } from '@sluice/testing';
 import { countTokens } from '@sluice/tokens';
@@ -5,6 +6,11 @@ import { describe, expect, it } from 'vitest';
 import { useSharedStack } from '../use-stack.ts';
 
 const stack = useSharedStack();
+
+function post(url, body, cookie = '') {
+  const headers = { 'content-type': 'application/json', 'sluice-console': '1', cookie };
+  return fetch(url, { method: 'POST', headers, body: JSON.stringify(body) });
+}
 
 /** A server that takes any token but `bad`, has one more tool for `vip`, and answers with the token that it got, if that is too short to be masked. */
 async function setUp(spec = {}) {
@@ -91,6 +97,42 @@ describe.concurrent('a personal account', () => {
       expect(await answerTo(new Agent(tenant.mcpUrl, secret))).toBe('connection.required');
     await tenant.admin.put('principals/person?force=true', { kind: 'agent', roles: ['all'] });
     expect(await answerTo(new Agent(tenant.mcpUrl, given.secret))).toBe('connection.required');
+  });
+
+  it('is reached by a key that its person makes with no permission, to which a borrowed key sends them', async () => {
+    const { tenant, connect } = await setUp();
+    await tenant.admin.put('roles/all', { grants: [{ tools: ['*'] }], permissions: ['audit:read'] });
+    await tenant.admin.put('principals/person', { kind: 'user', roles: ['all'] });
+    await connect('mine', 'vip', { owner: 'person' });
+    const given = await tenant.admin.post('principals/person/keys');
+    const chat = new Agent(tenant.mcpUrl, given.secret);
+    for (const result of [
+      await chat.call('notion__search_pages'),
+      await chat.call('sluice_connect_account', { server: 'notion' }),
+    ])
+      expect(textOf(result)).toContain(`/t/${tenant.name}/connect?for=notion`);
+    expect((await tenant.admin.as(given.secret).send('POST', 'me/keys', {})).status).toBe(403);
+
+    const accept = async () => {
+      const secret = new URL((await tenant.admin.post('principals/person/invitations')).url).hash.slice(1);
+      return post(`${stack.sluice.url}/v1/session/invitation`, { secret, password: 'a long enough password' });
+    };
+    const [cookie] = (await accept()).headers.getSetCookie()[0].split(';');
+    const make = () => post(`${tenant.admin.base}/me/keys`, {}, cookie);
+    const [made, spare] = [await (await make()).json(), await (await make()).json()];
+    const [own, rest] = [new Agent(tenant.mcpUrl, made.secret), tenant.admin.as(made.secret)];
+    expect(await answerTo(own)).toMatch(/^vip/);
+    expect((await rest.send('GET', 'audit')).status).toBe(403);
+    expect(Date.parse(made.expiresAt)).toBeLessThanOrEqual(Date.now() + LIMITS.grantMs);
+
+    expect((await rest.send('DELETE', `me/keys/${given.id}`)).status).toBe(404);
+    await rest.delete(`me/keys/${spare.id}`);
+    expect((await rest.all('me/keys')).map(({ id }) => id)).toEqual([made.id]);
+    const more = await Promise.all(Array.from({ length: LIMITS.ownKeysPerPrincipal }, make));
+    expect(more.filter(({ status }) => status === 422)).toHaveLength(1);
+
+    await accept();
+    expect((await own.request('tools/list')).status).toBe(401);
   });
 
   it('is asked for by a link that opens only for its principal, and the call then goes on', async () => {

@@ -1,4 +1,5 @@
-import { Agent, query, tool, until } from '@sluice/testing';
+import { META } from '@sluice/protocol';
+import { Agent, codeOf, query, textOf, tool, until } from '@sluice/testing';
 import { describe, expect, it } from 'vitest';
 import { useSharedStack } from '../use-stack.ts';
 import { basic, OauthClient, postForm } from './oauth-client.ts';
@@ -29,11 +30,14 @@ describe.concurrent('discovery', () => {
       issuer: client.issuer,
       token_endpoint: `${client.issuer}/token`,
       code_challenge_methods_supported: ['S256'],
-      client_id_metadata_document_supported: true,
+      client_id_metadata_document_supported: false,
       scopes_supported: ['mcp:read', 'mcp:write'],
     });
 
-    await tenant.admin.put('settings', { dynamicRegistration: false });
+    for (const settings of [{ preferMetadataDocuments: true }, { dynamicRegistration: false }]) {
+      await tenant.admin.put('settings', settings);
+      expect((await metadata()).client_id_metadata_document_supported).toBe(true);
+    }
     expect([(await metadata()).registration_endpoint, (await client.register()).status]).toEqual([undefined, 403]);
   });
 
@@ -132,6 +136,66 @@ describe.concurrent('a token', () => {
     expect([await statusOf(tokens.agent), (await made.client.refresh(tokens.refresh_token)).body.access_token]).toEqual(
       [401, undefined],
     );
+  });
+});
+
+describe.concurrent('a client that lacks a scope', () => {
+  const write = (agent, name = 'editor') =>
+    agent.request('tools/call', { name: 'up__write_page', _meta: { [META.clientInfo]: { name, version: '1' } } });
+  const grantIn = (result) => /me\/grants\/[\w-]+/.exec(textOf(result))[0];
+
+  it("is told in band if it can't step up, and has the scope as soon as its person adds it", async () => {
+    const { tenant, person, client } = await setUp();
+    const { agent, refresh_token: refresh } = await client.signIn(person, ['mcp:read']);
+    const { result } = (await write(agent, 'codex-mcp-client')).body;
+    expect(codeOf(result)).toBe('scope.insufficient');
+
+    const [grant, own] = [grantIn(result), tenant.admin.as(person.key)];
+    const narrow = await tenant.admin.post(`principals/${person.principal}/keys`, { scopes: ['mcp:read'] });
+    const add = async (as, scope) => (await as.send('POST', `${grant}/scopes`, { scopes: [scope] })).status;
+    expect([
+      await add(tenant.admin, 'mcp:write'),
+      await add(tenant.admin.as(narrow.secret), 'mcp:write'),
+      await add(own, 'nothing'),
+      (await write(agent)).status,
+      await add(own, 'mcp:write'),
+    ]).toEqual([404, 422, 422, 403, 200]);
+
+    const renewed = await client.token({ grant_type: 'refresh_token', refresh_token: refresh, scope: 'mcp:read' });
+    for (const each of [agent, new Agent(tenant.mcpUrl, renewed.body.access_token)])
+      expect((await each.call('up__write_page')).isError).toBeFalsy();
+    const records = () => tenant.records('kind=auth.consent');
+    await until('the record', async () => (await records()).some(({ detail }) => detail.added?.[0] === 'mcp:write'));
+  });
+
+  it('is told in band once it has answered a challenge with a refresh, which gains nothing', async () => {
+    const { tenant, person, client } = await setUp();
+    const { agent, refresh_token: refresh } = await client.signIn(person, ['mcp:read']);
+    expect((await write(agent)).status).toBe(403);
+    const renewed = new Agent(tenant.mcpUrl, (await client.refresh(refresh)).body.access_token);
+    expect(codeOf((await write(renewed)).body.result)).toBe('scope.insufficient');
+  });
+
+  it('stays without it in a token that was narrowed or exchanged, whatever the grant gains', async () => {
+    const { tenant, person, client } = await setUp();
+    await tenant.admin.put('scopes/extra', { tools: ['up/none'] });
+    await tenant.admin.put('principals/helper', { kind: 'agent', roles: [] });
+    const helper = await tenant.admin.post('principals/helper/clients', {});
+    const tokens = await client.signIn(person, ['mcp:read', 'extra']);
+    const exchange = { subject_token: tokens.access_token, subject_token_type: ACCESS_TOKEN };
+    const answers = [
+      await client.token({ grant_type: 'refresh_token', refresh_token: tokens.refresh_token, scope: 'mcp:read' }),
+      await postForm(
+        helper.tokenUrl,
+        { grant_type: 'urn:ietf:params:oauth:grant-type:token-exchange', ...exchange },
+        basic(helper),
+      ),
+    ];
+
+    const own = tenant.admin.as(person.key);
+    await own.post(`me/grants/${(await own.all('me/grants'))[0].id}/scopes`, { scopes: ['mcp:write'] });
+    const agents = [tokens.agent, ...answers.map(({ body }) => new Agent(tenant.mcpUrl, body.access_token))];
+    expect(await Promise.all(agents.map(async (agent) => (await write(agent)).status))).toEqual([200, 403, 403]);
   });
 });
 

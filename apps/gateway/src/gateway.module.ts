@@ -31,6 +31,7 @@ import { SlowCallers } from './slow/slow-callers.ts';
 import { AccountLinks } from './stages/account-links.ts';
 import { Collector } from './stages/collector.ts';
 import { ExecutionStage } from './stages/execute.ts';
+import { ScopeAdvice } from './stages/scope-advice.ts';
 import { Forwarder } from './stages/forward.ts';
 import { LegacyInputRequests } from './transport/legacy/input-requests.ts';
 import { McpEndpoint } from './transport/mcp-endpoint.ts';
@@ -62,6 +63,7 @@ const SERVICES = [
   AccountLinks,
   Collector,
   ExecutionStage,
+  ScopeAdvice,
   Forwarder,
   IdentityHeaders,
   IssuerTokenVerifier,

@@ -3,6 +3,8 @@ import { APP_INTERCEPTOR } from '@nestjs/core';
 import { DeletionWatcher } from './deletions/deletion-watcher.ts';
 import { KeysController } from './keys/keys.controller.ts';
 import { KeysService } from './keys/keys.service.ts';
+import { OwnKeysController } from './keys/own-keys.controller.ts';
+import { OwnKeysService } from './keys/own-keys.service.ts';
 import { AccessPreviewsController } from './previews/access-previews.controller.ts';
 import { ViewResolver } from './previews/view-resolver.ts';
 import { PrincipalsController } from './principals/principals.controller.ts';
@@ -12,11 +14,18 @@ import { RulesService } from './rules/rules.service.ts';
 import { WatchChangesInterceptor } from './watch-changes.interceptor.ts';
 
 @Module({
-  controllers: [...RULES_CONTROLLERS, PrincipalsController, KeysController, AccessPreviewsController],
+  controllers: [
+    ...RULES_CONTROLLERS,
+    PrincipalsController,
+    KeysController,
+    OwnKeysController,
+    AccessPreviewsController,
+  ],
   providers: [
     RulesService,
     PrincipalsService,
     KeysService,
+    OwnKeysService,
     ViewResolver,
     DeletionWatcher,
     { provide: APP_INTERCEPTOR, useClass: WatchChangesInterceptor },

@@ -68,7 +68,7 @@ export class SessionsService {
     }
   }
 
-  private present({ actor, tenant, isOperator, permissions }: Authenticated): Session {
+  private present({ actor, tenant, isOperator, permissions, ownsAccounts }: Authenticated): Session {
     const { publicUrl, commands } = this.settings;
     return {
       name: actor.name,
@@ -76,6 +76,7 @@ export class SessionsService {
       tenant: isOperator ? null : tenant.name,
       permissions: [...permissions],
       publicUrl,
+      ownsAccounts,
       commands: commands && isOperator,
     };
   }

@@ -11,7 +11,7 @@ const NOUNS = { add: 'snippet', 'sign-in': 'sign-in', run: 'command' } as const;
 /** Without a secret, the steps are those of signing in. */
 export function Snippets({ endpoint, secret }: { endpoint?: string; secret?: string }) {
   const url = useMcpUrl(endpoint);
-  const [chosen, setChosen] = useUrlState('client', 'claude-code');
+  const [chosen, setChosen] = useUrlState(secret ? 'keyClient' : 'client', 'claude-code');
   const [unattended, setUnattended] = useState(false);
   const clients = Object.entries(CLIENTS).filter(([, { needsKey }]) => secret !== undefined || !needsKey);
   const [name, { label, tested, runsUnattended, steps }] = clients.find(([each]) => each === chosen) ?? clients[0]!;

@@ -4,6 +4,7 @@ import { Navigate, useLocation, useParams } from 'react-router';
 import { api, ApiError, rest, type Schemas } from '../api/client.ts';
 import { useSessionQuery } from '../api/session.ts';
 import { useAct } from '../api/use-act.ts';
+import { BorrowedKeyAlert } from '../connect/borrowed-key-alert.tsx';
 import { AuthLayout } from '../ui/auth-layout.tsx';
 import { Facts } from '../ui/facts.tsx';
 import { Loaded } from '../ui/loaded.tsx';
@@ -20,6 +21,7 @@ export function ConsentPage() {
         {(session) =>
           session?.tenant === tenant ? (
             <Stack>
+              {!session.ownsAccounts && <BorrowedKeyAlert />}
               <Request path={{ tenant, id }} />
               <Text c="dimmed" size="xs">
                 You are {session.name}, of {tenant}. <TextLink to={signIn}>Sign in as someone else</TextLink>

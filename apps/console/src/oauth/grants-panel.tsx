@@ -7,12 +7,13 @@ import { Empty } from '../ui/empty.tsx';
 import { LoadedTable } from '../ui/loaded-table.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { ShortList } from '../ui/short-list.tsx';
+import { TextLink } from '../ui/text-link.tsx';
 import { Time } from '../ui/time.tsx';
 
 const PATHS = { all: '/v1/tenants/{tenant}/grants', own: '/v1/tenants/{tenant}/me/grants' } as const;
 
 export function GrantsPanel({ whose }: { whose: keyof typeof PATHS }) {
-  const { path, can } = useTenant();
+  const { path, can, to } = useTenant();
   const revoke = ({ id, clientName }: Schemas['OAuthGrant']) => (
     <RevokeButton
       what={`the grant to ${clientName}`}
@@ -21,7 +22,12 @@ export function GrantsPanel({ whose }: { whose: keyof typeof PATHS }) {
     />
   );
   const columns: Column<Schemas['OAuthGrant']>[] = [
-    { title: 'Client', cell: ({ clientName }) => <bdi>{clientName}</bdi> },
+    {
+      title: 'Client',
+      cell: ({ id, clientName }) => (
+        <bdi>{whose === 'own' ? <TextLink to={to('me', 'grants', id)}>{clientName}</TextLink> : clientName}</bdi>
+      ),
+    },
     ...(whose === 'all' ? [{ title: 'Granted by', cell: ({ principal }: Schemas['OAuthGrant']) => principal }] : []),
     { title: 'Scopes', wide: whose === 'all', cell: ({ scopes }) => <ShortList items={scopes} otherwise="None" /> },
     { title: 'Granted', wide: true, cell: ({ createdAt }) => <Time value={createdAt} /> },

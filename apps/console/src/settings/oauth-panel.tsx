@@ -4,14 +4,14 @@ import { FormPanel } from '../forms/form-panel.tsx';
 import type { TopicProps } from './topic.ts';
 
 export function OauthPanel({
-  settings: { initialScopes, accessTokenSeconds, refreshGraceSeconds, dynamicRegistration },
+  settings: { initialScopes, accessTokenSeconds, refreshGraceSeconds, dynamicRegistration, preferMetadataDocuments },
   save,
 }: TopicProps) {
   const scopes = useNames('scopes');
   return (
     <FormPanel
       title="OAuth"
-      stored={{ initialScopes, accessTokenSeconds, refreshGraceSeconds, dynamicRegistration }}
+      stored={{ initialScopes, accessTokenSeconds, refreshGraceSeconds, dynamicRegistration, preferMetadataDocuments }}
       save={save}
     >
       {(form) => (
@@ -36,6 +36,11 @@ export function OauthPanel({
             label="Let clients register themselves"
             description="Most MCP clients need this."
             {...form.getInputProps('dynamicRegistration', { type: 'checkbox' })}
+          />
+          <Checkbox
+            label="Prefer clients’ metadata documents"
+            description="The consent page then shows who publishes a client. Sluice must be able to reach the internet."
+            {...form.getInputProps('preferMetadataDocuments', { type: 'checkbox' })}
           />
         </>
       )}

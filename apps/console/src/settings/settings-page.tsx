@@ -8,6 +8,7 @@ import { Page } from '../ui/page.tsx';
 import { ApprovalsPanel } from './approvals-panel.tsx';
 import { EmbeddingsPanel } from './embeddings-panel.tsx';
 import { OauthPanel } from './oauth-panel.tsx';
+import { OriginsPanel } from './origins-panel.tsx';
 import { RankerPanel } from './ranker-panel.tsx';
 import { RedactionPanel } from './redaction-panel.tsx';
 import { RetentionPanel } from './retention-panel.tsx';
@@ -21,6 +22,7 @@ const TOPICS: readonly ComponentType<TopicProps>[] = [
   TitlePanel,
   ProviderPanel,
   OauthPanel,
+  OriginsPanel,
   TrustedIssuerPanel,
   ApprovalsPanel,
   SlowCallsPanel,

@@ -161,7 +161,7 @@ export const TENANT_SECTIONS: readonly Section[] = [
     path: 'me',
     label: 'My access',
     icon: UserRound,
-    pages: { '': () => import('../oauth/my-access-page.tsx') },
+    pages: { '': () => import('../oauth/my-access-page.tsx'), 'grants/:id': () => import('../oauth/grant-page.tsx') },
   },
   {
     path: 'settings',

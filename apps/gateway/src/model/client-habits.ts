@@ -5,6 +5,8 @@ import type { ClientInfo } from './client-info.ts';
  * itself anything, so nothing that is allowed depends on this.
  */
 export interface ClientHabits {
+  /** The client answers HTTP 403 `insufficient_scope` with an error, and not with a new sign-in. */
+  readonly cannotStepUp?: boolean;
   /** The client cuts a result whose text is longer than this, in bytes of UTF-8. */
   readonly resultBytes?: number;
   readonly resultLines?: number;
@@ -19,13 +21,13 @@ export interface ClientHabits {
 /** Keyed by the name in `clientInfo`. `npm run test:clients` holds each entry to the real client. */
 const HABITS = new Map<string, ClientHabits>([
   ['claude-code', { resultBytes: 48_000, shows: 'structured' }],
-  ['codex-mcp-client', { resultBytes: 39_000, shows: 'structured', ignoresOutputSchema: true }],
-  ['gemini-cli-mcp-client', { resultBytes: 39_000, shows: 'text', patienceMs: 590_000 }],
+  ['codex-mcp-client', { cannotStepUp: true, resultBytes: 39_000, shows: 'structured', ignoresOutputSchema: true }],
+  ['gemini-cli-mcp-client', { cannotStepUp: true, resultBytes: 39_000, shows: 'text', patienceMs: 590_000 }],
   // Its timeout starts anew at each report of progress, as that of a Sluice in front of this one does.
   ['opencode', { resultBytes: 50_000, resultLines: 1950, shows: 'text', patienceMs: Infinity }],
   ['sluice', { patienceMs: Infinity }],
   ['sluice-console', { patienceMs: Infinity }],
-  ['ai-sdk-mcp-client', { patienceMs: Infinity }],
+  ['ai-sdk-mcp-client', { cannotStepUp: true, patienceMs: Infinity }],
 ]);
 
 const UNKNOWN: ClientHabits = {};

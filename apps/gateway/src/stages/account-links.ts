@@ -26,13 +26,27 @@ export class AccountLinks {
     return `${this.settings.publicUrl}/t/${snapshot.name}/accounts/connect/${encryptConnectClaims(snapshot.keys, credential.principalId, server)}`;
   }
 
+  /** Connecting an account would not help a caller whose key someone else made, so that caller is sent to connect anew. */
+  adviceFor(caller: Caller, server: string): { text: string; url: string } {
+    const link = this.linkFor(caller, server);
+    const never = 'Never ask for a password or a token in the chat.';
+    if (caller.credential.access.accountOwner !== undefined)
+      return {
+        text: `Ask the user to connect an account, and then call again. ${never} The link is theirs alone: ${link}`,
+        url: link,
+      };
+    const { endpoint } = caller.info;
+    const query = new URLSearchParams({ for: server, ...(endpoint && { endpoint }) });
+    const url = `${this.settings.publicUrl}/t/${caller.snapshot.name}/connect?${query}`;
+    const text =
+      'This client was let in by a key that someone else made, so it can use no personal account, even one that is connected. ' +
+      `Ask the user to set this client up again as themselves, by signing in or with a key of their own. ${never} The steps are at ${url}`;
+    return { text, url };
+  }
+
   /** Adds what to do about a refusal for want of an account. */
   explain(refusal: Refusal, caller: Caller): Refusal {
-    const advice =
-      caller.credential.access.accountOwner === undefined
-        ? 'This key was made by someone else, so it can use no personal account. The user must sign in themselves, at'
-        : 'Ask the user to connect one, and then call again. Never ask for a password or a token in the chat. The link is theirs alone:';
-    return { ...refusal, text: `${refusal.text} ${advice} ${this.linkFor(caller, refusal.server!)}` };
+    return { ...refusal, text: `${refusal.text} ${this.adviceFor(caller, refusal.server!).text}` };
   }
 
   /** A client that can open a link is asked to, once. Its retry then waits a while for the account. */

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
-import { scopesToAsk } from '@sluice/auth';
-import { messageOf } from '@sluice/contracts';
+import { corsHeaders, isPreflight, scopesToAsk } from '@sluice/auth';
+import { messageOf, Name } from '@sluice/contracts';
 import { isOutage } from '@sluice/database';
 import { isLoopbackHost } from '@sluice/egress';
 import { Logger, resourceMetadataUrl, Settings } from '@sluice/installation';
@@ -67,9 +67,10 @@ export class McpRoute implements OnModuleInit, OnModuleDestroy {
     this.open++;
     try {
       if (this.draining) throw HttpError.of('service.unavailable', 'Sluice is stopping.', { connection: 'close' });
-      this.checkOrigin(headers.origin);
+      if (headers.origin !== undefined) Object.assign(responder.headers, await this.admitPage(headers.origin, request));
       if (this.settings.local && !isLoopbackHost(request.hostname))
         throw HttpError.of('origin.denied', 'A local gateway answers only to a local host name.');
+      if (isPreflight(request)) return responder.end(200);
       const { tenant, endpoint } = params;
       const info = { tenant, endpoint, secret: bearerOf(headers.authorization), sourceIp: request.ip, requestId };
       await this.endpoint.serve(info, request.raw, responder);
@@ -95,10 +96,16 @@ export class McpRoute implements OnModuleInit, OnModuleDestroy {
   }
 
   // This guards against DNS rebinding: a page on another site must not reach a gateway on the user's own machine.
-  private checkOrigin(origin: string | undefined): void {
-    if (origin === undefined || origin === new URL(this.settings.publicUrl).origin) return;
-    if (this.settings.local && URL.canParse(origin) && isLoopbackHost(new URL(origin).hostname)) return;
-    throw HttpError.of('origin.denied', 'Pages of this origin may not use the gateway.');
+  private async admitPage(origin: string, request: McpRequest): Promise<Record<string, string> | undefined> {
+    if (origin === new URL(this.settings.publicUrl).origin) return undefined;
+    const { tenant } = request.params;
+    const snapshot = Name.safeParse(tenant).success ? await this.snapshots.current(tenant) : undefined;
+    const cors = corsHeaders(request, snapshot?.settings.allowedOrigins ?? []);
+    if (cors || (this.settings.local && URL.canParse(origin) && isLoopbackHost(new URL(origin).hostname))) return cors;
+    throw HttpError.of(
+      'origin.denied',
+      "Pages of this origin may not use the gateway. The tenant's setting allowedOrigins lists those that may.",
+    );
   }
 
   private unexpected(error: unknown, requestId: string): HttpError {

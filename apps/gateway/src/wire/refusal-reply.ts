@@ -12,10 +12,10 @@ export type GatewayReply = Reply & { readonly challenge?: Readonly<Record<string
 export function refusalReply(
   refusal: Refusal,
   admission: string,
-  { request, client, caller, script }: RequestContext,
+  { request, client, caller }: RequestContext,
 ): GatewayReply {
   const { code, text, scope, connectUrl: url } = refusal;
-  if (scope !== undefined && !script) {
+  if (scope !== undefined) {
     // The token's present scopes are named too, since some clients ask for exactly what they are told.
     const challenge = {
       error: 'insufficient_scope',

@@ -126,6 +126,9 @@ export const KeySpec = z.strictObject({
 });
 export type KeySpec = z.infer<typeof KeySpec>;
 
+export const OwnKeySpec = KeySpec.pick({ label: true, endpoint: true });
+export type OwnKeySpec = z.infer<typeof OwnKeySpec>;
+
 export const Key = z
   .object({
     id: z.uuid(),

@@ -54,6 +54,7 @@ export const LIMITS = {
   grantMs: 7_776_000_000,
   refreshTokenMs: 2_592_000_000,
   grantsPerPrincipal: 50,
+  ownKeysPerPrincipal: 20,
   tokenExchanges: 5,
   unusedClientMs: 86_400_000,
   issuerKeysMs: 300_000,

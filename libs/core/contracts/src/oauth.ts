@@ -55,13 +55,23 @@ export const OAuthGrant = z
   .meta({ id: 'OAuthGrant' });
 export type OAuthGrant = z.infer<typeof OAuthGrant>;
 
+const OfferedScope = z.object({ name: ScopeName, description: z.string() });
+
+export const OwnGrant = z
+  .object({ ...OAuthGrant.shape, obtainable: z.array(OfferedScope).describe('The scopes that you can add to it.') })
+  .meta({ id: 'OwnGrant' });
+export type OwnGrant = z.infer<typeof OwnGrant>;
+
+export const MoreScopes = z.strictObject({ scopes: z.array(ScopeName).min(1).max(200) });
+export type MoreScopes = z.infer<typeof MoreScopes>;
+
 export const Consent = z
   .object({
     clientName: z.string().describe("The client's own claim."),
     clientHost: z.string().nullable().describe('Where its metadata document is, if it has one.'),
     redirectHost: z.string(),
     endpoint: Name.nullable(),
-    scopes: z.array(z.object({ name: ScopeName, description: z.string(), asked: z.boolean() })),
+    scopes: z.array(OfferedScope.extend({ asked: z.boolean() })),
   })
   .meta({ id: 'Consent' });
 export type Consent = z.infer<typeof Consent>;

@@ -23,6 +23,7 @@ export const Session = z
     tenant: z.string().nullable().describe('Null for the operator.'),
     permissions: z.array(z.enum(PERMISSIONS)),
     publicUrl: z.string(),
+    ownsAccounts: z.boolean().describe('False for the operator, and for a user whose key someone else made.'),
     commands: z.boolean().describe('Whether this caller may register commands.'),
   })
   .meta({ id: 'Session' });

@@ -73,6 +73,15 @@ export type NewTenant = z.infer<typeof NewTenant>;
 export const MaskKind = z.enum(['credential', 'email', 'phone', 'card', 'iban', 'ssn', 'ip']);
 export type MaskKind = z.infer<typeof MaskKind>;
 
+/** A browser's `Origin` header is compared as it comes, so an entry must be spelled as browsers spell it. */
+const Origin = z
+  .string()
+  .max(300)
+  .refine((origin) => {
+    const url = URL.canParse(origin) ? new URL(origin) : undefined;
+    return url && url.host !== '' && origin === `${url.protocol}//${url.host}` && !origin.includes('*');
+  }, 'Give an origin such as https://chat.example.com: in lower case, with no path, default port or wildcard.');
+
 /** Every field has a default, so that settings stored by an older release always parse. */
 /** A handle is given out two seconds after its call is stored, and a call is stored after one second at the earliest. */
 export const MIN_SLOW_CALL_SECONDS = 3;
@@ -88,6 +97,11 @@ export const TenantSettings = z.strictObject({
     .default(['mcp:read'])
     .describe('What OAuth clients are told to ask for first.'),
   dynamicRegistration: z.boolean().default(true),
+  preferMetadataDocuments: z
+    .boolean()
+    .default(false)
+    .describe('Ask clients to name a metadata document rather than register. Sluice must be able to fetch it.'),
+  allowedOrigins: z.array(Origin).max(100).default([]).describe('The origins of pages that may be MCP clients.'),
   accessTokenSeconds: z.int().min(1).max(86_400).default(3600),
   refreshGraceSeconds: z
     .int()

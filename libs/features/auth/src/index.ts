@@ -7,6 +7,7 @@ export * from './trusted/issuer-keys.ts';
 export * from './trusted/map-scopes.ts';
 export * from './trusted/verify-jwt.ts';
 export * from './confirmations.ts';
+export * from './cors.ts';
 export * from './password-hash.ts';
 export * from './provider-client.ts';
 export * from './stored-provider.ts';

@@ -40,7 +40,13 @@ export class MyAccountsService {
     const server = claims && servers.get(claims.server);
     if (!claims || !server)
       throw new Problem('resource.not_found', 'This link has expired. Ask for a new one in the chat.');
-    if (claims.principalId !== caller.actor.id || !caller.ownsAccounts) {
+    if (claims.principalId === caller.actor.id && !caller.ownsAccounts) {
+      throw new Problem(
+        'permission.denied',
+        'You signed in with a key that someone else made, which can use no personal account. Sign in with your password or by single sign-on. If you have neither, ask an administrator for an invitation.',
+      );
+    }
+    if (claims.principalId !== caller.actor.id) {
       throw new Problem(
         'permission.denied',
         'This link is for someone else. Sign in as the person whose chat it came from.',

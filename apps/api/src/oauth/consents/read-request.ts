@@ -4,6 +4,7 @@ import { isLoopbackHost } from '@sluice/egress';
 import type { Settings } from '@sluice/installation';
 import type { Snapshot } from '@sluice/tenants';
 import type { Client } from 'oidc-provider';
+import { scopesToGive } from '../../access/keys/scopes-to-give.ts';
 import type { Actor } from '../../auth/actor.ts';
 import { ASKED_SCOPE } from '../provider/configuration.ts';
 import { endpointOf, scopesIn } from '../realm/audience.ts';
@@ -17,7 +18,7 @@ export function consentOf(
   settings: Settings,
 ): Consent {
   const asked = scopesIn(params[ASKED_SCOPE]);
-  const offered = [...snapshot.rules.scopes.values()].filter(({ name }) => caller.scopes?.includes(name) ?? true);
+  const offered = scopesToGive(caller, snapshot.rules.scopes);
   return {
     clientName: recordable(client.clientName ?? 'An unnamed client', 100),
     clientHost: URL.canParse(client.clientId) ? new URL(client.clientId).host : null,

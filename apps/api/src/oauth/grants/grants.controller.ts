@@ -1,5 +1,5 @@
-import { Controller, Delete, Get, Param, Query } from '@nestjs/common';
-import { OAuthGrant, type Page, pageOf, PageQuery } from '@sluice/contracts';
+import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { MoreScopes, OAuthGrant, OwnGrant, type Page, pageOf, PageQuery } from '@sluice/contracts';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { Answers, AnswersDelete } from '../../http/versioned.ts';
@@ -28,6 +28,24 @@ export class GrantsController {
   @Answers(pageOf(OAuthGrant))
   listOwn(@Caller() caller: Actor, @Query({ schema: PageQuery }) query: PageQuery): Promise<Page<OAuthGrant>> {
     return this.grants.list(caller, 'own', query);
+  }
+
+  @Get('me/grants/:id')
+  @Requires('member', 'Read one of your own grants, with the scopes that you can add to it')
+  @Answers(OwnGrant)
+  getOwn(@Caller() caller: Actor, @Param('id') id: string): Promise<OwnGrant> {
+    return this.grants.getOwn(caller, id);
+  }
+
+  @Post('me/grants/:id/scopes')
+  @Requires('member', 'Add scopes to one of your own grants, which its client has at once')
+  @Answers(OwnGrant)
+  widen(
+    @Caller() caller: Actor,
+    @Param('id') id: string,
+    @Body({ schema: MoreScopes }) more: MoreScopes,
+  ): Promise<OwnGrant> {
+    return this.grants.widen(caller, id, more);
   }
 
   @Delete('me/grants/:id')

@@ -47,6 +47,8 @@ export function middlewareOf(realm: Realm, settings: Settings, attempts: Attempt
       ctx.body as object,
       { scopes_supported: [...rules.scopes.keys()] },
       own.dynamicRegistration ? {} : { registration_endpoint: undefined },
+      // A client that is offered metadata documents never falls back on registering, and Sluice may have no way to fetch one.
+      { client_id_metadata_document_supported: own.preferMetadataDocuments || !own.dynamicRegistration },
     );
   };
 
@@ -75,11 +77,15 @@ export function middlewareOf(realm: Realm, settings: Settings, attempts: Attempt
     const made = ctx.path === '/token' && ctx.status === 200 ? ctx.oidc.entities.AccessToken : undefined;
     if (!made) return;
     const snapshot = await realm.current();
-    const endpoint = snapshot.heldKeys.get(made.grantId)?.endpoint ?? undefined;
+    const grant = snapshot.heldKeys.get(made.grantId);
+    const endpoint = grant?.endpoint ?? undefined;
+    const scopes = scopesIn(made.scope);
+    const consented = scopesIn(ctx.oidc.entities.RefreshToken?.scope).filter((name) => grant?.scopes.includes(name));
+    const wholeGrant = consented.every((name) => scopes.includes(name));
     try {
       Object.assign(
         ctx.body as object,
-        await issueToken(ctx, realm, snapshot, { keyId: made.grantId, scopes: scopesIn(made.scope), endpoint }),
+        await issueToken(ctx, realm, snapshot, { keyId: made.grantId, scopes, wholeGrant, endpoint }),
       );
     } catch (error) {
       if (!(error instanceof errors.OIDCProviderError)) throw error;

@@ -12,6 +12,9 @@ import { CLIENT_METADATA } from './client-rules.ts';
 export const ASKED_SCOPE = 'sluice_asked_scope';
 
 const CONSENT_SECONDS = 1800;
+const UNFETCHED =
+  'Sluice could not fetch the document that describes your client. If it has no way out to the internet, an administrator ' +
+  'should turn dynamicRegistration on and preferMetadataDocuments off. Then remove Sluice from your client, and add it again.';
 
 export function configurationOf(realm: Realm, stores: Stores, settings: Settings, fetch: Fetch): Configuration {
   const { Prompt, Check } = interactionPolicy;
@@ -79,7 +82,10 @@ export function configurationOf(realm: Realm, stores: Stores, settings: Settings
     },
     renderError(ctx, { error, error_description: description }) {
       ctx.type = 'text/plain';
-      ctx.body = `Sign-in failed (${error}): ${description ?? 'no more is known'}.\n\nGo back to your client, and try again.\n`;
+      const advice = description?.includes('document fetch failed')
+        ? UNFETCHED
+        : 'Go back to your client, and try again.';
+      ctx.body = `Sign-in failed (${error}): ${description ?? 'no more is known'}.\n\n${advice}\n`;
     },
   };
 }

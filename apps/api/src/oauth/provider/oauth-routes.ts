@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
-import { scopesToAsk } from '@sluice/auth';
+import { corsHeaders, isPreflight, scopesToAsk } from '@sluice/auth';
 import { LIMITS, Name, Problem } from '@sluice/contracts';
 import { issuerUrl, mcpUrl, Settings } from '@sluice/installation';
 import { REQUEST_ID_HEADER } from '@sluice/telemetry';
@@ -68,6 +68,9 @@ export class OauthRoutes implements OnModuleInit {
     reply: FastifyReply,
   ): Promise<FastifyReply> {
     const snapshot = await this.tenantNamed(tenant);
+    // The library answers any origin for metadata and tokens, and none for registration. It keeps headers that it finds set.
+    const cors = corsHeaders(request, snapshot.settings.allowedOrigins);
+    if (cors && isPreflight(request)) return reply.code(204).headers(cors).send();
     const objection = await this.objectionTo(path, snapshot, request.ip);
     if (objection)
       return reply
@@ -77,7 +80,7 @@ export class OauthRoutes implements OnModuleInit {
 
     const provider = await this.providers.of(snapshot);
     addressAsPublic(request, this.settings).url = path;
-    reply.raw.setHeader(REQUEST_ID_HEADER, request.id);
+    reply.raw.setHeaders(new Headers({ ...cors, [REQUEST_ID_HEADER]: request.id }));
     await provider.callback()(request.raw, reply.hijack().raw);
     return reply;
   }

@@ -52,9 +52,10 @@ export function addAgentGrants(provider: Provider, realm: Realm, settings: Setti
       throw new errors.InvalidTarget('the subject token is for one endpoint only');
 
     const own = scopesOf(client);
-    const scopes = within(scope, snapshot, subject.scopes?.filter((name) => own?.includes(name) ?? true) ?? own);
+    const scopes = within(scope, snapshot, credential.scopeNames?.filter((name) => own?.includes(name) ?? true) ?? own);
     const answer = await issueToken(ctx, realm, snapshot, {
       ...subject,
+      wholeGrant: false,
       actorKeyIds: [...subject.actorKeyIds, client.id],
       scopes,
       endpoint,

@@ -33,7 +33,7 @@ export async function issueToken(
 
   const detail = {
     grantType: ctx.oidc.params!.grant_type,
-    scopes: claims.scopes ?? null,
+    scopes: (claims.wholeGrant ? credential.scopeNames : claims.scopes) ?? null,
     endpoint: claims.endpoint ?? null,
   };
   await realm.record(
@@ -45,6 +45,7 @@ export async function issueToken(
     access_token: encryptToken(snapshot.keys, claims),
     token_type: 'Bearer',
     expires_in: Math.floor((credential.expiresAt!.getTime() - nowMs) / 1000),
+    // Scopes that were added in the console are left out, since a client that named them in a refresh would be refused.
     scope: claims.scopes?.join(' '),
   };
 }

@@ -12,7 +12,7 @@ export function resolveTool({ name, arguments: args }: ToolRequest, view: Caller
   if (held) return refuse(heldTool(name, held));
   const beyond = view.beyondScope.get(name);
   if (beyond) {
-    const text = `Nothing was called. ${name} needs the scope ${beyond.scope}, which the user can grant by signing in again.`;
+    const text = `Nothing was called. ${name} needs the scope ${beyond.scope}, which this client has not been granted.`;
     return refuse({ code: 'scope.insufficient', text, scope: beyond.scope, about: beyond.tool });
   }
   // An account is asked for whether or not the tool exists, since only an account's own list can say that.

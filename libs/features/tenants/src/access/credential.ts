@@ -30,6 +30,8 @@ export interface Credential {
   readonly disabled: boolean;
   /** The window that a bound key charges, whatever a request says. */
   readonly window?: string;
+  /** The OAuth grant whose scopes this token has, and which its person can add to. */
+  readonly grantId?: string | undefined;
   /** The same for any two credentials that have the same access. */
   readonly accessKey: string;
 }

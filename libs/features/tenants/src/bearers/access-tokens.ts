@@ -13,6 +13,8 @@ export interface TokenClaims {
   /** The clients that it was exchanged by, in order. */
   readonly actorKeyIds: readonly string[];
   readonly scopes: readonly string[] | undefined;
+  /** The client asked for all that its grant has, so the token also gets what the person adds to the grant later. */
+  readonly wholeGrant?: boolean;
   /** The token's audience, within the tenant whose key encrypts it. */
   readonly endpoint: string | undefined;
   readonly expiresMs: number;
@@ -42,7 +44,7 @@ export function credentialOfToken(claims: TokenClaims, { heldKeys, rules }: Snap
 
   const expiresAt = new Date(Math.min(claims.expiresMs, ...chain.map((key) => key.expiresAt?.getTime() ?? Infinity)));
   // A deleted scope has left its keys, so a new one of its name is not this token's.
-  const scopeNames = claims.scopes?.filter((name) =>
+  const scopeNames = (claims.wholeGrant ? subject.scopes : claims.scopes)?.filter((name) =>
     chain.every(({ scoped, scopes }) => !scoped || scopes.includes(name)),
   );
   const narrowing = { scopeNames, endpoint: claims.endpoint, expiresAt, stepsUp: true };
@@ -55,6 +57,7 @@ export function credentialOfToken(claims: TokenClaims, { heldKeys, rules }: Snap
   const { actor } = credentialFor(acting.principal, rules, { ...narrowing, keyId: acting.id });
   return {
     ...credential,
+    grantId: claims.wholeGrant ? subject.id : undefined,
     actor: { ...actor, client: acting.label, onBehalfOf: chain.length > 1 ? subject.principal.name : null },
   };
 }

@@ -1,0 +1,53 @@
+import { Button, Group, Text, TextInput } from '@mantine/core';
+import { useState } from 'react';
+
+import { api } from '../api/client.ts';
+import { useSession, useTenant } from '../api/session.ts';
+import { useAct } from '../api/use-act.ts';
+import { CodeBlock } from '../ui/code-block.tsx';
+import { Panel } from '../ui/panel.tsx';
+import { TextLink } from '../ui/text-link.tsx';
+import { KEY_PLACEHOLDER } from './clients.ts';
+import { Snippets } from './snippets.tsx';
+
+export function KeyPanel({ endpoint }: { endpoint: string }) {
+  const { path, can, to } = useTenant();
+  const { kind, ownsAccounts } = useSession();
+  const [label, setLabel] = useState('');
+  const make = useAct(async () => {
+    const body = { label: label || undefined, endpoint: endpoint || undefined };
+    return (await api.POST('/v1/tenants/{tenant}/me/keys', { params: { path }, body })).data!;
+  });
+  const made = make.data;
+
+  return (
+    <Panel title="Or use a key" description="For a client that can’t sign in, or a machine with no browser.">
+      {made ? (
+        <>
+          <Text>
+            This key is not shown again. It lasts until {new Date(made.expiresAt!).toLocaleDateString()}, unless you
+            revoke it under <TextLink to={to('me')}>My access</TextLink>.
+          </Text>
+          <CodeBlock label="Your new key">{made.secret}</CodeBlock>
+        </>
+      ) : kind === 'user' && ownsAccounts ? (
+        <Group align="flex-end">
+          <TextInput
+            label="Where you will use it"
+            value={label}
+            onChange={({ currentTarget }) => setLabel(currentTarget.value)}
+          />
+          <Button variant="default" loading={make.isPending} onClick={() => make.mutate()}>
+            Make my key
+          </Button>
+        </Group>
+      ) : (
+        <Text>
+          Put a key in the place of {KEY_PLACEHOLDER}.{' '}
+          {can('access:write') && <TextLink to={to('access', 'principals')}>Make one for an agent</TextLink>}
+        </Text>
+      )}
+      <Snippets endpoint={endpoint} secret={made?.secret ?? KEY_PLACEHOLDER} />
+    </Panel>
+  );
+}
