@@ -74,10 +74,13 @@ func partsOf(result *mcp.CallToolResult, err error) (parts []object) {
 func main() {
 	ctx := context.Background()
 	client := mcp.NewClient(&mcp.Implementation{Name: "go-agent", Version: "1"}, nil)
-	session := must(client.Connect(ctx, &mcp.StreamableClientTransport{
-		Endpoint:   os.Getenv("SLUICE_URL"),
-		HTTPClient: &http.Client{Transport: bearer(os.Getenv("SLUICE_KEY"))},
-	}, nil))
+	transport := &mcp.StreamableClientTransport{Endpoint: os.Getenv("SLUICE_URL")}
+	if key := os.Getenv("SLUICE_KEY"); key != "" {
+		transport.HTTPClient = &http.Client{Transport: bearer(key)}
+	} else {
+		transport.OAuthHandler = signIn()
+	}
+	session := must(client.Connect(ctx, transport, nil))
 	defer session.Close()
 
 	var tools []object

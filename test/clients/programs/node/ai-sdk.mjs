@@ -1,10 +1,14 @@
-import { createMCPClient } from '@ai-sdk/mcp';
+import { auth, createMCPClient } from '@ai-sdk/mcp';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { generateText, stepCountIs } from 'ai';
+import { signIn } from './sign-in.mjs';
 
 const { SLUICE_URL, SLUICE_KEY, OPENAI_BASE_URL } = process.env;
+const credentials = SLUICE_KEY
+  ? { headers: { Authorization: `Bearer ${SLUICE_KEY}` } }
+  : { authProvider: await signIn(auth, SLUICE_URL) };
 const sluice = await createMCPClient({
-  transport: { type: 'http', url: SLUICE_URL, headers: { Authorization: `Bearer ${SLUICE_KEY}` } },
+  transport: { type: 'http', url: SLUICE_URL, ...credentials },
 });
 try {
   const model = createOpenAICompatible({ name: 'scripted', baseURL: OPENAI_BASE_URL })('scripted');

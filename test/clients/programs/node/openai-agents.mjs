@@ -1,10 +1,15 @@
+import { auth } from '@modelcontextprotocol/client';
 import { Agent, MCPServerStreamableHttp, run } from '@openai/agents';
+import { signIn } from './sign-in.mjs';
 
 const { SLUICE_URL, SLUICE_KEY } = process.env;
+const credentials = SLUICE_KEY
+  ? { requestInit: { headers: { Authorization: `Bearer ${SLUICE_KEY}` } } }
+  : { authProvider: await signIn(auth, SLUICE_URL) };
 const sluice = new MCPServerStreamableHttp({
   name: 'sluice',
   url: SLUICE_URL,
-  requestInit: { headers: { Authorization: `Bearer ${SLUICE_KEY}` } },
+  ...credentials,
 });
 await sluice.connect();
 try {

@@ -6,6 +6,7 @@ import os
 
 import httpx2
 from mcp import Client, MCPError
+from mcp.client.oauth import BrowserAuth
 
 
 class Bearer(httpx2.Auth):
@@ -29,7 +30,8 @@ async def run(client, function):
 
 
 async def main():
-    async with Client(os.environ["SLUICE_URL"], auth=Bearer()) as client, httpx2.AsyncClient(timeout=None) as model:
+    auth = Bearer() if "SLUICE_KEY" in os.environ else BrowserAuth("Agent")
+    async with Client(os.environ["SLUICE_URL"], auth=auth) as client, httpx2.AsyncClient(timeout=None) as model:
         tools = [
             {"type": "function", "function": {"name": t.name, "description": t.description, "parameters": t.input_schema}}
             for t in (await client.list_tools()).tools
