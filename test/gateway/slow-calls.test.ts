@@ -22,12 +22,12 @@ const handleOf = (result) => result._meta['sluice/handle'];
 const read = (agent, handle) => agent.call('sluice_read_result', { handle });
 
 /** Every call waits at the server until `finish`. */
-async function setUp({ reply = { result: REPORT } as object, settings = {}, spec = {} } = {}) {
+async function setUp({ reply = { result: REPORT }, settings = {}, spec = {} } = {}) {
   const made = await stack.tenantWithServer({ tools: [tool('report', { outputSchema }), tool('plain')] }, spec);
   await made.tenant.admin.put('settings', { slowCallSeconds: 3, ...settings });
   let finish;
   const finished = new Promise((resolve) => (finish = resolve));
-  made.upstream.scripts['tools/call'] = () => finished.then(() => reply as never);
+  made.upstream.scripts['tools/call'] = () => finished.then(() => reply);
   return { ...made, finish };
 }
 
@@ -179,8 +179,9 @@ describe.concurrent('a slow call', () => {
 
   it('costs a window one retrieval, and its tokens once', async () => {
     const made = await setUp({ reply: textReply(' word'.repeat(1000)) });
-    const { agent, rest, open, callIn } = harnessOf(made.tenant, made.agent);
-    const at = await open({ maxTokens: 1200, maxRetrievals: 1 });
+    const harness = harnessOf(made.tenant, made.agent);
+    const { agent, rest, callIn } = harness;
+    const at = await harness.open({ maxTokens: 1200, maxRetrievals: 1 });
     const interim = await callIn(at, 'up__plain');
     made.finish();
     await untilStored(handleOf(interim));
@@ -237,7 +238,7 @@ describe.concurrent('a slow call', () => {
     const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
     const log = new EventLog(await agent.post(body, { prefer: 'wait=600' }));
     await until('progress', () => log.count('notifications/progress') > 0);
-    const [{ notify, params: sent }] = upstream.calls as [any];
+    const [{ notify, params: sent }] = upstream.calls;
     for (const progress of [0, 1])
       notify('notifications/progress', { progressToken: sent._meta.progressToken, progress });
     finish();

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Log } from '@sluice/contracts';
+import { LIMITS, type Log } from '@sluice/contracts';
 import type { SecretKey } from '@sluice/secrets';
 import type { Openers } from './channels/opener.ts';
 import { RequestReader } from './http/request-reader.ts';
@@ -23,6 +23,8 @@ export interface BridgeOptions {
   /** Holds the homes of commands, and is hidden from those that are confined. */
   readonly dataDir: string;
   readonly idleMs: number;
+  /** A command that takes this long to start gets a spare. */
+  readonly slowStartMs?: number;
   readonly log: Log;
 }
 
@@ -41,12 +43,21 @@ const IDLE_CONNECTION_MS = 75_000;
 const RECEIVE_TIMEOUT_MS = 30_000;
 const LAST_ANSWERS_MS = 200;
 
-export async function startBridge({ host, port, key, commands, dataDir, idleMs, log }: BridgeOptions): Promise<Bridge> {
+export async function startBridge({
+  host,
+  port,
+  key,
+  commands,
+  dataDir,
+  idleMs,
+  slowStartMs = LIMITS.slowStartMs,
+  log,
+}: BridgeOptions): Promise<Bridge> {
   const stderr = new RecentStderr();
   const homes = new Homes(dataDir, log);
   const openers: Openers = {
     url: new SessionOpener(),
-    command: new CommandOpener(stderr, homes, { commands, dataDir }),
+    command: new CommandOpener(stderr, homes, { commands, dataDir, slowStartMs }, log),
   };
   const listeners = new Listeners();
   const instances = new Instances({ openers, listeners, idleMs, log });

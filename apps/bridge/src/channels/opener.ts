@@ -9,6 +9,8 @@ export interface Opener {
   prepare?(ticket: Ticket, request: RpcRequest): Promise<RpcRequest>;
   /** Whether the server is known to hear the capabilities with each request, so that one instance serves any of them. */
   isModern?(ticket: Ticket): boolean;
+  /** Stops what it keeps for a server that was removed or changed. */
+  release?(ticket: Ticket): Promise<void>;
   close?(): Promise<void>;
 }
 

@@ -30,6 +30,7 @@ export async function dispatch(received: Call, services: Services): Promise<Repl
   if (request.method === RELEASE_METHOD) {
     listeners.endUpTo(ticket);
     await instances.stopUpTo(ticket);
+    await openers[ticket.target.kind].release?.(ticket);
     if (request.params.eraseHomes === true) await homes.erase(ticket);
     return { result: { resultType: 'complete' } };
   }

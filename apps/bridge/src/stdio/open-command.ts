@@ -6,7 +6,7 @@ import { establish } from '../channels/establish.ts';
 import { legacyHandshake } from '../channels/initialize.ts';
 import { LIST_CHANGES } from '../channels/list-changes.ts';
 import type { Peer } from '../channels/peer.ts';
-import type { Placement } from '../isolation/spawn-isolated.ts';
+import type { Placement, SpawnedCommand } from '../isolation/spawn-isolated.ts';
 import { LateDiscovery, modernHandshake, probingHandshake } from './handshakes.ts';
 import { spawnCommand } from './spawn-command.ts';
 import { type CommandOptions, StdioChannel } from './stdio-channel.ts';
@@ -21,9 +21,11 @@ export async function openCommand(
   target: CommandTarget,
   known: Era | undefined,
   options: CommandOptions & { readonly placement: Placement },
+  spare?: SpawnedCommand,
 ): Promise<{ connection: Connection; era: Era }> {
-  options.signal.throwIfAborted();
-  const channel = new StdioChannel(await spawnCommand(target, options.placement), target, options);
+  // A spare runs already, and only its channel can stop it.
+  if (!spare) options.signal.throwIfAborted();
+  const channel = new StdioChannel(spare ?? (await spawnCommand(target, options.placement)), target, options);
   try {
     const handshake = known ? HANDSHAKES[known] : probingHandshake;
     const connection = await establish(channel, options.signal, () => handshake(channel.peer, options.capabilities));

@@ -44,6 +44,7 @@ export class Router {
       headers,
       holder: principalId && server.options.shareable ? 'shared' : principalId,
       shareable: server.options.shareable,
+      personal: Boolean(server.connection?.ownerId),
     });
   }
 }

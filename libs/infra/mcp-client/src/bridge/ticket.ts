@@ -20,6 +20,8 @@ export interface Ticket {
   readonly holder: string | null;
   /** The worker lists a shareable server as its one shared process or session has it. */
   readonly shareable?: boolean;
+  /** The server is one person's account, so nobody else will need a process of it. */
+  readonly personal?: boolean;
   readonly egress: EgressPolicy;
 }
 
