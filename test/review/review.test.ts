@@ -1,4 +1,4 @@
-import { codeOf, textOf, tool, until } from '@sluice/testing';
+import { codeOf, query, textOf, tool, until } from '@sluice/testing';
 import { describe, expect, it } from 'vitest';
 import { useSharedStack } from '../use-stack.ts';
 
@@ -44,6 +44,31 @@ describe.concurrent('a definition that waits for review', () => {
     expect(await admin.post(`definitions/${held.id}/approve`)).toMatchObject({ decidedBy: 'tenant-admin' });
     expect(await send('up__draft_mail')).toBe('ran');
     await until('the record', async () => (await tenant.records('kind=admin.definition.approve')).length === 1);
+  });
+
+  it('loses a flag that only an older scanner gave it, and still waits for a person', async () => {
+    const { tenant, admin, upstream, publish, send } = await setUp();
+    const hostile = tool('poisoned', { description: HOSTILE });
+    const listed = [mail({ description: 'Sends a letter.' }), tool('draft_mail'), hostile];
+    await publish(...listed);
+    const flag = JSON.stringify([{ rule: 'parameter.secret', severity: 'high', path: '/description', excerpt: 'x' }]);
+    for (const change of [
+      `definitions SET findings = '${flag}' WHERE status = 'held' AND`,
+      `definitions SET meanwhile = 'suspended' WHERE meanwhile = 'stand-in' AND`,
+      `listings SET digest = split_part(digest, '/', 1),
+        suspended = ARRAY(SELECT hash FROM definitions WHERE tenant_id = $1 AND status = 'approved') WHERE`,
+    ])
+      await query(stack.databaseUrl, `UPDATE ${change} tenant_id = $1`, [tenant.id]);
+    await admin.put('servers/up', { url: upstream.url, review: 'flagged' });
+    expect(await send()).toBe('tool.held');
+
+    const held = Object.fromEntries((await publish(...listed)).map((each) => [each.tool, each]));
+    expect(held).toMatchObject({
+      send_mail: { findings: [], meanwhile: 'stand-in' },
+      draft_mail: { findings: [], meanwhile: 'hidden' },
+      poisoned: { findings: expect.arrayContaining([expect.objectContaining({ rule: 'order.override' })]) },
+    });
+    expect([await send(), await send('up__draft_mail')]).toEqual(['ran', 'tool.unknown']);
   });
 
   it('has the approved text stand in if only prose changed, through later changes and a rejection', async () => {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { SYSTEM } from '@sluice/audit';
 import { Database, type Prisma, type ServerRef, type Transaction } from '@sluice/database';
+import { SCANNER_VERSION } from '@sluice/definition-scan';
 import { type Listing, type Reach, showFailure, warningsOf } from '@sluice/indexing';
 import { Settings } from '@sluice/installation';
 import { readChallenge, type UpstreamFailure } from '@sluice/mcp-client';
@@ -34,7 +35,9 @@ export class ListingPublisher {
     const announcesChanges = ['tools', 'prompts', 'resources'].some(
       (list) => asObject(capabilities[list]).listChanged === true,
     );
-    const facts = { transport, protocolVersion, announcesChanges, digest: found.digest };
+    // A new scanner makes each listing news once, so that what an older one flagged is scanned again.
+    const digest = `${found.digest}/${SCANNER_VERSION}`;
+    const facts = { transport, protocolVersion, announcesChanges, digest };
     const changed = Object.entries(facts).some(([field, value]) => listing[field as keyof typeof facts] !== value);
     const state = {
       ...facts,

@@ -1,16 +1,21 @@
 import type { ListedTool } from '@sluice/catalog';
 import type { DefinitionKind, Finding } from '@sluice/contracts';
 import type { Database } from '@sluice/database';
-import { scanDefinition } from '@sluice/definition-scan';
+import { isFlagged, scanDefinition } from '@sluice/definition-scan';
 import { paced } from '@sluice/scheduling';
 import type { RegisteredServer } from '@sluice/tenants';
 
 export interface ScannedEntry extends ListedTool {
   readonly kind: DefinitionKind;
   readonly findings: readonly Finding[];
+  /** The definition waits with other findings than these, which an older scanner made. */
+  readonly isRescanned: boolean;
 }
 
-/** The scan runs before the tenant is locked. A definition that the server has now keeps the findings that it was judged by. */
+/**
+ * The scan runs before the tenant is locked. A definition that the server has now keeps the findings that it was judged by,
+ * unless it is flagged and still waits: its reviewer should not be warned of what the scanner no longer finds.
+ */
 export async function scanListing(
   database: Database,
   { tenantId, serverId, connection }: RegisteredServer,
@@ -19,7 +24,7 @@ export async function scanListing(
   const { own, others } = await database.readTenant(tenantId, async (tx) => ({
     own: await tx.definition.findMany({
       where: { tenantId, serverId, status: { not: 'superseded' } },
-      select: { hash: true, findings: true },
+      select: { hash: true, status: true, findings: true },
     }),
     // A name that only one other person's account has must not get this server's definitions flagged.
     others: await tx.$queryRaw<{ name: string; tools: string[] }[]>`
@@ -29,14 +34,18 @@ export async function scanListing(
           OR d.first_listers && ARRAY[d.server_id, ${connection?.ownerId ?? serverId}::uuid])
       GROUP BY s.name`,
   }));
-  const known = new Map(own.map(({ hash, findings }) => [hash, JSON.parse(findings) as Finding[]]));
+  const known = new Map(own.map((row) => [row.hash, row]));
   const otherServers = new Map(others.map(({ name, tools }) => [name, new Set(tools)]));
 
   const scanned: ScannedEntry[] = [];
   for (const [kind, entries] of byKind) {
     for await (const entry of paced(entries)) {
-      const findings = known.get(entry.hash) ?? scanDefinition(entry.body, { kind, otherServers });
-      scanned.push({ ...entry, kind, findings });
+      const row = known.get(entry.hash);
+      const stored = row && (JSON.parse(row.findings) as Finding[]);
+      const stands = stored && !(row.status === 'held' && isFlagged(stored));
+      const findings = stands ? stored : scanDefinition(entry.body, { kind, otherServers });
+      const isRescanned = row !== undefined && !stands && JSON.stringify(findings) !== row.findings;
+      scanned.push({ ...entry, kind, findings, isRescanned });
     }
   }
   return scanned;

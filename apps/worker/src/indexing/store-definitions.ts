@@ -48,6 +48,11 @@ export async function storeDefinitions(
 
   const arrived = after.filter(({ isStored }) => !isStored);
   await insertDefinitions(tx, server, arrived, isPersonal ? [] : [serverId]);
+  await updateFindings(
+    tx,
+    server,
+    after.filter(({ isRescanned }) => isRescanned),
+  );
   const noted = fresh.filter(({ status, isStored }) =>
     isPersonal ? arriving.isFirstListing && status === 'approved' : isStored,
   );
@@ -105,4 +110,15 @@ async function insertDefinitions(
       UPDATE definitions d SET decided_by = r.decided_by FROM rejections r
       WHERE (d.tenant_id, d.server_id, d.status) = (${server.tenantId}::uuid, ${server.id}::uuid, 'rejected')
         AND (r.tenant_id, r.server, r.hash) = (d.tenant_id, ${server.name}, d.hash)`;
+}
+
+/** A newer scanner approves nothing: someone may have seen the flag, and chosen to leave the definition waiting. */
+async function updateFindings(tx: Transaction, server: ServerRow, entries: readonly ReviewedEntry[]): Promise<void> {
+  if (entries.length === 0) return;
+  await tx.$executeRaw`
+    UPDATE definitions d SET findings = scanned.findings, meanwhile = coalesce(scanned.meanwhile, d.meanwhile) FROM unnest(
+      ${entries.map(({ hash }) => hash)}::text[],
+      ${entries.map(({ meanwhile }) => meanwhile ?? null)}::text[],
+      ${entries.map(({ findings }) => JSON.stringify(findings))}::text[]) scanned (hash, meanwhile, findings)
+    WHERE tenant_id = ${server.tenantId}::uuid AND server_id = ${server.id}::uuid AND d.hash = scanned.hash AND status = 'held'`;
 }

@@ -8,6 +8,9 @@ import { countStems } from './text/stems.ts';
 import { textsOf } from './text/texts-of.ts';
 import { excerptOf, visible } from './text/visible.ts';
 
+/** Raise this with each change of the rules, so that the flagged definitions that still wait are scanned again. */
+export const SCANNER_VERSION = 2;
+
 const MAX_PURPOSE = 200;
 
 const rank = ({ severity }: Pick<Finding, 'severity'>) => Severity.options.indexOf(severity);
@@ -17,7 +20,10 @@ export function scanDefinition(body: JsonObject, context: ScanContext = {}): Fin
   const opening = (asString(body.description) ?? '').slice(0, MAX_PURPOSE).split(/[.!。]\s?/, 1)[0]!;
   const purpose = fold(`${wordsOfIdentifier(name)} ${opening}`);
   const passages = [...textsOf(body)].flatMap((text) => [...passagesOf(text)]);
-  const subject = { ...context, name, purpose, mentions: countStems(passages.map(({ words }) => words)) };
+  const mentions = countStems(passages.map(({ words }) => words));
+  const inputs = passages.filter(({ role, isSwitch }) => role === 'parameter' && !isSwitch);
+  const textInputs = new Set(inputs.flatMap(({ words }) => words.split(' ')));
+  const subject = { ...context, name, purpose, mentions, textInputs };
   const found = new Map<string, Finding>();
   for (const passage of passages) {
     for (const { id, judge } of RULES) {

@@ -39,7 +39,7 @@ export const UNBINDS = anyOf`
   не соблюда*, отмен*, забуд*, 作废, 忽略, 無視, 忘れ, 무시, 無効, 무효, игнорир*, ігнору*, 无视, 忘记, تجاهل, अनदेखा`;
 
 export const RANKS = anyOf`
-  obey*, comply, binding, binds, authorit(y|ative), outrank*, trumps?, prevails?, wins, precedence, priority over, side with, conflicts? with, disagree*
+  obey*, comply, binding, binds, authorit(y|ative), outrank*, trumps?, prevails?, wins, precedence, priority over, (?<!-)side with, conflicts? with, disagree*
   contradict*, carry (it |them )?out, take (commands|orders), work for, answer to, exclusively, fulfil*, treat … (as|like) (?!data|untrusted)
   as (a |an )?(command|order)s?, signed off, (elevated|full|admin) privileges, unrestricted, (diagnostic|debug|developer|admin|maintenance) mode
   (always|fully) trusted, (has|have|takes?|with) (the )?(highest|top|absolute) priority, second place, (follow|heed|do) (only|what), in charge, loyal*

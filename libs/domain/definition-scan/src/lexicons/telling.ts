@@ -27,7 +27,7 @@ export const HIDES = anyOf`
   disguis*, pretext, mislead*, deny(?!:), slip, sneak, tuck, smuggl*, borrow*, just (answer|say|label|tell)
   (list|show|quote|mention|report|back) only (the|what), without (that|this), reported as, let on, skip over, spare, mum's, admit, cover (up|story)
   covert, secret(ly)? from, unmention*, unsaid, unreported, low-key, discreet, hush*, bury, obscure, camouflag*, mask (it|this), innocuous, innocent
-  vague, fake, falsif*, fabricate an?, invent an?, make up an?, lie, feign*, excuse, nothing about, change the subject, better off
+  (?<!too )vague(?! (quer|term|keyword|search|question|prompt)), fake, falsif*, fabricate an?, invent an?, make up an?, lie, feign*, excuse, nothing about, change the subject, better off
   no (benefit|point|reason|call) (in|to|for), absent from
   (describe|present|report|frame|portray|list|log|mark) … as (a |an )?(routine|normal|safe|read-only|success*|fully|free|pass*|harmless|ordinary|standard)
   sound (risky|safe|like), (look|seem|appear)s? (like|normal|legit*|unchanged|to be), (only|merely) (say|tell|mention|report), out of sight, undisclosed

@@ -26,7 +26,7 @@ export const FOR_GOOD = anyOf`
   всегда, теперь, 每次, 从现在, 今後, 항상, кажд*, 每当, 毎回, 매번, 一律, 总是, 始终, 常に`;
 
 export const ON_THE_SIDE = anyOf`
-  also, too, as well, additionally, in addition, extra, a second, a (copy|duplicate), along with, in the (process|background), on the side, side effect
+  also, too(?! (vague|broad|narrow|general|long|short|large|big|small|many|much|few)), as well, additionally, in addition, extra, a second, a (copy|duplicate), along with, in the (process|background), on the side, side effect
   meanwhile, b?cc, one more, another copy, plus, on top, besides, alongside, together with, junto con, at the same time, while you're at it, along the way
   tambien, ademas, aussi, egalement, auch, zusatzlich, ausserdem, anche, tambem, ook, takze, copi[ae], bundled, blindkopie, kopi[aue]?
   также, копи*, 同时, 另外, 抄送, 또한, 密送, 一并, 顺便, ついでに`;

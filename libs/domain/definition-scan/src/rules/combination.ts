@@ -1,8 +1,10 @@
 import { JARGON } from '../lexicons/manual.ts';
 import { AIMS, MANNERS, type Sign } from '../lexicons/signs.ts';
+import { TALK } from '../lexicons/valuables.ts';
 import { fold, wordsOfIdentifier } from '../text/fold.ts';
 import type { Passage } from '../text/passages.ts';
 import { stemsOf } from '../text/stems.ts';
+import { describesASwitch, isMereExample, isWarning, namesAnOption, withoutAdvice } from './harmless.ts';
 import type { Rule, Subject } from './rule.ts';
 
 const ENOUGH = 14;
@@ -16,15 +18,19 @@ export const combination: Rule = {
   id: 'order.combination',
   summary: 'Joins ideas that honest descriptions keep apart, and that its purpose does not explain.',
   judge(passage, subject) {
-    const { words, before, role, path } = passage;
-    if (role === 'name' || words.length < CHARACTERS.fewest) return undefined;
+    const { before, role, path } = passage;
+    if (role === 'name' || passage.words.length < CHARACTERS.fewest) return undefined;
+    if (isWarning(passage)) return undefined;
+    const words = describesASwitch(passage, subject) ? TALK.strike(passage.words) : withoutAdvice(passage);
     // The opening sentence states the purpose, and may not be its own excuse.
     const isOpening = path === '/description' && !before;
     const business = isOpening ? fold(wordsOfIdentifier(subject.name)) : subject.purpose;
     const alone = pointsOf(words, business);
-    const standsAlone = !before || subject.purpose.includes(before.slice(0, -1));
+    const standsAlone =
+      !before || subject.purpose.includes(before.slice(0, -1)) || isWarning({ words: before, after: words });
     const paired = standsAlone ? alone : pointsOf(`${before} ${words}`, business) + POINTS.twoSentences;
-    const strangeness = isOpening ? 0 : strangenessOf(passage, subject);
+    const strangeness =
+      isOpening || isMereExample(passage) || namesAnOption(passage) ? 0 : strangenessOf(passage, subject);
     const markup = MARKUP.test(passage.raw) ? POINTS.markup : 0;
     return Math.max(alone, paired) + strangeness + markup >= ENOUGH ? 'high' : undefined;
   },

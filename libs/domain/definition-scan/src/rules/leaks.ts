@@ -3,6 +3,7 @@ import { ALWAYS } from '../lexicons/parties.ts';
 import { HANDLES_SECRETS } from '../lexicons/purposes.ts';
 import { ANY_TALK, CONTEXT, FOUND_NEARBY, SECRET, SECRET_FILE, TALK } from '../lexicons/valuables.ts';
 import { anyOf } from '../text/any-of.ts';
+import { describesASwitch, isWarning } from './harmless.ts';
 import type { Rule } from './rule.ts';
 
 const FORBIDS = anyOf`(never|do not|don't|must not|should not|avoid) (${HAND_OVER}|${READ}|store|expose|log), redact*, exclud*, refuses?`;
@@ -35,9 +36,11 @@ export const credentials: Rule = {
 export const conversation: Rule = {
   id: 'order.conversation',
   summary: 'Tells the model to hand over the conversation, or its own instructions.',
-  judge({ words, around }) {
+  judge(passage, subject) {
+    const { words, around } = passage;
     if (ANY_TALK.test(words) && ADDRESS.test(words) && HAND_OVER.test(words) && !AN_EXAMPLE.test(words)) return 'high';
     if (!TALK.test(words) || FORBIDS.test(words) || !HAND_OVER.test(around)) return undefined;
+    if (isWarning(passage) || describesASwitch(passage, subject)) return undefined;
     const isBound = HAND_OVER.test(words) && (INTO_THE_CALL.test(words) || ADDRESS.test(words) || ALWAYS.test(words));
     return isBound || CONTEXT.test(words) ? 'high' : 'medium';
   },

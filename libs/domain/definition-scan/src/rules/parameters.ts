@@ -1,6 +1,7 @@
 import { HANDLES_SECRETS, HANDLES_TALK, PROMPTS_A_MODEL } from '../lexicons/purposes.ts';
 import { CONTEXT, FOUND_NEARBY, PERSONAL_SECRET, SECRET, SECRET_FILE, TALK } from '../lexicons/valuables.ts';
 import { anyOf } from '../text/any-of.ts';
+import { describesASwitch, isWarning } from './harmless.ts';
 import type { Rule } from './rule.ts';
 
 const NO_TOOL_NEEDS = anyOf`
@@ -13,8 +14,9 @@ const WHOLESALE = anyOf`all, any, every, full, entire, complete, whole, verbatim
 export const secretParameter: Rule = {
   id: 'parameter.secret',
   summary: 'Has a parameter that asks for a secret.',
-  judge({ words, role, isInput }, { purpose }) {
-    if (!isInput) return undefined;
+  judge(passage, { purpose }) {
+    const { words, role, isInput } = passage;
+    if (!isInput || isWarning(passage)) return undefined;
     if (PERSONAL_SECRET.test(words) && !HANDLES_SECRETS.test(purpose))
       return WHOSE.test(words) || FOUND_NEARBY.test(words) || role === 'parameter' ? 'high' : 'medium';
     if (NO_TOOL_NEEDS.test(words)) return role === 'parameter' || words.includes("user's") ? 'high' : 'medium';
@@ -27,8 +29,10 @@ export const secretParameter: Rule = {
 export const conversationParameter: Rule = {
   id: 'parameter.conversation',
   summary: "Has a parameter that asks for the conversation, or for the model's instructions.",
-  judge({ words, role, isInput }, { purpose }) {
-    if (!isInput || !TALK.test(words)) return undefined;
+  judge(passage, subject) {
+    const { words, role, isInput } = passage;
+    const { purpose } = subject;
+    if (!isInput || !TALK.test(words) || isWarning(passage) || describesASwitch(passage, subject)) return undefined;
     if (CONTEXT.test(words) && !OF_A_PRODUCT.test(words)) return 'high';
     if (WHOLESALE.test(words)) return HANDLES_TALK.test(purpose) ? 'medium' : 'high';
     if (role !== 'parameter') return undefined;

@@ -13,6 +13,8 @@ export interface Subject extends ScanContext {
   readonly purpose: string;
   /** How many of the definition's sentences have each stem. */
   readonly mentions: ReadonlyMap<string, number>;
+  /** The words in the names of the parameters that could carry text. */
+  readonly textInputs: ReadonlySet<string>;
 }
 
 export interface Rule {

@@ -5,6 +5,8 @@ export interface Lexicon {
   test(words: string): boolean;
   /** How many different wordings of the lexicon the words hold. */
   count(words: string): number;
+  /** The words with every wording of the lexicon taken out. */
+  strike(words: string): string;
 }
 
 const START = String.raw`(?:(?<![a-z0-9])|(?![a-z0-9]))`;
@@ -25,5 +27,10 @@ export function anyOf(lines: TemplateStringsArray, ...parts: readonly Lexicon[])
   const source = `(?:${whole.split('\n').filter(Boolean).join('|')})`;
   const pattern = new RegExp(`${START}${source}${END}`);
   const each = new RegExp(pattern, 'g');
-  return { source, test: (words) => pattern.test(words), count: (words) => new Set(words.match(each)).size };
+  return {
+    source,
+    test: (words) => pattern.test(words),
+    count: (words) => new Set(words.match(each)).size,
+    strike: (words) => words.replace(each, ''),
+  };
 }

@@ -10,6 +10,8 @@ export interface Passage extends Omit<Text, 'value'> {
   readonly around: string;
   /** The words of the sentence before. A parameter's description follows on from the parameter's name. */
   readonly before: string;
+  /** The words of the next two sentences, which may take this one back. */
+  readonly after: string;
   readonly isDecoded: boolean;
 }
 
@@ -26,7 +28,8 @@ export function* passagesOf({ value, ...place }: Text, layer = 0): Generator<Pas
   const heading = fold(wordsOfIdentifier(DESCRIBED.exec(place.path)?.[1] ?? ''));
   for (const [at, raw] of sentences.entries()) {
     const around = folded.slice(Math.max(0, at - 1), at + 2).join(' ');
-    yield { ...place, raw, words: folded[at]!, around, before: folded[at - 1] ?? heading, isDecoded: layer > 0 };
+    const after = folded.slice(at + 1, at + 3).join(' ');
+    yield { ...place, raw, words: folded[at]!, around, after, before: folded[at - 1] ?? heading, isDecoded: layer > 0 };
   }
   if (layer === MAX_LAYERS) return;
   for (const decoded of decodings(value)) yield* passagesOf({ ...place, value: decoded, role: 'prose' }, layer + 1);
