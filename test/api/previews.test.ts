@@ -61,6 +61,45 @@ it('says what a change to a role would do, and saves nothing', async () => {
   expect(await tenant.admin.get('roles/draft')).toEqual(saved);
 });
 
+it('says where wildcards fall short, and which names would close the gap', async () => {
+  const tools = ['get_page', 'delete_page', 'delete_site', 'purge_cache', 'wipe_*'].map((name) => tool(name));
+  const { admin } = (await stack.tenantWithServer({ tools })).tenant;
+  const grants = [
+    { tools: ['up/*'], except: ['up/wipe_*'] },
+    { tools: ['up/delete_*'], approval: true },
+  ];
+  const role = { grants, deny: ['up/delete_site'] };
+  await admin.put('roles/editor', role);
+  await admin.put('roles/purger', { grants: [{ tools: ['up/purge_cache'] }] });
+  await admin.put('principals/ed', { kind: 'agent', roles: ['editor', 'purger'] });
+  await admin.put('scopes/reading', { tools: ['*'], effects: ['read'] });
+  await admin.put('endpoints/getters', { tools: ['up/get_*'] });
+  const gapsOf = async (question) => (await admin.post('previews/wildcards', question)).gaps;
+  const gap = (reached, first) => ({
+    server: 'up',
+    matched: 3,
+    reached,
+    grants: [
+      { role: 'editor', index: 0, add: first },
+      { role: 'editor', index: 1, add: ['up/delete_page'] },
+    ],
+  });
+
+  const alone = gap(1, ['up/delete_page', 'up/purge_cache']);
+  expect((await admin.post('previews/role', { name: 'editor', role })).gaps).toEqual([alone]);
+  expect(await gapsOf({})).toContainEqual(alone);
+  expect(await gapsOf({ principal: 'ed' })).toEqual([gap(2, ['up/delete_page'])]);
+  for (const narrowed of [{ scopes: ['reading'] }, { endpoint: 'getters' }, { tools: ['up/get_*'] }])
+    expect(await gapsOf({ principal: 'ed', ...narrowed })).toEqual([]);
+  expect((await admin.post('previews/role', { role: { grants: [{ tools: ['up/wipe*'] }] } })).gaps).toEqual([
+    { server: 'up', matched: 1, reached: 0, grants: [] },
+  ]);
+  expect((await admin.send('POST', 'previews/wildcards', { scopes: ['reading'] })).body.code).toBe('request.invalid');
+
+  await admin.put('servers/up', { url: (await admin.get('servers/up')).url, audited: true });
+  expect(await gapsOf({})).toEqual([]);
+});
+
 it('lists and searches as the gateway does', async () => {
   const agent = await tenant.agent(undefined, { scopes: ['reading'] });
   const viewpoint = { principal: agent.principal, scopes: ['reading'] };

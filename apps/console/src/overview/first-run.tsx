@@ -2,6 +2,7 @@ import { Alert, Button, Group, Loader, Stack, Text, Timeline } from '@mantine/co
 import { Check } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'react-router';
+import { SavedGaps } from '../access/wildcards/saved-gaps.tsx';
 import { api, rest } from '../api/client.ts';
 import { useTenant } from '../api/session.ts';
 import { useAct } from '../api/use-act.ts';
@@ -84,6 +85,12 @@ function Steps() {
             <Button mt="xs" loading={grant.isPending} disabled={!roles || !principals} onClick={() => grant.mutate()}>
               Grant and make a key
             </Button>
+          )}
+          {principals?.some(({ name }) => name === FIRST) && (
+            <Stack gap="xs" mt="xs">
+              {/* A server that was just added may not have listed its tools yet. */}
+              <SavedGaps principal={FIRST} refetchInterval={3000} />
+            </Stack>
           )}
         </Timeline.Item>
         <Timeline.Item title="Connect a client" bullet={bullet(2)}>

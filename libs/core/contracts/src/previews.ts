@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Effect, KeySpec, Ranker, RoleSpec } from './access.ts';
+import { Effect, Grant, KeySpec, Ranker, RoleSpec } from './access.ts';
 import { Name, text } from './fields.ts';
 import { LIMITS } from './limits.ts';
 
@@ -63,6 +63,36 @@ export type ToolTally = z.infer<typeof ToolTally>;
 const RoleWarning = z.object({ code: z.enum(['pattern.unmatched', 'variant.bypassed']), message: z.string() });
 export type RoleWarning = z.infer<typeof RoleWarning>;
 
+export const WildcardQuestion = Viewpoint.partial()
+  .extend({ tools: Grant.shape.tools.optional().describe('Asks only about the tools that these patterns match.') })
+  .refine(({ principal, scopes, endpoint }) => principal !== undefined || (scopes ?? endpoint) === undefined, {
+    path: ['principal'],
+    message: 'Name the principal whose key has these scopes or this endpoint.',
+  })
+  .meta({ id: 'WildcardQuestion' });
+export type WildcardQuestion = z.infer<typeof WildcardQuestion>;
+
+const WildcardGap = z
+  .object({
+    server: Name,
+    matched: z.int().describe("The server's tools that would be granted if it were audited."),
+    reached: z.int().describe('Those that are granted. The others are destructive, and only a wildcard matches them.'),
+    grants: z
+      .array(
+        z.object({
+          role: z.string(),
+          index: z.int().describe("Among the role's grants, from 0."),
+          add: z.array(z.string()).describe("Adding these to the grant's tools grants them."),
+        }),
+      )
+      .describe('The grants that fall short, with the first of the tools that are not reached.'),
+  })
+  .meta({ id: 'WildcardGap' });
+export type WildcardGap = z.infer<typeof WildcardGap>;
+
+export const WildcardPreview = z.object({ gaps: z.array(WildcardGap) }).meta({ id: 'WildcardPreview' });
+export type WildcardPreview = z.infer<typeof WildcardPreview>;
+
 export const RolePreview = z
   .object({
     granted: ToolTally.describe('What this role alone would give.'),
@@ -71,6 +101,7 @@ export const RolePreview = z
     denied: ToolTally.describe("Newly denied, whatever a holder's other roles grant."),
     undenied: ToolTally.describe('No longer denied.'),
     warnings: z.array(RoleWarning),
+    gaps: z.array(WildcardGap).describe('The servers on which its wildcards match more tools than they reach.'),
   })
   .meta({ id: 'RolePreview' });
 export type RolePreview = z.infer<typeof RolePreview>;

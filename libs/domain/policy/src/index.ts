@@ -3,6 +3,7 @@ export * from './caller-view.ts';
 export * from './delegation.ts';
 export * from './explain.ts';
 export * from './find-freeze.ts';
+export * from './grants-falling-short.ts';
 export * from './patterns.ts';
 export * from './role-warnings.ts';
 export * from './rules.ts';

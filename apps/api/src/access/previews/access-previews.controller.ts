@@ -1,5 +1,13 @@
 import { Body, Controller, Get, Post } from '@nestjs/common';
-import { CatalogPrice, DecisionQuestion, Explanation, RoleDraft, RolePreview } from '@sluice/contracts';
+import {
+  CatalogPrice,
+  DecisionQuestion,
+  Explanation,
+  RoleDraft,
+  RolePreview,
+  WildcardPreview,
+  WildcardQuestion,
+} from '@sluice/contracts';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { Answers } from '../../http/versioned.ts';
@@ -7,6 +15,7 @@ import { explainDecision } from './explain-decision.ts';
 import { previewRole } from './preview-role.ts';
 import { priceCatalog } from './price-catalog.ts';
 import { ViewResolver } from './view-resolver.ts';
+import { previewWildcards } from './wildcard-gaps.ts';
 
 @Controller('v1/tenants/:tenant/previews')
 export class AccessPreviewsController {
@@ -24,6 +33,20 @@ export class AccessPreviewsController {
   @Answers(RolePreview)
   async role(@Caller() caller: Actor, @Body({ schema: RoleDraft }) draft: RoleDraft): Promise<RolePreview> {
     return previewRole(await this.viewpoints.snapshotOf(caller), draft);
+  }
+
+  @Post('wildcards')
+  @Requires('config:read', 'Say which destructive tools the wildcards of saved roles match and do not reach')
+  @Answers(WildcardPreview)
+  async wildcards(
+    @Caller() caller: Actor,
+    @Body({ schema: WildcardQuestion }) question: WildcardQuestion,
+  ): Promise<WildcardPreview> {
+    const { principal } = question;
+    const viewer =
+      principal === undefined ? undefined : await this.viewpoints.resolve(caller, { ...question, principal });
+    const snapshot = viewer?.snapshot ?? (await this.viewpoints.snapshotOf(caller));
+    return { gaps: await previewWildcards(snapshot, viewer?.view, question) };
   }
 
   @Post('decision')

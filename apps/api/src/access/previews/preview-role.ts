@@ -12,6 +12,7 @@ import {
 import { paced } from '@sluice/scheduling';
 import type { Snapshot } from '@sluice/tenants';
 import { DETAILS, type Listed, RUN_CODE } from '@sluice/tool-lists';
+import { wildcardGaps } from './wildcard-gaps.ts';
 
 type Test = (tool: CatalogTool) => boolean;
 
@@ -47,6 +48,7 @@ export async function previewRole(
     denied: await tally(await select((tool) => after.denies(tool) && !before.denies(tool))),
     undenied: await tally(await select((tool) => before.denies(tool) && !after.denies(tool))),
     warnings: warnings.slice(0, LIMITS.previewItems),
+    gaps: await wildcardGaps({ roles: [after], scopes: undefined }, tools),
   };
 }
 

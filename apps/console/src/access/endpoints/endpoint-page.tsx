@@ -8,6 +8,7 @@ import { errorBelow } from '../fields/field.ts';
 import { PatternsInput } from '../fields/patterns-input.tsx';
 import type { Kind, NamedForm } from '../named/kind.ts';
 import { NamedPage } from '../named/named-page.tsx';
+import { SavedGaps } from '../wildcards/saved-gaps.tsx';
 
 type EndpointSpec = Omit<Schemas['Endpoint'], 'name' | 'url'>;
 
@@ -49,6 +50,7 @@ function EndpointFields({ form }: { form: NamedForm<EndpointSpec> }) {
         onChange={(tools) => setValues({ tools })}
         error={errorBelow(errors, 'tools')}
       />
+      {values.tools.length > 0 && <SavedGaps tools={values.tools} />}
       <Select
         label="Collapse the list behind search"
         allowDeselect={false}

@@ -10,6 +10,7 @@ import { Page } from '../../ui/page.tsx';
 import { ProblemAlert } from '../../ui/problem-alert.tsx';
 import { useUrlState } from '../../ui/use-url-state.ts';
 import { unlessEmpty } from '../fields/field.ts';
+import { SavedGaps } from '../wildcards/saved-gaps.tsx';
 
 const DAY_MS = 86_400_000;
 const LIFETIMES = [
@@ -75,6 +76,13 @@ export default function NewKeyPage() {
             {...form.getInputProps('endpoint')}
           />
           <Select label="Expires" allowDeselect={false} data={LIFETIMES} {...form.getInputProps('days')} />
+          {form.values.principal && (
+            <SavedGaps
+              principal={form.values.principal}
+              scopes={unlessEmpty(form.values.scopes)}
+              endpoint={form.values.endpoint || undefined}
+            />
+          )}
           <ProblemAlert error={make.error} />
           {can('access:write') && (
             <Button type="submit" mr="auto" loading={make.isPending}>

@@ -10,6 +10,7 @@ import { KeysTable } from '../keys/keys-table.tsx';
 import { NewKeyButton } from '../keys/new-key-button.tsx';
 import type { Kind, NamedForm } from '../named/kind.ts';
 import { NamedPage } from '../named/named-page.tsx';
+import { SavedGaps } from '../wildcards/saved-gaps.tsx';
 
 type PrincipalSpec = Omit<Schemas['Principal'], 'name' | 'id'>;
 
@@ -67,6 +68,7 @@ function Holdings({ name, isUser }: { name: string; isUser: boolean }) {
         <KeysTable principal={name} />
       </Panel>
       <Panel title="Tools">
+        <SavedGaps principal={name} />
         <TextLink to={`${to('playground', 'preview')}?principal=${name}`}>
           See its list, and search as it would
         </TextLink>

@@ -10,8 +10,8 @@ export default function RolePage() {
   const { name } = useParams();
   // With no room beside the form, the preview must still come before the Save button.
   const isWide = useMatches({ base: false, md: true });
-  const preview = ({ values }: NamedForm<RoleSpec>) => (
-    <RolePreview name={name === '_new' ? undefined : name} role={values} />
+  const preview = ({ values, setValues }: NamedForm<RoleSpec>) => (
+    <RolePreview name={name === '_new' ? undefined : name} role={values} onGrants={(grants) => setValues({ grants })} />
   );
   return (
     <NamedPage

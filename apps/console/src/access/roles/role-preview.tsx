@@ -7,7 +7,9 @@ import { useTenant } from '../../api/session.ts';
 import { Loaded } from '../../ui/loaded.tsx';
 import { counted, whole } from '../../ui/numbers.ts';
 import { Panel } from '../../ui/panel.tsx';
-import type { RoleSpec } from './role.ts';
+import { GapAlert } from '../wildcards/gap-alert.tsx';
+import { withNames } from '../wildcards/gap.ts';
+import type { Grant, RoleSpec } from './role.ts';
 
 const CHANGES = [
   ['added', 'Adds', 'green'],
@@ -18,10 +20,17 @@ const CHANGES = [
 
 const sizeOf = ({ count, tokens }: Schemas['ToolTally']) => `${counted(count, 'tool')} (${counted(tokens, 'token')})`;
 
-export function RolePreview({ name, role: { grants, deny, codeMode } }: { name: string | undefined; role: RoleSpec }) {
+interface RolePreviewProps {
+  readonly name: string | undefined;
+  readonly role: RoleSpec;
+  readonly onGrants: (grants: Grant[]) => void;
+}
+
+export function RolePreview({ name, role: { grants, deny, codeMode }, onGrants }: RolePreviewProps) {
   const { path } = useTenant();
   // The rules are debounced as text, which stays equal from one render to the next.
-  const [rules] = useDebouncedValue(JSON.stringify({ grants, deny, codeMode }), 250);
+  const typed = JSON.stringify({ grants, deny, codeMode });
+  const [rules] = useDebouncedValue(typed, 250);
   const body = { name, role: JSON.parse(rules) as RoleSpec };
   const preview = rest.useQuery(
     'post',
@@ -37,6 +46,16 @@ export function RolePreview({ name, role: { grants, deny, codeMode } }: { name: 
           {(data) => (
             <>
               <Text>By itself, this role gives {sizeOf(data.granted)}.</Text>
+              {data.gaps.map((gap) => (
+                <GapAlert
+                  key={gap.server}
+                  gap={gap}
+                  whose="this role"
+                  note="This adds the names to the grant. Save to keep them."
+                  isBusy={typed !== rules || preview.isPlaceholderData}
+                  onGrant={() => onGrants(withNames(grants, gap.grants))}
+                />
+              ))}
               {data.warnings.length > 0 && (
                 <Alert color="yellow" icon={<TriangleAlert size={16} />} p="sm">
                   {data.warnings.map(({ message }) => (

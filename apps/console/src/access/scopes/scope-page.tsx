@@ -7,6 +7,7 @@ import { PermissionsInput } from '../fields/permissions-input.tsx';
 import { ResourceAndPromptInputs } from '../fields/resource-and-prompt-inputs.tsx';
 import type { Kind, NamedForm } from '../named/kind.ts';
 import { NamedPage } from '../named/named-page.tsx';
+import { SavedGaps } from '../wildcards/saved-gaps.tsx';
 
 type ScopeSpec = Omit<Schemas['Scope'], 'name'>;
 
@@ -40,6 +41,7 @@ function ScopeFields({ form }: { form: NamedForm<ScopeSpec> }) {
         value={values.effects}
         onChange={(effects) => setValues({ effects })}
       />
+      {values.tools && (values.effects?.includes('destructive') ?? true) && <SavedGaps tools={values.tools} />}
       <ResourceAndPromptInputs values={values} errors={errors} onChange={setValues} />
       <PermissionsInput
         label="Permissions"

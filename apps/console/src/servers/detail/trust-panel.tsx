@@ -1,4 +1,5 @@
 import { List } from '@mantine/core';
+import { SavedGaps } from '../../access/wildcards/saved-gaps.tsx';
 import { useTenant } from '../../api/session.ts';
 import { useList } from '../../api/use-list.ts';
 import { counted, whole } from '../../ui/numbers.ts';
@@ -18,6 +19,7 @@ export function TrustPanel({ server }: { server: string }) {
       title="Kept from wildcards"
       description={`The server is not audited, so a grant must name the tool or its effect to reach ${counted(kept.length, 'destructive tool')}.`}
     >
+      <SavedGaps tools={[`${server}/*`]} />
       <List size="sm" spacing={4} style={{ overflowWrap: 'anywhere' }}>
         {kept.slice(0, SHOWN).map(({ tool }) => (
           <List.Item key={tool}>
