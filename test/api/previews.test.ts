@@ -1,4 +1,4 @@
-import { tool } from '@sluice/testing';
+import { textOf, tool } from '@sluice/testing';
 import { beforeAll, expect, it } from 'vitest';
 import { useSharedStack } from '../use-stack.ts';
 import { problemOf } from './problem.ts';
@@ -115,7 +115,7 @@ it('lists and searches as the gateway does', async () => {
 
   const query = 'list issues';
   const { hits, text } = await tenant.admin.post('previews/search', { ...viewpoint, endpoint: 'folded', query });
-  expect(text).toBe((await agent.at(`${tenant.mcpUrl}/folded`).call('search_tools', { query })).content[0].text);
+  expect(text).toBe(textOf(await agent.at(`${tenant.mcpUrl}/folded`).call('search_tools', { query })));
   expect(hits[0]).toMatchObject({ name: 'up__list_issues', score: expect.any(Number) });
 });
 

@@ -140,7 +140,7 @@ describe.concurrent('a server that quotes its credential', () => {
     );
     upstream.scripts['tools/call'] = ({ headers }) => textReply(`${headers['x-user']} ${headers['x-identity']}`);
 
-    expect((await agent.call('up__echo')).content[0].text).toBe('agent-1 [secret]');
+    expect((await agent.call('up__echo')).content.at(-1).text).toBe('agent-1 [secret]');
   });
 
   it("hands it to nobody if it is a command's variable, argument or template value", async () => {
@@ -152,7 +152,7 @@ describe.concurrent('a server that quotes its credential', () => {
     await stack.operator.put(`templates/${tenant.name}`, { ...template, inputs: { token: {}, team: {} } });
     await tenant.addServer('run', { template: tenant.name, values: { token: `${KEY}-3`, team: 'platform-tools' } });
 
-    expect(JSON.parse((await (await tenant.agent()).call('run__show')).content[0].text)).toEqual({
+    expect(JSON.parse((await (await tenant.agent()).call('run__show')).content.at(-1).text)).toEqual({
       args: ['--password', '[secret]', '[secret]', 'platform-tools'],
       setup: '[secret]',
     });

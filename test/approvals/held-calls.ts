@@ -11,7 +11,7 @@ export const NEEDS_APPROVAL = { grants: [{ tools: ['*'], approval: true }] };
 
 /** The path of the approval that a refusal links to. */
 export function approvalIn(result: Wire): string {
-  return /approvals\/[\da-f-]{36}/.exec(result.content[0].text)![0];
+  return /approvals\/[\da-f-]{36}/.exec(JSON.stringify(result.content))![0];
 }
 
 /** A user who has every permission, and whose calls need approval, with a key that `maker` made. */

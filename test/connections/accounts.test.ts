@@ -228,7 +228,7 @@ describe.concurrent('shared accounts', () => {
     const { structuredContent, content } = await search('Work Notion');
     expect(structuredContent.tools).toMatchObject([{ connections: ['a (Work Notion)'], connectionCount: 50 }]);
     expect(
-      countTokens(JSON.stringify(structuredContent.tools[0])) + countTokens(content[0].text.split('\n').at(-1)),
+      countTokens(JSON.stringify(structuredContent.tools[0])) + countTokens(content.at(-1).text.split('\n').at(-1)),
     ).toBeLessThan(150);
   });
 });

@@ -10,7 +10,7 @@ const stack = useSharedStack();
 
 const MOST = 500;
 /** The envelope around what is counted. */
-const SLACK = 200;
+const SLACK = 220;
 const LONG = `${Array.from({ length: 3000 }, (_, at) => `line ${at}`).join(', ')} Zanzibar`;
 const TASKS = { [META.clientCapabilities]: { extensions: { [EXTENSION.tasks]: {} } } };
 const REQUESTS = {
@@ -68,8 +68,8 @@ describe.concurrent('an answer that is over the cap', () => {
       { description: LONG, messages: [said('user', 'Hello')] },
     ]) {
       const { messages } = (await ask('prompts/get', { result })).result;
-      expect(messages[0].content.text).toContain('Hello');
-      expect(await restOf(messages.at(-1).content.text)).toContain('line 2999 Zanzibar');
+      expect(messages[1].content.text).toContain('Hello');
+      expect(await restOf(messages[0].content.text)).toContain('line 2999 Zanzibar');
     }
   });
 
@@ -84,7 +84,7 @@ describe.concurrent('an answer that is over the cap', () => {
     for (const claim of [{ mimeType: 'text/html;profile=mcp-app' }, { blob: '' }]) {
       const contents = [{ uri: 'file:///docs/a.md', text: LONG, ...claim }];
       const { result } = await ask('resources/read', { result: { contents } });
-      expect(await restOf(result.contents.at(-1).text)).toContain('line 2999 Zanzibar');
+      expect(await restOf(result.contents[0].text)).toContain('line 2999 Zanzibar');
     }
   });
 

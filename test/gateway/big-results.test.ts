@@ -48,7 +48,7 @@ describe.concurrent('a big result', () => {
   it('gives a first part, which its pages complete exactly', async () => {
     const { tenant, upstream, agent, other } = await setUp();
     const cut = await agent.call('up__dump');
-    const [{ text: part }, { text: notice }] = cut.content;
+    const [{ text: notice }, { text: part }] = cut.content;
 
     expect(cut.isError).toBeUndefined();
     expect(tokensOf(cut)).toBeLessThanOrEqual(MOST);
@@ -70,7 +70,7 @@ describe.concurrent('a big result', () => {
     const cut = await other.call('execute_tool', { name: 'up__dump' });
 
     expect(tokensOf(cut)).toBeLessThanOrEqual(25_000);
-    expect(cut.content[0].text.isWellFormed()).toBe(true);
+    expect(cut.content[1].text.isWellFormed()).toBe(true);
     expect((await readOn(other, handleOf(cut), 0, 25_000)) === text).toBe(true);
   });
 
@@ -95,7 +95,7 @@ describe.concurrent('a big result', () => {
     expect(ROWS.filter(({ path }) => !found.includes(path))).toEqual([]);
   });
 
-  it('is withheld where a part would break an output schema, and stored once', async () => {
+  it('gives its first part as an error where a part would break an output schema, and is stored once', async () => {
     const structuredContent = { rows: ROWS };
     const text = JSON.stringify(structuredContent, null, 1);
     const { tenant, agent } = await setUp({ result: { content: [{ type: 'text', text }], structuredContent } });
@@ -106,8 +106,13 @@ describe.concurrent('a big result', () => {
     expect(codeOf(withheld)).toBe('result.withheld');
     expect(textOf(withheld)).toContain('The call ran');
     expect(textOf(withheld)).toContain(handleOf(withheld));
-    expect(await readOn(agent, handleOf(withheld))).toBe(text);
-    expect(await tenant.recordOf(withheld)).toMatchObject({ outcome: 'withheld', code: 'result.withheld' });
+    const part = withheld.content[1].text;
+    expect(part + (await readOn(agent, handleOf(withheld), part.length))).toBe(text);
+    expect((await agent.call('execute_tool', { name: 'up__typed' })).isError).toBeUndefined();
+    expect(await tenant.recordOf(withheld)).toMatchObject({
+      outcome: 'ok',
+      detail: { cut: { handle: handleOf(withheld) } },
+    });
     expect((await agent.call('up__dump')).structuredContent).toBeUndefined();
   });
 
@@ -117,8 +122,8 @@ describe.concurrent('a big result', () => {
     const { agent } = await setUp({ result: { content } }, { most: 2000 });
 
     expect((await agent.call('up__dump')).content).toEqual([
-      ...content.slice(0, 2),
       { type: 'text', text: expect.stringContaining('later: 2.') },
+      ...content.slice(0, 2),
     ]);
   });
 
@@ -151,7 +156,7 @@ describe.concurrent('a big result', () => {
       return (await agent.request('resources/read', { uri: asked })).body.result;
     };
     const resource = await readAs('application/json');
-    const [part, notice] = resource.contents;
+    const [notice, part] = resource.contents;
     expect(notice).toMatchObject({ uri, text: expect.stringContaining(handleOf(resource)) });
     expect(part.text + (await readOn(agent, handleOf(resource), part.text.length))).toBe(JSON_LINE);
     expect((await readAs('text/html;profile=mcp-app', 'ui://one/charts/bar')).contents).toMatchObject([
@@ -166,7 +171,7 @@ describe.concurrent('a big result', () => {
     const [cut, withheld] = [await agent.call('up__dump'), await agent.call('up__typed')];
     await alter('DROP CONSTRAINT refuse_one_tenant');
 
-    expect(JSON_LINE.startsWith(cut.content[0].text)).toBe(true);
+    expect(JSON_LINE.startsWith(cut.content[1].text)).toBe(true);
     for (const result of [cut, withheld]) {
       expect(textOf(result)).toMatch(/The call ran.*could not be stored/);
       expect(handleOf(result)).toBeUndefined();

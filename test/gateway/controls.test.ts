@@ -7,6 +7,7 @@ import { useSharedStack } from '../use-stack.ts';
 const stack = useSharedStack();
 
 const TOKEN = `ghp_${'a1'.repeat(18)}`;
+const WARNING = expect.stringContaining('Never write a mask back');
 const MASKED_EMAIL = 'MASKED_EMAIL@masked.invalid';
 const inputSchema = { type: 'object', properties: { repo: { type: 'string' } } };
 const tools = [tool('get_issue', { annotations: { readOnlyHint: true } }), tool('create_issue', { inputSchema })];
@@ -88,7 +89,8 @@ describe.concurrent.each(WAYS)('called %s', (_, call) => {
 
     const masked = `${MASKED_EMAIL} MASKED_CREDENTIAL 192.0.2.1`;
     const [result, error] = [await call(agent, 'up__get_issue', {}), await call(agent, 'up__create_issue', {})];
-    expect(result.structuredContent).toEqual({ text: masked });
+    expect(result.structuredContent).toEqual({ sluice_notice: WARNING, text: masked });
+    expect(error.content).toContainEqual({ type: 'text', text: WARNING });
     expect(textOf(error)).toContain(masked);
     expect(JSON.stringify([result, error])).not.toMatch(/ann@|ghp_/);
     expect((await tenant.recordOf(result)).detail).toEqual({ masked: { credential: 3, email: 3 } });
@@ -136,8 +138,14 @@ describe.concurrent('controls', () => {
     const greet = async (who) => (await agent.request('prompts/get', { name: 'one__greet', arguments: { who } })).body;
 
     await tenant.admin.put('freezes/servers/one', { stops: 'writes', reason: 'Migration' });
-    expect((await read()).result.contents).toEqual([{ uri, text: `one db://rows/${MASKED_EMAIL}` }]);
-    expect((await greet('ann@a.test')).result.messages[0].content.resource.text).toBe(`greet ${MASKED_EMAIL}`);
+    expect((await read()).result.contents).toMatchObject([
+      { uri, text: `one db://rows/${MASKED_EMAIL}` },
+      { text: WARNING },
+    ]);
+    expect((await greet('ann@a.test')).result.messages).toMatchObject([
+      { content: { resource: { text: `greet ${MASKED_EMAIL}` } } },
+      { content: { text: WARNING } },
+    ]);
     expect((await greet(TOKEN)).error.data.code).toBe('policy.denied');
     expect(codeOf(await agent.call('sluice_reindex_server', { server: 'one' }))).toBe('policy.denied');
 
@@ -158,7 +166,10 @@ describe.concurrent('controls', () => {
     const send = async (method, params) => (await agent.request(method, { ...params, _meta })).body;
 
     const { taskId } = (await send('tools/call', { name: 'up__create_issue' })).result;
-    expect((await send('tasks/get', { taskId })).result.result.content[0].text).toBe(MASKED_EMAIL);
+    expect((await send('tasks/get', { taskId })).result.result.content).toMatchObject([
+      { text: WARNING },
+      { text: MASKED_EMAIL },
+    ]);
     await tenant.admin.put('freezes/tenant', { stops: 'all', reason: 'Incident' });
     expect((await send('tasks/get', { taskId })).error.data.code).toBe('policy.denied');
     expect((await send('tasks/cancel', { taskId })).error).toBeUndefined();
@@ -174,7 +185,10 @@ describe.concurrent('controls', () => {
     await client.listTools();
     const get = (args) => client.callTool({ name: 'up__get_user', arguments: args });
 
-    expect((await get({ email: 'ann@a.test' })).structuredContent).toEqual({ email: MASKED_EMAIL });
+    expect((await get({ email: 'ann@a.test' })).structuredContent).toEqual({
+      sluice_notice: WARNING,
+      email: MASKED_EMAIL,
+    });
     const unfit = await get({ card: 4111111111111111 });
     expect(textOf(unfit)).toContain('{"card":"MASKED_CARD"}');
     expect(await tenant.recordOf(unfit)).toMatchObject({ outcome: 'ok', detail: { fitsOutputSchema: false } });

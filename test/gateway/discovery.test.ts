@@ -53,17 +53,43 @@ describe.concurrent('collapse', () => {
     expect(await isCollapsed(agent)).toBe(true);
   });
 
-  it('lists the same bytes whatever the catalog holds, with room for more meta-tools', async () => {
-    const [one, other] = await Promise.all([big(40), big(2500)]);
-    const [first, second] = await Promise.all([one.agent.request('tools/list'), other.agent.request('tools/list')]);
-    const tokens = countTokens(JSON.stringify(first.body.result.tools));
+  it('names the servers and their topics in a list that stays the same bytes, and under 1,200 tokens', async () => {
+    const { tenant, agent } = await big(2000);
+    const lab = await stack.upstream({
+      tools: [tool('get_weather', { description: 'Gives the forecast for a city.' })],
+    });
+    await tenant.addServer('lab', { url: lab.url, description: 'Our lab', aliases: ['meteo'] });
+    const [first, second] = [await agent.request('tools/list'), await agent.request('tools/list')];
+    const { tools } = first.body.result;
 
     expect(first.text).toBe(second.text);
     expect(first.body.result).toMatchObject({ ttlMs: expect.any(Number), cacheScope: 'private' });
-    expect(tokens).toBeLessThan(600);
-    expect((await until('the record', async () => (await one.tenant.records('kind=tool.list'))[0])).tokens).toBe(
-      tokens,
+    expect(tools[0].description).toMatch(/Servers: lab \(city forecast meteo weather\), up \(/);
+    expect(tools[0]._meta).toEqual({ 'anthropic/alwaysLoad': true });
+    expect((await until('the record', async () => (await tenant.records('kind=tool.list'))[0])).tokens).toBe(
+      countTokens(JSON.stringify(tools)),
     );
+    expect((await agent.request('server/discover')).body.result.instructions).toMatch(
+      /^Sluice is a gateway .*search_tools.*: lab \(Our lab\), up\./,
+    );
+
+    const narrower = await tenant.agent({ grants: [{ tools: ['up/*'] }] });
+    const told = [await narrower.request('tools/list'), await narrower.request('server/discover')];
+    expect(told.map(({ text }) => text).join()).not.toMatch(/\blab\b|weather|meteo/);
+  });
+
+  it('stays under 1,200 tokens with every tool of its own, and more topics than fit', async () => {
+    const words = ['Zyx', 'Qwv', 'Jkh', 'Xzq', 'Vbn', 'Pft'].flatMap((a, _, all) =>
+      all.map((b) => `${a}${b.toLowerCase()}`),
+    );
+    const tenant = await stack.tenant();
+    const { url } = await stack.upstream({ tools: words.map((word) => tool(`get_${word}`)) });
+    await Promise.all(Array.from({ length: 8 }, (_, index) => tenant.addServer(`server-${index}`, { url })));
+    const tools = await listOf(await tenant.agent({ grants: [{ tools: ['*'] }], permissions: ['*'], codeMode: true }));
+
+    expect(tools[0].description).toContain('server-7 (');
+    expect(countTokens(JSON.stringify(tools))).toBeLessThan(1200);
+    expect(countTokens(JSON.stringify(tools))).toBeGreaterThan(1100);
   });
 
   it('answers a stale collapsed list in band, and still runs its calls', async () => {
@@ -133,10 +159,23 @@ describe('the meta-tools', () => {
     expect(codeOf(await narrower.call('get_tool_details', { names: ['up__create_page'] }))).toBe('tool.unknown');
   });
 
+  it('say how to call a tool that is not in the list', async () => {
+    const { content, structuredContent } = await agent.call('search_tools', { query: 'create page' });
+
+    expect(content[0].text).toContain('execute_tool');
+    expect(structuredContent.sluice_notice).toBe(content[0].text);
+  });
+
   it('say what matched nothing, and which servers there are', async () => {
     const result = await agent.call('search_tools', { query: 'xylophone' });
 
-    expect(result.structuredContent).toEqual({ tools: [], unmatched: ['xylophone'], servers: ['up'] });
+    expect(result.structuredContent).toEqual({
+      sluice_notice: textOf(result),
+      tools: [],
+      unmatched: ['xylophone'],
+      servers: ['up'],
+    });
+    expect(textOf(result)).toContain('xylophone');
     expect(result.isError).toBeUndefined();
   });
 
@@ -160,7 +199,7 @@ describe('the meta-tools', () => {
     const { structuredContent, content } = await reader.call('search_tools', { query: 'report', regex: true });
 
     expect(structuredContent.tools).toHaveLength(5);
-    expect(countTokens(JSON.stringify(structuredContent)) + countTokens(content[0].text)).toBeLessThan(600);
+    expect(countTokens(JSON.stringify(structuredContent)) + countTokens(textOf({ content }))).toBeLessThan(600);
   });
 });
 

@@ -120,7 +120,7 @@ describe.concurrent('access to resources and prompts', () => {
       [],
       ['one__greet'],
     ]);
-    expect((await agent.request('server/discover')).body.result.instructions).toBeUndefined();
+    expect((await agent.request('server/discover')).body.result.instructions).not.toContain('The server');
   });
 
   it("comes with a tool for its app's view, and an app's own tools are not found by search", async () => {

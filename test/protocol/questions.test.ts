@@ -29,7 +29,7 @@ beforeAll(async () => {
 });
 
 const connect = async (...args: Parameters<typeof askedClient>) => stack.own(await askedClient(...args));
-const answerIn = (result: Wire) => JSON.parse(result.content[0].text);
+const answerIn = (result: Wire) => JSON.parse(result.content.at(-1).text);
 
 describe.each(ERAS)('a question from a server that is %s', (serverEra) => {
   const server = servers[serverEra];

@@ -72,10 +72,16 @@ it.concurrent('marks a result that does not fit its output schema, and changes n
 
   expect([good.content, good._meta['sluice/outputFaults']]).toEqual([[], undefined]);
   expect(bad).toMatchObject({
-    structuredContent: { count: 'one' },
-    content: [{ type: 'text' }],
+    isError: true,
     _meta: { 'sluice/outputFaults': [expect.stringContaining('count')] },
   });
+  // The official client throws a result away that claims to fit and doesn't.
+  const client = await stack.client(agent, 'sdk 1.x');
+  await client.listTools();
+  const { content } = await client.callTool({ name: 'up__count', arguments: { count: 'one' } });
+  expect(content.at(-1).text).toBe('{"count":"one"}');
+  const wrapped = await agent.call('execute_tool', { name: 'up__count', arguments: { count: 'one' } });
+  expect([wrapped.isError, wrapped.structuredContent.count]).toEqual([undefined, 'one']);
   expect((await tenant.recordOf(bad)).detail).toEqual({ fitsOutputSchema: false });
 });
 

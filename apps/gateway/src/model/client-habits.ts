@@ -1,3 +1,4 @@
+import type { Shown } from '@sluice/protocol';
 import type { ClientInfo } from './client-info.ts';
 
 /**
@@ -9,9 +10,10 @@ export interface ClientHabits {
   readonly cannotStepUp?: boolean;
   /** The client cuts a result whose text is longer than this, in bytes of UTF-8. */
   readonly resultBytes?: number;
+  /** The same for a result that is marked as an error. */
+  readonly errorBytes?: number;
   readonly resultLines?: number;
-  /** What the model gets of a result that has both text and structured content. */
-  readonly shows?: 'text' | 'structured';
+  readonly shows?: Shown;
   /** The client passes a result on without holding it to its tool's output schema. */
   readonly ignoresOutputSchema?: boolean;
   /** How long the client waits for a call's answer, less a margin. Most give up after a minute. */
@@ -20,8 +22,9 @@ export interface ClientHabits {
 
 /** Keyed by the name in `clientInfo`. `npm run test:clients` holds each entry to the real client. */
 const HABITS = new Map<string, ClientHabits>([
-  ['claude-code', { resultBytes: 48_000, shows: 'structured' }],
-  ['codex-mcp-client', { cannotStepUp: true, resultBytes: 39_000, shows: 'structured', ignoresOutputSchema: true }],
+  ['claude-code', { resultBytes: 48_000, errorBytes: 9500, shows: 'structured' }],
+  // Codex's newer models call tools from scripts, which may print a whole result. Its older ones get only the structured content.
+  ['codex-mcp-client', { cannotStepUp: true, resultBytes: 39_000, shows: 'both', ignoresOutputSchema: true }],
   ['gemini-cli-mcp-client', { cannotStepUp: true, resultBytes: 39_000, shows: 'text', patienceMs: 590_000 }],
   // Its timeout starts anew at each report of progress, as that of a Sluice in front of this one does.
   ['opencode', { resultBytes: 50_000, resultLines: 1950, shows: 'text', patienceMs: Infinity }],

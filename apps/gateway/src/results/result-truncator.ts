@@ -15,6 +15,8 @@ export interface Origin {
   readonly servers: readonly string[];
   /** The client holds the result to an output schema, which no part fits. */
   readonly checksSchema?: boolean;
+  /** The result is Sluice's own, so only the client's cut applies, and not the caller's limit. */
+  readonly isSluices?: boolean;
   readonly notices?: readonly string[];
   /** The result before Sluice added notices, which don't belong in its pages. */
   readonly bare?: JsonObject;
@@ -35,16 +37,20 @@ export class ResultTruncator {
   ) {}
 
   /** Returns the same outcome if it fits the room. Its result has the shape of a tool's, and is masked already. */
-  async bound(whole: Outcome, origin: Origin, call: Call, room = roomOf(call)): Promise<Outcome> {
+  async bound(whole: Outcome, origin: Origin, call: Call): Promise<Outcome> {
     const { result } = whole.reply;
-    if (!result || fitsIn(room, result, whole.tokens ?? 0)) return whole;
+    const roomFor = (isError: unknown) => {
+      const room = roomOf(call, isError === true);
+      return origin.isSluices ? { ...room, tokens: Number.MAX_SAFE_INTEGER } : room;
+    };
+    if (!result || fitsIn(roomFor(result.isError), result, whole.tokens ?? 0)) return whole;
 
     const { servers, bare = result, notices = [] } = origin;
     const split = splitResult(bare);
     const handle = await this.tryToStore(split.text, { admissionId: call.record.id, servers }, call.caller);
     const asError = origin.checksSchema && bare.isError !== true;
     const content = await firstPart(split, {
-      room,
+      room: roomFor(asError || bare.isError),
       handle,
       notices: asError ? [NOT_AN_ERROR_NOTICE, ...notices] : notices,
     });

@@ -7,6 +7,7 @@ import {
   type JsonObject,
   liftMedia,
   NOTICE_MEMBER,
+  type Shown,
   stringifyJson,
   withNotices,
   withoutStructured,
@@ -24,7 +25,7 @@ export interface Delivery {
   /** The client holds the result to the tool's output schema, which it can't if the call went through `execute_tool`. */
   readonly checksSchema: boolean;
   /** The part of a result that the client gives its model, if that is known. */
-  readonly shows: 'text' | 'structured' | undefined;
+  readonly shows: Shown | undefined;
   readonly masked: MaskCounts | undefined;
 }
 
@@ -89,7 +90,7 @@ function withMediaShown(result: JsonObject, shows: Delivery['shows'], checksSche
   const content = asArray(result.content);
   const { rest, added } = liftMedia(structuredContent, content);
   const hasMedia =
-    rest !== structuredContent || (shows === 'structured' && content.some((block) => isMediaBlock(asObject(block))));
+    rest !== structuredContent || (shows !== 'text' && content.some((block) => isMediaBlock(asObject(block))));
   if (!hasMedia) return result;
   if (!checksSchema) return withoutStructured(result);
   return { ...result, content: [...content, ...added], structuredContent: shows === 'text' ? structuredContent : rest };

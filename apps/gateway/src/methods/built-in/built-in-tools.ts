@@ -28,7 +28,6 @@ import {
 } from '@sluice/tool-lists';
 import type { Authorization, Call, Outcome, Plan } from '../../call/call.ts';
 import { type Caller, controlsOf } from '../../model/caller.ts';
-import { roomOf } from '../../model/room.ts';
 import { ResultTruncator } from '../../results/result-truncator.ts';
 import { checkArguments } from './check-arguments.ts';
 import { ControlTools } from './control-tools.ts';
@@ -105,8 +104,6 @@ export class BuiltInTools {
     const ending = code ? ({ decision: 'refused', code } as const) : ({ outcome: 'ok' } as const);
     const whole = { reply: { result }, tokens: resultTokens(result), detail, ...ending };
     if (tool === READ_RESULT) return pass(whole);
-    // The caller's limit is for what servers say. Only the client's own cut applies here.
-    const room = { ...roomOf(call), tokens: Number.MAX_SAFE_INTEGER };
-    return pass(await this.truncator.bound(whole, { servers: [], notices, bare }, call, room));
+    return pass(await this.truncator.bound(whole, { servers: [], isSluices: true, notices, bare }, call));
   }
 }

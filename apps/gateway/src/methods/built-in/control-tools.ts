@@ -54,11 +54,8 @@ export class ControlTools {
   connectAccount(caller: Caller, server: string): BuiltInAnswer {
     if (!caller.snapshot.servers.has(server) || !reachesServer(caller.credential.access, server))
       return noSuchServer(server);
-    const url = this.links.linkFor(caller, server);
-    return {
-      text: `Give the user this link, which works only for them. Never ask for a password or a token in the chat. ${url}`,
-      structured: { url },
-    };
+    const { text, url } = this.links.adviceFor(caller, server);
+    return { notice: text, text: '', structured: { url } };
   }
 
   whoami({ snapshot, credential, view, info }: Caller): BuiltInAnswer {

@@ -3,6 +3,9 @@ import { tryParseJson } from '../json/parse-json.ts';
 import { asArray, asObject, asString, type JsonObject } from '../json/values.ts';
 import { liftMedia } from './media.ts';
 
+/** What a client gives its model of a result that has text and structured content. */
+export type Shown = 'text' | 'structured' | 'both';
+
 export function textBlock(text: string): JsonObject {
   return { type: 'text', text };
 }

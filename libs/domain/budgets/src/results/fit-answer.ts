@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { JsonObject } from '@sluice/protocol';
 import { boundaryAt, countTokens, resultTokens } from '@sluice/tokens';
-import { type Room, sizeOfResult, sizeOfText } from './room.ts';
+import { fitsIn, type Room, sizeOfResult, sizeOfText } from './room.ts';
 
 /** At most this many characters are counted in one turn of the event loop. */
 const MAX_STEP = 4096;
@@ -34,7 +34,7 @@ export async function fitAnswer(
       [end, tokens, bytes, lines] = [end + piece.length, tokens - cost.tokens, bytes - cost.bytes, lines - cost.lines];
     await setImmediate();
   }
-  while (end > 0 && resultTokens(answerOf(text.slice(0, end))) > room.tokens) {
+  while (end > 0 && !fitsIn(room, answerOf(text.slice(0, end)))) {
     end = boundaryAt(text, Math.floor(end * FILL));
     await setImmediate();
   }

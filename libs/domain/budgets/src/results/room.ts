@@ -1,4 +1,13 @@
-import { asArray, asObject, asString, isMediaBlock, type JsonObject, stringifyJson } from '@sluice/protocol';
+import {
+  asArray,
+  asObject,
+  asString,
+  isMediaBlock,
+  type JsonObject,
+  type Shown,
+  stringifyJson,
+} from '@sluice/protocol';
+import { resultTokens } from '@sluice/tokens';
 
 /** How big one answer may be. The tokens are the caller's limit, and past the bytes or lines its client would cut again. */
 export interface Room {
@@ -6,7 +15,7 @@ export interface Room {
   readonly bytes?: number | undefined;
   readonly lines?: number | undefined;
   /** The part of a result that the client gives its model, if that is known. */
-  readonly shows?: 'text' | 'structured' | undefined;
+  readonly shows?: Shown | undefined;
 }
 
 export interface Size {
@@ -32,12 +41,12 @@ export function sizeOfResult({ content, structuredContent }: JsonObject, shows: 
     bytes += size.bytes + PER_BLOCK.bytes;
     lines += size.lines + PER_BLOCK.lines;
   }
-  return { bytes: Math.max(bytes, json), lines };
+  return { bytes: shows === 'both' ? bytes + json : Math.max(bytes, json), lines };
 }
 
-export function fitsIn(room: Room, result: JsonObject, tokens: number): boolean {
+export function fitsIn(room: Room, result: JsonObject, tokens = resultTokens(result)): boolean {
   if (tokens > room.tokens) return false;
-  if (room.bytes === undefined) return true;
+  if (room.bytes === undefined && room.lines === undefined) return true;
   const { bytes, lines } = sizeOfResult(result, room.shows);
-  return bytes <= room.bytes && lines <= (room.lines ?? Infinity);
+  return bytes <= (room.bytes ?? Infinity) && lines <= (room.lines ?? Infinity);
 }
