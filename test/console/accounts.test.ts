@@ -5,33 +5,40 @@ import { expectSound, expectText, useConsole } from './browser.ts';
 const { stack, visit, signIn } = useConsole();
 const PASSWORD = 'a long enough password';
 
-/** A person with a password, and a chat that holds a key which they made themselves. */
+/** Makes a person who has a password and no permission, and gives a chat with a key that an administrator made for them. */
 async function chatOfAda(tenant): Promise<Agent> {
-  await tenant.admin.put('roles/member', { grants: [{ tools: ['*'] }], permissions: ['access:write'] });
+  await tenant.admin.put('roles/member', { grants: [{ tools: ['*'] }] });
   await tenant.admin.put('principals/ada', { kind: 'user', roles: ['member'] });
   const secret = new URL((await tenant.admin.post('principals/ada/invitations')).url).hash.slice(1);
-  const post = (path: string, body: object, cookie = '') =>
-    fetch(`${stack.sluice.url}/v1/${path}`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', 'sluice-console': '1', cookie },
-      body: JSON.stringify(body),
-    });
-  const [cookie] = (await post('session/invitation', { secret, password: PASSWORD })).headers.getSetCookie();
-  const key = await post(`tenants/${tenant.name}/principals/ada/keys`, {}, cookie!.split(';')[0]);
-  return new Agent(tenant.mcpUrl, (await key.json()).secret);
+  await fetch(`${stack.sluice.url}/v1/session/invitation`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', 'sluice-console': '1' },
+    body: JSON.stringify({ secret, password: PASSWORD }),
+  });
+  return new Agent(tenant.mcpUrl, (await tenant.admin.post('principals/ada/keys')).secret);
 }
 
-it("follows a chat's link through signing in, connects an account by OAuth, and the call then works", async () => {
+const linkIn = (result) => /http\S+/.exec(textOf(result))![0];
+
+it("follows a chat's links from a borrowed key to a key and an account of one's own, and the call then works", async () => {
   const [tenant, upstream] = await Promise.all([stack.tenant(), ProtectedServer.start()]);
   stack.own(upstream);
   await tenant.addServer('notes', { url: upstream.url });
-  const chat = await chatOfAda(tenant);
-  const [link] = /http\S+/.exec(textOf(await chat.call('sluice_connect_account', { server: 'notes' })))!;
+  const borrowed = await chatOfAda(tenant);
 
-  const page = await visit(link);
+  const page = await signIn(borrowed.key, linkIn(await borrowed.call('notes__read_notes')));
+  await expectText(page, 'Your chat needs an account of your own');
+  await expectSound(page, 'connect-borrowed');
+  await page.getByRole('link', { name: 'sign in with your password' }).click();
   await page.getByLabel('Name', { exact: true }).fill('ada');
   await page.getByLabel('Password', { exact: true }).fill(PASSWORD);
   await page.keyboard.press('Enter');
+  await page.getByLabel('Where you will use it').fill('Laptop');
+  await page.getByRole('button', { name: 'Make my key' }).click();
+  const chat = new Agent(tenant.mcpUrl, await page.getByRole('group', { name: 'Your new key' }).textContent());
+  await expectSound(page, 'connect-own-key');
+
+  await page.goto(linkIn(await chat.call('sluice_connect_account', { server: 'notes' })));
   await page.getByLabel('Label').fill('Work notes');
   await expectSound(page, 'connect-link');
   await page.getByRole('button', { name: 'Continue to sign in' }).click();
@@ -44,6 +51,12 @@ it("follows a chat's link through signing in, connects an account by OAuth, and 
   await page.getByRole('link', { name: '← My accounts' }).click();
   await expectText(page, 'notes · work-notes');
   await expectSound(page, 'my-accounts');
+
+  await page.getByRole('link', { name: 'My access' }).click();
+  await page.getByRole('button', { name: 'Revoke the key Laptop' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Revoke' }).click();
+  await expectText(page, 'No keys');
+  expect((await chat.request('tools/list')).status).toBe(401);
 });
 
 it('adds a shared connection, renames it, grants it by name and deletes it', async () => {

@@ -1,5 +1,5 @@
 import { UnauthorizedError } from '@modelcontextprotocol/client';
-import { freePort, IdentityProvider, Stack, tool } from '@sluice/testing';
+import { Agent, freePort, IdentityProvider, Stack, tool } from '@sluice/testing';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { TokenIssuer } from '../oauth/token-issuer.ts';
 import { expectSound, expectText, useConsole } from './browser.ts';
@@ -73,6 +73,7 @@ it('takes the official client from a URL through single sign-on and consent, ste
 it('knows a client by its metadata document, and shows administrators what has access', async () => {
   const { tenant, agent } = await stack.tenantWithServer({ tools: TOOLS });
   await tenant.admin.put('principals/tenant-admin', { kind: 'user', roles: ['tenant-admin', agent.principal] });
+  await tenant.admin.put('settings', { preferMetadataDocuments: true });
   const desktop = await stack.own(new DesktopClient(tenant.mcpUrl, documents.url)).start();
   documents.publish({ client_id: documents.url, ...desktop.metadata });
   const page = await signIn(tenant.admin.token, `${proxy.url}/`, { expecting: [401] });
@@ -85,6 +86,16 @@ it('knows a client by its metadata document, and shows administrators what has a
   await desktop.connect();
   expect((await desktop.call('up__read_page')).isError).toBeFalsy();
   expect(await tenant.admin.all('registrations')).toEqual([]);
+
+  const refused = await new Agent(tenant.mcpUrl, desktop.kept.tokens.access_token).request('tools/call', {
+    name: 'up__write_page',
+  });
+  await page.goto(/http\S+/.exec(refused.body.error.message)[0]);
+  await expectText(page, 'It may also');
+  await expectSound(page, 'allow-more');
+  await page.getByRole('button', { name: 'Allow' }).click();
+  await expectText(page, 'Go back to the chat');
+  expect((await desktop.call('up__write_page')).isError).toBeFalsy();
 
   await page.goto(`${home}/access/oauth/_new`);
   await page.getByRole('combobox', { name: 'Principal' }).click();

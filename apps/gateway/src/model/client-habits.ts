@@ -22,12 +22,12 @@ export interface ClientHabits {
 
 /** Keyed by the name in `clientInfo`. `npm run test:clients` holds each entry to the real client. */
 const HABITS = new Map<string, ClientHabits>([
-  ['claude-code', { resultBytes: 48_000, errorBytes: 9500, shows: 'structured' }],
+  ['claude-code', { cannotStepUp: true, resultBytes: 48_000, errorBytes: 9500, shows: 'structured' }],
   // Codex's newer models call tools from scripts, which may print a whole result. Its older ones get only the structured content.
   ['codex-mcp-client', { cannotStepUp: true, resultBytes: 39_000, shows: 'both', ignoresOutputSchema: true }],
   ['gemini-cli-mcp-client', { cannotStepUp: true, resultBytes: 39_000, shows: 'text', patienceMs: 590_000 }],
   // Its timeout starts anew at each report of progress, as that of a Sluice in front of this one does.
-  ['opencode', { resultBytes: 50_000, resultLines: 1950, shows: 'text', patienceMs: Infinity }],
+  ['opencode', { cannotStepUp: true, resultBytes: 50_000, resultLines: 1950, shows: 'text', patienceMs: Infinity }],
   ['sluice', { patienceMs: Infinity }],
   ['sluice-console', { patienceMs: Infinity }],
   ['ai-sdk-mcp-client', { cannotStepUp: true, patienceMs: Infinity }],
