@@ -6,6 +6,7 @@ import { Person } from './harness/person.ts';
 import { follow, ON_THE_PAGE, runAsShown, stepOf } from './harness/snippets.ts';
 
 const TOOLS = [tool('read_page', { annotations: { readOnlyHint: true } }), tool('write_page')];
+const LINK = /(me\/grants\/[\w-]+)\?scope=([\w%]+)/;
 /** These answer a challenge with a new sign-in. The others' models must be told what to do. */
 const STEPS_UP = new Set(['openaiAgents', 'langchain', 'python', 'go']);
 
@@ -44,18 +45,24 @@ describe.each(Object.entries(DRIVERS).map(([id, driver]) => [driver.name, id, dr
       expect([person.allowed, upstream.calls.length]).toEqual([[['mcp:read']], 1]);
     });
 
-    it(STEPS_UP.has(id) ? 'steps up its scopes' : 'is told in band how to get a scope', async () => {
-      const first = await person.attend(write());
-      if (STEPS_UP.has(id)) {
+    if (STEPS_UP.has(id)) {
+      it('steps up its scopes', async () => {
+        await person.attend(write());
         expect(person.allowed.at(-1).toSorted()).toEqual(['mcp:read', 'mcp:write']);
-      } else {
-        const [, grant, scope] = /(me\/grants\/[\w-]+)\?scope=([\w%]+)/.exec(first.text) ?? expect.fail(first.text);
-        expect(upstream.calls).toHaveLength(1);
-        await tenant.admin.as(agent.key).post(`${grant}/scopes`, { scopes: [decodeURIComponent(scope)] });
-      }
 
-      expect((await write()).text).toContain('arguments');
-      expect(await chat.end()).toBe(0);
-    });
+        expect((await write()).text).toContain('arguments');
+        expect(await chat.end()).toBe(0);
+      });
+    } else {
+      it('is told in band how to get a scope', async () => {
+        const { text } = await write();
+        expect([text, upstream.calls.length]).toEqual([expect.stringMatching(LINK), 1]);
+        const [, grant, scope] = LINK.exec(text);
+        await tenant.admin.as(agent.key).post(`${grant}/scopes`, { scopes: [decodeURIComponent(scope)] });
+
+        expect((await write()).text).toContain('arguments');
+        expect(await chat.end()).toBe(0);
+      });
+    }
   },
 );

@@ -2,7 +2,7 @@ import { Agent, ProtectedServer, textOf, textReply, tool, until } from '@sluice/
 import { expect, it } from 'vitest';
 import { expectSound, expectText, useConsole } from './browser.ts';
 
-const { stack, visit, signIn } = useConsole();
+const { stack, signIn } = useConsole();
 const PASSWORD = 'a long enough password';
 
 /** Makes a person who has a password and no permission, and gives a chat with a key that an administrator made for them. */

@@ -41,6 +41,13 @@ describe.concurrent('discovery', () => {
     expect([(await metadata()).registration_endpoint, (await client.register()).status]).toEqual([undefined, 403]);
   });
 
+  it('says what to change when a metadata document cannot be fetched', async () => {
+    const { upstream, client } = await setUp();
+    // The test's own server speaks no TLS.
+    const { status, body } = await client.begin({ client_id: upstream.url.replace('http:', 'https:') });
+    expect([status, body]).toEqual([400, expect.stringContaining('preferMetadataDocuments')]);
+  });
+
   it('registers clients as they really describe themselves, within limits', async () => {
     const client = new OauthClient(await stack.tenant());
     const statusFor = async (metadata) => (await client.register(metadata)).status;

@@ -37,7 +37,7 @@ export class AccountLinks {
       };
     const { endpoint } = caller.info;
     const query = new URLSearchParams({ for: server, ...(endpoint && { endpoint }) });
-    const url = `${this.settings.publicUrl}/t/${caller.snapshot.name}/connect?${query}`;
+    const url = `${this.settings.publicUrl}/t/${caller.snapshot.name}/connect?${query.toString()}`;
     const text =
       'This client was let in by a key that someone else made, so it can use no personal account, even one that is connected. ' +
       `Ask the user to set this client up again as themselves, by signing in or with a key of their own. ${never} The steps are at ${url}`;

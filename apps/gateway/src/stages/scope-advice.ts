@@ -25,7 +25,7 @@ export class ScopeAdvice {
 
   private wayTo(scope: string, { snapshot, credential: { grantId } }: Caller): string {
     if (grantId === undefined) return 'Ask the user to sign this client in again, or get it a token, with that scope.';
-    const link = `${this.settings.publicUrl}/t/${snapshot.name}/me/grants/${grantId}?${new URLSearchParams({ scope })}`;
+    const link = `${this.settings.publicUrl}/t/${snapshot.name}/me/grants/${grantId}?scope=${encodeURIComponent(scope)}`;
     return `Ask the user to allow it at this link, and then call again: ${link}`;
   }
 
