@@ -9,6 +9,7 @@ const MAX_DEFERRED = 100;
 export class Responder {
   readonly headers: Record<string, string> = {};
   private streaming = false;
+  private answered = false;
   private deferred: string[] | undefined;
 
   constructor(
@@ -18,7 +19,7 @@ export class Responder {
 
   /** Whether the connection closed before the answer was sent. */
   get isLost(): boolean {
-    return this.response.destroyed && !this.response.writableEnded;
+    return this.response.destroyed && !this.answered;
   }
 
   /** Called when the client leaves or the answer has been sent. */
@@ -61,6 +62,7 @@ export class Responder {
   end(status: number, json?: string): void {
     const { response, headers } = this;
     if (response.writableEnded) return;
+    this.answered = !response.destroyed;
     if (this.streaming) {
       response.end(json && eventFrame(json));
       return;
