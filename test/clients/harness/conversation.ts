@@ -35,6 +35,10 @@ export class Conversation {
     return this.turn.tools.find((tool) => tool.name === name || tool.name.endsWith(`_${name}`));
   }
 
+  wasSent(text: string): boolean {
+    return JSON.stringify(this.turn.request).includes(text);
+  }
+
   get toolSearch(): OfferedTool | undefined {
     return this.turn.tools.find(({ name }) => TOOL_SEARCHES.has(name));
   }

@@ -56,8 +56,11 @@ export const CODEX_WITHOUT_SCRIPTS: Driver = {
 const geminiCli: Driver = {
   name: 'Gemini CLI',
   async prepare(home) {
-    await home.write('.gemini/settings.json', {
+    // These are the project's settings, since the Connect page's snippet is the user's.
+    await home.write('work/.gemini/settings.json', {
       security: { auth: { selectedType: 'gemini-api-key' } },
+      // After 30 turns it would ask the model whether the conversation goes in circles.
+      model: { disableLoopDetection: true },
       privacy: { usageStatisticsEnabled: false },
       general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
     });
@@ -101,6 +104,8 @@ function library(name: string, ...command: string[]): Driver {
       Object.assign(env, {
         OPENAI_BASE_URL: `${modelUrl}/v1`,
         OPENAI_API_KEY: 'scripted',
+        ANTHROPIC_BASE_URL: modelUrl,
+        ANTHROPIC_API_KEY: 'scripted',
         OPENAI_AGENTS_DISABLE_TRACING: '1',
       });
       return command.map((word) => `'${word}'`).join(' ');

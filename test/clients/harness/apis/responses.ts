@@ -37,7 +37,9 @@ export const responses: ModelApi = {
 
   seen: ({ input }) =>
     seenIn(
-      after(input, ({ type }) => type?.endsWith('_call')).flatMap((item) => partsOf(item.output ?? item.content)),
+      after(input, ({ type }) => type?.endsWith('_call') || type === 'item_reference').flatMap((item) =>
+        partsOf(item.output ?? item.content),
+      ),
       (part) => part.image_url,
     ),
 

@@ -1,0 +1,221 @@
+import type { Agent } from '@sluice/testing';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { useSharedStack } from '../use-stack.ts';
+import { type Catalog, CATALOG_SIZE, EMAIL, LETTER, LONG_TEXTS, openCatalog, SETTINGS } from './harness/catalog.ts';
+import { CODEX_WITHOUT_SCRIPTS, type Conversation, converse, DRIVERS, homeFor, type Seen } from './harness/index.ts';
+
+const shared = useSharedStack();
+let catalog: Catalog;
+beforeAll(async () => void (catalog = await openCatalog(shared)));
+
+const FEW_TOOLS = ['desk/get_*', 'meteo/*', 'files/read_media_file'];
+
+const HAS_TOOL_SEARCH = new Set([DRIVERS.claudeCode, DRIVERS.codex, CODEX_WITHOUT_SCRIPTS]);
+const SHOWS_STRUCTURED_CONTENT = new Set([DRIVERS.claudeCode, CODEX_WITHOUT_SCRIPTS]);
+const DROPS_INSTRUCTIONS = new Set([DRIVERS.openaiAgents, DRIVERS.aiSdk, DRIVERS.langchain]);
+
+/** Refunds are for small orders only, and a parcel needs a person's approval. */
+function roleFor(tools: string[]) {
+  return {
+    grants: [
+      { tools },
+      { tools: ['desk/issue_refund'], when: 'args.order.startsWith("small-")' },
+      { tools: ['desk/send_parcel'], approval: true },
+    ],
+  };
+}
+
+/** Some clients give the model a text as it is, and some within JSON. */
+function holds(seen: Seen, text: string): boolean {
+  const quoted = (inner: string) => JSON.stringify(inner).slice(1, -1);
+  return [text, quoted(text), quoted(quoted(text))].some((form) => seen.text.includes(form));
+}
+
+function expectNoSecondCut({ text }: Seen) {
+  expect(
+    text.match(/.{0,200}(truncated|too large|exceeds maximum|persisted-output|omitted).{0,200}/is)?.[0],
+  ).toBeUndefined();
+}
+
+/** Follows the notices to the end of a cut result, and expects every character that they count. */
+async function expectWhole(chat: Conversation, first: Seen, whole: string) {
+  expect(first.text.slice(0, 1000)).toContain('only a part');
+  const handle = /r_[0-9a-f]+/.exec(first.text)![0];
+  for (let [seen, offset] = [first, 0]; ;) {
+    const next = /(?:and offset|Next offset:) (\d+)/.exec(seen.text)?.[1];
+    const end = next === undefined ? whole.length : Number(next);
+    expectNoSecondCut(seen);
+    expect(end).toBeGreaterThan(offset);
+    expect(holds(seen, whole.slice(offset, end).trim()), `characters ${offset} to ${end}`).toBe(true);
+    if (next === undefined) return;
+    [seen, offset] = [await chat.call('sluice_read_result', { handle, offset: end }), end];
+  }
+}
+
+describe.each([...Object.values(DRIVERS), CODEX_WITHOUT_SCRIPTS].map((driver) => [driver.name, driver] as const))(
+  '%s',
+  (_name, driver) => {
+    describe.each(['collapsed', 'listed'] as const)('with its tools %s', (list) => {
+      const stack = useSharedStack();
+      let agent: Agent;
+      let chat: Conversation;
+
+      beforeAll(async () => {
+        const servers = (await catalog.tenant.admin.all('servers')).filter(({ name }) => name !== 'desk');
+        const everything = ['desk/get_*', ...servers.map(({ name }) => `${name}/*`)];
+        agent = await catalog.tenant.agent(roleFor(list === 'collapsed' ? everything : FEW_TOOLS));
+        const home = await homeFor(stack, driver);
+        await driver.connect(home, agent);
+        chat = await converse(stack, driver, home);
+      });
+
+      /** Calls a connected tool. In a collapsed catalog the model first has to learn its name from a search. */
+      async function use(tool: string, input: object = {}): Promise<Seen> {
+        if (list === 'listed') return chat.call(tool, input);
+        if (!chat.wasSent(tool)) await chat.call('search_tools', { query: tool.split('__')[1].replaceAll('_', ' ') });
+        expect(chat.wasSent(tool)).toBe(true);
+        return chat.call('execute_tool', { name: tool, arguments: input });
+      }
+      const callsWith = (value: string) => catalog.desk.calls.filter(({ body }) => body.includes(`"${value}"`));
+
+      if (list === 'collapsed')
+        it('finds and calls one of 2,000 tools', async () => {
+          expect(await catalog.tenant.admin.all('tools')).toHaveLength(CATALOG_SIZE);
+          expect(chat.wasSent('meteo__get_forecast')).toBe(false);
+          expect(chat.toolSearch !== undefined).toBe(HAS_TOOL_SEARCH.has(driver));
+
+          // The model knows only what it wants. Either that stands in a tool it has, or the client's search finds it.
+          if (chat.toolSearch && !chat.offered('search_tools')) await chat.use(chat.toolSearch, { query: 'weather' });
+          else expect(chat.wasSent('weather')).toBe(true);
+          const search = chat.offered('search_tools');
+          expect(search).toBeDefined();
+
+          const found = await chat.use(search!, { query: 'weather forecast' });
+          expect(found.text).toContain('execute_');
+          const name = /meteo__\w*forecast/.exec(found.text)![0];
+          expect((await chat.call('execute_tool', { name, arguments: { city: 'Oslo' } })).text).toContain(
+            'Sleet in Oslo.',
+          );
+        });
+
+      it('is told why a call is refused', async () => {
+        const order = `large-${agent.principal}`;
+        const { text } = await use('desk__issue_refund', { order });
+        expect(text).toContain('small-');
+        expect(callsWith(order)).toEqual([]);
+      });
+
+      if (list === 'collapsed')
+        it.each(Object.keys(LONG_TEXTS))('reads a cut result to its end: %s', async (kind) => {
+          await expectWhole(chat, await use('desk__get_journal', { kind }), LONG_TEXTS[kind]);
+        });
+
+      it('reads a cut result of a tool with an output schema to its end', async () => {
+        await expectWhole(chat, await use('desk__get_report'), LONG_TEXTS.prose);
+      });
+
+      it.each([
+        ['text', 'desk__get_note'],
+        ['structured content', 'desk__get_contact'],
+        ['a strict output schema', 'desk__get_customer'],
+      ])('is warned of a mask, with %s', async (_kind, tool) => {
+        const { text } = await use(tool);
+        expect(text).toContain('Ada Lovelace');
+        expect(text).toContain('MASKED_EMAIL');
+        expect(text).toContain('Never write a mask back');
+        expect(chat.wasSent(EMAIL)).toBe(false);
+      });
+
+      if (list === 'listed')
+        it('is warned of a mask in a long result with a strict output schema, and misses none of it', async () => {
+          const seen = await use('desk__get_mailbox');
+          expect(seen.text).toContain('Never write a mask back');
+          expectNoSecondCut(seen);
+          if (seen.text.includes('only a part'))
+            await expectWhole(chat, seen, `MASKED_EMAIL@masked.invalid\n${LETTER}`);
+          else expect(holds(seen, LETTER)).toBe(true);
+        });
+
+      it('sees an image from the filesystem server', async () => {
+        const base64 = catalog.picture.bytes.toString('base64');
+        const { text, images } = await use('files__read_media_file', { path: catalog.picture.path });
+        expect(images.map((image) => image === base64)).toEqual([true]);
+        expect(text.includes(base64.slice(100, 200))).toBe(false);
+      });
+
+      it('waits for an approval, and then runs the call once', async () => {
+        const to = `depot-${agent.principal}`;
+        const waiting = await use('desk__send_parcel', { to });
+        const id = /approvals\/([\w-]+)/.exec(waiting.text)![1];
+        const handle = /\ba_[\w-]+/.exec(waiting.text)![0];
+        expect(callsWith(to)).toEqual([]);
+
+        await catalog.tenant.operator.post(`approvals/${id}/approve`, {});
+        expect((await chat.call('sluice_read_result', { handle })).text).toContain('has approved');
+        expect((await use('desk__send_parcel', { to })).text).toContain('parcel-sent');
+        expect(callsWith(to)).toHaveLength(1);
+      });
+
+      if (list === 'listed') {
+        it('collects a slow call by its handle, and the server is called once', async () => {
+          const job = `job-${agent.principal}`;
+          let finish!: () => void;
+          catalog.jobs.set(job, new Promise((resolve) => (finish = resolve)));
+          await catalog.tenant.admin.put('settings', { ...SETTINGS, slowCallSeconds: 3 });
+          onTestFinished(() => catalog.tenant.admin.put('settings', SETTINGS));
+
+          const running = await use('desk__get_estimate', { job });
+          expect(running.text).toContain('Still running');
+          finish();
+          const handle = /\bc_[0-9a-f]+/.exec(running.text)![0];
+          expect((await chat.call('sluice_read_result', { handle })).text).toContain('three-weeks');
+          expect(callsWith(job)).toHaveLength(1);
+        });
+
+        it('is given the instructions and the part of a result that the docs say', async () => {
+          const { text } = await use('desk__get_both');
+          expect(text.match(/the-(text|structure)/g)).toEqual([
+            SHOWS_STRUCTURED_CONTENT.has(driver) ? 'the-structure' : 'the-text',
+          ]);
+          expect(chat.wasSent('Sluice is a gateway')).toBe(!DROPS_INSTRUCTIONS.has(driver));
+        });
+      }
+
+      if (list === 'collapsed')
+        it('gets to a tool after its list has gone stale', async () => {
+          const input = { city: 'Bergen' };
+          // Only a client that has fetched the new list puts its prefix before the name of a connected tool.
+          const isRefreshed = () => chat.wasSent('_meteo__get_forecast');
+          await chat.call('search_tools', { query: 'forecast' });
+          expect(isRefreshed()).toBe(false);
+          await catalog.tenant.admin.put(`roles/${agent.principal}`, roleFor(FEW_TOOLS));
+
+          // A client that hears of the change may refresh at any moment, and then refuses the meta-tools itself.
+          let seen = await chat.call('search_tools', { query: 'weather forecast' });
+          if (!isRefreshed()) {
+            expect(seen.text).toContain('out of date');
+            seen = await chat.call('execute_tool', { name: 'meteo__get_forecast', arguments: input });
+          }
+          if (isRefreshed()) seen = await chat.call('meteo__get_forecast', input);
+          expect(seen.text).toContain('Sleet in Bergen.');
+        });
+    });
+  },
+);
+
+describe.each([
+  [DRIVERS.aiSdk.name, DRIVERS.aiSdk],
+  [DRIVERS.langchain.name, DRIVERS.langchain],
+])('%s', (_name, driver) => {
+  const stack = useSharedStack();
+
+  it('gets the image, but gives it to Chat Completions in a form that is no image there', async () => {
+    const home = await homeFor(stack, driver);
+    home.env.CHAT_COMPLETIONS = '1';
+    await driver.connect(home, await catalog.tenant.agent(roleFor(FEW_TOOLS)));
+    const chat = await converse(stack, driver, home);
+
+    const { images } = await chat.call('files__read_media_file', { path: catalog.picture.path });
+    expect([chat.wasSent(catalog.picture.bytes.toString('base64')), images]).toEqual([true, []]);
+  });
+});
