@@ -11,7 +11,8 @@ beforeAll(async () => void (catalog = await openCatalog(shared)));
 const FEW_TOOLS = ['desk/get_*', 'meteo/*', 'files/read_media_file'];
 
 const HAS_TOOL_SEARCH = new Set([DRIVERS.claudeCode, DRIVERS.codex, CODEX_WITHOUT_SCRIPTS]);
-const SHOWS_STRUCTURED_CONTENT = new Set([DRIVERS.claudeCode, CODEX_WITHOUT_SCRIPTS]);
+const SHOWS_STRUCTURE = new Set([DRIVERS.claudeCode, DRIVERS.codex, CODEX_WITHOUT_SCRIPTS]);
+const DROPS_TEXT = new Set([DRIVERS.claudeCode, CODEX_WITHOUT_SCRIPTS]);
 const DROPS_INSTRUCTIONS = new Set([DRIVERS.openaiAgents, DRIVERS.aiSdk, DRIVERS.langchain]);
 
 /** Refunds are for small orders only, and a parcel needs a person's approval. */
@@ -174,30 +175,26 @@ describe.each([...Object.values(DRIVERS), CODEX_WITHOUT_SCRIPTS].map((driver) =>
 
         it('is given the instructions and the part of a result that the docs say', async () => {
           const { text } = await use('desk__get_both');
-          expect(text.match(/the-(text|structure)/g)).toEqual([
-            SHOWS_STRUCTURED_CONTENT.has(driver) ? 'the-structure' : 'the-text',
-          ]);
+          expect(text.includes('the-structure')).toBe(SHOWS_STRUCTURE.has(driver));
+          expect(text.includes('the-text')).toBe(!DROPS_TEXT.has(driver));
           expect(chat.wasSent('Sluice is a gateway')).toBe(!DROPS_INSTRUCTIONS.has(driver));
         });
       }
 
       if (list === 'collapsed')
         it('gets to a tool after its list has gone stale', async () => {
-          const input = { city: 'Bergen' };
-          // Only a client that has fetched the new list puts its prefix before the name of a connected tool.
-          const isRefreshed = () => chat.wasSent('_meteo__get_forecast');
+          const [name, input] = ['meteo__get_forecast', { city: 'Bergen' }];
+          const isListed = () => chat.offered(name) !== undefined || chat.wasSent(`mcp__sluice__${name}`);
           await chat.call('search_tools', { query: 'forecast' });
-          expect(isRefreshed()).toBe(false);
+          expect(isListed()).toBe(false);
           await catalog.tenant.admin.put(`roles/${agent.principal}`, roleFor(FEW_TOOLS));
 
           // A client that hears of the change may refresh at any moment, and then refuses the meta-tools itself.
-          let seen = await chat.call('search_tools', { query: 'weather forecast' });
-          if (!isRefreshed()) {
-            expect(seen.text).toContain('out of date');
-            seen = await chat.call('execute_tool', { name: 'meteo__get_forecast', arguments: input });
-          }
-          if (isRefreshed()) seen = await chat.call('meteo__get_forecast', input);
-          expect(seen.text).toContain('Sleet in Bergen.');
+          const { text } = await chat.call('search_tools', { query: 'weather forecast' });
+          expect(text).toMatch(text.includes('severe weather') ? /out of date/ : /not found|No such tool|unavailable/);
+          const ask = () =>
+            isListed() ? chat.call(name, input) : chat.call('execute_tool', { name, arguments: input });
+          await expect.poll(async () => (await ask()).text, { interval: 500 }).toContain('Sleet in Bergen.');
         });
     });
   },

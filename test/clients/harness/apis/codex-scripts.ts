@@ -9,11 +9,13 @@ export function scriptTools(request: object): OfferedTool[] {
   return ['tool_search', ...names].map((name) => ({ name, inScript: true }));
 }
 
+/** A call's script prints the whole result, which is the most that Codex could have to cut. */
 export function scriptFor({ tool, input }: ToolCall): string {
   const given = JSON.stringify(input);
   return tool.name === 'tool_search'
     ? `const { query } = ${given};
        for (const { name, description } of ALL_TOOLS) if ((name + description).toLowerCase().includes(query)) text(name);`
-    : `const { content } = await tools.${tool.name}(${given});
-       for (const block of content) block.type === 'image' ? image(block) : text(block.text);`;
+    : `const result = await tools.${tool.name}(${given});
+       for (const block of result.content) if (block.type === 'image') image(block);
+       text({ ...result, content: result.content.filter((block) => block.type !== 'image') });`;
 }
