@@ -44,8 +44,8 @@ describe.concurrent('discovery', () => {
   it('says what to change when a metadata document cannot be fetched', async () => {
     const { upstream, client } = await setUp();
     // The test's own server speaks no TLS.
-    const { status, body } = await client.begin({ client_id: upstream.url.replace('http:', 'https:') });
-    expect([status, body]).toEqual([400, expect.stringContaining('preferMetadataDocuments')]);
+    const { status, text } = await client.begin({ client_id: upstream.url.replace('http:', 'https:') });
+    expect([status, text]).toEqual([400, expect.stringContaining('preferMetadataDocuments')]);
   });
 
   it('registers clients as they really describe themselves, within limits', async () => {
