@@ -18,6 +18,8 @@ export interface ClientHabits {
   readonly ignoresOutputSchema?: boolean;
   /** How long the client waits for a call's answer, less a margin. Most give up after a minute. */
   readonly patienceMs?: number;
+  /** The client starts its timeout anew at each report of progress. */
+  readonly waitsOnProgress?: boolean;
 }
 
 /** Keyed by the name in `clientInfo`. `npm run test:clients` holds each entry to the real client. */
@@ -26,9 +28,9 @@ const HABITS = new Map<string, ClientHabits>([
   // Codex's newer models call tools from scripts, which may print a whole result. Its older ones get only the structured content.
   ['codex-mcp-client', { cannotStepUp: true, resultBytes: 39_000, shows: 'both', ignoresOutputSchema: true }],
   ['gemini-cli-mcp-client', { cannotStepUp: true, resultBytes: 39_000, shows: 'text', patienceMs: 590_000 }],
-  // Its timeout starts anew at each report of progress, as that of a Sluice in front of this one does.
-  ['opencode', { cannotStepUp: true, resultBytes: 50_000, resultLines: 1950, shows: 'text', patienceMs: Infinity }],
-  ['sluice', { patienceMs: Infinity }],
+  ['opencode', { cannotStepUp: true, resultBytes: 50_000, resultLines: 1950, shows: 'text', waitsOnProgress: true }],
+  // The OpenAI Agents SDK goes by the name that its user gave the server, which is often this one. It asks for no progress.
+  ['sluice', { waitsOnProgress: true }],
   ['sluice-console', { patienceMs: Infinity }],
   ['ai-sdk-mcp-client', { cannotStepUp: true, patienceMs: Infinity }],
 ]);
