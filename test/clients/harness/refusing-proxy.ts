@@ -19,8 +19,12 @@ export class RefusingProxy {
     const url = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
     const direct = '127.0.0.1,localhost';
     return {
-      ...{ HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: direct },
-      ...{ http_proxy: url, https_proxy: url, no_proxy: direct },
+      HTTP_PROXY: url,
+      HTTPS_PROXY: url,
+      NO_PROXY: direct,
+      http_proxy: url,
+      https_proxy: url,
+      no_proxy: direct,
     };
   }
 

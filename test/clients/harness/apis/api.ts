@@ -21,7 +21,7 @@ export interface ToolCall {
 }
 
 /** JSON, or the events of a stream. */
-export type Answer = { readonly json: object } | { readonly events: readonly (Wire | '[DONE]')[] };
+export type Answer = { readonly json: object } | { readonly events: readonly Wire[] };
 
 /** One vendor's API for models, as far as tools need it. */
 export interface ModelApi {
