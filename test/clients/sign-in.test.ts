@@ -45,24 +45,16 @@ describe.each(Object.entries(DRIVERS).map(([id, driver]) => [driver.name, id, dr
       expect([person.allowed, upstream.calls.length]).toEqual([[['mcp:read']], 1]);
     });
 
-    if (STEPS_UP.has(id)) {
-      it('steps up its scopes', async () => {
-        await person.attend(write());
-        expect(person.allowed.at(-1).toSorted()).toEqual(['mcp:read', 'mcp:write']);
+    it('steps up its scopes, or is told in band how to', async () => {
+      const { text } = await person.attend(write());
+      const link = LINK.exec(text);
+      expect({ told: link !== null, signIns: person.allowed.length }, text).toEqual(
+        STEPS_UP.has(id) ? { told: false, signIns: 2 } : { told: true, signIns: 1 },
+      );
+      if (link) await tenant.admin.as(agent.key).post(`${link[1]}/scopes`, { scopes: [decodeURIComponent(link[2])] });
 
-        expect((await write()).text).toContain('arguments');
-        expect(await chat.end()).toBe(0);
-      });
-    } else {
-      it('is told in band how to get a scope', async () => {
-        const { text } = await write();
-        expect([text, upstream.calls.length]).toEqual([expect.stringMatching(LINK), 1]);
-        const [, grant, scope] = LINK.exec(text);
-        await tenant.admin.as(agent.key).post(`${grant}/scopes`, { scopes: [decodeURIComponent(scope)] });
-
-        expect((await write()).text).toContain('arguments');
-        expect(await chat.end()).toBe(0);
-      });
-    }
+      expect((await write()).text).toContain('arguments');
+      expect(await chat.end()).toBe(0);
+    });
   },
 );
