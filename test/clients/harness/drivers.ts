@@ -56,8 +56,7 @@ export const CODEX_WITHOUT_SCRIPTS: Driver = {
 const geminiCli: Driver = {
   name: 'Gemini CLI',
   async prepare(home) {
-    // These are the project's settings, since the Connect page's snippet is the user's.
-    await home.write('work/.gemini/settings.json', {
+    await home.write('.gemini/settings.json', {
       security: { auth: { selectedType: 'gemini-api-key' } },
       // After 30 turns it would ask the model whether the conversation goes in circles.
       model: { disableLoopDetection: true },
