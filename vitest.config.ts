@@ -55,6 +55,9 @@ export default defineConfig({
           name: 'clients',
           include: ['test/clients/*.test.ts'],
           globalSetup: 'test/clients/harness/global-setup.ts',
+          // These files mostly wait for a client. Vitest wants a group of its own for another number of workers.
+          maxWorkers: 3,
+          sequence: { groupOrder: 1 },
           testTimeout: 120_000,
           hookTimeout: 180_000,
         },

@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { crc32, deflateSync } from 'node:zlib';
 import { referenceServer, type Stack, textReply, tool, type Wire } from '@sluice/testing';
 
-export const CATALOG_SIZE = 2000;
 export const SETTINGS = { maskInResults: ['email'] };
 export const EMAIL = 'ada@example.com';
 
@@ -93,8 +92,8 @@ function noisePicture(): Buffer {
   ]);
 }
 
-/** A tenant with 2,000 tools on 19 servers. Its settings are the defaults, but that it masks email addresses. */
-export async function openCatalog(stack: Stack) {
+/** A tenant with the cases' tools, and others up to `size`. Its settings are the defaults, but that it masks email addresses. */
+export async function openCatalog(stack: Stack, size = 0) {
   const tenant = await stack.tenant();
   await tenant.admin.put('settings', SETTINGS);
   const add = async (name: string, tools: unknown[]) => {
@@ -122,11 +121,12 @@ export async function openCatalog(stack: Stack) {
   };
   meteo.scripts['tools/call'] = ({ params }: Wire) => textReply(`Sleet in ${params.arguments.city}.`);
 
-  const missing = CATALOG_SIZE - (await tenant.admin.all('tools')).length;
-  const offices = OFFICES.split(' ');
+  const missing = size - (await tenant.admin.all('tools')).length;
+  const offices = missing > 0 ? OFFICES.split(' ') : [];
   const share = (at: number) => Math.floor((missing + at) / offices.length);
   await Promise.all(offices.map((office, at) => add(office, officeTools(office).slice(0, share(at)))));
-  return { tenant, desk, jobs, picture };
+  const callsWith = (value: string) => desk.calls.filter(({ body }) => body.includes(`"${value}"`));
+  return { tenant, callsWith, jobs, picture };
 }
 
 export type Catalog = Awaited<ReturnType<typeof openCatalog>>;

@@ -18,7 +18,11 @@ const TOOLCHAINS = {
     once: ['npm ci --ignore-scripts --no-audit', 'npm rebuild node @anthropic-ai/claude-code opencode-ai'],
     always: [],
   },
-  python: { pins: 'requirements.txt', once: ['python3 -m venv .', 'bin/pip install -r requirements.txt'], always: [] },
+  python: {
+    pins: 'requirements.txt',
+    once: ['python3 -m venv .', 'bin/pip install --no-compile -r requirements.txt'],
+    always: [],
+  },
   // Go's own cache knows whether the program has changed.
   go: { pins: 'go.sum', once: [], always: ['go build -o agent .'] },
 };
