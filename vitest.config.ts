@@ -42,7 +42,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'e2e',
-          include: ['test/!(clients|console|faults)/**/*.test.ts'],
+          include: ['test/!(clients|console|faults|interop)/**/*.test.ts'],
           exclude: SLOW,
           globalSetup: 'test/global-setup.ts',
         },
@@ -60,6 +60,17 @@ export default defineConfig({
           sequence: { groupOrder: 1 },
           testTimeout: 120_000,
           hookTimeout: 180_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'interop',
+          include: ['test/interop/*.test.ts'],
+          globalSetup: 'test/interop/harness/global-setup.ts',
+          testTimeout: 120_000,
+          // A hook may have to install its program first.
+          hookTimeout: 600_000,
         },
       },
       {

@@ -4,8 +4,8 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import type { Writable } from 'node:stream';
+import { RefusingProxy } from '@sluice/testing';
 import { installed } from './install.ts';
-import { RefusingProxy } from './refusing-proxy.ts';
 
 export interface Program {
   /** Standard output and error so far. */

@@ -15,3 +15,5 @@ export * from './identity-provider.ts';
 export * from './protected-server.ts';
 export * from './certificates.ts';
 export * from './forward-proxy.ts';
+export * from './refusing-proxy.ts';
+export * from './offline-stack.ts';
