@@ -26,3 +26,4 @@ export * from './oauth/issuer.ts';
 export * from './oauth/oauth-fault.ts';
 export * from './oauth/register.ts';
 export * from './oauth/secure-url.ts';
+export * from './oauth/dpop.ts';
