@@ -3,10 +3,11 @@ import { isIP, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '@sluice/contracts';
 import { LRUCache } from 'lru-cache';
-import { Agent, buildConnector, type Dispatcher } from 'undici';
+import { buildConnector, type Dispatcher } from 'undici';
 import { parseAddress, withoutBrackets } from './addresses.ts';
 import type { AllowRule } from './allow-list.ts';
 import { compileEgressPolicy, type EgressCheck, EgressDenied, type EgressPolicy } from './egress-policy.ts';
+import { NamedAgent } from './named-agent.ts';
 import { compileExceptions } from './proxy-policy.ts';
 import { openTunnel } from './tunnel.ts';
 
@@ -89,7 +90,7 @@ export class Egress {
   }
 
   private agentOn(connector: buildConnector.connector): Dispatcher {
-    return new Agent({
+    return new NamedAgent({
       // Callers keep their own deadlines, which progress may extend.
       headersTimeout: 0,
       bodyTimeout: 0,

@@ -1,6 +1,7 @@
 import { isIPv6, type Socket } from 'node:net';
 import { LIMITS, messageOf } from '@sluice/contracts';
 import { type buildConnector, Client } from 'undici';
+import { USER_AGENT } from './named-agent.ts';
 import { authorizationOf } from './proxy-policy.ts';
 
 /** A bare socket to a destination, by way of a proxy's `CONNECT`. Tenants read its errors, so they don't say where the proxy is. */
@@ -15,7 +16,7 @@ export async function openTunnel(
   const { statusCode, socket } = await client
     .connect({
       path,
-      headers: { host: path, 'proxy-authorization': authorizationOf(proxy) },
+      headers: { host: path, 'user-agent': USER_AGENT, 'proxy-authorization': authorizationOf(proxy) },
       signal: AbortSignal.timeout(LIMITS.connectTimeoutMs),
     })
     .catch((error: NodeJS.ErrnoException) => {

@@ -1,4 +1,4 @@
-import type { Egress } from '@sluice/egress';
+import { type Egress, USER_AGENT } from '@sluice/egress';
 import { fetch as undiciFetch, type RequestInit as UndiciInit } from 'undici';
 
 const TIMEOUT_MS = 10_000;
@@ -10,7 +10,11 @@ export type Fetch = (url: string | URL | Request, init?: object) => Promise<Resp
 export function guardedFetch({ dispatcher }: Egress): Fetch {
   return async (url, init: UndiciInit = {}) => {
     const target = url instanceof Request ? url.url : url;
-    const headers = [...new Headers(init.headers as Headers | undefined)];
+    // A library, or `fetch` itself, would otherwise send its own name.
+    const headers = {
+      ...Object.fromEntries(new Headers(init.headers as Headers | undefined)),
+      'user-agent': USER_AGENT,
+    };
     const response = await undiciFetch(target, {
       ...init,
       headers,
