@@ -71,6 +71,19 @@ export class Egress {
     return dispatcher;
   }
 
+  /** For a destination whose certificate has a private authority, or another name. No other trust shares its connections. */
+  dispatcherTrusting({ ca, serverName }: { ca?: string; serverName?: string }): Dispatcher {
+    if (!ca && !serverName) return this.dispatcher;
+    const id = JSON.stringify([ca, serverName]);
+    let dispatcher = this.identified.get(id);
+    if (!dispatcher) {
+      const connector = buildConnector({ timeout: LIMITS.connectTimeoutMs, ca });
+      dispatcher = this.agentOn((to, done) => connector({ ...to, servername: serverName ?? to.servername }, done));
+      this.identified.set(id, dispatcher);
+    }
+    return dispatcher;
+  }
+
   /** Why a URL would be refused as things stand, so that a person hears it on saving. Connecting checks again. */
   async objectionTo(url: URL): Promise<string | undefined> {
     const verdict = this.waysTo(withoutBrackets(url.hostname), portOf(url), this.proxyFor(url)).then(
