@@ -87,7 +87,8 @@ describe.concurrent('media in structured content', () => {
     for (const client of ['claude-code', 'codex-mcp-client', 'opencode']) {
       const { content, structuredContent, isError } = await callAs(client, 'up__strict');
       expect([isError, content.filter(({ type }) => type === 'image')]).toEqual([undefined, [image]]);
-      if (client !== 'opencode') expect(JSON.stringify(structuredContent ?? '')).not.toContain(data);
+      const shown = client === 'opencode' ? textOf({ content }) : JSON.stringify(structuredContent ?? '');
+      expect(shown).not.toContain(data);
     }
   });
 

@@ -4,18 +4,22 @@ import { EVENT_STREAM_HEADERS, eventFrame, KEEP_ALIVE_FRAME } from '@sluice/prot
 /** Notifications for a client that has stopped reading are dropped past this. */
 const MAX_UNREAD_BYTES = 1024 * 1024;
 const MAX_DEFERRED = 100;
+const ACCEPTS_JSON = /(application\/(json|\*)|\*\/\*)(?!\s*;\s*q=0(\.0*)?\s*(,|$))/i;
 
-/** The answer to one HTTP request: plain JSON, unless something has to be sent before it. */
+/** The answer to one HTTP request: plain JSON, unless something has to be sent before it or the client takes only a stream. */
 export class Responder {
   readonly headers: Record<string, string> = {};
+  readonly acceptsStream: boolean;
   private streaming = false;
   private answered = false;
   private deferred: string[] | undefined;
 
   constructor(
     private readonly response: ServerResponse,
-    readonly acceptsStream: boolean,
-  ) {}
+    private readonly accept = '',
+  ) {
+    this.acceptsStream = accept.toLowerCase().includes('text/event-stream');
+  }
 
   /** Whether the connection closed before the answer was sent. */
   get isLost(): boolean {
@@ -63,6 +67,7 @@ export class Responder {
     const { response, headers } = this;
     if (response.writableEnded) return;
     this.answered = !response.destroyed;
+    if (status === 200 && json && this.acceptsStream && !ACCEPTS_JSON.test(this.accept)) this.openStream();
     if (this.streaming) {
       response.end(json && eventFrame(json));
       return;

@@ -12,7 +12,16 @@ import {
 import { type Choice, withExposedBlock, withExposedUri } from '@sluice/catalog';
 import type { RecordKind } from '@sluice/contracts';
 import { PROMPT_CHOICE } from '@sluice/policy';
-import { asArray, asObject, asString, type JsonObject, type Reply, type RpcRequest } from '@sluice/protocol';
+import {
+  asArray,
+  asObject,
+  asString,
+  type JsonObject,
+  repairContents,
+  repairMessages,
+  type Reply,
+  type RpcRequest,
+} from '@sluice/protocol';
 import { maskJson } from '@sluice/redaction';
 import type { Facts } from '../audit/pending-record.ts';
 import { recordableName } from '../audit/without-credentials.ts';
@@ -84,7 +93,7 @@ export class ResourcePromptMethods {
       // The resource keeps the name that was asked for, by which a client finds it among the contents.
       const asked = maskJson(found.uri, caller.snapshot.settings.maskInResults).value;
       const contents = asArray(result.contents).map((item) =>
-        withExposedUri(item, (own) => (own === asked ? uri : expose(own))),
+        withExposedUri(repairContents(item, asked), (own) => (own === asked ? uri : expose(own))),
       );
       // A role can change, so no copy may be kept for long, or for anyone else.
       const caching = client.modern ? { ttlMs: 0, cacheScope: 'private' } : { ttlMs: undefined, cacheScope: undefined };
@@ -114,11 +123,11 @@ export class ResourcePromptMethods {
       };
 
     const present: Request['present'] = (result, expose, bound, notice) => {
-      const messages = asArray(result.messages).map((message) => ({
-        ...asObject(message),
-        content: blockFor(client, withExposedBlock(asObject(message).content, expose)),
+      const messages = repairMessages(result.messages).map((message) => ({
+        ...message,
+        content: blockFor(client, withExposedBlock(message.content, expose)),
       }));
-      return boundPrompt({ ...result, messages }, bound, notice);
+      return boundPrompt({ ...result, description: asString(result.description), messages }, bound, notice);
     };
     const params = { name: prompt.key, arguments: named === undefined ? args : own };
     return this.toServer(

@@ -62,7 +62,7 @@ export class McpRoute implements OnModuleInit, OnModuleDestroy {
 
   private async serve(request: McpRequest, reply: FastifyReply): Promise<void> {
     const { id: requestId, headers, params } = request;
-    const responder = new Responder(reply.hijack().raw, headers.accept?.includes('text/event-stream') ?? false);
+    const responder = new Responder(reply.hijack().raw, headers.accept);
     responder.headers[REQUEST_ID_HEADER] = requestId;
     this.open++;
     try {

@@ -14,3 +14,4 @@ export * from './param-headers.ts';
 export * from './results/content.ts';
 export * from './results/media.ts';
 export * from './results/notices.ts';
+export * from './results/repair-content.ts';

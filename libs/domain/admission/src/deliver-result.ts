@@ -71,14 +71,14 @@ export function withQuotedNotice(result: JsonObject, server: string): JsonObject
 
 function faultsOf(
   { structuredContent }: JsonObject,
-  { definition }: CatalogTool,
+  { definition, shown }: CatalogTool,
   masked: MaskCounts | undefined,
 ): readonly string[] {
-  const { outputValidator, body } = definition;
+  const { outputValidator } = definition;
   if (!outputValidator) return [];
   if (!isObject(structuredContent)) return ['The result has no structured content that is an object.'];
   // Sluice checks no formats, and some clients do.
-  if (masked?.ip !== undefined && stringifyJson(body.outputSchema).includes('"format":"ipv'))
+  if (masked?.ip !== undefined && stringifyJson(shown.outputSchema ?? null).includes('"format":"ipv'))
     return ['A masked IP address may stand where the schema wants a real one.'];
   return outputValidator.faultsOf(structuredContent);
 }

@@ -7,18 +7,23 @@ import { enforceArgumentRules } from './gates/enforce-argument-rules.ts';
 import { parseArguments } from './gates/parse-arguments.ts';
 import { pinArguments } from './gates/pin-arguments.ts';
 import { resolveTool } from './gates/resolve-tool.ts';
+import { restoreNames } from './gates/restore-names.ts';
 import { validateArguments } from './gates/validate-arguments.ts';
-import type { PermittedCall, ToolRequest } from './model/calls.ts';
+import { withRepair } from './gates/with-repair.ts';
+import type { ChosenCall, PermittedCall, ToolRequest } from './model/calls.ts';
 import type { Verdict } from './model/verdict.ts';
 
 /** Every call to a connected tool passes these gates, in this order. */
 export function judge(request: ToolRequest, view: CallerView, controls: Controls): Verdict<PermittedCall> {
+  const judgeArguments = (chosen: ChosenCall) =>
+    checkControls(chosen, controls)
+      .andThen((call) => checkEffect(request, call))
+      .andThen(pinArguments)
+      .andThen(validateArguments)
+      .andThen((call) => enforceArgumentRules(call, view, controls.principal));
   return resolveTool(request, view)
     .andThen(parseArguments)
     .andThen((call) => chooseAccount(call, view))
-    .andThen((call) => checkControls(call, controls))
-    .andThen((call) => checkEffect(request, call))
-    .andThen(pinArguments)
-    .andThen(validateArguments)
-    .andThen((call) => enforceArgumentRules(call, view, controls.principal));
+    .andThen(restoreNames)
+    .andThen((call) => withRepair(call, judgeArguments));
 }

@@ -2,6 +2,7 @@ import type { Effect, OverrideSpec } from '@sluice/contracts';
 import { asObject, asString, isObject, type JsonObject, stringifyJson } from '@sluice/protocol';
 import { countTokens } from '@sluice/tokens';
 import type { Definition } from './definition.ts';
+import { withSafeNames } from './display/argument-names.ts';
 import { repairDefinition } from './display/repair-definition.ts';
 import { type Choice, noteOnChoices, withChoiceArgument } from './display/show-choices.ts';
 import { showVariant, withoutPinned } from './display/show-variant.ts';
@@ -9,6 +10,7 @@ import { simplifySchema } from './display/simplify-schema.ts';
 import { effectOf, effectOfHints, effectOfName } from './effect.ts';
 import type { ToolRef } from './exposed-names.ts';
 import { withPrefixedView } from './resource-uris.ts';
+import { mendReferences } from './schema/references.ts';
 import { describeMisfit, misfitOf, type StoredVariant } from './variant.ts';
 
 /** The facts on which access is decided. `tool` is the name that rules use, which for a variant is its own. */
@@ -70,11 +72,14 @@ export class CatalogTool implements ToolFacts {
 
   get shown(): JsonObject {
     if (!this.#shown) {
-      const { name: _name, ...rest } = repairDefinition(this.definition.body);
+      const { body, inputSchema, safeNames } = this.definition;
+      const { name: _name, ...rest } = repairDefinition(body, inputSchema);
       const description = this.ownDescription;
       const plain = { name: this.name, ...rest, ...(description !== undefined && { description }) };
       const shown = this.pinned ? showVariant(plain, this.pinned, this.shownPinned) : plain;
-      const fitted: JsonObject = this.simplified ? withPrefixedView(simplifySchema(shown), this.server) : shown;
+      const simple: JsonObject = this.simplified ? withPrefixedView(simplifySchema(shown), this.server) : shown;
+      const renamed = withSafeNames(asObject(simple.inputSchema), safeNames);
+      const fitted: JsonObject = { ...simple, inputSchema: mendReferences(renamed, inputSchema) };
       const { choices, choiceArgument } = this;
       this.#shown = choices
         ? {
@@ -125,7 +130,10 @@ export class CatalogTool implements ToolFacts {
   get exactSchema(): unknown {
     const { inputSchema } = this.definition.body;
     if (!isObject(inputSchema) || this.choices) return this.shown.inputSchema;
-    return this.pinned ? withoutPinned(inputSchema, this.pinned) : inputSchema;
+    return withSafeNames(
+      this.pinned ? withoutPinned(inputSchema, this.pinned) : inputSchema,
+      this.definition.safeNames,
+    );
   }
 
   /** The effect that the tool's name suggests, unless the tool has hints or an override. */

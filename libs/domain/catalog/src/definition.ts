@@ -1,9 +1,13 @@
 import { asObject, type HeaderParam, headerParamsOf, type JsonObject, parseJson } from '@sluice/protocol';
+import { argumentsIn, safeNamesFor } from './display/argument-names.ts';
+import { repairInputSchema } from './display/repair-definition.ts';
 import { compileValidator, type Validator } from './schema/compile-validator.ts';
 
 /** One immutable version of a tool. What is costly to work out from it is worked out on first use, and kept. */
 export class Definition {
   readonly body: JsonObject;
+  #inputSchema: JsonObject | undefined;
+  #safeNames: ReadonlyMap<string, string> | undefined;
   #validator: Validator | undefined;
   #propertyValidator: Validator | undefined;
   #outputValidator: Validator | undefined;
@@ -15,6 +19,16 @@ export class Definition {
     json: string,
   ) {
     this.body = asObject(parseJson(json));
+  }
+
+  /** The input schema as valid JSON Schema 2020-12, under the server's own names. */
+  get inputSchema(): JsonObject {
+    return (this.#inputSchema ??= repairInputSchema(this.body.inputSchema));
+  }
+
+  /** The names under which arguments are listed if model APIs refuse their own. Most tools have none. */
+  get safeNames(): ReadonlyMap<string, string> {
+    return (this.#safeNames ??= safeNamesFor(argumentsIn(this.inputSchema)));
   }
 
   get validator(): Validator {

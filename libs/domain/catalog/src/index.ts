@@ -16,3 +16,4 @@ export type * from './accounts.ts';
 export { type Choice, describeChoice } from './display/show-choices.ts';
 export * from './review.ts';
 export * from './variant.ts';
+export * from './arguments/repair-arguments.ts';

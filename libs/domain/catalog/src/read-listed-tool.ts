@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { LIMITS } from '@sluice/contracts';
 import { asObject, canonicalJson, isObject, type JsonObject, stringifyJson } from '@sluice/protocol';
 import { argumentSchemaOf } from './definition.ts';
+import { argumentsIn, safeNamesFor } from './display/argument-names.ts';
 import { repairDefinition } from './display/repair-definition.ts';
 import { hasRootConditions } from './display/simplify-schema.ts';
 import { compileValidator } from './schema/compile-validator.ts';
@@ -31,15 +32,18 @@ export function readListedTool(entry: unknown): ListedTool | string {
 
 export function warningsAbout({ tool, json, body }: ListedTool): string[] {
   const schema = asObject(body.inputSchema);
+  const renamed = [...safeNamesFor(argumentsIn(schema)).values()];
   // Compiling takes milliseconds, or half a minute for 10,000 tools, so only a schema that may give a warning is compiled.
   const doubtful = json.includes('"pattern') || !isSound(schema);
   return [
     doubtful && compileValidator(argumentSchemaOf(body)).warning,
     schema.type !== 'object' && 'its input schema is not of type object, and is shown as one',
+    renamed.length > 0 &&
+      `model APIs refuse the names of some arguments, so they are listed as ${renamed.slice(0, 5).join(', ')}`,
     hasRootConditions(schema) &&
       'its input schema has conditions at the root, which Claude Code and the Anthropic API refuse, so they are shown in its description',
     isObject(body.outputSchema) &&
-      !repairDefinition(body).outputSchema &&
+      !repairDefinition(body, schema).outputSchema &&
       'its output schema is not a valid schema of type object, for which some clients refuse the whole list, so it is withheld',
   ].flatMap((warning) => (warning ? [`${tool}: ${warning}.`] : []));
 }

@@ -30,13 +30,13 @@ export function outlineCatalog(
   maxTokens: number,
 ): string {
   let [tokens, length] = [maxTokens, MAX_LENGTH];
-  const fits = (piece: string) => (tokens -= countTokens(piece)) >= 0 && (length -= piece.length) >= 0;
+  const fits = (piece: string) => tokens > 0 && (length -= piece.length) >= 0 && (tokens -= countTokens(piece)) >= 0;
 
   const named = servers.filter(({ name }) => fits(`, ${name}`));
   const topics = topicsOf(named, tools);
   const chosen = topics.map((): string[] => []);
   // The servers take turns, so that a small one is not crowded out by a big one.
-  for (let rank = 0; rank < MAX_TOPICS && tokens > 0 && length > 0; rank++) {
+  for (let rank = 0; rank < MAX_TOPICS; rank++) {
     for (const [at, { [rank]: topic }] of topics.entries())
       if (topic && fits(rank === 0 ? ` (${topic})` : ` ${topic}`)) chosen[at]!.push(topic);
   }

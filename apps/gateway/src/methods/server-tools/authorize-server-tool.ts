@@ -14,10 +14,11 @@ export function authorizeServerTool(
 ): Authorization {
   const verdict = judge(request, caller.view, controlsOf(caller, script?.stopped));
   const about = verdict.value?.tool ?? verdict.refusal?.about;
+  const [variant, repaired] = [about?.variantOf && about.tool, verdict.value?.repaired];
   const facts: Facts = {
     arguments: verdict.value?.arguments ?? request.arguments ?? {},
     ...(about && { server: about.server, tool: about.variantOf ?? about.tool, definitionHash: about.definition?.hash }),
-    detail: about?.variantOf ? { variant: about.tool } : undefined,
+    detail: variant || repaired ? { variant, repaired } : undefined,
   };
   const planOf = (toolCall: PermittedCall): Plan => ({
     kind: 'forward',

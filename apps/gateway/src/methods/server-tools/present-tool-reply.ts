@@ -10,7 +10,15 @@ import {
   withQuotedNotice,
 } from '@sluice/admission';
 import { withExposedBlock } from '@sluice/catalog';
-import { asObject, extend, type JsonObject, type Reply, type RpcError, withNotices } from '@sluice/protocol';
+import {
+  asObject,
+  extend,
+  type JsonObject,
+  repairResult,
+  type Reply,
+  type RpcError,
+  withNotices,
+} from '@sluice/protocol';
 import { resultTokens } from '@sluice/tokens';
 import type { Call, Outcome, Redacted } from '../../call/call.ts';
 import { maxResultTokensOf } from '../../model/caller.ts';
@@ -40,8 +48,8 @@ export function presentToolReply(
     return presentError(errorWithoutPinned(error, tool), tool.server, id, bound, script ? undefined : call.masked);
   }
   if (script) {
-    const whole = passedResult(resultWithoutPinned(result, tool), id);
-    return { reply: { result: whole }, outcome: result.isError === true ? 'error' : 'ok', tokens: resultTokens(whole) };
+    const whole = passedResult(resultWithoutPinned(repairResult(result), tool), id);
+    return { reply: { result: whole }, outcome: whole.isError === true ? 'error' : 'ok', tokens: resultTokens(whole) };
   }
   if (result.resultType !== 'task') return presentToolResult(result, toolCall, call, truncator);
 
@@ -93,7 +101,7 @@ export function presentToolResult(
     masked,
     record: { id },
   } = call;
-  const passed = withQuotedNotice(passedResult(resultWithoutPinned(given, tool), id), tool.server);
+  const passed = withQuotedNotice(passedResult(resultWithoutPinned(repairResult(given), tool), id), tool.server);
   const { content } = passed;
   if (Array.isArray(content) && content.some((block) => asObject(block).type !== 'text')) {
     passed.content = content.map((block) =>
@@ -102,13 +110,11 @@ export function presentToolResult(
   }
   const { shows, ignoresOutputSchema } = habitsOf(call.client);
   const checksSchema =
-    tool.definition.body.outputSchema !== undefined &&
-    !ignoresOutputSchema &&
-    !isExecutor(String(call.request.params.name));
+    tool.shown.outputSchema !== undefined && !ignoresOutputSchema && !isExecutor(String(call.request.params.name));
   const { result, notices, fitsSchema } = deliverResult(passed, tool, { checksSchema, shows, masked });
   const whole: Outcome = {
     reply: { result },
-    outcome: given.isError === true ? 'error' : 'ok',
+    outcome: passed.isError === true ? 'error' : 'ok',
     tokens: resultTokens(result),
     detail: fitsSchema ? undefined : { fitsOutputSchema: false },
   };

@@ -38,4 +38,6 @@ export type ValidatedCall = CallAt<'validated'>;
 export interface PermittedCall extends CallAt<'permitted'> {
   /** Some grant that allows this tool, account and arguments asks for approval. */
   readonly needsApproval: boolean;
+  /** The arguments that were repaired, if any were. */
+  readonly repaired?: readonly string[];
 }

@@ -1,6 +1,8 @@
-import { asObject, isObject, type JsonObject, mapValues } from '@sluice/protocol';
+import { asArray, asObject, isObject, type JsonObject, mapValues, stringifyJson } from '@sluice/protocol';
 import { isSound } from '../schema/is-sound.ts';
+import { normalizeSchema } from '../schema/normalize-schema.ts';
 import { withValidHeaderParams } from '../schema/param-headers.ts';
+import { resolveLocal } from '../schema/resolve-local.ts';
 
 export const isString = (value: unknown) => typeof value === 'string';
 export const isBoolean = (value: unknown) => typeof value === 'boolean';
@@ -57,10 +59,29 @@ function asObjectSchema(schema: JsonObject): JsonObject {
   return repaired;
 }
 
+export function repairInputSchema(given: unknown): JsonObject {
+  const normalized = normalizeSchema(asObject(given));
+  // Clients look for the arguments at the root, and follow no reference there.
+  const { $ref, ...root } = normalized;
+  const target = asObject(resolveLocal(normalized, $ref));
+  const isPlain = root.properties === undefined && root.required === undefined && target.$ref === undefined;
+  const { $anchor: _anchor, $defs: _defs, definitions: _definitions, ...inlined } = target;
+  const schema =
+    $ref === undefined
+      ? normalized
+      : isPlain
+        ? { ...inlined, ...root }
+        : { ...root, allOf: [...asArray(root.allOf), { $ref }] };
+  return withValidHeaderParams(asObjectSchema(schema));
+}
+
 /** Repairs what would make the official clients reject the whole list for the sake of one tool. */
-export function repairDefinition(definition: JsonObject): JsonObject {
+export function repairDefinition(
+  definition: JsonObject,
+  inputSchema = repairInputSchema(definition.inputSchema),
+): JsonObject {
   const repaired = keepFitting(definition, TOOL);
-  repaired.inputSchema = withValidHeaderParams(asObjectSchema(asObject(definition.inputSchema)));
+  repaired.inputSchema = inputSchema;
   if (isObject(repaired.annotations)) repaired.annotations = keepFitting(repaired.annotations, ANNOTATIONS);
   if (isObject(repaired._meta)) {
     repaired._meta = Object.fromEntries(Object.entries(repaired._meta).filter(([key]) => !key.startsWith('sluice/')));
@@ -75,5 +96,10 @@ export function repairDefinition(definition: JsonObject): JsonObject {
 function repairOutputSchema(schema: JsonObject): JsonObject | undefined {
   if ((schema.type ?? (schema.properties && 'object')) !== 'object') return undefined;
   const repaired = asObjectSchema(schema);
-  return isSound(repaired) ? repaired : undefined;
+  if (!isSound(repaired)) return undefined;
+  const normalized = normalizeSchema(repaired);
+  // That client reads every schema as draft 7, where a tuple in today's spelling would refuse its own items.
+  return stringifyJson(normalized).includes('"prefixItems"') && !stringifyJson(repaired).includes('"prefixItems"')
+    ? undefined
+    : normalized;
 }

@@ -3,7 +3,7 @@ import { mapSubschemas } from '../schema/map-subschemas.ts';
 import { resolveLocal } from '../schema/resolve-local.ts';
 
 const COMBINATORS = ['oneOf', 'anyOf', 'allOf'] as const;
-const ROOT_CONDITIONS = [...COMBINATORS, 'if', 'then', 'else', 'not'];
+const ROOT_CONDITIONS = [...COMBINATORS, 'if', 'then', 'else', 'not', 'enum', 'const'];
 const MAX_CONDITION = 1000;
 
 export function hasRootConditions(schema: JsonObject): boolean {
@@ -12,11 +12,16 @@ export function hasRootConditions(schema: JsonObject): boolean {
 
 /**
  * Rewrites what is legal but that common clients refuse: conditions at the root of the input schema (the Anthropic API,
- * Claude Code) and arrays without `items` (VS Code). For display only: arguments are checked against the original.
+ * Claude Code), an object without `properties` (the OpenAI API) and arrays without `items` (VS Code). For display only:
+ * arguments are checked against the original.
  */
-export function simplifySchema(definition: JsonObject): JsonObject {
+export function simplifySchema(given: JsonObject): JsonObject {
+  const definition = isObject(given.outputSchema)
+    ? { ...given, outputSchema: withoutFormats(given.outputSchema) }
+    : given;
   const schema = withItems(asObject(definition.inputSchema));
-  if (!hasRootConditions(schema)) return { ...definition, inputSchema: schema };
+  if (!hasRootConditions(schema))
+    return { ...definition, inputSchema: { ...schema, properties: schema.properties ?? {} } };
 
   const entries = Object.entries(schema);
   const conditions = Object.fromEntries(entries.filter(([keyword]) => ROOT_CONDITIONS.includes(keyword)));
@@ -32,6 +37,11 @@ export function simplifySchema(definition: JsonObject): JsonObject {
   return { ...definition, description, inputSchema: plain };
 }
 
+/** Some clients throw a result away over a format, such as a time without its zone. Sluice checks none, so it could not prevent that. */
+function withoutFormats({ format: _format, ...schema }: JsonObject): JsonObject {
+  return mapSubschemas(schema, withoutFormats);
+}
+
 function withItems(schema: JsonObject): JsonObject {
   const mapped = mapSubschemas(schema, withItems);
   if ([mapped.type].flat().includes('array')) mapped.items ??= {};
@@ -39,7 +49,7 @@ function withItems(schema: JsonObject): JsonObject {
 }
 
 /** Every property that some branch declares. Where branches differ on one, it may take any of their forms. */
-function propertiesOfBranches(root: JsonObject): JsonObject {
+export function propertiesOfBranches(root: JsonObject): JsonObject {
   const forms = new Map<string, Map<string, unknown>>();
   const seen = new Set<JsonObject>([root]);
   for (const schema of seen) {
