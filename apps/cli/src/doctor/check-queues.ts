@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LIMITS, messageOf } from '@sluice/contracts';
+import { LIMITS } from '@sluice/contracts';
 import { countPostgresWorkers, countRedisWorkers } from '@sluice/queue';
 import type { Keyring } from '@sluice/secrets';
 import pTimeout from 'p-timeout';
 import type pg from 'pg';
+import { explain } from '../process/explain.ts';
 import { queuePrefix } from '../resources/queue-prefix.ts';
 import { type Check, failure, ok } from './check.ts';
 
@@ -18,7 +19,7 @@ export async function* checkQueues(url: string, redisUrl: string | undefined, ke
     workers = await pTimeout(counting, { milliseconds: LIMITS.connectTimeoutMs });
   } catch (error) {
     const remedy = redisUrl ? 'Start Redis, or mend REDIS_URL.' : `If Sluice has a REDIS_URL, set it. ${START_WORKER}`;
-    return yield failure('queues', `Cannot read them in ${backend}: ${messageOf(error)}`, remedy);
+    return yield failure('queues', `Cannot read them in ${backend}: ${explain(error)}`, remedy);
   }
   yield ok('queues', `In ${backend}.`);
   yield workers > 0

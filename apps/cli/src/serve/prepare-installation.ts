@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Log } from '@sluice/contracts';
 import { passesSearchPath } from '@sluice/database';
 import type { OperatorToken } from '@sluice/installation';
+import { redisNodes } from '@sluice/queue';
 import { SecretKey } from '@sluice/secrets';
 import { BridgeProcess } from '../bridge/bridge-process.ts';
 import { locateStore } from '../bridge/locate-store.ts';
@@ -34,13 +35,13 @@ export async function prepareInstallation(
   const ownUrl = localUrl(host, port);
   const publicUrl = configuration.publicUrl ?? ownUrl;
   const { proxy } = configuration;
+  const stores = [url, ...(redisUrl ? await redisNodes(redisUrl) : [])];
   const services = await digestsOfServices([
     proxy?.http,
     proxy?.https,
     ownUrl,
     local ? publicUrl : undefined,
-    url,
-    redisUrl,
+    ...stores,
     ...bridgeUrls,
   ]);
   return {
@@ -56,7 +57,7 @@ export async function prepareInstallation(
       allow: configuration.egressAllow,
       services,
       proxy,
-      stores: [url, redisUrl ?? []].flat().map(locateStore),
+      stores: stores.map(locateStore),
     },
     logLevel,
   };
@@ -74,7 +75,10 @@ async function masterKeysOf({ masterKey, previousMasterKey, databaseUrl, dataDir
 async function operatorTokensOf({ operatorTokens, apps, dataDir }: Configuration): Promise<OperatorToken[]> {
   if (operatorTokens.length > 0 || !apps.has('api')) return operatorTokens;
   const make = () => `slo_${randomBytes(32).toString('base64url')}`;
-  return [{ name: 'operator', secret: await keepSecret(join(dataDir, OPERATOR_TOKEN_FILE), make) }];
+  const path = join(dataDir, OPERATOR_TOKEN_FILE);
+  const secret = await keepSecret(path, make);
+  if (secret === '') throw new Error(`${path} is empty. Delete it, and Sluice makes a new token.`);
+  return [{ name: 'operator', secret }];
 }
 
 async function findBridges(

@@ -5,6 +5,7 @@ import { isLoopbackHost, parseAllowRule, readProxyPolicy } from '@sluice/egress'
 import { SecretKey } from '@sluice/secrets';
 import { z } from 'zod';
 import { LOG_LEVELS } from '../process/log.ts';
+import { settleTls } from './database-url.ts';
 import { DEFAULT_HOST, DEFAULT_PORT, type Flags } from './flags.ts';
 import { AddressOrRange, AuthoritiesFile, NamedToken } from './network-inputs.ts';
 
@@ -42,7 +43,7 @@ const Inputs = z.object({
   '--port': z.coerce.number('Give a port number.').int().min(0).max(65_535).default(DEFAULT_PORT),
   '--host': z.string().default(DEFAULT_HOST),
   '--only': list.pipe(z.array(z.enum(APPS)).min(1)).default([...APPS]),
-  DATABASE_URL: urlOf(/^postgres(ql)?:\/\//, 'postgres://user:password@host/database').optional(),
+  DATABASE_URL: urlOf(/^postgres(ql)?:\/\//, 'postgres://user:password@host/database').transform(settleTls).optional(),
   REDIS_URL: urlOf(/^rediss?:\/\//, 'redis://host:6379').optional(),
   SLUICE_DATA_DIR: z.string().default('.sluice'),
   SLUICE_OPERATOR_TOKEN: z

@@ -4,6 +4,24 @@ const INSUFFICIENT_PRIVILEGE = '42501';
 /** Roles belong to the cluster, so an installation in another database may be making the same one. */
 const ALREADY_DONE = ['42710', '23505'];
 
+/**
+ * The tables, sequences and routines whose rights Sluice sets. A schema may also hold an extension's or the host's, which
+ * an owner that is no superuser may not touch, and which the role must not be given.
+ */
+const OWN_OBJECTS = `
+  SELECT kind, string_agg(name, ', ') AS names FROM (
+    SELECT tableoid, oid, relnamespace, relowner, CASE relkind WHEN 'S' THEN 'SEQUENCE' ELSE 'TABLE' END, oid::regclass::text
+    FROM pg_class WHERE relkind IN ('r', 'p', 'v', 'S')
+    UNION ALL
+    SELECT tableoid, oid, pronamespace, proowner, CASE prokind WHEN 'p' THEN 'PROCEDURE' ELSE 'FUNCTION' END, oid::regprocedure::text
+    FROM pg_proc
+  ) AS object (catalog, id, namespace, owner, kind, name)
+  WHERE namespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema) AND pg_has_role(owner, 'USAGE')
+    AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = catalog AND objid = id AND deptype = 'e')
+  GROUP BY kind`;
+
+const RIGHTS: Record<string, string> = { TABLE: 'SELECT, INSERT, UPDATE, DELETE', SEQUENCE: 'USAGE', FUNCTION: 'EXECUTE' };
+
 /** Makes the role that Sluice works under, which owns nothing and can't bypass row security, and gives it its rights. */
 export async function prepareApplicationRole(client: pg.Client): Promise<string | undefined> {
   const { rows } = await client.query<{ name: string; bypasses: boolean; schema: string }>(
@@ -25,7 +43,10 @@ export async function prepareApplicationRole(client: pg.Client): Promise<string 
     );
   const assume = () => attempt(`SELECT set_config('role', ${pg.escapeLiteral(name)}, true)`);
 
-  await client.query(`REVOKE ALL ON ALL ROUTINES IN SCHEMA ${schema} FROM PUBLIC`);
+  const { rows: own } = await client.query<{ kind: string; names: string }>(OWN_OBJECTS);
+  for (const { kind, names } of own) {
+    if (kind === 'FUNCTION' || kind === 'PROCEDURE') await client.query(`REVOKE ALL ON ROUTINE ${names} FROM PUBLIC`);
+  }
   const exists = (await client.query('SELECT FROM pg_roles WHERE rolname = $1', [name])).rowCount === 1;
   const usable =
     (exists || (await attempt(`CREATE ROLE ${role} NOLOGIN NOBYPASSRLS`))) &&
@@ -35,11 +56,10 @@ export async function prepareApplicationRole(client: pg.Client): Promise<string 
     return undefined;
   }
 
+  const grants = own.map(({ kind, names }) => (RIGHTS[kind] ? `GRANT ${RIGHTS[kind]} ON ${kind} ${names} TO ${role};` : ''));
   await client.query(`
     GRANT USAGE ON SCHEMA ${schema} TO ${role};
-    GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA ${schema} TO ${role};
-    GRANT USAGE ON ALL SEQUENCES IN SCHEMA ${schema} TO ${role};
-    GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA ${schema} TO ${role};
+    ${grants.join('\n')}
     REVOKE UPDATE, DELETE ON audit_records, audit_checkpoints FROM ${role};
     REVOKE ALL ON _prisma_migrations FROM ${role}`);
   return name;

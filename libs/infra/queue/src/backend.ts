@@ -8,7 +8,7 @@ import {
   Worker,
   type WorkerOptions,
 } from 'bullmq';
-import { Redis } from 'ioredis';
+import { connectToRedis } from './connect-to-redis.ts';
 
 export interface JobQueue extends Pick<EventEmitter, 'on'> {
   add(name: string, data: unknown, options: JobsOptions): Promise<unknown>;
@@ -46,14 +46,7 @@ export function postgresBackend(connectionString: string): Backend {
 
 /** The prefix keeps two installations that share one Redis apart. */
 export async function redisBackend(url: string, prefix: string): Promise<Backend> {
-  const connection = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null });
-  let lastError: unknown;
-  connection.on('error', (error) => (lastError = error));
-  // Connecting fails with "Connection is closed". The reason comes as an event.
-  await connection.connect().catch((error: unknown) => {
-    connection.disconnect();
-    throw new Error('Could not connect to Redis at REDIS_URL', { cause: lastError ?? error });
-  });
+  const connection = await connectToRedis(url);
   return {
     queue: (name) => new Queue(name, { connection, prefix }),
     worker: (name, processor, options) => new Worker(name, processor, { ...options, connection, prefix }),

@@ -1,5 +1,5 @@
 import { createPostgresBackend, Queue } from 'bullmq';
-import { Redis } from 'ioredis';
+import { connectToRedis } from './connect-to-redis.ts';
 import type { Jobs } from './topics.ts';
 
 /** Every worker takes jobs from this queue. Asking about it writes nothing, and makes no schema. */
@@ -11,11 +11,8 @@ export function countPostgresWorkers(connectionString: string): Promise<number> 
 }
 
 export async function countRedisWorkers(url: string, prefix: string): Promise<number> {
-  const connection = new Redis(url, { lazyConnect: true, retryStrategy: null });
-  let lastError: unknown;
-  connection.on('error', (error) => (lastError = error));
+  const connection = await connectToRedis(url);
   try {
-    await connection.connect().catch((error: unknown) => Promise.reject(lastError ?? error));
     return await count(new Queue(QUEUE, { connection, prefix, skipMetasUpdate: true }));
   } finally {
     connection.disconnect();
