@@ -96,7 +96,7 @@ it('neither writes nor opens a backup without its passphrase, and names a file t
   expect(await restore(file, '')).toEqual(refusal('backup.no_passphrase'));
   expect(await restore(file, 'another')).toEqual(refusal('backup.wrong_passphrase'));
   expect(await restore(unwritten, PASSPHRASE)).toEqual(refusal(`There is no file ${unwritten}. (backup.no_file)`));
-  expect(await restore(folder, PASSPHRASE)).toEqual(refusal('backup.foreign'));
+  expect(await restore(folder, PASSPHRASE)).toEqual(refusal('is a folder, not a file. (backup.no_file)'));
   expect([unwritten, join(folder, 'new')].filter(existsSync)).toEqual([]);
 });
 

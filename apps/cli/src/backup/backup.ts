@@ -31,8 +31,9 @@ export async function backup(file: string, { dataDir, force = false, json }: Bac
         '`pg_dump --format=custom` as a user who bypasses row security, and keep SLUICE_MASTER_KEY with it.',
     );
   }
+  if (await isFolder(file)) throw new Error(`${file} is a folder, not a file.`);
   if (!force) refuseExisting(file);
-  if (!(await stat(dirname(file)).catch(() => undefined))) throw new Error(`There is no folder ${dirname(file)}.`);
+  if (!(await isFolder(dirname(file)))) throw new Error(`There is no folder ${dirname(file)}.`);
   // A wrong folder is refused before anyone is asked to type.
   await runningCluster(configuration.dataDir);
   const passphrase = await passphraseToEncrypt();
@@ -125,4 +126,8 @@ function hangUp(client: pg.Client): Promise<void> {
 
 function noData(dataDir: string): BackupError {
   return new BackupError('backup.no_data', `There is no database in ${dataDir}. Name the data folder with --data-dir.`);
+}
+
+function isFolder(path: string): Promise<boolean> {
+  return stat(path).then((stats) => stats.isDirectory(), () => false);
 }

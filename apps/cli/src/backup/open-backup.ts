@@ -1,5 +1,6 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
+import { fileFault } from '../files/file-fault.ts';
 import { BackupError, foreign } from './backup-error.ts';
 import { AGE_HEADER, decrypt } from './encryption.ts';
 import { openEnvelope } from './envelope.ts';
@@ -10,6 +11,7 @@ import { passphraseToOpen } from './passphrase.ts';
 export async function openBackup(name: string, job: Job): Promise<Readable> {
   const file = job.closers.own(await openFile(name));
   const stats = await file.stat();
+  if (stats.isDirectory()) throw new BackupError('backup.no_file', `${name} is a folder, not a file.`);
   if (!stats.isFile()) throw foreign(name);
   const { buffer } = await file.read({ buffer: Buffer.alloc(AGE_HEADER.length), position: 0 });
   const passphrase = buffer.toString() === AGE_HEADER ? await passphraseToOpen(name) : undefined;
@@ -23,8 +25,7 @@ export async function openBackup(name: string, job: Job): Promise<Readable> {
 }
 
 function openFile(name: string): Promise<FileHandle> {
-  return open(name).catch(({ code }: NodeJS.ErrnoException) => {
-    const isMissing = code === 'ENOENT' || code === 'ENOTDIR';
-    throw new BackupError('backup.no_file', isMissing ? `There is no file ${name}.` : `Cannot read ${name}: ${code}.`);
+  return open(name).catch((error: unknown) => {
+    throw new BackupError('backup.no_file', fileFault(error, name));
   });
 }

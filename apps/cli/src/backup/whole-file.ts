@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { link, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { fileError } from '../files/file-fault.ts';
 import { BackupError } from './backup-error.ts';
 
 export function refuseExisting(path: string): void {
@@ -21,6 +22,9 @@ export async function writeWholeFile(
     await sync(draft);
     await (replace ? rename(draft, path) : placeIfFree(draft, path));
     await sync(dirname(path));
+  } catch (error) {
+    // The draft's name would mean nothing to the user.
+    throw (error as NodeJS.ErrnoException).path === draft ? fileError(error, path, 'write') : error;
   } finally {
     await rm(draft, { force: true });
   }

@@ -1,13 +1,13 @@
-import { text } from 'node:stream/consumers';
-import { parseEnv } from 'node:util';
+import { cleanYaml } from '@sluice/config-import';
 import type { Applied, NewTenant } from '@sluice/contracts';
 import { parseJson, stringifyJson } from '@sluice/protocol';
 import { isScalar, parseDocument, visit } from 'yaml';
 import { print } from '../files/print.ts';
-import { readText } from '../files/read-text.ts';
+import { nameOf, readWholeText } from '../files/read-text.ts';
 import type { RemoteFlags } from '../remote/flags.ts';
 import { Remote, RemoteProblem } from '../remote/remote.ts';
 import { describeApplied } from './describe-applied.ts';
+import { readSecrets } from './read-secrets.ts';
 
 export interface ApplyFlags extends RemoteFlags {
   readonly dryRun?: boolean;
@@ -19,14 +19,10 @@ export interface ApplyFlags extends RemoteFlags {
 }
 
 export async function applyConfig(path: string, flags: ApplyFlags): Promise<void> {
+  if (path === '-' && flags.secrets === '-') throw new Error('Only one of the two files can be standard input.');
+  const file = await readWholeText(path);
+  const upload = { file, secrets: Object.fromEntries(await secretsFor(file, flags.secrets)) };
   const remote = await Remote.of(flags);
-  const file = await text(readText(path));
-  const known =
-    flags.secrets === undefined ? withoutOwnSettings(process.env) : parseEnv(await text(readText(flags.secrets)));
-  const upload = {
-    file,
-    secrets: Object.fromEntries(referencesIn(file).map((name) => [name, known[name] || undefined])),
-  };
 
   const made = flags.create && (await create(remote, upload));
   if (made) {
@@ -48,9 +44,16 @@ export async function applyConfig(path: string, flags: ApplyFlags): Promise<void
   if (flags.check && applied.changes.length > 0) process.exitCode = 2;
 }
 
+async function secretsFor(file: string, from: string | undefined): Promise<[string, string][]> {
+  const names = new Set(referencesIn(cleanYaml(file)));
+  const known = from === undefined ? fromEnvironment(names) : readSecrets(nameOf(from), await readWholeText(from), names);
+  return [...known].filter(([, value]) => value !== '');
+}
+
 /** Sluice's own variables are hidden, or a file could have the token or the master key sent to a server of its choice. */
-function withoutOwnSettings(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !/^(SLUICE_|(DATABASE|REDIS)_URL$)/i.test(name)));
+function fromEnvironment(names: ReadonlySet<string>): [string, string][] {
+  const isOwn = (name: string) => /^(SLUICE_|(DATABASE|REDIS)_URL$)/i.test(name);
+  return Object.entries(process.env).flatMap(([name, value = '']) => (names.has(name) && !isOwn(name) ? [[name, value]] : []));
 }
 
 /** Returns undefined if the tenant already exists. */

@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { indentedJson, parseJson } from '@sluice/protocol';
+import { fileError } from '../files/file-fault.ts';
 import { print } from '../files/print.ts';
 import type { RemoteFlags } from '../remote/flags.ts';
 import { Remote } from '../remote/remote.ts';
@@ -16,5 +17,7 @@ export async function exportConfig(flags: ExportFlags): Promise<void> {
   const text = asJson
     ? `${indentedJson(parseJson(body))}\n`
     : `# yaml-language-server: $schema=${remote.url}/v1/config-schema\n${body}`;
-  await (flags.output === undefined ? print(text) : writeFile(flags.output, text));
+  const { output } = flags;
+  if (output === undefined) return print(text);
+  await writeFile(output, text).catch((error: unknown) => Promise.reject(fileError(error, output, 'write')));
 }

@@ -1,19 +1,43 @@
 import { createReadStream } from 'node:fs';
 import { TextDecoder } from 'node:util';
-import { encodingOf } from '@sluice/protocol';
+import { decodeText, encodingOf } from '@sluice/protocol';
+import { fileError } from './file-fault.ts';
 
-/** Reads a file, or standard input for `-`. */
+/** Reads a file, or standard input for `-`. A byte that is no text is refused, since a secret would be changed by replacing it. */
+export async function readWholeText(file: string, maxBytes = Infinity): Promise<string> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of readBytes(file)) {
+    if ((length += chunk.length) > maxBytes) throw new Error(`${nameOf(file)} is over ${maxBytes / 2 ** 20} MB.`);
+    chunks.push(chunk);
+  }
+  try {
+    return decodeText(Buffer.concat(chunks));
+  } catch {
+    throw new Error(`${nameOf(file)} is not text in UTF-8 or UTF-16. Save it as UTF-8.`);
+  }
+}
+
+/** Reads a file of any size. A byte that is no text becomes U+FFFD, so that the reader can say where the damage is. */
 export async function* readText(file: string): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
-  try {
-    for await (const chunk of (file === '-' ? process.stdin : createReadStream(file)) as AsyncIterable<Buffer>) {
-      decoder ??= new TextDecoder(encodingOf(chunk));
-      yield decoder.decode(chunk, { stream: true });
-    }
-  } catch (error) {
-    throw new Error(`Cannot read ${file}`, { cause: error });
+  for await (const chunk of readBytes(file)) {
+    decoder ??= new TextDecoder(encodingOf(chunk));
+    yield decoder.decode(chunk, { stream: true });
   }
   yield decoder?.decode() ?? '';
+}
+
+export function nameOf(file: string): string {
+  return file === '-' ? 'Standard input' : file;
+}
+
+async function* readBytes(file: string): AsyncGenerator<Buffer> {
+  try {
+    yield* (file === '-' ? process.stdin : createReadStream(file)) as AsyncIterable<Buffer>;
+  } catch (error) {
+    throw fileError(error, nameOf(file));
+  }
 }
 
 /**

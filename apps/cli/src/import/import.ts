@@ -1,9 +1,7 @@
-import { createReadStream } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import { essentialsOf, readClientConfig } from '@sluice/config-import';
 import type { ImportReport } from '@sluice/contracts';
-import { decodeText } from '@sluice/protocol';
 import { print } from '../files/print.ts';
+import { readWholeText } from '../files/read-text.ts';
 import { ask } from '../process/ask.ts';
 import type { RemoteFlags } from '../remote/flags.ts';
 import { Remote } from '../remote/remote.ts';
@@ -16,12 +14,12 @@ export interface ImportFlags extends RemoteFlags {
 }
 
 export async function importFile(path: string, flags: ImportFlags): Promise<void> {
-  const remote = await Remote.of(flags);
   const values = new Map(flags.set?.map(readAssignment));
-  const whole = await read(path);
+  const whole = await readWholeText(path);
   // A file that holds no servers is refused here, and never leaves this machine.
   readClientConfig(whole);
   const file = essentialsOf(whole);
+  const remote = await Remote.of(flags);
   const send = async (dryRun: boolean) => {
     const body = JSON.stringify({ file, values: Object.fromEntries(values) });
     return JSON.parse(await remote.send('POST', `imports?dryRun=${dryRun}`, body)) as ImportReport;
@@ -42,17 +40,6 @@ export async function importFile(path: string, flags: ImportFlags): Promise<void
   const report = await send(Boolean(flags.dryRun));
   await print(flags.json ? JSON.stringify(report) : describeReport(report));
   process.exitCode = exitCodeOf(report);
-}
-
-async function read(path: string): Promise<string> {
-  const bytes = await buffer(path === '-' ? process.stdin : createReadStream(path)).catch((error: unknown) => {
-    throw new Error(`Cannot read ${path}`, { cause: error });
-  });
-  try {
-    return decodeText(bytes);
-  } catch {
-    throw new Error(`${path} is not text in UTF-8 or UTF-16.`);
-  }
 }
 
 function readAssignment(assignment: string): [string, string] {

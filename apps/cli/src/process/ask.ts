@@ -8,10 +8,16 @@ export async function ask(question: string, { hidden = false } = {}): Promise<st
   const closed = new AbortController();
   terminal.once('close', () => closed.abort());
   if (hidden) process.stderr.write(question);
+  // Of a paste with several lines, only the first would answer the question.
+  let more = '';
+  terminal.on('line', (line) => (more += line));
   try {
-    return (await terminal.question(question, { signal: closed.signal })).trim();
-  } catch {
-    throw new Error('Nothing was imported.');
+    const answer = await terminal.question(question, { signal: closed.signal }).catch(() => {
+      throw new Error('Nothing was imported.');
+    });
+    if (hidden && (more + terminal.line).trim() !== '')
+      throw new Error('That answer has several lines. Give such a value with --set.');
+    return answer.trim();
   } finally {
     terminal.close();
     if (hidden) process.stderr.write('\n');

@@ -1,17 +1,14 @@
+import { unfenceWhole, withPlainJsonSpaces } from '@sluice/config-import';
 import { type DefinitionKind, LIMITS } from '@sluice/contracts';
 import { asArray, asObject, asString, isObject, type JsonObject, parseJson } from '@sluice/protocol';
-import { readText } from '../files/read-text.ts';
+import { readWholeText } from '../files/read-text.ts';
 import type { Entry, Source } from './report.ts';
 
 const LISTS = { tools: 'tool', prompts: 'prompt', resources: 'resource', resourceTemplates: 'template' } as const;
 
 export async function readSavedList(file: string): Promise<Source> {
-  let text = '';
-  for await (const chunk of readText(file)) {
-    if ((text += chunk).length > LIMITS.listingBytes)
-      throw new Error(`${file} is over ${LIMITS.listingBytes / 2 ** 20} MB.`);
-  }
-  const entries = documentsIn(text, file).flatMap((document) => entriesIn(document));
+  const text = unfenceWhole(await readWholeText(file, LIMITS.listingBytes));
+  const entries = documentsIn(withPlainJsonSpaces(text), file).flatMap((document) => entriesIn(document));
   // A file of the wrong kind must not pass for a clean one.
   if (entries.length === 0)
     throw new Error(`${file} holds no definitions. Save the answer to tools/list, or give a URL or a command.`);

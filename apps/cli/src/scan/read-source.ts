@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { unpinnedWarnings } from '@sluice/definition-scan';
 import { commandTarget, type Target } from '@sluice/mcp-client';
 import type { ScanFlags } from './flags.ts';
@@ -17,7 +17,7 @@ export async function readSource(words: readonly string[], isCommand: boolean, f
     if (!URL.canParse(first)) throw new Error('That is not a valid URL.');
     return list({ kind: 'url', url: first, headers: headers(flags.header) }, new URL(first).origin);
   }
-  if (args.length === 0 && (first === '-' || existsSync(first))) return readSavedList(first);
+  if (args.length === 0 && (first === '-' || lstatSync(first, { throwIfNoEntry: false }))) return readSavedList(first);
   const fault = args.length === 0 ? `There is no file ${first}.` : 'Give one URL or file.';
   throw new Error(`${fault} A command goes after --, as in: sluice scan -- npx NAME@1.2.3`);
 }

@@ -1,16 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { encodingOf } from '@sluice/protocol';
+import { fileError } from '../files/file-fault.ts';
 
 export const OPERATOR_TOKEN_FILE = 'operator-token';
 
 export async function readIfPresent(path: string): Promise<string | undefined> {
-  try {
-    return (await readFile(path, 'utf8')).trim();
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
-    throw error;
-  }
+  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'ENOENT') return undefined;
+    throw fileError(error, path, 'use');
+  });
+  return bytes && new TextDecoder(encodingOf(bytes)).decode(bytes).trim();
 }
 
 /** Reads a secret's file, after making it if it is missing. The file is written atomically, and only its owner can read it. */

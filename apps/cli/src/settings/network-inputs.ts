@@ -2,6 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { Name } from '@sluice/contracts';
 import { z } from 'zod';
+import { fileFault } from '../files/file-fault.ts';
 
 const NAMED_TOKEN_LENGTH = 16;
 
@@ -21,10 +22,11 @@ export const AddressOrRange = z.union(
 );
 
 /** Node only warns of a file that it can't load, and every server under that authority would then fail. */
-export const AuthoritiesFile = z.string().refine((path) => {
+export const AuthoritiesFile = z.string().superRefine((path, context) => {
   try {
-    return Boolean(new X509Certificate(readFileSync(path, 'utf8')));
-  } catch {
-    return false;
+    void new X509Certificate(readFileSync(path, 'utf8'));
+  } catch (error) {
+    const isUnread = error instanceof Error && 'errno' in error;
+    context.addIssue(isUnread ? fileFault(error, path) : `${path} is not a file of certificates in PEM.`);
   }
-}, 'Give the path of a readable file of certificates in PEM.');
+});

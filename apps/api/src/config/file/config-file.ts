@@ -1,3 +1,4 @@
+import { cleanYaml, suspectInYaml, withPlainJsonSpaces } from '@sluice/config-import';
 import { ConfigDocument, ConfigUpload, type FieldError, Problem, type ProblemCode } from '@sluice/contracts';
 import { canonicalJson, isObject, type JsonObject, parseJson, tryParseJson } from '@sluice/protocol';
 import type { z } from 'zod';
@@ -40,13 +41,18 @@ export class ConfigFile {
 
   /** Reads a configuration or an upload, each either parsed or as YAML or JSON. */
   static async of(body: unknown): Promise<ConfigFile> {
-    const text = typeof body === 'string' ? body : undefined;
-    const given = text === undefined ? body : await parse(text);
+    const text = typeof body === 'string' ? clean(body) : undefined;
+    const given = text === undefined ? body : await namingSuspect(text, () => parse(text));
     const { data: upload } = ConfigUpload.safeParse(given);
-    const document = upload ? await parse(upload.file) : given;
+    if (!upload) return namingSuspect(text, () => ConfigFile.checked(given, {}, text));
+    const file = clean(upload.file);
+    return namingSuspect(file, async () => ConfigFile.checked(await parse(file), upload.secrets ?? {}, file));
+  }
+
+  private static async checked(document: unknown, secrets: ConfigFile['secrets'], text?: string): Promise<ConfigFile> {
     if (!isObject(document))
       throw new Problem('request.invalid', 'A configuration is a map, with keys such as servers and roles.');
-    const file = new ConfigFile(document, upload?.secrets ?? {}, upload?.file ?? text);
+    const file = new ConfigFile(document, secrets, text);
     const { error } = ConfigDocument.safeParse(document);
     return error ? file.rethrow(new ConfigFaults('request.invalid', faultsOf(error))) : file;
   }
@@ -64,6 +70,25 @@ export class ConfigFile {
     }));
     const sentences = errors.map(({ field, message, line }) => `${line ? `Line ${line}, ` : ''}${field}: ${message}`);
     throw new Problem(error.code, sentences.join('\n'), errors);
+  }
+}
+
+function clean(file: string): string {
+  const text = cleanYaml(file);
+  const json = withPlainJsonSpaces(text);
+  return json !== text && tryParseJson(json) !== undefined ? json : text;
+}
+
+/** A no-break space or a curly quote shows as some other fault, often on another line. */
+async function namingSuspect<T>(text: string | undefined, read: () => Promise<T>): Promise<T> {
+  try {
+    return await read();
+  } catch (error) {
+    if (!(error instanceof Problem) || error.code !== 'request.invalid' || text === undefined) throw error;
+    const suspect = suspectInYaml(text);
+    if (!suspect) throw error;
+    const errors = [{ field: 'body', ...suspect }, ...error.errors];
+    throw new Problem(error.code, `Line ${suspect.line}: ${suspect.message}\n${error.message}`, errors);
   }
 }
 

@@ -1,6 +1,6 @@
 import { LIMITS, Problem } from '@sluice/contracts';
 import { isObject, type JsonObject, parseJson, stringifyJson } from '@sluice/protocol';
-import { type Alias, isAlias, isMap, isScalar, LineCounter, type Pair, type ParsedNode, parseDocument } from 'yaml';
+import { type Alias, type ErrorCode, isAlias, isMap, isScalar, LineCounter, type Pair, type ParsedNode, parseDocument } from 'yaml';
 
 const OPTIONS = {
   schema: 'core',
@@ -10,6 +10,18 @@ const OPTIONS = {
   prettyErrors: false,
 } as const;
 const TOO_DEEP = `The file is nested more than ${LIMITS.jsonDepth} levels deep.`;
+
+const CAUSES: Partial<Record<ErrorCode, string>> = {
+  BAD_ALIAS: 'put a value that begins with * or & in quotes',
+  BAD_DQ_ESCAPE: 'write each backslash twice, or use single quotes',
+  BAD_INDENT: 'the indent does not match the lines around it, or a bracket is not closed',
+  BAD_SCALAR_START: 'put a value that begins with a sign such as @ or % in quotes',
+  BLOCK_AS_IMPLICIT_KEY: 'check the indent of the next line, and put a value that holds ": " in quotes',
+  MISSING_CHAR: 'a closing quote, a comma, a colon or the space after it is missing',
+  MULTILINE_IMPLICIT_KEY: 'a key needs a colon and a space after it',
+  MULTIPLE_DOCS: 'a second document begins here, and a file holds one',
+  TAB_AS_INDENT: 'indent with spaces, not tabs',
+};
 
 export function yamlToJson(text: string): string {
   try {
@@ -35,7 +47,7 @@ class YamlReader {
     const [error] = errors;
     if (!error) return this.valueAt(contents);
     // The parser's own message may quote the file, which may hold a secret.
-    const what = error.code.toLowerCase().replaceAll('_', ' ');
+    const what = CAUSES[error.code] ?? error.code.toLowerCase().replaceAll('_', ' ');
     throw this.problem(error.pos, `This is not valid YAML or JSON (${what}).`);
   }
 
@@ -47,6 +59,9 @@ class YamlReader {
       this.grow(node, anchor.length);
       return anchor.value;
     }
+    // The parser would drop the first word of a value such as `!abc def`.
+    if (node.tag?.startsWith('!') && node.tag !== '!' && isScalar(node))
+      throw this.problem(node.range, 'Put a value that begins with ! in quotes.');
     const before = this.length;
     const value = this.contentOf(node);
     this.grow(node, typeof value === 'string' ? value.length + 1 : 1);

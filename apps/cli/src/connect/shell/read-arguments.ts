@@ -1,10 +1,10 @@
-import { buffer } from 'node:stream/consumers';
 import { messageOf } from '@sluice/contracts';
 import { isObject, type JsonObject, parseJson, tryParseJson } from '@sluice/protocol';
+import { readWholeText } from '../../files/read-text.ts';
 
 export async function readArguments(words: readonly string[]): Promise<JsonObject> {
   const only = words.length === 1 ? words[0]! : '';
-  if (only === '-') return readObject(new TextDecoder().decode(await buffer(process.stdin)));
+  if (only === '-') return readObject(await readWholeText('-'));
   if (/^\s*[{[]/.test(only)) return readObject(only);
 
   const pairs = new Map<string, unknown>();
