@@ -14,6 +14,7 @@ const SLOW = [
   'test/api/isolation/*.test.ts',
   'test/audit/durability.test.ts',
   'test/connections/{apart,oauth,revocation}.test.ts',
+  'test/servers/detection.test.ts',
   'test/windows/calls.test.ts',
   'test/worker/indexing.test.ts',
   'test/cli/*.test.ts',

@@ -56,7 +56,6 @@ describe.each(BACKENDS)('on %s', (backend) => {
     });
 
     it.each([
-      ['goes round in a circle', page(['c'], '1')],
       ['fails half way', { error: { code: -32603, message: 'Try later.' } }],
       ['has no tools array', { result: {} }],
     ])('deletes nothing when a list %s', async (_, second) => {

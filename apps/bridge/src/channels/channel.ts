@@ -1,5 +1,5 @@
-import type { UpstreamFailure } from '@sluice/mcp-client';
-import type { ClientCapabilities, JsonObject } from '@sluice/protocol';
+import type { Greeting, UpstreamFailure } from '@sluice/mcp-client';
+import type { ClientCapabilities } from '@sluice/protocol';
 import type { Peer, PeerListener } from './peer.ts';
 
 /** Carries a peer's messages to one process or session. */
@@ -11,12 +11,6 @@ export interface Channel {
   close(failure: UpstreamFailure): Promise<void>;
 }
 
-export interface Greeting {
-  readonly protocolVersion: string;
-  readonly capabilities: JsonObject;
-  readonly instructions: string | undefined;
-}
-
 export interface Connection extends Greeting {
   readonly channel: Channel;
 }
@@ -26,6 +20,8 @@ export interface OpenOptions {
   readonly signal: AbortSignal;
   /** Whether a session outlives the loss of its GET stream. */
   readonly reopenStream: boolean;
+  /** Whether several principals' calls go through it. */
+  readonly isShared: boolean;
   /** What a legacy server is told that its client can do. */
   readonly capabilities: ClientCapabilities;
   readonly listener: PeerListener;

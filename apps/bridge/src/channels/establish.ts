@@ -1,5 +1,5 @@
-import type { UpstreamFailure } from '@sluice/mcp-client';
-import type { Channel, Connection, Greeting } from './channel.ts';
+import type { Greeting, UpstreamFailure } from '@sluice/mcp-client';
+import type { Channel, Connection } from './channel.ts';
 import { beforeSending } from './failures.ts';
 
 /** Runs a handshake on a new channel. If that fails or is given up, nothing of the channel is left when this rejects. */

@@ -2,8 +2,10 @@ import { UpstreamFailure } from '@sluice/mcp-client';
 
 /** The process or session was gone before the request reached it. No other failure allows a second attempt. */
 export class NotTaken extends UpstreamFailure {
-  constructor({ message }: UpstreamFailure) {
-    super('unreachable', message, false);
+  constructor({ reason, message, status, challenge }: UpstreamFailure) {
+    // If a new session is refused in the same way, the credentials are at fault after all.
+    if (reason === 'unauthorized') super(reason, message, false, status, challenge);
+    else super('unreachable', message, false);
   }
 }
 

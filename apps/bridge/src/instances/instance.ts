@@ -135,6 +135,7 @@ export class Instance {
       const connection = await this.options.opener.open(this.ticket, {
         signal: this.starting.signal,
         reopenStream: !this.watching,
+        isShared: isShared(this.ticket),
         // What a shared session says of its own accord is in no one caller's name.
         headers: () => headersOf(isShared(this.ticket) ? { target: this.target } : this.newest),
         capabilities: this.ticket.capabilities,

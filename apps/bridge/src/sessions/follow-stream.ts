@@ -3,7 +3,7 @@ import { type HttpRequest, readEventStream, UpstreamFailure } from '@sluice/mcp-
 import { backoffMs } from '@sluice/scheduling';
 import { deliver } from '../channels/deliver.ts';
 import type { Peer } from '../channels/peer.ts';
-import { isUnknownSession } from './unknown-session.ts';
+import { isUnknownSession } from './session-check.ts';
 
 const BACKOFF = { firstMs: 250, maxMs: 30_000 };
 

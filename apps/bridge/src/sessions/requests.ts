@@ -1,5 +1,5 @@
 import type { Egress } from '@sluice/egress';
-import type { HttpRequest, UrlTarget } from '@sluice/mcp-client';
+import { CookieJar, type HttpRequest, type UrlTarget } from '@sluice/mcp-client';
 
 export type Address = Omit<HttpRequest, 'method'>;
 
@@ -21,4 +21,14 @@ export function postOf(address: Address, body: string): HttpRequest {
     headers: { ...address.headers, 'content-type': 'application/json', accept },
     body,
   };
+}
+
+/** A session's address with a jar of its own, which ends with it. */
+export function withCookies(address: Address): Address {
+  return { ...address, cookies: new CookieJar() };
+}
+
+/** Principals who share a session send its cookies, but what one's call sets must not go out with another's. */
+export function keepingNoCookies({ cookies, ...address }: Address): Address {
+  return { ...address, cookies: cookies && { addTo: (headers) => cookies.addTo(headers), store() {} } };
 }

@@ -1,15 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LIMITS } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
-import { failureOfStatus, sendOneWay, type UpstreamFailure, type UrlTarget } from '@sluice/mcp-client';
-import { asString, RPC_ERROR } from '@sluice/protocol';
-import type { Channel, Greeting, OpenOptions } from '../channels/channel.ts';
+import {
+  type Answer,
+  failureOfStatus,
+  type Greeting,
+  postRequest,
+  sendOneWay,
+  UpstreamFailure,
+  type UrlTarget,
+} from '@sluice/mcp-client';
+import { asString, encodeRequest, RPC_ERROR } from '@sluice/protocol';
+import type { Channel, OpenOptions } from '../channels/channel.ts';
 import { NotTaken } from '../channels/failures.ts';
 import { legacyHandshake } from '../channels/initialize.ts';
 import { type OutgoingRequest, Peer } from '../channels/peer.ts';
 import { followStream } from './follow-stream.ts';
 import { postResuming } from './post-resuming.ts';
-import { type Address, carrying, postOf, requestTo } from './requests.ts';
-import { isUnknownSession } from './unknown-session.ts';
+import { type Address, carrying, keepingNoCookies, postOf, requestTo, withCookies } from './requests.ts';
+import { CHECK_ID, SessionCheck, trialOptions, tryHandshake, wasTurnedAway } from './session-check.ts';
 
 /** Some servers send the headers of their GET stream only with its first event. */
 const STREAM_WAIT_MS = 2000;
@@ -21,17 +30,20 @@ export class SessionChannel implements Channel {
   readonly peer: Peer;
 
   private readonly stream = new AbortController();
+  private readonly check = new SessionCheck();
   private request: Address;
   private hasSession = false;
+  /** A server may name no session, and keep one by a cookie. */
+  private hasCookies = false;
   private initialized = false;
   private closing: Promise<void> | undefined;
 
   constructor(
-    target: UrlTarget,
-    egress: Egress,
+    private readonly target: UrlTarget,
+    private readonly egress: Egress,
     private readonly options: OpenOptions,
   ) {
-    this.request = requestTo(target, egress);
+    this.request = withCookies(requestTo(target, egress));
     this.peer = new Peer((body, request) => this.send(body, request), options.listener);
   }
 
@@ -58,34 +70,48 @@ export class SessionChannel implements Channel {
 
   private async send(body: string, request?: OutgoingRequest): Promise<void> {
     if (!request) return sendOneWay(postOf(this.address(), body));
-    try {
-      return await this.ask(body, request);
-    } catch (error) {
-      if (!this.hasSession || !isUnknownSession(error)) throw error;
-      this.peer.lose(error);
-      throw new NotTaken(error);
-    }
-  }
-
-  private async ask(body: string, { id, abandoned, headers: own }: OutgoingRequest): Promise<void> {
-    const { status, headers, reply } = await postResuming(postOf(this.address(own), body), {
+    const { id, abandoned } = request;
+    const own = this.address(request.headers);
+    const address = this.options.isShared && this.initialized ? keepingNoCookies(own) : own;
+    const outcome = await postResuming(postOf(address, body), {
       id,
       signal: abandoned.signal,
       onMessage: (message) => this.peer.receive(message, id),
-    });
-    if (status >= 400) {
-      const refusal = failureOfStatus(status, reply.error?.message);
-      // A server of both eras answers an unknown method with 404 too.
-      const forgotten = this.hasSession && isUnknownSession(refusal) && reply.error?.code !== RPC_ERROR.methodNotFound;
-      if (forgotten || !this.initialized) throw refusal;
-    }
+    }).catch((failure: UpstreamFailure) => failure);
 
-    const sessionId = this.initialized ? undefined : asString(headers['mcp-session-id']);
-    if (sessionId) {
-      this.hasSession = true;
-      this.addHeader('mcp-session-id', sessionId);
+    const refusal = refusalIn(outcome);
+    if (refusal && (await this.isForgotten(refusal, address, request))) {
+      this.peer.lose(refusal);
+      if (wasTurnedAway(refusal)) throw new NotTaken(refusal);
     }
-    this.peer.receive({ kind: 'response', id, reply });
+    if (outcome instanceof UpstreamFailure) throw outcome;
+    if (!this.initialized) this.begin(outcome);
+    this.peer.receive({ kind: 'response', id, reply: outcome.reply });
+  }
+
+  private begin({ status, headers, reply }: Answer): void {
+    if (status >= 400) throw failureOfStatus(status, reply.error?.message);
+    const sessionId = reply.result && asString([headers['mcp-session-id']].flat()[0]);
+    this.hasSession = Boolean(sessionId);
+    this.hasCookies = headers['set-cookie'] !== undefined;
+    if (sessionId) this.addHeader('mcp-session-id', sessionId);
+  }
+
+  private async isForgotten(
+    refusal: UpstreamFailure,
+    address: Address,
+    { headers }: OutgoingRequest,
+  ): Promise<boolean> {
+    if (!this.initialized || !(this.hasSession || this.hasCookies)) return false;
+    return this.check.isForgotten(refusal, {
+      ping: () =>
+        postRequest(postOf(address, encodeRequest(CHECK_ID, 'ping', {})), {
+          id: CHECK_ID,
+          timeoutMs: LIMITS.connectTimeoutMs,
+        }).then(refusalIn, refusalIn),
+      openAnother: () =>
+        tryHandshake(new SessionChannel(this.target, this.egress, trialOptions(this.options, headers))),
+    });
   }
 
   private address(headers = this.options.headers()): Address {
@@ -100,4 +126,12 @@ export class SessionChannel implements Channel {
   private async deleteSession(): Promise<void> {
     if (this.hasSession) await sendOneWay({ ...this.address(), method: 'DELETE' }, DELETE_TIMEOUT_MS).catch(() => {});
   }
+}
+
+function refusalIn(outcome: Answer | UpstreamFailure): UpstreamFailure | undefined {
+  if (outcome instanceof UpstreamFailure) return outcome;
+  const { status, reply } = outcome;
+  // A server of both eras answers an unknown method with 404 too.
+  if (!reply.error || reply.error.code === RPC_ERROR.methodNotFound) return undefined;
+  return failureOfStatus(status, reply.error.message);
 }

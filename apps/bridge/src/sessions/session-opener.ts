@@ -1,6 +1,5 @@
-import { messageOf } from '@sluice/contracts';
 import { Egress, type EgressPolicy } from '@sluice/egress';
-import { type Ticket, UpstreamFailure, type UrlTarget } from '@sluice/mcp-client';
+import { firstWay, type Ticket, UpstreamFailure, type UrlTarget } from '@sluice/mcp-client';
 import { LRUCache } from 'lru-cache';
 import type { Connection, OpenOptions } from '../channels/channel.ts';
 import { establish } from '../channels/establish.ts';
@@ -8,8 +7,8 @@ import type { Opener } from '../channels/opener.ts';
 import { SessionChannel } from './session-channel.ts';
 import { SseChannel } from './sse-channel.ts';
 
-/** The answers to `initialize` after which the specification has a client try HTTP+SSE. */
-const TRY_SSE: ReadonlySet<number | undefined> = new Set([400, 404, 405]);
+/** The answers to `initialize` by which the specification has a server say that it may speak HTTP+SSE. */
+const NO_POST: ReadonlySet<number | undefined> = new Set([400, 404, 405]);
 
 export class SessionOpener implements Opener {
   // An egress that drops out is left open for the sessions that use it. Its idle sockets close by themselves.
@@ -17,13 +16,11 @@ export class SessionOpener implements Opener {
 
   async open(ticket: Ticket & { readonly target: UrlTarget }, options: OpenOptions): Promise<Connection> {
     const egress = this.egressFor(ticket.egress);
-    const channel = new SessionChannel(ticket.target, egress, options);
-    try {
-      return await establish(channel, options.signal, () => channel.handshake());
-    } catch (error) {
-      if (!(error instanceof UpstreamFailure) || !TRY_SSE.has(error.status)) throw error;
-      return openSse(new SseChannel(ticket.target, egress, options), options.signal, error);
-    }
+    const sse = new SseChannel(ticket.target, egress, options);
+    const ways = [new SessionChannel(ticket.target, egress, options), sse].map(
+      (channel) => (signal: AbortSignal) => establish(channel, signal, () => channel.handshake()),
+    );
+    return firstWay(ways, options.signal, ([post, get]) => (sse.recognised ? get! : verdictOn(post!, get!)));
   }
 
   async close(): Promise<void> {
@@ -38,12 +35,9 @@ export class SessionOpener implements Opener {
   }
 }
 
-async function openSse(channel: SseChannel, signal: AbortSignal, refusal: UpstreamFailure): Promise<Connection> {
-  try {
-    return await establish(channel, signal, () => channel.handshake());
-  } catch (error) {
-    if (channel.recognised || (error instanceof UpstreamFailure && error.reason === 'unauthorized')) throw error;
-    const message = `No MCP server answers at this URL. Check its path.\nPOST: ${refusal.message}\nGET: ${messageOf(error)}`;
-    throw new UpstreamFailure('rejected', message, false);
-  }
+function verdictOn(post: UpstreamFailure, get: UpstreamFailure): UpstreamFailure {
+  if (!NO_POST.has(post.status)) return post;
+  if (get.reason === 'unauthorized') return get;
+  const message = `No MCP server answers at this URL. Check its path.\nPOST: ${post.message}\nGET: ${get.message}`;
+  return new UpstreamFailure('rejected', message, false);
 }

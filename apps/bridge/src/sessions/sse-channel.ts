@@ -1,13 +1,14 @@
 import { LIMITS } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
-import { readEventStream, sendOneWay, UpstreamFailure, type UrlTarget } from '@sluice/mcp-client';
-import type { Channel, Greeting, OpenOptions } from '../channels/channel.ts';
+import { type Greeting, readEventStream, sendOneWay, UpstreamFailure, type UrlTarget } from '@sluice/mcp-client';
+import { encodeRequest } from '@sluice/protocol';
+import type { Channel, OpenOptions } from '../channels/channel.ts';
 import { deliver } from '../channels/deliver.ts';
 import { NotTaken } from '../channels/failures.ts';
 import { legacyHandshake } from '../channels/initialize.ts';
 import { type OutgoingRequest, Peer } from '../channels/peer.ts';
-import { type Address, carrying, postOf, requestTo } from './requests.ts';
-import { isUnknownSession } from './unknown-session.ts';
+import { type Address, carrying, keepingNoCookies, postOf, requestTo, withCookies } from './requests.ts';
+import { CHECK_ID, SessionCheck, trialOptions, tryHandshake, wasTurnedAway } from './session-check.ts';
 
 /** HTTP+SSE of 2024-11-05: one GET stream is the session and carries every answer, and its first event says where to post. */
 export class SseChannel implements Channel {
@@ -16,20 +17,22 @@ export class SseChannel implements Channel {
   recognised = false;
 
   private readonly stream = new AbortController();
+  private readonly check = new SessionCheck();
   private request: Address;
+  private initialized = false;
 
   constructor(
-    target: UrlTarget,
-    egress: Egress,
+    private readonly target: UrlTarget,
+    private readonly egress: Egress,
     private readonly options: OpenOptions,
   ) {
-    this.request = requestTo(target, egress);
+    this.request = withCookies(requestTo(target, egress));
     this.peer = new Peer((body, request) => this.send(body, request), options.listener);
   }
 
   async handshake(): Promise<Greeting> {
     this.request = { ...this.request, url: await this.openStream() };
-    return legacyHandshake(this.peer, this.options.capabilities);
+    return legacyHandshake(this.peer, this.options.capabilities, () => (this.initialized = true));
   }
 
   close(failure: UpstreamFailure): Promise<void> {
@@ -71,14 +74,32 @@ export class SseChannel implements Channel {
   private async send(body: string, request?: OutgoingRequest): Promise<void> {
     // Some servers acknowledge a request only when they have answered it.
     const timeoutMs = request ? LIMITS.callCeilingMs : LIMITS.connectTimeoutMs;
+    const own = carrying(this.request, request?.headers ?? this.options.headers());
+    const address = this.options.isShared && this.initialized ? keepingNoCookies(own) : own;
     try {
-      const address = carrying(this.request, request?.headers ?? this.options.headers());
       await sendOneWay(postOf(address, body), timeoutMs, request?.abandoned.signal);
     } catch (error) {
-      if (!isUnknownSession(error)) throw error;
+      if (!(error instanceof UpstreamFailure) || !request || !(await this.isForgotten(error, address, request)))
+        throw error;
       this.peer.lose(error);
-      throw new NotTaken(error);
+      throw wasTurnedAway(error) ? new NotTaken(error) : error;
     }
+  }
+
+  private async isForgotten(
+    refusal: UpstreamFailure,
+    address: Address,
+    { headers }: OutgoingRequest,
+  ): Promise<boolean> {
+    if (!this.initialized) return false;
+    return this.check.isForgotten(refusal, {
+      ping: () =>
+        sendOneWay(postOf(address, encodeRequest(CHECK_ID, 'ping', {}))).then(
+          () => undefined,
+          (failure: UpstreamFailure) => failure,
+        ),
+      openAnother: () => tryHandshake(new SseChannel(this.target, this.egress, trialOptions(this.options, headers))),
+    });
   }
 }
 

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UpstreamFailure } from '@sluice/mcp-client';
+import { type Greeting, UpstreamFailure } from '@sluice/mcp-client';
 import { asObject, asString, type ClientCapabilities, MODERN_ENVELOPE, MODERN_VERSION } from '@sluice/protocol';
-import type { Greeting } from '../channels/channel.ts';
 import { legacyHandshake } from '../channels/initialize.ts';
 import type { Peer } from '../channels/peer.ts';
 

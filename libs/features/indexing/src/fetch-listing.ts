@@ -1,10 +1,11 @@
 import { hash } from 'node:crypto';
 import { type ListedTool, readListedTool, withValidHeaderParams } from '@sluice/catalog';
 import { LIMITS } from '@sluice/contracts';
-import { exchange, type ExchangeOptions, type Route, UpstreamFailure } from '@sluice/mcp-client';
-import { asNumber, asObject, asString, MODERN_VERSION, RPC_ERROR } from '@sluice/protocol';
+import type { ExchangeOptions, Route } from '@sluice/mcp-client';
+import { asObject, MODERN_VERSION } from '@sluice/protocol';
 import { paced } from '@sluice/scheduling';
 import type { ListedResourcesAndPrompts } from './fetch-resources-prompts.ts';
+import { readPages, unusable } from './read-pages.ts';
 
 export interface Listing extends ToolListing {
   readonly resourcesAndPrompts: ListedResourcesAndPrompts;
@@ -20,26 +21,17 @@ interface ToolListing {
 
 const MAX_SKIPPED = 100;
 
-/** Reads every page, or fails: a part of a list must never pass for the whole. */
+/** A server of only resources or prompts is healthy, and has no tools. */
 export async function fetchListing(route: Route, offersTools: boolean, options: ExchangeOptions): Promise<ToolListing> {
   const tools = new Map<string, ListedTool>();
   const skipped = new Set<string>();
-  const cursors = new Set<string>();
-  const deadlineMs = performance.now() + LIMITS.listingTimeoutMs;
-  let cursor: string | undefined;
+  const list = { method: 'tools/list', field: 'tools', isOptional: !offersTools };
   let ttlMs: number | undefined;
   let bytes = 0;
 
-  do {
-    const { result, error } = (await exchange(route, 'tools/list', { cursor }, options)).reply;
-    // A server of only resources or prompts is healthy, and has no tools.
-    if (error?.code === RPC_ERROR.methodNotFound && !offersTools && cursor === undefined) break;
-    if (error) throw unusable(`The server answered tools/list with error ${error.code}: ${error.message}`);
-    if (!Array.isArray(result.tools)) throw unusable('The answer to tools/list has no array of tools.');
-    // An empty cursor is a cursor. But some servers mean "the end" by it, and answer it with the first page again.
-    if (cursor === '' && addsNothing(result.tools, result.nextCursor, tools)) break;
-
-    for await (const entry of paced(result.tools)) {
+  for await (const page of readPages(route, list, options, (warning) => skipped.add(warning))) {
+    ttlMs ??= page.ttlMs;
+    for await (const entry of paced(page.entries)) {
       const tool = readCallable(entry, route);
       if (typeof tool !== 'string' && !tools.has(tool.tool)) {
         tools.set(tool.tool, tool);
@@ -51,12 +43,7 @@ export async function fetchListing(route: Route, offersTools: boolean, options: 
       if (bytes > LIMITS.listingBytes)
         throw unusable(`The server's tools are over ${LIMITS.listingBytes / 2 ** 20} MB.`);
     }
-
-    ttlMs ??= asNumber(result.ttlMs);
-    cursor = asString(result.nextCursor);
-    if (cursor !== undefined) noteCursor(cursors, cursor);
-    if (performance.now() > deadlineMs) throw unusable(`Listing took over ${LIMITS.listingTimeoutMs / 1000} s.`);
-  } while (cursor !== undefined);
+  }
 
   const parts = [...[...tools.values()].map((tool) => tool.hash), ...skipped];
   return {
@@ -86,20 +73,4 @@ function readCallable(entry: unknown, { protocolVersion, ticket }: Route): Liste
   const schema = asObject(tool.body.inputSchema);
   const isFaulty = tool.json.includes('x-mcp-header') && withValidHeaderParams(schema) !== schema;
   return isFaulty ? `${tool.tool} breaks the rules of x-mcp-header.` : tool;
-}
-
-function addsNothing(page: readonly unknown[], next: unknown, known: ReadonlyMap<string, ListedTool>): boolean {
-  if (page.length === 0) return next === '';
-  const [first] = known.keys();
-  return first !== undefined && page.some((entry) => asObject(entry).name === first);
-}
-
-function noteCursor(seen: Set<string>, cursor: string): void {
-  const digest = hash('sha256', cursor);
-  if (seen.has(digest)) throw unusable('The pages of tools/list go round in a circle.');
-  if (seen.add(digest).size > LIMITS.listingPages) throw unusable(`The list has over ${LIMITS.listingPages} pages.`);
-}
-
-function unusable(message: string): UpstreamFailure {
-  return new UpstreamFailure('malformed', message, false);
 }

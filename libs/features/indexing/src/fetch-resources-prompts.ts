@@ -6,9 +6,10 @@ import {
   readListedResourceOrPrompt,
 } from '@sluice/catalog';
 import { LIMITS } from '@sluice/contracts';
-import { exchange, type ExchangeOptions, type Route, UpstreamFailure } from '@sluice/mcp-client';
-import { asArray, asObject, asString, RPC_ERROR } from '@sluice/protocol';
+import { type ExchangeOptions, type Route, UpstreamFailure } from '@sluice/mcp-client';
+import { asObject } from '@sluice/protocol';
 import { paced } from '@sluice/scheduling';
+import { readPages } from './read-pages.ts';
 import type { Reach } from './server-probe.ts';
 
 export interface ListedResourcesAndPrompts {
@@ -56,18 +57,11 @@ async function fetchList(
   warnings: string[],
 ): Promise<ListedTool[]> {
   const items = new Map<string, ListedTool>();
-  const cursors = new Set<string | undefined>();
-  const deadlineMs = performance.now() + LIMITS.listingTimeoutMs;
-  let cursor: string | undefined;
   let bytes = 0;
-  do {
-    const { result, error } = (await exchange(route, method, { cursor }, options)).reply;
-    if (error?.code === RPC_ERROR.methodNotFound && cursor === undefined) break;
-    if (error) throw new UpstreamFailure('rejected', error.message, false);
-    if (performance.now() > deadlineMs || cursors.add(cursor).size > LIMITS.listingPages)
-      throw new UpstreamFailure('timeout', 'The list has no end.', false);
 
-    for await (const entry of paced(asArray(result[field]))) {
+  const pages = readPages(route, { method, field, isOptional: true }, options, (warning) => warnings.push(warning));
+  for await (const page of pages) {
+    for await (const entry of paced(page.entries)) {
       const item = readListedResourceOrPrompt(kind, entry);
       if (!item || items.has(item.tool)) continue;
       // A folder may hold any number of files. Those that are not listed can still be read.
@@ -77,7 +71,6 @@ async function fetchList(
       }
       items.set(item.tool, item);
     }
-    cursor = asString(result.nextCursor);
-  } while (!cursors.has(cursor));
+  }
   return [...items.values()];
 }

@@ -1,16 +1,23 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Transport } from '@sluice/contracts';
 import { Settings } from '@sluice/installation';
 import {
-  type Answer,
+  CookieJar,
   driverOf,
   exchange,
   type ExchangeOptions,
+  firstWay,
+  type Greeting,
+  isOutage,
+  negotiate,
   postTo,
+  type ResponseHeaders,
   type Route,
   sendOneWay,
   UPSTREAM_META,
   UpstreamFailure,
+  type Way,
   withBearer,
 } from '@sluice/mcp-client';
 import {
@@ -22,24 +29,27 @@ import {
   encodeNotification,
   type JsonObject,
   MODERN_VERSION,
-  NEWEST_LEGACY_VERSION,
   type Reply,
   RPC_ERROR,
-  SLUICE_INFO,
 } from '@sluice/protocol';
 import { type RegisteredServer, Router } from '@sluice/tenants';
 import { fetchListing, type Listing, withResourcesAndPrompts } from './fetch-listing.ts';
 import { fetchResourcesAndPrompts } from './fetch-resources-prompts.ts';
 
-export interface Reach {
+export interface Reach extends Greeting {
   readonly transport: Transport;
-  readonly protocolVersion: string;
-  readonly capabilities: JsonObject;
-  readonly instructions: string | undefined;
+  /** A server that names no session but sets a cookie may keep its session by that. */
+  readonly setsCookies?: boolean;
   /** What the bridge says about how it runs the server. */
   readonly warnings?: readonly string[];
 }
 
+interface Listed {
+  readonly reach: Reach;
+  readonly listing: Listing;
+}
+
+const TOLD_WAIT_MS = 2000;
 /** A little over what the bridge gives a command to start, which may have to download itself. */
 const BRIDGE_TIMEOUT_MS = 130_000;
 /** A server's own timeout is for calls, and may be far too short or too long for a list. */
@@ -54,72 +64,88 @@ export class ServerProbe {
   ) {}
 
   /** Rejects with `UpstreamFailure`. */
-  async list(server: RegisteredServer, signal: AbortSignal): Promise<{ reach: Reach; listing: Listing }> {
+  async list(server: RegisteredServer, signal: AbortSignal): Promise<Listed> {
     const timeoutMs = Math.min(Math.max(server.options.timeoutMs, PAGE_TIMEOUT_MS.least), PAGE_TIMEOUT_MS.most);
     const options = { timeoutMs, signal, capabilities: capabilitiesToward(server.options, ALL_CAPABILITIES) };
     const reach = await this.reach(server, options);
+    try {
+      return await this.listBy(reach, server, options);
+    } catch (error) {
+      if (!reach.setsCookies || !(error instanceof UpstreamFailure) || error.mayHaveRun) throw error;
+      return this.listBy(await this.throughBridge(server, options), server, options);
+    }
+  }
+
+  private async listBy(reach: Reach, server: RegisteredServer, options: ExchangeOptions): Promise<Listed> {
     const route = this.router.routeTo({ ...server, ...reach }, null);
-    const listing = await fetchListing(route, 'tools' in reach.capabilities, options);
+    const listing = await fetchListing(route, Boolean(reach.capabilities.tools), options);
     const resourcesAndPrompts = await fetchResourcesAndPrompts(route, reach, options);
     return { reach, listing: withResourcesAndPrompts(listing, resourcesAndPrompts) };
   }
 
-  private async reach(server: RegisteredServer, options: ExchangeOptions): Promise<Reach> {
+  private async reach(server: RegisteredServer, options: ExchangeOptions & { signal: AbortSignal }): Promise<Reach> {
     const { target, transport } = server;
     const driver = driverOf(target);
     if (driver.runsProcess && !this.settings.commands)
       throw new UpstreamFailure('unreachable', 'SLUICE_COMMANDS is off.', false);
     if (!driver.route) return this.throughBridge(server, { ...options, timeoutMs: BRIDGE_TIMEOUT_MS });
+
+    const modern: Way<Reach> = (signal) => this.asModern(server, { ...options, signal });
+    const legacy: Way<Reach> = (signal) => this.asStatelessLegacy(server, { ...options, signal });
+    const bridged: Way<Reach> = (signal) => this.throughBridge(server, { ...options, signal });
     // The bridge already holds a session with such a server, and a handshake here would open one more.
-    const bridged = transport === 'session' || transport === 'sse';
-    return (
-      (await this.asModern(server, options)) ??
-      (bridged ? undefined : await this.asStatelessLegacy(server, options)) ??
-      (await this.throughBridge(server, options))
-    );
+    const ways = transport === 'session' || transport === 'sse' ? [modern, bridged] : [modern, legacy, bridged];
+    return withBearer(this.router.routeTo(server, null), () => firstWay(ways, options.signal, verdictOn));
   }
 
-  private straightTo(server: RegisteredServer, protocolVersion: string | null): Route {
-    return this.router.routeTo({ ...server, transport: 'stateless', protocolVersion }, null);
+  /** A 401 to one probe says nothing of the token, which is refreshed or given up only on the verdict. */
+  private probeRoute(server: RegisteredServer, transport: 'stateless' | null, protocolVersion: string | null): Route {
+    const route = this.router.routeTo({ ...server, transport, protocolVersion }, null);
+    return route.bearer ? { ...route, bearer: { ...route.bearer, refused: () => Promise.resolve(false) } } : route;
   }
 
-  private async asModern(server: RegisteredServer, options: ExchangeOptions): Promise<Reach | undefined> {
-    const route = this.straightTo(server, MODERN_VERSION);
-    const discover = async () => (await exchange(route, 'server/discover', {}, options).catch(unlessAnswered))?.reply;
+  private async asModern(server: RegisteredServer, options: ExchangeOptions): Promise<Reach> {
+    const route = this.probeRoute(server, 'stateless', MODERN_VERSION);
+    const discover = async () => (await exchange(route, 'server/discover', {}, options)).reply;
     const first = await discover();
-    const result = (invitesModern(first) ? await discover() : first)?.result;
-    if (!Array.isArray(result?.supportedVersions) || !result.supportedVersions.includes(MODERN_VERSION))
-      return undefined;
+    const { result } = invitesModern(first) ? await discover() : first;
+    if (!result || ![result.supportedVersions].flat().includes(MODERN_VERSION))
+      throw new UpstreamFailure('rejected', `The server does not offer ${MODERN_VERSION}.`, false);
     return { transport: 'stateless', protocolVersion: MODERN_VERSION, ...offeredIn(result) };
   }
 
-  private async asStatelessLegacy(server: RegisteredServer, options: ExchangeOptions): Promise<Reach | undefined> {
-    const hello = { protocolVersion: NEWEST_LEGACY_VERSION, capabilities: {}, clientInfo: SLUICE_INFO };
-    const opening = this.straightTo(server, null);
-    const answer = await exchange(opening, 'initialize', hello, options).catch(unlessAnswered);
-    const protocolVersion = asString(answer?.reply.result?.protocolVersion);
-    if (!answer || !protocolVersion || !isRevision(protocolVersion)) return undefined;
+  private async asStatelessLegacy(server: RegisteredServer, options: ExchangeOptions): Promise<Reach> {
+    const opening = this.probeRoute(server, 'stateless', null);
+    let headers: ResponseHeaders = {};
+    const greeting = await negotiate(async (params) => {
+      const answer = await exchange(opening, 'initialize', params, options);
+      ({ headers } = answer);
+      return answer.reply;
+    }, {});
 
-    const session = asString(answer.headers['mcp-session-id']);
+    const session = asString([headers['mcp-session-id']].flat()[0]);
+    const cookies = new CookieJar();
+    cookies.store(headers['set-cookie']);
     // Neither message has an answer that matters: the listing that follows shows whether the server works.
-    await withBearer(this.straightTo(server, protocolVersion), (route) => {
-      const post = postTo(route, encodeNotification('notifications/initialized'));
+    const told = withBearer(this.probeRoute(server, 'stateless', greeting.protocolVersion), (route) => {
+      const post = { ...postTo(route, encodeNotification('notifications/initialized')), cookies };
       const ending = { ...post, method: 'DELETE' as const, body: undefined };
       return sendOneWay(session ? { ...ending, headers: { ...post.headers, 'mcp-session-id': session } } : post);
     }).catch(() => {});
-    if (session) return undefined;
-    return { transport: 'stateless', protocolVersion, ...offeredIn(asObject(answer.reply.result)) };
+    await Promise.race([told, sleep(TOLD_WAIT_MS, undefined, { ref: false })]);
+    if (session) throw new UpstreamFailure('rejected', 'The server keeps sessions.', false);
+    return { transport: 'stateless', ...greeting, setsCookies: !cookies.isEmpty };
   }
 
   private async throughBridge(server: RegisteredServer, options: ExchangeOptions): Promise<Reach> {
-    const route = this.router.routeTo({ ...server, transport: null }, null);
-    const { result, error } = (await exchange(route, 'server/discover', {}, options)).reply;
+    const { result, error } = (await exchange(this.probeRoute(server, null, null), 'server/discover', {}, options))
+      .reply;
     if (error) throw new UpstreamFailure('malformed', error.message, false);
     const { transport, protocolVersion, warnings } = asObject(asObject(result._meta)[UPSTREAM_META]);
     return {
       transport: Transport.parse(transport),
       warnings: asArray(warnings).map(String),
-      protocolVersion: isRevision(String(protocolVersion)) ? String(protocolVersion) : NEWEST_LEGACY_VERSION,
+      protocolVersion: String(protocolVersion),
       ...offeredIn(result),
     };
   }
@@ -135,13 +161,13 @@ function offeredIn({ capabilities, instructions }: JsonObject): Pick<Reach, 'cap
   return { capabilities: asObject(capabilities), instructions: asString(instructions) };
 }
 
-function isRevision(text: string): boolean {
-  return /^\d{4}-\d\d-\d\d$/.test(text);
-}
-
-/** Servers turn down a request of another era in every possible way. Only no answer, or a 401, ends the search. */
-function unlessAnswered(error: unknown): Answer | undefined {
-  if (error instanceof UpstreamFailure && (error.reason === 'rejected' || error.reason === 'malformed'))
-    return undefined;
-  throw error;
+/**
+ * Why no way worked. A server turns down another era's request in every possible way, so a plain refusal says least.
+ * The older ways go first, since a firewall may stop `server/discover` alone.
+ */
+function verdictOn([modern, ...older]: readonly UpstreamFailure[]): UpstreamFailure {
+  const telling = [...older, modern!].filter(
+    ({ reason, status }) => (reason !== 'rejected' && reason !== 'malformed') || isOutage(status),
+  );
+  return telling[0] ?? older.at(-1)!;
 }

@@ -1,5 +1,5 @@
 import { asNumber, asObject, asString, type RpcError } from '@sluice/protocol';
-import { FAILURE_REASONS, UpstreamFailure } from '../model/upstream-failure.ts';
+import { FAILURE_REASONS, isOutage, UpstreamFailure } from '../model/upstream-failure.ts';
 
 /** The bridge's own JSON-RPC error, for a request that got no answer. It renumbers a server's error with this code. */
 export const BRIDGE_FAILURE = 1502;
@@ -14,7 +14,8 @@ export const RELEASE_METHOD = 'sluice/release';
 export const STDERR_METHOD = 'sluice/stderr';
 
 export function failureToError({ reason, message, mayHaveRun, status, challenge }: UpstreamFailure): RpcError {
-  const refusal = reason === 'unauthorized' && { status, challenge };
+  // Any other status is about the bridge's own way to the server, and would be misread as the answer to this request.
+  const refusal = (reason === 'unauthorized' || isOutage(status)) && { status, challenge };
   return { code: BRIDGE_FAILURE, message, data: { reason, mayHaveRun, ...refusal } };
 }
 
@@ -35,3 +36,8 @@ export const NEEDS_TASK_META = 'sluice/needsTask';
 
 /** In the filter of `subscriptions/listen`: also the logs that the holder's process or session sends outside any call. */
 export const LOGS_FILTER = 'sluice/logs';
+
+/** Whether the server's own cursor is the empty one. The bridge puts its instance's id and a colon before each. */
+export function isEmptyCursor(cursor: unknown, route: { readonly ticket?: unknown }): boolean {
+  return typeof cursor === 'string' && (route.ticket ? cursor.slice(cursor.indexOf(':') + 1) : cursor) === '';
+}

@@ -59,3 +59,35 @@ export function eventReader(onEvent: (event: EventSourceMessage) => void, onRetr
     },
   };
 }
+
+const HEAD_BYTES = 1024;
+const EVENT_FIELD = /^(event|data|id|retry|):/;
+
+/** Servers and proxies mislabel both JSON and event streams, so the first bytes choose the reader, and else the label does. */
+export function jsonOrEventReader(
+  readers: Record<'json' | 'events', () => BodyReader>,
+  isLabelledStream: boolean,
+): BodyReader {
+  let head: Buffer | undefined;
+  let reader: BodyReader | undefined;
+
+  function choose(bytes: Buffer, hasEnded: boolean): void {
+    const start = bytes.toString('utf8', 0, HEAD_BYTES).trimStart();
+    const isJson = start.startsWith('{') || start.startsWith('[');
+    if (!isJson && !hasEnded && start.length < 'event:'.length && bytes.length < HEAD_BYTES) return;
+    reader = !isJson && (isLabelledStream || EVENT_FIELD.test(start)) ? readers.events() : readers.json();
+    head = undefined;
+    reader.write(bytes);
+  }
+
+  return {
+    write(chunk) {
+      if (reader) reader.write(chunk);
+      else choose((head = head ? Buffer.concat([head, chunk]) : chunk), false);
+    },
+    end() {
+      if (!reader) choose(head ?? Buffer.alloc(0), true);
+      reader?.end();
+    },
+  };
+}

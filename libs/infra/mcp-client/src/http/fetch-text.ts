@@ -1,7 +1,8 @@
 import { LIMITS } from '@sluice/contracts';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
 import { wholeBodyReader } from './body-reader.ts';
-import { failureOfStatus } from './read-messages.ts';
+import { LINGER_MS } from './post-request.ts';
+import { failureOfStatus, isEventStream } from './read-messages.ts';
 import { type HttpRequest, type ResponseHeaders, Transfer } from './transfer.ts';
 
 export interface TextAnswer {
@@ -12,14 +13,31 @@ export interface TextAnswer {
 
 /** Reads a whole response, within the bounds on time, size and redirects. Any status is an answer. */
 export function fetchText(request: HttpRequest, timeoutMs: number, signal?: AbortSignal): Promise<TextAnswer> {
+  return fetchAnswer(request, timeoutMs, signal, true);
+}
+
+function fetchAnswer(
+  request: HttpRequest,
+  timeoutMs: number,
+  signal: AbortSignal | undefined,
+  readsStream: boolean,
+): Promise<TextAnswer> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(
+    let timer = setTimeout(
       () => transfer.abort(new UpstreamFailure('timeout', `No answer within ${timeoutMs} ms.`, transfer.sent)),
       timeoutMs,
     );
     const transfer = new Transfer(request, {
       signal,
-      onResponse: (status, headers) => wholeBodyReader((text) => resolve({ status, headers, text })),
+      onResponse(status, headers) {
+        // Some servers acknowledge a message with an event stream, which they never end.
+        if (!readsStream && status < 300 && isEventStream(headers)) {
+          resolve({ status, headers, text: '' });
+          clearTimeout(timer);
+          timer = setTimeout(() => transfer.abort(), LINGER_MS);
+        }
+        return wholeBodyReader((text) => resolve({ status, headers, text }));
+      },
       onClose(failure) {
         clearTimeout(timer);
         if (failure) reject(failure);
@@ -35,6 +53,6 @@ export async function sendOneWay(
   timeoutMs: number = LIMITS.connectTimeoutMs,
   signal?: AbortSignal,
 ): Promise<void> {
-  const { status, headers, text } = await fetchText(request, timeoutMs, signal);
+  const { status, headers, text } = await fetchAnswer(request, timeoutMs, signal, false);
   if (status >= 300) throw failureOfStatus(status, text, headers);
 }

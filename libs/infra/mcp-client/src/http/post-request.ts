@@ -1,8 +1,8 @@
 import { LIMITS } from '@sluice/contracts';
-import type { Reply, RpcMessage, RpcNotification, RpcRequest } from '@sluice/protocol';
+import { asNumber, type Reply, type RpcMessage, type RpcNotification, type RpcRequest } from '@sluice/protocol';
 import type { Signal } from '../model/light-signal.ts';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
-import { eventReader, tooLarge, wholeBodyReader } from './body-reader.ts';
+import { eventReader, jsonOrEventReader, tooLarge, wholeBodyReader } from './body-reader.ts';
 import { failureOfStatus, isEventStream, readMessages } from './read-messages.ts';
 import { type HttpRequest, type ResponseHeaders, Transfer } from './transfer.ts';
 
@@ -25,7 +25,7 @@ export interface Answer {
 }
 
 /** A server should end the stream after its answer, which keeps the connection for reuse. One that doesn't is cut. */
-const LINGER_MS = 1000;
+export const LINGER_MS = 1000;
 
 /** The longest that a request may take, however much progress it reports. */
 export function overallTimeoutMs(timeoutMs: number): number {
@@ -53,7 +53,7 @@ export function postRequest(request: HttpRequest, options: PostOptions): Promise
       if (answered) return;
       if (message.kind === 'response') {
         // An error about the request as a whole has no id, and some servers turn ids into strings.
-        if (message.id !== null && message.id !== id && message.id !== String(id)) return;
+        if (message.id !== null && asNumber(message.id) !== id && message.id !== String(id)) return;
         answered = true;
         resolve({ status, headers, reply: message.reply });
         return;
@@ -68,19 +68,21 @@ export function postRequest(request: HttpRequest, options: PostOptions): Promise
       signal,
       onResponse(status, headers) {
         if (Number(headers['content-length']) > LIMITS.resultBytes) throw tooLarge();
-        if (isEventStream(headers) && status < 300) {
-          return eventReader(({ id: eventId, data }) => {
+        const json = () =>
+          wholeBodyReader((body) => {
+            if (status === 401 || status === 403) throw failureOfStatus(status, body, headers);
+            for (const message of readMessages(body)) receive(message, status, headers);
+            if (!answered && status >= 300) throw failureOfStatus(status, body);
+          });
+        const events = () =>
+          eventReader(({ id: eventId, event, data }) => {
             if (answered) return;
+            if (event === 'endpoint') throw new UpstreamFailure('malformed', 'The server speaks HTTP+SSE here.', true);
             if (eventId !== undefined) options.onEventId?.(eventId);
             for (const message of readMessages(data)) receive(message, status, headers);
             if (answered) abortIn(LINGER_MS);
           }, options.onRetry);
-        }
-        return wholeBodyReader((body) => {
-          if (status === 401 || status === 403) throw failureOfStatus(status, body, headers);
-          for (const message of readMessages(body)) receive(message, status, headers);
-          if (!answered && status >= 300) throw failureOfStatus(status, body);
-        });
+        return status < 300 ? jsonOrEventReader({ json, events }, isEventStream(headers)) : json();
       },
       onClose(failure) {
         clearTimeout(timer);

@@ -1,8 +1,11 @@
+import type { Duplex } from 'node:stream';
 import { LIMITS, messageOf } from '@sluice/contracts';
 import type { Dispatcher } from 'undici';
 import type { Signal } from '../model/light-signal.ts';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
 import type { BodyReader } from './body-reader.ts';
+import type { CookieJar } from './cookie-jar.ts';
+import { decoderFor } from './decoder.ts';
 
 export type ResponseHeaders = Readonly<Record<string, string | string[] | undefined>>;
 
@@ -12,6 +15,8 @@ export interface HttpRequest {
   readonly method: 'GET' | 'POST' | 'DELETE';
   readonly headers: Record<string, string>;
   readonly body?: string;
+  /** Only a request that belongs to a session sends and keeps cookies. */
+  readonly cookies?: Pick<CookieJar, 'addTo' | 'store'>;
 }
 
 export interface TransferObserver {
@@ -29,6 +34,9 @@ export interface TransferObserver {
 export class Transfer implements Dispatcher.DispatchHandler {
   private controller: Dispatcher.DispatchController | undefined;
   private reader: BodyReader | undefined;
+  private decoder: Duplex | undefined;
+  /** Why the connection ended early, while the decoder still holds what had arrived. */
+  private breakage: UpstreamFailure | undefined;
   private redirect: URL | undefined;
   private redirects = 0;
   private closed = false;
@@ -61,49 +69,78 @@ export class Transfer implements Dispatcher.DispatchHandler {
   onResponseStart(_: unknown, status: number, headers: ResponseHeaders): void {
     if (status < 200) return;
     this.guard(() => {
-      const { location } = headers;
-      if ((status === 307 || status === 308) && typeof location === 'string') this.redirect = this.nextHop(location);
-      else this.reader = this.observer.onResponse(status, headers);
+      const { location, 'content-encoding': encoding } = headers;
+      this.request.cookies?.store(headers['set-cookie']);
+      if (typeof location === 'string' && isFollowed(status, this.request)) {
+        this.redirect = this.nextHop(location, status);
+        return;
+      }
+      this.reader = this.observer.onResponse(status, headers);
+      if (encoding) this.decodeWith(decoderFor(encoding));
     });
   }
 
-  onResponseData(_: unknown, chunk: Buffer): void {
-    this.guard(() => this.reader?.write(chunk));
+  onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
+    this.guard(() => {
+      if (!this.decoder) this.reader?.write(chunk);
+      else if (!this.decoder.write(chunk)) controller.pause();
+    });
   }
 
   onResponseEnd(): void {
     this.guard(() => {
-      if (!this.redirect) {
-        this.reader?.end();
-        this.close();
-        return;
+      if (this.decoder) this.decoder.end();
+      else if (!this.redirect) this.finish();
+      else {
+        this.request = { ...this.request, url: this.redirect };
+        this.redirect = this.controller = undefined;
+        this.dispatch();
       }
-      this.request = { ...this.request, url: this.redirect };
-      this.redirect = this.controller = undefined;
-      this.dispatch();
     });
   }
 
   onResponseError(_: unknown, error: Error): void {
+    if (this.closed) return;
     const stage = this.sent ? 'The connection broke' : 'Could not connect';
-    this.close(new UpstreamFailure('unreachable', `${stage}: ${messageOf(error)}`, this.sent));
+    this.breakage = new UpstreamFailure('unreachable', `${stage}: ${messageOf(error)}`, this.sent);
+    if (this.decoder) this.decoder.end();
+    else this.finish();
+  }
+
+  // The reader counts what comes out, so a small body that inflates without end stops at the limit on size.
+  private decodeWith(decoder: Duplex | undefined): void {
+    this.decoder = decoder
+      ?.on('data', (chunk: Buffer) => this.guard(() => this.reader?.write(chunk)))
+      .on('drain', () => this.controller?.resume())
+      .on('end', () => this.guard(() => this.finish()))
+      .on('error', (error) => {
+        const message = `The answer could not be decompressed: ${messageOf(error)}`;
+        this.abort(this.breakage ?? new UpstreamFailure('malformed', message, true));
+      });
+  }
+
+  private finish(): void {
+    if (!this.breakage) this.reader?.end();
+    this.close(this.breakage);
   }
 
   private dispatch(): void {
-    const { dispatcher, url, method, headers, body } = this.request;
+    const { dispatcher, url, method, body, cookies } = this.request;
+    const headers = cookies ? cookies.addTo(this.request.headers) : this.request.headers;
     const path = url.pathname + url.search;
     dispatcher.dispatch({ origin: url.origin, path, method, headers, body, idempotent: false }, this);
   }
 
   // Stored credentials belong to one origin, and following a redirect elsewhere would hand them over.
-  private nextHop(location: string): URL {
+  private nextHop(location: string, status: number): URL {
     const { url } = this.request;
     const next = URL.canParse(location, url.href) ? new URL(location, url) : undefined;
     if (next?.origin !== url.origin) {
       const message = `The server redirects to another origin, ${next?.origin}. If that is right, register its URL.`;
-      throw new UpstreamFailure('unreachable', message, false);
+      throw new UpstreamFailure('unreachable', message, false, status);
     }
-    if (++this.redirects > LIMITS.redirects) throw new UpstreamFailure('unreachable', 'Too many redirects.', false);
+    if (++this.redirects > LIMITS.redirects)
+      throw new UpstreamFailure('unreachable', 'Too many redirects.', false, status);
     return next;
   }
 
@@ -119,8 +156,14 @@ export class Transfer implements Dispatcher.DispatchHandler {
   private close(failure?: UpstreamFailure): boolean {
     if (this.closed) return false;
     this.closed = true;
+    this.decoder?.destroy();
     this.observer.signal?.removeEventListener('abort', this.onAbort);
     this.observer.onClose(failure);
     return true;
   }
+}
+
+// A 302 or 303 may follow a POST that has run, so only a GET is repeated after those.
+function isFollowed(status: number, { method }: HttpRequest): boolean {
+  return status === 301 || status === 307 || status === 308 || (method === 'GET' && (status === 302 || status === 303));
 }

@@ -37,3 +37,8 @@ export class UpstreamFailure extends Error {
     return new UpstreamFailure(this.reason, message, mayHaveRun, this.status, this.challenge);
   }
 }
+
+/** Whether an HTTP status says that the server is down or busy, whatever the request was. */
+export function isOutage(status = 0): boolean {
+  return status >= 500 || status === 429;
+}
