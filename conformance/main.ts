@@ -4,16 +4,24 @@ import { report } from './report.ts';
 import { startServerLeg } from './server-leg.ts';
 import { Suite } from './suite.ts';
 
-/** The suite leaves these unscored. Sluice must pass them all the same. */
 const HEADER_SCENARIOS = ['http-header-validation', 'http-custom-header-server-validation'];
+const UNSCORED_CLIENT_SCENARIOS = [
+  'auth/client-credentials-jwt',
+  'auth/client-credentials-basic',
+  'auth/enterprise-managed-authorization',
+  'auth/dpop',
+  'auth/dpop-nonce',
+  'auth/wif-jwt-bearer',
+  'json-schema-2020-12-preservation',
+];
 
 const AS_SERVER = [
-  { revision: '2026-07-28', requiredCount: 37, headerScenarios: HEADER_SCENARIOS },
-  { revision: '2025-11-25', requiredCount: 30, headerScenarios: [] },
+  { revision: '2026-07-28', requiredCount: 37, alsoGated: HEADER_SCENARIOS },
+  { revision: '2025-11-25', requiredCount: 30, alsoGated: [] },
 ];
 const AS_CLIENT = [
-  { revision: '2026-07-28', requiredCount: 32, headerScenarios: [] },
-  { revision: '2025-11-25', requiredCount: 18, headerScenarios: [] },
+  { revision: '2026-07-28', requiredCount: 32, alsoGated: UNSCORED_CLIENT_SCENARIOS },
+  { revision: '2025-11-25', requiredCount: 18, alsoGated: UNSCORED_CLIENT_SCENARIOS },
 ];
 
 const [only] = process.argv.slice(2);

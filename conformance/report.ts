@@ -3,7 +3,8 @@ import type { Run } from './suite.ts';
 interface Expected {
   /** The counts are fixed here, so that a change to the suite's list is noticed. */
   readonly requiredCount: number;
-  readonly headerScenarios: readonly string[];
+  /** The suite leaves these unscored. Sluice must pass them all the same. */
+  readonly alsoGated: readonly string[];
 }
 
 /** Prints the run's line, and below it each check that failed or warned. True if the run passes. */
@@ -13,9 +14,9 @@ export function report({ leg, revision, required, checks, exitCode }: Run, expec
     const statuses = checks.get(scenario)?.map(({ status }) => status) ?? [];
     return statuses.includes('SUCCESS') && !statuses.includes('FAILURE');
   };
-  const gated = [...required, ...expected.headerScenarios];
-  const unscored = [...checks.keys()].filter((scenario) => !gated.includes(scenario));
-  const groups = { required, 'header validation': expected.headerScenarios, unscored };
+  const gated = [...required, ...expected.alsoGated];
+  const ungated = [...checks.keys()].filter((scenario) => !gated.includes(scenario));
+  const groups = { required, unscored: expected.alsoGated, 'not gated': ungated };
   const counts = Object.entries(groups)
     .filter(([, scenarios]) => scenarios.length > 0)
     .map(([name, scenarios]) => `${scenarios.filter(passes).length} of ${scenarios.length} ${name}`);
@@ -24,8 +25,8 @@ export function report({ leg, revision, required, checks, exitCode }: Run, expec
 
   if (exitCode !== 0) console.log(`  The suite ${exitCode === null ? 'was stopped' : `exited with ${exitCode}`}.`);
   if (required.length !== expected.requiredCount) console.log(`  Expected ${expected.requiredCount} to be required.`);
-  for (const scenario of [...gated, ...unscored]) {
-    const label = gated.includes(scenario) ? scenario : `${scenario} (unscored)`;
+  for (const scenario of [...gated, ...ungated]) {
+    const label = gated.includes(scenario) ? scenario : `${scenario} (not gated)`;
     const faults = checks.get(scenario)?.filter(({ status }) => status === 'FAILURE' || status === 'WARNING') ?? [];
     for (const { status, id, errorMessage = '' } of faults) console.log(`  ${label}: ${status} ${id} ${errorMessage}`);
     if (faults.length === 0 && !passes(scenario)) console.log(`  ${label}: no check ran`);

@@ -36,7 +36,8 @@ try {
   for (let signIns = 0; ; signIns++) {
     const { status, oauth: account } = await registration.settled();
     const results = status === 'ready' ? await useEverything(chatAt('listed'), chatAt('collapsed'), toolCalls) : [];
-    const isAsked = account && ((status === 'unauthorized' && !account.signedIn) || results.some(mayNeedSignIn));
+    const isAsked =
+      account?.signsIn && ((status === 'unauthorized' && !account.signedIn) || results.some(mayNeedSignIn));
     if (!isAsked || signIns === MAX_SIGN_INS) break;
     await registration.signIn();
   }

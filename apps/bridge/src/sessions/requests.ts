@@ -1,10 +1,10 @@
 import type { Egress } from '@sluice/egress';
-import { CookieJar, type HttpRequest, type UrlTarget } from '@sluice/mcp-client';
+import { CookieJar, type HttpRequest, type UrlTarget, withDpopProofs } from '@sluice/mcp-client';
 
 export type Address = Omit<HttpRequest, 'method'>;
 
-export function requestTo({ url, tls }: UrlTarget, egress: Egress): Address {
-  return { dispatcher: egress.dispatcherFor(tls), url: new URL(url), headers: {} };
+export function requestTo({ url, tls, dpopKey }: UrlTarget, egress: Egress): Address {
+  return { dispatcher: withDpopProofs(egress.dispatcherFor(tls), dpopKey), url: new URL(url), headers: {} };
 }
 
 /** Names are put in lower case, so that the protocol's own headers replace a stored one instead of repeating it. */

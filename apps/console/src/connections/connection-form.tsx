@@ -10,7 +10,7 @@ import { Panel } from '../ui/panel.tsx';
 import { ProblemAlert } from '../ui/problem-alert.tsx';
 import { type Connectable, type Connection, CONNECTION_PATH, paramsOf } from './connection.ts';
 import { CredentialFields } from './credential-fields.tsx';
-import { type Draft, draftOf, nameOf, specOf } from './draft.ts';
+import { type Draft, draftOf, leadsToSignIn, nameOf, specOf } from './draft.ts';
 import { beginSignIn, type Onward } from './sign-in.ts';
 
 interface ConnectionFormProps {
@@ -30,7 +30,7 @@ export function ConnectionForm({ server, owner, stored, onwardOf }: ConnectionFo
     initialValues: draftOf(server, stored?.value),
     validate: { name: matches(/^([a-z0-9][a-z0-9-]*)?$/, 'Use lowercase letters, digits and hyphens.') },
   });
-  const leaves = maySignIn && !form.values.keepSecrets && form.values.method === 'authorization_code';
+  const leaves = maySignIn && !form.values.keepSecrets && leadsToSignIn(form.values);
   const save = useAct(
     async (draft: Draft) => {
       const name = seen.current?.value.name ?? nameOf(draft);

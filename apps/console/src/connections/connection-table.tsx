@@ -4,7 +4,7 @@ import { type Column, DataTable } from '../ui/data-table.tsx';
 import { whole } from '../ui/numbers.ts';
 import { ConnectionActions, type Places } from './connection-actions.tsx';
 import { ConnectionStatus } from './connection-status.tsx';
-import { type Connection, signsIn } from './connection.ts';
+import type { Connection } from './connection.ts';
 
 interface ConnectionTableProps {
   readonly label: string;
@@ -15,9 +15,16 @@ interface ConnectionTableProps {
   readonly empty: ReactNode;
 }
 
+const GRANTS = {
+  authorization_code: 'OAuth sign-in',
+  client_credentials: 'Client credentials',
+  jwt_bearer: 'JWT assertion',
+  enterprise: 'Enterprise-managed',
+};
+
 function methodOf(connection: Connection): string {
   if (!connection.oauth) return connection.secretNames.join(', ') || 'None';
-  return signsIn(connection) ? 'OAuth sign-in' : 'Client credentials';
+  return GRANTS[connection.oauth.grant];
 }
 
 export function ConnectionTable({ detailOf, placesOf, ...table }: ConnectionTableProps) {

@@ -25,5 +25,5 @@ export function useConnection(ref: ConnectionRef, refetchInterval?: number) {
 }
 
 export function signsIn({ oauth }: Connection): boolean {
-  return oauth?.grant === 'authorization_code';
+  return oauth?.signsIn ?? false;
 }

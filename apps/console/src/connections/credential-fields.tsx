@@ -25,6 +25,8 @@ export function CredentialFields({ form, server }: { form: DraftForm; server: Co
           <Radio value="authorization_code" label="Signing in (OAuth)" />
           <Radio value="headers" label="A token in a header" />
           <Radio value="client_credentials" label="Client credentials" />
+          <Radio value="jwt_bearer" label="A JWT assertion" />
+          <Radio value="enterprise" label="Enterprise-managed" />
         </Group>
       </Radio.Group>
       {method === 'headers' ? (

@@ -1,6 +1,7 @@
 import type { UseFormReturnType } from '@mantine/form';
 import { type Pairs, recordOf } from '../forms/secret-pairs.tsx';
 import type { Connectable, Connection } from './connection.ts';
+import { overridesDraftOf, overridesOf, type OverridesDraft } from './overrides.ts';
 
 export const ALGORITHMS = ['ES256', 'ES384', 'RS256', 'PS256', 'EdDSA'] as const;
 
@@ -9,14 +10,19 @@ export interface Draft {
   label: string;
   name: string;
   keepSecrets: boolean;
-  method: 'authorization_code' | 'client_credentials' | 'headers' | 'values';
+  method: NonNullable<Connection['oauth']>['grant'] | 'headers' | 'values';
   headers: Pairs;
   values: Record<string, string>;
-  oauth: {
+  oauth: OverridesDraft & {
     clientId: string;
     clientSecret: string;
     privateKey: string;
     signingAlgorithm: (typeof ALGORITHMS)[number] | '';
+    keyId: string;
+    assertion: string;
+    subject: string;
+    audience: string;
+    identityProvider: { issuer: string; clientId: string; clientSecret: string };
     scopes: string[];
   };
 }
@@ -43,9 +49,19 @@ export function draftOf(server: Connectable, connection: Connection | undefined)
       clientSecret: '',
       privateKey: '',
       signingAlgorithm: '',
+      keyId: '',
+      assertion: '',
+      subject: '',
+      audience: '',
+      identityProvider: { issuer: '', clientId: '', clientSecret: '' },
+      ...overridesDraftOf(),
       scopes: connection?.oauth?.scopes ?? [],
     },
   };
+}
+
+export function leadsToSignIn({ method }: Pick<Draft, 'method'>): boolean {
+  return method === 'authorization_code' || method === 'enterprise';
 }
 
 export function nameOf({ name, label }: Draft): string {
@@ -62,7 +78,10 @@ export function specOf({ label, keepSecrets, method, headers, values, oauth }: D
   if (method === 'headers') return { label, headers: recordOf(headers) };
   if (method === 'values')
     return { label, values: Object.fromEntries(Object.entries(values).filter(([, value]) => value)) };
-  const privateKey = (method === 'client_credentials' && oauth.privateKey) || undefined;
+  const privateKey = (!leadsToSignIn({ method }) && oauth.privateKey) || undefined;
+  const assertion = (method === 'jwt_bearer' && oauth.assertion.trim()) || undefined;
+  const signs = method === 'jwt_bearer' && !assertion;
+  const provider = oauth.identityProvider;
   return {
     label,
     headers: {},
@@ -72,6 +91,15 @@ export function specOf({ label, keepSecrets, method, headers, values, oauth }: D
       clientSecret: oauth.clientSecret || undefined,
       privateKey,
       signingAlgorithm: (privateKey && oauth.signingAlgorithm) || undefined,
+      keyId: (privateKey && oauth.keyId.trim()) || undefined,
+      assertion,
+      subject: (signs && oauth.subject.trim()) || undefined,
+      audience: (signs && oauth.audience.trim()) || undefined,
+      identityProvider:
+        method === 'enterprise' && provider.issuer
+          ? { ...provider, clientSecret: provider.clientSecret || undefined }
+          : undefined,
+      ...overridesOf(oauth),
       scopes: oauth.scopes.length > 0 ? oauth.scopes : undefined,
     },
   };

@@ -82,8 +82,11 @@ export class Revoker implements TenantJob<Ref> {
   private async revoke({ standing: { authority, client }, tokens }: Claim): Promise<OAuthFault | undefined> {
     try {
       // The issuer may have come to offer revocation since the sign-in.
-      const { revocation_endpoint: known, issuer } = authority.metadata;
-      const metadata = known ? authority.metadata : await describeIssuer(this.egress, issuer);
+      const { metadata: known, foundAt, overrides, unpublished } = authority;
+      const { metadata } =
+        known.revocation_endpoint || unpublished
+          ? authority
+          : await describeIssuer(this.egress, foundAt ?? known.issuer, overrides);
       if (await new Issuer(this.egress, { ...authority, metadata }, client).revoke(tokens)) return undefined;
       return new OAuthFault('The authorization server offers no revocation.', 'unsupported');
     } catch (error) {

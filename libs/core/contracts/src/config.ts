@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Consequences, EndpointSpec, PrincipalSpec, RoleSpec, ScopeSpec } from './access.ts';
-import { ConnectionSpec, OAuthClientSpec, OAuthSpec } from './connections.ts';
+import { ConnectionSpec } from './connections.ts';
 import { EmbedderSpec, VariantName, VariantSpec } from './discovery.ts';
 import { Name, ScopeName } from './fields.ts';
 import { IdentityProviderSpec, IdentitySpec } from './identity.ts';
@@ -8,6 +8,7 @@ import { ClientCertificateSpec, OverrideSpec, ServerSpec, ToolName } from './ser
 import { SinkSigningSecrets, sinkSpecWith } from './sinks.ts';
 import { TenantSettings } from './tenants.ts';
 import { TrustedIssuerSpec } from './trusted-issuer.ts';
+import { OAuthClientSpec, OAuthSpec } from './upstream-oauth.ts';
 
 const SecretName = z.string().regex(/^[A-Za-z_]\w{0,399}$/, 'Use letters, digits and underscores.');
 
@@ -23,7 +24,16 @@ const Connection = z.strictObject({
   ...ConnectionSpec.shape,
   headers: Secrets,
   values: Secrets,
-  oauth: z.strictObject({ ...OAuthSpec.shape, clientSecret: Secret, privateKey: Secret }).optional(),
+  oauth: z
+    .strictObject({
+      ...OAuthSpec.shape,
+      clientSecret: Secret,
+      privateKey: Secret,
+      assertion: Secret,
+      idToken: Secret,
+      identityProvider: OAuthSpec.shape.identityProvider.unwrap().extend({ clientSecret: Secret }).optional(),
+    })
+    .optional(),
 });
 
 const Server = z.strictObject({

@@ -1,34 +1,7 @@
 import { z } from 'zod';
 import { Name, PageQuery, SecretHeaders, text, Timestamp } from './fields.ts';
 import { ServerStatus, Variables } from './servers.ts';
-
-const GrantType = z.enum(['authorization_code', 'client_credentials']);
-const ClientId = text(2000).min(1);
-const ClientSecret = text(4000).min(1);
-const Scope = text(500).regex(/^[!#-[\]-~]+$/, 'A scope has no space, quote or backslash.');
-
-export const OAuthSpec = z
-  .strictObject({
-    grant: GrantType.default('authorization_code'),
-    clientId: ClientId.optional().describe("Without it, the server's OAuth client is used, or Sluice registers one."),
-    clientSecret: ClientSecret.optional(),
-    privateKey: text(8000).min(1).optional().describe('In PEM, for `private_key_jwt`.'),
-    signingAlgorithm: z.enum(['ES256', 'ES384', 'RS256', 'PS256', 'EdDSA']).optional(),
-    scopes: z.array(Scope).max(100).optional().describe('Without them, the server says which.'),
-  })
-  .refine(
-    ({ grant, clientId, clientSecret, privateKey }) =>
-      clientId || !(grant === 'client_credentials' || clientSecret || privateKey),
-    {
-      path: ['clientId'],
-      error: 'Give the client ID too.',
-    },
-  )
-  .refine(({ clientSecret, privateKey }) => !(clientSecret && privateKey), {
-    path: ['privateKey'],
-    error: 'Give a client secret or a private key, not both.',
-  });
-export type OAuthSpec = z.infer<typeof OAuthSpec>;
+import { OAuthSpec, UpstreamGrant } from './upstream-oauth.ts';
 
 export const ConnectionSpec = z.strictObject({
   label: text(60)
@@ -59,7 +32,14 @@ export const Connection = z
     owner: Name.nullable().describe('Null for a shared one.'),
     label: z.string(),
     secretNames: z.array(z.string()),
-    oauth: z.object({ grant: GrantType, signedIn: z.boolean(), scopes: z.array(z.string()) }).optional(),
+    oauth: z
+      .object({
+        grant: UpstreamGrant,
+        signsIn: z.boolean().describe('Whether its tokens come from a sign-in.'),
+        signedIn: z.boolean(),
+        scopes: z.array(z.string()),
+      })
+      .optional(),
     status: ServerStatus,
     error: z.string().optional(),
     toolCount: z.int(),
@@ -85,14 +65,6 @@ export const AuthorizationAnswer = z.strictObject({
   query: text(16_000).describe('The query string that the redirect URI was opened with.'),
 });
 export type AuthorizationAnswer = z.infer<typeof AuthorizationAnswer>;
-
-export const OAuthClientSpec = z.strictObject({ clientId: ClientId, clientSecret: ClientSecret.optional() });
-export type OAuthClientSpec = z.infer<typeof OAuthClientSpec>;
-
-export const ServerOAuthClient = z
-  .object({ clientId: z.string(), redirectUri: z.string() })
-  .meta({ id: 'ServerOAuthClient' });
-export type ServerOAuthClient = z.infer<typeof ServerOAuthClient>;
 
 export const ClientMetadataDocument = z.looseObject({
   client_id: z.string(),

@@ -28,3 +28,4 @@ export * from './approvals.ts';
 export * from './windows.ts';
 export * from './config.ts';
 export * from './imports.ts';
+export * from './upstream-oauth.ts';

@@ -20,6 +20,7 @@ export * from './servers/supersede-unlisted.ts';
 export * from './servers/touch-catalog.ts';
 export * from './rotate-master-key.ts';
 export * from './servers/oauth/oauth-account.ts';
+export { clientOf } from './servers/oauth/obtain-tokens.ts';
 export * from './servers/oauth/token-keeper.ts';
 export * from './servers/oauth/upstream-clients.ts';
 export { requireSameIssuer } from './servers/oauth/renew-tokens.ts';

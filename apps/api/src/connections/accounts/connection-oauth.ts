@@ -3,6 +3,21 @@ import type { Transaction } from '@sluice/database';
 import { importSigningKey } from '@sluice/mcp-client';
 import type { TenantKeys } from '@sluice/secrets';
 import { type AccountRef, encryptAccount, type ServerSecrets } from '@sluice/tenants';
+import type { Actor } from '../../auth/actor.ts';
+
+/** These say whom Sluice trusts and sends credentials to, which a member can't decide even for an account of their own. */
+const FOR_ADMINISTRATORS = ['issuer', 'authorizationEndpoint', 'tokenEndpoint', 'identityProvider'] as const;
+
+export function requireMayOverride(caller: Actor, oauth: OAuthSpec | undefined): void {
+  const field = FOR_ADMINISTRATORS.find((each) => oauth?.[each] !== undefined);
+  if (field && !caller.permissions.includes('servers:write')) {
+    throw Problem.at(
+      `oauth.${field}`,
+      'permission.denied',
+      'This needs the permission servers:write. Ask an administrator to set it.',
+    );
+  }
+}
 
 /** Secrets are never read back, so a spec that gives none keeps those that are there. */
 export async function oauthOf(

@@ -1,4 +1,4 @@
-import { type Connection, type Permission, Problem, ServerStatus } from '@sluice/contracts';
+import { type Connection, type Permission, Problem, ServerStatus, signsIn } from '@sluice/contracts';
 import type { PrincipalRow, ServerRow, Transaction } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
 import {
@@ -56,14 +56,19 @@ export function presentConnection(keys: TenantKeys, row: ConnectionRow): Connect
   const { status, error, toolCount, indexedAt } = row.listing!;
   const { given, oauth } = decryptServerSecrets(keys, row);
   const { tokens } = decryptAccount(keys, row.tokens);
-  const needsSignIn = oauth?.grant === 'authorization_code' && !tokens;
+  const needsSignIn = oauth && signsIn(oauth) && !tokens;
   return {
     server: row.parent!.name,
     name: connectionNameOf(row),
     owner: row.owner?.name ?? null,
     label: row.label!,
     secretNames: Object.keys(given),
-    oauth: oauth && { grant: oauth.grant, signedIn: tokens !== undefined, scopes: [...(tokens?.scopes ?? [])] },
+    oauth: oauth && {
+      grant: oauth.grant,
+      signsIn: signsIn(oauth),
+      signedIn: tokens !== undefined,
+      scopes: [...(tokens?.scopes ?? [])],
+    },
     status: needsSignIn ? 'unauthorized' : ServerStatus.parse(status),
     error: error ?? undefined,
     toolCount,

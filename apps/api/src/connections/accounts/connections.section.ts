@@ -11,7 +11,16 @@ export const connectionSection = (connections: ConnectionsService): ConfigSectio
   place: 'servers.*.connections.*',
   schema: ConnectionSpec,
   permission: 'servers:write',
-  secrets: ['headers.*', 'values.*', 'oauth.clientSecret', 'oauth.privateKey'],
+  secrets: [
+    'headers.*',
+    'values.*',
+    'oauth.clientSecret',
+    'oauth.privateKey',
+    'oauth.assertion',
+    'oauth.idToken',
+    'oauth.identityProvider.clientSecret',
+  ],
+  partyOf: ({ oauth }) => [oauth?.issuer, oauth?.tokenEndpoint, oauth?.identityProvider?.issuer].join(' '),
   async read({ tx, tenant, keys }) {
     const where = { tenantId: tenant.id, parentId: { not: null }, ownerId: null };
     return (await tx.server.findMany({ where, include: { parent: true } })).map((row) => {

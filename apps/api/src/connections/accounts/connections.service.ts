@@ -5,6 +5,7 @@ import {
   type ConnectionQuery,
   type ConnectionSpec,
   LIMITS,
+  OAuthOverrides,
   type Page,
   Problem,
 } from '@sluice/contracts';
@@ -28,7 +29,7 @@ import { decryptAddress } from '../../servers/targets/server-address.ts';
 import { TargetResolver } from '../../servers/targets/target-resolver.ts';
 import { ResourceStore } from '../../writes/resource-store.ts';
 import type { RecordPut, Resource, WriteScope } from '../../writes/resource.ts';
-import { oauthOf, resetAccount } from './connection-oauth.ts';
+import { oauthOf, requireMayOverride, resetAccount } from './connection-oauth.ts';
 import {
   aboutConnection,
   type ConnectionRef,
@@ -86,6 +87,7 @@ export class ConnectionsService {
 
   async put(caller: Actor, ref: ConnectionRef, spec: ConnectionSpec): Promise<Versioned<Connection>> {
     requireOwnOr('servers:write', caller, ref.owner);
+    requireMayOverride(caller, spec.oauth);
     if (!caller.permissions.includes('servers:write'))
       requireMayConnect(
         caller,
@@ -154,7 +156,11 @@ export class ConnectionsService {
     }
     if (!isSameJson([kept?.oauth], [oauth])) await resetAccount(tx, keys, { tenantId: tenant.id, serverId: id }, oauth);
     await touchCatalog(scope, server.id);
-    record({ label: spec.label, secretNames: Object.keys(given), ...(oauth && { grant: oauth.grant }) });
+    record({
+      label: spec.label,
+      secretNames: Object.keys(given),
+      ...(oauth && { grant: oauth.grant, overrides: Object.keys(OAuthOverrides.parse(oauth)) }),
+    });
     scope.afterCommit(() => this.indexRequests.enqueue({ tenantId: tenant.id, serverId: id }));
     return tx.server.findFirstOrThrow({ where: { ...where, id }, include: WITH_RELATIONS });
   }

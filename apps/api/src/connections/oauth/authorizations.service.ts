@@ -1,10 +1,11 @@
 import { hash, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { type Connection, LIMITS, Problem } from '@sluice/contracts';
+import { loadProvider } from '@sluice/auth';
+import { type Connection, LIMITS, Problem, signsIn } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { Settings } from '@sluice/installation';
-import { discoverAuthority, isHttpTarget, Issuer, OAuthFault, redirectUriOf, type Tokens } from '@sluice/mcp-client';
+import { discoverAuthority, isHttpTarget, OAuthFault, redirectUriOf } from '@sluice/mcp-client';
 import { Keyring, type TenantKeys } from '@sluice/secrets';
 import {
   connectionNameOf,
@@ -12,6 +13,7 @@ import {
   decryptServerSecrets,
   IndexRequests,
   lockAccount,
+  overridesOf,
   saveAccount,
   type SignIn,
   TenantWriter,
@@ -31,7 +33,9 @@ import {
   requireOwnOr,
   WITH_RELATIONS,
 } from '../accounts/connection-rows.ts';
+import { choosesAccount } from './choose-account.ts';
 import { ClientChooser } from './client-chooser.ts';
+import { finishSignIn, providerFor, type SignedIn, signInUrl } from './sign-in-steps.ts';
 
 /** The code flow, from the URL that a person is sent to until their tokens are stored. */
 @Injectable()
@@ -53,25 +57,39 @@ export class AuthorizationsService {
     const { server, row } = await this.database.readTenant(tenantId, (tx) => locateConnection(tx, tenantId, ref));
     if (!row) throw Problem.notFound('connection', ref.name);
     const { oauth, target } = decryptServerSecrets(keys, row);
-    if (oauth?.grant !== 'authorization_code' || !isHttpTarget(target)) {
+    if (!oauth || !signsIn(oauth) || !isHttpTarget(target)) {
       throw new Problem('connection.unsupported', 'Nobody signs in to this connection: it does not use the code flow.');
     }
 
-    const { standing: before, wantedScopes, tokens } = decryptAccount(keys, row.tokens);
-    const authority = await discoverAuthority(this.egress, target).catch(asProblem);
+    const known = decryptAccount(keys, row.tokens);
+    const [overrides, mayChoose] = await this.database.readTenant(
+      tenantId,
+      async (tx) =>
+        [
+          await overridesOf(tx, keys, { tenantId, serverId: server.id }, oauth),
+          await choosesAccount(tx, keys, row, known, caller),
+        ] as const,
+    );
+    const provider = await providerFor(oauth, this.egress, () =>
+      this.database.readTenant(tenantId, (tx) => loadProvider(tx, this.keyring, tenantId)),
+    ).catch(asProblem);
+    const authority = await discoverAuthority(this.egress, target, overrides).catch(asProblem);
+    const scopes = unionOf(oauth.scopes ?? authority.scopes, known.tokens?.scopes, known.wantedScopes);
     const signIn: SignIn = {
       ...(await this.clients
-        .choose({ keys, tenantId, serverId: server.id, oauth, authority, before })
+        .choose({ keys, tenantId, serverId: server.id, oauth, authority, scopes, before: known.standing })
         .catch(asProblem)),
+      provider,
       authority,
       redirectUri: redirectUriOf(this.settings.publicUrl),
       state: `${caller.tenant.name}.${randomBytes(32).toString('base64url')}`,
       verifier: randomBytes(32).toString('base64url'),
-      scopes: unionOf(oauth.scopes ?? authority.scopes, tokens?.scopes, wantedScopes),
+      scopes,
+      choosesAccount: mayChoose,
       actorId: caller.actor.id,
       expiresMs: Date.now() + LIMITS.connectionSignInMs,
     };
-    const url = await new Issuer(this.egress, authority, signIn.client).authorizationUrl(signIn).catch(asProblem);
+    const url = await signInUrl(this.egress, signIn).catch(asProblem);
     await this.database.withTenant(tenantId, async (tx) => {
       const account = await lockAccount(tx, keys, { tenantId, serverId: row.id });
       const unchanged = await tx.server.count({ where: { tenantId, id: row.id, targetRevision: row.targetRevision } });
@@ -84,10 +102,8 @@ export class AuthorizationsService {
   async finish(caller: Actor, query: URLSearchParams): Promise<Connection> {
     const keys = this.keyring.keysOf(await readTenant(this.database, caller));
     const { row, signIn } = await this.take(caller, keys, query.get('state') ?? '');
-    const tokens = await new Issuer(this.egress, signIn.authority, signIn.client)
-      .redeem(query, signIn)
-      .catch(asProblem);
-    const connection = await this.store(caller, keys, row, signIn, tokens);
+    const signedIn = await finishSignIn(this.egress, signIn, query).catch(asProblem);
+    const connection = await this.store(caller, keys, row, signIn, signedIn);
     this.indexRequests.enqueue({ tenantId: row.tenantId, serverId: row.id });
     return connection;
   }
@@ -118,8 +134,8 @@ export class AuthorizationsService {
     caller: Actor,
     keys: TenantKeys,
     row: ConnectionRow,
-    { authority, client, source, scopes }: SignIn,
-    tokens: Tokens,
+    { authority, client, source, provider, scopes }: SignIn,
+    { tokens, providerTokens }: SignedIn,
   ): Promise<Connection> {
     const { tenantId, id } = row;
     return this.writer.change(tenantId, caller, async (scope) => {
@@ -134,7 +150,7 @@ export class AuthorizationsService {
         tx,
         keys,
         { tenantId, serverId: id },
-        { standing: { authority, client, source }, tokens, wantedScopes: scopes },
+        { standing: { authority, client, source, provider }, tokens, providerTokens, wantedScopes: scopes },
         null,
       );
       await restartListing(scope, row);

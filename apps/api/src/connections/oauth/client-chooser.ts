@@ -1,11 +1,21 @@
+import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { OAuthSpec } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { Settings } from '@sluice/installation';
-import { type Authority, CLIENT_METADATA_PATH, redirectUriOf, registerClient } from '@sluice/mcp-client';
+import {
+  type Authority,
+  CLIENT_METADATA_PATH,
+  Issuer,
+  OAuthFault,
+  partyOf,
+  reachesDocument,
+  redirectUriOf,
+  registerClient,
+} from '@sluice/mcp-client';
 import type { TenantKeys } from '@sluice/secrets';
-import { readClient, requireSameIssuer, saveClient, type Standing } from '@sluice/tenants';
+import { clientOf, readClient, requireSameIssuer, saveClient, type Standing } from '@sluice/tenants';
 
 export interface Choosing {
   readonly keys: TenantKeys;
@@ -14,10 +24,11 @@ export interface Choosing {
   readonly serverId: string;
   readonly oauth: OAuthSpec;
   readonly authority: Authority;
+  readonly scopes: readonly string[];
   readonly before: Standing | undefined;
 }
 
-type Chosen = Omit<Standing, 'authority'>;
+type Chosen = Pick<Standing, 'client' | 'source'>;
 
 /** Says who Sluice is to an authorization server, in the order that the specification gives. */
 @Injectable()
@@ -32,48 +43,64 @@ export class ClientChooser {
     return (
       ofConnection(choosing) ??
       (await this.ofServer(choosing)) ??
-      this.byDocument(choosing) ??
+      refuseUnknownClient(choosing) ??
+      (await this.byDocument(choosing)) ??
       (await this.registered(choosing))
     );
   }
 
   private ofServer({ keys, tenantId, serverId, authority }: Choosing): Promise<Chosen | undefined> {
     const ref = { tenantId, serverId, source: 'server' } as const;
-    const { issuer } = authority.metadata;
+    const issuer = partyOf(authority);
     return this.database.withTenant(tenantId, async (tx) => {
       // Without the lock, this could write back a client that an administrator is replacing.
       await tx.$executeRaw`SELECT FROM upstream_clients WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid FOR UPDATE`;
       const found = await readClient(tx, keys, ref);
-      if (!found) return undefined;
+      const clientId = found?.client.clientId;
+      if (!found || clientId === undefined) return undefined;
       requireSameIssuer(found.client.issuer, issuer);
       if (!found.client.issuer) await saveClient(tx, keys, ref, { ...found.client, issuer }, found.revision);
-      return { client: found.client, source: ref.source };
+      return { client: { clientId, clientSecret: found.client.clientSecret }, source: ref.source };
     });
   }
 
-  private byDocument({ authority }: Choosing): Chosen | undefined {
+  private async byDocument({ authority, scopes }: Choosing): Promise<Chosen | undefined> {
     const { publicUrl } = this.settings;
-    if (!authority.metadata.client_id_metadata_document_supported || !publicUrl.startsWith('https:')) return undefined;
-    return { client: { clientId: publicUrl + CLIENT_METADATA_PATH }, source: 'document' };
+    const { metadata, overrides } = authority;
+    if (!metadata.client_id_metadata_document_supported || !publicUrl.startsWith('https:')) return undefined;
+    if (overrides?.registration === 'dynamic') return undefined;
+    const chosen = { client: { clientId: publicUrl + CLIENT_METADATA_PATH }, source: 'document' } as const;
+    if (overrides?.registration === 'document' || !metadata.registration_endpoint) return chosen;
+
+    const [state, verifier] = [randomBytes(32).toString('base64url'), randomBytes(32).toString('base64url')];
+    const trial = { redirectUri: redirectUriOf(publicUrl), state, verifier, scopes };
+    const trialUrl = await new Issuer(this.egress, authority, chosen.client).authorizationUrl(trial);
+    return (await reachesDocument(this.egress, publicUrl, trialUrl)) ? chosen : undefined;
   }
 
   /** Two first sign-ins at once may both register. Each account keeps the client that it signed in with. */
   private async registered({ keys, tenantId, serverId, authority }: Choosing): Promise<Chosen> {
     const ref = { tenantId, serverId, source: 'registered' } as const;
     const { publicUrl } = this.settings;
-    const [issuer, redirectUri] = [authority.metadata.issuer, redirectUriOf(publicUrl)];
+    const [issuer, redirectUri] = [partyOf(authority), redirectUriOf(publicUrl)];
     const known = (await this.database.withTenant(tenantId, (tx) => readClient(tx, keys, ref)))?.client;
     if (known?.issuer === issuer && known.redirectUri === redirectUri && (known.expiresMs ?? Infinity) > Date.now()) {
-      return { client: known, source: ref.source };
+      return { client: { ...known, clientId: known.clientId! }, source: ref.source };
     }
-    const client = { ...(await registerClient(this.egress, authority.metadata, publicUrl)), issuer, redirectUri };
+    const client = { ...(await registerClient(this.egress, authority, publicUrl)), issuer, redirectUri };
     await this.database.withTenant(tenantId, (tx) => saveClient(tx, keys, ref, client, 0));
     return { client, source: ref.source };
   }
 }
 
+/** An identity provider names in its assertion the client that its administrator entered, so Sluice can't make one up. */
+function refuseUnknownClient({ oauth }: Choosing): undefined {
+  if (oauth.grant === 'enterprise')
+    throw new OAuthFault("The enterprise-managed flow needs the server's OAuth client, or oauth.clientId.");
+}
+
 function ofConnection({ oauth, authority, before }: Choosing): Chosen | undefined {
   if (!oauth.clientId) return undefined;
-  requireSameIssuer(before?.authority.metadata.issuer, authority.metadata.issuer);
-  return { client: { ...oauth, clientId: oauth.clientId }, source: 'connection' };
+  requireSameIssuer(before && partyOf(before.authority), partyOf(authority));
+  return { client: clientOf(oauth), source: 'connection' };
 }

@@ -8,13 +8,13 @@ export const oauthClientSection = (clients: OAuthClientService): ConfigSection<O
   schema: OAuthClientSpec,
   permission: 'servers:write',
   secrets: ['clientSecret'],
-  partyOf: ({ clientId }) => clientId,
+  partyOf: ({ clientId, tokenEndpoint, issuer }) => [clientId, tokenEndpoint, issuer].join(' '),
   async read({ tx, tenant, keys }) {
     const where = { tenantId: tenant.id, source: 'server' } as const;
     const items = [];
     for (const { serverId, server } of await tx.upstreamClient.findMany({ where, include: { server: true } })) {
-      const { clientId, clientSecret } = (await readClient(tx, keys, { ...where, serverId }))!.client;
-      items.push({ names: [server.name], spec: { clientId, clientSecret } });
+      const { clientId, clientSecret, overrides } = (await readClient(tx, keys, { ...where, serverId }))!.client;
+      items.push({ names: [server.name], spec: { clientId, clientSecret, ...overrides } });
     }
     return items;
   },

@@ -4,6 +4,7 @@ import { Settings } from '@sluice/installation';
 import { driverAt, redirectUriOf } from '@sluice/mcp-client';
 import { readClient, saveClient } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
+import { isSameJson } from '../../http/same-json.ts';
 import type { Versioned } from '../../http/versioned.ts';
 import { requireServer } from '../../servers/server-rows.ts';
 import { ResourceStore } from '../../writes/resource-store.ts';
@@ -24,14 +25,24 @@ export class OAuthClientService {
   }
 
   put(caller: Actor, server: string, spec: OAuthClientSpec): Promise<Versioned<ServerOAuthClient>> {
-    const { clientId } = spec;
+    const { clientId, clientSecret, ...overrides } = spec;
     return this.store.put(caller, this.clientOf(server), async (scope, { ref, current }, record) => {
       // The same client keeps its secret, and with it the issuer that the secret is for.
       const kept = current?.client.clientId === clientId ? current.client : undefined;
-      const client = { ...kept, clientId, clientSecret: spec.clientSecret ?? kept?.clientSecret };
-      if (kept && kept.clientSecret === client.clientSecret) return undefined;
+      const moved = (['issuer', 'tokenEndpoint'] as const).some(
+        (field) => kept?.overrides?.[field] !== overrides[field],
+      );
+      if (moved && kept?.clientSecret && !clientSecret)
+        throw Problem.at(
+          'clientSecret',
+          'request.invalid',
+          'Give the secret again, since it may now go to another party.',
+        );
+      const client = { ...(!moved && kept), clientId, clientSecret: clientSecret ?? kept?.clientSecret, overrides };
+      if (kept && kept.clientSecret === client.clientSecret && isSameJson(kept.overrides ?? {}, overrides))
+        return undefined;
       await saveClient(scope.tx, scope.keys, ref, client, scope.version);
-      record({ clientId });
+      record({ clientId, overrides: Object.keys(overrides) });
       return { client, revision: scope.version };
     });
   }
@@ -54,7 +65,11 @@ export class OAuthClientService {
         const ref = { tenantId: tenant.id, serverId: id, source: 'server' } as const;
         return { ref, current: await readClient(tx, keys, ref) };
       },
-      present: ({ client }) => ({ clientId: client.clientId, redirectUri: redirectUriOf(this.settings.publicUrl) }),
+      present: ({ client }) => ({
+        clientId: client.clientId,
+        redirectUri: redirectUriOf(this.settings.publicUrl),
+        ...client.overrides,
+      }),
     };
   }
 }

@@ -5,6 +5,8 @@ import { api } from '../../api/client.ts';
 import { useSession, useTenant } from '../../api/session.ts';
 import { guarding, nullIfMissing, tagged } from '../../api/tagged.ts';
 import { useAct } from '../../api/use-act.ts';
+import { OverrideFields } from '../../connections/override-fields.tsx';
+import { overridesDraftOf, overridesOf } from '../../connections/overrides.ts';
 import { FormPanel } from '../../forms/form-panel.tsx';
 import { CodeBlock } from '../../ui/code-block.tsx';
 import { confirm } from '../../ui/dialogs.tsx';
@@ -14,7 +16,8 @@ import { Panel } from '../../ui/panel.tsx';
 const PATH = '/v1/tenants/{tenant}/servers/{server}/oauth-client';
 const HEADING = {
   title: 'OAuth client',
-  description: "Only for a server that doesn't let Sluice register itself. Register an app there, and sign-ins use it.",
+  description:
+    "For a server that doesn't let Sluice register itself, or that needs overrides. All of its connections use what is set here.",
 };
 
 export function OAuthClientPanel({ server }: { server: string }) {
@@ -30,7 +33,7 @@ export function OAuthClientPanel({ server }: { server: string }) {
   const remove = useAct(() => api.DELETE(PATH, { params, headers: guarding(query.data) }), {
     done: 'OAuth client removed',
   });
-  const text = 'Sluice forgets its secret, and must register itself for new sign-ins.';
+  const text = 'Sluice forgets its secret and its overrides, and must register itself for new sign-ins.';
   const removeButton = can('servers:write') && (
     <Button
       variant="light"
@@ -63,12 +66,16 @@ export function OAuthClientPanel({ server }: { server: string }) {
           {...HEADING}
           permission="servers:write"
           actions={client && removeButton}
-          stored={{ clientId: client?.value.clientId ?? '', clientSecret: '' }}
-          save={({ clientId, clientSecret }) =>
+          stored={{ clientId: client?.value.clientId ?? '', clientSecret: '', ...overridesDraftOf(client?.value) }}
+          save={({ clientId, clientSecret, ...overrides }) =>
             api.PUT(PATH, {
               params,
               headers: guarding(client),
-              body: { clientId: clientId.trim(), clientSecret: clientSecret || undefined },
+              body: {
+                clientId: clientId.trim() || undefined,
+                clientSecret: clientSecret || undefined,
+                ...overridesOf(overrides),
+              },
             })
           }
         >
@@ -79,7 +86,12 @@ export function OAuthClientPanel({ server }: { server: string }) {
                   {client?.value.redirectUri ?? `${publicUrl}/sign-in/connection`}
                 </CodeBlock>
               </Input.Wrapper>
-              <TextInput label="Client ID" required autoComplete="off" {...form.getInputProps('clientId')} />
+              <TextInput
+                label="Client ID"
+                description="Left empty, Sluice registers itself."
+                autoComplete="off"
+                {...form.getInputProps('clientId')}
+              />
               <TextInput
                 label="Client secret"
                 placeholder="Never shown again"
@@ -87,6 +99,7 @@ export function OAuthClientPanel({ server }: { server: string }) {
                 autoComplete="new-password"
                 {...form.getInputProps('clientSecret')}
               />
+              <OverrideFields values={form.values} propsOf={(field) => form.getInputProps(field)} />
             </>
           )}
         </FormPanel>

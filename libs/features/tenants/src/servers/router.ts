@@ -1,11 +1,19 @@
 import type { Egress } from '@sluice/egress';
-import { type Bridges, driverOf, type Route, type UpstreamFailure, withBearerToken } from '@sluice/mcp-client';
+import {
+  type Bridges,
+  type DpopKey,
+  driverOf,
+  type Route,
+  type UpstreamFailure,
+  withBearerToken,
+} from '@sluice/mcp-client';
 import { type OAuthServer, type RegisteredServer, usesOAuth } from './registered-server.ts';
 
 type Headers = Readonly<Record<string, string>>;
 
 interface TokenSource {
   token(server: OAuthServer): Promise<string>;
+  dpopKeyOf(server: OAuthServer): DpopKey | undefined;
   refused(server: OAuthServer, token: string, failure: UpstreamFailure): Promise<boolean>;
 }
 
@@ -26,7 +34,8 @@ export class Router {
       bearer: {
         token: () => this.tokens.token(server),
         refused: (token, failure) => this.tokens.refused(server, token, failure),
-        routeWith: (token) => routeTo({ ...server, target: withBearerToken(server.target, token) }),
+        routeWith: (token) =>
+          routeTo({ ...server, target: withBearerToken(server.target, token, this.tokens.dpopKeyOf(server)) }),
       },
     };
   }

@@ -2,6 +2,7 @@ import { Problem } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
 import { maskUrl, secretsInText, wholeUrl } from '@sluice/secrets';
 import type { Route } from '../exchanges/route.ts';
+import { withDpopProofs } from '../http/dpop.ts';
 import { type HttpTarget, type UrlTarget, withHeaders } from '../model/target.ts';
 import { credentialsWith } from './credentials.ts';
 import type { Driver, Values } from './driver.ts';
@@ -58,7 +59,7 @@ export function directRoute(
   let url = parsedUrls.get(target);
   if (!url) parsedUrls.set(target, (url = new URL(target.url)));
   return {
-    dispatcher: egress.dispatcherFor(target.tls),
+    dispatcher: withDpopProofs(egress.dispatcherFor(target.tls), target.dpopKey),
     url,
     headers: (added ? withHeaders(target, added) : target).headers,
     protocolVersion,

@@ -1,15 +1,17 @@
 import { maskSecrets } from '@sluice/secrets';
-import { type HttpTarget, withHeaders } from '../model/target.ts';
+import { type DpopKey, type HttpTarget, withHeaders } from '../model/target.ts';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
 import type { Bearer, Route } from './route.ts';
 
 /** A target with a token stays the same object for as long as the token lasts, so that what is cached for a target serves every call. */
 const withTokens = new WeakMap<HttpTarget, { token: string; target: HttpTarget }>();
 
-export function withBearerToken(target: HttpTarget, token: string): HttpTarget {
+export function withBearerToken(target: HttpTarget, token: string, dpopKey?: DpopKey): HttpTarget {
   let kept = withTokens.get(target);
-  if (kept?.token !== token)
-    withTokens.set(target, (kept = { token, target: withHeaders(target, { authorization: `Bearer ${token}` }) }));
+  if (kept?.token !== token) {
+    const authorization = `${dpopKey ? 'DPoP' : 'Bearer'} ${token}`;
+    withTokens.set(target, (kept = { token, target: { ...withHeaders(target, { authorization }), dpopKey } }));
+  }
   return kept.target;
 }
 

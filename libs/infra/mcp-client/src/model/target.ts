@@ -8,7 +8,12 @@ export interface UrlTarget {
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
   readonly tls?: TlsIdentity;
+  /** Present if the token in the headers is bound to a key. */
+  readonly dpopKey?: DpopKey;
 }
+
+/** The private P-256 key, as a JWK, that tokens are bound to by RFC 9449. */
+export type DpopKey = Readonly<Record<'kty' | 'crv' | 'x' | 'y' | 'd', string>>;
 
 export interface CommandTarget {
   readonly kind: 'command';

@@ -1,12 +1,16 @@
 import { LIMITS } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
 import * as oidc from 'openid-client';
-import { guardedFetch } from '../http/guarded-fetch.ts';
+import { DPOP_ALGORITHM, importDpopKey, newDpopKey } from '../http/dpop.ts';
+import type { DpopKey } from '../model/target.ts';
 import { splitScopes } from './challenge.ts';
-import { clientAuth, type OAuthClient } from './client-auth.ts';
+import type { OAuthClient } from './client-auth.ts';
 import type { Authority } from './discover.ts';
+import { type CodeRequest, Endpoints } from './endpoints.ts';
 import { asOAuthFault, OAuthFault } from './oauth-fault.ts';
+import { presetOf } from './presets.ts';
 import { secureUrl } from './secure-url.ts';
+import { scopeParam } from './sign-in-params.ts';
 
 export interface Tokens {
   readonly accessToken: string;
@@ -15,64 +19,53 @@ export interface Tokens {
   readonly renewMs?: number;
   readonly expiresMs?: number;
   readonly scopes: readonly string[];
+  /** The key that the issuer was given a proof of. A refresh token may be bound to it when the access token is not. */
+  readonly dpopKey?: DpopKey;
+  readonly isBound?: boolean;
 }
 
-/** What ties an authorization server's answer to the sign-in that asked for it. */
-export interface CodeRequest {
-  readonly redirectUri: string;
-  readonly state: string;
-  readonly verifier: string;
-  readonly scopes: readonly string[];
-}
-
-const OFFLINE = 'offline_access';
+const JWT_BEARER = 'urn:ietf:params:oauth:grant-type:jwt-bearer';
 
 /** One authorization server, spoken to as one client about one resource. Every method rejects with `OAuthFault`. */
 export class Issuer {
-  constructor(
-    private readonly egress: Egress,
-    private readonly authority: Authority,
-    private readonly client: OAuthClient,
-  ) {}
+  private readonly endpoints: Endpoints;
+  private readonly resource: Record<string, string>;
 
-  async authorizationUrl({ redirectUri, state, verifier, scopes }: CodeRequest): Promise<string> {
-    const { metadata, resource } = this.authority;
-    secureUrl(metadata.authorization_endpoint, 'authorization endpoint');
-    if (!metadata.code_challenge_methods_supported?.includes('S256')) {
-      throw new OAuthFault('The authorization server does not offer PKCE with S256.');
-    }
-    // Alone, `offline_access` would take the place of the scopes that the issuer gives by default.
-    const offline = scopes.length > 0 && metadata.scopes_supported?.includes(OFFLINE);
-    return oidc.buildAuthorizationUrl(await this.configure(), {
-      redirect_uri: redirectUri,
-      state,
-      resource,
-      code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
-      code_challenge_method: 'S256',
-      ...scopeOf(offline ? [...scopes, OFFLINE] : scopes),
-      // OpenID Connect ignores the scope without this.
-      ...(offline && { prompt: 'consent' }),
-    }).href;
+  /** New tokens are bound to the key of those `before` them, so that a session which holds that key goes on. */
+  constructor(
+    egress: Egress,
+    private readonly authority: Authority,
+    client: OAuthClient,
+    private readonly before?: Tokens,
+  ) {
+    this.endpoints = new Endpoints(egress, authority, client);
+    this.resource = authority.overrides?.omitResource ? {} : { resource: authority.resource };
   }
 
-  /** The library compares `state` and `iss` before it reads a code or an error. */
-  redeem(query: URLSearchParams, { redirectUri, state, verifier, scopes }: CodeRequest): Promise<Tokens> {
-    const answer = new URL(`${redirectUri}?${query.toString()}`);
-    const checks = { expectedState: state, pkceCodeVerifier: verifier };
-    const { resource } = this.authority;
-    return this.obtain({ scopes }, (config) => oidc.authorizationCodeGrant(config, answer, checks, { resource }));
+  authorizationUrl(request: CodeRequest): Promise<string> {
+    return this.endpoints.authorizationUrl(request, this.resource);
+  }
+
+  redeem(query: URLSearchParams, request: CodeRequest): Promise<Tokens> {
+    return this.obtain(request, (config, proof) => this.endpoints.redeem(config, query, request, this.resource, proof));
   }
 
   refresh(refreshToken: string, scopes: readonly string[]): Promise<Tokens> {
-    const { resource } = this.authority;
-    return this.obtain({ scopes, refreshToken }, (config) =>
-      oidc.refreshTokenGrant(config, refreshToken, { resource }),
+    const params = presetOf(this.authority.overrides).repeatsScopesOnRefresh ? this.asking(scopes) : this.resource;
+    return this.obtain({ scopes, refreshToken }, (config, proof) =>
+      oidc.refreshTokenGrant(config, refreshToken, params, proof),
     );
   }
 
   asClient(scopes: readonly string[]): Promise<Tokens> {
-    const { resource } = this.authority;
-    return this.obtain({ scopes }, (config) => oidc.clientCredentialsGrant(config, { resource, ...scopeOf(scopes) }));
+    return this.obtain({ scopes }, (config, proof) => oidc.clientCredentialsGrant(config, this.asking(scopes), proof));
+  }
+
+  /** Uses the JWT bearer grant of RFC 7523. */
+  byAssertion(assertion: string, scopes: readonly string[]): Promise<Tokens> {
+    return this.obtain({ scopes }, (config, proof) =>
+      oidc.genericGrantRequest(config, JWT_BEARER, { assertion, ...this.asking(scopes) }, proof),
+    );
   }
 
   /** Revokes by RFC 7009. Returns false if the issuer offers no revocation. */
@@ -81,7 +74,7 @@ export class Issuer {
     if (endpoint === undefined) return false;
     secureUrl(endpoint, 'revocation endpoint');
     try {
-      const config = await this.configure();
+      const config = await this.endpoints.configure();
       if (refreshToken) await oidc.tokenRevocation(config, refreshToken, { token_type_hint: 'refresh_token' });
       await oidc.tokenRevocation(config, accessToken, { token_type_hint: 'access_token' }).catch((error: unknown) => {
         // Many issuers can't revoke an access token, or have just ended it with its grant. It expires by itself.
@@ -93,13 +86,21 @@ export class Issuer {
     }
   }
 
+  private asking(scopes: readonly string[]): Record<string, string> {
+    return { ...this.resource, ...scopeParam(this.authority, scopes) };
+  }
+
   private async obtain(
     unlessSaid: Pick<Tokens, 'scopes' | 'refreshToken'>,
-    grant: (config: oidc.Configuration) => Promise<oidc.TokenEndpointResponse>,
+    grant: (config: oidc.Configuration, proof: oidc.DPoPOptions) => Promise<oidc.TokenEndpointResponse>,
   ): Promise<Tokens> {
     const askedMs = Date.now();
-    const answer = await this.configure()
-      .then(grant)
+    const dpopKey = this.dpopKey();
+    const answer = await this.endpoints
+      .configure()
+      .then(async (config) =>
+        grant(config, { DPoP: dpopKey && oidc.getDPoPHandle(config, await importDpopKey(dpopKey)) }),
+      )
       .catch((error: unknown) => Promise.reject(asOAuthFault(error)));
     if (!/^[!-~]+$/.test(answer.access_token) || answer.access_token.length > LIMITS.upstreamTokenLength) {
       throw new OAuthFault('The access token does not fit in a header.');
@@ -109,26 +110,25 @@ export class Issuer {
     return {
       accessToken: answer.access_token,
       refreshToken: answer.refresh_token ?? unlessSaid.refreshToken,
-      scopes: answer.scope ? splitScopes(answer.scope) : unlessSaid.scopes,
+      scopes: answer.scope ? grantedScopes(answer.scope, unlessSaid.scopes) : unlessSaid.scopes,
       ...(lifeMs > 0 && { expiresMs, renewMs: expiresMs - Math.min(lifeMs / 10, LIMITS.tokenRenewAheadMs) }),
+      ...(dpopKey && { dpopKey, isBound: answer.token_type === 'dpop' }),
     };
   }
 
-  private async configure(): Promise<oidc.Configuration> {
-    const { metadata } = this.authority;
-    const config = new oidc.Configuration(
-      metadata,
-      this.client.clientId,
-      undefined,
-      await clientAuth(this.client, metadata),
-    );
-    config[oidc.customFetch] = guardedFetch(this.egress);
-    // Each endpoint has passed `secureUrl`, which unlike the library allows loopback.
-    oidc.allowInsecureRequests(config);
-    return config;
+  private dpopKey(): DpopKey | undefined {
+    const { metadata, overrides } = this.authority;
+    if (!overrides?.dpop) return undefined;
+    if (metadata.dpop_signing_alg_values_supported?.includes(DPOP_ALGORITHM) === false) {
+      throw new OAuthFault(
+        `The authorization server takes no DPoP proof with ${DPOP_ALGORITHM}. If the server takes plain tokens, set oauth.dpop to false.`,
+      );
+    }
+    return this.before?.dpopKey ?? newDpopKey();
   }
 }
 
-function scopeOf(scopes: readonly string[]): Record<string, string> {
-  return scopes.length > 0 ? { scope: [...new Set(scopes)].join(' ') } : {};
+/** GitHub and Slack put commas between scopes. A scope may itself hold one, and then it was asked for that way. */
+function grantedScopes(scope: string, asked: readonly string[]): string[] {
+  return splitScopes(scope).flatMap((each) => (asked.includes(each) ? [each] : each.split(',').filter(Boolean)));
 }

@@ -3,8 +3,8 @@ import type { Egress } from '@sluice/egress';
 import { z } from 'zod';
 import { guardedFetch } from '../http/guarded-fetch.ts';
 import { type OAuthClient, preferredAuthMethod } from './client-auth.ts';
-import type { IssuerMetadata } from './discover.ts';
-import { asOAuthFault, OAuthFault } from './oauth-fault.ts';
+import type { DescribedIssuer } from './discover.ts';
+import { asOAuthFault, OAuthFault, quoted } from './oauth-fault.ts';
 import { secureUrl } from './secure-url.ts';
 
 export const CLIENT_METADATA_PATH = '/client-metadata.json';
@@ -12,9 +12,11 @@ export const CLIENT_METADATA_PATH = '/client-metadata.json';
 const Registered = z.object({
   client_id: z.string().min(1),
   client_secret: z.string().nullish(),
-  client_secret_expires_at: z.number().nullish(),
+  client_secret_expires_at: z.coerce.number().nullish().catch(undefined),
   token_endpoint_auth_method: z.string().nullish(),
 });
+
+const Refused = z.object({ error: z.string().regex(/^[a-z_]{1,40}$/) });
 
 export function redirectUriOf(publicUrl: string): string {
   return `${publicUrl}/sign-in/connection`;
@@ -31,28 +33,34 @@ export function clientMetadataDocument(publicUrl: string): ClientMetadataDocumen
 /** Registers by RFC 7591. The library would first look for the issuer's metadata again, in an order of its own. */
 export async function registerClient(
   egress: Egress,
-  metadata: IssuerMetadata,
+  issuer: DescribedIssuer,
   publicUrl: string,
 ): Promise<OAuthClient & { readonly expiresMs?: number }> {
+  const { metadata } = issuer;
   if (!metadata.registration_endpoint) {
-    throw new OAuthFault("Sluice can't register itself there. An administrator must set the server's OAuth client.");
+    throw new OAuthFault(
+      `Sluice can't register itself at ${quoted(metadata.issuer)}. Register an app there with the redirect URI ${redirectUriOf(publicUrl)}, and set it as the server's OAuth client or as oauth.clientId.`,
+    );
   }
-  const authMethod = preferredAuthMethod(metadata);
+  const authMethod = preferredAuthMethod(issuer);
   const response = await guardedFetch(egress)(secureUrl(metadata.registration_endpoint, 'registration endpoint'), {
     method: 'POST',
     headers: { 'content-type': 'application/json', accept: 'application/json' },
     body: JSON.stringify({ ...describeSluice(publicUrl), token_endpoint_auth_method: authMethod }),
   }).catch((error: unknown) => Promise.reject(asOAuthFault(error)));
-  const registered = response.ok && Registered.safeParse(await response.json().catch(() => undefined)).data;
+  const body: unknown = await response.json().catch(() => undefined);
+  const registered = response.ok && Registered.safeParse(body).data;
   if (!registered) {
-    throw new OAuthFault(
-      `Registering failed with HTTP ${response.status}. An administrator can set the server's OAuth client.`,
-    );
+    const code = Refused.safeParse(body).data?.error;
+    const cause = issuer.unpublished
+      ? 'The server publishes no OAuth metadata, and may want a token in a header. An administrator can set oauth.issuer, or oauth.authorizationEndpoint and oauth.tokenEndpoint.'
+      : "An administrator can register an app there, and set it as the server's OAuth client.";
+    throw new OAuthFault(`Registering failed with HTTP ${response.status}${code ? ` and ${code}` : ''}. ${cause}`);
   }
   return {
     clientId: registered.client_id,
-    clientSecret: registered.client_secret ?? undefined,
-    authMethod: registered.token_endpoint_auth_method ?? authMethod,
+    clientSecret: registered.client_secret || undefined,
+    authMethod: registered.token_endpoint_auth_method || authMethod,
     expiresMs: registered.client_secret_expires_at ? registered.client_secret_expires_at * 1000 : undefined,
   };
 }

@@ -1,5 +1,5 @@
 import type { Transaction } from '@sluice/database';
-import type { Authority, CodeRequest, OAuthClient, Tokens } from '@sluice/mcp-client';
+import type { Authority, CodeRequest, OAuthClient, ProviderStanding, ProviderTokens, Tokens } from '@sluice/mcp-client';
 import type { TenantKeys } from '@sluice/secrets';
 
 export type ClientSource = 'connection' | 'server' | 'document' | 'registered';
@@ -9,6 +9,8 @@ export interface Standing {
   readonly authority: Authority;
   readonly client: OAuthClient;
   readonly source: ClientSource;
+  /** In the enterprise-managed flow, the person signs in here and not at the issuer. */
+  readonly provider?: ProviderStanding;
 }
 
 export interface SignIn extends Standing, CodeRequest {
@@ -20,6 +22,7 @@ export interface SignIn extends Standing, CodeRequest {
 export interface OAuthAccount {
   readonly standing?: Standing;
   readonly tokens?: Tokens;
+  readonly providerTokens?: ProviderTokens;
   /** The scopes asked for before, and those that the server has challenged for since. */
   readonly wantedScopes: readonly string[];
   readonly signIn?: SignIn;

@@ -1,7 +1,7 @@
-import { LIMITS, type Log, messageOf } from '@sluice/contracts';
+import { LIMITS, type Log, messageOf, signsIn } from '@sluice/contracts';
 import type { Database, Transaction } from '@sluice/database';
 import type { Egress } from '@sluice/egress';
-import { readChallenge, type Tokens, UpstreamFailure } from '@sluice/mcp-client';
+import { type DpopKey, readChallenge, type Tokens, UpstreamFailure } from '@sluice/mcp-client';
 import type { Keyring, TenantKeys } from '@sluice/secrets';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
@@ -10,7 +10,7 @@ import type { OAuthServer } from '../registered-server.ts';
 import { decryptAccount, lockAccount, type OAuthAccount, saveAccount, unionOf } from './oauth-account.ts';
 import { renewTokens, signInNeeded } from './renew-tokens.ts';
 
-type Held = Pick<Tokens, 'accessToken' | 'renewMs' | 'expiresMs'>;
+type Held = Pick<Tokens, 'accessToken' | 'renewMs' | 'expiresMs' | 'dpopKey' | 'isBound'>;
 
 /**
  * Has a live access token for each OAuth connection. A refresh token may work only once, so a refresh runs once in a
@@ -36,6 +36,12 @@ export class TokenKeeper {
     return (held && isBefore(held.renewMs) ? held : await this.obtain(server)).accessToken;
   }
 
+  /** The key that the token which was just given is bound to, if any. */
+  dpopKeyOf(server: OAuthServer): DpopKey | undefined {
+    const held = this.held.peek(keyOf(server));
+    return held?.isBound ? held.dpopKey : undefined;
+  }
+
   /** True if there is now another token to try. */
   async refused(server: OAuthServer, token: string, { status, challenge }: UpstreamFailure): Promise<boolean> {
     if (status === 401) {
@@ -46,8 +52,8 @@ export class TokenKeeper {
     const { error, scopes } = readChallenge(challenge);
     if (error !== 'insufficient_scope') return false;
     const isNews = await this.bounded(server, this.remember(server, scopes));
-    // A person must agree to more scopes. A client can just ask.
-    if (!isNews || server.oauth.grant !== 'client_credentials') return false;
+    // A person must agree to more scopes. Under any other grant, Sluice can just ask.
+    if (!isNews || server.oauth.grant === 'authorization_code') return false;
     await this.obtain(server, token);
     return true;
   }
@@ -73,7 +79,8 @@ export class TokenKeeper {
       if (found.reason === 'unauthorized') this.held.delete(keyOf(server));
       throw found;
     }
-    const held = { accessToken: found.accessToken, renewMs: found.renewMs, expiresMs: found.expiresMs };
+    const { accessToken, renewMs, expiresMs, dpopKey, isBound } = found;
+    const held = { accessToken, renewMs, expiresMs, dpopKey, isBound };
     this.held.set(keyOf(server), held);
     return held;
   }
@@ -84,7 +91,7 @@ export class TokenKeeper {
     { tokens }: OAuthAccount,
     refused: string | undefined,
   ): Held | UpstreamFailure | undefined {
-    if (!tokens) return server.oauth.grant === 'authorization_code' ? signInNeeded() : undefined;
+    if (!tokens) return signsIn(server.oauth) ? signInNeeded() : undefined;
     return tokens.accessToken !== refused && isBefore(tokens.renewMs) ? tokens : undefined;
   }
 

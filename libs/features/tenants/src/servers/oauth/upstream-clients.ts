@@ -1,5 +1,6 @@
+import { OAuthOverrides, type OAuthSpec } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
-import type { OAuthClient } from '@sluice/mcp-client';
+import { type OAuthClient, partyOf } from '@sluice/mcp-client';
 import type { TenantKeys } from '@sluice/secrets';
 import type { Standing } from './oauth-account.ts';
 
@@ -9,7 +10,9 @@ export interface ClientRef {
   readonly source: 'server' | 'registered';
 }
 
-export interface StoredClient extends OAuthClient {
+export interface StoredClient extends Partial<OAuthClient> {
+  /** They hold for all of the server's connections. An administrator may set them without a client. */
+  readonly overrides?: OAuthOverrides;
   /** An administrator's client has no issuer until its first use. */
   readonly issuer?: string;
   readonly redirectUri?: string;
@@ -39,8 +42,21 @@ export async function currentClient(
 ): Promise<OAuthClient> {
   if (source !== 'server') return client;
   const now = (await readClient(tx, keys, { tenantId, serverId, source }))?.client;
-  const { issuer } = authority.metadata;
-  return now?.clientId === client.clientId && (now.issuer ?? issuer) === issuer ? now : client;
+  const issuer = partyOf(authority);
+  return now?.clientId === client.clientId && (now.issuer ?? issuer) === issuer
+    ? { ...now, clientId: now.clientId }
+    : client;
+}
+
+/** A connection's overrides stand above its server's. */
+export async function overridesOf(
+  tx: Transaction,
+  keys: TenantKeys,
+  { tenantId, serverId }: Omit<ClientRef, 'source'>,
+  oauth: OAuthSpec,
+): Promise<OAuthOverrides> {
+  const ofServer = await readClient(tx, keys, { tenantId, serverId, source: 'server' });
+  return { ...ofServer?.client.overrides, ...OAuthOverrides.parse(oauth) };
 }
 
 export async function saveClient(

@@ -2,9 +2,7 @@ import { createPrivateKey, generateKeyPairSync, hash, randomUUID, sign, subtle }
 import { LRUCache } from 'lru-cache';
 import type { CryptoKeyPair } from 'openid-client';
 import type { Dispatcher } from 'undici';
-
-/** The private P-256 key, as a JWK, that tokens are bound to by RFC 9449. */
-export type DpopKey = Readonly<Record<'kty' | 'crv' | 'x' | 'y' | 'd', string>>;
+import type { DpopKey } from '../model/target.ts';
 
 export const DPOP_ALGORITHM = 'ES256';
 
