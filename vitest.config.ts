@@ -13,7 +13,7 @@ const SLOW = [
   'test/api/{conventions,deleted-tenants,diagnosis,permissions,servers,stored-secrets}.test.ts',
   'test/api/isolation/*.test.ts',
   'test/audit/durability.test.ts',
-  'test/connections/{apart,oauth,revocation}.test.ts',
+  'test/connections/{apart,grants,oauth,odd-issuers,revocation}.test.ts',
   'test/servers/detection.test.ts',
   'test/windows/calls.test.ts',
   'test/worker/indexing.test.ts',

@@ -17,3 +17,4 @@ export * from './certificates.ts';
 export * from './forward-proxy.ts';
 export * from './refusing-proxy.ts';
 export * from './offline-stack.ts';
+export * from './notes-server.ts';

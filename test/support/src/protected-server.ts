@@ -3,19 +3,12 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { toNodeHandler } from '@modelcontextprotocol/node';
-import { McpServer as McpServerV1 } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { exportJWK, generateKeyPair } from 'jose';
 import type Provider from 'oidc-provider';
 import { ACCOUNT_FORM, followSignIn } from './identity-provider.ts';
+import { NotesServer } from './notes-server.ts';
 
-const INFO = { name: 'notes', version: '1.0.0' };
-const TOOL = { description: 'Reads your notes.', annotations: { readOnlyHint: true } };
 const SCOPES = 'notes:read notes:write';
-
-type Authorized = IncomingMessage & { auth?: { token: string; clientId: string; scopes: string[] } };
 
 /**
  * The SDK's server behind a real `oidc-provider`, both on loopback. Its tool `read_notes` answers `notes of ACCOUNT`.
@@ -36,18 +29,19 @@ export class ProtectedServer {
   readonly machine = { clientId: 'machine', clientSecret: `secret-${randomUUID()}` };
   /** Every token and client secret that the provider has given out. */
   readonly secrets = new Set([this.machine.clientSecret]);
-  readonly sessions = new Map<unknown, StreamableHTTPServerTransport>();
-  private readonly accounts = new Map<string, string>();
+  readonly sessions: NotesServer['sessions'];
   private readonly grants: string[] = [];
   private readonly turnedAway = new Set<string>();
   private readonly servers = [createServer(), createServer()] as const;
   private provider!: Provider;
 
-  private constructor(private readonly withSessions: boolean) {}
+  private constructor(private readonly notes: NotesServer) {
+    this.sessions = notes.sessions;
+  }
 
   /** With `sessions` it is a server of 2025, which Sluice reaches through the bridge. */
   static async start({ sessions = false } = {}): Promise<ProtectedServer> {
-    const started = new ProtectedServer(sessions);
+    const started = new ProtectedServer(new NotesServer(sessions));
     await started.listen();
     return started;
   }
@@ -80,7 +74,7 @@ export class ProtectedServer {
 
   async stop(): Promise<void> {
     for (const server of this.servers) server.close().closeAllConnections();
-    await Promise.all([...this.sessions.values()].map((transport) => transport.close()));
+    await this.notes.stop();
   }
 
   private async listen(): Promise<void> {
@@ -168,7 +162,7 @@ export class ProtectedServer {
     await this.provider.interactionFinished(request, response, { login: { accountId }, consent: { grantId } });
   }
 
-  private async guard(request: Authorized, response: ServerResponse): Promise<void> {
+  private async guard(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const metadataUrl = new URL('/.well-known/oauth-protected-resource/mcp', this.url);
     if (request.url === metadataUrl.pathname) {
       const metadata = { resource: this.url, authorization_servers: [this.issuer], scopes_supported: ['notes:read'] };
@@ -184,34 +178,7 @@ export class ProtectedServer {
     if (found?.aud !== this.url || this.turnedAway.has(token)) return refuse(401, '');
     if (!found.scopes.has(this.scope)) return refuse(403, `, error="insufficient_scope", scope="${this.scope}"`);
 
-    this.accounts.set(token, 'accountId' in found ? found.accountId : found.clientId!);
-    request.auth = { token, clientId: found.clientId!, scopes: [...found.scopes] };
-    return this.withSessions ? this.serveSession(request, response) : this.serveStateless(request, response);
-  }
-
-  private readonly serveStateless = toNodeHandler(
-    createMcpHandler(() => {
-      const server = new McpServer(INFO);
-      server.registerTool('read_notes', TOOL, (context) => this.notesOf(context.http?.authInfo?.token));
-      return server;
-    }),
-  );
-
-  private async serveSession(request: Authorized, response: ServerResponse): Promise<void> {
-    const known = this.sessions.get(request.headers['mcp-session-id']);
-    if (known) return known.handleRequest(request, response);
-    const server = new McpServerV1(INFO);
-    server.registerTool('read_notes', TOOL, ({ authInfo }) => this.notesOf(authInfo?.token));
-    const transport: StreamableHTTPServerTransport = new StreamableHTTPServerTransport({
-      sessionIdGenerator: randomUUID,
-      onsessioninitialized: (id) => void this.sessions.set(id, transport),
-    });
-    await server.connect(transport);
-    return transport.handleRequest(request, response);
-  }
-
-  private notesOf(token = '') {
-    return { content: [{ type: 'text' as const, text: `notes of ${this.accounts.get(token)}` }] };
+    return this.notes.serve(request, response, 'accountId' in found ? found.accountId : found.clientId!);
   }
 }
 

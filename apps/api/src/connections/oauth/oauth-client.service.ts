@@ -28,7 +28,7 @@ export class OAuthClientService {
     const { clientId, clientSecret, ...overrides } = spec;
     return this.store.put(caller, this.clientOf(server), async (scope, { ref, current }, record) => {
       // The same client keeps its secret, and with it the issuer that the secret is for.
-      const kept = current?.client.clientId === clientId ? current.client : undefined;
+      const kept = current && current.client.clientId === clientId ? current.client : undefined;
       const moved = (['issuer', 'tokenEndpoint'] as const).some(
         (field) => kept?.overrides?.[field] !== overrides[field],
       );

@@ -39,7 +39,11 @@ export function partyOf({ metadata, foundAt }: DescribedIssuer): string {
 }
 
 /** Rejects with `OAuthFault`. */
-export async function discoverAuthority(egress: Egress, target: HttpTarget, given: OAuthOverrides): Promise<Authority> {
+export async function discoverAuthority(
+  egress: Egress,
+  target: HttpTarget,
+  given: OAuthOverrides = {},
+): Promise<Authority> {
   const url = new URL(target.url);
   const challenge = await provokeChallenge(egress, target);
   const place = challenge?.resourceMetadata
