@@ -11,7 +11,7 @@ export async function useEverything(listed: Chat, collapsed: Chat, given?: reado
 
   // There a caller sends no `Mcp-Param-*`, so the server gets only those that Sluice builds.
   const results: JsonObject[] = [];
-  for (const call of given?.map(withoutNulls) ?? tools.map((tool) => sampleCall(tool, tools))) {
+  for (const call of given ?? tools.map((tool) => sampleCall(tool, tools))) {
     results.push(await collapsed.ask('tools/call', { ...call }));
   }
   for (const { uri } of await list('resources')) await listed.ask('resources/read', { uri });
@@ -28,12 +28,4 @@ function sampleCall({ name, inputSchema }: JsonObject, tools: readonly JsonObjec
       : (SAMPLES[String(asObject(asObject(properties)[key]).type)] ?? 'text');
   const keys = asArray(required).map(String);
   return { name: String(name), arguments: Object.fromEntries(keys.map((key) => [key, sample(key)])) };
-}
-
-/** The suite gives null for a boolean, which Sluice refuses by the tool's schema. Its check also takes an absent value. */
-function withoutNulls(call: ToolCall): ToolCall {
-  return {
-    ...call,
-    arguments: Object.fromEntries(Object.entries(call.arguments).filter(([, value]) => value !== null)),
-  };
 }

@@ -132,7 +132,7 @@ describe.concurrent('an issuer that strays', () => {
 
   it('fails a refresh with HTTP 200 and an error of its own, which costs no sign-in', async () => {
     const { issuer, notes, put, signIn, read, settled } = await setUp();
-    await put({});
+    await put(APP);
     await signIn();
     notes.expireTokens();
     for (const error of ['ratelimited', 'bad_client_secret', 'unheard_of']) {

@@ -2,6 +2,7 @@ import { Agent, query, tool, until } from '@sluice/testing';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { newBrowser } from '../access/browser.ts';
 import { useSharedStack } from '../use-stack.ts';
+import { keycloakAsIssuer } from './keycloak-as-issuer.ts';
 import { Keycloak, PASSWORD, user } from './programs/keycloak.ts';
 
 const stack = useSharedStack();
@@ -92,3 +93,5 @@ describe('Keycloak, as identity provider and trusted issuer', () => {
     await until('the session to end', async () => (await recheck()) && (await browser.who()) === undefined);
   });
 });
+
+describe("Keycloak, as a server's issuer", () => keycloakAsIssuer(stack, () => keycloak));
