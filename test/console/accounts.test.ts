@@ -1,5 +1,7 @@
 import { Agent, ProtectedServer, textOf, textReply, tool, until } from '@sluice/testing';
 import { expect, it } from 'vitest';
+import { startGuarded } from '../connections/issuers/guarded-server.ts';
+import { MockIssuer } from '../connections/issuers/mock-issuer.ts';
 import { expectSound, expectText, useConsole } from './browser.ts';
 
 const { stack, signIn } = useConsole();
@@ -111,4 +113,37 @@ it('adds a shared connection, renames it, grants it by name and deletes it', asy
   await expectText(page, "use crm with the server's own credentials");
   await press('Go ahead');
   await expectText(page, 'No connections');
+});
+
+it("sets a server's overrides, and mends a sign-in with the override that its error names", async () => {
+  const issuer = await new MockIssuer({ metadata: () => ({ code_challenge_methods_supported: undefined }) }).start(
+    stack,
+  );
+  const [tenant, notes] = await Promise.all([
+    stack.tenant(),
+    startGuarded(stack, { issuer: issuer.issuer, holderOf: issuer.holderOf }),
+  ]);
+  await tenant.admin.put('servers/notes', { url: notes.url });
+  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/servers/notes`, { expecting: [404, 422] });
+  const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+
+  await press('Set a client');
+  await press('Set overrides');
+  await page.getByLabel('Authorization parameters').fill('audience=notes');
+  await press('Save');
+  await expectText(page, 'Saved.');
+  await expectSound(page, 'oauth-client-overrides');
+
+  await page.getByRole('link', { name: 'Add a shared connection' }).click();
+  await page.getByLabel('Label').fill('Office');
+  await page.getByLabel('Signing in (OAuth)').check();
+  await press('Continue to sign in');
+  await expectText(page, 'oauth.assumePkce');
+  await press('Choose scopes or a client');
+  await press('Set overrides');
+  await page.getByLabel('Assume PKCE').selectOption('Yes');
+  await expectSound(page, 'connection-overrides');
+  await press('Continue to sign in');
+  await until('the sign-in', async () => (await tenant.admin.get('servers/notes/connections/office')).oauth.signedIn);
+  expect(issuer.signIns).toMatchObject([{ audience: 'notes' }]);
 });
