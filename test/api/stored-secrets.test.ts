@@ -127,8 +127,8 @@ describe.concurrent('a server that quotes its credential', () => {
     expect(JSON.stringify([seen, await tenant.admin.get(`audit/payloads/${record.id}`)])).not.toContain(KEY);
     expect(JSON.stringify(seen[1])).toContain('notifications/progress');
     expect(result.content.map(({ text }) => text)).toEqual([
-      '[secret] in eu-central-1',
       expect.stringContaining('Never write'),
+      '[secret] in eu-central-1',
     ]);
     expect(record.detail.masked).toEqual({ secret: 2 });
   });
