@@ -80,6 +80,37 @@ it('follows, pages, filters and exports the log, and reads and erases a payload'
   await expectText(page, 'Erased the payloads of 50 calls');
 });
 
+it('adds an S3 sink, keeps its secret through an edit, and asks for what Sentinel needs', async () => {
+  const [tenant, receiver] = await Promise.all([stack.tenant(), startReceiver(stack)]);
+  const page = await signIn(tenant.admin.token, `/t/${tenant.name}/sinks/_new`);
+  await page.getByLabel('Name', { exact: true }).fill('archive');
+  await page.getByLabel('Type', { exact: true }).selectOption('sentinel');
+  await page.getByLabel('Stream').fill('Custom-NotForS3');
+  await expectSound(page, 'sink-sentinel');
+
+  await page.getByLabel('Type', { exact: true }).selectOption('s3');
+  await page.getByLabel('URL').fill(receiver.spec.url.replace('http:', 'https:'));
+  await page.getByLabel('Access key ID').fill('AKID');
+  await page.getByLabel('Server name').fill('store.example');
+  await button(page, 'Add the sink').click();
+  await expectText(page, 'This type of sink needs it.');
+  await page.getByLabel('Secret access key').fill('hush');
+  await button(page, 'Add the sink').click();
+  await button(page, 'Edit').click();
+  await page.getByLabel('Seconds between writes').fill('0');
+  await expectSound(page, 'sink-s3');
+  await button(page, 'Save').click();
+
+  await expect
+    .poll(() => tenant.admin.get('sinks/archive'))
+    .toMatchObject({
+      accessKeyId: 'AKID',
+      serverName: 'store.example',
+      intervalSeconds: 0,
+      secretNames: ['secretAccessKey'],
+    });
+});
+
 it('adds, tests, edits, pauses, replays, rotates and deletes a sink', async () => {
   const [tenant, receiver] = await Promise.all([stack.tenant(), startReceiver(stack)]);
   const page = await signIn(tenant.admin.token, `/t/${tenant.name}/sinks/_new`);

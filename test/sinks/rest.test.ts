@@ -1,5 +1,6 @@
 import { query } from '@sluice/testing';
 import { describe, expect, it } from 'vitest';
+import { AZURE } from '../../libs/features/sinks/test/hosted-intakes.ts';
 import { problemOf } from '../api/problem.ts';
 import { useSharedStack } from '../use-stack.ts';
 import { startReceiver, statusWhen } from './webhook-receiver.ts';
@@ -44,6 +45,32 @@ describe.concurrent('sinks over REST', () => {
     expect(other.requests[0].headers.authorization).toBeUndefined();
     expect(left.secret).toMatch(/^whsec_/);
     expect(left.secret).not.toBe(first.secret);
+  });
+
+  it('ask for a secret again before they trust another authority or name with it', async () => {
+    const [tenant, { spec }] = await start();
+    const splunk = { type: 'splunk', url: spec.url.replace('http:', 'https:'), paused: true };
+    const put = async (change) => problemOf(await tenant.admin.send('PUT', 'sinks/siem', { ...splunk, ...change }));
+    await put({ token: 'hush', headers });
+
+    expect(await put({ serverName: 'other' })).toBe('422 secret.missing token');
+    expect(await put({ ca: '-----BEGIN CERTIFICATE-----', token: 'hush' })).toBe('422 secret.missing headers');
+    expect(await put({ serverName: 'other', token: 'hush', headers })).toBe('200');
+    expect(await put({ serverName: 'other', index: 'main' })).toBe('200');
+    expect((await tenant.admin.get('sinks/siem')).secretNames).toEqual(['Authorization', 'token']);
+  });
+
+  it.for([
+    { type: 'syslog', url: 'tcp', field: 'framing', first: 'newline', other: 'octet-counting' },
+    { type: 'otlp', url: 'http', field: 'encoding', first: 'protobuf', other: 'json' },
+  ])('begin with $first, and keep a $field that a spec leaves out', async ({ type, url, field, first, other }) => {
+    const [tenant, receiver] = await start();
+    const spec = { type, url: `${url}://${new URL(receiver.spec.url).host}`, paused: true };
+
+    expect(await tenant.admin.put('sinks/siem', spec)).toMatchObject({ [field]: first });
+    await tenant.admin.put('sinks/siem', { ...spec, [field]: other });
+    expect(await tenant.admin.put('config', { version: 1, sinks: { siem: spec } })).toMatchObject({ changes: [] });
+    expect(await tenant.admin.put('sinks/siem', spec)).toMatchObject({ [field]: other });
   });
 
   it('test with a made-up record, and leave the sink as it was', async () => {
@@ -105,6 +132,16 @@ describe.concurrent('sinks over REST', () => {
       [{ type: 'pigeon' }, '400 request.invalid type'],
       [{ type: 'opensearch', ack: true }, '400 request.invalid ack'],
       [{ type: 'syslog', url: 'tcp://127.0.0.1:1', ca: '-----BEGIN CERTIFICATE-----' }, '400 request.invalid ca'],
+      [{ serverName: 'siem.example' }, '400 request.invalid serverName'],
+      [{ url: `https://${host}`, serverName: '127.0.0.1' }, '400 request.invalid serverName'],
+      [{ type: 'datadog' }, '422 secret.missing apiKey'],
+      [{ type: 's3', accessKeyId: 'id' }, '422 secret.missing secretAccessKey'],
+      [{ type: 's3', accessKeyId: 'id', url: `http://${host}/a?b` }, '400 request.invalid url'],
+      [{ type: 'sentinel', ...AZURE }, '400 request.invalid url'],
+      [
+        { type: 'sentinel', ...AZURE, url: `https://${host}`, authority: `https://127.0.0.1:${stack.sluice.port}` },
+        '422 egress.denied authority',
+      ],
       [{ filter: { decision: 'maybe' } }, '400 request.invalid filter.decision'],
       [{ fromSeq: 1000 }, '400 request.invalid fromSeq'],
     ]) {

@@ -45,8 +45,10 @@ program
 program
   .command('audit')
   .description('work with an exported audit log')
-  .command('verify <file>')
-  .description('check an NDJSON export (- for standard input) offline; exits with 0 if it is intact, and 1 if not')
+  .command('verify <path>')
+  .description(
+    "check an export (- for standard input), or a copy of an S3 sink's folder, offline; exits with 0 if it is intact, and 1 if not",
+  )
   .requiredOption('--key <file>', 'the public key, from GET audit/key')
   .option('--checkpoint <file>', 'a checkpoint, from GET audit/checkpoint or a sink; shows a cut or rewritten tail')
   .option('--json', 'print the result as JSON')

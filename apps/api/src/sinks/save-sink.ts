@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { LIMITS, Problem, SinkOptions, type SinkSecrets, type SinkSpec } from '@sluice/contracts';
 import type { SinkRow } from '@sluice/database';
-import { type TenantKeys, wholeUrl } from '@sluice/secrets';
+import type { TenantKeys } from '@sluice/secrets';
 import { decryptSinkSecrets, encryptSinkSecrets, maskOptions, newSigningSecret } from '@sluice/sinks';
 import type { ChangeScope } from '@sluice/tenants';
 import { isSameJson } from '../http/same-json.ts';
 import { AFRESH, newestSeq, placeBefore } from './sink-rows.ts';
+import { mergeSecrets, originOf } from './sink-secrets.ts';
 
 interface Saving {
   readonly name: string;
@@ -16,20 +17,16 @@ interface Saving {
 
 /** Returns the signing secret, if this made one. */
 export async function saveSink(scope: ChangeScope, { name, spec, current, keys }: Saving): Promise<string | undefined> {
-  const kept: Partial<SinkSecrets> =
-    current && isSameReceiver(SinkOptions.parse(current.options), spec) ? decryptSinkSecrets(keys, current) : {};
-  const url = wholeUrl(spec.url, kept.url);
-  const options = maskOptions({ ...SinkOptions.parse(spec), url });
-  const made = spec.type === 'webhook' && !kept.signingSecret ? newSigningSecret() : undefined;
-  const secrets: SinkSecrets = {
-    ...kept,
-    url,
-    ...('headers' in spec && spec.headers && { headers: spec.headers }),
-    ...('token' in spec && spec.token && { token: spec.token }),
-    ...(made && { signingSecret: made }),
-  };
+  const before = current
+    ? { options: SinkOptions.parse(current.options), secrets: decryptSinkSecrets(keys, current) }
+    : undefined;
+  const merged = mergeSecrets(spec, before);
+  const options = maskOptions({ ...withWireFormat(SinkOptions.parse(spec), before?.options), url: merged.url });
+  const made = spec.type === 'webhook' && !merged.signingSecret ? newSigningSecret() : undefined;
+  const secrets: SinkSecrets = { ...merged, ...(made && { signingSecret: made }) };
   const paused = spec.paused ?? current?.paused ?? false;
-  if (current && isSameJson([current.options, kept, current.paused], [options, secrets, paused])) return undefined;
+  if (current && isSameJson([current.options, before?.secrets, current.paused], [options, secrets, paused]))
+    return undefined;
 
   const tenantId = scope.tenant.id;
   const id = current?.id ?? randomUUID();
@@ -47,14 +44,15 @@ export async function saveSink(scope: ChangeScope, { name, spec, current, keys }
   return made;
 }
 
-/** Leaves out the path and the query, which may hold a secret. `URL.origin` knows only the web's schemes. */
-function originOf({ url }: SinkOptions): string {
-  const { protocol, host } = new URL(url);
-  return host ? `${protocol}//${host}` : protocol;
-}
-
-function isSameReceiver(a: SinkOptions, b: SinkOptions): boolean {
-  return a.type === b.type && originOf(a) === originOf(b);
+/** A receiver is set up for one framing or encoding, so a spec that names none doesn't change it. */
+function withWireFormat(options: SinkOptions, before: SinkOptions | undefined): SinkOptions {
+  if (options.type === 'syslog') {
+    return { ...options, framing: options.framing ?? (before?.type === 'syslog' ? before.framing : 'newline') };
+  }
+  if (options.type === 'otlp') {
+    return { ...options, encoding: options.encoding ?? (before?.type === 'otlp' ? before.encoding : 'protobuf') };
+  }
+  return options;
 }
 
 async function requireRoom({ tx, tenant }: ChangeScope): Promise<void> {

@@ -1,7 +1,7 @@
 import { Problem, type Sink, SinkOptions, type SinkStatus } from '@sluice/contracts';
 import type { SinkRow, Transaction } from '@sluice/database';
 import type { TenantKeys } from '@sluice/secrets';
-import { decryptSinkSecrets } from '@sluice/sinks';
+import { credentialsOf, decryptSinkSecrets } from '@sluice/sinks';
 import type { Actor } from '../auth/actor.ts';
 
 /** Has the worker try at once, and disregard the attempt that it may have in flight. */
@@ -49,12 +49,12 @@ export async function placeBefore(tx: Transaction, tenantId: string, fromSeq: nu
 }
 
 export async function presentSink(tx: Transaction, keys: TenantKeys, row: SinkRow): Promise<Sink> {
-  const { headers = {}, token } = decryptSinkSecrets(keys, row);
+  const secrets = decryptSinkSecrets(keys, row);
   return {
     name: row.name,
     ...SinkOptions.parse(row.options),
     paused: row.paused,
-    secretNames: [...Object.keys(headers), ...(token ? ['token'] : [])],
+    secretNames: [...Object.keys(secrets.headers ?? {}), ...Object.keys(credentialsOf(secrets))],
     status: await statusOf(tx, row),
   };
 }

@@ -1,22 +1,30 @@
-import { SinkOptions, SinkSpec } from '@sluice/contracts';
-import { decryptSinkSecrets } from '@sluice/sinks';
+import { SINK_CREDENTIALS, SinkOptions, SinkSpec } from '@sluice/contracts';
+import { credentialsOf, decryptSinkSecrets } from '@sluice/sinks';
 import { type ConfigSection, unlessEmpty } from '../writes/config-section.ts';
+import { trustOf } from './sink-secrets.ts';
 import type { SinksService } from './sinks.service.ts';
 
 export const sinkSection = (sinks: SinksService): ConfigSection<SinkSpec> => ({
   place: 'sinks.*',
   schema: SinkSpec,
   permission: 'sinks:write',
-  secrets: ['headers.*', 'token'],
+  secrets: ['headers.*', ...SINK_CREDENTIALS],
   hasAddress: true,
-  partyOf: ({ type, url }) => [type, URL.parse(url)?.protocol, URL.parse(url)?.host],
+  partyOf: (spec) => [spec.type, URL.parse(spec.url)?.protocol, URL.parse(spec.url)?.host, trustOf(spec)],
   async read({ tx, tenant, keys }) {
     return (await tx.sink.findMany({ where: { tenantId: tenant.id } })).map((row) => {
-      const { url, headers, token } = decryptSinkSecrets(keys, row);
+      const secrets = decryptSinkSecrets(keys, row);
+      const { url, headers } = secrets;
       const paused = row.paused || undefined;
       return {
         names: [row.name],
-        spec: { ...SinkOptions.parse(row.options), url, paused, headers: unlessEmpty(headers), token },
+        spec: {
+          ...SinkOptions.parse(row.options),
+          url,
+          paused,
+          headers: unlessEmpty(headers),
+          ...credentialsOf(secrets),
+        },
       };
     });
   },

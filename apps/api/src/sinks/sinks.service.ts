@@ -59,6 +59,9 @@ export class SinksService {
     requireRightTo(caller, spec);
     const objection = spec.type !== 'file' && (await this.egress.objectionTo(new URL(spec.url)));
     if (objection) throw Problem.at('url', 'egress.denied', objection);
+    const denial =
+      spec.type === 'sentinel' && spec.authority && (await this.egress.objectionTo(new URL(spec.authority)));
+    if (denial) throw Problem.at('authority', 'egress.denied', denial);
 
     return this.store.put(caller, sinkNamed(name, caller), async (scope, { current }) => {
       const secret = await saveSink(scope, { name, spec, current, keys: scope.keys });

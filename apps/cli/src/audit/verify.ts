@@ -1,10 +1,10 @@
 import { createPublicKey, type KeyObject } from 'node:crypto';
+import { stat } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
-import { type Verification, verifyChain } from '@sluice/audit';
+import { type Verification, verifyChain, verifyParts } from '@sluice/audit';
 import { Checkpoint } from '@sluice/contracts';
-import { linesOf, readText } from '../files/read-text.ts';
-
-const MAX_LINE_LENGTH = 2 ** 24;
+import { readText } from '../files/read-text.ts';
+import { readLines, readParts } from './read-log.ts';
 
 export interface VerifyFlags {
   readonly key: string;
@@ -15,18 +15,22 @@ export interface VerifyFlags {
 export async function verifyLog(file: string, flags: VerifyFlags): Promise<void> {
   const key = await readKey(flags.key);
   const checkpoint = flags.checkpoint === undefined ? undefined : await readCheckpoint(flags.checkpoint);
-  const lines = linesOf(readText(file), (length) => {
-    if (length > MAX_LINE_LENGTH) throw new Error(`${file} has a line of over 16 MB.`);
-  });
-  const verification = await verifyChain(lines, key, checkpoint);
+  const isFolder = await stat(file).then(
+    (stats) => stats.isDirectory(),
+    () => false,
+  );
+  const verification = isFolder
+    ? await verifyParts(await readParts(file), key, checkpoint)
+    : await verifyChain(readLines(file), key, checkpoint);
   console.log(flags.json ? JSON.stringify(verification) : describe(verification));
   process.exitCode = verification.intact ? 0 : 1;
 }
 
 function describe(verification: Verification): string {
   if (!verification.intact) {
-    const { seq, line, reason } = verification;
-    return `NOT INTACT at record ${seq}${line === undefined ? '' : ` (line ${line})`}: ${reason}`;
+    const { seq, file, line, reason } = verification;
+    const place = [file, line && `line ${line}`].filter(Boolean).join(', ');
+    return `NOT INTACT at record ${seq}${place && ` (${place})`}: ${reason}`;
   }
   const { first, last, signedThrough } = verification;
   const chain = `Intact: records ${first} to ${last}`;

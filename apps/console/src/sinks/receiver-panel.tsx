@@ -9,12 +9,21 @@ import { confirm, showSecret } from '../ui/dialogs.tsx';
 import { Facts } from '../ui/facts.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { SinkForm } from './sink-form.tsx';
-import { FORMATS, type Sink, SINK_TYPES, typeFieldsOf } from './sink-types.ts';
+import {
+  ENCODINGS,
+  FORMATS,
+  FRAMINGS,
+  type Sink,
+  SINK_TYPES,
+  TEXT_FIELDS,
+  type TextField,
+  typeFieldsOf,
+} from './sink-types.ts';
 
 export function ReceiverPanel({ current, canWrite }: { current: Tagged<Sink>; canWrite: boolean }) {
   const { tenant, to, can } = useTenant();
   const sink = current.value;
-  const { index, sourcetype, ack, ca } = typeFieldsOf(sink);
+  const { ack, ca, framing, encoding, intervalSeconds, tags, ...texts } = typeFieldsOf(sink);
   const params = { path: { tenant, name: sink.name } };
   const [editing, edit] = useDisclosure();
   const rotate = useAct(() => api.POST('/v1/tenants/{tenant}/sinks/{name}/rotate', { params }), {
@@ -64,8 +73,13 @@ export function ReceiverPanel({ current, canWrite }: { current: Tagged<Sink>; ca
           URL: sink.url,
           Format: FORMATS[sink.format ?? 'native'],
           Records: describeFilter(sink.filter),
-          Index: index,
-          'Source type': sourcetype,
+          ...Object.fromEntries(
+            Object.entries(TEXT_FIELDS).map(([field, label]) => [label, texts[field as TextField]]),
+          ),
+          Framing: framing && FRAMINGS[framing],
+          Encoding: encoding && ENCODINGS[encoding],
+          'Seconds between writes': intervalSeconds?.toString(),
+          Tags: tags?.join(', '),
           Acknowledgment: ack ? 'Waited for' : null,
           'Certificate authority': ca && 'Its own',
           'Stored secrets': sink.secretNames.join(', ') || null,

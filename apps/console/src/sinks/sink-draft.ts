@@ -1,21 +1,32 @@
 import { type Pairs, recordOf } from '../forms/secret-pairs.tsx';
-import { type Sink, SINK_TYPES, type TypeField, typeFieldsOf } from './sink-types.ts';
+import {
+  SECRET_FIELDS,
+  type Sink,
+  type SinkBody,
+  SINK_TYPES,
+  TEXT_FIELDS,
+  type TypeField,
+  typeFieldsOf,
+} from './sink-types.ts';
 
 export type SinkDraft = ReturnType<typeof draftOf>;
 
 export function draftOf(sink?: Sink) {
-  const { index = '', sourcetype = '', ack = false, ca = '' } = typeFieldsOf(sink);
+  const own = typeFieldsOf(sink);
   return {
     name: sink?.name ?? '',
     type: sink?.type ?? 'webhook',
     url: sink?.url ?? '',
     format: sink?.format ?? 'native',
     headers: null as Pairs,
-    token: '',
-    index,
-    sourcetype,
-    ack,
-    ca,
+    ...fieldsBy(SECRET_FIELDS, () => ''),
+    ...fieldsBy(TEXT_FIELDS, (field) => own[field] ?? ''),
+    ack: own.ack ?? false,
+    ca: own.ca ?? '',
+    framing: own.framing ?? 'newline',
+    encoding: own.encoding ?? 'protobuf',
+    intervalSeconds: own.intervalSeconds ?? ('' as const),
+    tags: own.tags ?? [],
     filter: {
       kinds: sink?.filter?.kinds ?? [],
       servers: sink?.filter?.servers ?? [],
@@ -26,23 +37,32 @@ export function draftOf(sink?: Sink) {
   };
 }
 
-export function specOf(draft: SinkDraft) {
+export function specOf(draft: SinkDraft): SinkBody {
   const { type, url, format, fromSeq } = draft;
-  const own = <Value>(field: TypeField, value: Value) =>
-    SINK_TYPES[type].fields.includes(field) && value ? value : undefined;
-  return {
+  const values: Record<TypeField, unknown> = {
+    ...draft,
+    ...fieldsBy(TEXT_FIELDS, (field) => draft[field].trim()),
+    headers: recordOf(draft.headers),
+    ack: draft.ack || undefined,
+    tags: draft.tags.length > 0 ? draft.tags : undefined,
+  };
+  const own = SINK_TYPES[type].fields.filter((field) => values[field] !== '').map((field) => [field, values[field]]);
+  const common = {
     type,
     url: url.trim(),
     format,
     filter: filterOf(draft.filter),
     fromSeq: fromSeq === '' ? undefined : fromSeq,
-    headers: own('headers', recordOf(draft.headers)),
-    token: own('token', draft.token),
-    index: own('index', draft.index),
-    sourcetype: own('sourcetype', draft.sourcetype),
-    ack: own('ack', draft.ack),
-    ca: own('ca', draft.ca),
   };
+  // The api names a field that the type needs and the draft lacks.
+  return { ...common, ...Object.fromEntries(own) } as SinkBody;
+}
+
+function fieldsBy<Field extends string>(labels: Record<Field, string>, valueOf: (field: Field) => string) {
+  return Object.fromEntries(Object.keys(labels).map((field) => [field, valueOf(field as Field)])) as Record<
+    Field,
+    string
+  >;
 }
 
 function filterOf({ kinds, servers, decision, alerts }: SinkDraft['filter']): Sink['filter'] {

@@ -2,7 +2,7 @@ import { appendInTransaction, type Draft, newDraft, SYSTEM } from '@sluice/audit
 import { LIMITS } from '@sluice/contracts';
 import type { Prisma, SinkRow, Transaction } from '@sluice/database';
 import { backoffMs } from '@sluice/scheduling';
-import { type Delivery, showable } from '@sluice/sinks';
+import { type Delivery, gatherMs, showable } from '@sluice/sinks';
 import { setAside } from './set-aside.ts';
 import type { PendingBatch } from './take-batch.ts';
 
@@ -55,14 +55,15 @@ function retryPauseMs(failures: number, tookMs: number, retryAfterMs = 0): numbe
   return Math.max(backoffMs(failures - 1, RETRY) - tookMs, Math.min(retryAfterMs, RETRY.maxMs), 0);
 }
 
-function advance({ through, more, batch }: PendingBatch): Prisma.SinkUpdateManyMutationInput {
+function advance({ through, more, batch, target }: PendingBatch): Prisma.SinkUpdateManyMutationInput {
+  const pauseMs = more || batch.records.length === 0 ? 0 : gatherMs(target);
   return {
     deliveredSeq: through,
     offeredSeq: null,
     ...(batch.records.length > 0 && { deliveredAt: new Date() }),
     ...(!more && { laggingSince: null }),
     failures: 0,
-    retryAt: null,
+    retryAt: pauseMs > 0 ? new Date(Date.now() + pauseMs) : null,
   };
 }
 

@@ -3,6 +3,7 @@ import { type AuditRecord, LIMITS, type SinkTarget } from '@sluice/contracts';
 import type { SinkRef, Sql } from '@sluice/database';
 import type { Keyring } from '@sluice/secrets';
 import { type Batch, decryptSink, passes } from '@sluice/sinks';
+import { signerOf } from '../audit/signers.ts';
 
 /** The next stretch of the log for one sink. */
 export interface PendingBatch extends SinkRef {
@@ -28,6 +29,7 @@ interface DueSink {
   readonly delivered_seq: string;
   readonly offered_seq: string | null;
   readonly head_seq: string;
+  readonly tenant_name: string;
   readonly data_key: Buffer;
 }
 
@@ -38,7 +40,7 @@ export async function takeBatch(
   { tenantId, sinkId }: SinkRef,
 ): Promise<PendingBatch | undefined> {
   const { rows } = await sql.query<DueSink>(
-    `SELECT s.*, h.seq AS head_seq, t.data_key
+    `SELECT s.*, h.seq AS head_seq, t.name AS tenant_name, t.data_key
      FROM sinks s JOIN audit_heads h USING (tenant_id) JOIN tenants t ON t.id = s.tenant_id
      WHERE s.tenant_id = $1 AND s.id = $2 AND NOT paused AND NOT stopped AND (retry_at IS NULL OR retry_at <= now())
      FOR NO KEY UPDATE OF s`,
@@ -60,10 +62,15 @@ export async function takeBatch(
     [tenantId, sinkId, after, through],
   );
 
-  const target = decryptSink(keyring.keysOf({ id: tenantId, dataKey: sink.data_key }), sink);
+  const tenant = { id: tenantId, name: sink.tenant_name, dataKey: sink.data_key };
+  const target = decryptSink(keyring.keysOf(tenant), sink);
   const records = read.filter((record) => passes(record, target.filter));
   const checkpoint = records.length > 0 && (await readCheckpoint(sql, tenantId, { after, through }));
-  const batch = { records, checkpoints: checkpoint ? [checkpoint] : [] };
+  const batch: Batch = {
+    records,
+    checkpoints: checkpoint ? [checkpoint] : [],
+    sign: (at) => signerOf(tenant, keyring).sign(tenant, at),
+  };
   const { revision, epoch } = sink;
   return { tenantId, sinkId, target, revision, epoch, after, through, more: through < head, batch };
 }

@@ -98,6 +98,8 @@ export const LIMITS = {
   receiverAnswerBytes: 4 * MB,
   receiverQuoteLength: 300,
   splunkAckTimeoutMs: 60_000,
+  sentinelEventBytes: 64_000,
+  datadogEventBytes: 1_000_000,
   syslogMessageBytes: 8_000,
   syslogTailBytes: 1 * MB,
 

@@ -25,35 +25,86 @@ const Seq = z.int().min(1);
 const Ca = text(65_536)
   .regex(/-----BEGIN CERTIFICATE-----/, 'Give certificates as PEM.')
   .refine((pem) => !pem.includes('PRIVATE KEY'), 'Give certificates only, and no private key.');
+const ServerName = text(253).regex(
+  /^(?![\d.]+$)[\w-]+(\.[\w-]+)*$/,
+  'Give the name that the certificate has, with no scheme, port or address.',
+);
+const trust = {
+  ca: Ca.optional().describe("The authorities to trust, in place of the system's."),
+  serverName: ServerName.optional().describe("The name to ask for and expect in TLS, in place of the URL's host."),
+};
+
 const Label = text(255).min(1).optional();
+const Word = text(255).regex(/^\w[\w.-]*$/, 'Use letters, digits, dots, hyphens and underscores.');
 const ack = z.boolean().optional().describe("Wait for Splunk's indexer acknowledgment.");
 
+const framing = z
+  .enum(['newline', 'octet-counting'])
+  .optional()
+  .describe('How a message ends. Left out, it stays as it is, and a new sink has newline.');
+const encoding = z
+  .enum(['protobuf', 'json'])
+  .optional()
+  .describe('Left out, it stays as it is, and a new sink has protobuf.');
+
+const s3 = {
+  region: Word.optional().describe("By default the one in AWS's host name, or else us-east-1."),
+  accessKeyId: Word,
+  intervalSeconds: z
+    .int()
+    .min(0)
+    .max(3600)
+    .optional()
+    .describe('How long records gather after a write. By default 30.'),
+};
+
+const sentinel = {
+  ruleId: text(255).regex(/^dcr-[\da-f]{32}$/i, "Give the rule's immutable id, which begins with dcr-."),
+  stream: Word.describe('As the rule declares it, such as Custom-Sluice_CL.'),
+  directoryId: Word.describe("The id of Entra's tenant."),
+  clientId: Word,
+  authority: text(2048)
+    .refine((url) => /^https:\/\/[^/?#@]+\/?$/.test(url) && URL.canParse(url), 'Must be an https URL with no path.')
+    .optional()
+    .describe("Where Entra gives tokens. By default that of the URL's cloud."),
+};
+
+const tags = z
+  .array(text(200).regex(/^[^\s,]+$/, 'A tag has no spaces or commas.'))
+  .max(50)
+  .optional()
+  .describe('Such as env:prod.');
+
+/** The fields that each hold one secret. A type has at most one of them. */
+export const SINK_CREDENTIALS = ['token', 'apiKey', 'secretAccessKey', 'clientSecret'] as const;
+export type SinkCredential = (typeof SINK_CREDENTIALS)[number];
+
 /** Lists each type of sink with its own fields. Every type also gets `all`, and those that take a secret get its shape. */
-function byType<Url extends z.ZodType, All extends Shape, Headers extends Shape, Token extends Shape>(
+function byType<Url extends z.ZodType, All extends Shape, Secrets extends Record<SinkCredential | 'headers', Shape>>(
   object: typeof z.strictObject,
-  { url, all, headers, token }: { url: Url; all: All; headers: Headers; token: Token },
+  { url, all, secrets }: { url: Url; all: All; secrets: Secrets },
 ) {
-  const common = { url, format: SinkFormat.default('native'), filter: SinkFilter.optional() };
+  const common = { url, format: SinkFormat.default('native'), filter: SinkFilter.optional(), ...all };
+  const secret = <Name extends keyof Secrets>(name: Name): Secrets[Name] => secrets[name];
+  const http = { ...common, ...trust, ...secret('headers') };
   return z.discriminatedUnion('type', [
-    object({
-      type: z.literal('splunk'),
-      ...common,
-      index: Label,
-      sourcetype: Label,
-      ack,
-      ...all,
-      ...headers,
-      ...token,
-    }),
-    object({ type: z.literal('opensearch'), ...common, index: Label, ...all, ...headers }),
-    object({ type: z.literal('webhook'), ...common, ...all, ...headers }),
-    object({ type: z.literal('otlp'), ...common, ...all, ...headers }),
-    object({ type: z.literal('syslog'), ...common, ca: Ca.optional(), ...all }),
-    object({ type: z.literal('file'), ...common, ...all }),
+    object({ type: z.literal('splunk'), ...http, index: Label, sourcetype: Label, ack, ...secret('token') }),
+    object({ type: z.literal('opensearch'), ...http, index: Label }),
+    object({ type: z.literal('webhook'), ...http }),
+    object({ type: z.literal('otlp'), ...http, encoding }),
+    object({ type: z.literal('s3'), ...http, ...s3, ...secret('secretAccessKey') }),
+    object({ type: z.literal('sentinel'), ...http, ...sentinel, ...secret('clientSecret') }),
+    object({ type: z.literal('datadog'), ...http, tags, ...secret('apiKey') }),
+    object({ type: z.literal('syslog'), ...common, ...trust, framing }),
+    object({ type: z.literal('file'), ...common }),
   ]);
 }
 
-const CLEAR = { url: text(2048), all: {}, headers: {}, token: {} };
+const CLEAR = {
+  url: text(2048),
+  all: {},
+  secrets: { headers: {}, token: {}, apiKey: {}, secretAccessKey: {}, clientSecret: {} },
+};
 
 /** A sink's options are the part of its spec that is stored in the clear. */
 export const SinkOptions = byType(z.object, CLEAR);
@@ -61,18 +112,26 @@ export type SinkOptions = z.infer<typeof SinkOptions>;
 export type SinkType = SinkOptions['type'];
 
 /** The fields that may hold a secret are parameters, since a configuration file also takes references there. */
-export function sinkSpecWith<Url extends z.ZodType, Headers extends z.ZodType, Token extends z.ZodType>(
+export function sinkSpecWith<Url extends z.ZodType, Headers extends z.ZodType, Secret extends z.ZodType>(
   url: Url,
   headers: Headers,
-  token: Token,
+  secret: Secret,
 ) {
   const fromSeq = Seq.optional().describe('Where a new sink starts. Ignored once it exists.');
   const paused = z.boolean().optional().describe('Left out, it stays as it is.');
-  return byType(z.strictObject, { url, all: { fromSeq, paused }, headers: { headers }, token: { token } });
+  const secrets = {
+    headers: { headers },
+    token: { token: secret },
+    apiKey: { apiKey: secret },
+    secretAccessKey: { secretAccessKey: secret },
+    clientSecret: { clientSecret: secret },
+  };
+  return byType(z.strictObject, { url, all: { fromSeq, paused }, secrets });
 }
 
 const HTTP = { protocols: ['http:', 'https:'], form: 'an http or https URL' };
 const OTHER_URLS: Partial<Record<SinkType, typeof HTTP>> = {
+  sentinel: { protocols: ['https:'], form: 'an https URL' },
   syslog: { protocols: ['tcp:', 'tls:'], form: 'tcp://host:port or tls://host:port' },
   file: { protocols: ['file:', 'stdout:'], form: 'file:///path or stdout:' },
 };
@@ -83,28 +142,31 @@ function isComplete({ protocol, hostname, port, pathname, href }: URL): boolean 
   return protocol.startsWith('http') || (hostname !== '' && Number(port) > 0 && pathname.length <= 1);
 }
 
-const Token = z
+const Credential = z
   .string()
   .max(4096)
-  .regex(/^[\x21-\x7e]+$/, 'A token is printable ASCII, with no spaces.');
+  .regex(/^[\x21-\x7e]+$/, 'Must be printable ASCII, with no spaces.');
 
-export const SinkSpec = sinkSpecWith(CLEAR.url, SecretHeaders.optional(), Token.optional()).superRefine(
+export const SinkSpec = sinkSpecWith(CLEAR.url, SecretHeaders.optional(), Credential.optional()).superRefine(
   (spec, context) => {
     const fault = (field: string, message: string) => context.addIssue({ code: 'custom', path: [field], message });
     const { protocols, form } = OTHER_URLS[spec.type] ?? HTTP;
     const url = URL.canParse(spec.url) ? new URL(spec.url) : undefined;
     if (!url || !protocols.includes(url.protocol) || !isComplete(url)) fault('url', `Must be ${form}.`);
     else if (url.username || url.password) fault('url', 'Put credentials in headers, where they are encrypted.');
-    else if ('ca' in spec && url.protocol === 'tcp:') fault('ca', 'Goes only with tls://.');
+    else if (spec.type === 's3' && !/^[\w./-]*$/.test(url.pathname + url.search)) {
+      fault('url', 'A bucket and a prefix may have letters, digits, dots, hyphens, underscores and slashes.');
+    } else if (spec.type !== 'file' && ['http:', 'tcp:'].includes(url.protocol)) {
+      for (const field of ['ca', 'serverName'] as const) if (spec[field]) fault(field, 'Goes only with https or tls.');
+    }
   },
 );
 export type SinkSpec = z.infer<typeof SinkSpec>;
 
-export interface SinkSecrets {
+export interface SinkSecrets extends Readonly<Partial<Record<SinkCredential, string>>> {
   /** The URL is whole, with any key that it holds. */
   readonly url: string;
   readonly headers?: Readonly<Record<string, string>>;
-  readonly token?: string;
   /** A webhook's signing secret has the form `whsec_…`. */
   readonly signingSecret?: string;
   /** The secret that was rotated out also signs until its time is up. */
@@ -131,7 +193,7 @@ export const Sink = byType(z.object, {
   all: {
     name: Name,
     paused: z.boolean(),
-    secretNames: z.array(z.string()).describe('The names of the stored headers, and `token` if there is one.'),
+    secretNames: z.array(z.string()).describe('The names of the stored headers, and of a field such as `token`.'),
     secret: z.string().optional().describe("A webhook's signing secret, only in the answer that made it."),
     status: SinkStatus,
   },

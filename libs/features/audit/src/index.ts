@@ -6,6 +6,7 @@ export * from './read-records.ts';
 export * from './read-checkpoint.ts';
 export * from './records/payloads.ts';
 export * from './proof/chain-verifier.ts';
+export * from './proof/parts-verifier.ts';
 export { CheckpointSigner } from './proof/checkpoints.ts';
 export * from './usage/sum-usage.ts';
 export * from './usage/read-usage.ts';

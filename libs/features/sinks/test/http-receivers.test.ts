@@ -1,10 +1,12 @@
 import { LIMITS } from '@sluice/contracts';
 import { describe, expect, it } from 'vitest';
+import { openDatadog } from '../src/transports/datadog.ts';
 import { openOpenSearch } from '../src/transports/opensearch.ts';
 import { openOtlp } from '../src/transports/otlp.ts';
 import { openSplunk } from '../src/transports/splunk.ts';
+import { Webhook } from '../src/transports/webhook.ts';
 import { batchOf, checkpoint, HOSTILE, record, recordSaying } from './events.ts';
-import { linesOf, mockReceiver, openForTest } from './mock-receiver.ts';
+import { linesOf, mockReceiver, openForTest, SIGN_IN_PAGE } from './mock-receiver.ts';
 
 const DELIVERED = { status: 'delivered', rejected: [] };
 
@@ -12,6 +14,7 @@ describe.each([
   ['Splunk', openSplunk, '/services/collector/event'],
   ['bulk', openOpenSearch, '/_bulk'],
   ['OTLP', openOtlp, '/v1/logs'],
+  ['Datadog', openDatadog, '/api/v2/logs'],
 ])('as every HTTP receiver, %s', (_, open, path) => {
   it.each(['', '/', path])('is found from the path "%s"', async (url) => {
     const { transport, requests } = await mockReceiver(open, () => [503], { url });
@@ -37,6 +40,11 @@ describe.each([
     expect(requests).toHaveLength(1);
   });
 
+  it.each([SIGN_IN_PAGE, 'Welcome!'])('has not read what it answers with 200 and %j', async (page) => {
+    const { transport } = await mockReceiver(open, () => [200, page, { 'content-type': 'text/html' }]);
+    expect(await transport.send(batchOf(1))).toMatchObject({ status: 'retry' });
+  });
+
   it('is not reached past the egress policy', async () => {
     const { url, requests } = await mockReceiver(open, () => [200]);
     expect(await openForTest(open, { url }, []).send(batchOf(1))).toMatchObject({ status: 'retry' });
@@ -50,6 +58,17 @@ describe.each([
     const { transport } = await mockReceiver(open, () => [403, body], { token: 't0ken', headers });
     expect(await transport.send(batchOf(1))).toMatchObject({ error: expect.stringContaining('bad ***, *** and ***') });
   });
+});
+
+it.each([
+  [SIGN_IN_PAGE, 'retry'],
+  ['<meta http-equiv="refresh" content="0; url=/login">', 'retry'],
+  ['ok', 'delivered'],
+  ['<response><body>ok</body></response>', 'delivered'],
+])('a webhook that answers 200 with %j, called HTML, means %s', async (body, status) => {
+  const open = (target, egress) => new Webhook(target, egress, 'stream');
+  const { transport } = await mockReceiver(open, () => [200, body, { 'content-type': 'text/html' }]);
+  expect(await transport.send(batchOf(1))).toMatchObject({ status });
 });
 
 describe('Splunk', () => {
@@ -170,7 +189,7 @@ describe('bulk', () => {
 
 describe('OTLP', () => {
   it("gets logs in its JSON encoding, without a trace id that isn't one", async () => {
-    const { transport, requests } = await mockReceiver(openOtlp, () => [200]);
+    const { transport, requests } = await mockReceiver(openOtlp, () => [200], { encoding: 'json' });
     const records = [record(1), recordSaying(2, HOSTILE)];
 
     expect(await transport.send({ records, checkpoints: [] })).toEqual(DELIVERED);
@@ -178,7 +197,36 @@ describe('OTLP', () => {
     expect(logs.map(({ body }) => JSON.parse(body.stringValue))).toEqual(records);
     expect(logs.map(({ traceId }) => traceId)).toEqual([records[0].traceId, undefined]);
     expect(logs[0].timeUnixNano).toBe('1798191000123000000');
-    expect(logs[0].attributes).toContainEqual({ key: 'sluice.seq', value: { intValue: '1' } });
+    expect(logs[0].attributes).toContainEqual({ key: 'sluice.seq', value: { intValue: 1 } });
+  });
+
+  const PROTOBUF = { 'content-type': 'application/x-protobuf' };
+  const field = (tag, bytes) => Buffer.concat([Buffer.from([tag, bytes.length]), Buffer.from(bytes)]);
+
+  it('gets protobuf by default, which is all that some intakes read', async () => {
+    const { transport, requests } = await mockReceiver(openOtlp, ({ headers }) =>
+      headers['content-type'] === PROTOBUF['content-type'] ? [200, '', PROTOBUF] : [415],
+    );
+    const batch = batchOf(1);
+    expect(await transport.send(batch)).toEqual(DELIVERED);
+    expect(requests[0].bytes.includes(JSON.stringify(batch.records[0]))).toBe(true);
+  });
+
+  it('is understood when it answers in protobuf', async () => {
+    const long = 'no tenant '.repeat(20);
+    const replies = [
+      [200, field(0x0a, Buffer.concat([Buffer.from([0x08, 1]), field(0x12, 'too old')])), PROTOBUF],
+      [400, Buffer.concat([Buffer.from([0x08, 3]), field(0x12, 'bad log'), field(0x1a, 'more')]), PROTOBUF],
+      [400, Buffer.concat([Buffer.from([0x12, 0xc8, 0x01]), Buffer.from(long)]), PROTOBUF],
+      [200, SIGN_IN_PAGE, PROTOBUF],
+    ];
+    const { transport } = await mockReceiver(openOtlp, () => replies.shift());
+    const send = () => transport.send(batchOf(1));
+
+    expect(await send()).toMatchObject({ rejected: [{ seq: 1, reason: expect.stringContaining('too old') }] });
+    expect(await send()).toEqual({ status: 'stop', error: 'The receiver answered HTTP 400: bad log' });
+    expect(await send()).toEqual({ status: 'stop', error: `The receiver answered HTTP 400: ${long}` });
+    expect(await send()).toMatchObject({ status: 'retry' });
   });
 
   it.each([

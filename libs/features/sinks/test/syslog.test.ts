@@ -14,10 +14,15 @@ describe.skipIf(!HAS_RSYSLOG)('a real rsyslogd', () => {
   afterAll(() => rsyslog?.stop());
   const urlOf = (scheme) => `${scheme}://127.0.0.1:${rsyslog.ports[scheme]}`;
 
-  describe.each(['tcp', 'tls'])('over %s', (scheme) => {
+  describe.each([
+    ['tcp', 'newline'],
+    ['tcp', 'octet-counting'],
+    ['tls', 'newline'],
+    ['tls', 'octet-counting'],
+  ])('over %s with %s', (scheme, framing) => {
     it.each(['native', 'ocsf', 'cef'] as const)('parses one message for each event as %s', async (format) => {
       const records = everyRecord();
-      const transport = openForTest(openSyslog, { url: urlOf(scheme), format, ca: rsyslog.ca });
+      const transport = openForTest(openSyslog, { url: urlOf(scheme), format, framing, ca: rsyslog.ca });
 
       expect(await transport.send({ records, checkpoints: [checkpoint(1)] })).toEqual({
         status: 'delivered',
@@ -89,6 +94,18 @@ describe('a syslog connection', () => {
 
   it.each(['tcp', 'tls'])('has delivered nothing if the receiver hangs up at once, over %s', async (scheme) => {
     const url = (await listen((socket) => socket.resume().end())).replace('tcp', scheme);
+    expect(await openForTest(openSyslog, { url }).send(batchOf(1))).toMatchObject({ status: 'retry' });
+  });
+
+  it('is read, by default, by a receiver that splits at newlines', async () => {
+    let text = '';
+    const url = await listen((socket) => socket.on('data', (bytes) => (text += bytes)));
+    await openForTest(openSyslog, { url }).send(batchOf(1, 2));
+    await expect.poll(() => text).toMatch(/^(<110>1 .*\}\n){2}$/);
+  });
+
+  it('has delivered nothing to a web server', async () => {
+    const url = await listen((socket) => socket.resume().write('HTTP/1.1 400 Bad Request\r\n\r\n'));
     expect(await openForTest(openSyslog, { url }).send(batchOf(1))).toMatchObject({ status: 'retry' });
   });
 

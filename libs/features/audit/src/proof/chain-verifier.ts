@@ -12,7 +12,13 @@ export type Verification =
       /** Records after this one are consistent with each other, but no signature vouches for them. */
       readonly signedThrough: number;
     }
-  | { readonly intact: false; readonly seq: number; readonly line?: number; readonly reason: string };
+  | {
+      readonly intact: false;
+      readonly seq: number;
+      readonly file?: string;
+      readonly line?: number;
+      readonly reason: string;
+    };
 
 class Broken extends Error {
   constructor(
@@ -28,8 +34,9 @@ export async function verifyChain(
   lines: AsyncIterable<string>,
   publicKey: KeyObject,
   checkpoint?: Checkpoint,
+  onHead?: (head: ChainHead) => void,
 ): Promise<Verification> {
-  const chain = new Chain(publicKey, checkpoint);
+  const chain = new Chain(publicKey, checkpoint, onHead);
   let line: number | undefined;
   try {
     if (checkpoint) chain.checkSignature(checkpoint);
@@ -55,6 +62,7 @@ class Chain {
   constructor(
     private readonly publicKey: KeyObject,
     private readonly given: Checkpoint | undefined,
+    private readonly onHead: ((head: ChainHead) => void) | undefined,
   ) {}
 
   add(text: string): void {
@@ -107,6 +115,7 @@ class Chain {
       );
     }
     this.head = { seq, hash: stated };
+    this.onHead?.(this.head);
     if (this.given?.seq === seq) this.vouch(this.given);
     if (record.kind === 'audit.prune') this.accountForStart(asObject(record.detail).checkpoint);
   }
@@ -121,6 +130,7 @@ class Chain {
 
   private begin(start: ChainHead, signed = false): void {
     this.start = this.head = start;
+    this.onHead?.(start);
     this.startIsSigned = signed || start === EMPTY_CHAIN;
     if (this.given?.seq === start.seq) this.accountForStart(this.given);
   }

@@ -1,6 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { recordable } from '@sluice/audit';
-import { SinkOptions, type SinkSecrets, type SinkTarget } from '@sluice/contracts';
+import {
+  SINK_CREDENTIALS,
+  type SinkCredential,
+  SinkOptions,
+  type SinkSecrets,
+  type SinkTarget,
+} from '@sluice/contracts';
 import { maskSecrets, maskUrl, secretsInText, type TenantKeys } from '@sluice/secrets';
 
 export const SIGNING_PREFIX = 'whsec_';
@@ -33,9 +39,18 @@ export function decryptSink(keys: TenantKeys, sink: EncryptedSink): SinkTarget {
   return { ...SinkOptions.parse(sink.options), ...decryptSinkSecrets(keys, sink) };
 }
 
+/** Picks the fields of a spec or of stored secrets that each hold one secret. */
+export function credentialsOf(
+  from: { url: string } & Partial<Record<SinkCredential, string>>,
+): Partial<Record<SinkCredential, string>> {
+  return Object.fromEntries(SINK_CREDENTIALS.flatMap((field) => (from[field] ? [[field, from[field]]] : [])));
+}
+
 /** Makes a receiver's words fit to be stored and shown. They may quote what it was sent. */
-export function showable(text: string, { url, headers = {}, token, signingSecret, retiring }: SinkSecrets): string {
-  const secrets = [...secretsInText(url), ...Object.values(headers), token, signingSecret, retiring?.secret];
+export function showable(text: string, sink: SinkSecrets): string {
+  const { url, headers = {}, signingSecret, retiring } = sink;
+  const given = [...Object.values(headers), ...Object.values(credentialsOf(sink))];
+  const secrets = [...secretsInText(url), ...given, signingSecret, retiring?.secret];
   return recordable(
     maskSecrets(
       text,

@@ -26,17 +26,42 @@ export function rejection(event: SinkEvent, reason: string): Rejection {
   };
 }
 
+/** Encodes an event within a receiver's limit, if need be without its detail. Returns undefined if it can't be made to fit. */
+export function encodeWithin(
+  maxBytes: number,
+  event: SinkEvent,
+  encode: (event: SinkEvent) => string,
+): string | undefined {
+  const whole = encode(event);
+  if (Buffer.byteLength(whole) <= maxBytes) return whole;
+  if (isCheckpoint(event)) return undefined;
+  const shorter = encode({ ...event, detail: { omitted: 'Too long for this receiver.' } });
+  return Buffer.byteLength(shorter) <= maxBytes ? shorter : undefined;
+}
+
+export const TOO_LONG = 'Longer than the receiver reads, even without its detail.';
+
+export function asJsonArray(encoded: readonly EncodedEvent[]): string {
+  return `[${encoded.map(({ text }) => text).join(',')}]`;
+}
+
 /**
  * Sends a batch in order, in requests of a bounded size, and narrows an unfit request down to the events to blame.
  * Each step makes the parts smaller, so a batch of n events takes fewer than 2n requests.
  */
 export async function deliverEvents(
   { records, checkpoints }: Batch,
-  wrap: (event: SinkEvent) => string,
+  wrap: (event: SinkEvent) => string | undefined,
   attempt: (encoded: readonly EncodedEvent[]) => Promise<Attempt>,
 ): Promise<Delivery> {
-  const parts = bySize([...records, ...checkpoints].map((event) => ({ event, text: wrap(event) })));
+  const fitting: EncodedEvent[] = [];
   const rejected: Rejection[] = [];
+  for (const event of [...records, ...checkpoints]) {
+    const text = wrap(event);
+    if (text === undefined) rejected.push(rejection(event, TOO_LONG));
+    else fitting.push({ event, text });
+  }
+  const parts = bySize(fitting);
   for (let part = parts.shift(); part; part = parts.shift()) {
     if (part.length === 0) continue;
     const result = await attempt(part);

@@ -1,23 +1,26 @@
-import type { SinkSecrets } from '@sluice/contracts';
+import type { SinkTarget, SinkType } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
 import { tryParseJson, withDoubles } from '@sluice/protocol';
+import type { Dispatcher } from 'undici';
 import type { z } from 'zod';
-import { type Answer, post, type PostResult } from './post.ts';
 import { type Quote, quoting } from './quoting.ts';
+import { type Answer, isWebPage, type Request, request, type Result, WEB_PAGE } from './request.ts';
 
-/** What Splunk, OpenSearch and OTLP have in common: the sink's headers on each request, and none of them in an error. */
+/** What the receivers with an API of their own have in common: the sink's headers on each request, and none of them in an error. */
 export class HttpReceiver {
   readonly quote: Quote;
-  private readonly headers: Readonly<Record<string, string>>;
+  readonly headers: Readonly<Record<string, string>>;
+  private readonly dispatcher: Dispatcher;
   private readonly closing = new AbortController();
 
   constructor(
-    target: SinkSecrets,
-    private readonly egress: Egress,
+    target: SinkTarget<Exclude<SinkType, 'file'>>,
+    egress: Egress,
     ownHeaders: Readonly<Record<string, string>>,
   ) {
     const given = Object.entries(target.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value] as const);
     this.headers = { ...Object.fromEntries(given), ...ownHeaders };
+    this.dispatcher = egress.dispatcherTrusting(target);
     this.quote = quoting(target);
   }
 
@@ -25,12 +28,18 @@ export class HttpReceiver {
     return this.closing.signal;
   }
 
-  post(url: URL, body: string): Promise<PostResult> {
-    return post(this.egress, { url, headers: this.headers, body, signal: this.closed });
+  post(url: URL, body: Request['body'], headers?: Request['headers']): Promise<Result> {
+    return this.request({ url, body, headers: { ...this.headers, ...headers } });
   }
 
-  describe({ status }: Answer, words?: string): string {
-    return `The receiver answered HTTP ${status}${words ? `: ${this.quote(words)}` : '.'}`;
+  request(given: Request): Promise<Result> {
+    return request(this.dispatcher, { ...given, signal: this.closed });
+  }
+
+  describe(answer: Answer, words?: string): string {
+    const start = `The receiver answered HTTP ${answer.status}`;
+    if (answer.status < 300 && isWebPage(answer)) return `${start} with ${WEB_PAGE}.`;
+    return `${start}${words ? `: ${this.quote(words)}` : '.'}`;
   }
 
   async close(): Promise<void> {

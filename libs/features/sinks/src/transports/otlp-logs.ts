@@ -1,31 +1,34 @@
-import { PRODUCT, type SinkFormat } from '@sluice/contracts';
+import type { ProtobufLogsSerializer } from '@opentelemetry/otlp-transformer';
+import { PRODUCT } from '@sluice/contracts';
 import { kindOf, type Severity, severityOf } from '../formats/event.ts';
-import { eventId, formatLine, isCheckpoint, type SinkEvent } from '../formats/index.ts';
+import { eventId, isCheckpoint } from '../formats/index.ts';
+import type { EncodedEvent } from './encoded-events.ts';
 
-const SEVERITY: Record<Severity, object> = {
+type LogRecord = Parameters<typeof ProtobufLogsSerializer.serializeRequest>[0][number];
+
+const SEVERITY: Record<Severity, Pick<LogRecord, 'severityNumber' | 'severityText'>> = {
   informational: { severityNumber: 9, severityText: 'INFO' },
   low: { severityNumber: 10, severityText: 'INFO2' },
   medium: { severityNumber: 13, severityText: 'WARN' },
   high: { severityNumber: 17, severityText: 'ERROR' },
 };
 
-const RESOURCE = JSON.stringify({
-  attributes: attributes({ 'service.name': PRODUCT.name, 'service.version': PRODUCT.version }),
-});
-const SCOPE = JSON.stringify({ name: `${PRODUCT.name}.audit` });
+// The serializers group logs by the identity of these two, and read only a resource's attributes.
+const RESOURCE = { attributes: { 'service.name': PRODUCT.name, 'service.version': PRODUCT.version } };
+const SCOPE = { name: `${PRODUCT.name}.audit` };
 
-export function toExportRequest(logRecords: readonly string[]): string {
-  return `{"resourceLogs":[{"resource":${RESOURCE},"scopeLogs":[{"scope":${SCOPE},"logRecords":[${logRecords.join(',')}]}]}]}`;
-}
-
-export function toLogRecord(event: SinkEvent, format: SinkFormat): string {
+export function toLogRecord({ event, text }: EncodedEvent): LogRecord {
   const record = isCheckpoint(event) ? undefined : event;
-  return JSON.stringify({
-    timeUnixNano: nanoseconds(Date.parse(event.time)),
-    observedTimeUnixNano: nanoseconds(Date.now()),
+  // The caller chose it, and one that is malformed would fail the whole request.
+  const traceId = record?.traceId?.match(/^[0-9a-f]{32}$/)?.[0];
+  return {
+    resource: RESOURCE as unknown as LogRecord['resource'],
+    instrumentationScope: SCOPE,
+    hrTime: hrTimeOf(Date.parse(event.time)),
+    hrTimeObserved: hrTimeOf(Date.now()),
     ...SEVERITY[severityOf(event)],
     eventName: `${PRODUCT.name}.${kindOf(event)}`,
-    body: { stringValue: formatLine(event, format) },
+    body: text.toWellFormed(),
     attributes: attributes({
       'log.record.uid': eventId(event),
       'sluice.tenant': event.tenant,
@@ -37,22 +40,19 @@ export function toLogRecord(event: SinkEvent, format: SinkFormat): string {
       'user.name': record?.actor.name,
       'gen_ai.tool.name': record?.kind === 'tool.call' ? record.tool : null,
     }),
-    // The caller chose it, and one that is malformed would fail the whole request.
-    traceId: record?.traceId?.match(/^[0-9a-f]{32}$/)?.[0],
-  });
+    droppedAttributesCount: 0,
+    spanContext: traceId === undefined ? undefined : { traceId, spanId: '', traceFlags: 0 },
+  };
 }
 
-// OTLP's JSON writes 64-bit integers as strings.
-function nanoseconds(epochMs: number): string {
-  return `${epochMs}000000`;
+function hrTimeOf(epochMs: number): LogRecord['hrTime'] {
+  return [Math.floor(epochMs / 1000), (epochMs % 1000) * 1e6];
 }
 
-function attributes(values: Record<string, string | number | null | undefined>): object[] {
-  return Object.entries(values).flatMap(([key, value]) => {
-    if (value == null) return [];
-    return {
-      key,
-      value: typeof value === 'number' ? { intValue: String(value) } : { stringValue: value.toWellFormed() },
-    };
-  });
+function attributes(values: Record<string, string | number | null | undefined>): Record<string, string | number> {
+  return Object.fromEntries(
+    Object.entries(values).flatMap(([key, value]) =>
+      value == null ? [] : [[key, typeof value === 'number' ? value : value.toWellFormed()]],
+    ),
+  );
 }

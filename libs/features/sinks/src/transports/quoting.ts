@@ -1,11 +1,17 @@
 import { LIMITS, type SinkSecrets } from '@sluice/contracts';
 import { spellOutControls } from '../formats/controls.ts';
+import { credentialsOf } from '../secrets/sink-secrets.ts';
 
 export type Quote = (text: string) => string;
 
 /** Makes a receiver's words fit for an error: short, on one line, and without the credentials that it may echo. */
-export function quoting({ url, token, headers = {} }: SinkSecrets): Quote {
-  const values = [token ?? '', ...Object.values(headers), ...new URL(url).searchParams.values()];
+export function quoting(sink: SinkSecrets): Quote {
+  const { url, headers = {} } = sink;
+  const values = [
+    ...Object.values(credentialsOf(sink)),
+    ...Object.values(headers),
+    ...new URL(url).searchParams.values(),
+  ];
   const secrets = values
     .flatMap(formsOf)
     .filter(Boolean)

@@ -12,18 +12,21 @@ export class SyslogConnection {
 
   private constructor(private readonly socket: Socket) {
     socket.on('error', (error) => (this.failure ??= error));
-    // A receiver has nothing to say, but its hanging up is noticed only by reading.
-    socket.on('end', () => socket.destroy()).resume();
+    socket.on('end', () => socket.destroy());
+    // A syslog receiver has nothing to say. One that speaks is a web server, or is refusing.
+    socket.on('data', () =>
+      socket.destroy(new Error('The receiver answered, which one for syslog never does. Check the port.')),
+    );
   }
 
-  static async open({ url, ca }: SinkTarget<'syslog'>, egress: Egress): Promise<SyslogConnection> {
+  static async open({ url, ca, serverName }: SinkTarget<'syslog'>, egress: Egress): Promise<SyslogConnection> {
     const { protocol, hostname, port } = new URL(url);
     // To the connector `http:` is a bare TCP socket. Its own TLS would offer HTTP, and knows no sink's authority.
     const socket = await egress.connect({ protocol: 'http:', hostname, port });
     if (protocol !== 'tls:') return new SyslogConnection(socket);
 
     const host = withoutBrackets(hostname);
-    const secured = connectTls({ socket, host, servername: isIP(host) ? undefined : host, ca });
+    const secured = connectTls({ socket, host, servername: serverName ?? (isIP(host) ? undefined : host), ca });
     const connection = new SyslogConnection(secured);
     await connection.within(LIMITS.connectTimeoutMs, 'The TLS handshake', once(secured, 'secureConnect'));
     return connection;
@@ -39,7 +42,7 @@ export class SyslogConnection {
     this.demandOpen();
   }
 
-  /** A listener that wants TLS or a client's certificate, or a proxy with nothing behind it, accepts and then hangs up. */
+  /** A listener that wants TLS, a client's certificate or another framing, or a proxy with nothing behind it, accepts and then hangs up. */
   async settle(): Promise<void> {
     await sleep(SETTLE_MS);
     this.demandOpen();
@@ -52,7 +55,8 @@ export class SyslogConnection {
   }
 
   private demandOpen(): void {
-    if (!this.isOpen) throw this.failure ?? new Error('The receiver closed the connection.');
+    if (!this.isOpen)
+      throw this.failure ?? new Error('The receiver closed the connection. It may want TLS, or the other framing.');
   }
 
   // Destroying the socket ends whatever waits on it.

@@ -1,11 +1,10 @@
-import { LIMITS, messageOf, type SinkTarget } from '@sluice/contracts';
+import { LIMITS, type SinkTarget } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
-import { rejection } from './encoded-events.ts';
+import { rejection, TOO_LONG } from './encoded-events.ts';
+import { explainFailure } from './explain-failure.ts';
 import { SyslogConnection } from './syslog-connection.ts';
 import { toFrame } from './syslog-message.ts';
 import type { Batch, Delivery, Rejection, Transport } from './transport.ts';
-
-const TOO_LONG = `Longer than the ${LIMITS.syslogMessageBytes} bytes of a syslog message, even without its detail.`;
 
 export function openSyslog(target: SinkTarget<'syslog'>, egress: Egress): Transport {
   let connection: SyslogConnection | undefined;
@@ -29,7 +28,7 @@ export function openSyslog(target: SinkTarget<'syslog'>, egress: Egress): Transp
     const frames: Buffer[] = [];
     const rejected: Rejection[] = [];
     for (const event of [...records, ...checkpoints]) {
-      const frame = toFrame(event, target.format);
+      const frame = toFrame(event, target);
       if (frame) frames.push(frame);
       else rejected.push(rejection(event, TOO_LONG));
     }
@@ -37,7 +36,7 @@ export function openSyslog(target: SinkTarget<'syslog'>, egress: Egress): Transp
       await write(frames);
       return { status: 'delivered', rejected };
     } catch (error) {
-      return { status: 'retry', error: messageOf(error) };
+      return { status: 'retry', error: explainFailure(error) };
     }
   }
 

@@ -1,3 +1,4 @@
+import type { ChainHead } from '@sluice/audit';
 import type { AuditRecord, Checkpoint } from '@sluice/contracts';
 
 export interface Batch {
@@ -5,6 +6,8 @@ export interface Batch {
   readonly records: readonly AuditRecord[];
   /** Checkpoints come after the records, and cover none that the sink has yet to be offered. */
   readonly checkpoints: readonly Checkpoint[];
+  /** Signs the chain as it stood at one of the records, or just before one. A test's made-up record has no chain. */
+  readonly sign?: (head: ChainHead) => Checkpoint;
 }
 
 /** A record that the receiver will never take. */

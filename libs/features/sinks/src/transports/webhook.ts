@@ -3,7 +3,7 @@ import { LIMITS, type SinkTarget } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
 import { formatEvent, isCheckpoint, type SinkEvent } from '../formats/index.ts';
 import { showable, SIGNING_PREFIX } from '../secrets/sink-secrets.ts';
-import { post, type PostResult } from './post.ts';
+import { isWebPage, request, type Result, WEB_PAGE } from './request.ts';
 import type { Batch, Delivery, Transport } from './transport.ts';
 
 const GONE = 410;
@@ -45,7 +45,7 @@ export class Webhook implements Transport {
     if (!verdict) {
       if (Date.now() > deadlineMs) return { status: 'retry', error: 'The receiver takes only small parts, slowly.' };
       const headers = this.headersFor(id, body);
-      const answer = await post(this.egress, {
+      const answer = await request(this.egress.dispatcherTrusting(this.target), {
         url: new URL(this.target.url),
         headers,
         body,
@@ -65,10 +65,14 @@ export class Webhook implements Transport {
     return second.status === 'delivered' ? { ...second, rejected: [...first.rejected, ...second.rejected] } : second;
   }
 
-  private judge(answer: PostResult, events: readonly SinkEvent[]): Delivery | 'split' {
+  private judge(answer: Result, events: readonly SinkEvent[]): Delivery | 'split' {
     if (!answer.answered) return { status: 'retry', error: answer.error };
     const { status, text, retryAfterMs } = answer;
-    if (status >= 200 && status < 300) return { status: 'delivered', rejected: [] };
+    if (status >= 200 && status < 300) {
+      return isWebPage(answer)
+        ? { status: 'retry', error: `HTTP ${status} with ${WEB_PAGE}.` }
+        : { status: 'delivered', rejected: [] };
+    }
     const error = `HTTP ${status} ${showable(text, this.target)}`.trim();
     if (status === GONE) return { status: 'stop', error };
     if (status !== TOO_LARGE) return { status: 'retry', error, retryAfterMs };
