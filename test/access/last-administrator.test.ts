@@ -43,14 +43,16 @@ describe.concurrent('the last administrator', () => {
     expect(problemOf(await ada.send('DELETE', 'scopes/manage'))).toBe(REFUSED);
   });
 
-  it('keeps the password that a new provider would delete', async ({ onTestFinished }) => {
+  it('keeps their password beside a provider that nobody has signed in by', async ({ onTestFinished }) => {
     const [{ admin, name }, browser] = [await stack.tenant(), newBrowser(stack)];
     const provider = await IdentityProvider.start(`${stack.sluice.url}/sign-in/callback`);
     onTestFinished(() => provider.stop());
     const secret = new URL((await admin.post('principals/tenant-admin/invitations')).url).hash.slice(1);
     await browser.send('POST', 'session/invitation', { secret, password: 'correct horse battery' });
     await admin.delete(`keys/${(await admin.all('keys'))[0].id}`);
-    expect(problemOf(await browser.send('PUT', `tenants/${name}/identity-provider`, provider.spec))).toBe(REFUSED);
+    expect(problemOf(await browser.send('PUT', `tenants/${name}/identity-provider`, provider.spec))).toBe('201');
+    const given = { name: 'tenant-admin', password: 'correct horse battery' };
+    expect(problemOf(await newBrowser(stack).send('POST', `tenants/${name}/sign-in/password`, given))).toBe('204');
   });
 
   it('keeps the single sign-on that is their only way in', async ({ onTestFinished }) => {

@@ -1,3 +1,4 @@
+import { IdentityProvider } from '@sluice/testing';
 import { it } from 'vitest';
 import { expectSound, expectText, useConsole } from './browser.ts';
 
@@ -35,8 +36,33 @@ it('invites a person, who sets a password, changes it and signs in with it', asy
   await fill('Password', 'the second password');
   await page.keyboard.press('Enter');
 
+  const provider = stack.own(await IdentityProvider.start(`${stack.sluice.url}/sign-in/callback`));
+  provider.add('grace', { groups: ['staff'] });
   await page.getByRole('link', { name: 'Settings' }).click();
-  await page.getByRole('region', { name: 'Single sign-on' }).getByLabel('Issuer').fill('https://login.example.com');
+  await page.getByRole('region', { name: 'Single sign-on' }).getByLabel('Issuer').fill(provider.issuer);
+  await fill('Client ID', provider.spec.clientId);
+  await fill('Client secret', provider.spec.clientSecret);
+  await page.getByRole('combobox', { name: 'Roles of everyone' }).click();
+  await page.getByRole('option', { name: 'tenant-admin' }).click();
+  await page.keyboard.press('Escape');
+  const opened = page.waitForEvent('popup');
+  await page.getByRole('button', { name: 'Test sign-in' }).click();
+  const popup = await opened;
+  await popup.getByLabel('Account').fill('grace');
+  await popup.getByRole('button', { name: 'Continue' }).click();
+  await expectText(page, 'grace (new)');
+  await expectText(page, 'Everyone who is let in has it.');
+  await popup.close();
   await page.getByRole('button', { name: 'Add a group' }).first().click();
   await expectSound(page, 'single-sign-on');
+
+  await tenant.admin.put('identity-provider', { ...provider.spec, clientSecret: 'wrong' });
+  await page.context().clearCookies();
+  await page.goto(`${stack.sluice.url}/sign-in?tenant=${tenant.name}`);
+  await page.getByRole('button', { name: 'Use a password' }).click();
+  await fill('Name', 'ada');
+  await fill('Password', 'the second password');
+  await expectSound(page, 'password-beside-provider');
+  await page.keyboard.press('Enter');
+  await page.getByRole('link', { name: 'Settings' }).waitFor();
 });

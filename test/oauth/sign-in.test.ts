@@ -114,6 +114,30 @@ describe.concurrent('single sign-on', () => {
     expect(await tenant.admin.all('principals/ada/keys')).toEqual([]);
   });
 
+  it.for([{ groups: undefined }, { email_verified: undefined }])(
+    'takes nothing away, and confirms nothing, when a check leaves out %o',
+    async (unsaid, { onTestFinished }) => {
+      const made = await company(onTestFinished, { allowedDomains: ['example.com'] });
+      const { tenant, provider, signIn, rolesOf, keyOf, reach } = made;
+      provider.add('ada', { groups: ['engineers'] });
+      await signIn('ada');
+      const key = await keyOf('ada');
+      const stored = async () =>
+        (await query(stack.databaseUrl, 'SELECT * FROM confirmations WHERE tenant_id = $1', [tenant.id]))[0];
+      const before = await stored();
+      provider.add('ada', { groups: ['engineers'], ...unsaid });
+      await reach('due_at');
+      await until('a check', async () => !(await stored()).refresh_token.equals(before.refresh_token));
+      await reach('lapses_at');
+      await recorded(tenant, 'auth.lapse');
+      expect([await rolesOf('ada'), (await stored()).confirmed_at]).toEqual([['eng', 'staff'], before.confirmed_at]);
+
+      provider.add('ada', { groups: ['engineers'] });
+      await signIn('ada');
+      expect((await key.send('GET', 'roles')).status).toBe(200);
+    },
+  );
+
   it('pauses access through an outage that outlasts the time, and deletes nothing', async ({ onTestFinished }) => {
     const { tenant, provider, signIn, keyOf, reach } = await company(onTestFinished);
     provider.add('ada');

@@ -42,7 +42,7 @@ describe.concurrent("a trusted issuer's token", () => {
     expect((await tenant.admin.as(reader.key).send('GET', 'me/grants')).status).toBe(401);
   });
 
-  it('is refused unless it is signed by the issuer, for this URL, and in date', async () => {
+  it('is refused, with the reason, unless it is signed by the issuer, for this URL, and in date', async () => {
     const [{ tenant, issuer, holder }, other] = await Promise.all([setUp(), stack.tenant()]);
     await other.admin.put('trusted-issuer', { issuer: issuer.url });
     await tenant.admin.put('endpoints/part', { tools: ['*'] });
@@ -50,21 +50,33 @@ describe.concurrent("a trusted issuer's token", () => {
     const [good, bound] = [await holder(), await holder({ aud: part })];
     expect(await Promise.all([good, good.at(part), bound.at(part)].map(statusOf))).toEqual([200, 200, 200]);
 
-    const refused = {
-      'wrong issuer': await holder({ iss: `${issuer.url}/other` }),
-      'another audience': await holder({ aud: `${tenant.mcpUrl}x` }),
-      'an ID token': await holder({ at_hash: 'x' }),
-      'no audience': await holder({ aud: undefined }),
-      'another tenant': good.at(other.mcpUrl),
-      'beyond its endpoint': bound,
-      expired: await holder({ exp: Math.floor(Date.now() / 1000) - 1 }),
-      'no expiry': await holder({ exp: undefined }),
-      'no subject': await holder({ sub: undefined }),
-      'another key': await holder({}, 'ES256', (await generateKeyPair('ES256')).privateKey),
-      none: new Agent(tenant.mcpUrl, new UnsecuredJWT(decodeJwt(good.key)).encode()),
-      HS256: await holder({}, 'HS256', Buffer.from(JSON.stringify(issuer.jwk))),
-    };
-    for (const [why, agent] of Object.entries(refused)) expect(await statusOf(agent), why).toBe(401);
+    const refused = [
+      ['issuer (iss)', await holder({ iss: `${issuer.url}/other` })],
+      [`and not ${tenant.mcpUrl}.`, await holder({ aud: `${tenant.mcpUrl}x` })],
+      ['an ID token', await holder({ at_hash: 'x' })],
+      ['(aud) is missing', await holder({ aud: undefined })],
+      ['audience (aud)', await holder({ aud: 'a "b"\r\né' })],
+      [`and not ${other.mcpUrl}.`, good.at(other.mcpUrl)],
+      ['the endpoint part', bound],
+      ['expired', await holder({ exp: Math.floor(Date.now() / 1000) - 1 })],
+      ['not valid yet', await holder({ nbf: Math.floor(Date.now() / 1000) + 300 })],
+      ['no expiry', await holder({ exp: undefined })],
+      ['no subject', await holder({ sub: undefined })],
+      ['(cnf)', await holder({ cnf: { jkt: 'x' } })],
+      ['signature is not that', await holder({}, 'ES256', (await generateKeyPair('ES256')).privateKey)],
+      ['(alg)', await holder({}, 'HS256', Buffer.from(JSON.stringify(issuer.jwk)))],
+    ];
+    for (const [why, agent] of refused) {
+      const { status, headers, body } = await agent.request('tools/list');
+      const description = /error_description="([^"]*)", /.exec(headers.get('www-authenticate'))?.[1];
+      expect([status, body.error.message, description], why).toEqual([
+        401,
+        ...Array(2).fill(expect.stringContaining(why)),
+      ]);
+    }
+    expect(await statusOf(new Agent(tenant.mcpUrl, new UnsecuredJWT(decodeJwt(good.key)).encode()))).toBe(401);
+    const failure = await until('a record', async () => (await other.records('kind=auth.failure'))[0]);
+    expect(failure.detail.reason).toContain('audience (aud)');
   });
 
   it('stops with its principal, a change of audience, the trust or its time, though it is remembered', async () => {

@@ -38,7 +38,8 @@ async function tenureOf(
   const [found] = await tx.$queryRaw<[{ lasting: boolean; expiring: boolean }]>`
     WITH administrators AS (
       SELECT p.id, p.kind, p.lapsed, i.issuer FROM principals p
-      LEFT JOIN identities i ON (i.tenant_id, i.principal_id, i.issuer) = (p.tenant_id, p.id, ${provider?.issuer ?? null})
+      LEFT JOIN identities i ON (i.tenant_id, i.principal_id) = (p.tenant_id, p.id) AND (i.issuer = ${provider?.issuer ?? null}
+        OR EXISTS (SELECT FROM confirmations c WHERE (c.tenant_id, c.principal_id) = (p.tenant_id, p.id)))
       WHERE p.tenant_id = ${tenantId}::uuid AND NOT p.disabled AND p.roles && ${roles}::text[] AND (i.issuer IS NULL OR (
         EXISTS (SELECT FROM unnest(p.roles) role WHERE role = ANY (${roles}::text[])
                 AND (role <> ALL (i.mapped_roles) OR role = ANY (${mapped}::text[])))

@@ -11,6 +11,7 @@ import { PasswordsService } from './passwords/passwords.service.ts';
 import { ChallengeCookie } from './provider/challenge-cookie.ts';
 import { IdentityProviderController } from './provider/identity-provider.controller.ts';
 import { IdentityProviderService } from './provider/identity-provider.service.ts';
+import { ProviderTester } from './provider/provider-tester.ts';
 import { SingleSignOn } from './provider/single-sign-on.ts';
 import { SignInController } from './sign-in.controller.ts';
 
@@ -22,6 +23,7 @@ import { SignInController } from './sign-in.controller.ts';
     ChallengeCookie,
     SingleSignOn,
     IdentityProviderService,
+    ProviderTester,
     IdentitiesService,
     InvitationsService,
     PasswordsService,

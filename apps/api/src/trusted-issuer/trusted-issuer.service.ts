@@ -35,8 +35,9 @@ export class TrustedIssuerService {
     return this.store.get(caller, ISSUER);
   }
 
-  async put(caller: Actor, spec: TrustedIssuerSpec): Promise<Versioned<TrustedIssuer>> {
-    const jwksUrl = await this.discover(spec.issuer);
+  async put(caller: Actor, given: TrustedIssuerSpec): Promise<Versioned<TrustedIssuer>> {
+    const { issuer, jwksUrl } = await this.discover(given.issuer);
+    const spec = { ...given, issuer };
     return this.store.put(caller, ISSUER, async ({ tx, tenant, version }, { current }, record) => {
       await checkMapping(tx, caller, spec);
       if (current && isSameJson(present(current), { ...spec, jwksUrl })) return undefined;
@@ -55,7 +56,7 @@ export class TrustedIssuerService {
     });
   }
 
-  private async discover(issuer: string): Promise<string> {
+  async discover(issuer: string): Promise<{ issuer: string; jwksUrl: string }> {
     const objection = await this.egress.objectionTo(new URL(issuer));
     if (objection) throw Problem.at('issuer', 'egress.denied', objection);
     return findKeySet(issuer, guardedFetch(this.egress)).catch((error: unknown) => {

@@ -31,6 +31,7 @@ export async function startHttp(
     // The gateway has drained its calls by the time that the listener closes.
     forceCloseConnections: true,
     skipMiddie: true,
+    http: { maxHeaderSize: LIMITS.requestHeaderBytes },
     genReqId: requestIdOf,
     // This timeout bounds reading a request, not answering it.
     requestTimeout: 120_000,

@@ -6,8 +6,10 @@ import { guarding, nullIfMissing, type Tagged, tagged } from '../api/tagged.ts';
 import { useAct } from '../api/use-act.ts';
 import { FormPanel } from '../forms/form-panel.tsx';
 import { REQUIRED } from '../forms/input-props.ts';
+import { issuerExample, PresetSelect } from '../sign-in/preset-select.tsx';
 import { confirm } from '../ui/dialogs.tsx';
 import { Loaded } from '../ui/loaded.tsx';
+import { TestToken } from './test-token.tsx';
 import { TrustedIssuerFields } from './trusted-issuer-fields.tsx';
 import { specOf, valuesOf } from './trusted-issuer-values.ts';
 
@@ -51,14 +53,16 @@ function Trust({ current }: { current: Tagged<Schemas['TrustedIssuer']> | null }
     >
       {(form) => (
         <>
+          <PresetSelect {...form.getInputProps('preset')} />
           <TextInput
             label="Issuer of tokens"
             description={current && `Its keys are at ${current.value.jwksUrl}`}
-            placeholder="https://login.example.com"
+            placeholder={issuerExample(form.values.preset)}
             {...REQUIRED}
             {...form.getInputProps('issuer')}
           />
           {(current || form.values.issuer) && <TrustedIssuerFields form={form} />}
+          {form.values.issuer && <TestToken values={form.values} />}
         </>
       )}
     </FormPanel>

@@ -1,4 +1,5 @@
 import type { Schemas } from '../api/client.ts';
+import type { Preset } from '../sign-in/preset-select.tsx';
 import type { NamePair } from './name-pairs.tsx';
 
 /** No scope can have this name. */
@@ -9,6 +10,7 @@ export type IssuerValues = ReturnType<typeof valuesOf>;
 export function valuesOf(trust: Partial<Schemas['TrustedIssuer']> = {}) {
   const groups = Object.entries(trust.groupRoles ?? {});
   return {
+    preset: (trust.preset ?? '') as Preset | '',
     issuer: trust.issuer ?? '',
     audience: trust.audience ?? '',
     scopeClaim: trust.scopeClaim ?? 'scope',
@@ -27,10 +29,11 @@ export function valuesOf(trust: Partial<Schemas['TrustedIssuer']> = {}) {
   };
 }
 
-export function specOf({ audience, scopeMapping, groupRoles, ...rest }: IssuerValues) {
+export function specOf({ preset, audience, scopeMapping, groupRoles, ...rest }: IssuerValues) {
   const rolesOf = (group: string) => groupRoles.filter(([name]) => name === group).map(([, role]) => role);
   return {
     ...rest,
+    preset: preset || undefined,
     audience: audience || undefined,
     scopeMapping: Object.fromEntries(scopeMapping.map(([theirs, ours]) => [theirs, ours === NO_SCOPE ? null : ours])),
     groupRoles: Object.fromEntries(groupRoles.map(([group]) => [group, rolesOf(group)])),

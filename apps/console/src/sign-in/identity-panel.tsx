@@ -72,7 +72,7 @@ function LinkForm({ path, issuer }: PersonProps & { issuer: string }) {
     <Stack gap="sm">
       <TextInput
         label="Subject"
-        description="The sub claim of the account that is to sign in as this principal."
+        description="The sub claim of the account that is to sign in as this principal, or its object id at Entra."
         {...form.getInputProps('subject')}
       />
       <ProblemAlert error={link.error} />

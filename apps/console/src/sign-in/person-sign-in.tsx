@@ -1,5 +1,6 @@
 import { Button, Group, PasswordInput, Stack, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
+import { useState } from 'react';
 import { api } from '../api/client.ts';
 import { useAct } from '../api/use-act.ts';
 import { REQUIRED } from '../forms/input-props.ts';
@@ -25,9 +26,15 @@ export function PersonSignIn({ onLeave, ...destination }: Destination & { onLeav
         </Button>
       </Group>
       <Loaded query={useMethod(destination.tenant)}>
-        {(method) => {
-          if (!method) return <Text role="alert">There is no tenant of this name.</Text>;
-          return method === 'provider' ? <ProviderButton {...destination} /> : <PasswordForm {...destination} />;
+        {(ways) => {
+          if (!ways) return <Text role="alert">There is no tenant of this name.</Text>;
+          if (ways.method === 'password') return <PasswordForm {...destination} />;
+          return (
+            <>
+              <ProviderButton {...destination} />
+              {ways.takesPasswords && <PasswordFallback {...destination} />}
+            </>
+          );
         }}
       </Loaded>
     </>
@@ -45,6 +52,16 @@ function ProviderButton({ tenant, next }: Destination) {
   return (
     <Button loading={begin.isPending} onClick={() => begin.mutate()}>
       Continue with single sign-on
+    </Button>
+  );
+}
+
+function PasswordFallback(destination: Destination) {
+  const [isOpen, setOpen] = useState(false);
+  if (isOpen) return <PasswordForm {...destination} />;
+  return (
+    <Button variant="subtle" onClick={() => setOpen(true)}>
+      Use a password
     </Button>
   );
 }

@@ -10,9 +10,12 @@ import { CodeBlock } from '../ui/code-block.tsx';
 import { confirm } from '../ui/dialogs.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { GroupRolesInput } from './group-roles-input.tsx';
+import { issuerExample, type Preset, PresetSelect } from './preset-select.tsx';
+import { TestSignIn } from './test-sign-in.tsx';
 import { type CurrentProvider, PROVIDER_ROUTE, useProvider } from './use-provider.ts';
 
 const BLANK = {
+  preset: '' as Preset | '',
   issuer: '',
   clientId: '',
   scopes: ['openid', 'profile', 'email', 'offline_access'],
@@ -24,6 +27,13 @@ const BLANK = {
   assumeEmailVerified: false,
   recheckMinutes: 480,
 };
+
+type Values = Omit<typeof BLANK, 'groupRoles'> & { clientSecret: string; groupRoles: [string, string[]][] };
+
+function specOf({ preset, clientSecret, groupRoles, ...rest }: Values) {
+  const given = { preset: preset || undefined, clientSecret: clientSecret || undefined };
+  return { ...rest, ...given, groupRoles: Object.fromEntries(groupRoles) };
+}
 
 export function ProviderPanel() {
   return <Loaded query={useProvider()}>{(current) => <Provider key={current?.etag} current={current} />}</Loaded>;
@@ -49,7 +59,7 @@ function Provider({ current }: { current: CurrentProvider }) {
   return (
     <FormPanel
       title="Single sign-on"
-      description="Your company's OpenID provider. Without one, people are invited to set a password."
+      description="Your company's OpenID provider. Without one, people are invited to set a password. Passwords are deleted once an administrator has signed in by it."
       actions={
         current &&
         can('settings:write') && (
@@ -60,22 +70,18 @@ function Provider({ current }: { current: CurrentProvider }) {
       }
       stored={{ ...stored, clientSecret: '', groupRoles: Object.entries(stored.groupRoles) }}
       loss={({ issuer, clientId }) =>
-        issuer === stored.issuer && clientId === stored.clientId
+        !current || (issuer === stored.issuer && clientId === stored.clientId)
           ? undefined
-          : "Passwords are deleted, and people's sessions and grants end. Keys stay, so keep an administrator's at hand."
+          : "Everyone who signed in by the old provider loses their sessions and grants. Keys stay, so keep an administrator's at hand."
       }
-      save={({ clientSecret, groupRoles, ...spec }) =>
-        api.PUT(PROVIDER_ROUTE, {
-          ...request,
-          body: { ...spec, clientSecret: clientSecret || undefined, groupRoles: Object.fromEntries(groupRoles) },
-        })
-      }
+      save={(values) => api.PUT(PROVIDER_ROUTE, { ...request, body: specOf(values) })}
     >
       {(form) => (
         <>
+          <PresetSelect {...form.getInputProps('preset')} />
           <TextInput
             label="Issuer"
-            placeholder="https://login.example.com"
+            placeholder={issuerExample(form.values.preset)}
             {...REQUIRED}
             {...form.getInputProps('issuer')}
           />
@@ -116,6 +122,7 @@ function Provider({ current }: { current: CurrentProvider }) {
                 {...WHOLE_NUMBER}
                 {...form.getInputProps('recheckMinutes')}
               />
+              <TestSignIn spec={specOf(form.values)} />
             </>
           )}
         </>

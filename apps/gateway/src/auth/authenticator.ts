@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { namedActor, newDraft } from '@sluice/audit';
+import { namedActor, newDraft, recordable } from '@sluice/audit';
+import { TokenRefused } from '@sluice/auth';
 import { Name, TenantSettings } from '@sluice/contracts';
 import { type Snapshot, SnapshotCache } from '@sluice/tenants';
 import { AuditRecorder } from '../audit/audit-recorder.ts';
@@ -10,6 +11,7 @@ import { IssuerTokenVerifier } from './issuer-token-verifier.ts';
 
 const PLACEHOLDER = /^(\$\{.*\}|\$[A-Z_]+|\{.*\}|<.*>|%\w+%)$/;
 
+const MAX_REASON = 600;
 const DEFAULTS = TenantSettings.parse({});
 
 @Injectable()
@@ -31,25 +33,37 @@ export class Authenticator {
   /** Goes by the tenant as it is now. Nobody is turned away on the word of a cached snapshot. */
   async current(given: RequestInfo): Promise<Caller> {
     let snapshot = Name.safeParse(given.tenant).success ? await this.snapshots.current(given.tenant) : undefined;
-    const info = { ...given, verified: snapshot && (await this.issuerTokens.verify(given, snapshot)) };
+    const verdict = snapshot && (await this.issuerTokens.verify(given, snapshot));
+    const info = { ...given, verified: verdict instanceof TokenRefused ? undefined : verdict };
     if (info.verified) snapshot = await this.snapshots.current(info.tenant);
     const caller = identify(info, snapshot, Date.now());
     if (typeof caller !== 'string') return caller;
-    const error = errorOf(caller, info, (snapshot?.settings ?? DEFAULTS).initialScopes.join(' '));
-    if (snapshot && caller !== 'endpoint') this.count(info, snapshot, caller);
+    const reason = verdict instanceof TokenRefused ? verdict.message : objectionTo(info, snapshot);
+    const error = errorOf(caller, info, (snapshot?.settings ?? DEFAULTS).initialScopes.join(' '), reason);
+    if (snapshot && caller !== 'endpoint') this.count(info, snapshot, caller, reason);
     throw error;
   }
 
-  private count(info: RequestInfo, snapshot: Snapshot, denial: Denial): void {
+  private count(info: RequestInfo, snapshot: Snapshot, denial: Denial, reason: string | undefined): void {
     const { secret, sourceIp } = info;
     const actor = credentialShown(info, snapshot, Date.now())?.actor ?? namedActor('anonymous');
     const invalid = secret === undefined ? 'auth.required' : 'auth.invalid';
     const code = denial === 'suspended' ? 'tenant.suspended' : invalid;
-    this.audit.count(snapshot.id, { ...newDraft('auth.failure', { actor, sourceIp }), decision: 'refused', code });
+    const draft = { ...newDraft('auth.failure', { actor, sourceIp }), decision: 'refused', code } as const;
+    this.audit.count(snapshot.id, reason ? { ...draft, detail: { reason: recordable(reason, MAX_REASON) } } : draft);
   }
 }
 
-function errorOf(denial: Denial, { secret }: RequestInfo, scope: string): HttpError {
+/** Why a token that its issuer stands behind does not work here. */
+function objectionTo({ verified, endpoint }: RequestInfo, snapshot: Snapshot | undefined): string | undefined {
+  if (!verified) return undefined;
+  if (verified.endpoints && !verified.endpoints.some((name) => name === endpoint))
+    return `Its audience (aud) is the endpoint ${verified.endpoints.join(', ')}, and not this URL.`;
+  const isPaused = snapshot?.principals.get(verified.principalId)?.lapsed;
+  return isPaused ? 'Your access is paused until you sign in to Sluice again.' : undefined;
+}
+
+function errorOf(denial: Denial, { secret }: RequestInfo, scope: string, reason: string | undefined): HttpError {
   if (denial === 'suspended') return HttpError.of('tenant.suspended', 'This tenant is suspended.');
   if (denial === 'endpoint') return HttpError.of('resource.not_found', 'This tenant has no such endpoint.');
   if (secret === undefined) {
@@ -59,6 +73,12 @@ function errorOf(denial: Denial, { secret }: RequestInfo, scope: string): HttpEr
       {},
       { scope },
     );
+  }
+  if (reason) {
+    // RFC 6750 allows only these characters between the quotes.
+    const description = reason.replaceAll('"', "'").replaceAll(/[^ !#-[\]-~]/g, '?');
+    const challenge = { error: 'invalid_token', error_description: description.slice(0, MAX_REASON), scope };
+    return HttpError.of('auth.invalid', `The token is refused. ${reason}`, {}, challenge);
   }
   const message = PLACEHOLDER.test(secret)
     ? 'The bearer value looks like a placeholder that the client did not fill in.'

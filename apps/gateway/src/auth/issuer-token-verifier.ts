@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { admitSubject, issuerKeys, IssuerUnavailable, scopesOfJwt, verifyJwt } from '@sluice/auth';
+import { admitIdentity, issuerKeys, IssuerUnavailable, scopesOfJwt, TokenRefused, verifyJwt } from '@sluice/auth';
 import { LIMITS, text } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { Logger, mcpUrl, Settings } from '@sluice/installation';
 import { guardedFetch } from '@sluice/mcp-client';
-import { hashSecret } from '@sluice/secrets';
+import { hashSecret, Keyring } from '@sluice/secrets';
 import { credentialOfIssuerToken, type IssuerToken, type Snapshot, TenantWriter } from '@sluice/tenants';
 import type { JWTVerifyGetKey } from 'jose';
 import { LRUCache } from 'lru-cache';
@@ -30,6 +30,7 @@ export class IssuerTokenVerifier {
   constructor(
     private readonly database: Database,
     private readonly writer: TenantWriter,
+    private readonly keyring: Keyring,
     private readonly egress: Egress,
     private readonly settings: Settings,
     private readonly log: Logger,
@@ -40,27 +41,33 @@ export class IssuerTokenVerifier {
   }
 
   /** Verifying may make or change the token's principal, so `snapshot` may be out of date afterwards. */
-  async verify(info: RequestInfo, snapshot: Snapshot): Promise<IssuerToken | undefined> {
+  async verify(info: RequestInfo, snapshot: Snapshot): Promise<IssuerToken | TokenRefused | undefined> {
     const { secret = '', endpoint, sourceIp } = info;
     const { id: tenantId, trustedIssuer: trust } = snapshot;
     if (!trust || !JWT.test(secret)) return undefined;
     const known = this.recall(info, snapshot);
-    if (known && credentialOfIssuerToken(known, endpoint, snapshot)) return known;
+    // A disabled principal may have been merged into another, which the token then stands for.
+    if (known && credentialOfIssuerToken(known, endpoint, snapshot)?.disabled === false && known.expiresMs > Date.now())
+      return known;
 
     const keys = this.keysAt(tenantId, trust.jwksUrl);
     const jwt = await verifyJwt(secret, keys, trust, mcpUrl(this.settings, snapshot.name)).catch((error: unknown) => {
+      if (error instanceof TokenRefused) return error;
       throw error instanceof IssuerUnavailable ? this.unavailable(tenantId, error) : error;
     });
-    if (!jwt) return undefined;
+    if (jwt instanceof TokenRefused) return jwt;
     if (snapshot.suspended) throw HttpError.of('tenant.suspended', 'This tenant is suspended.');
 
     const { claims, ...bounds } = jwt;
-    const { writer, database } = this;
-    const principalId = await admitSubject({ writer, database }, tenantId, trust, claims, sourceIp);
-    if (!principalId) return undefined;
-    const client = ClientId.safeParse(claims.client_id ?? claims.azp).data ?? null;
+    const { writer, database, keyring } = this;
+    const statement = { tenantId, source: 'token', claims, mapping: trust } as const;
+    const stores = { writer, database, keyring };
+    const { principal, refusal } = await admitIdentity(stores, statement, sourceIp, trust.principalKind);
+    if (refusal) return new TokenRefused(refusal.message);
+
+    const client = ClientId.safeParse(claims.client_id ?? claims.azp ?? claims.cid ?? claims.appid).data ?? null;
     const scopes = scopesOfJwt(claims, trust);
-    const token = { ...bounds, tenantId, revision: trust.revision, principalId, client, scopes };
+    const token = { ...bounds, tenantId, revision: trust.revision, principalId: principal.id, client, scopes };
     this.verified.set(keyOf(snapshot, secret), token);
     return token;
   }

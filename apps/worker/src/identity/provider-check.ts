@@ -2,14 +2,21 @@ import { Injectable } from '@nestjs/common';
 import { SYSTEM } from '@sluice/audit';
 import {
   admitIdentity,
+  type Claims,
   confirmedNow,
   decryptRefreshToken,
+  domainObjection,
   encryptRefreshToken,
-  isOfAllowedDomain,
+  groupsOf,
   loadProvider,
+  PersonRefused,
+  presetOf,
   ProviderClient,
+  type ProviderSettings,
+  rolesNamedBy,
   setLapsed,
   type StoredProvider,
+  type Tokens,
 } from '@sluice/auth';
 import { LIMITS } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
@@ -39,13 +46,18 @@ export class ProviderCheck {
     const { tenantId, principalId } = person;
     const leased = await this.database.withTenant(tenantId, (tx) => this.lease(tx, person));
     if (!leased) return;
-    const { provider, subject } = leased;
+    const { provider, subject, mappedRoles } = leased;
     const { settings } = provider;
     let held: Held = { ...person, refreshToken: leased.refreshToken };
 
     const client = await ProviderClient.discover(this.egress, settings);
-    const tokens = await client.refresh(decryptRefreshToken(provider, principalId, held.refreshToken));
-    if (!tokens) return this.revoke(held, 'identity.refused');
+    const tokens = await client
+      .refresh(decryptRefreshToken(provider, principalId, held.refreshToken))
+      .catch((error: unknown) => {
+        if (error instanceof PersonRefused) return error;
+        throw error;
+      });
+    if (tokens instanceof PersonRefused) return this.revoke(held, 'identity.refused', tokens.message);
     if (tokens.refresh_token) {
       // The new token is stored before anything else can fail, since the old one may now be spent.
       const data = { refreshToken: encryptRefreshToken(provider, principalId, tokens.refresh_token) };
@@ -54,9 +66,19 @@ export class ProviderCheck {
     }
 
     const claims = await client.claimsOf(tokens, subject);
-    if (claims && !isOfAllowedDomain(claims, settings)) return this.revoke(held, 'identity.domain');
+    const objection = claims && domainObjection(claims, settings);
+    if (objection?.isCertain) return this.revoke(held, 'identity.domain', objection.message);
+    if (claims && leavesGroupsOpen(claims, tokens, settings, mappedRoles)) {
+      throw new Error('The provider did not say which groups the person is in.');
+    }
     if (!(await this.database.withTenant(tenantId, (tx) => tx.confirmation.count({ where: held })))) return;
-    if (claims) await admitIdentity(this.writer, this.database, tenantId, settings.issuer, claims, settings, null);
+    if (claims) {
+      const { writer, database, keyring } = this;
+      const statement = { tenantId, source: 'sign-in', claims, mapping: settings } as const;
+      const { refusal } = await admitIdentity({ writer, database, keyring }, statement, null);
+      // What the provider has left unsaid confirms nothing, and is no reason to delete anything.
+      if (refusal && refusal.code !== 'identity.disabled') throw new Error(refusal.message);
+    }
     await this.confirm(held, provider);
   }
 
@@ -69,7 +91,9 @@ export class ProviderCheck {
     if (!row?.refreshToken) return undefined;
     const provider = await loadProvider(tx, this.keyring, person.tenantId);
     const identity = await tx.identity.findFirst({ where: person });
-    return provider && identity && { provider, subject: identity.subject, refreshToken: row.refreshToken };
+    if (!provider || !identity) return undefined;
+    const { mappedRoles } = identity;
+    return { provider, subject: row.subject ?? identity.subject, mappedRoles, refreshToken: row.refreshToken };
   }
 
   private async confirm(held: Held, provider: StoredProvider): Promise<void> {
@@ -86,7 +110,7 @@ export class ProviderCheck {
   }
 
   /** The person stays lapsed, so that a key made for them later works only once the provider has let them in again. */
-  private revoke(held: Held, reason: string): Promise<void> {
+  private revoke(held: Held, reason: string, error: string): Promise<void> {
     const { tenantId, principalId } = held;
     return this.writer.change(tenantId, SYSTEM, async (scope) => {
       const { tx } = scope;
@@ -99,7 +123,19 @@ export class ProviderCheck {
       });
       await tx.key.deleteMany({ where });
       await setLapsed(scope, [principalId], true);
-      scope.record('auth.removed', { target: `principals/${principal.name}`, detail: { issuer, subject, reason } });
+      scope.record('auth.removed', {
+        target: `principals/${principal.name}`,
+        detail: { issuer, subject, reason, error },
+      });
     });
   }
+}
+
+/**
+ * The providers that have a preset leave an empty list of groups out of an ID token. From any other, or with no ID token,
+ * a missing claim may only mean that a refresh says less than a sign-in, so it takes no role away and confirms none.
+ */
+function leavesGroupsOpen(claims: Claims, tokens: Tokens, settings: ProviderSettings, held: string[]): boolean {
+  if (groupsOf(claims, settings) || (tokens.id_token && presetOf(settings))) return false;
+  return rolesNamedBy(settings).some((role) => held.includes(role) && !settings.defaultRoles.includes(role));
 }

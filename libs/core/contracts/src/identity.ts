@@ -4,8 +4,12 @@ import { LIMITS } from './limits.ts';
 
 const RoleNames = z.array(Name).max(200);
 
+export const IdentityPreset = z.enum(['okta', 'entra', 'google', 'auth0', 'cognito', 'keycloak']);
+export type IdentityPreset = z.infer<typeof IdentityPreset>;
+
 /** How an issuer's claims become a principal. */
 export const ClaimMapping = z.strictObject({
+  preset: IdentityPreset.optional().describe("Whose habits to follow. Left out, it is told from the issuer's URL."),
   nameClaim: text(200).min(1).default('preferred_username').describe('A new principal is named after this claim.'),
   groupsClaim: text(200).min(1).default('groups').describe("A claim's name, or a path such as realm_access.roles."),
   groupRoles: z.record(text(400), RoleNames).default({}).describe('The roles of each group.'),
@@ -62,7 +66,10 @@ export const Identity = z
   .meta({ id: 'Identity' });
 export type Identity = z.infer<typeof Identity>;
 
-export const SignInMethod = z.object({ method: z.enum(['provider', 'password']) });
+export const SignInMethod = z.object({
+  method: z.enum(['provider', 'password']),
+  takesPasswords: z.boolean().describe('Beside a provider, true until an administrator has signed in by it.'),
+});
 export type SignInMethod = z.infer<typeof SignInMethod>;
 
 export const ProviderSignIn = z.strictObject({
@@ -84,6 +91,28 @@ export type ProviderAnswer = z.infer<typeof ProviderAnswer>;
 
 export const SignedIn = z.object({ next: z.string().describe('The path in the console to go on to.') });
 export type SignedIn = z.infer<typeof SignedIn>;
+
+export const ProviderTest = z.object({
+  url: z.string().describe('Open this in a browser, and sign in.'),
+  test: z.string().describe('Send this back, with the query that the browser returns with.'),
+});
+export type ProviderTest = z.infer<typeof ProviderTest>;
+
+export const ProviderTestAnswer = z.strictObject({ ...ProviderAnswer.shape, test: text(1_000_000) });
+export type ProviderTestAnswer = z.infer<typeof ProviderTestAnswer>;
+
+export const ClaimReport = z
+  .object({
+    preset: IdentityPreset.nullable().describe('The preset that applied.'),
+    refusal: z.object({ code: z.string(), message: z.string() }).nullable().describe('Null if they would be let in.'),
+    claims: z.record(z.string(), z.unknown()),
+    principal: z.object({ name: z.string(), isNew: z.boolean() }).nullable(),
+    roles: z.array(z.object({ role: z.string(), reason: z.string() })),
+    scopes: z.array(z.string()).optional().describe("The tenant's scopes that an access token has."),
+    notes: z.array(z.string()).describe('What may not be as it was meant.'),
+  })
+  .meta({ id: 'ClaimReport' });
+export type ClaimReport = z.infer<typeof ClaimReport>;
 
 const GivenPassword = text(1024);
 const NewPassword = GivenPassword.min(LIMITS.passwordLength, `Use at least ${LIMITS.passwordLength} characters.`);

@@ -57,6 +57,7 @@ export const LIMITS = {
   ownKeysPerPrincipal: 20,
   tokenExchanges: 5,
   unusedClientMs: 86_400_000,
+  requestHeaderBytes: 65_536,
   issuerKeysMs: 300_000,
   issuerCoolDownMs: 5000,
   issuerTokensKept: 20_000,

@@ -55,8 +55,8 @@ export const RECORD_KINDS = {
   ...family('admin.client', ['create', 'revoke'], 'An [OAuth](oauth.md) client'),
   'admin.grant.revoke': kind('An OAuth grant'),
   ...family('admin.issuer', CHANGES, 'The trusted issuer of tokens'),
-  ...family('admin.identity_provider', CHANGES, 'The provider for [single sign-on](sign-in.md)'),
-  ...family('admin.identity', ['link', 'unlink'], "A principal's identity at that provider"),
+  ...family('admin.identity_provider', [...CHANGES, 'test'], 'The provider for [single sign-on](sign-in.md)'),
+  ...family('admin.identity', ['link', 'unlink', 'merge'], "A principal's identity at that provider"),
   'admin.invitation.create': kind('An invitation to set a password'),
   ...family('admin.freeze', CHANGES, 'A [freeze](controls.md)'),
   'admin.mark.clear': kind("A principal's [mark of outside content](approvals.md) was cleared"),
@@ -85,7 +85,7 @@ export const RECORD_KINDS = {
   ...family('audit.payload', ['read', 'erase'], 'Captured arguments and results were read or erased'),
 
   ...family('auth', ['signin', 'signout', 'link'], "The console's sessions, and one-time links to them"),
-  ...family('auth', ['password', 'login.create', 'lapse', 'resume', 'removed'], 'See [Signing in](sign-in.md#in-the-audit-log)'),
+  ...family('auth', ['password', 'password.retire', 'login.create', 'lapse', 'resume', 'removed'], 'See [Signing in](sign-in.md#in-the-audit-log)'),
   ...family('auth', ['register', 'consent', 'token', 'revoke'], 'The steps of [OAuth](oauth.md)'),
   'auth.failure': kind('A request to the MCP endpoint without a usable key or token, or a failed step of a sign-in', { severity: 'medium' }),
 };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ScopeName, text } from './fields.ts';
 import { ClaimMapping, IdentitySpec } from './identity.ts';
+import { LIMITS } from './limits.ts';
 
 // RFC 6749's scope-token, which is also what may stand between the quotes of a challenge.
 const IssuerScope = z.string().regex(/^[!#-[\]-~]{1,200}$/, 'A scope is printable ASCII with no space.');
@@ -28,3 +29,9 @@ export const TrustedIssuer = z
   .object({ ...TrustedIssuerSpec.shape, jwksUrl: z.string().describe('Found by discovery, when it was saved.') })
   .meta({ id: 'TrustedIssuer' });
 export type TrustedIssuer = z.infer<typeof TrustedIssuer>;
+
+export const TokenTest = z.strictObject({
+  trustedIssuer: TrustedIssuerSpec,
+  token: text(LIMITS.requestHeaderBytes).trim().min(1).describe('An access token of that issuer.'),
+});
+export type TokenTest = z.infer<typeof TokenTest>;

@@ -1,7 +1,10 @@
 export { ClaimMapping } from '@sluice/contracts';
 export * from './identities/admit-identity.ts';
 export * from './identities/claims.ts';
-export * from './trusted/admit-subject.ts';
+export * from './identities/domains.ts';
+export * from './identities/groups.ts';
+export * from './identities/report-statement.ts';
+export * from './presets/presets.ts';
 export * from './trusted/find-key-set.ts';
 export * from './trusted/issuer-keys.ts';
 export * from './trusted/map-scopes.ts';
@@ -10,4 +13,5 @@ export * from './confirmations.ts';
 export * from './cors.ts';
 export * from './password-hash.ts';
 export * from './provider-client.ts';
+export * from './provider-fault.ts';
 export * from './stored-provider.ts';

@@ -1,8 +1,12 @@
-import { messageOf } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
-import { guardedFetch } from '@sluice/mcp-client';
+import { type Fetch, guardedFetch } from '@sluice/mcp-client';
 import * as oidc from 'openid-client';
 import { claimAt, type Claims } from './identities/claims.ts';
+import { areGroupsWithheld, groupsOf, mapsGroups } from './identities/groups.ts';
+import { authorizationParameters } from './presets/authorization.ts';
+import { fetchEntraGroups } from './presets/entra-groups.ts';
+import { isSameIssuer, presetOf } from './presets/presets.ts';
+import { providerFault } from './provider-fault.ts';
 import type { ProviderSettings } from './stored-provider.ts';
 
 /** What ties the provider's answer to the browser that asked. */
@@ -14,24 +18,33 @@ export interface Challenge {
 
 export type Tokens = oidc.TokenEndpointResponse & oidc.TokenEndpointResponseHelpers;
 
+export interface SignIn {
+  readonly claims: Claims;
+  readonly subject: string;
+  readonly refreshToken: string | undefined;
+}
+
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 
 export function newChallenge(): Challenge {
   return { state: oidc.randomState(), nonce: oidc.randomNonce(), verifier: oidc.randomPKCECodeVerifier() };
 }
 
-/** The provider's own error code if it gave one, since the library's message is the same for all. */
-export function providerFault(error: unknown): string {
-  if (error instanceof oidc.ResponseBodyError || error instanceof oidc.AuthorizationResponseError) return error.error;
-  return messageOf(error);
-}
+/** The provider will give no more tokens for this person. */
+export class PersonRefused extends Error {}
 
 /** Sluice as a client of a tenant's OpenID provider. */
 export class ProviderClient {
   private constructor(
     private readonly config: oidc.Configuration,
     private readonly settings: ProviderSettings,
+    private readonly fetch: Fetch,
   ) {}
+
+  /** The provider's own spelling, which may differ from that of the settings by a slash at the root. */
+  get issuer(): string {
+    return this.config.serverMetadata().issuer;
+  }
 
   static async discover(egress: Egress, settings: ProviderSettings): Promise<ProviderClient> {
     const { issuer, clientId, clientSecret } = settings;
@@ -41,25 +54,27 @@ export class ProviderClient {
       const inBody = server.token_endpoint_auth_methods_supported?.includes('client_secret_post');
       (inBody ? oidc.ClientSecretPost : oidc.ClientSecretBasic)(clientSecret)(server, ...rest);
     };
-    const config = await oidc.discovery(url, clientId, undefined, authenticate, {
-      [oidc.customFetch]: guardedFetch(egress),
-      execute: [
-        oidc.enableNonRepudiationChecks,
-        ...(LOOPBACK.includes(url.hostname) ? [oidc.allowInsecureRequests] : []),
-      ],
-    });
+    const fetch = guardedFetch(egress);
+    const execute = [
+      oidc.enableNonRepudiationChecks,
+      ...(LOOPBACK.includes(url.hostname) ? [oidc.allowInsecureRequests] : []),
+    ];
+    // Given the document's own URL, the library leaves it to Sluice to compare the issuer, and so to name the other one.
+    const document = new URL(`${url.href.replace(/\/$/, '')}/.well-known/openid-configuration`);
+    const options = { [oidc.customFetch]: fetch, execute };
+    const config = await oidc.discovery(document, clientId, undefined, authenticate, options);
     const found = config.serverMetadata();
-    if (found.issuer !== issuer) throw new Error(`It calls itself ${found.issuer}.`);
+    if (!isSameIssuer(found.issuer, issuer)) throw new Error(`It calls itself ${found.issuer}.`);
     if (!found.authorization_endpoint || !found.token_endpoint || !found.jwks_uri) {
       throw new Error('It names no authorization endpoint, no token endpoint or no keys.');
     }
-    return new ProviderClient(config, settings);
+    return new ProviderClient(config, settings, fetch);
   }
 
   async authorizationUrl(redirectUri: string, { state, nonce, verifier }: Challenge): Promise<string> {
     return oidc.buildAuthorizationUrl(this.config, {
       redirect_uri: redirectUri,
-      scope: this.settings.scopes.join(' '),
+      ...authorizationParameters(this.settings),
       state,
       nonce,
       code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
@@ -67,28 +82,56 @@ export class ProviderClient {
     }).href;
   }
 
-  redeem(answer: URL, { state, nonce, verifier }: Challenge): Promise<Tokens> {
+  /** `query` is what the provider sent the browser back with. */
+  async redeem(redirectUri: string, query: string, { state, nonce, verifier }: Challenge): Promise<SignIn> {
     const checks = { expectedState: state, expectedNonce: nonce, pkceCodeVerifier: verifier };
-    return oidc.authorizationCodeGrant(this.config, answer, checks);
+    const answer = Object.assign(new URL(redirectUri), { search: query });
+    const tokens = await oidc.authorizationCodeGrant(this.config, answer, checks);
+    // The library insists on an ID token when a nonce is expected.
+    const subject = tokens.claims()!.sub;
+    return { claims: (await this.claimsOf(tokens, subject))!, subject, refreshToken: tokens.refresh_token };
   }
 
-  /** Resolves to undefined if the provider refuses this person. Any other failure throws, a wrong client secret too. */
-  async refresh(refreshToken: string): Promise<Tokens | undefined> {
+  /** Why the provider refuses the client's id or secret, if it does. It is asked to redeem a code that it never gave. */
+  async objectionToClient(redirectUri: string): Promise<string | undefined> {
+    const parameters = { code: oidc.randomState(), redirect_uri: redirectUri };
+    const error: unknown = await oidc
+      .genericGrantRequest(this.config, 'authorization_code', parameters)
+      .catch((e: unknown) => e);
+    const isRefused =
+      error instanceof oidc.WWWAuthenticateChallengeError ||
+      (error instanceof oidc.ResponseBodyError && (error.status === 401 || error.error === 'invalid_client'));
+    return isRefused ? providerFault(error, [this.settings.clientSecret]) : undefined;
+  }
+
+  /** Throws `PersonRefused` only for `invalid_grant`, since any other failure, a wrong client secret too, is not the person's. */
+  async refresh(refreshToken: string): Promise<Tokens> {
     try {
       return await oidc.refreshTokenGrant(this.config, refreshToken);
     } catch (error) {
-      if (error instanceof oidc.ResponseBodyError && error.error === 'invalid_grant') return undefined;
-      throw error;
+      const fault = providerFault(error, [refreshToken, this.settings.clientSecret]);
+      const isRefusal = error instanceof oidc.ResponseBodyError && error.error === 'invalid_grant';
+      throw isRefusal ? new PersonRefused(fault) : new Error(fault);
     }
   }
 
   /** Some providers put claims in the ID token, some only in the user info, and a refresh need give no ID token. */
   async claimsOf(tokens: Tokens, subject: string): Promise<Claims | undefined> {
+    const { settings } = this;
     const signed = tokens.claims();
     if (signed && signed.sub !== subject) throw new Error('The ID token is about someone else.');
-    const needed = ['email', 'email_verified', this.settings.nameClaim, this.settings.groupsClaim];
-    const isWhole = signed && needed.every((name) => claimAt(signed, name) !== undefined);
-    if (isWhole || !this.config.serverMetadata().userinfo_endpoint) return signed;
+    const userInfoUrl = this.config.serverMetadata().userinfo_endpoint;
+    if (!userInfoUrl) return signed;
+    // Entra's user info has nothing that its ID token lacks.
+    if (signed && presetOf(settings) === 'entra') {
+      const needsGraph =
+        settings.groupsClaim === 'groups' && mapsGroups(settings) && areGroupsWithheld(signed, settings);
+      if (!needsGraph) return signed;
+      return { ...signed, groups: await fetchEntraGroups(userInfoUrl, tokens.access_token, this.fetch) };
+    }
+    const needed = ['email', 'email_verified', settings.nameClaim];
+    if (signed && groupsOf(signed, settings) && needed.every((name) => claimAt(signed, name) !== undefined))
+      return signed;
     return { ...(await oidc.fetchUserInfo(this.config, tokens.access_token, subject)), ...signed };
   }
 }

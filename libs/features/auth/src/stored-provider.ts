@@ -2,7 +2,7 @@ import type { IdentityProviderSpec } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
 import type { Keyring, SecretKey } from '@sluice/secrets';
 
-export type ProviderSettings = Required<IdentityProviderSpec>;
+export type ProviderSettings = IdentityProviderSpec & { readonly clientSecret: string };
 
 export interface StoredProvider {
   readonly tenantId: string;

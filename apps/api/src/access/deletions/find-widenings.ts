@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { speaksFor } from '@sluice/auth';
 import { freezePath, RoleSpec } from '@sluice/contracts';
 import { compileRole, type RoleRule } from '@sluice/policy';
 import { accessOf, type Snapshot } from '@sluice/tenants';
@@ -64,7 +65,7 @@ export async function findWidenings(
     const now = after.principals.get(id);
     // A person who is unlinked comes back under another name, which no freeze has.
     const wasShutOut = disabled || (now && snapshot.freezes.has(freezePath({ of: 'principal', name })));
-    if (wasShutOut && !now?.issuer && after.mappings.some((mapping) => mapping.issuer === issuer))
+    if (wasShutOut && !now?.issuer && after.mappings.some((mapping) => speaksFor(mapping, issuer)))
       widenings.add([name], ['sign in again, as a new principal']);
     if (lapsed && now && !now.disabled && withKeys.has(id)) widenings.add([name], ['use keys that are paused']);
   }
@@ -92,6 +93,6 @@ function scopedHolders(before: Outline, { heldKeys, principals, rules, trustedIs
   }
   for (const { principalId, scoped, scopes } of heldKeys.values()) if (scoped) add(principalId, scopes);
   for (const { id, issuer } of before.principals.values())
-    if (issuer === trustedIssuer?.issuer) for (const scope of rules.scopes.keys()) add(id, [scope]);
+    if (speaksFor(trustedIssuer, issuer)) for (const scope of rules.scopes.keys()) add(id, [scope]);
   return groups.values();
 }

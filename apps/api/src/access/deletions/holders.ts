@@ -1,3 +1,4 @@
+import { speaksFor } from '@sluice/auth';
 import type { ClaimMapping } from '@sluice/contracts';
 import type { Deleted, Outline } from './outline.ts';
 
@@ -24,7 +25,7 @@ export function holdersBetween(before: Outline, after: Outline, deleted: Deleted
     const now = after.principals.get(id);
     const isUnlinked = issuer !== null && !now?.issuer;
     if (now && !now.disabled) add(name, roles, now.roles, isUnlinked);
-    const mapping = isUnlinked && after.mappings.find((each) => each.issuer === issuer);
+    const mapping = isUnlinked && after.mappings.find((each) => speaksFor(each, issuer));
     if (mapping) add(`${name}, on signing in again,`, roles, [...mapping.defaultRoles, ...mappedRoles!], true);
   }
   for (const had of before.mappings) {

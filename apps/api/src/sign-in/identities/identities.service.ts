@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { setLapsed } from '@sluice/auth';
+import { setLapsed, speaksFor } from '@sluice/auth';
 import { type Identity, type IdentitySpec, Problem } from '@sluice/contracts';
 import { Database, type Transaction } from '@sluice/database';
 import { TenantWriter } from '@sluice/tenants';
@@ -27,6 +27,12 @@ export class IdentitiesService {
         include: { principal: true },
       });
       if (!taken) {
+        const known = await tx.identity.findMany({
+          where: { tenantId, personId: spec.subject },
+          include: { principal: true },
+        });
+        const same = known.find(({ issuer }) => speaksFor(spec, issuer));
+        if (same) throw Problem.at('subject', 'name.taken', `Unlink the principal "${same.principal.name}" first.`);
         await tx.identity.create({ data: { tenantId, ...spec, principalId, mappedRoles: [] } });
         scope.record('admin.identity.link', { target: `principals/${name}`, detail: spec });
       } else if (taken.principalId !== principalId || taken.issuer !== spec.issuer || taken.subject !== spec.subject) {

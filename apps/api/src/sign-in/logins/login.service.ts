@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Author, type Draft, namedActor } from '@sluice/audit';
 import { Problem, type SignInMethod } from '@sluice/contracts';
-import { Database, type PrincipalRow, type Transaction } from '@sluice/database';
+import { Database, type PrincipalRow } from '@sluice/database';
 import { Settings } from '@sluice/installation';
 import type { ChangeScope } from '@sluice/tenants';
 import { insertKey } from '../../access/keys/insert-key.ts';
@@ -9,6 +9,7 @@ import { AttemptLimiter } from '../../auth/attempt-limiter.ts';
 import { setSessionCookie } from '../../auth/session-cookie.ts';
 import { SessionStore } from '../../auth/session-store.ts';
 import type { ConsoleRequest } from './console-request.ts';
+import { hasProvider, takesPasswords } from './password-fallback.ts';
 
 export function authorOf(
   { id, name }: PrincipalRow,
@@ -16,10 +17,6 @@ export function authorOf(
   credential: string | null = null,
 ): Author {
   return { actor: { ...namedActor('user', name), id, credential }, sourceIp: request.ip };
-}
-
-export async function hasProvider(tx: Transaction, tenantId: string): Promise<boolean> {
-  return (await tx.identityProvider.count({ where: { tenantId } })) > 0;
 }
 
 /** The id of the one key that all of a person's sessions and grants stand on. Nobody is ever given its secret. */
@@ -59,9 +56,10 @@ export class LoginService {
 
   async methodOf(name: string): Promise<SignInMethod> {
     const tenantId = await this.tenantIdOf(name);
-    return {
-      method: (await this.database.withTenant(tenantId, (tx) => hasProvider(tx, tenantId))) ? 'provider' : 'password',
-    };
+    return this.database.withTenant(tenantId, async (tx) => ({
+      method: (await hasProvider(tx, tenantId)) ? 'provider' : 'password',
+      takesPasswords: await takesPasswords(tx, tenantId),
+    }));
   }
 
   /** Returns the tenant's name, and throws unless the tenant can be signed in to. */

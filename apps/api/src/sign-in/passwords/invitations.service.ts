@@ -8,10 +8,10 @@ import { TenantWriter } from '@sluice/tenants';
 import { type Actor, makersBy } from '../../auth/actor.ts';
 import type { ConsoleRequest } from '../logins/console-request.ts';
 import { authorOf, ensureLogin, LoginService } from '../logins/login.service.ts';
+import { hasProvider, passwordsOff, requirePasswordWorks } from '../logins/password-fallback.ts';
 import { requirePerson } from '../logins/require-person.ts';
 import { DeviceCookie } from './device-cookie.ts';
 import { PasswordLimiter } from './password-limiter.ts';
-import { requirePasswordsOn } from './passwords.service.ts';
 
 const SPENT = () => new Problem('auth.invalid', 'This invitation has expired or has been used. Ask for a new one.');
 
@@ -31,7 +31,7 @@ export class InvitationsService {
     const tenantId = caller.tenant.id;
     return this.writer.change(tenantId, caller, async (scope) => {
       const person = { tenantId, principalId: (await requirePerson(scope.tx, caller, name)).id };
-      await requirePasswordsOn(scope.tx, tenantId);
+      if (await hasProvider(scope.tx, tenantId)) throw passwordsOff();
       const secret = newSecret('invitation', tenantId);
       const data = {
         invitationHash: hashSecret(secret),
@@ -70,6 +70,7 @@ export class InvitationsService {
     const keyId = await this.writer.change(tenantId, authorOf(principal, browser), async (scope) => {
       const invitation = await scope.tx.password.findFirst({ where });
       if (!invitation) throw SPENT();
+      await requirePasswordWorks(scope.tx, principal);
       const { count } = await scope.tx.password.updateMany({
         where,
         data: { ...data, makers: invitation.invitationMakers },

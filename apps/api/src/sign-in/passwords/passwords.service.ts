@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { hashPassword, isPasswordOf } from '@sluice/auth';
 import { type PasswordChange, type PasswordSignIn, Problem } from '@sluice/contracts';
-import { Database, type PrincipalRow, type Transaction } from '@sluice/database';
+import { Database, type PrincipalRow } from '@sluice/database';
 import { TenantWriter } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
 import type { ConsoleRequest } from '../logins/console-request.ts';
-import { authorOf, ensureLogin, hasProvider, LoginService } from '../logins/login.service.ts';
+import { authorOf, ensureLogin, LoginService } from '../logins/login.service.ts';
+import { passwordsOff, requirePasswordWorks, takesPasswords } from '../logins/password-fallback.ts';
 import { DeviceCookie } from './device-cookie.ts';
 import { PasswordLimiter } from './password-limiter.ts';
 
@@ -13,12 +14,6 @@ interface Proof {
   readonly principal: PrincipalRow;
   /** Matches only while the password is the one that was checked, which takes a while and holds no lock. */
   readonly where: { readonly tenantId: string; readonly principalId: string; readonly hash: string };
-}
-
-export async function requirePasswordsOn(tx: Transaction, tenantId: string): Promise<void> {
-  if (await hasProvider(tx, tenantId)) {
-    throw new Problem('passwords.disabled', 'Passwords are off while the tenant has an identity provider.');
-  }
 }
 
 const WRONG = () => new Problem('auth.invalid', 'The name or the password is wrong.');
@@ -40,6 +35,7 @@ export class PasswordsService {
     if (!proof) throw WRONG();
     const keyId = await this.writer.change(tenantId, authorOf(proof.principal, browser), async (scope) => {
       if (!(await scope.tx.password.count({ where: proof.where }))) throw WRONG();
+      await requirePasswordWorks(scope.tx, proof.principal);
       return ensureLogin(scope, proof.principal);
     });
     await this.logins.openSession(proof.principal, keyId, browser, { method: 'password' });
@@ -55,6 +51,7 @@ export class PasswordsService {
     const data = { hash: await hashPassword(password), invitationHash: null, invitedUntil: null };
     const keyId = await this.writer.change(tenantId, caller, async (scope) => {
       if ((await scope.tx.password.updateMany({ where: proof.where, data })).count === 0) throw NOT_CURRENT();
+      await requirePasswordWorks(scope.tx, proof.principal);
       const loginId = await ensureLogin(scope, proof.principal);
       await scope.tx.session.deleteMany({ where: { tenantId, keyId: loginId } });
       scope.record('auth.password', { target: `principals/${proof.principal.name}`, detail: { by: 'password' } });
@@ -73,7 +70,7 @@ export class PasswordsService {
   ): Promise<Proof | undefined> {
     await this.logins.requireOpen(tenantId);
     const { principal, hash } = await this.database.withTenant(tenantId, async (tx) => {
-      await requirePasswordsOn(tx, tenantId);
+      if (!(await takesPasswords(tx, tenantId))) throw passwordsOff();
       const found = await tx.principal.findFirst({ where: { tenantId, name, kind: 'user' } });
       const row = await tx.password.findFirst({ where: { tenantId, principalId: found?.id ?? tenantId } });
       return { principal: found, hash: row?.hash };

@@ -1,13 +1,23 @@
-import { Body, Controller, Delete, Get, Put } from '@nestjs/common';
-import { IdentityProvider, IdentityProviderSpec } from '@sluice/contracts';
+import { Body, Controller, Delete, Get, Post, Put } from '@nestjs/common';
+import {
+  ClaimReport,
+  IdentityProvider,
+  IdentityProviderSpec,
+  ProviderTest,
+  ProviderTestAnswer,
+} from '@sluice/contracts';
 import { type Actor, Caller } from '../../auth/actor.ts';
 import { Requires } from '../../auth/requires.decorator.ts';
 import { Answers, AnswersDelete, AnswersPut, type Versioned } from '../../http/versioned.ts';
 import { IdentityProviderService } from './identity-provider.service.ts';
+import { ProviderTester } from './provider-tester.ts';
 
 @Controller('v1/tenants/:tenant/identity-provider')
 export class IdentityProviderController {
-  constructor(private readonly provider: IdentityProviderService) {}
+  constructor(
+    private readonly provider: IdentityProviderService,
+    private readonly tester: ProviderTester,
+  ) {}
 
   @Get()
   @Requires('config:read', 'Read the identity provider')
@@ -24,6 +34,26 @@ export class IdentityProviderController {
     @Body({ schema: IdentityProviderSpec }) spec: IdentityProviderSpec,
   ): Promise<Versioned<IdentityProvider>> {
     return this.provider.put(caller, spec);
+  }
+
+  @Post('test')
+  @Requires('settings:write', 'Begin a test sign-in with a provider that is not saved')
+  @Answers(ProviderTest)
+  beginTest(
+    @Caller() caller: Actor,
+    @Body({ schema: IdentityProviderSpec }) spec: IdentityProviderSpec,
+  ): Promise<ProviderTest> {
+    return this.tester.begin(caller, spec);
+  }
+
+  @Post('test/result')
+  @Requires('settings:write', 'Finish a test sign-in, and see its claims and the roles that they give')
+  @Answers(ClaimReport)
+  finishTest(
+    @Caller() caller: Actor,
+    @Body({ schema: ProviderTestAnswer }) answer: ProviderTestAnswer,
+  ): Promise<ClaimReport> {
+    return this.tester.finish(caller, answer);
   }
 
   @Delete()

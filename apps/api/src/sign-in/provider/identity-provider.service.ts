@@ -1,13 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { recordable } from '@sluice/audit';
-import {
-  encryptProvider,
-  loadProvider,
-  ProviderClient,
-  providerFault,
-  type ProviderSettings,
-  rescheduleConfirmations,
-} from '@sluice/auth';
+import { encryptProvider, loadProvider, type ProviderSettings, rescheduleConfirmations } from '@sluice/auth';
 import { type IdentityProvider, type IdentityProviderSpec, Problem } from '@sluice/contracts';
 import { Egress } from '@sluice/egress';
 import { Settings } from '@sluice/installation';
@@ -19,6 +11,7 @@ import type { Versioned } from '../../http/versioned.ts';
 import { ResourceStore } from '../../writes/resource-store.ts';
 import type { Resource } from '../../writes/resource.ts';
 import { checkMapping } from './check-mapping.ts';
+import { discoverProvider, isSameClient, withSecret } from './discover-provider.ts';
 import { redirectUriOf } from './single-sign-on.ts';
 
 @Injectable()
@@ -43,21 +36,23 @@ export class IdentityProviderService {
   }
 
   async put(caller: Actor, spec: IdentityProviderSpec): Promise<Versioned<IdentityProvider>> {
-    await this.checkIssuer(spec);
+    const client = await discoverProvider(this.egress, spec);
+    const objection = spec.clientSecret && (await client.objectionToClient(redirectUriOf(this.installation)));
     return this.store.put(caller, this.provider, async (scope, { current }, record) => {
       const { tx, tenant, keys, version: revision } = scope;
       await checkMapping(tx, caller, spec);
       const before = current?.settings;
-      const isSameClient = before?.issuer === spec.issuer && before.clientId === spec.clientId;
-      const clientSecret = spec.clientSecret ?? (isSameClient ? before.clientSecret : undefined);
-      if (!clientSecret) throw Problem.at('clientSecret', 'request.invalid', 'Needed for a new issuer or client.');
-      const settings = { ...spec, clientSecret };
+      const settings = withSecret({ ...spec, issuer: client.issuer }, before);
       if (current && isSameJson(before, settings)) return undefined;
 
+      // Passwords outlast a first provider that is wrong, but nothing would outlast a wrong secret in place of a right one.
+      if (objection && before && before.clientSecret !== settings.clientSecret) {
+        throw Problem.at('clientSecret', 'request.invalid', `The provider refuses this client or secret: ${objection}`);
+      }
       const where = { tenantId: tenant.id };
       const data = { sealed: encryptProvider(keys.storage, settings), revision };
       await tx.identityProvider.upsert({ where, create: { ...where, ...data }, update: data });
-      if (isSameClient) await rescheduleConfirmations(tx, tenant.id, spec.recheckMinutes);
+      if (isSameClient(spec, before)) await rescheduleConfirmations(tx, tenant.id, spec.recheckMinutes);
       else await endLogins(scope);
       record(this.present(settings));
       return { settings, revision };
@@ -71,26 +66,16 @@ export class IdentityProviderService {
     });
   }
 
-  private async checkIssuer(spec: IdentityProviderSpec): Promise<void> {
-    const objection = await this.egress.objectionTo(new URL(spec.issuer));
-    if (objection) throw Problem.at('issuer', 'egress.denied', objection);
-    try {
-      // Discovery sends no secret.
-      await ProviderClient.discover(this.egress, { ...spec, clientSecret: '' });
-    } catch (error) {
-      throw Problem.at('issuer', 'request.invalid', `OpenID discovery failed: ${recordable(providerFault(error))}`);
-    }
-  }
-
   private present({ clientSecret: _, ...shown }: ProviderSettings): IdentityProvider {
     return { ...shown, redirectUri: redirectUriOf(this.installation) };
   }
 }
 
-/** Nothing that rests on the old way of signing in outlasts it. Passwords go too, or they would let in again whoever a provider has removed. */
+/** Nothing that rests on the old provider outlasts it. Whoever still has a password has never signed in by it. */
 async function endLogins({ tx, tenant: { id: tenantId } }: ChangeScope): Promise<void> {
-  await tx.key.deleteMany({ where: { tenantId, kind: 'login' } });
+  await tx.$executeRaw`
+    DELETE FROM keys k WHERE tenant_id = ${tenantId}::uuid AND kind = 'login'
+    AND NOT EXISTS (SELECT FROM passwords w WHERE (w.tenant_id, w.principal_id) = (k.tenant_id, k.principal_id))`;
   await tx.confirmation.deleteMany({ where: { tenantId } });
-  await tx.password.deleteMany({ where: { tenantId } });
   await tx.principal.updateMany({ where: { tenantId, lapsed: true }, data: { lapsed: false } });
 }

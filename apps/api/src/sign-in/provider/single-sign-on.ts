@@ -4,11 +4,13 @@ import {
   admitIdentity,
   confirmedNow,
   encryptRefreshToken,
+  isProvidersWord,
   loadProvider,
   newChallenge,
   ProviderClient,
   providerFault,
   setLapsed,
+  type SignIn,
   type StoredProvider,
 } from '@sluice/auth';
 import { LIMITS, Problem, type ProviderVisit, type SignedIn } from '@sluice/contracts';
@@ -19,6 +21,7 @@ import { Keyring } from '@sluice/secrets';
 import { TenantWriter } from '@sluice/tenants';
 import type { ConsoleRequest } from '../logins/console-request.ts';
 import { authorOf, ensureLogin, LoginService } from '../logins/login.service.ts';
+import { retirePasswords } from '../logins/password-fallback.ts';
 import { ChallengeCookie, type Pending } from './challenge-cookie.ts';
 
 /** A page of the console, which passes the answer on. Its request is same-site, so both cookies can be `Strict`. */
@@ -62,29 +65,16 @@ export class SingleSignOn {
     const provider = pending && (await this.providerFor(pending.tenantId, browser));
     if (!pending || provider?.revision !== pending.revision) throw STALE();
     const { tenantId, settings } = provider;
-    const { claims, subject, refreshToken } = await this.redeem(provider, query, pending, browser);
-
-    const { issuer } = settings;
-    const { principal, refusal } = await admitIdentity(
-      this.writer,
-      this.database,
-      tenantId,
-      issuer,
-      claims,
-      settings,
-      browser.request.ip,
-    );
-    const detail = { method: 'provider', issuer, subject: recordable(subject) };
+    const signIn = await this.redeem(provider, query, pending, browser);
+    const { writer, database, keyring } = this;
+    const statement = { tenantId, source: 'sign-in', claims: signIn.claims, mapping: settings } as const;
+    const { principal, refusal } = await admitIdentity({ writer, database, keyring }, statement, browser.request.ip);
+    const detail = { method: 'provider', issuer: settings.issuer, subject: recordable(signIn.subject) };
     if (refusal) {
-      await this.logins.recordFailure(tenantId, browser, refusal.code, detail);
+      await this.logins.recordFailure(tenantId, browser, refusal.code, { ...detail, reason: refusal.message });
       throw new Problem('permission.denied', refusal.message);
     }
-    await this.logins.openSession(
-      principal,
-      await this.confirm(provider, principal, refreshToken, browser),
-      browser,
-      detail,
-    );
+    await this.logins.openSession(principal, await this.confirm(provider, principal, signIn, browser), browser, detail);
     return { next: pending.next };
   }
 
@@ -96,21 +86,22 @@ export class SingleSignOn {
   private async redeem(provider: StoredProvider, query: string, pending: Pending, browser: ConsoleRequest) {
     try {
       const client = await ProviderClient.discover(this.egress, provider.settings);
-      const tokens = await client.redeem(
-        Object.assign(new URL(redirectUriOf(this.settings)), { search: query }),
-        pending,
-      );
-      // The library insists on an ID token when a nonce is expected.
-      const subject = tokens.claims()!.sub;
-      return { claims: (await client.claimsOf(tokens, subject))!, subject, refreshToken: tokens.refresh_token };
+      return await client.redeem(redirectUriOf(this.settings), query, pending);
     } catch (error) {
       await this.recordFault(provider, browser, error);
-      throw new Problem('auth.invalid', "The identity provider did not sign you in. The tenant's audit log says why.");
+      const why = isProvidersWord(error)
+        ? `It said: ${providerFault(error, [provider.settings.clientSecret])}`
+        : "The tenant's audit log says why.";
+      throw new Problem('auth.invalid', `The identity provider did not sign you in. ${why}`);
     }
   }
 
   private recordFault({ tenantId, settings }: StoredProvider, browser: ConsoleRequest, error: unknown): Promise<void> {
-    const detail = { method: 'provider', issuer: settings.issuer, error: recordable(providerFault(error)) };
+    const detail = {
+      method: 'provider',
+      issuer: settings.issuer,
+      error: providerFault(error, [settings.clientSecret]),
+    };
     return this.logins.recordFailure(tenantId, browser, 'identity.failed', detail);
   }
 
@@ -118,7 +109,7 @@ export class SingleSignOn {
   private async confirm(
     provider: StoredProvider,
     principal: PrincipalRow,
-    token: string | undefined,
+    { subject, refreshToken: token }: SignIn,
     browser: ConsoleRequest,
   ): Promise<string> {
     const { tenantId, revision } = provider;
@@ -126,7 +117,7 @@ export class SingleSignOn {
     const renewal = token
       ? { refreshToken: encryptRefreshToken(provider, principal.id, token) }
       : { refreshToken: null, dueAt: null };
-    const data = { ...confirmedNow(provider), ...renewal };
+    const data = { ...confirmedNow(provider), ...renewal, subject };
     // The confirmation is stored first and by itself, so that there is never a login that nothing will check.
     await this.database.withTenant(tenantId, (tx) =>
       tx.confirmation.upsert({ where: { tenantId_principalId: person }, create: { ...person, ...data }, update: data }),
@@ -138,6 +129,7 @@ export class SingleSignOn {
         (await tx.confirmation.count({ where: person }));
       if (!stands) throw STALE();
       await setLapsed(scope, [principal.id], false);
+      await retirePasswords(scope, principal);
       return ensureLogin(scope, principal);
     });
   }

@@ -1,108 +1,96 @@
 import { SYSTEM } from '@sluice/audit';
-import { type ClaimMapping, IdentitySpec, Problem } from '@sluice/contracts';
+import { Problem } from '@sluice/contracts';
 import type { Database, PrincipalRow, Transaction } from '@sluice/database';
+import type { Keyring } from '@sluice/secrets';
 import { type ChangeScope, requireRoomFor, type TenantWriter } from '@sluice/tenants';
-import { type Claims, isOfAllowedDomain, mappedRolesOf, readableNameOf, verifiedEmailOf } from './claims.ts';
-
-export interface IdentityRefusal {
-  readonly code: 'identity.no_subject' | 'identity.domain' | 'identity.disabled' | 'limit.reached';
-  readonly message: string;
-}
+import { readableNameOf, verifiedEmailOf } from './claims.ts';
+import type { Statement } from './find-person.ts';
+import { DISABLED, type IdentityRefusal, type Judgement, judgeStatement } from './judge-statement.ts';
+import { mergePrincipals } from './merge-principals.ts';
 
 export type IdentityAdmission =
   | { readonly principal: PrincipalRow; readonly refusal?: undefined }
   | { readonly principal?: undefined; readonly refusal: IdentityRefusal };
 
-type Known = IdentitySpec & { readonly tenantId: string };
-
-const refuse = (code: IdentityRefusal['code'], message: string): IdentityAdmission => ({ refusal: { code, message } });
+export interface IdentityStores {
+  readonly writer: TenantWriter;
+  readonly database: Database;
+  readonly keyring: Keyring;
+}
 
 /**
- * The principal of claims that the caller has verified. It is made the first time, and its roles follow the claims.
- * Nothing is written when nothing differs, and the caller records a refusal.
+ * The principal of claims that the caller has verified. It is made the first time, of `kind`, and its roles follow the
+ * claims. Nothing is written when nothing differs, and the caller records a refusal.
  */
 export async function admitIdentity(
-  writer: TenantWriter,
-  database: Database,
-  tenantId: string,
-  issuer: string,
-  claims: Claims,
-  mapping: ClaimMapping,
+  { writer, database, keyring }: IdentityStores,
+  statement: Statement,
   sourceIp: string | null,
+  kind: 'user' | 'agent' = 'user',
 ): Promise<IdentityAdmission> {
-  const subject = IdentitySpec.shape.subject.safeParse(claims.sub).data;
-  if (subject === undefined) return refuse('identity.no_subject', 'The issuer named no usable subject.');
-  if (!isOfAllowedDomain(claims, mapping)) {
-    return refuse('identity.domain', 'This account has no verified email at a domain that the tenant allows.');
-  }
-
-  const known = { tenantId, issuer, subject };
-  const seen = await database.withTenant(tenantId, (tx) => compare(tx, known, claims, mapping));
+  const { tenantId } = statement;
+  const seen = await database.withTenant(tenantId, (tx) => judgeStatement(tx, keyring, statement));
+  if (seen.refusal) return seen;
   try {
-    const principal = seen.isInStep
-      ? seen.current!
-      : await writer.change(tenantId, { ...SYSTEM, sourceIp }, (scope) => bringInStep(scope, known, claims, mapping));
-    return principal.disabled ? refuse('identity.disabled', 'This account is disabled in Sluice.') : { principal };
+    const admission: IdentityAdmission = isInStep(seen)
+      ? { principal: seen.identities[0]!.principal }
+      : await writer.change(tenantId, { ...SYSTEM, sourceIp }, (scope) => bringInStep(scope, keyring, statement, kind));
+    return admission.principal?.disabled ? { refusal: DISABLED } : admission;
   } catch (error) {
-    if (error instanceof Problem && error.code === 'limit.reached') return refuse(error.code, error.message);
-    throw error;
+    if (!(error instanceof Problem) || error.code !== 'limit.reached') throw error;
+    return { refusal: { code: error.code, message: error.message } };
   }
 }
 
-async function compare(tx: Transaction, known: Known, claims: Claims, mapping: ClaimMapping) {
-  const identity = await tx.identity.findFirst({ where: known, include: { principal: true } });
-  const existing = await tx.role.findMany({
-    where: { tenantId: known.tenantId, name: { in: mappedRolesOf(claims, mapping) } },
-    select: { name: true },
-    orderBy: { name: 'asc' },
-  });
-  const current = identity?.principal;
-  const byHand = current?.roles.filter((role) => !identity?.mappedRoles.includes(role)) ?? [];
-  const mappedRoles = existing.map(({ name }) => name).filter((role) => !byHand.includes(role));
-  const roles = [...byHand, ...mappedRoles];
-  const isInStep =
-    !!identity && isSameSet(identity.principal.roles, roles) && isSameSet(identity.mappedRoles, mappedRoles);
-  return { current, roles, mappedRoles, isInStep };
+function isInStep({ identities: [identity, second], personId, byHand, mapped }: Judgement): boolean {
+  if (!identity || second || (personId !== undefined && identity.personId !== personId)) return false;
+  const mappedRoles = [...mapped.keys()];
+  return (
+    isSameSet(identity.principal.roles, [...byHand, ...mappedRoles]) && isSameSet(identity.mappedRoles, mappedRoles)
+  );
 }
 
-/** Compares again, now under the tenant's lock, so that two first sign-ins make one principal. */
+/** Judges again, now under the tenant's lock, so that two first sign-ins make one principal. */
 async function bringInStep(
   scope: ChangeScope,
-  known: Known,
-  claims: Claims,
-  mapping: ClaimMapping,
-): Promise<PrincipalRow> {
+  keyring: Keyring,
+  statement: Statement,
+  kind: string,
+): Promise<IdentityAdmission> {
   const { tx, version: revision } = scope;
-  const { tenantId, issuer, subject } = known;
-  const { current, roles, mappedRoles, isInStep } = await compare(tx, known, claims, mapping);
-  if (isInStep) return current!;
-  if (!current) await requireRoomFor('principals', scope);
+  const { tenantId, claims, mapping } = statement;
+  const judged = await judgeStatement(tx, keyring, statement);
+  if (judged.refusal) return judged;
+  const [identity, second] = judged.identities;
+  if (isInStep(judged)) return { principal: identity!.principal };
+  if (identity && second) {
+    await mergePrincipals(scope, identity, second);
+    return bringInStep(scope, keyring, statement, kind);
+  }
 
-  const principal = current
-    ? await tx.principal.update({ where: { tenantId_id: { tenantId, id: current.id } }, data: { roles, revision } })
-    : await tx.principal.create({
-        data: {
-          tenantId,
-          name: await freeName(tx, tenantId, readableNameOf(claims, mapping)),
-          kind: 'user',
-          email: verifiedEmailOf(claims, mapping),
-          roles,
-          revision,
-        },
-      });
-  await tx.identity.upsert({
-    where: { tenantId_issuer_subject: known },
-    create: { ...known, principalId: principal.id, mappedRoles },
-    update: { mappedRoles },
-  });
-  scope.record(`admin.principal.${current ? 'update' : 'create'}`, {
+  const link = { personId: judged.personId, mappedRoles: [...judged.mapped.keys()] };
+  const roles = [...judged.byHand, ...link.mappedRoles];
+  const { issuer, subject } = identity ?? { issuer: mapping.issuer, subject: judged.subject };
+  let principal: PrincipalRow;
+  if (identity) {
+    const { id } = identity.principal;
+    principal = await tx.principal.update({ where: { tenantId_id: { tenantId, id } }, data: { roles, revision } });
+    await tx.identity.updateMany({ where: { tenantId, principalId: id }, data: link });
+  } else {
+    await requireRoomFor('principals', scope);
+    const [name, email] = [await newNameOf(tx, statement), verifiedEmailOf(claims, mapping)];
+    principal = await tx.principal.create({ data: { tenantId, name, kind, email, roles, revision } });
+    await tx.identity.create({ data: { tenantId, issuer, subject, principalId: principal.id, ...link } });
+  }
+  scope.record(`admin.principal.${identity ? 'update' : 'create'}`, {
     target: `principals/${principal.name}`,
-    detail: { id: principal.id, issuer, subject, roles },
+    detail: { id: principal.id, kind: principal.kind, issuer, subject, personId: link.personId, roles },
   });
-  return principal;
+  return { principal };
 }
 
-async function freeName(tx: Transaction, tenantId: string, wanted: string): Promise<string> {
+export async function newNameOf(tx: Transaction, { tenantId, claims, mapping }: Statement): Promise<string> {
+  const wanted = readableNameOf(claims, mapping);
   const rows = await tx.principal.findMany({
     where: { tenantId, name: { startsWith: wanted } },
     select: { name: true },

@@ -12,31 +12,25 @@ export function claimAt(claims: Claims, name: string): unknown {
   return name.split('.').reduce<unknown>((value, part) => (value as Claims | null | undefined)?.[part], claims);
 }
 
+/** Undefined if the issuer does not say. Entra says so in `xms_edov`, and it and Cognito may write a string. */
+export function isEmailVerified(claims: Claims): boolean | undefined {
+  const given = claims.email_verified ?? claims.xms_edov ?? undefined;
+  if (given === undefined) return undefined;
+  return given === true || given === 1 || (typeof given === 'string' && /^(true|1)$/i.test(given));
+}
+
+export function emailOf(claims: Claims): string | undefined {
+  return Email.safeParse(claims.email).data;
+}
+
 export function verifiedEmailOf(claims: Claims, { assumeEmailVerified }: ClaimMapping): string | undefined {
-  // Entra marks a verified address with `xms_edov`, and Cognito with a string.
-  const verified = claims.email_verified ?? claims.xms_edov ?? assumeEmailVerified;
-  return verified === true || verified === 'true' ? Email.safeParse(claims.email).data : undefined;
-}
-
-export function isOfAllowedDomain(claims: Claims, mapping: ClaimMapping): boolean {
-  const domain = verifiedEmailOf(claims, mapping)?.split('@')[1]?.toLowerCase();
-  return mapping.allowedDomains.length === 0 || mapping.allowedDomains.some((allowed) => allowed === domain);
-}
-
-export function mappedRolesOf(claims: Claims, { groupsClaim, groupRoles, defaultRoles }: ClaimMapping): string[] {
-  const groups = new Set([claimAt(claims, groupsClaim)].flat());
-  const ofGroups = Object.entries(groupRoles).flatMap(([group, roles]) => (groups.has(group) ? roles : []));
-  return [...new Set([...defaultRoles, ...ofGroups])];
-}
-
-/** Every role that a mapping could give. */
-export function rolesNamedBy({ groupRoles, defaultRoles }: ClaimMapping): string[] {
-  return [...new Set([...defaultRoles, ...Object.values(groupRoles).flat()])];
+  return (isEmailVerified(claims) ?? assumeEmailVerified) ? emailOf(claims) : undefined;
 }
 
 /** The name is short enough to take a suffix. */
 export function readableNameOf(claims: Claims, { nameClaim }: ClaimMapping): string {
-  const candidates = [claimAt(claims, nameClaim), claims.email, claims.name, claims.sub];
+  const { email, name, upn, username, sub } = claims;
+  const candidates = [claimAt(claims, nameClaim), email, name, upn, username, claims['cognito:username'], sub];
   return candidates.map((value) => (typeof value === 'string' ? toName(value) : '')).find(Boolean) ?? 'user';
 }
 

@@ -1,0 +1,75 @@
+import { IdentitySpec } from '@sluice/contracts';
+import type { PrincipalRow, Transaction } from '@sluice/database';
+import { directoryOf, type IssuerMapping, presetOf, speaksFor } from '../presets/presets.ts';
+import type { Claims } from './claims.ts';
+
+/** Claims that the caller has verified. Those of a sign-in come from an ID token, and the others from an access token. */
+export interface Statement {
+  readonly tenantId: string;
+  readonly source: 'sign-in' | 'token';
+  readonly claims: Claims;
+  readonly mapping: IssuerMapping;
+}
+
+export interface KnownIdentity extends IdentitySpec {
+  readonly personId: string | null;
+  readonly mappedRoles: string[];
+  readonly principal: PrincipalRow;
+  /** The person has signed in by the tenant's provider. */
+  readonly hasSignedIn: boolean;
+}
+
+export interface Person {
+  /** The subject to store for a new identity. */
+  readonly subject: string;
+  readonly personId: string | undefined;
+  /** The first is the person's own. Any other was stored before the two were known to be one person. */
+  readonly identities: readonly KnownIdentity[];
+}
+
+export function asSubject(value: unknown): string | undefined {
+  return IdentitySpec.shape.subject.safeParse(value).data;
+}
+
+/** Entra's subject differs by application, and in Okta's access tokens it is the login, which can pass to someone else. */
+function personIdOf({ source, claims, mapping }: Statement): { id: string | undefined; isSubjectLogin?: boolean } {
+  const preset = presetOf(mapping);
+  const isEntra = preset === 'entra' || directoryOf(mapping.issuer).endsWith(`/${asSubject(claims.tid)}`);
+  if (isEntra) return { id: asSubject(claims.oid) };
+  const isOkta = preset === 'okta' || (claims.ver === 1 && typeof claims.cid === 'string');
+  const id = isOkta ? asSubject(source === 'token' ? claims.uid : claims.sub) : undefined;
+  return { id, isSubjectLogin: id !== undefined && id !== claims.sub };
+}
+
+/** Goes only by what the issuer never gives to two people, and so never by an email or a name. */
+export async function findPerson(tx: Transaction, statement: Statement, subject: string): Promise<Person> {
+  const { tenantId, source, mapping } = statement;
+  const { id: personId, isSubjectLogin } = personIdOf(statement);
+  const id = personId ?? (source === 'sign-in' ? subject : undefined);
+  const rows = await tx.identity.findMany({
+    where: { tenantId, OR: [{ subject }, ...(id === undefined ? [] : [{ subject: id }, { personId: id }])] },
+    include: { principal: true },
+    orderBy: { subject: 'asc' },
+  });
+  const confirmed = await tx.confirmation.findMany({
+    where: { tenantId, principalId: { in: rows.map(({ principalId }) => principalId) } },
+    select: { principalId: true },
+  });
+  const candidates = rows
+    .filter(({ issuer }) => speaksFor(mapping, issuer))
+    .map((row) => ({ ...row, hasSignedIn: confirmed.some(({ principalId }) => principalId === row.principalId) }));
+
+  const hasSubject = (row: KnownIdentity) => row.issuer === mapping.issuer && row.subject === subject;
+  const isTheirs = (row: KnownIdentity) => {
+    if (row.personId !== null) return row.personId === id || (personId === undefined && hasSubject(row));
+    return row.subject === id || (hasSubject(row) && !(isSubjectLogin && row.hasSignedIn));
+  };
+  // The principal that signs in comes first, since it may have sessions, grants and accounts.
+  const rank = (row: KnownIdentity) =>
+    [row.hasSignedIn, source === 'sign-in' && hasSubject(row), row.subject === id, true].indexOf(true);
+  return {
+    subject: candidates.some(hasSubject) ? (personId ?? subject) : subject,
+    personId,
+    identities: candidates.filter(isTheirs).toSorted((one, other) => rank(one) - rank(other)),
+  };
+}

@@ -1,0 +1,57 @@
+import { freezePath } from '@sluice/contracts';
+import { permissionsOf } from '@sluice/policy';
+import { accessOf, type ChangeScope, loadAccessRules } from '@sluice/tenants';
+import type { KnownIdentity } from './find-person.ts';
+
+/**
+ * Makes one principal of two that have turned out to be one person. What held the second back now holds the first back.
+ * The second is unlinked and keeps what it has, so that nothing is lost and no key gains by the merge.
+ */
+export async function mergePrincipals(scope: ChangeScope, kept: KnownIdentity, second: KnownIdentity): Promise<void> {
+  const { tx, version: revision } = scope;
+  const [{ tenantId, id, name }, other] = [kept.principal, second.principal];
+  const theirs = { tenantId, principalId: other.id };
+  const byHand = other.roles.filter((role) => !second.mappedRoles.includes(role));
+  const gained = await rolesToCarry(scope, id, byHand);
+
+  const current = await tx.principal.findFirstOrThrow({ where: { tenantId, id } });
+  const data = { roles: [...new Set([...current.roles, ...gained])], disabled: current.disabled || other.disabled };
+  await tx.principal.updateMany({ where: { tenantId, id }, data: { ...data, revision } });
+  const { mappedRoles } = await tx.identity.findFirstOrThrow({ where: { tenantId, principalId: id } });
+  await tx.identity.updateMany({
+    where: { tenantId, principalId: id },
+    data: { mappedRoles: mappedRoles.filter((role) => !gained.includes(role)) },
+  });
+
+  const freezes = await tx.freeze.findMany({
+    where: { tenantId, path: freezePath({ of: 'principal', name: other.name }) },
+  });
+  const path = freezePath({ of: 'principal', name });
+  await tx.freeze.createMany({
+    data: freezes.map(({ spec }) => ({ tenantId, path, spec: spec!, revision })),
+    skipDuplicates: true,
+  });
+  const marks = await tx.outsideMark.findMany({ where: theirs });
+  await tx.outsideMark.createMany({ data: marks.map((mark) => ({ ...mark, principalId: id })), skipDuplicates: true });
+
+  await tx.identity.deleteMany({ where: theirs });
+  if (second.hasSignedIn) await tx.key.deleteMany({ where: { ...theirs, kind: 'login' } });
+  const isInUse = (await tx.key.count({ where: theirs })) + (await tx.password.count({ where: theirs })) > 0;
+  await tx.principal.updateMany({
+    where: { tenantId, id: other.id },
+    data: { disabled: other.disabled || !isInUse, revision },
+  });
+  scope.record('admin.identity.merge', {
+    target: `principals/${name}`,
+    detail: { from: other.name, issuer: second.issuer, subject: second.subject, ...data },
+  });
+}
+
+/** Someone else may hold a credential of the principal, and must not come by a permission this way. */
+async function rolesToCarry({ tx, tenant }: ChangeScope, principalId: string, roles: string[]): Promise<string[]> {
+  const where = { tenantId: tenant.id, principalId };
+  const madeByOthers = await tx.key.count({ where: { ...where, makers: { isEmpty: false } } });
+  if (madeByOthers + (await tx.password.count({ where })) === 0) return roles;
+  const rules = await loadAccessRules(tx, tenant.id, { roles, scopes: [] });
+  return roles.filter((role) => permissionsOf(accessOf(rules, [role], undefined)).length === 0);
+}
