@@ -23,7 +23,7 @@ const SLOW = [
   'test/sinks/{delivery,delivery-crash}.test.ts',
   'test/code/limits.test.ts',
   'test/gateway/{discovery,shared-quotas,slow-calls}.test.ts',
-  'test/oauth/sign-in.test.ts',
+  'test/oauth/{presets,sign-in}.test.ts',
   'test/observability/installation.test.ts',
   'test/protocol/everything.test.ts',
 ];

@@ -73,6 +73,24 @@ describe('Keycloak, as identity provider and trusted issuer', () => {
     });
   });
 
+  it('is tried before it is saved, and says why it refuses a secret or a token', async () => {
+    const { admin } = tenant;
+    const tried = async (change) => {
+      const { url, test } = await admin.post('identity-provider/test', { ...spec, ...change });
+      return admin.post('identity-provider/test/result', { test, query: (await keycloak.signIn(url, 'ada')).search });
+    };
+    expect(await tried({})).toMatchObject({
+      preset: 'keycloak',
+      refusal: null,
+      claims: { groups: ['engineers'] },
+      roles: [{ role, reason: 'The group engineers gives it.' }],
+    });
+    expect((await tried({ clientSecret: 'wrong' })).refusal.message).toMatch(/_client: Invalid client/);
+    expect((await admin.send('PUT', 'identity-provider', { ...spec, clientSecret: 'wrong' })).status).toBe(400);
+    const { body } = await new Agent(tenant.mcpUrl, (await tokensOf('ada')).id_token).request('tools/list');
+    expect(body.error.message).toContain('It is an ID token');
+  });
+
   it('keeps out an address that is not verified', async () => {
     expect((await signIn('eve')).answer.status).toBe(403);
   });
@@ -91,6 +109,11 @@ describe('Keycloak, as identity provider and trusted issuer', () => {
 
     await keycloak.admin('PUT', `company/users/${id}`, { enabled: false });
     await until('the session to end', async () => (await recheck()) && (await browser.who()) === undefined);
+    const removal = await until('the record', async () => (await tenant.records('kind=auth.removed'))[0]);
+    expect(removal).toMatchObject({
+      target: 'principals/bob',
+      detail: { error: expect.stringMatching(/^invalid_grant: /) },
+    });
   });
 });
 

@@ -10,7 +10,9 @@ import { API_ID, DIRECTORY, VENDORS } from './vendor-rules.ts';
 
 const stack = useSharedStack();
 const PASSWORD = 'correct horse battery';
-const manyGroups = (count) => ['engineers', ...Array.from({ length: count - 1 }, () => randomUUID())];
+const ENGINEERS = randomUUID();
+const BY_ID = { groupRoles: { [ENGINEERS]: ['eng'] } };
+const manyGroups = (count) => [ENGINEERS, ...Array.from({ length: count - 1 }, () => randomUUID())];
 
 async function company(preset, settings = {}) {
   const made = await vendorCompany(stack, preset, settings);
@@ -144,7 +146,7 @@ describe.concurrent('one person', () => {
 
 describe.concurrent('groups that Entra leaves out', () => {
   it('are fetched from Graph at a sign-in, and are never taken for none', async () => {
-    const { provider, signIn, call, rolesOf, recheck } = await company('entra');
+    const { provider, signIn, call, rolesOf, recheck } = await company('entra', BY_ID);
     provider.set('ada', { groups: manyGroups(200) });
     expect((await call('ada')).status).toBe(200);
     provider.set('ada', { groups: manyGroups(201) });
@@ -161,8 +163,15 @@ describe.concurrent('groups that Entra leaves out', () => {
     await until('the role to go', async () => (await rolesOf('ada')).length === 0);
   });
 
+  it('refuse a sign-in where the mapping has names, which Graph does not list', async () => {
+    const { provider, signIn } = await company('entra');
+    provider.set('ada', { groups: manyGroups(201) });
+    const { answer } = await signIn('ada');
+    expect([answer.status, answer.text]).toEqual([403, expect.stringContaining('groups out')]);
+  });
+
   it("may be so many that a token passes Node's own limit on headers", async () => {
-    const { provider, call, rolesOf } = await company('entra');
+    const { provider, call, rolesOf } = await company('entra', BY_ID);
     provider.set('ada');
     expect([(await call('ada', { groups: manyGroups(800) })).status, await rolesOf('ada')]).toEqual([200, ['eng']]);
   });

@@ -16,7 +16,7 @@ export async function vendorCompany(stack, preset, settings = {}) {
   for (const role of ['eng', 'extra']) await admin.put(`roles/${role}`, {});
   const mapping = { groupRoles: { engineers: ['eng'], admins: ['tenant-admin'] }, ...SIGN_IN[preset] };
   const spec = { ...provider.spec, ...mapping, ...settings };
-  const trust = { preset, issuer: provider.tokenIssuer, ...mapping, ...TRUST[preset] };
+  const trust = { preset, issuer: provider.tokenIssuer, ...mapping, groupRoles: spec.groupRoles, ...TRUST[preset] };
   const sql = async (statement, ...values) => query(stack.databaseUrl, statement, [tenant.id, ...values]);
   return {
     tenant,

@@ -25,6 +25,12 @@ export function TestToken({ values }: { values: IssuerValues }) {
           flex={1}
           value={token}
           onChange={(event) => setToken(event.currentTarget.value)}
+          onKeyDown={(event) => {
+            if (event.key !== 'Enter') return;
+            // Enter would otherwise save the form.
+            event.preventDefault();
+            if (token) test.mutate();
+          }}
         />
         <Button variant="default" disabled={!token} loading={test.isPending} onClick={() => test.mutate()}>
           Test token

@@ -1,5 +1,4 @@
 import type { Schemas } from '../api/client.ts';
-import type { Preset } from '../sign-in/preset-select.tsx';
 import type { NamePair } from './name-pairs.tsx';
 
 /** No scope can have this name. */
@@ -10,7 +9,7 @@ export type IssuerValues = ReturnType<typeof valuesOf>;
 export function valuesOf(trust: Partial<Schemas['TrustedIssuer']> = {}) {
   const groups = Object.entries(trust.groupRoles ?? {});
   return {
-    preset: (trust.preset ?? '') as Preset | '',
+    preset: trust.preset ?? ('' as const),
     issuer: trust.issuer ?? '',
     audience: trust.audience ?? '',
     scopeClaim: trust.scopeClaim ?? 'scope',

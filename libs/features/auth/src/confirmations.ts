@@ -1,7 +1,7 @@
 import { LIMITS } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
 import type { ChangeScope } from '@sluice/tenants';
-import type { StoredProvider } from './stored-provider.ts';
+import type { StoredProvider } from './stored/stored-provider.ts';
 
 const MINUTE_MS = 60_000;
 /** The worker needs this long to notice a lapse. Allowing for it makes the tenant's time an upper bound. */

@@ -14,4 +14,4 @@ export * from './cors.ts';
 export * from './password-hash.ts';
 export * from './provider-client.ts';
 export * from './provider-fault.ts';
-export * from './stored-provider.ts';
+export * from './stored/stored-provider.ts';

@@ -4,10 +4,10 @@ import * as oidc from 'openid-client';
 import { claimAt, type Claims } from './identities/claims.ts';
 import { areGroupsWithheld, groupsOf, mapsGroups } from './identities/groups.ts';
 import { authorizationParameters } from './presets/authorization.ts';
-import { fetchEntraGroups } from './presets/entra-groups.ts';
+import { fetchEntraGroups, mapsObjectIds } from './presets/entra-groups.ts';
 import { isSameIssuer, presetOf } from './presets/presets.ts';
 import { providerFault } from './provider-fault.ts';
-import type { ProviderSettings } from './stored-provider.ts';
+import type { ProviderSettings } from './stored/stored-provider.ts';
 
 /** What ties the provider's answer to the browser that asked. */
 export interface Challenge {
@@ -124,9 +124,7 @@ export class ProviderClient {
     if (!userInfoUrl) return signed;
     // Entra's user info has nothing that its ID token lacks.
     if (signed && presetOf(settings) === 'entra') {
-      const needsGraph =
-        settings.groupsClaim === 'groups' && mapsGroups(settings) && areGroupsWithheld(signed, settings);
-      if (!needsGraph) return signed;
+      if (!mapsGroups(settings) || !areGroupsWithheld(signed, settings) || !mapsObjectIds(settings)) return signed;
       return { ...signed, groups: await fetchEntraGroups(userInfoUrl, tokens.access_token, this.fetch) };
     }
     const needed = ['email', 'email_verified', settings.nameClaim];

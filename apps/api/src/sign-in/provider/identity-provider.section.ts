@@ -1,4 +1,4 @@
-import { loadProvider, withoutRootSlash } from '@sluice/auth';
+import { loadProvider } from '@sluice/auth';
 import { IdentityProviderSpec } from '@sluice/contracts';
 import type { Keyring } from '@sluice/secrets';
 import type { ConfigSection } from '../../writes/config-section.ts';
@@ -12,7 +12,7 @@ export const providerSection = (
   schema: IdentityProviderSpec,
   permission: 'settings:write',
   secrets: ['clientSecret'],
-  partyOf: ({ issuer, clientId }) => [withoutRootSlash(String(issuer)), clientId],
+  partyOf: ({ issuer, clientId }) => [issuer, clientId],
   async read({ tx, tenant }) {
     const stored = await loadProvider(tx, keyring, tenant.id);
     return stored ? [{ names: [], spec: stored.settings }] : [];

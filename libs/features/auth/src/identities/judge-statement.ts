@@ -2,7 +2,7 @@ import { TrustedIssuerSpec } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
 import type { Keyring } from '@sluice/secrets';
 import { type IssuerMapping, speaksFor } from '../presets/presets.ts';
-import { loadProvider } from '../stored-provider.ts';
+import { loadProvider } from '../stored/stored-provider.ts';
 import { domainObjection } from './domains.ts';
 import { asSubject, findPerson, type KnownIdentity, type Person, type Statement } from './find-person.ts';
 import { areGroupsWithheld, groupsOf, mappedRolesOf, mapsGroups, rolesNamedBy } from './groups.ts';

@@ -1,8 +1,14 @@
+import type { ClaimMapping } from '@sluice/contracts';
 import type { Fetch } from '@sluice/mcp-client';
 import { z } from 'zod';
 
 const Listed = z.object({ value: z.array(z.string()) });
 const Refused = z.object({ error: z.object({ message: z.string() }) });
+
+/** Graph lists only ids, which would match nothing where Entra is set to send the groups' names. */
+export function mapsObjectIds({ groupsClaim, groupRoles }: ClaimMapping): boolean {
+  return groupsClaim === 'groups' && Object.keys(groupRoles).every((group) => z.guid().safeParse(group).success);
+}
 
 /**
  * Asks Microsoft Graph for the groups of the token's person. Entra's user info is on the Graph host of its cloud, whereas

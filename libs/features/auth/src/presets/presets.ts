@@ -45,6 +45,6 @@ export function isSameIssuer(one: string, other: string): boolean {
   return withoutRootSlash(one) === withoutRootSlash(other);
 }
 
-export function withoutRootSlash(issuer: string): string {
+function withoutRootSlash(issuer: string): string {
   return issuer.replace(/^(https?:\/\/[^/]+)\/$/, '$1');
 }
