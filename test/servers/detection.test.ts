@@ -1,5 +1,5 @@
 import { MODERN_VERSION } from '@sluice/protocol';
-import { tool } from '@sluice/testing';
+import { ProtectedServer, tool, until } from '@sluice/testing';
 import { describe, expect, it } from 'vitest';
 import { useSharedStack } from '../use-stack.ts';
 import { frame, oddServer, STREAM, TRANSPORT } from './odd-server.ts';
@@ -118,6 +118,22 @@ describe.concurrent('finding a server’s revision and transport', () => {
     });
     expect(failure.reason).toBe(reason);
   });
+
+  it('spends no refresh of an account’s token on a 401 to server/discover alone', async () => {
+    const [tenant, notes] = [await stack.tenant(), stack.own(await ProtectedServer.start({ sessions: true }))];
+    const guard = notes.guard.bind(notes);
+    notes.guard = async (request, response) =>
+      request.headers['mcp-method'] === 'server/discover' ? response.writeHead(401).end() : guard(request, response);
+    const [agent] = await Promise.all([tenant.agent(), tenant.addServer('notes', { url: notes.url })]);
+    const rest = tenant.admin.as(agent.key);
+    const at = (action = '') => `servers/notes/connections/mine${action}?owner=${agent.principal}`;
+    await rest.put(at(), { label: 'Mine', oauth: {} });
+    const { search } = await notes.signIn((await rest.post(at('/authorize'))).url, 'ann');
+    await rest.post('authorizations', { query: search });
+
+    await until('the listing', async () => (await rest.get(at())).status === 'ready');
+    expect(notes.refreshes).toBe(0);
+  }, 180_000);
 
   it.each(['modern', 'legacy', 'session', 'sse'])('passes a firewall that wants a User-Agent (%s)', async (kind) => {
     const { ok, server } = await testOf(await stack.tenant(), kind, () => {});
