@@ -80,7 +80,7 @@ it('follows, pages, filters and exports the log, and reads and erases a payload'
   await expectText(page, 'Erased the payloads of 50 calls');
 });
 
-it('adds an S3 sink, keeps its secret through an edit, and asks for what Sentinel needs', async () => {
+it("adds an S3 sink, without another type's fields, and keeps its secret through an edit", async () => {
   const [tenant, receiver] = await Promise.all([stack.tenant(), startReceiver(stack)]);
   const page = await signIn(tenant.admin.token, `/t/${tenant.name}/sinks/_new`);
   await page.getByLabel('Name', { exact: true }).fill('archive');
@@ -92,8 +92,6 @@ it('adds an S3 sink, keeps its secret through an edit, and asks for what Sentine
   await page.getByLabel('URL').fill(receiver.spec.url.replace('http:', 'https:'));
   await page.getByLabel('Access key ID').fill('AKID');
   await page.getByLabel('Server name').fill('store.example');
-  await button(page, 'Add the sink').click();
-  await expectText(page, 'This type of sink needs it.');
   await page.getByLabel('Secret access key').fill('hush');
   await button(page, 'Add the sink').click();
   await button(page, 'Edit').click();

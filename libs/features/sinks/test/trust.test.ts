@@ -54,6 +54,12 @@ it.each([
   expect(requests).toHaveLength(1);
 });
 
+it('says in plain words that a port has no TLS', async () => {
+  const { url } = await mockReceiver(open, () => [200], { type: 'otlp' });
+  const transport = openForTest(open, { type: 'otlp', url: url.replace('http:', 'https:') });
+  expect(await transport.send(batchOf(1))).toMatchObject(refusal("doesn't speak TLS"));
+});
+
 it('a syslog sink takes them too, and asks for that name', async () => {
   const asked: unknown[] = [];
   const server = createServer({ cert: stock.certificate, key: stock.privateKey }, (socket) => {
