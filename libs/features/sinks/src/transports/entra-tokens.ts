@@ -1,4 +1,9 @@
-import type { ConfidentialClientApplication, INetworkModule, NetworkRequestOptions } from '@azure/msal-node';
+import type {
+  ConfidentialClientApplication,
+  INetworkModule,
+  NetworkRequestOptions,
+  NetworkResponse,
+} from '@azure/msal-node';
 import type { SinkTarget } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
 import { tryParseJson, withDoubles } from '@sluice/protocol';
@@ -79,7 +84,11 @@ export class EntraTokens {
     });
   }
 
-  private async ask<Body>(method: 'GET' | 'POST', url: URL, { headers = {}, body }: NetworkRequestOptions = {}) {
+  private async ask<Body>(
+    method: 'GET' | 'POST',
+    url: URL,
+    { headers = {}, body }: NetworkRequestOptions = {},
+  ): Promise<NetworkResponse<Body>> {
     // The sink's `ca` and `serverName` describe its own URL, and so not Microsoft's sign-in host.
     const trust = url.origin === new URL(this.target.url).origin ? this.target : {};
     const answer = await request(this.egress.dispatcherTrusting(trust), {

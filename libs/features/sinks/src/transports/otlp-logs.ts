@@ -6,7 +6,7 @@ import type { EncodedEvent } from './encoded-events.ts';
 
 type LogRecord = Parameters<typeof ProtobufLogsSerializer.serializeRequest>[0][number];
 
-const SEVERITY: Record<Severity, Pick<LogRecord, 'severityNumber' | 'severityText'>> = {
+const SEVERITY: Record<Severity, object> = {
   informational: { severityNumber: 9, severityText: 'INFO' },
   low: { severityNumber: 10, severityText: 'INFO2' },
   medium: { severityNumber: 13, severityText: 'WARN' },
