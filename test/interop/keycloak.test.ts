@@ -117,4 +117,6 @@ describe('Keycloak, as identity provider and trusted issuer', () => {
   });
 });
 
-describe("Keycloak, as a server's issuer", () => keycloakAsIssuer(stack, () => keycloak));
+describe("Keycloak, as a server's issuer", () => {
+  keycloakAsIssuer(stack, () => keycloak);
+});
