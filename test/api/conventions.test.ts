@@ -112,11 +112,28 @@ describe('bad input', () => {
     ['keys?cursor=YQ', '400 request.invalid cursor'],
     ['audit?after=1e30', '400 request.invalid after'],
     ['audit?kind=%00', '400 request.invalid kind'],
+    ['audit?since=0000-06-01T00:00:00Z', '400 request.invalid since'],
+    ['audit?since=2026-01-01T00:00:00-16:00', '400 request.invalid since'],
+    ['usage?until=9999-12-31T23:59:59-01:00', '400 request.invalid until'],
+    ['me/connect-links/a%00b', '400 request.invalid link'],
     ['keys/nonsense', '404 resource.not_found'],
     ['nonsense', '404 resource.not_found'],
     ['roles/%zz', '400 request.invalid'],
   ])('refuses GET %s', async (path, problem) => {
     expect(problemOf(await tenant.admin.send('GET', path))).toBe(problem);
+  });
+
+  it("answers what Node's parser refuses with a problem too", async () => {
+    const answer = await tenant.admin.send('GET', 'roles', undefined, { 'x-long': 'a'.repeat(70_000) });
+    expect(problemOf(answer)).toBe('431 request.headers_too_large');
+  });
+
+  it('exports control characters as escapes, which every YAML parser reads', async () => {
+    const description = 'a\u009C\u2028b';
+    await tenant.admin.put('roles/controls', { description });
+    const { text } = await tenant.admin.send('GET', 'config?format=yaml');
+    expect(text).toContain(String.raw`"a\u009c\u2028b"`);
+    expect((await tenant.admin.put('config?dryRun=true', text)).changes).toEqual([]);
   });
 
   it('takes nothing from a field named __proto__', async () => {

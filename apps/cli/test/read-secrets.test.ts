@@ -36,12 +36,13 @@ it.each([
   expect(() => read(`A=1\n${text}`)).toThrow(new RegExp(`^\\.env, line ${line}: (?!.*hush)`));
 });
 
-it('gives any value without quotes whole, or refuses it', () => {
+it('gives any value without quotes whole, or refuses it', async () => {
   const value = fc.string({ unit: fc.constantFrom(...'a#= \\$"\'`\t\u2028'.split('')) }).map((text) => `a${text}z`);
-  fc.assert(
-    fc.property(value, (text) => {
-      if (/\s#/.test(text)) expect(() => read(`KEY=${text}`)).toThrow('line 1');
-      else expect(read(`KEY=${text}`)).toBe(text);
+  const outcome = async (text) => read(`KEY=${text}`);
+  await fc.assert(
+    fc.asyncProperty(value, async (text) => {
+      const expected = /\s#/.test(text) ? expect.stringContaining('line 1') : text;
+      expect(await outcome(text).catch(({ message }) => message)).toEqual(expected);
     }),
   );
 });

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Certified, freePort, type Stack, until } from '@sluice/testing';
+import { freePort, type Stack, until } from '@sluice/testing';
 import { Redis } from 'ioredis';
 import { scratchFolder, startProgram } from '../harness/index.ts';
 
@@ -10,7 +10,7 @@ export const PASSWORD = 'p@ss word';
 interface Options {
   readonly nodes: number;
   /** Clients then need TLS, and the nodes announce an address that the certificate does not have. */
-  readonly tls?: Certified & { readonly authority: string };
+  readonly tls?: Readonly<Record<'certificate' | 'privateKey' | 'authority', string>>;
   /** Clients can't ask for the slots, as behind a proxy. */
   readonly hidden?: boolean;
 }
@@ -41,7 +41,7 @@ export async function startRedisCluster(stack: Stack, { nodes: count, tls, hidde
     const client = new Redis({ host: '127.0.0.1', port, password: PASSWORD, tls: tls && { ca: tls.authority } });
     stack.own({ stop: () => client.quit() });
     const [first, next] = [index, index + 1].map((each) => Math.floor((each * SLOTS) / count));
-    await client.call(cluster, 'addslotsrange', first!, next! - 1);
+    await client.call(cluster, 'addslotsrange', first, next - 1);
     await client.call(cluster, 'set-config-epoch', index + 1);
     await nodes[0]?.client.call(cluster, 'meet', announced, port, bus);
     nodes.push({ port, client, host: announced });

@@ -27,7 +27,7 @@ export class ConfigController {
 
   @Get('tenants/:tenant/config')
   @Requires('config:read', "Export the tenant's configuration, with references in place of its secrets")
-  @ApiOkResponse({ content: { 'application/json': AN_OBJECT, 'application/yaml': { schema: { type: 'string' } } } })
+  @ApiOkResponse({ content: { 'application/json': AN_OBJECT, 'application/yaml': AN_OBJECT } })
   async export(
     @Caller() caller: Actor,
     @Query({ schema: ConfigFormat }) { format }: ConfigFormat,

@@ -1,8 +1,10 @@
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { Problem } from '@sluice/contracts';
 import { Settings } from '@sluice/installation';
 import { acceptJsonBodies } from './json-bodies.ts';
 import { OpenRequests } from './open-requests.ts';
 import { serveOpenApi } from './openapi.ts';
+import { sendProblem } from './send-problem.ts';
 import { serveConsole } from './serve-console.ts';
 
 /** What the api needs of the application before it starts. */
@@ -15,6 +17,9 @@ export function configureApi(app: NestFastifyApplication): void {
       // Answers hold secrets and users' text: no cache may keep one, and no browser may take one for a page.
       reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
       open.add(reply.raw);
+      // PostgreSQL can't even look for a NUL, and guards read the path before any pipe has checked it.
+      const [name] = Object.entries(request.params ?? {}).find(([, value]) => String(value).includes('\0')) ?? [];
+      if (name) return sendProblem(reply, Problem.at(name, 'request.invalid', 'Must have no NUL character.'));
     }
     done();
   });

@@ -3,7 +3,7 @@ import type { Window, WindowEvent, WindowSummary } from '@sluice/contracts';
 import type { Transaction, WindowEventRow, WindowRow } from '@sluice/database';
 
 export function summaryOf(row: WindowRow): WindowSummary {
-  const { exhausted, ...state } = stateOf(row);
+  const { exhausted, ended: _, ...state } = stateOf(row);
   return {
     id: row.id,
     principal: row.principal,

@@ -36,6 +36,7 @@ export async function startHttp(
     // This timeout bounds reading a request, not answering it.
     requestTimeout: 120_000,
     frameworkErrors: api?.refuseBadPath,
+    ...(api && { clientErrorHandler: api.refuseBadHttp }),
     // A path parameter must fit a tool's name with every character percent-encoded.
     routerOptions: { maxParamLength: LIMITS.toolNameLength * 12, ignoreTrailingSlash: true },
   });

@@ -24,7 +24,8 @@ export const AddressOrRange = z.union(
 /** Node only warns of a file that it can't load, and every server under that authority would then fail. */
 export const AuthoritiesFile = z.string().superRefine((path, context) => {
   try {
-    void new X509Certificate(readFileSync(path, 'utf8'));
+    // oxlint-disable-next-line no-new -- Parsing is the check.
+    new X509Certificate(readFileSync(path, 'utf8'));
   } catch (error) {
     const isUnread = error instanceof Error && 'errno' in error;
     context.addIssue(isUnread ? fileFault(error, path) : `${path} is not a file of certificates in PEM.`);

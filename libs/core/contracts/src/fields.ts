@@ -18,7 +18,14 @@ export function text(maxLength: number): z.ZodString {
     .refine((value) => !value.includes('\0') && value.isWellFormed(), 'Must be Unicode text with no NUL character.');
 }
 
-export const Timestamp = z.iso.datetime({ offset: true });
+/** PostgreSQL has no year 0 and no offset of 16 hours, and a later year than 9999 could not be written back in this form. */
+export const Timestamp = z.iso
+  .datetime({ offset: true, abort: true })
+  .refine((time) => time.length <= 64 && !/[+-](1[6-9]|2\d):\d\d$/.test(time), 'No clock shows such a time.')
+  .refine(
+    (time) => !time.startsWith('0000') && /^(?!0000)\d/.test(new Date(time).toJSON()),
+    'Give a time in the years 1 to 9999.',
+  );
 
 export const HttpUrl = text(2048).superRefine((value, context) => {
   const url = URL.canParse(value) ? new URL(value) : undefined;

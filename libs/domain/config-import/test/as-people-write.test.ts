@@ -3,7 +3,7 @@ import { cleanYaml, complete, essentialsOf, readClientConfig } from '../src/inde
 
 const url = 'https://wiki.example/mcp';
 const withHeader = (Authorization: string) =>
-  readClientConfig(JSON.stringify({ mcpServers: { wiki: { url, headers: { Authorization } } } })).candidates[0]!;
+  readClientConfig(JSON.stringify({ mcpServers: { wiki: { url, headers: { Authorization } } } })).candidates[0];
 
 describe('a placeholder', () => {
   it.each([

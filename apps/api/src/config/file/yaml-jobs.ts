@@ -1,14 +1,24 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, stringify } from 'yaml';
+import { Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { Path } from './places.ts';
 import { yamlToJson } from './read-yaml.ts';
 
 /** All work on YAML, which takes about 3 ms a kilobyte. Arguments and results are plain data, so that a thread can do it. */
 export const YAML_JOBS = { yamlToJson, jsonToYaml, linesOf };
 
+/** The library writes these as they are, and other parsers refuse them or take them for line ends. */
+const UNPRINTABLE = /[\x7F-\x9F\u2028\u2029\uFEFF\uFFFE\uFFFF]/g;
+
 function jsonToYaml(json: string): string {
   // Integers are read as BigInt, so that a pinned argument keeps every digit.
   const exact: unknown = parseDocument(json, { intAsBigInt: true, uniqueKeys: false }).toJS();
-  return stringify(exact, { lineWidth: 0, aliasDuplicateObjects: false });
+  const document = new Document(exact, { aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(_, scalar) {
+      if (typeof scalar.value === 'string' && scalar.value.search(UNPRINTABLE) >= 0) scalar.type = 'QUOTE_DOUBLE';
+    },
+  });
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return document.toString({ lineWidth: 0 }).replace(UNPRINTABLE, escaped);
 }
 
 function linesOf(text: string, paths: readonly Path[]): number[] {

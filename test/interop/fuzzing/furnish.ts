@@ -1,0 +1,87 @@
+import { type Stack, until } from '@sluice/testing';
+import { NEEDS_APPROVAL, userOf } from '../../approvals/held-calls.ts';
+
+/** A tenant with one of nearly everything. `paths` has what to put after each collection's name in a path. */
+export async function furnishTenant(stack: Stack, url: string) {
+  const tenant = await stack.tenant();
+  const { operator } = tenant;
+  const first = (path: string) => until(path, async () => (await operator.get(path)).items[0]?.id);
+
+  await operator.put('settings', { capturePayloads: true });
+  await tenant.addServer('up', { url, personalConnections: true });
+  await operator.put('servers/up/variants/some', { tool: 'echo', frozen: {} });
+  await operator.put('scopes/some', { tools: ['*'] });
+  await operator.put('endpoints/some', { tools: ['*'] });
+  await operator.put('sinks/some', { type: 'webhook', url, paused: true });
+  await operator.put('roles/some', { grants: [{ tools: ['*'] }] });
+  await operator.put('principals/some', { kind: 'agent', roles: ['some'] });
+  await operator.put('principals/person', { kind: 'user', roles: ['some'] });
+  await operator.put('principals/other', { kind: 'agent', roles: [] });
+  await operator.put('roles/other', {});
+  await operator.put('sinks/other', { type: 'webhook', url, paused: true });
+  await operator.put('servers/other', { url });
+  const key = await operator.post('principals/some/keys', {});
+  const client = await operator.post('principals/some/clients', {});
+  const window = await operator.post('windows', { stage: 'request', maxTokens: 8000, maxRetrievals: 5 });
+
+  const record = await tenant.recordOf(await (await tenant.agent()).call('up__echo'));
+  await (await tenant.agent(NEEDS_APPROVAL)).call('up__echo');
+  await operator.put('servers/up/connections/some', { label: 'Some', headers: { 'X-Account': 'some' } });
+  // No path names this user, so no request takes their rights away.
+  const user = await userOf(tenant, 'fuzzing-user');
+
+  const named = ['connections', 'variants', 'scopes', 'endpoints', 'sinks', 'roles', 'principals', 'templates'];
+  return {
+    name: tenant.name,
+    userKey: user.token,
+    paths: {
+      ...Object.fromEntries(named.map((collection) => [collection, 'some'])),
+      servers: 'up',
+      tool: 'echo',
+      user: 'person',
+      keys: key.id,
+      clients: client.id,
+      windows: window.id,
+      payloads: record.id,
+      approvals: await first('approvals'),
+      definitions: await first('definitions'),
+    },
+  };
+}
+
+/** Bodies that a furnished tenant takes, by how the operation's path ends. Any other operation is first tried with `{}`. */
+export function goodBodies(url: string): Record<string, object> {
+  const [tool, principal, issuer] = ['echo', 'some', new URL(url).origin];
+  return {
+    '/v1/tenants': { name: 'made' },
+    '/templates/{name}': { command: 'none' },
+    '/freezes/servers/{name}': { stops: 'writes' },
+    '/freezes/principals/{name}': { stops: 'writes' },
+    '/freezes/tenant': { stops: 'writes' },
+    '/servers/{name}': { url },
+    '/servers/{name}/test': { url },
+    '/connections/{name}': { label: 'Some' },
+    '/oauth-client': { clientId: 'some' },
+    '/variants/{name}': { tool, frozen: {} },
+    '/confirm-effects': { tools: [tool] },
+    '/sinks/{name}': { type: 'webhook', url },
+    '/replay': { fromSeq: 1 },
+    '/roles/{name}': {},
+    '/scopes/{name}': { tools: ['*'] },
+    '/endpoints/{name}': { tools: ['*'] },
+    '/principals/{name}': { kind: 'agent', roles: [] },
+    '/identity': { issuer, subject: 'some' },
+    '/identity-provider': { issuer, clientId: 'some', clientSecret: 'some' },
+    '/trusted-issuer': { issuer },
+    '/embeddings': { url, model: 'some' },
+    '/imports': { mcpServers: { imported: { url } } },
+    '/previews/role': { role: {} },
+    '/previews/decision': { principal, tool: 'up/echo' },
+    '/previews/list': { principal },
+    '/previews/search': { principal, query: tool },
+    '/windows': { stage: 'request', maxTokens: 8000, maxRetrievals: 5 },
+    '/admissions': { candidates: [{ label: 'some', tokens: 1 }] },
+    '/compactions': { evictedTokens: 1, summaryTokens: 0 },
+    '/erase': { actor: principal },
+  };
+}
