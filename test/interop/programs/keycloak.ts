@@ -8,13 +8,14 @@ const ADMIN = 'admin';
 /** Every user that a test makes has this password. */
 export const PASSWORD = 'correct horse battery';
 
-const RECIPE = {
-  name: 'keycloak',
-  steps: [
-    `MAVEN_OPTS=-XX:TieredStopAtLevel=1 mvn -q -B dependency:get -Dtransitive=false -Dartifact=org.keycloak:keycloak-quarkus-dist:${VERSION}:tar.gz`,
-    `tar xzf ~/.m2/repository/org/keycloak/keycloak-quarkus-dist/${VERSION}/*.tar.gz --strip-components=1`,
-  ],
-};
+export const installKeycloak = () =>
+  install({
+    name: 'keycloak',
+    steps: [
+      `MAVEN_OPTS=-XX:TieredStopAtLevel=1 mvn -q -B dependency:get -Dtransitive=false -Dartifact=org.keycloak:keycloak-quarkus-dist:${VERSION}:tar.gz`,
+      `tar xzf ~/.m2/repository/org/keycloak/keycloak-quarkus-dist/${VERSION}/*.tar.gz --strip-components=1`,
+    ],
+  });
 
 /** Keycloak needs Java 21 or later, which need not be the machine's default. */
 function java(): string {
@@ -36,7 +37,7 @@ export class Keycloak {
   private constructor(readonly url: string) {}
 
   static async start(stack: Stack): Promise<Keycloak> {
-    const [folder, data, port] = await Promise.all([install(RECIPE), scratchFolder(stack), freePort()]);
+    const [folder, data, port] = await Promise.all([installKeycloak(), scratchFolder(stack), freePort()]);
     const url = `http://127.0.0.1:${port}`;
     // `kc.sh` would first build the server anew, which takes longer than the start. The download is built already.
     const program = await startProgram(
