@@ -131,7 +131,8 @@ describe('the enterprise-managed flow', () => {
     await expect(begin()).rejects.toThrow('oauth.identityProvider');
     await tenant.admin.put('identity-provider', { issuer: provider.issuer, ...APP });
     await signIn();
-    for (const _ of ['with the first refresh token', 'with the one that replaced it']) {
+    // The second refresh uses the token that replaced the first.
+    for (let refreshes = 0; refreshes < 2; refreshes++) {
       notes.expireTokens();
       expect(await read()).toBe('notes of ann');
     }

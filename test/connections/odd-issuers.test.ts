@@ -13,7 +13,7 @@ async function setUp(habits: Habits = {}, guard = {}) {
   return { issuer, notes, ...(await connectTo(stack, notes.url, follow)) };
 }
 
-const failsNaming = async (attempt, ...words) => {
+const expectFailureNaming = async (attempt, ...words) => {
   const error = await attempt.then(
     () => undefined,
     (reason) => reason,
@@ -51,10 +51,10 @@ describe.concurrent('an issuer that strays', () => {
     const other = 'https://cf.issuer.example';
     const { issuer, tenant, member, at, put, begin, signIn } = await setUp({ metadata: () => ({ issuer: other }) });
     await put({});
-    await failsNaming(begin(), issuer.issuer, other, 'oauth.issuer');
+    await expectFailureNaming(begin(), issuer.issuer, other, 'oauth.issuer');
     await expect(member.put(at(), { label: 'Mine', oauth: { issuer: other } })).rejects.toThrow('permission.denied');
     await tenant.admin.put('servers/notes/oauth-client', { issuer: 'https://third.example' });
-    await failsNaming(begin(), other, 'https://third.example');
+    await expectFailureNaming(begin(), other, 'https://third.example');
     await tenant.admin.put('servers/notes/oauth-client', { issuer: other });
     expect((await signIn()).status).toBe('ready');
   });
@@ -67,7 +67,7 @@ describe.concurrent('an issuer that strays', () => {
     await put({});
     await signIn();
     Object.assign(metadata, { authorization_servers: [second.issuer] });
-    await failsNaming(begin(), second.issuer);
+    await expectFailureNaming(begin(), second.issuer);
   });
 
   it.each([
@@ -86,7 +86,7 @@ describe.concurrent('an issuer that strays', () => {
   it('publishes nothing, and has its endpoints set by hand', async () => {
     const { issuer, tenant, put, begin, signIn } = await setUp({ metadata: () => null });
     await put({});
-    await failsNaming(begin(), issuer.issuer, 'oauth.tokenEndpoint');
+    await expectFailureNaming(begin(), issuer.issuer, 'oauth.tokenEndpoint');
     const endpoints = { authorizationEndpoint: `${issuer.origin}/authorize`, tokenEndpoint: `${issuer.origin}/token` };
     // Without a client of its own, the connection would send the secret of the server's there.
     await expect(put(endpoints)).rejects.toThrow('request.invalid');
@@ -104,9 +104,9 @@ describe.concurrent('an issuer that strays', () => {
       answer: (_, { form }) => form.resource && [400, { error: 'invalid_request', error_description: description }],
     });
     await put({});
-    await failsNaming(begin(), 'oauth.assumePkce');
+    await expectFailureNaming(begin(), 'oauth.assumePkce');
     await put({ assumePkce: true });
-    await failsNaming(signIn(), 'AADSTS901002', 'oauth.omitResource');
+    await expectFailureNaming(signIn(), 'AADSTS901002', 'oauth.omitResource');
     await put({ assumePkce: true, omitResource: true });
     expect((await signIn()).status).toBe('ready');
   });

@@ -27,7 +27,7 @@ export function keycloakAsIssuer(stack: Stack, keycloak: () => Keycloak): void {
   async function setUp(dpop) {
     const keys = createRemoteJWKSet(new URL(`${issuer}/protocol/openid-connect/certs`), { timeoutDuration: 60_000 });
     const holderOf = async (token) => {
-      const { payload } = await jwtVerify<any>(token, keys, { issuer });
+      const { payload } = await jwtVerify(token, keys, { issuer });
       return { account: payload.preferred_username, jkt: payload.cnf?.jkt };
     };
     const notes = await startGuarded(stack, { issuer, holderOf, scopes: ['profile'], dpop });
@@ -43,7 +43,8 @@ export function keycloakAsIssuer(stack: Stack, keycloak: () => Keycloak): void {
     const { notes, tenant, at, put, signIn, read } = await setUp(dpop);
     await put({});
     await signIn('ann');
-    for (const _ of ['with the first refresh token', 'with the one that replaced it']) {
+    // The second refresh uses the token that replaced the first.
+    for (let refreshes = 0; refreshes < 2; refreshes++) {
       notes.expireTokens();
       expect(await read()).toBe('notes of ann');
     }

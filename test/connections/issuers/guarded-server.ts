@@ -2,7 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { codeOf, NotesServer, type Stack, textOf, until } from '@sluice/testing';
+import { codeOf, NotesServer, type Stack, textOf, until, type Wire } from '@sluice/testing';
 import { calculateJwkThumbprint, EmbeddedJWK, jwtVerify } from 'jose';
 
 export async function listen(stack: Stack, serve: (...args: Parameters<RequestListener>) => Promise<unknown>) {
@@ -33,7 +33,7 @@ export async function verifyProof(request, origin) {
 export interface Guard {
   /** Without it, the server publishes no metadata of its own. */
   issuer?: string;
-  holderOf(token: string): any;
+  holderOf(token: string): Wire;
   scopes?: string[];
   metadata?: object;
   sessions?: boolean;

@@ -1,6 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
 import { text } from 'node:stream/consumers';
-import type { Stack } from '@sluice/testing';
+import type { Stack, Wire } from '@sluice/testing';
 import { listen, sendJson, verifyProof } from './guarded-server.ts';
 
 export const APP = { clientId: 'app', clientSecret: 'secret-of-the-app' };
@@ -18,7 +18,7 @@ export interface Habits {
   /** Gives the account that a grant of another kind stands for. */
   grant?: (form: Form) => any;
   /** Turns the standard answer into its own status and body. `asked` has the parameters of the sign-in. */
-  answer?: (standard: any, request: { form: Form; asked: Form; inHeader: boolean }) => any;
+  answer?: (standard: Wire, request: { form: Form; asked: Form; inHeader: boolean }) => any;
   wantsNonce?: boolean;
 }
 

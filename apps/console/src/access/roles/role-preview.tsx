@@ -7,8 +7,8 @@ import { useTenant } from '../../api/session.ts';
 import { Loaded } from '../../ui/loaded.tsx';
 import { counted, whole } from '../../ui/numbers.ts';
 import { Panel } from '../../ui/panel.tsx';
-import { GapAlert } from '../wildcards/gap-alert.tsx';
-import { withNames } from '../wildcards/gap.ts';
+import { GapAlert } from './gap-alert.tsx';
+import { withNames } from './gap.ts';
 import type { Grant, RoleSpec } from './role.ts';
 
 const CHANGES = [

@@ -4,9 +4,9 @@ import { useTenant } from '../../api/session.ts';
 import { guarding, tagged } from '../../api/tagged.ts';
 import { useAct } from '../../api/use-act.ts';
 import { ProblemAlert } from '../../ui/problem-alert.tsx';
+import { GapAlert } from '../roles/gap-alert.tsx';
+import { type Gap, restOf, rolesOf, withNames } from '../roles/gap.ts';
 import { ROLE } from '../roles/role.ts';
-import { GapAlert } from './gap-alert.tsx';
-import { type Gap, restOf, rolesOf, withNames } from './gap.ts';
 
 type Question = Schemas['WildcardQuestion'];
 

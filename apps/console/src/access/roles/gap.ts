@@ -1,5 +1,5 @@
 import type { Schemas } from '../../api/client.ts';
-import type { Grant } from '../roles/role.ts';
+import type { Grant } from './role.ts';
 
 export type Gap = Schemas['WildcardGap'];
 
