@@ -16,9 +16,9 @@ export interface Habits {
   /** Gives an error, which it shows instead of a sign-in. */
   refuseSignIn?: (params: Form) => unknown;
   /** Gives the account that a grant of another kind stands for. */
-  grant?: (form: Form) => any;
+  grant?: (form: Form) => Wire;
   /** Turns the standard answer into its own status and body. `asked` has the parameters of the sign-in. */
-  answer?: (standard: Wire, request: { form: Form; asked: Form; inHeader: boolean }) => any;
+  answer?: (standard: Wire, request: { form: Form; asked: Form; inHeader: boolean }) => Wire;
   wantsNonce?: boolean;
 }
 
