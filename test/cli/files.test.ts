@@ -82,7 +82,10 @@ it('--secrets gives the server the whole value, or stores nothing', async () => 
   const apply = async (secrets) => sluice(['apply', config, '--secrets', await save('secrets', secrets)]);
 
   expect(await apply('A=1\nAPP_KEY=key #1')).toEqual({ code: 1, output: expect.stringContaining('line 2') });
-  expect(await apply(Buffer.from('APP_KEY=clé', 'latin1'))).toEqual({ code: 1, output: expect.stringContaining('UTF-8') });
+  expect(await apply(Buffer.from('APP_KEY=clé', 'latin1'))).toEqual({
+    code: 1,
+    output: expect.stringContaining('UTF-8'),
+  });
   expect(await tenant.admin.all('servers')).toEqual([]);
 
   expect(await apply(Buffer.from('\uFEFFAPP_KEY=key#1\rB=2\r', 'utf16le'))).toMatchObject({ code: 0 });
@@ -103,7 +106,10 @@ describe('a configuration', () => {
     ['with no-break spaces', CLEAN.replaceAll(' ', '\u00A0')],
     ['with every other space a no-break one', CLEAN.replaceAll('  ', '\u00A0 ')],
     ['with CR line ends', CLEAN.replaceAll('\n', '\r')],
-    ['as JSON with no-break spaces', '{"scopes":\u00A0{"read": {"description": "Reads:\u00A0all",\u00A0"tools": ["*"]}}}'],
+    [
+      'as JSON with no-break spaces',
+      '{"scopes":\u00A0{"read": {"description": "Reads:\u00A0all",\u00A0"tools": ["*"]}}}',
+    ],
   ])('%s is the same as a clean one', async (_, file) => {
     const own = (await stack.tenant()).admin;
     expect((await own.put('config', { file })).changes).toHaveLength(1);

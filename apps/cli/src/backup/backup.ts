@@ -129,5 +129,8 @@ function noData(dataDir: string): BackupError {
 }
 
 function isFolder(path: string): Promise<boolean> {
-  return stat(path).then((stats) => stats.isDirectory(), () => false);
+  return stat(path).then(
+    (stats) => stats.isDirectory(),
+    () => false,
+  );
 }

@@ -46,14 +46,17 @@ export async function applyConfig(path: string, flags: ApplyFlags): Promise<void
 
 async function secretsFor(file: string, from: string | undefined): Promise<[string, string][]> {
   const names = new Set(referencesIn(cleanYaml(file)));
-  const known = from === undefined ? fromEnvironment(names) : readSecrets(nameOf(from), await readWholeText(from), names);
+  const known =
+    from === undefined ? fromEnvironment(names) : readSecrets(nameOf(from), await readWholeText(from), names);
   return [...known].filter(([, value]) => value !== '');
 }
 
 /** Sluice's own variables are hidden, or a file could have the token or the master key sent to a server of its choice. */
 function fromEnvironment(names: ReadonlySet<string>): [string, string][] {
   const isOwn = (name: string) => /^(SLUICE_|(DATABASE|REDIS)_URL$)/i.test(name);
-  return Object.entries(process.env).flatMap(([name, value = '']) => (names.has(name) && !isOwn(name) ? [[name, value]] : []));
+  return Object.entries(process.env).flatMap(([name, value = '']) =>
+    names.has(name) && !isOwn(name) ? [[name, value]] : [],
+  );
 }
 
 /** Returns undefined if the tenant already exists. */

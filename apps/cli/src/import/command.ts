@@ -7,7 +7,10 @@ export function addImportCommand(program: Command): void {
     .description(
       "register the servers in a client's config file; exits with 0 if all are in, 2 if only some, and 1 if none",
     )
-    .argument('<file>', 'of Claude, Cursor, VS Code, Windsurf, Gemini CLI, OpenCode, Codex or Zed; - for standard input')
+    .argument(
+      '<file>',
+      'of Claude, Cursor, VS Code, Windsurf, Gemini CLI, OpenCode, Codex or Zed; - for standard input',
+    )
     .option('--dry-run', 'show what would be imported, and change nothing')
     .option(
       '--set <NAME=value>',

@@ -43,7 +43,9 @@ const Inputs = z.object({
   '--port': z.coerce.number('Give a port number.').int().min(0).max(65_535).default(DEFAULT_PORT),
   '--host': z.string().default(DEFAULT_HOST),
   '--only': list.pipe(z.array(z.enum(APPS)).min(1)).default([...APPS]),
-  DATABASE_URL: urlOf(/^postgres(ql)?:\/\//, 'postgres://user:password@host/database').transform(settleTls).optional(),
+  DATABASE_URL: urlOf(/^postgres(ql)?:\/\//, 'postgres://user:password@host/database')
+    .transform(settleTls)
+    .optional(),
   REDIS_URL: urlOf(/^rediss?:\/\//, 'redis://host:6379').optional(),
   SLUICE_DATA_DIR: z.string().default('.sluice'),
   SLUICE_OPERATOR_TOKEN: z

@@ -118,7 +118,11 @@ export class SlowCallStore {
     return (await this.query<SlowCall>(caller, `${SELECT} AND ${condition}`, [usesPersonal, value]))[0];
   }
 
-  private async query<Row extends object>({ snapshot, credential }: Caller, text: string, values: unknown[]): Promise<Row[]> {
+  private async query<Row extends object>(
+    { snapshot, credential }: Caller,
+    text: string,
+    values: unknown[],
+  ): Promise<Row[]> {
     const all = [snapshot.id, credential.principalId, ...values];
     return (await this.database.withTenantSql(snapshot.id, (sql) => sql.query<Row>(text, all))).rows;
   }

@@ -20,12 +20,19 @@ export class RepeatStage {
   readonly find = (call: Continued): Step<Unrepeated> => {
     const { plan, continuation, caller } = call;
     const maybe =
-      plan.kind === 'forward' && plan.toolCall && !continuation && this.callers.mayInclude(caller.credential.principalId);
+      plan.kind === 'forward' &&
+      plan.toolCall &&
+      !continuation &&
+      this.callers.mayInclude(caller.credential.principalId);
     if (!maybe) return pass(call as Unrepeated);
     return this.seek(maybe, plan, call).catch((error: unknown) => refuse(databaseUnavailable('repeat', error)));
   };
 
-  private async seek(maybe: true | Promise<boolean>, forward: ForwardPlan, call: Continued): Promise<Verdict<Unrepeated>> {
+  private async seek(
+    maybe: true | Promise<boolean>,
+    forward: ForwardPlan,
+    call: Continued,
+  ): Promise<Verdict<Unrepeated>> {
     const slow = (await maybe) && (await this.store.findAwaited(callBindingOf(forward, call), call.caller));
     if (!slow) return pass(call as Unrepeated);
 

@@ -4,14 +4,16 @@ import {
   deniedAfterOutsideContent,
   pass,
   type Refusal,
-  refusalIfFrozen, refuse,
+  refusalIfFrozen,
+  refuse,
   type TaintHold,
   UNMARKED_RESULT,
 } from '@sluice/admission';
 import { Database } from '@sluice/database';
 import { hasTaintPolicy, taintPolicyOf } from '@sluice/policy';
 import type {
-Unrepeated,   Executed,
+  Unrepeated,
+  Executed,
   Marked,
   MarkedAgain,
   Permitted,

@@ -122,7 +122,9 @@ export const TenantSettings = z.strictObject({
     .max(3600)
     .nullable()
     .default(null)
-    .describe('How long a call may take before its caller gets a handle for the result. Null suits each client, and 3600 is never.'),
+    .describe(
+      'How long a call may take before its caller gets a handle for the result. Null suits each client, and 3600 is never.',
+    ),
   retentionDays: z.int().min(1).max(36_500).nullable().default(null).describe('Null keeps audit records for ever.'),
   capturePayloads: z.boolean().default(false).describe("Keep calls' arguments and results, encrypted, beside the log."),
   payloadRetentionDays: z.int().min(1).max(36_500).default(30),

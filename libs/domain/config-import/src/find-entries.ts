@@ -10,7 +10,15 @@ import { zed } from './formats/zed.ts';
 const FORMATS = [mcpServers, projectServers, vsCode, openCode, codex, zed, registry];
 
 /** The keys under which clients keep their servers. */
-export const SECTIONS = ['mcpServers', 'servers', 'mcp', 'mcp.servers', 'mcp_servers', 'context_servers', 'amp.mcpServers'];
+export const SECTIONS = [
+  'mcpServers',
+  'servers',
+  'mcp',
+  'mcp.servers',
+  'mcp_servers',
+  'context_servers',
+  'amp.mcpServers',
+];
 
 /** Every format is tried, since nothing in a file says whose it is. */
 export function findEntries(document: Table): Entry[] {

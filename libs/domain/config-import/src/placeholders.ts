@@ -35,7 +35,10 @@ export function replacePlaceholders(text: string, place: Place, valueOf: (found:
     if (braced === '/' || braced === 'pathSeparator') return '/';
     // Two READMEs that both say YOUR_API_KEY mean different keys, and neither server may get the other's.
     const sample = `${place.server}.${(whole === text ? place.field : undefined) ?? bracketed ?? angled ?? yours}`;
-    return valueOf({ name: doubled ?? braced ?? tagged ?? dollar ?? percent ?? sample.replaceAll(' ', '_'), fallback }) ?? whole;
+    return (
+      valueOf({ name: doubled ?? braced ?? tagged ?? dollar ?? percent ?? sample.replaceAll(' ', '_'), fallback }) ??
+      whole
+    );
   });
 }
 

@@ -20,7 +20,11 @@ const OWN_OBJECTS = `
     AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = catalog AND objid = id AND deptype = 'e')
   GROUP BY kind`;
 
-const RIGHTS: Record<string, string> = { TABLE: 'SELECT, INSERT, UPDATE, DELETE', SEQUENCE: 'USAGE', FUNCTION: 'EXECUTE' };
+const RIGHTS: Record<string, string> = {
+  TABLE: 'SELECT, INSERT, UPDATE, DELETE',
+  SEQUENCE: 'USAGE',
+  FUNCTION: 'EXECUTE',
+};
 
 /** Makes the role that Sluice works under, which owns nothing and can't bypass row security, and gives it its rights. */
 export async function prepareApplicationRole(client: pg.Client): Promise<string | undefined> {
@@ -56,7 +60,9 @@ export async function prepareApplicationRole(client: pg.Client): Promise<string 
     return undefined;
   }
 
-  const grants = own.map(({ kind, names }) => (RIGHTS[kind] ? `GRANT ${RIGHTS[kind]} ON ${kind} ${names} TO ${role};` : ''));
+  const grants = own.map(({ kind, names }) =>
+    RIGHTS[kind] ? `GRANT ${RIGHTS[kind]} ON ${kind} ${names} TO ${role};` : '',
+  );
   await client.query(`
     GRANT USAGE ON SCHEMA ${schema} TO ${role};
     ${grants.join('\n')}

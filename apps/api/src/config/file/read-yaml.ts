@@ -1,6 +1,16 @@
 import { LIMITS, Problem } from '@sluice/contracts';
 import { isObject, type JsonObject, parseJson, stringifyJson } from '@sluice/protocol';
-import { type Alias, type ErrorCode, isAlias, isMap, isScalar, LineCounter, type Pair, type ParsedNode, parseDocument } from 'yaml';
+import {
+  type Alias,
+  type ErrorCode,
+  isAlias,
+  isMap,
+  isScalar,
+  LineCounter,
+  type Pair,
+  type ParsedNode,
+  parseDocument,
+} from 'yaml';
 
 const OPTIONS = {
   schema: 'core',

@@ -8,7 +8,9 @@ export function readFile(file: File): Promise<string> {
       if (!text.includes('\uFFFD') && !text.includes('\0')) resolve(text);
       else reject(new Error(`${file.name} is not text in UTF-8. Save it as that.`));
     });
-    reader.addEventListener('error', () => reject(new Error(`${file.name} cannot be read. It may be a folder, or may have been moved.`)));
+    reader.addEventListener('error', () =>
+      reject(new Error(`${file.name} cannot be read. It may be a folder, or may have been moved.`)),
+    );
     reader.readAsText(file);
   });
 }

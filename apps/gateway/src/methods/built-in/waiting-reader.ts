@@ -42,7 +42,9 @@ export class WaitingReader {
     const look = async () => {
       const select = { status: true, reason: true, expiresAt: true };
       const found = await this.database.withTenant(snapshot.id, (tx) => tx.approval.findFirst({ where, select }));
-      return found && found.status !== 'used' && found.expiresAt <= new Date() ? { ...found, status: 'expired' } : found;
+      return found && found.status !== 'used' && found.expiresAt <= new Date()
+        ? { ...found, status: 'expired' }
+        : found;
     };
     const approval = await waitFor(look, (seen) => seen?.status !== 'pending', call, this.running);
     if (!approval) return refuse(RESULT_UNKNOWN);

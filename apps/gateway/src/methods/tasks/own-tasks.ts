@@ -18,7 +18,12 @@ export class OwnTasks {
   planOf(method: string, handle: string): Plan {
     // The call has taken its retrieval. Only a poll is charged, so that a task can still be cancelled from an exhausted window.
     const retrievals = method === 'tasks/get' ? 0 : undefined;
-    return { kind: 'built-in', timeoutMs: WAITING_TIMEOUT_MS, retrievals, run: (call) => this.answer(method, handle, call) };
+    return {
+      kind: 'built-in',
+      timeoutMs: WAITING_TIMEOUT_MS,
+      retrievals,
+      run: (call) => this.answer(method, handle, call),
+    };
   }
 
   private async answer(method: string, handle: string, call: Call): Promise<Verdict<Outcome>> {

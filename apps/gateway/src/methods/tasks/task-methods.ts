@@ -61,7 +61,8 @@ export class TaskMethods {
           ? boundError(errorFor(error, call), this.truncator.boundFor(task.server.name, call)).then(pass)
           : this.presentState(result, task, id, call),
     });
-    const authorize = ({ caller }: RequestContext) => isCallHandle(id) ? { verdict: pass(this.own.planOf(method, id)) } : authorizeTask(method, id, caller, planOf);
+    const authorize = ({ caller }: RequestContext) =>
+      isCallHandle(id) ? { verdict: pass(this.own.planOf(method, id)) } : authorizeTask(method, id, caller, planOf);
     return (await this.pipeline.run({ facts: { kind: KINDS[method] }, quota: 'call', authorize }, context)).reply;
   }
 

@@ -67,9 +67,15 @@ export function approvalNews({
     case 'rejected':
       return approvalRejected(url, reason);
     case 'used':
-      return { code: 'approval.used', text: 'The call was approved, and has been sent once. Do not repeat it unless it should run again.' };
+      return {
+        code: 'approval.used',
+        text: 'The call was approved, and has been sent once. Do not repeat it unless it should run again.',
+      };
     default:
-      return { code: 'approval.expired', text: 'The approval has expired, and nothing was called. Repeating the call asks for a new one.' };
+      return {
+        code: 'approval.expired',
+        text: 'The approval has expired, and nothing was called. Repeating the call asks for a new one.',
+      };
   }
 }
 

@@ -6,7 +6,10 @@ export function mcpServers(document: Table): Entry[] {
   const { allowed, excluded } = tableOf(document.mcp);
   const isOff = (name: string) =>
     listOf(excluded).includes(name) || (Array.isArray(allowed) && !allowed.includes(name));
-  return entriesOf(document.mcpServers ?? document['amp.mcpServers']).map((entry) => ({ ...entry, off: isOff(entry.name) }));
+  return entriesOf(document.mcpServers ?? document['amp.mcpServers']).map((entry) => ({
+    ...entry,
+    off: isOff(entry.name),
+  }));
 }
 
 /** Claude Code keeps each project's own servers under the project's folder. */
