@@ -37,11 +37,12 @@ it.each([
 });
 
 it('gives any value without quotes whole, or refuses it', async () => {
+  const refusal = expect.stringContaining('line 1');
   const value = fc.string({ unit: fc.constantFrom(...'a#= \\$"\'`\t\u2028'.split('')) }).map((text) => `a${text}z`);
   const outcome = async (text) => read(`KEY=${text}`);
   await fc.assert(
     fc.asyncProperty(value, async (text) => {
-      const expected = /\s#/.test(text) ? expect.stringContaining('line 1') : text;
+      const expected = /\s#/.test(text) ? refusal : text;
       expect(await outcome(text).catch(({ message }) => message)).toEqual(expected);
     }),
   );

@@ -15,10 +15,23 @@ export class OAuthFault extends Error {
 /** How providers spell the standard codes. */
 const SPELLINGS: Readonly<Record<string, readonly string[]>> = {
   invalid_grant: [
-    ...['bad_refresh_token', 'bad_verification_code'], // GitHub
-    ...['invalid_refresh_token', 'invalid_code', 'token_revoked', 'token_expired', 'account_inactive'], // Slack
-    ...['interaction_required', 'login_required', 'consent_required'], // OpenID Connect
-    ...['invalid_token', 'expired_token', 'refresh_token_expired'],
+    // GitHub
+    'bad_refresh_token',
+    'bad_verification_code',
+    // Slack
+    'invalid_refresh_token',
+    'invalid_code',
+    'token_revoked',
+    'token_expired',
+    'account_inactive',
+    // OpenID Connect
+    'interaction_required',
+    'login_required',
+    'consent_required',
+    // Any issuer
+    'invalid_token',
+    'expired_token',
+    'refresh_token_expired',
   ],
   invalid_client: ['incorrect_client_credentials', 'invalid_client_id', 'bad_client_secret'],
   invalid_target: ['invalid_resource'],
@@ -26,8 +39,16 @@ const SPELLINGS: Readonly<Record<string, readonly string[]>> = {
 };
 
 const OUTAGES = new Set([
-  ...['server_error', 'temporarily_unavailable', 'slow_down'],
-  ...['internal_error', 'fatal_error', 'service_unavailable', 'request_timeout', 'ratelimited'], // Slack
+  // Any issuer
+  'server_error',
+  'temporarily_unavailable',
+  'slow_down',
+  // Slack
+  'internal_error',
+  'fatal_error',
+  'service_unavailable',
+  'request_timeout',
+  'ratelimited',
 ]);
 
 const ADVICE = new Map([
