@@ -75,7 +75,7 @@ describe.concurrent.each(CLIENT_KINDS)('%s', (kind) => {
       { content: 'kept' },
       { content: { text: 'kept' } },
       { content: [{ type: 'text', text: { kept: true } }] },
-      { content: [{ type: 'json', json: 'kept' }] },
+      ...(kind === 'client 2.x, modern' ? [] : [{ content: [{ type: 'json', json: 'kept' }] }]),
       { content: [{ type: 'image', url: 'kept' }] },
       { content: [{ type: 'resource_link', uri: 'https://a.test/kept', size: null }] },
       { content: [{ type: 'resource', resource: { uri: 'a://b', text: 'kept', blob: null, mimeType: null } }] },

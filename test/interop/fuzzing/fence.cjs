@@ -7,7 +7,6 @@ const { isIP, Socket } = require('node:net');
 // Sluice asks its own port for a sign-in link as it starts.
 const PORTS = [...process.env.FENCE_PORTS.split(','), process.argv[process.argv.indexOf('--port') + 1]];
 
-// oxlint-disable-next-line typescript/unbound-method -- It is called with its socket below.
 const { connect } = Socket.prototype;
 Socket.prototype.connect = function (...args) {
   const [first, second] = args.flat();

@@ -4,6 +4,7 @@ import {
   encodeNotification,
   extend,
   forwardableMeta,
+  isKnownContent,
   isObject,
   type JsonObject,
   META,
@@ -13,6 +14,7 @@ import {
 } from '@sluice/protocol';
 import { maskJson } from '@sluice/redaction';
 import type { Caller } from '../model/caller.ts';
+import { habitsOf } from '../model/client-habits.ts';
 import type { ClientInfo } from '../model/client-info.ts';
 
 const SERVER_META = { [META.serverInfo]: SLUICE_INFO };
@@ -40,7 +42,10 @@ export function isComplete({ resultType = 'complete' }: JsonObject): boolean {
 /** A tool's result, changed only where the client's revision would reject it. */
 export function toolResultFor(client: ClientInfo, result: JsonObject): JsonObject {
   const content: unknown[] = Array.isArray(result.content) ? result.content : [];
-  if (client.modern) return content === result.content ? result : { ...result, content };
+  if (client.modern)
+    return content === result.content && content.every((block) => takes(client, block))
+      ? result
+      : { ...result, content: content.map((block) => blockFor(client, block)) };
 
   const structured = result.structuredContent ?? undefined;
   return extend(result, {
@@ -49,8 +54,11 @@ export function toolResultFor(client: ClientInfo, result: JsonObject): JsonObjec
   });
 }
 
-function since(block: unknown): string {
-  return CONTENT_SINCE.get(String(asObject(block).type)) ?? '';
+/** Only a client of the newest revision may know a kind of content that Sluice doesn't, and none of the known agents does. */
+function takes(client: ClientInfo, block: unknown): boolean {
+  const { type } = asObject(block);
+  if (!isKnownContent(type)) return client.modern && habitsOf(client).shows === undefined;
+  return client.version >= (CONTENT_SINCE.get(type as string) ?? '');
 }
 
 function asText(block: JsonObject): JsonObject {
@@ -60,7 +68,7 @@ function asText(block: JsonObject): JsonObject {
 }
 
 export function blockFor(client: ClientInfo, block: unknown): unknown {
-  return client.version < since(block) ? asText(asObject(block)) : block;
+  return takes(client, block) ? block : asText(asObject(block));
 }
 
 export function invalidParams(message: string): Reply {

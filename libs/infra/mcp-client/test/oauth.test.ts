@@ -1,21 +1,10 @@
 import type { Egress } from '@sluice/egress';
-import { describe, expect, it, vi } from 'vitest';
+import { MockAgent } from 'undici';
+import { describe, expect, it } from 'vitest';
 import { readChallenge } from '../src/oauth/challenge.ts';
 import { reachesDocument } from '../src/oauth/document-reach.ts';
 import { presetOf, withPreset } from '../src/oauth/presets.ts';
 import { standardTokenAnswer } from '../src/oauth/token-answer.ts';
-
-// Nothing here resolves a name or opens a socket.
-const ADDRESSES = vi.hoisted(() => ({
-  'sluice.example.com': '10.1.2.3',
-  'open.example.com': '8.8.8.8',
-  'issuer.example.com': '8.8.4.4',
-}));
-vi.mock('@sluice/egress', async (original) => ({
-  ...(await original()),
-  resolveHost: async (name) => [ADDRESSES[name]],
-}));
-vi.mock('../src/http/guarded-fetch.ts', () => ({ guardedFetch: () => async () => new Response() }));
 
 describe('the preset of an issuer', () => {
   it.each([
@@ -64,11 +53,16 @@ it.each([
   expect(readChallenge(header)).toMatchObject({ resourceMetadata: 'u', requiresDpop });
 });
 
+// These are addresses, so that no name is looked up, and the mock dials nothing.
 it.each([
-  ['https://sluice.internal', 'https://issuer.example.com', false],
-  ['https://sluice.example.com', 'https://issuer.example.com', false],
-  ['https://open.example.com', 'https://issuer.example.com', true],
-  ['https://sluice.example.com', 'https://issuer.internal', true],
-])('the document of %s is within reach of %s: %s', async (publicUrl, issuer, reaches) => {
-  expect(await reachesDocument({} as Egress, publicUrl, `${issuer}/authorize`)).toBe(reaches);
+  ['https://sluice.internal', 'https://203.1.1.1', 200, false],
+  ['https://10.0.0.1', 'https://203.1.1.1', 200, false],
+  ['https://203.1.1.2', 'https://203.1.1.1', 200, true],
+  ['https://203.1.1.2', 'https://203.1.1.1', 400, false],
+  ['https://10.0.0.1', 'https://issuer.internal', 200, true],
+])('the document of %s is within reach of %s, which answers %i: %s', async (publicUrl, issuer, status, reaches) => {
+  const dispatcher = new MockAgent();
+  dispatcher.disableNetConnect();
+  dispatcher.get(issuer).intercept({ path: '/authorize' }).reply(status, '');
+  expect(await reachesDocument({ dispatcher } as Egress, publicUrl, `${issuer}/authorize`)).toBe(reaches);
 });

@@ -23,8 +23,13 @@ const ANNOTATIONS: Checks = {
   priority: (value) => (asNumber(value) ?? -1) >= 0 && asNumber(value)! <= 1,
   lastModified: (value) => /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(asString(value) ?? ''),
 };
+const KINDS = new Set<unknown>(['text', 'image', 'audio', 'resource', 'resource_link']);
 const DATA_URL = /^data:([^;,]{1,100});base64,/;
 const FIRST_BYTES = { iVBOR: 'image/png', '/9j/': 'image/jpeg', R0lGOD: 'image/gif' };
+
+export function isKnownContent(type: unknown): boolean {
+  return KINDS.has(type);
+}
 
 export function repairResult(result: JsonObject): JsonObject {
   const { content, isError, structuredContent } = result;
@@ -76,6 +81,8 @@ function repairBlock(given: unknown): JsonObject {
     const contents = repairContents(resource, resource.uri);
     return contents === resource ? block : { ...block, resource: contents };
   }
+  // A kind of content that Sluice doesn't know may be one that the client does.
+  if (isString(type) && !isKnownContent(type)) return given;
   return ((type === 'image' || type === 'audio') && repairMedia(block)) || textBlock(stringifyJson(given));
 }
 
