@@ -164,7 +164,7 @@ describe.concurrent('an issuer that strays', () => {
 
   it("can't fetch Sluice's client metadata document, so Sluice registers", async () => {
     const publicUrl = 'https://sluice.internal';
-    const intranet = await stack.replica([], { SLUICE_PUBLIC_URL: publicUrl });
+    const intranet = await stack.replica([], { SLUICE_PUBLIC_URL: publicUrl, SLUICE_EGRESS_ALLOW: '127.0.0.1' });
     const { issuer, tenant, agent, at, put } = await setUp({
       metadata: () => ({ client_id_metadata_document_supported: true }),
     });
