@@ -1,5 +1,5 @@
 import { LIMITS } from '@sluice/contracts';
-import { FairShare } from './fair-share.ts';
+import { FairShare } from '@sluice/overload';
 import { type Ending, type Script, ScriptThread } from './script-thread.ts';
 
 const IDLE_MS = 60_000;
