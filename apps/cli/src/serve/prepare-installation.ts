@@ -21,7 +21,7 @@ export async function prepareInstallation(
   log: Log,
   closers: Closers,
 ): Promise<Installation> {
-  const { host, port, redisUrl, local, commands, reindexMs, events, logLevel } = configuration;
+  const { host, port, redisUrl, local, commands, reindexMs, inFlightBytes, events, logLevel } = configuration;
   const masterKeys = await masterKeysOf(configuration);
   const operatorTokens = await operatorTokensOf(configuration);
   const [bridgeUrls, bridgeKey] = await findBridges(configuration, log, closers);
@@ -45,7 +45,7 @@ export async function prepareInstallation(
     ...bridgeUrls,
   ]);
   return {
-    settings: { publicUrl, local, operatorTokens, commands, reindexMs },
+    settings: { publicUrl, local, operatorTokens, commands, reindexMs, inFlightBytes },
     database: { url, role },
     redisUrl,
     events,

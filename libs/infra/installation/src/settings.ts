@@ -14,4 +14,6 @@ export abstract class Settings {
   abstract readonly operatorTokens: readonly OperatorToken[];
   abstract readonly commands: boolean;
   abstract readonly reindexMs: number;
+  /** The bytes of requests and answers that this gateway may hold at once. */
+  abstract readonly inFlightBytes: number;
 }
