@@ -1,4 +1,6 @@
 import { Module, type OnModuleInit, type Type } from '@nestjs/common';
+import { Settings } from '@sluice/installation';
+import { ByteBudget } from '@sluice/overload';
 import { Sandbox } from '@sluice/sandbox';
 import { loadTokenizer } from '@sluice/tokens';
 import { ViewsModule } from '@sluice/tool-lists';
@@ -60,6 +62,11 @@ const METHODS = [
 /** The pipeline's constructor is the one list of the stages that need services. */
 const STAGES = Reflect.getMetadata('design:paramtypes', CallPipeline) as Type[];
 const SERVICES = [
+  {
+    provide: ByteBudget,
+    inject: [Settings],
+    useFactory: (settings: Settings) => new ByteBudget(settings.inFlightBytes),
+  },
   AccountLinks,
   Collector,
   ExecutionStage,

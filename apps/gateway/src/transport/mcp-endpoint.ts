@@ -1,9 +1,12 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { Injectable } from '@nestjs/common';
+import { LIMITS } from '@sluice/contracts';
+import { ByteBudget, nextTurn } from '@sluice/overload';
 import {
   asString,
   ASSUMED_LEGACY_VERSION,
-  encodeResponse,
+  encodeJson,
+  responseOf,
   RPC_ERROR,
   type RpcMessage,
   type RpcRequest,
@@ -37,15 +40,18 @@ export class McpEndpoint {
     private readonly listening: ListenMethod,
     private readonly questions: LegacyInputRequests,
     private readonly running: RunningCalls,
+    private readonly budget: ByteBudget,
   ) {}
 
   async serve(info: RequestInfo, http: IncomingMessage, responder: Responder): Promise<void> {
     if (http.method !== 'POST') return this.serveWithoutBody(await this.authenticator.current(info), http, responder);
 
     const caller = this.authenticator.known(info) ?? (await this.authenticator.current(info));
+    responder.countIn(this.budget, caller.snapshot.id);
     const body = await readBody(http);
     // How long a client takes to send is not latency that Sluice adds.
     const arrivedMs = performance.now();
+    if (body.length > LIMITS.promptBytes) await nextTurn(caller.snapshot.id);
     const posted = readPost(body);
     if (Array.isArray(posted)) return this.serveBatch(caller, http.headers, posted, responder);
     if (posted.kind !== 'request') {
@@ -56,7 +62,7 @@ export class McpEndpoint {
     const client = this.clientOf(posted, caller, http.headers);
     const reply = await this.handler.answer({ request: posted, caller, client, responder }, arrivedMs);
     const status = (client.modern && MODERN_STATUS.get(reply.error?.code)) || 200;
-    return responder.end(status, encodeResponse(posted.id, reply));
+    return responder.end(status, encodeJson(responseOf(posted.id, reply)));
   }
 
   // DELETE is declined, as the protocol allows: a session lives in its id, and holds nothing that could be freed.
@@ -68,6 +74,7 @@ export class McpEndpoint {
       };
       throw new HttpError(405, error, null, { allow: 'GET, POST' });
     }
+    responder.countIn(this.budget, caller.snapshot.id);
     await this.listening.serveLegacy(caller, this.legacy(caller, http.headers), responder);
     responder.end(200);
   }
@@ -90,11 +97,11 @@ export class McpEndpoint {
       batch
         .filter((message) => message.kind === 'request')
         .map(async (request) =>
-          encodeResponse(request.id, await this.handler.answer({ request, caller, client, responder })),
+          responseOf(request.id, await this.handler.answer({ request, caller, client, responder })),
         ),
     );
     if (answers.length === 0) responder.end(202);
-    else responder.end(200, `[${answers.join(',')}]`);
+    else responder.end(200, encodeJson(answers));
   }
 
   private take(message: RpcMessage, caller: Caller, client: ClientInfo): void {

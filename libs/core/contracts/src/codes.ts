@@ -24,6 +24,7 @@ export type RefusalCode =
   | 'window.frozen'
   | 'window.unknown'
   | 'upstream.unavailable'
+  | 'gateway.overloaded'
   | 'upstream.timeout'
   | 'result.withheld'
   | 'result.unknown'

@@ -4,6 +4,11 @@ const MB = 1024 * 1024;
 export const LIMITS = {
   mcpRequestBytes: 8 * MB,
   resultBytes: 48 * MB,
+  promptBytes: 16 * 1024,
+  inlineBytes: 256 * 1024,
+  largeAnswerFields: 500,
+  overloadWaitMs: 5000,
+  stalledReaderMs: 30_000,
   restRequestBytes: 1 * MB,
   jsonDepth: 200,
   batchMessages: 50,

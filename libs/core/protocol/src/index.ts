@@ -2,7 +2,7 @@ export * from './event-stream.ts';
 export * from './header-values.ts';
 export * from './json-rpc.ts';
 export * from './json/canonical-json.ts';
-export { ExactNumber, indentedJson, stringifyJson } from './json/exact-number.ts';
+export { EncodedJson, encodeJson, ExactNumber, indentedJson, stringifyJson } from './json/stringify-json.ts';
 export * from './json/parse-json.ts';
 export * from './json/values.ts';
 export * from './meta.ts';

@@ -1,4 +1,4 @@
-import { ExactNumber, stringifyJson } from './json/exact-number.ts';
+import { ExactNumber, stringifyJson } from './json/stringify-json.ts';
 import { asNumber, asString, isObject, type JsonObject } from './json/values.ts';
 
 export type RequestId = string | number | ExactNumber;
@@ -87,6 +87,10 @@ export function encodeNotification(method: string, params?: JsonObject): string 
   return stringifyJson({ jsonrpc: '2.0', method, params });
 }
 
+export function responseOf(id: RequestId | null, reply: Reply): JsonObject {
+  return { jsonrpc: '2.0', id, result: reply.result, error: reply.error };
+}
+
 export function encodeResponse(id: RequestId | null, reply: Reply): string {
-  return stringifyJson({ jsonrpc: '2.0', id, result: reply.result, error: reply.error });
+  return stringifyJson(responseOf(id, reply));
 }

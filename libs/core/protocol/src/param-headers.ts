@@ -1,5 +1,5 @@
 import { decodeHeaderValue, encodeHeaderValue } from './header-values.ts';
-import { ExactNumber } from './json/exact-number.ts';
+import { ExactNumber } from './json/stringify-json.ts';
 import { asNumber, asObject, isObject, type JsonObject } from './json/values.ts';
 
 export interface HeaderParam {

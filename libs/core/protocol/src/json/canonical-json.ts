@@ -1,4 +1,4 @@
-import { ExactNumber } from './exact-number.ts';
+import { ExactNumber } from './stringify-json.ts';
 
 /** RFC 8785, except that an exact number keeps its digits: two different values never share a form. */
 export function canonicalJson(value: unknown): string {

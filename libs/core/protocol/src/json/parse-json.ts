@@ -1,5 +1,5 @@
 import { LIMITS } from '@sluice/contracts';
-import { EXACT_MARK, ExactNumber } from './exact-number.ts';
+import { EXACT_MARK, ExactNumber } from './stringify-json.ts';
 
 export class JsonTooDeep extends SyntaxError {
   constructor() {

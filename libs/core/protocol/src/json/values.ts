@@ -1,9 +1,10 @@
-import { ExactNumber } from './exact-number.ts';
+import { EncodedJson, ExactNumber } from './stringify-json.ts';
 
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber);
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return false;
+  return !(value instanceof ExactNumber || value instanceof EncodedJson);
 }
 
 /** MCP messages are read tolerantly: a value that is not an object has no fields. */

@@ -1,4 +1,4 @@
-import { stringifyJson } from '../json/exact-number.ts';
+import { stringifyJson } from '../json/stringify-json.ts';
 import { tryParseJson } from '../json/parse-json.ts';
 import { asArray, asObject, asString, type JsonObject } from '../json/values.ts';
 import { liftMedia } from './media.ts';

@@ -1,4 +1,4 @@
-import { stringifyJson } from '../json/exact-number.ts';
+import { stringifyJson } from '../json/stringify-json.ts';
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from '../json/values.ts';
 import { textBlock } from './content.ts';
 
