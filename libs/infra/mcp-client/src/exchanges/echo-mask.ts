@@ -1,4 +1,4 @@
-import { isObject } from '@sluice/protocol';
+import { isObject, type Reply } from '@sluice/protocol';
 import { SECRET_MASK } from '@sluice/secrets';
 
 /** A password such as `postgres`, which ordinary text holds too. */
@@ -20,6 +20,11 @@ export class EchoMask {
   /** Changes freshly parsed JSON in place, since a big result seldom holds anything to mask. */
   apply<Value>(value: Value): Value {
     return this.credentials.length === 0 ? value : (this.inValue(value) as Value);
+  }
+
+  applyToReply({ result, error }: Reply): Reply {
+    if (!error) return { result: this.apply(result) };
+    return { error: { code: error.code, message: this.apply(error.message), data: this.apply(error.data) } };
   }
 
   private inValue(value: unknown): unknown {

@@ -20,6 +20,7 @@ import {
 import { TICKET_HEADER } from '../bridge/ticket.ts';
 import { BRIDGE_FAILURE, failureFromError } from '../bridge/wire.ts';
 import { sendOneWay } from '../http/fetch-text.ts';
+import type { Intake } from '../http/intake.ts';
 import { type Answer, postRequest } from '../http/post-request.ts';
 import type { Signal } from '../model/light-signal.ts';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
@@ -38,6 +39,15 @@ export interface ExchangeOptions {
   /** What a 2026-07-28 server is told that the client can do, and wants to hear. */
   readonly capabilities?: ClientCapabilities;
   readonly logLevel?: LogLevel;
+  /** For a thread that tenants share. What the intake reads itself, it must mask with `EchoMask`. */
+  readonly intake?: (sent: SentRequest) => Intake;
+}
+
+/** What it takes to know a request's answer, and to mask it. */
+export interface SentRequest {
+  readonly id: number;
+  readonly method: string;
+  readonly credentials: readonly string[];
 }
 
 export interface MaskedAnswer extends Answer {
@@ -80,11 +90,14 @@ async function exchangeOnce(
   if (route.ticket) request.headers[TICKET_HEADER] = route.ticket(body);
 
   const mask = new EchoMask(route.credentials, method);
+  const open = options.intake;
+  let intake: Intake | undefined;
   try {
     const { status, headers, reply } = await postRequest(request, {
       id,
       timeoutMs: options.timeoutMs,
       signal: options.signal,
+      intake: open && (() => (intake ??= open({ id, method, credentials: route.credentials }))),
       onMessage(message) {
         if (message.kind === 'notification')
           options.onNotification?.({ ...message, params: mask.apply(message.params) });
@@ -93,11 +106,10 @@ async function exchangeOnce(
     });
     if (route.ticket && reply.error?.code === BRIDGE_FAILURE) throw failureFromError(reply.error);
     const inNotifications = mask.count;
-    const masked = reply.error
-      ? { error: { ...reply.error, message: mask.apply(reply.error.message), data: mask.apply(reply.error.data) } }
-      : { result: mask.apply(reply.result) };
+    const masked = mask.applyToReply(reply);
     return { status, headers, reply: masked, maskedCredentials: mask.count - inNotifications };
   } catch (error) {
+    intake?.release();
     if (error instanceof UpstreamFailure) error.message = mask.apply(error.message);
     // Closing the connection cancels a modern request. A legacy server must be told.
     if (

@@ -4,10 +4,15 @@ import { UpstreamFailure } from '../model/upstream-failure.ts';
 
 const utf8 = new TextDecoder();
 
-/** Takes a response body as it arrives. Both methods may throw an `UpstreamFailure`. */
+/** A promise stops the reading until it settles. */
+export type Wait = Promise<void> | void;
+
+/** Takes a response body as it arrives. `write` and `end` may fail with an `UpstreamFailure`. */
 export interface BodyReader {
-  write(chunk: Buffer): void;
-  end(): void;
+  write(chunk: Buffer): Wait;
+  end(): Wait;
+  /** No more will come. */
+  discard?(): void;
 }
 
 export function tooLarge(): UpstreamFailure {
@@ -71,23 +76,22 @@ export function jsonOrEventReader(
   let head: Buffer | undefined;
   let reader: BodyReader | undefined;
 
-  function choose(bytes: Buffer, hasEnded: boolean): void {
+  function choose(bytes: Buffer, hasEnded: boolean): Wait {
     const start = bytes.toString('utf8', 0, HEAD_BYTES).trimStart();
     const isJson = start.startsWith('{') || start.startsWith('[');
-    if (!isJson && !hasEnded && start.length < 'event:'.length && bytes.length < HEAD_BYTES) return;
+    if (!isJson && !hasEnded && start.length < 'event:'.length && bytes.length < HEAD_BYTES) return undefined;
     reader = !isJson && (isLabelledStream || EVENT_FIELD.test(start)) ? readers.events() : readers.json();
     head = undefined;
-    reader.write(bytes);
+    return reader.write(bytes);
   }
 
   return {
-    write(chunk) {
-      if (reader) reader.write(chunk);
-      else choose((head = head ? Buffer.concat([head, chunk]) : chunk), false);
-    },
+    write: (chunk) =>
+      reader ? reader.write(chunk) : choose((head = head ? Buffer.concat([head, chunk]) : chunk), false),
     end() {
-      if (!reader) choose(head ?? Buffer.alloc(0), true);
-      reader?.end();
+      const writing = reader ? undefined : choose(head ?? Buffer.alloc(0), true);
+      return writing ? writing.then(() => reader!.end()) : reader!.end();
     },
+    discard: () => reader?.discard?.(),
   };
 }

@@ -1,5 +1,7 @@
-import { JsonTooDeep, parseJson, readMessage, type RpcMessage } from '@sluice/protocol';
+import { asNumber, JsonTooDeep, parseJson, readMessage, type RpcMessage, type RpcResponse } from '@sluice/protocol';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
+import { eventReader, wholeBodyReader } from './body-reader.ts';
+import type { LargeText } from './intake.ts';
 import { mendMessage } from './mend-message.ts';
 import type { ResponseHeaders } from './transfer.ts';
 
@@ -12,6 +14,21 @@ export function readMessages(text: string): RpcMessage[] {
     if (error instanceof JsonTooDeep) throw new UpstreamFailure('too-large', error.message, true);
     return [];
   }
+}
+
+/** The same for a body or an event that an `Intake` was given. */
+export function readLargeText({ bytes, isEvent }: LargeText): RpcMessage[] {
+  const texts: string[] = [];
+  const reader = isEvent ? eventReader(({ data }) => texts.push(data)) : wholeBodyReader((body) => texts.push(body));
+  void reader.write(Buffer.from(bytes, 0, bytes.byteLength));
+  void reader.end();
+  bytes.resize(0);
+  return texts.flatMap(readMessages);
+}
+
+/** An error about the request as a whole has no id, and some servers turn ids into strings. */
+export function isAnswerTo(id: string | number, response: RpcResponse): boolean {
+  return response.id === null || asNumber(response.id) === id || response.id === String(id);
 }
 
 export function isEventStream(headers: ResponseHeaders): boolean {

@@ -3,7 +3,7 @@ import { LIMITS, messageOf } from '@sluice/contracts';
 import type { Dispatcher } from 'undici';
 import type { Signal } from '../model/light-signal.ts';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
-import type { BodyReader } from './body-reader.ts';
+import type { BodyReader, Wait } from './body-reader.ts';
 import type { CookieJar } from './cookie-jar.ts';
 import { decoderFor } from './decoder.ts';
 
@@ -23,6 +23,8 @@ export interface TransferObserver {
   readonly signal?: Signal;
   /** Chooses how to read the body. It may throw an `UpstreamFailure`. */
   onResponse(status: number, headers: ResponseHeaders): BodyReader;
+  /** Hears that the reader has stopped the reading, until the promise settles. */
+  onWait?(wait: Promise<void>): void;
   /** Called once: with nothing when the body has ended, else with the failure. */
   onClose(failure?: UpstreamFailure): void;
 }
@@ -37,8 +39,11 @@ export class Transfer implements Dispatcher.DispatchHandler {
   private decoder: Duplex | undefined;
   /** Why the connection ended early, while the decoder still holds what had arrived. */
   private breakage: UpstreamFailure | undefined;
+  /** What has arrived while the reader waits. */
+  private backlog: (() => Wait)[] | undefined;
   private redirect: URL | undefined;
   private redirects = 0;
+  private hasEnded = false;
   private closed = false;
   private readonly onAbort = () => this.abort();
 
@@ -68,7 +73,7 @@ export class Transfer implements Dispatcher.DispatchHandler {
 
   onResponseStart(_: unknown, status: number, headers: ResponseHeaders): void {
     if (status < 200) return;
-    this.guard(() => {
+    void this.guard(() => {
       const { location, 'content-encoding': encoding } = headers;
       this.request.cookies?.store(headers['set-cookie']);
       if (typeof location === 'string' && isFollowed(status, this.request)) {
@@ -81,14 +86,12 @@ export class Transfer implements Dispatcher.DispatchHandler {
   }
 
   onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
-    this.guard(() => {
-      if (!this.decoder) this.reader?.write(chunk);
-      else if (!this.decoder.write(chunk)) controller.pause();
-    });
+    if (!this.decoder) this.inOrder(() => this.reader?.write(chunk));
+    else if (!this.closed && !this.decoder.write(chunk)) controller.pause();
   }
 
   onResponseEnd(): void {
-    this.guard(() => {
+    void this.guard(() => {
       if (this.decoder) this.decoder.end();
       else if (!this.redirect) this.finish();
       else {
@@ -110,9 +113,9 @@ export class Transfer implements Dispatcher.DispatchHandler {
   // The reader counts what comes out, so a small body that inflates without end stops at the limit on size.
   private decodeWith(decoder: Duplex | undefined): void {
     this.decoder = decoder
-      ?.on('data', (chunk: Buffer) => this.guard(() => this.reader?.write(chunk)))
+      ?.on('data', (chunk: Buffer) => this.inOrder(() => this.reader?.write(chunk)))
       .on('drain', () => this.controller?.resume())
-      .on('end', () => this.guard(() => this.finish()))
+      .on('end', () => this.finish())
       .on('error', (error) => {
         const message = `The answer could not be decompressed: ${messageOf(error)}`;
         this.abort(this.breakage ?? new UpstreamFailure('malformed', message, true));
@@ -120,8 +123,28 @@ export class Transfer implements Dispatcher.DispatchHandler {
   }
 
   private finish(): void {
-    if (!this.breakage) this.reader?.end();
-    this.close(this.breakage);
+    this.hasEnded = true;
+    if (!this.breakage) this.inOrder(() => this.reader?.end());
+    this.inOrder(() => void this.close(this.breakage));
+  }
+
+  /** Runs a step of reading after those before it. While one waits, the connection is not read. */
+  private inOrder(step: () => Wait): void {
+    if (this.backlog) return void this.backlog.push(step);
+    const wait = this.guard(step);
+    if (!wait) return;
+
+    const backlog: (() => Wait)[] = (this.backlog = []);
+    if (!this.hasEnded) (this.decoder ?? this.controller)?.pause();
+    this.observer.onWait?.(wait);
+    wait.then(
+      () => {
+        this.backlog = undefined;
+        for (const next of backlog) this.inOrder(next);
+        if (!this.backlog && !this.hasEnded && !this.closed) (this.decoder ?? this.controller)?.resume();
+      },
+      (error: unknown) => this.abort(UpstreamFailure.from(error, 'malformed')),
+    );
   }
 
   private dispatch(): void {
@@ -144,12 +167,12 @@ export class Transfer implements Dispatcher.DispatchHandler {
     return next;
   }
 
-  private guard(step: () => void): void {
-    if (this.closed) return;
+  private guard(step: () => Wait): Wait {
+    if (this.closed) return undefined;
     try {
-      step();
+      return step();
     } catch (error) {
-      this.abort(UpstreamFailure.from(error, 'malformed'));
+      return this.abort(UpstreamFailure.from(error, 'malformed'));
     }
   }
 
@@ -157,6 +180,7 @@ export class Transfer implements Dispatcher.DispatchHandler {
     if (this.closed) return false;
     this.closed = true;
     this.decoder?.destroy();
+    this.reader?.discard?.();
     this.observer.signal?.removeEventListener('abort', this.onAbort);
     this.observer.onClose(failure);
     return true;
