@@ -1,12 +1,14 @@
-// Usage: npm run bench [-- PART…]
+// Usage: npm run bench [-- PART… --quick --rows ROW,ROW --scale FRACTION]
 import { benchCalls, benchResults } from './lib/calls.ts';
 import { benchCodeMode } from './lib/code-mode.ts';
 import { benchDelivery } from './lib/delivery.ts';
 import { benchEndurance, benchStart } from './lib/footprint.ts';
 import { benchNeighbour } from './lib/neighbour.ts';
+import { OPTIONS } from './lib/options.ts';
 import { withRig } from './lib/rig.ts';
 import { benchTenants, benchTools } from './lib/scale.ts';
 import { benchWays } from './lib/ways.ts';
+import { benchNeighbours } from './neighbours/neighbours.ts';
 
 const USUAL = { calls: benchCalls, delivery: benchDelivery, code: benchCodeMode };
 const PARTS = new Map(
@@ -17,12 +19,13 @@ const PARTS = new Map(
     tools: benchTools,
     tenants: benchTenants,
     neighbour: benchNeighbour,
+    neighbours: benchNeighbours,
     start: benchStart,
     endurance: benchEndurance,
   }),
 );
 
-const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(USUAL);
+const asked = OPTIONS.parts.length > 0 ? OPTIONS.parts : Object.keys(USUAL);
 const unknown = asked.find((name) => !PARTS.has(name));
 if (unknown) throw new Error(`There is no part named ${unknown}. The parts: ${[...PARTS.keys()].join(', ')}.`);
 

@@ -1,6 +1,6 @@
-// Usage: node scripts/bench.mjs NAME [ARGS]. Bundles bench/*.ts as the product is bundled, and runs bench/NAME.ts.
+// Usage: node scripts/bench.mjs NAME [ARGS]. Bundles the benchmarks as the product is bundled, and runs bench/NAME.ts.
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'rolldown';
 import product from '../rolldown.config.mjs';
@@ -8,11 +8,13 @@ import product from '../rolldown.config.mjs';
 const [name] = process.argv.splice(2, 1);
 // Three folders deep, like test/support/src, whose code finds the checkout by a relative path.
 const dir = join(product.cwd, 'node_modules/.cache/sluice-bench');
-const entries = readdirSync(join(product.cwd, 'bench')).filter((file) => file.endsWith('.ts'));
+const entries = ['bench', 'bench/programs']
+  .flatMap((folder) => readdirSync(join(product.cwd, folder)).map((file) => join(folder, file)))
+  .filter((file) => file.endsWith('.ts'));
 
 await build({
   ...product,
-  input: Object.fromEntries(entries.map((file) => [file.slice(0, -3), `bench/${file}`])),
-  output: { ...product.output, dir },
+  input: Object.fromEntries(entries.map((file) => [basename(file, '.ts'), file])),
+  output: { ...product.output, dir, cleanDir: true },
 });
 await import(pathToFileURL(join(dir, `${name}.js`)).href);

@@ -21,7 +21,7 @@ export interface LoadResult {
 }
 
 const MAX_CALLS = 500_000;
-const ENVELOPE = {
+export const ENVELOPE = {
   'io.modelcontextprotocol/protocolVersion': '2026-07-28',
   'io.modelcontextprotocol/clientCapabilities': {},
 };
@@ -62,7 +62,7 @@ export async function load(targets: readonly LoadTarget[], callers: number, seco
   return { calls: timesMs.length, perSecond, p50Ms: quantile(timesMs, 0.5), p99Ms: quantile(timesMs, 0.99) };
 }
 
-function headersOf({ tool, key, wrapped }: LoadTarget): Record<string, string> {
+export function headersOf({ tool, key, wrapped }: LoadTarget): Record<string, string> {
   return {
     'content-type': 'application/json',
     accept: 'application/json, text/event-stream',

@@ -1,7 +1,8 @@
-import { fork } from 'node:child_process';
+import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { cpus } from 'node:os';
-import { clusterUrl, query, Stack, startPostgres } from '@sluice/testing';
+import { fileURLToPath } from 'node:url';
+import { clusterUrl, query, RefusingProxy, Stack, startPostgres } from '@sluice/testing';
 
 /** Runs a benchmark on a real installation and a PostgreSQL of its own, with fsync on, and stops both afterwards. */
 export async function withRig(run: (stack: Stack) => Promise<void>): Promise<void> {
@@ -14,16 +15,27 @@ export async function withRig(run: (stack: Stack) => Promise<void>): Promise<voi
     console.log(
       `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, PostgreSQL ${postgres?.server_version}`,
     );
-    await run(await stack.start());
+    const proxy = await stack.own(new RefusingProxy()).start();
+    await run(await stack.start({ env: proxy.env }));
   } finally {
     await stop();
   }
 }
 
-/** Starts one of the benchmark's own servers in a process of its own, and returns its URL. */
-export async function startServer(stack: Stack, name: string, ...args: string[]): Promise<string> {
-  const child = fork(new URL(`${name}.js`, import.meta.url), args, { execArgv: [] });
+/** The bundle of a file in bench/programs. */
+export function programPath(name: string): string {
+  return fileURLToPath(new URL(`${name}.js`, import.meta.url));
+}
+
+/** Starts one of the benchmark's own programs, which ends with the stack. */
+export function startProgram(stack: Stack, name: string, ...args: string[]): ChildProcess {
+  const child = fork(programPath(name), args, { execArgv: [] });
   stack.own({ stop: async () => child.kill() && once(child, 'exit') });
-  const [url] = (await once(child, 'message')) as [string];
+  return child;
+}
+
+/** Starts such a program that is a server, and returns its URL. */
+export async function startServer(stack: Stack, name: string, ...args: string[]): Promise<string> {
+  const [url] = (await once(startProgram(stack, name, ...args), 'message')) as [string];
   return url;
 }

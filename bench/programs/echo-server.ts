@@ -1,5 +1,5 @@
 // Usage: echo-server [TOOLS]. The least that a 2026-07-28 server can be, so that it hides as little as possible of a gateway's cost.
-import { serveJson } from './lib/serve-json.ts';
+import { serveJson } from '../lib/serve-json.ts';
 
 interface Request {
   id: number;

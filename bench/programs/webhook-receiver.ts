@@ -1,5 +1,5 @@
 // Takes a webhook sink's batches, and fails the run if a sequence number is skipped.
-import { serveJson } from './lib/serve-json.ts';
+import { serveJson } from '../lib/serve-json.ts';
 
 let newest: number | undefined;
 

@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import pg from 'pg';
 import { Pool } from 'undici';
-import { serveJson } from './lib/serve-json.ts';
+import { serveJson } from '../lib/serve-json.ts';
 
 const [upstreamUrl, databaseUrl] = process.argv.slice(2);
 const upstream = new Pool(new URL(upstreamUrl!).origin);

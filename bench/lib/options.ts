@@ -1,0 +1,19 @@
+import { parseArgs } from 'node:util';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { quick: { type: 'boolean' }, rows: { type: 'string' }, scale: { type: 'string', default: '1' } },
+});
+
+/** The command line of `npm run bench`. */
+export const OPTIONS = {
+  parts: positionals,
+  /** Fewer and shorter rounds, for tuning. */
+  quick: values.quick ?? false,
+  /** The rows of `neighbours` to run, if not all. */
+  rows: values.rows?.split(','),
+  /** Shrinks the results, catalogs and tenants of `neighbours`. */
+  scale: Number(values.scale),
+};
+
+if (!(OPTIONS.scale > 0 && OPTIONS.scale <= 1)) throw new Error('--scale takes a fraction above 0 and up to 1.');
