@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { isAbsolute, relative } from 'node:path';
 import { defineConfig } from 'rolldown';
 
@@ -10,8 +11,33 @@ const ENTRIES = {
   'worker-thread': 'apps/cli/src/worker/worker-thread.ts',
 };
 
-/** Our own code, and the compiler's helpers for decorators. Every other package is installed beside the bundle. */
-const BUNDLED_PREFIXES = ['.', '\0', '@sluice/', '@oxc-project/runtime/'];
+/**
+ * Node takes seconds to find and read the thousands of files in our libraries, and does so again in every thread, so those
+ * are bundled. The `dependencies` of package.json are the rest: what reads files of its own, or is loaded only by a few.
+ */
+const INSTALLED = Object.keys(JSON.parse(readFileSync(new URL('package.json', import.meta.url), 'utf8')).dependencies);
+
+/** Libraries ask for these only in features that Sluice doesn't use, or do without them. */
+const OPTIONAL = [
+  '@fastify/cors',
+  '@fastify/multipart',
+  '@fastify/view',
+  '@nestjs/microservices',
+  '@nestjs/platform-express',
+  '@nestjs/websockets',
+  '@valkey/valkey-glide',
+  'class-transformer',
+  'class-validator',
+  'file-type',
+  'msgpackr-extract',
+  'pg-native',
+  'supports-color',
+];
+
+const OWN_PREFIXES = ['.', '\0', '@sluice/', '@oxc-project/runtime/'];
+
+/** The benchmarks and the conformance suite run in a checkout, and bundle only our own code and the compiler's helpers. */
+export const isPackage = (id) => !isAbsolute(id) && !OWN_PREFIXES.some((prefix) => id.startsWith(prefix));
 
 export default defineConfig({
   cwd: import.meta.dirname,
@@ -19,8 +45,11 @@ export default defineConfig({
   platform: 'node',
   // Gives the paths of the workspace's libraries, and turns on the decorator metadata that Nest needs.
   tsconfig: 'tsconfig.json',
-  external: (id) => !isAbsolute(id) && !BUNDLED_PREFIXES.some((prefix) => id.startsWith(prefix)),
+  external: [...INSTALLED, ...OPTIONAL].map((name) => new RegExp(`^${name}(/|$)`)),
+  // The package's main file is UMD, whose imports no bundler can follow.
+  resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
   onLog(level, log, report) {
+    if (log.code === 'EVAL' && log.id.includes('/node_modules/')) return;
     // Left as a warning, a missing library would become an import that fails only at run time.
     report(log.code === 'UNRESOLVED_IMPORT' ? 'error' : level, log);
   },
@@ -28,6 +57,9 @@ export default defineConfig({
     dir: 'dist',
     format: 'esm',
     sourcemap: true,
+    sourcemapExcludeSources: true,
+    // V8 keeps the source in memory, in every thread. The licences are in a file of their own.
+    comments: false,
     // Names of chunks and of their exports hold from build to build, so a running Sluice can still load the rest.
     chunkFileNames: (chunk) => `${chunkName(chunk)}.js`,
     minifyInternalExports: false,

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'rolldown';
-import product from '../rolldown.config.mjs';
+import product, { isPackage } from '../rolldown.config.mjs';
 
 const [name] = process.argv.splice(2, 1);
 // Three folders deep, like test/support/src, whose code finds the checkout by a relative path.
@@ -14,6 +14,7 @@ const entries = ['bench', 'bench/programs']
 
 await build({
   ...product,
+  external: isPackage,
   input: Object.fromEntries(entries.map((file) => [basename(file, '.ts'), file])),
   output: { ...product.output, dir, cleanDir: true },
 });

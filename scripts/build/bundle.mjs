@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { build } from 'rolldown';
 import config from '../../rolldown.config.mjs';
 import { ROOT } from '../workspace.mjs';
+import { licencesOf } from './licences.mjs';
 
 const DIST = join(ROOT, 'dist');
 
-const { output: files } = await build({ ...config, write: false });
+const { output } = await build({ ...config, write: false });
+const files = [...output, { fileName: 'THIRD-PARTY-LICENSES.txt', source: licencesOf(output) }];
 mkdirSync(DIST, { recursive: true });
 // Entries go last, so that none is ever there before a chunk that it imports.
 for (const file of files.toSorted((a, b) => Number(a.isEntry ?? 0) - Number(b.isEntry ?? 0))) replace(file);
