@@ -1,15 +1,17 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Socket } from 'node:net';
 import { LIMITS, type Log } from '@sluice/contracts';
+import { acceptLinks } from '@sluice/mcp-client';
+import { ByteBudget } from '@sluice/overload';
 import type { SecretKey } from '@sluice/secrets';
 import type { Openers } from './channels/opener.ts';
-import { RequestReader } from './http/request-reader.ts';
-import { routes } from './http/routes.ts';
 import { Instances } from './instances/instances.ts';
 import { Listeners } from './instances/listeners.ts';
 import { Listings } from './instances/listings.ts';
 import { Homes } from './isolation/homes.ts';
+import { Caller } from './links/caller.ts';
+import { httpRoutes } from './links/http-routes.ts';
 import { ParkedCalls } from './methods/parked-calls.ts';
 import { SessionOpener } from './sessions/session-opener.ts';
 import { CommandOpener } from './stdio/command-opener.ts';
@@ -25,6 +27,9 @@ export interface BridgeOptions {
   readonly idleMs: number;
   /** A command that takes this long to start gets a spare. */
   readonly slowStartMs?: number;
+  /** The budgets for large requests and large answers, in place of those in `LIMITS`. */
+  readonly requestBytes?: number;
+  readonly answerBytes?: number;
   readonly log: Log;
 }
 
@@ -34,13 +39,6 @@ export interface Bridge {
   close(): Promise<void>;
 }
 
-/** A ticket holds a whole target, environment included. */
-const HEADER_BYTES = 512 * 1024;
-
-/** Connections are kept long, since a call written to a connection just as it is closed has an unknown outcome. */
-const IDLE_CONNECTION_MS = 75_000;
-
-const RECEIVE_TIMEOUT_MS = 30_000;
 const LAST_ANSWERS_MS = 200;
 
 export async function startBridge({
@@ -51,6 +49,8 @@ export async function startBridge({
   dataDir,
   idleMs,
   slowStartMs = LIMITS.slowStartMs,
+  requestBytes = LIMITS.bridgeRequestBytes,
+  answerBytes = LIMITS.bridgeAnswerBytes,
   log,
 }: BridgeOptions): Promise<Bridge> {
   const stderr = new RecentStderr();
@@ -60,7 +60,7 @@ export async function startBridge({
     command: new CommandOpener(stderr, homes, { commands, dataDir, slowStartMs }, log),
   };
   const listeners = new Listeners();
-  const instances = new Instances({ openers, listeners, idleMs, log });
+  const instances = new Instances({ openers, listeners, budget: new ByteBudget(answerBytes), idleMs, log });
   const services = {
     instances,
     listeners,
@@ -70,10 +70,14 @@ export async function startBridge({
     homes,
     openers,
   };
-  const server = createServer(
-    { maxHeaderSize: HEADER_BYTES, keepAliveTimeout: IDLE_CONNECTION_MS, requestTimeout: RECEIVE_TIMEOUT_MS },
-    routes(new RequestReader(key), services, log),
-  );
+  const callers = new Set<Caller>();
+  const onClose = (caller: Caller) => void callers.delete(caller);
+  const callerOptions = { services, budget: new ByteBudget(requestBytes), log, onClose };
+  // An HTTP server forgets a connection that has been upgraded, but still waits for it when it closes.
+  const sockets = new Set<Socket>();
+  const server = createServer(httpRoutes)
+    .on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))))
+    .on('upgrade', acceptLinks(key, (socket) => callers.add(new Caller(socket, callerOptions))));
   await once(server.listen(port, host), 'listening');
 
   async function close(): Promise<void> {
@@ -81,8 +85,8 @@ export async function startBridge({
     listeners.endAll();
     homes.close();
     await instances.close();
-    server.closeIdleConnections();
-    const timer = setTimeout(() => server.closeAllConnections(), LAST_ANSWERS_MS);
+    for (const caller of callers) caller.end();
+    const timer = setTimeout(() => sockets.forEach((socket) => socket.destroy()), LAST_ANSWERS_MS);
     await Promise.all([closed, ...Object.values(openers).map(async (opener) => opener.close?.())]);
     clearTimeout(timer);
   }

@@ -1,4 +1,5 @@
 import { LIMITS } from '@sluice/contracts';
+import { LightSignal } from '@sluice/mcp-client';
 import {
   asLogLevel,
   asObject,
@@ -11,6 +12,8 @@ import {
   type Reply,
   type RpcRequest,
 } from '@sluice/protocol';
+import { retainAll } from '../messages/lease.ts';
+import { leasesIn } from '../messages/verbatim.ts';
 import type { Call } from '../requests/call.ts';
 import { withFormDefaults } from './form-defaults.ts';
 import { asInputRequest, mayAskDuring, type Question, UNANSWERED } from './questions.ts';
@@ -21,8 +24,7 @@ export function logLevelOf({ params }: RpcRequest): LogLevel | undefined {
 
 /** One request to a server, from its sending to its answer. With questions, that spans several requests to the bridge. */
 export class RunningCall {
-  private readonly cancellation = new AbortController();
-  readonly signal = this.cancellation.signal;
+  readonly signal = new LightSignal();
   taskId: string | undefined;
 
   private readonly questions = new Map<string, Question>();
@@ -31,6 +33,8 @@ export class RunningCall {
   /** The request that waits for the answer. A parked call has none. */
   private caller: Call | undefined;
   private onQuestion: (() => void) | undefined;
+  /** Gives back the budget for what a parked call keeps. */
+  private readonly releases: (() => void)[] = [];
   private settled = false;
   private asked = 0;
 
@@ -43,8 +47,11 @@ export class RunningCall {
     this.method = call.request.method;
     this.attach(call);
     this.outcome = send(this);
-    const settle = () => (this.settled = true);
-    this.outcome.then(settle, settle);
+    const settle = (reply?: Reply) => {
+      this.settled = true;
+      if (reply && !this.caller && !this.signal.aborted) this.keep(reply);
+    };
+    this.outcome.then(settle, () => settle());
   }
 
   get takesQuestions(): boolean {
@@ -70,7 +77,7 @@ export class RunningCall {
     await Promise.race([this.outcome.catch(() => {}), asked]);
     this.caller = undefined;
     if (!this.settled && !this.signal.aborted) return undefined;
-    this.onEnd(this.takeQuestions(), this);
+    this.end(this.takeQuestions());
     return this.outcome;
   }
 
@@ -87,12 +94,13 @@ export class RunningCall {
   }
 
   cancel(): void {
-    this.cancellation.abort();
+    this.signal.abort();
     for (const question of this.takeQuestions()) question.answer(UNANSWERED);
-    this.onEnd([], this);
+    this.end([]);
   }
 
   ask(question: Question): void {
+    this.keep(question.request);
     this.questions.set(`question-${++this.asked}`, question);
     this.onQuestion?.();
   }
@@ -116,6 +124,17 @@ export class RunningCall {
   private attach(call: Call): void {
     this.caller = call;
     call.responder.onDisconnect(() => this.cancel());
+  }
+
+  private keep(message: Reply | RpcRequest): void {
+    const leases = leasesIn(message);
+    if (leases.size > 0) this.releases.push(retainAll(leases));
+  }
+
+  private end(open: Question[]): void {
+    this.onEnd(open, this);
+    // By the next round of the loop, the answer's sender has retained what it needs.
+    for (const release of this.releases.splice(0)) setImmediate(release);
   }
 
   private takeQuestions(): Question[] {

@@ -1,5 +1,6 @@
 import type { Greeting, UpstreamFailure } from '@sluice/mcp-client';
 import type { ClientCapabilities } from '@sluice/protocol';
+import type { Account } from '../messages/lease.ts';
 import type { Peer, PeerListener } from './peer.ts';
 
 /** Carries a peer's messages to one process or session. */
@@ -18,6 +19,7 @@ export interface Connection extends Greeting {
 export interface OpenOptions {
   /** Gives up the start. Its reason is an `UpstreamFailure`. */
   readonly signal: AbortSignal;
+  readonly account: Account;
   /** Whether a session outlives the loss of its GET stream. */
   readonly reopenStream: boolean;
   /** Whether several principals' calls go through it. */

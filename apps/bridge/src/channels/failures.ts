@@ -9,6 +9,13 @@ export class NotTaken extends UpstreamFailure {
   }
 }
 
+/** The bridge stopped a process whose output it could no longer read. Unlike a crash, that is never one caller's doing. */
+export class Unreadable extends UpstreamFailure {
+  constructor(message: string) {
+    super('unreachable', message, true);
+  }
+}
+
 /** A failure of a start, as the calls that waited for it see it: none of them was sent. */
 export function beforeSending(error: unknown): UpstreamFailure {
   return UpstreamFailure.from(error, 'unreachable').with({ mayHaveRun: false });

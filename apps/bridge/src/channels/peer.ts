@@ -1,4 +1,4 @@
-import { UpstreamFailure } from '@sluice/mcp-client';
+import { type Signal, UpstreamFailure } from '@sluice/mcp-client';
 import {
   asNumber,
   asObject,
@@ -6,6 +6,7 @@ import {
   encodeNotification,
   encodeRequest,
   encodeResponse,
+  extend,
   type JsonObject,
   META,
   type Reply,
@@ -13,6 +14,7 @@ import {
   type RpcNotification,
   type RpcRequest,
 } from '@sluice/protocol';
+import { type Encoded, splice } from '../messages/verbatim.ts';
 import { NotTaken } from './failures.ts';
 
 export interface OutgoingRequest {
@@ -23,10 +25,10 @@ export interface OutgoingRequest {
 }
 
 /** Hands one message to the server. A rejection fails its request. */
-export type Send = (body: string, request?: OutgoingRequest) => Promise<void>;
+export type Send = (body: Encoded, request?: OutgoingRequest) => Promise<void>;
 
 export interface RequestOptions {
-  readonly signal?: AbortSignal;
+  readonly signal?: Signal;
   readonly timeoutMs?: number;
   /** Asks the server to report progress. */
   readonly onProgress?: (progress: JsonObject) => void;
@@ -42,7 +44,8 @@ export interface PeerListener {
   onRequest(request: RpcRequest, answer: (reply: Reply) => void, origin: object | undefined): void;
 }
 
-interface Pending extends OutgoingRequest, RequestOptions {
+interface Pending extends OutgoingRequest {
+  readonly options: RequestOptions;
   readonly method: string;
   readonly timer: NodeJS.Timeout | undefined;
   readonly onAbort: () => void;
@@ -76,18 +79,18 @@ export class Peer {
 
   /** Rejects with `UpstreamFailure`. */
   request(method: string, params: JsonObject, options: RequestOptions = {}): Promise<Reply> {
-    const { signal, timeoutMs, onProgress } = options;
+    const { signal, timeoutMs, onProgress, headers } = options;
     if (signal?.aborted) return Promise.reject(cancelled(false));
     if (this.loss) return Promise.reject(new NotTaken(this.loss));
 
     const id = ++this.lastId;
-    const sent = onProgress ? { ...params, _meta: { ...asObject(params._meta), progressToken: id } } : params;
-    const body = encodeRequest(id, method, sent);
+    const sent = onProgress ? extend(params, { _meta: extend(asObject(params._meta), { progressToken: id }) }) : params;
+    const body = splice(() => encodeRequest(id, method, sent));
     return new Promise((resolve, reject) => {
       const expire = () => this.cancel(id, new UpstreamFailure('timeout', `No answer within ${timeoutMs} ms.`, true));
       const timer = timeoutMs ? setTimeout(expire, timeoutMs) : undefined;
       const onAbort = () => this.cancel(id, cancelled(true));
-      const request = { ...options, id, method, abandoned: new AbortController(), timer, onAbort, resolve, reject };
+      const request = { id, method, options, headers, abandoned: new AbortController(), timer, onAbort, resolve, reject };
       this.pending.set(id, request);
       signal?.addEventListener('abort', onAbort);
       this.send(body, request).catch((error: unknown) => this.fail(id, UpstreamFailure.from(error, 'malformed')));
@@ -100,20 +103,20 @@ export class Peer {
 
   /** `streamOf` is the id of the request on whose stream it came, where the transport has such streams. */
   receive(message: RpcMessage, streamOf?: number): void {
-    const origin = this.find(streamOf)?.origin;
+    const origin = this.find(streamOf)?.options.origin;
     if (message.kind === 'response') {
       this.take(message.id)?.resolve(message.reply);
     } else if (message.kind === 'request') {
-      this.listener.onRequest(message, (reply) => void this.reply(encodeResponse(message.id, reply)), origin);
+      this.listener.onRequest(message, (reply) => void this.reply(splice(() => encodeResponse(message.id, reply))), origin);
     } else if (message.method === 'notifications/progress') {
-      this.find(message.params.progressToken)?.onProgress?.(message.params);
+      this.find(message.params.progressToken)?.options.onProgress?.(message.params);
     } else if (message.method === 'notifications/cancelled') {
       // A server may end a subscription this way. Any other id in the message is the server's own, even if it equals one of ours.
       const request = this.find(message.params.requestId);
       if (request?.method === 'subscriptions/listen') this.take(request.id)?.resolve({ result: {} });
       else this.listener.onNotification(message, origin);
     } else {
-      const subscription = this.find(asObject(message.params._meta)[META.subscriptionId]);
+      const subscription = this.find(asObject(message.params._meta)[META.subscriptionId])?.options;
       if (subscription?.onNotification) subscription.onNotification(message);
       else this.listener.onNotification(message, origin);
     }
@@ -144,7 +147,7 @@ export class Peer {
     this.fail(id, failure);
   }
 
-  private async reply(body: string): Promise<void> {
+  private async reply(body: Encoded): Promise<void> {
     if (this.unsentReplies >= UNSENT_REPLIES) return;
     this.unsentReplies++;
     await this.send(body).catch(() => {});
@@ -160,7 +163,7 @@ export class Peer {
     const request = this.find(id);
     if (request) this.pending.delete(request.id);
     clearTimeout(request?.timer);
-    request?.signal?.removeEventListener('abort', request.onAbort);
+    request?.options.signal?.removeEventListener('abort', request.onAbort);
     return request;
   }
 }

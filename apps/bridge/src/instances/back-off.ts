@@ -42,6 +42,12 @@ export class BackOff {
     this.record(ticket, { failure, failedStarts: 0, crashes: crashes + 1, untilMs });
   }
 
+  /** Fails the worker's next starts, so that the server's status shows a fault which a fresh process would hide. */
+  reportToWorker(ticket: Ticket, failure: UpstreamFailure): void {
+    const untilMs = performance.now() + BACKOFF.maxMs;
+    this.record({ ...ticket, holder: null }, { failure, failedStarts: 0, crashes: 1, untilMs });
+  }
+
   /** A server that starts for one holder is back for all. That says nothing about its crashes. */
   started(ticket: Ticket): void {
     const setbacks = this.revisions.get(revisionKey(ticket));

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Target, UpstreamFailure } from '@sluice/mcp-client';
+import type { ByteBudget } from '@sluice/overload';
 import { asObject, type JsonObject, MODERN_VERSION, type RpcNotification } from '@sluice/protocol';
 import { CallRouter } from '../calls/call-router.ts';
 import type { Connection } from '../channels/channel.ts';
@@ -19,6 +20,7 @@ const HEALTHY_AFTER_MS = 30_000;
 
 export interface InstanceOptions {
   readonly opener: Opener;
+  readonly budget: ByteBudget;
   readonly idleMs: number;
   /** A session that exists to hear of changes, and is of no use once it has missed one. */
   readonly watching: boolean;
@@ -134,6 +136,7 @@ export class Instance {
     try {
       const connection = await this.options.opener.open(this.ticket, {
         signal: this.starting.signal,
+        account: { tenantId: this.ticket.tenantId, budget: this.options.budget },
         reopenStream: !this.watching,
         isShared: isShared(this.ticket),
         // What a shared session says of its own accord is in no one caller's name.

@@ -1,7 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Log } from '@sluice/contracts';
 import { driverOf, type Ticket, UpstreamFailure, withoutSecrets } from '@sluice/mcp-client';
-import { NotTaken } from '../channels/failures.ts';
+import type { ByteBudget } from '@sluice/overload';
+import { NotTaken, Unreadable } from '../channels/failures.ts';
 import type { Openers } from '../channels/opener.ts';
 import type { Claim } from '../requests/claim.ts';
 import { BackOff } from './back-off.ts';
@@ -12,6 +12,8 @@ import { makeRoom } from './make-room.ts';
 export interface InstancesOptions {
   readonly openers: Openers;
   readonly listeners: Listeners;
+  /** For the large messages of servers. */
+  readonly budget: ByteBudget;
   readonly idleMs: number;
   readonly log: Log;
 }
@@ -86,17 +88,16 @@ export class Instances {
   }
 
   private find(ticket: Claim): Instance | undefined {
-    const modern = this.options.openers[ticket.target.kind].isModern?.(ticket);
-    const usable = this.ofServer(ticket)
-      .filter((each) => !each.retired && each.ticket.revision === ticket.revision)
-      .filter(
-        (each) =>
-          modern ||
-          (ticket.holder === null && each.hasOwnTools) ||
-          isDeepStrictEqual(each.ticket.capabilities, ticket.capabilities),
-      );
-    if (ticket.holder === null) return usable.toSorted((a, b) => b.freshnessMs - a.freshnessMs)[0];
-    return usable.find((instance) => !instance.watching && instance.ticket.holder === ticket.holder);
+    const isModern = () => this.options.openers[ticket.target.kind].isModern?.(ticket);
+    const fits = (each: Instance) =>
+      !each.retired &&
+      each.ticket.revision === ticket.revision &&
+      (each.ticket.capabilitiesKey === ticket.capabilitiesKey ||
+        (ticket.holder === null && each.hasOwnTools) ||
+        isModern());
+    const instances = this.ofServer(ticket);
+    if (ticket.holder === null) return instances.filter(fits).toSorted((a, b) => b.freshnessMs - a.freshnessMs)[0];
+    return instances.find((each) => each.ticket.holder === ticket.holder && !each.watching && fits(each));
   }
 
   private ofServer({ tenantId, serverId }: Ticket): Instance[] {
@@ -105,7 +106,7 @@ export class Instances {
 
   private start(ticket: Claim, watching: boolean): Instance {
     if (this.closed) throw new UpstreamFailure('unreachable', SHUTTING_DOWN, false);
-    const { openers, listeners, idleMs, log } = this.options;
+    const { openers, listeners, budget, idleMs, log } = this.options;
     const { tenantId, serverId, revision, holder, target } = ticket;
     const siblings = this.byTenant.get(tenantId) ?? new Set();
     makeRoom(siblings, watching);
@@ -118,6 +119,7 @@ export class Instances {
 
     const instance: Instance = new Instance(ticket, {
       opener: openers[target.kind],
+      budget,
       idleMs,
       watching,
       onStarted: () => {
@@ -136,6 +138,7 @@ export class Instances {
         warn(failure, 'A server was lost');
         if (!driverOf(target).runsProcess) return;
         this.backOff.crashed(ticket, failure, instance.healthy);
+        if (failure instanceof Unreadable) this.backOff.reportToWorker(ticket, failure);
         listeners.announceChange(ticket);
       },
       onStopped: () => {

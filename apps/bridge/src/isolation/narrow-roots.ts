@@ -1,8 +1,9 @@
 import { realpath, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { type CommandTarget, withoutOption } from '@sluice/mcp-client';
+import { type CommandTarget, UpstreamFailure, withoutOption } from '@sluice/mcp-client';
 import { asObject, asString, type JsonObject, mapValues } from '@sluice/protocol';
+import { OTHER_MEMBERS, Verbatim } from '../messages/verbatim.ts';
 import { contains } from './confinement/paths.ts';
 
 /**
@@ -11,6 +12,8 @@ import { contains } from './confinement/paths.ts';
  */
 export async function narrowRoots(params: JsonObject, target: CommandTarget): Promise<JsonObject> {
   const responses = asObject(params.inputResponses);
+  if (isSkimmed(responses) || Object.values(responses).some(mayHideRoots))
+    throw new UpstreamFailure('rejected', 'The answers have too many fields, or too many roots.', false);
   const answers = Object.entries(responses).filter(([, response]) => Array.isArray(asObject(response).roots));
   const folders = answers.length > 0 ? await foldersOf(target) : [];
   if (folders.length === 0) return params;
@@ -27,6 +30,15 @@ export async function narrowRoots(params: JsonObject, target: CommandTarget): Pr
     narrowed.has(key) ? { ...asObject(response), roots: narrowed.get(key) } : response,
   );
   return { ...params, inputResponses };
+}
+
+function isSkimmed(value: unknown): boolean {
+  return OTHER_MEMBERS in asObject(value);
+}
+
+/** Roots that the bridge has not read would reach the server unchecked. */
+function mayHideRoots(response: unknown): boolean {
+  return isSkimmed(response) || asObject(response).roots instanceof Verbatim;
 }
 
 /** The folders among its arguments come first, since its `folders` may also hold its own code. */

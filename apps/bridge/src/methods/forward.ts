@@ -1,4 +1,3 @@
-import { LIMITS } from '@sluice/contracts';
 import { BRIDGE_FAILURE, NEEDS_TASK_META } from '@sluice/mcp-client';
 import { asObject, isRequestId, MODERN_VERSION, type Reply, RPC_ERROR } from '@sluice/protocol';
 import { runAsTask } from '../calls/run-as-task.ts';
@@ -31,8 +30,6 @@ export async function forward(call: Call, instance: Instance, parked: ParkedCall
       origin: running,
       headers,
       signal: running.signal,
-      // The caller keeps the real timeout. This one ends a call whose caller vanished without closing its connection.
-      timeoutMs: LIMITS.callCeilingMs,
       onProgress: isRequestId(meta.progressToken) ? (progress) => running.progress(progress) : undefined,
     });
   }

@@ -1,6 +1,7 @@
 import {
   asLogLevel,
   asObject,
+  extend,
   forwardableMeta,
   type JsonObject,
   META,
@@ -22,5 +23,5 @@ export function forModernServer(params: JsonObject): JsonObject {
 export function forLegacyServer(params: JsonObject): JsonObject {
   const meta = forwardableMeta(params._meta);
   const _meta = Object.keys(meta).length > 0 ? meta : undefined;
-  return { ...params, _meta, inputResponses: undefined, requestState: undefined };
+  return extend(params, { _meta, inputResponses: undefined, requestState: undefined });
 }

@@ -1,51 +1,96 @@
-import type { ServerResponse } from 'node:http';
-import {
-  encodeNotification,
-  encodeResponse,
-  EVENT_STREAM_HEADERS,
-  eventFrame,
-  type JsonObject,
-  KEEP_ALIVE_FRAME,
-  KEEP_ALIVE_MS,
-  type Reply,
-  type RequestId,
-} from '@sluice/protocol';
+import { LIMITS } from '@sluice/contracts';
+import { ANSWER_CREDIT_BYTES, FRAME, type Link, Outflow } from '@sluice/mcp-client';
+import { encodeNotification, encodeResponse, type JsonObject, type Reply, type RequestId } from '@sluice/protocol';
+import { retainAll } from '../messages/lease.ts';
+import { type Encoded, splice } from '../messages/verbatim.ts';
+
+/** No call depends on a notification, so a caller that is this far behind goes without. */
+const BEHIND_BYTES = { request: 1024 * 1024, link: 8 * 1024 * 1024 };
 
 /** Answers one request: as JSON, or as an event stream once something has to go ahead of the answer. */
 export class Responder {
-  private readonly keepAlive = setInterval(() => this.stream(KEEP_ALIVE_FRAME), KEEP_ALIVE_MS);
+  /** The id of the JSON-RPC request, once that has been read. */
+  requestId: RequestId | null = null;
 
+  private readonly outflow: Outflow;
+  private state: 'silent' | 'streaming' | 'answered' | 'gone' = 'silent';
+  private disconnectListener: (() => void) | undefined;
+  private deadline: NodeJS.Timeout | undefined;
+
+  /** `onOver` is called when the answer has been sent, or no longer can be. */
   constructor(
-    private readonly response: ServerResponse,
-    private readonly id: RequestId | null,
-  ) {}
+    private readonly link: Link,
+    private readonly id: number,
+    private readonly onOver: () => void,
+  ) {
+    this.outflow = new Outflow(link, id, ANSWER_CREDIT_BYTES);
+  }
 
-  /** Calls the listener if the caller disconnects before the answer, or has already. */
+  /** Calls the listener if the caller leaves before the answer, or has already. */
   onDisconnect(listener: () => void): void {
-    if (this.response.destroyed) listener();
-    else this.response.on('close', () => this.response.writableEnded || listener());
+    const earlier = this.disconnectListener;
+    if (this.state === 'gone') listener();
+    else this.disconnectListener = earlier ? () => (earlier(), listener()) : listener;
   }
 
   notify(method: string, params: JsonObject): void {
-    this.stream(eventFrame(encodeNotification(method, params)));
+    if (this.state === 'answered' || this.state === 'gone') return;
+    if (this.outflow.backlogBytes > BEHIND_BYTES.request || this.link.backlogBytes > BEHIND_BYTES.link) return;
+    if (this.state === 'silent') this.link.send(FRAME.head, this.id, 'text/event-stream');
+    this.state = 'streaming';
+    this.outflow.write(this.asEvent(splice(() => encodeNotification(method, params))));
+    this.watchBacklog();
   }
 
-  answer(reply: Reply, status = 200): void {
-    clearInterval(this.keepAlive);
-    if (!this.open) return;
-    const json = encodeResponse(this.id, reply);
-    if (this.response.headersSent) this.response.end(eventFrame(json));
-    else this.response.writeHead(status, { 'content-type': 'application/json' }).end(json);
+  answer(reply: Reply): void {
+    if (this.state === 'answered' || this.state === 'gone') return;
+    const json = splice(() => encodeResponse(this.requestId, reply));
+    if (this.state === 'silent') this.link.send(FRAME.head, this.id, 'application/json');
+    this.outflow.end(this.state === 'silent' ? this.writeBulk('', json) : this.asEvent(json));
+    this.state = 'answered';
+    this.watchBacklog();
+    this.outflow.afterwards(() => this.end());
   }
 
-  private get open(): boolean {
-    return !this.response.writableEnded && !this.response.destroyed;
+  grant(bytes: number): void {
+    this.deadline?.refresh();
+    this.outflow.grant(bytes);
   }
 
-  private stream(frame: string): void {
-    // No call depends on these frames, so a caller that is far behind goes without them.
-    if (!this.open || this.response.writableLength > 1024 * 1024) return;
-    if (!this.response.headersSent) this.response.writeHead(200, EVENT_STREAM_HEADERS);
-    this.response.write(frame);
+  /** The caller has given the request up, or its link is lost. */
+  disconnect(): void {
+    const { state } = this;
+    this.state = 'gone';
+    this.outflow.discard();
+    if (state === 'answered' || state === 'gone') return;
+    this.end();
+    this.disconnectListener?.();
+  }
+
+  private asEvent(json: Encoded): string {
+    return `${this.writeBulk('data: ', json)}\n\n`;
+  }
+
+  /** Writes the prefix and the JSON if that has verbatim parts. Else it returns them, to go in one frame with what follows. */
+  private writeBulk(prefix: string, json: Encoded): string {
+    if (typeof json === 'string') return prefix + json;
+    this.outflow.writeAll([Buffer.from(prefix), ...json.parts]);
+    this.outflow.afterwards(retainAll(json.leases));
+    return '';
+  }
+
+  private watchBacklog(): void {
+    if (this.outflow.backlogBytes === 0 || this.deadline) return;
+    this.deadline = setTimeout(() => {
+      this.deadline = undefined;
+      if (this.outflow.backlogBytes === 0) return;
+      this.link.send(FRAME.reset, this.id, `The answer went unread for ${LIMITS.bridgeUnreadMs / 1000} s.`);
+      this.disconnect();
+    }, LIMITS.bridgeUnreadMs).unref();
+  }
+
+  private end(): void {
+    clearTimeout(this.deadline);
+    this.onOver();
   }
 }

@@ -1,35 +1,32 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type HttpRequest, readEventStream, UpstreamFailure } from '@sluice/mcp-client';
+import { UpstreamFailure } from '@sluice/mcp-client';
 import { backoffMs } from '@sluice/scheduling';
-import { deliver } from '../channels/deliver.ts';
-import type { Peer } from '../channels/peer.ts';
+import { readSharedStream, type SharedStreamOptions } from './read-shared-stream.ts';
+import type { Address } from './requests.ts';
 import { isUnknownSession } from './session-check.ts';
 
 const BACKOFF = { firstMs: 250, maxMs: 30_000 };
 
-export interface FollowOptions {
-  readonly peer: Peer;
+export interface FollowOptions extends SharedStreamOptions {
   readonly reopen: boolean;
-  readonly signal: AbortSignal;
   /** Called when the stream is up, and when an attempt has ended. */
   readonly onSettled: () => void;
 }
 
 /** Reads a session's GET stream for as long as the session lasts, if the server offers one. It never rejects. */
-export async function followStream(request: () => Omit<HttpRequest, 'method'>, options: FollowOptions): Promise<void> {
+export async function followStream(request: () => Address, options: FollowOptions): Promise<void> {
   const { peer, reopen, signal, onSettled } = options;
   let offered = false;
   let retries = 0;
 
   while (!signal.aborted) {
     const startedMs = performance.now();
-    const failure = await readEventStream(request(), {
-      signal,
+    const failure = await readSharedStream(request(), {
+      ...options,
       onOpen() {
         offered = true;
         onSettled();
       },
-      onEvent: ({ data }) => deliver(peer, data),
     }).then(
       () => new UpstreamFailure('unreachable', 'The server ended its event stream.', false),
       (error: UpstreamFailure) => error,

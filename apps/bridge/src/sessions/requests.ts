@@ -1,5 +1,6 @@
 import type { Egress } from '@sluice/egress';
 import { CookieJar, type HttpRequest, type UrlTarget, withDpopProofs } from '@sluice/mcp-client';
+import type { Encoded } from '../messages/verbatim.ts';
 
 export type Address = Omit<HttpRequest, 'method'>;
 
@@ -13,13 +14,13 @@ export function carrying(address: Address, headers: Readonly<Record<string, stri
   return { ...address, headers: { ...Object.fromEntries(entries), ...address.headers } };
 }
 
-export function postOf(address: Address, body: string): HttpRequest {
+export function postOf(address: Address, body: Encoded): HttpRequest {
   const accept = 'application/json, text/event-stream';
   return {
     ...address,
     method: 'POST',
     headers: { ...address.headers, 'content-type': 'application/json', accept },
-    body,
+    body: typeof body === 'string' ? body : Buffer.concat(body.parts),
   };
 }
 

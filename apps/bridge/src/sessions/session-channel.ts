@@ -5,6 +5,7 @@ import {
   type Answer,
   failureOfStatus,
   type Greeting,
+  type Intake,
   postRequest,
   sendOneWay,
   UpstreamFailure,
@@ -15,10 +16,14 @@ import type { Channel, OpenOptions } from '../channels/channel.ts';
 import { NotTaken } from '../channels/failures.ts';
 import { legacyHandshake } from '../channels/initialize.ts';
 import { type OutgoingRequest, Peer } from '../channels/peer.ts';
+import { skimMessages } from '../messages/skim-messages.ts';
+import { Throttle } from '../messages/throttle.ts';
+import type { Encoded } from '../messages/verbatim.ts';
 import { followStream } from './follow-stream.ts';
 import { postResuming } from './post-resuming.ts';
 import { type Address, carrying, keepingNoCookies, postOf, requestTo, withCookies } from './requests.ts';
 import { CHECK_ID, SessionCheck, trialOptions, tryHandshake, wasTurnedAway } from './session-check.ts';
+import { SessionIntake } from './session-intake.ts';
 
 /** Some servers send the headers of their GET stream only with its first event. */
 const STREAM_WAIT_MS = 2000;
@@ -31,6 +36,7 @@ export class SessionChannel implements Channel {
 
   private readonly stream = new AbortController();
   private readonly check = new SessionCheck();
+  private readonly throttle = new Throttle();
   private request: Address;
   private hasSession = false;
   /** A server may name no session, and keep one by a cookie. */
@@ -55,8 +61,9 @@ export class SessionChannel implements Channel {
 
     // The stream opens before the first call, so that a change which that call makes is heard.
     const settled = new Promise<void>((onSettled) => {
-      const { peer, stream, options } = this;
-      void followStream(() => this.address(), { peer, signal: stream.signal, reopen: options.reopenStream, onSettled });
+      const { peer, throttle, stream, options } = this;
+      const { account, reopenStream: reopen } = options;
+      void followStream(() => this.address(), { peer, account, throttle, signal: stream.signal, reopen, onSettled });
     });
     await Promise.race([settled, sleep(STREAM_WAIT_MS, undefined, { ref: false })]);
     return greeting;
@@ -68,15 +75,32 @@ export class SessionChannel implements Channel {
     return (this.closing ??= this.deleteSession());
   }
 
-  private async send(body: string, request?: OutgoingRequest): Promise<void> {
+  private async send(body: Encoded, request?: OutgoingRequest): Promise<void> {
     if (!request) return sendOneWay(postOf(this.address(), body));
+    return this.withIntake((intake) => this.post(body, request, intake));
+  }
+
+  private async withIntake<T>(read: (intake: () => Intake) => Promise<T>): Promise<T> {
+    const intake = new SessionIntake({ account: this.options.account, throttle: this.throttle, read: skimMessages });
+    try {
+      return await read(() => intake);
+    } finally {
+      intake.close();
+    }
+  }
+
+  private async post(body: Encoded, request: OutgoingRequest, intake: () => Intake): Promise<void> {
     const { id, abandoned } = request;
     const own = this.address(request.headers);
     const address = this.options.isShared && this.initialized ? keepingNoCookies(own) : own;
     const outcome = await postResuming(postOf(address, body), {
       id,
       signal: abandoned.signal,
-      onMessage: (message) => this.peer.receive(message, id),
+      intake,
+      onMessage: (message) => {
+        this.throttle.count(0, 1);
+        this.peer.receive(message, id);
+      },
     }).catch((failure: UpstreamFailure) => failure);
 
     const refusal = refusalIn(outcome);
@@ -105,10 +129,13 @@ export class SessionChannel implements Channel {
     if (!this.initialized || !(this.hasSession || this.hasCookies)) return false;
     return this.check.isForgotten(refusal, {
       ping: () =>
-        postRequest(postOf(address, encodeRequest(CHECK_ID, 'ping', {})), {
-          id: CHECK_ID,
-          timeoutMs: LIMITS.connectTimeoutMs,
-        }).then(refusalIn, refusalIn),
+        this.withIntake((intake) =>
+          postRequest(postOf(address, encodeRequest(CHECK_ID, 'ping', {})), {
+            id: CHECK_ID,
+            timeoutMs: LIMITS.connectTimeoutMs,
+            intake,
+          }),
+        ).then(refusalIn, refusalIn),
       openAnother: () =>
         tryHandshake(new SessionChannel(this.target, this.egress, trialOptions(this.options, headers))),
     });

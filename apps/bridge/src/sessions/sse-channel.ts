@@ -1,12 +1,14 @@
 import { LIMITS } from '@sluice/contracts';
 import type { Egress } from '@sluice/egress';
-import { type Greeting, readEventStream, sendOneWay, UpstreamFailure, type UrlTarget } from '@sluice/mcp-client';
+import { type Greeting, sendOneWay, UpstreamFailure, type UrlTarget } from '@sluice/mcp-client';
 import { encodeRequest } from '@sluice/protocol';
 import type { Channel, OpenOptions } from '../channels/channel.ts';
-import { deliver } from '../channels/deliver.ts';
 import { NotTaken } from '../channels/failures.ts';
 import { legacyHandshake } from '../channels/initialize.ts';
 import { type OutgoingRequest, Peer } from '../channels/peer.ts';
+import { Throttle } from '../messages/throttle.ts';
+import type { Encoded } from '../messages/verbatim.ts';
+import { readSharedStream } from './read-shared-stream.ts';
 import { type Address, carrying, keepingNoCookies, postOf, requestTo, withCookies } from './requests.ts';
 import { CHECK_ID, SessionCheck, trialOptions, tryHandshake, wasTurnedAway } from './session-check.ts';
 
@@ -48,13 +50,15 @@ export class SseChannel implements Channel {
     }, LIMITS.connectTimeoutMs);
 
     return new Promise((resolve) => {
-      void readEventStream(carrying(this.request, this.options.headers()), {
+      void readSharedStream(carrying(this.request, this.options.headers()), {
         signal: this.stream.signal,
-        onEvent: ({ event, data }) => {
-          if (event !== 'endpoint') return deliver(this.peer, data);
+        peer: this.peer,
+        account: this.options.account,
+        throttle: new Throttle(),
+        onEndpoint: (named) => {
           clearTimeout(timer);
           this.recognised = true;
-          return resolve(endpointOf(data, this.request.url));
+          resolve(endpointOf(named, this.request.url));
         },
       })
         .then(
@@ -71,7 +75,7 @@ export class SseChannel implements Channel {
     return new UpstreamFailure('unreachable', `The session was closed. ${failure.message}`, true);
   }
 
-  private async send(body: string, request?: OutgoingRequest): Promise<void> {
+  private async send(body: Encoded, request?: OutgoingRequest): Promise<void> {
     // Some servers acknowledge a request only when they have answered it.
     const timeoutMs = request ? LIMITS.callCeilingMs : LIMITS.connectTimeoutMs;
     const own = carrying(this.request, request?.headers ?? this.options.headers());

@@ -5,6 +5,7 @@ import type { Homes } from '../isolation/homes.ts';
 import type { SpawnedCommand } from '../isolation/spawn-isolated.ts';
 import { serverKey } from '../requests/server-key.ts';
 import { reapProcessGroup } from './reap-process-group.ts';
+import { drainStderr } from './stderr-tail.ts';
 
 export type CommandTicket = Ticket & { readonly target: CommandTarget };
 
@@ -16,6 +17,7 @@ interface Spare {
   readonly spawning: Promise<void>;
   home?: string;
   spawned?: AtHome;
+  stopDraining?: () => void;
 }
 
 /**
@@ -49,7 +51,7 @@ export class Spares {
       child.once('exit', drop);
       for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.on('error', drop);
       // A process whose log nobody reads would stall before it has started.
-      child.stderr.resume();
+      spare.stopDraining = drainStderr(child.stderr);
     };
     const spare: Spare = {
       ticket,
@@ -77,6 +79,7 @@ export class Spares {
     if (!this.homes.claimSpare(spare.spawned.home, ticket, ticket.target)) return undefined;
     this.byServer.delete(key);
     clearTimeout(spare.expiry);
+    spare.stopDraining?.();
     this.keep(ticket);
     return spare.spawned;
   }

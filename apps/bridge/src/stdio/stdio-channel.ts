@@ -1,16 +1,13 @@
-import { LIMITS } from '@sluice/contracts';
-import { type CommandTarget, tooLarge, UpstreamFailure } from '@sluice/mcp-client';
+import { type CommandTarget, UpstreamFailure } from '@sluice/mcp-client';
 import type { Channel, OpenOptions } from '../channels/channel.ts';
-import { deliver } from '../channels/deliver.ts';
-import { NotTaken } from '../channels/failures.ts';
-import { type OutgoingRequest, Peer } from '../channels/peer.ts';
+import { NotTaken, Unreadable } from '../channels/failures.ts';
+import { Peer } from '../channels/peer.ts';
 import type { SpawnedCommand } from '../isolation/spawn-isolated.ts';
 import { LineReader } from './line-reader.ts';
+import { LineWriter } from './line-writer.ts';
+import { PacedReader } from './paced-reader.ts';
 import { reapProcessGroup } from './reap-process-group.ts';
 import { followStderr, type QuoteStderr } from './stderr-tail.ts';
-
-/** The most that may wait for a process that has stopped reading. */
-const UNREAD_BYTES = 8 * LIMITS.mcpRequestBytes;
 
 /** How long to read on after the exit. The pipes themselves stay open as long as a grandchild holds them. */
 const LAST_OUTPUT_MS = 200;
@@ -32,35 +29,34 @@ export class StdioChannel implements Channel {
   crashed = false;
 
   private readonly stderrTail: QuoteStderr;
-  /** Requests that the process can't have read. They wait for its exit, which has the reason. */
-  private readonly unread: number[] = [];
+  private readonly input: LineWriter;
+  private readonly lines: LineReader;
+  private readonly output: PacedReader;
   private reaping: Promise<void> | undefined;
   private ended = false;
 
   constructor(
     private readonly spawned: SpawnedCommand,
     private readonly target: CommandTarget,
-    { listener, onStderr }: CommandOptions,
+    { account, listener, onStderr }: CommandOptions,
   ) {
     const { child } = spawned;
-    this.peer = new Peer((body, request) => this.write(body, request), listener);
+    this.input = new LineWriter(child.stdin);
+    this.peer = new Peer(async (body, request) => this.input.write(body, request?.id), listener);
     this.stderrTail = followStderr(child.stderr, target, onStderr);
 
-    const lines = new LineReader(LIMITS.resultBytes, {
-      onLine: (line) => deliver(this.peer, line.trimStart()),
-      onLongLine: (outline) => this.peer.fail(outline.responseId(), tooLarge()),
+    this.lines = new LineReader(this.peer, account, {
+      onEndlessLine: (why) =>
+        void this.close(new Unreadable(this.explain('unreachable', this.stoppedFor(why)).message)),
+      onEnd: () => void this.reap(),
     });
-    child.stdout.on('data', (chunk: Buffer) => lines.write(chunk));
-    child.stdout.on('end', () => {
-      lines.endLine();
-      void this.reap();
-    });
+    this.output = new PacedReader(child.stdout, account.tenantId, this.lines);
     for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.on('error', () => void this.reap());
     child.on('exit', () => {
       void this.reap();
-      setTimeout(() => this.reportExit(), LAST_OUTPUT_MS).unref();
+      setTimeout(() => void this.reportExit(), LAST_OUTPUT_MS).unref();
     });
-    child.on('close', () => this.reportExit());
+    child.on('close', () => void this.reportExit());
   }
 
   get warnings(): readonly string[] {
@@ -73,36 +69,33 @@ export class StdioChannel implements Channel {
     for (const pipe of this.spawned.child.stdio) pipe?.destroy();
   }
 
-  private async write(body: string, request?: OutgoingRequest): Promise<void> {
-    const { stdin } = this.spawned.child;
-    if (stdin.writableLength > UNREAD_BYTES) {
-      throw new UpstreamFailure('unreachable', 'The process has stopped reading its input.', false);
-    }
-    if (!stdin.writable) {
-      if (request) this.unread.push(request.id);
-      return;
-    }
-    // Writes that queue up are sent together and fail together, though the first of them may have been read.
-    const alone = stdin.writableLength === 0;
-    const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) => stdin.write(`${body}\n`, done));
-    if (request && alone && error?.code === 'EPIPE') this.unread.push(request.id);
-  }
-
-  private reportExit(): void {
-    if (this.ended) return;
+  private async reportExit(): Promise<void> {
+    if (this.ended || this.crashed) return;
     this.crashed = true;
     const { exitCode, signalCode } = this.spawned.child;
     const cap = this.spawned.exceededCap();
     const ending = signalCode ? `was ended by ${signalCode}` : `exited with code ${exitCode}`;
-    this.end(
-      this.explain('unreachable', `The program "${this.target.command}" ${cap ? `was stopped for ${cap}` : ending}.`),
-    );
+    const event = cap ? this.stoppedFor(cap) : `The program "${this.target.command}" ${ending}.`;
+    const failure = this.explain('unreachable', event);
+    // Its last answers may still wait for their turn, or for room.
+    if (this.output.isBusy) {
+      this.peer.lose(failure);
+      await this.output.drain();
+    }
+    this.end(failure);
+  }
+
+  private stoppedFor(cause: string): string {
+    return `The program "${this.target.command}" was stopped for ${cause}.`;
   }
 
   private end(failure: UpstreamFailure): void {
     this.ended = true;
+    this.lines.close();
+    this.input.flush();
     this.peer.lose(failure);
-    for (const id of this.unread) this.peer.fail(id, new NotTaken(failure));
+    // These have waited for the exit, which has the reason.
+    for (const id of this.input.unread) this.peer.fail(id, new NotTaken(failure));
     this.peer.end(failure);
   }
 

@@ -1,12 +1,7 @@
-import { hash } from 'node:crypto';
-import { LIMITS } from '@sluice/contracts';
 import type { EgressPolicy } from '@sluice/egress';
-import type { SecretKey } from '@sluice/secrets';
 import type { Target } from '../model/target.ts';
 
-export const TICKET_HEADER = 'sluice-ticket';
-
-/** All that the bridge knows about a request. It has no database, so each request brings its own. */
+/** All that the bridge knows about a request. It has no database, so its caller tells it. */
 export interface Ticket {
   readonly tenantId: string;
   readonly serverId: string;
@@ -25,20 +20,13 @@ export interface Ticket {
   readonly egress: EgressPolicy;
 }
 
-/** A ticket is encrypted, since it holds secrets, and bound to one body for a short time. */
-export function encryptTicket(key: SecretKey, ticket: Ticket, body: string, nowMs = Date.now()): string {
-  const content = JSON.stringify({ ticket, expiresMs: nowMs + LIMITS.bridgeTicketMs });
-  return key.encrypt(content, hash('sha256', body)).toString('base64url');
-}
+/** The part of a ticket that many requests share. A link carries it once, and requests then name it by a number. */
+export type ServerDescription = Omit<Ticket, 'holder' | 'headers'>;
 
-export function decryptTicket(
-  key: SecretKey,
-  ciphertext: string,
-  body: string,
-  nowMs = Date.now(),
-): Ticket | undefined {
-  const content = key.tryDecrypt(Buffer.from(ciphertext, 'base64url'), hash('sha256', body));
-  if (!content) return undefined;
-  const { ticket, expiresMs } = JSON.parse(content.toString()) as { ticket: Ticket; expiresMs: number };
-  return nowMs < expiresMs ? ticket : undefined;
-}
+/** The payload of the frame that opens a request. */
+export type RequestHead = readonly [
+  description: number,
+  bodyBytes: number,
+  holder: Ticket['holder'],
+  headers?: Ticket['headers'],
+];

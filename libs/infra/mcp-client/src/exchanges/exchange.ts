@@ -17,7 +17,6 @@ import {
   type RpcRequest,
   subjectOf,
 } from '@sluice/protocol';
-import { TICKET_HEADER } from '../bridge/ticket.ts';
 import { BRIDGE_FAILURE, failureFromError } from '../bridge/wire.ts';
 import { sendOneWay } from '../http/fetch-text.ts';
 import type { Intake } from '../http/intake.ts';
@@ -87,7 +86,6 @@ async function exchangeOnce(
     const subject = subjectOf(method, params);
     if (subject !== undefined) request.headers['mcp-name'] = encodeHeaderValue(subject);
   }
-  if (route.ticket) request.headers[TICKET_HEADER] = route.ticket(body);
 
   const mask = new EchoMask(route.credentials, method);
   const open = options.intake;

@@ -1,4 +1,5 @@
 import type { Dispatcher } from 'undici';
+import type { Ticket } from '../bridge/ticket.ts';
 import type { HttpRequest } from '../http/transfer.ts';
 import type { UpstreamFailure } from '../model/upstream-failure.ts';
 
@@ -12,7 +13,7 @@ export interface Route {
   /** What the server is given, and must not hand on. */
   readonly credentials: readonly string[];
   /** Present on a route to the bridge. */
-  readonly ticket?: (body: string) => string;
+  readonly ticket?: Omit<Ticket, 'egress'>;
   readonly bearer?: Bearer;
 }
 

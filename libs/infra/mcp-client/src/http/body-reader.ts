@@ -32,6 +32,19 @@ export function wholeBodyReader(onBody: (text: string) => void): BodyReader {
   };
 }
 
+/** Keeps only as much of a body as an error would quote. */
+export function headReader(onHead: (text: string) => void): BodyReader {
+  const head = Buffer.alloc(LIMITS.promptBytes);
+  let bytes = 0;
+  return {
+    write(chunk) {
+      if (bytes < head.length) chunk.copy(head, bytes);
+      if ((bytes += chunk.length) > LIMITS.resultBytes) throw tooLarge();
+    },
+    end: () => onHead(utf8.decode(head.subarray(0, bytes))),
+  };
+}
+
 export function eventReader(onEvent: (event: EventSourceMessage) => void, onRetry?: (ms: number) => void): BodyReader {
   const decoder = new TextDecoder();
   let bytes = 0;

@@ -1,6 +1,6 @@
 import { LIMITS } from '@sluice/contracts';
 import { UpstreamFailure } from '../model/upstream-failure.ts';
-import { wholeBodyReader } from './body-reader.ts';
+import { headReader, wholeBodyReader } from './body-reader.ts';
 import { LINGER_MS } from './post-request.ts';
 import { failureOfStatus, isEventStream } from './read-messages.ts';
 import { type HttpRequest, type ResponseHeaders, Transfer } from './transfer.ts';
@@ -36,7 +36,7 @@ function fetchAnswer(
           clearTimeout(timer);
           timer = setTimeout(() => transfer.abort(), LINGER_MS);
         }
-        return wholeBodyReader((text) => resolve({ status, headers, text }));
+        return (readsStream ? wholeBodyReader : headReader)((text) => resolve({ status, headers, text }));
       },
       onClose(failure) {
         clearTimeout(timer);

@@ -14,7 +14,7 @@ export interface HttpRequest {
   readonly url: URL;
   readonly method: 'GET' | 'POST' | 'DELETE';
   readonly headers: Record<string, string>;
-  readonly body?: string;
+  readonly body?: string | Uint8Array;
   /** Only a request that belongs to a session sends and keeps cookies. */
   readonly cookies?: Pick<CookieJar, 'addTo' | 'store'>;
 }

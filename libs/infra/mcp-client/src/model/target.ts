@@ -1,6 +1,6 @@
 import type { TlsIdentity } from '@sluice/egress';
 
-/** How to reach a server, secrets included. It lives only in memory and in encrypted tickets. */
+/** How to reach a server, secrets included. It lives only in memory and on the encrypted link to a bridge. */
 export type Target = UrlTarget | CommandTarget;
 
 export interface UrlTarget {

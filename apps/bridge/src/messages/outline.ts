@@ -1,3 +1,4 @@
+import type { Pausable } from '@sluice/overload';
 import { asObject, tryParseJson } from '@sluice/protocol';
 
 const [QUOTE, BACKSLASH] = [0x22, 0x5c];
@@ -14,6 +15,15 @@ export class Outline {
   private depth = 0;
   private inString = false;
   private escaped = false;
+
+  static *of(parts: readonly Buffer[]): Pausable<Outline> {
+    const outline = new Outline();
+    for (const part of parts) {
+      outline.write(part);
+      yield;
+    }
+    return outline;
+  }
 
   write(bytes: Buffer): this {
     for (let at = 0; at < bytes.length && this.kept.length < OUTLINE_BYTES; at++) {
