@@ -1,21 +1,30 @@
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import { LIMITS, messageOf, Problem } from '@sluice/contracts';
-import { isOutage } from '@sluice/database';
+import { Database, type Outage } from '@sluice/database';
 import { Logger } from '@sluice/installation';
 import type { FastifyReply } from 'fastify';
 import { sendProblem } from './send-problem.ts';
 
+const OUTAGES: Record<Outage, ConstructorParameters<typeof Problem>> = {
+  unreachable: ['service.unavailable', 'The database is unavailable. Try again shortly.'],
+  'read-only': ['service.unavailable', 'The database is read-only, as during a failover. Try again shortly.'],
+  full: ['database.full', "The database's disk is full. Sluice goes on by itself once its operator has made room."],
+};
+
 /** Answers every failure as an RFC 9457 problem. Only a `Problem`'s own message is ever shown. */
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
-  constructor(private readonly log: Logger) {}
+  constructor(
+    private readonly log: Logger,
+    private readonly database: Database,
+  ) {}
 
-  catch(error: unknown, host: ArgumentsHost): void {
+  async catch(error: unknown, host: ArgumentsHost): Promise<void> {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
-    sendProblem(reply, this.problemOf(error, reply.request.id));
+    sendProblem(reply, await this.problemOf(error, reply.request.id));
   }
 
-  private problemOf(error: unknown, requestId: string): Problem {
+  private async problemOf(error: unknown, requestId: string): Promise<Problem> {
     if (error instanceof Problem) return error;
     const status = error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number }).statusCode;
     if (status === 404) return new Problem('resource.not_found', 'There is no such route. /docs lists them all.');
@@ -24,7 +33,8 @@ export class ProblemFilter implements ExceptionFilter {
     if (status === 415)
       return new Problem('request.unsupported_type', 'Send JSON, with "Content-Type: application/json".');
     if (status && status < 500) return new Problem('request.invalid', messageOf(error));
-    if (isOutage(error)) return new Problem('service.unavailable', 'The database is unavailable. Try again shortly.');
+    const outage = await this.database.explain(error);
+    if (outage) return new Problem(...OUTAGES[outage]);
 
     this.log.error({ requestId, error: messageOf(error), stack: (error as Error).stack }, 'A REST request failed');
     return new Problem('internal.error', 'Sluice failed to handle the request. Its log says why.');

@@ -1,7 +1,7 @@
-import { appliedMigrations, compareMigrations, shippedMigrations } from '@sluice/database';
+import { appliedMigrations, compareMigrations, outageOf, requireRoom, shippedMigrations } from '@sluice/database';
 import type pg from 'pg';
 import { MIGRATIONS } from '../resources/open-store.ts';
-import { type Check, failure, ok } from './check.ts';
+import { type Check, DISK_FULL, failure, ok } from './check.ts';
 
 export async function checkVersion(client: pg.Client): Promise<Check> {
   const { rows } = await client.query<{ version: string; encoding: string }>(
@@ -12,6 +12,20 @@ export async function checkVersion(client: pg.Client): Promise<Check> {
   return Number.parseInt(version, 10) >= 15 && encoding === 'UTF8'
     ? ok('database', detail)
     : failure('database', detail, 'Use PostgreSQL 15 or later, and a database in UTF8.');
+}
+
+/** This must run before the session makes itself read-only. */
+export async function checkWritable(client: pg.Client): Promise<Check> {
+  const { rowCount } = await client.query(`SELECT WHERE current_setting('transaction_read_only')::boolean`);
+  if (rowCount === 1) {
+    const remedy =
+      'Point DATABASE_URL at the primary. Some hosts also make a database read-only when its disk is full.';
+    return failure('disk', 'The database is read-only.', remedy);
+  }
+  return requireRoom(client).then(
+    () => ok('disk', 'The database has room to write.'),
+    (error: unknown) => (outageOf(error) === 'full' ? DISK_FULL : Promise.reject(error)),
+  );
 }
 
 export async function checkMigrations(client: pg.Client): Promise<Check> {

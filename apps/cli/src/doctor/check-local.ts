@@ -1,16 +1,16 @@
 import { join } from 'node:path';
 import { LIMITS, messageOf } from '@sluice/contracts';
-import { connectAsOwner } from '@sluice/database';
+import { connectAsOwner, isDiskFull, outageOf } from '@sluice/database';
 import { inspectCluster } from '@sluice/embedded-postgres';
 import { Keyring } from '@sluice/secrets';
 import type pg from 'pg';
 import { type Configuration, readConfiguration } from '../settings/configuration.ts';
 import { givenMasterKeys, keptMasterKeys, operatorDataKey } from '../settings/read-master-keys.ts';
-import { checkMigrations, checkRowSecurity, checkVersion } from './check-database.ts';
+import { checkMigrations, checkRowSecurity, checkVersion, checkWritable } from './check-database.ts';
 import { checkDataFolder, checkNode, checkSettings } from './check-machine.ts';
 import { checkQueues, checkSealing } from './check-queues.ts';
 import { checkTenants } from './check-tenants.ts';
-import { type Check, failure, ok } from './check.ts';
+import { type Check, DISK_FULL, failure, ok } from './check.ts';
 import type { DoctorFlags } from './commands.ts';
 
 /** The checks in order. They end at a failure without which the rest can't be judged. */
@@ -35,6 +35,11 @@ export async function* checkLocal({ dataDir, tenant }: DoctorFlags): AsyncGenera
       await client.end();
     }
   } catch (error) {
+    if (
+      outageOf(error) === 'full' ||
+      (!configuration.databaseUrl && (await isDiskFull(join(configuration.dataDir, 'postgres'))))
+    )
+      return yield DISK_FULL;
     const remedy = configuration.databaseUrl
       ? "See that PostgreSQL runs, and that DATABASE_URL has its address and the database's owner."
       : 'Run this as the user of Sluice, and read postgres/postgres.log in the data folder.';
@@ -47,6 +52,7 @@ async function* findPrivateCluster(dataDir: string): AsyncGenerator<Check, strin
   const folder = join(dataDir, 'postgres');
   const cluster = await inspectCluster(folder);
   if (cluster.state === 'running') return cluster.url;
+  if (cluster.state !== 'missing' && (await isDiskFull(folder))) return void (yield DISK_FULL);
   const start = `Start sluice serve and ask again. If it fails, read ${join(folder, 'postgres.log')}.`;
   yield {
     missing: failure('database', `There is none in ${dataDir}.`, 'Give --data-dir or DATABASE_URL, or start Sluice.'),
@@ -63,10 +69,10 @@ async function* checkInstallation(
   tenant: string | undefined,
 ): AsyncGenerator<Check> {
   // The last setting lets an owner who is no superuser read every tenant.
-  await client.query(
-    `SET default_transaction_read_only = on; SET statement_timeout = ${LIMITS.connectTimeoutMs}; SET sluice.across = 'on'`,
-  );
+  await client.query(`SET statement_timeout = ${LIMITS.connectTimeoutMs}; SET sluice.across = 'on'`);
   yield await checkVersion(client);
+  yield await checkWritable(client);
+  await client.query('SET default_transaction_read_only = on');
   const migrations = await checkMigrations(client);
   yield migrations;
   if (migrations.status === 'failure') return;

@@ -2,7 +2,7 @@ import { LIMITS, pageOf, Server, SinkStatus } from '@sluice/contracts';
 import { z } from 'zod';
 import { explain } from '../process/explain.ts';
 import { Remote } from '../remote/remote.ts';
-import { type Check, failure, ok } from './check.ts';
+import { type Check, DISK_FULL, failure, ok } from './check.ts';
 import type { DoctorFlags } from './commands.ts';
 import { judgeRestored, judgeServer, judgeSink } from './judge-status.ts';
 
@@ -42,7 +42,9 @@ async function checkReady(url: string): Promise<Check> {
   try {
     const signal = AbortSignal.timeout(LIMITS.connectTimeoutMs);
     const response = await fetch(`${url.replace(/\/+$/, '')}/readyz`, { redirect: 'manual', signal });
-    if (response.ok && (await response.text()) === '{"status":"ok"}')
+    const body = await response.text();
+    if (response.status === 503 && body.includes('"database":"full"')) return DISK_FULL;
+    if (response.ok && body === '{"status":"ok"}')
       return ok('ready', `${base.origin} serves, and its database answers.`);
     return response.status === 503
       ? failure('ready', 'It is starting or stopping, or has lost its database.', 'Run sluice doctor on its host.')

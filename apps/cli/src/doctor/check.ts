@@ -17,3 +17,9 @@ export function warning(check: string, detail: string, remedy: string): Check {
 export function failure(check: string, detail: string, remedy: string): Check {
   return { check, status: 'failure', detail, remedy };
 }
+
+export const DISK_FULL = failure(
+  'disk',
+  "The database's disk is full.",
+  'Make room on it, and never by deleting files of PostgreSQL. Sluice then goes on by itself.',
+);

@@ -72,6 +72,7 @@ export const PROBLEM_STATUS = {
   'auth.throttled': 429,
   'internal.error': 500,
   'service.unavailable': 503,
+  'database.full': 503,
 } as const;
 
 export type ProblemCode = keyof typeof PROBLEM_STATUS;

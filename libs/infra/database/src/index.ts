@@ -1,7 +1,6 @@
 export * from './across-tenants.ts';
 export * from './connect-as-owner.ts';
 export * from './database.ts';
-export * from './errors.ts';
 export type {
   Approval as ApprovalRow,
   Definition as DefinitionRow,
@@ -20,4 +19,4 @@ export type {
 export * from './migrate.ts';
 export * from './migration-history.ts';
 export * from './passes-search-path.ts';
-export * from './prepared.ts';
+export * from './sql.ts';

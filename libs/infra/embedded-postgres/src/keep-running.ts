@@ -8,7 +8,7 @@ import type { Launcher } from './processes/launch.ts';
 import { restartServer, type Server, stopServer } from './server.ts';
 import { stopOrphans } from './stop-orphans.ts';
 
-const BACKOFF = { firstMs: 100, maxMs: 10_000 };
+const BACKOFF = { firstMs: 100, maxMs: 5000 };
 /** A server that dies sooner than this after its start is started again more slowly each time. */
 const STEADY_MS = 60_000;
 

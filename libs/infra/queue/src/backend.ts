@@ -1,14 +1,18 @@
 import type { EventEmitter } from 'node:events';
+import { watchedPool } from '@sluice/database/sql';
 import {
   createPostgresBackend,
   createPostgresRelayBackend,
+  DEFAULT_SCHEMA,
   type JobsOptions,
   Queue,
   Relay,
+  runMigrations,
   Worker,
   type WorkerOptions,
 } from 'bullmq';
-import { connectToRedis } from './connect-to-redis.ts';
+import { BLOCK_MS, connectToRedis } from './connect-to-redis.ts';
+import { QUEUES } from './topics.ts';
 
 export interface JobQueue extends Pick<EventEmitter, 'on'> {
   add(name: string, data: unknown, options: JobsOptions): Promise<unknown>;
@@ -33,14 +37,28 @@ export interface Backend {
   close(): void;
 }
 
-export function postgresBackend(connectionString: string): Backend {
-  const connection = { connectionString, migrate: true, max: 3 };
+/** Each queue's worker, and the relay, keeps one connection to listen on. The rest are shared. */
+const POSTGRES_POOL = {
+  max: QUEUES.length + 1 + 5,
+  connectionTimeoutMillis: 10_000,
+  options: `-c search_path=${DEFAULT_SCHEMA}`,
+};
+
+/** BullMQ's own pools would wait for ever on a silent connection, and stay with a demoted server. */
+export function postgresBackend(url: string): Backend {
+  let isMigrated = false;
+  const connection = watchedPool(url, POSTGRES_POOL, async (client) => {
+    if (!isMigrated) await runMigrations(client);
+    isMigrated = true;
+  });
+  // Each of BullMQ's objects listens for the pool's errors, and no more of them are made than there are connections.
+  connection.setMaxListeners(2 * POSTGRES_POOL.max);
   return {
     queue: (name) => new Queue(name, { connection }, createPostgresBackend),
     worker: (name, processor, options) =>
       new Worker(name, processor, { ...options, connection }, createPostgresBackend),
-    relay: () => new Relay({ connection, backend: createPostgresRelayBackend }),
-    close: () => {},
+    relay: () => new Relay({ connection, backend: createPostgresRelayBackend, blockTimeout: BLOCK_MS }),
+    close: () => void connection.end(),
   };
 }
 
@@ -49,9 +67,10 @@ export async function redisBackend(url: string, prefix: string): Promise<Backend
   const connection = await connectToRedis(url);
   return {
     queue: (name) => new Queue(name, { connection, prefix }),
-    worker: (name, processor, options) => new Worker(name, processor, { ...options, connection, prefix }),
+    worker: (name, processor, options) =>
+      new Worker(name, processor, { ...options, connection, prefix, drainDelay: BLOCK_MS / 1000 }),
     // An emptied Redis has forgotten who listens, and a listener misses every event until its next heartbeat.
-    relay: () => new Relay({ connection, prefix, heartbeatInterval: 1000 }),
+    relay: () => new Relay({ connection, prefix, heartbeatInterval: 1000, blockTimeout: BLOCK_MS }),
     close: () => connection.disconnect(),
   };
 }

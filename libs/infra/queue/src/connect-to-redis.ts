@@ -3,13 +3,27 @@ import { messageOf } from '@sluice/contracts';
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
 import connectors from 'ioredis/built/connectors/index.js';
 
+/** A wait for a job or an event ends after this long, so that a connection which stays silent for longer must be dead. */
+export const BLOCK_MS = 2000;
+
+const TIMEOUTS = { connectTimeout: 5000, socketTimeout: 2 * BLOCK_MS };
+
+/** A cluster finds its way to another node by itself. */
+const RECONNECTING = {
+  ...TIMEOUTS,
+  maxRetriesPerRequest: null,
+  retryStrategy: (attempts) => Math.min(attempts * 100, 1000),
+  // After a failover the old primary is a replica. The 2 has the command sent again on the new connection.
+  reconnectOnError: ({ message }) => message.includes('READONLY') && 2,
+} satisfies RedisOptions;
+
 /** Connects to the server at the URL or, if that is a node of a cluster, to the cluster. */
 export async function connectToRedis(url: string): Promise<Redis | Cluster> {
   const { protocol, hostname } = new URL(url);
   const name = isIP(hostname.replace(/^\[|\]$/g, '')) ? undefined : hostname;
   // Node sends no server name unless it is given one, and some hosts route by it.
   const tls = protocol === 'rediss:' ? { servername: name } : undefined;
-  const node = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null, ...(tls && { tls }) });
+  const node = new Redis(url, { lazyConnect: true, ...RECONNECTING, ...(tls && { tls }) });
   try {
     await opened(node);
     if (!(await isClusterNode(node))) return node;
@@ -70,6 +84,7 @@ function clusterOf({ host, port, username, password, family, tls }: RedisOptions
       family,
       tls,
       maxRetriesPerRequest: null,
+      ...TIMEOUTS,
       Connector: NodeConnector as RedisOptions['Connector'],
     },
   });

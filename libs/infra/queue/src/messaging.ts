@@ -7,6 +7,9 @@ import { type Events, type Jobs, QUEUES } from './topics.ts';
 const MAX_UNSENT = 10_000;
 const CLOSE_TIMEOUT_MS = 2000;
 
+/** BullMQ would pause a worker for 15 s after an error of its backend. */
+const RETRY_MS = 1000;
+
 /** Locks are short, so that the job of a killed worker is soon taken up again. */
 const LOCKS = { lockDuration: 10_000, stalledInterval: 3000, maxStalledCount: 100 };
 /** A delivery's lock is shorter, since its sink stands still meanwhile, and a repeated delivery costs little. */
@@ -52,7 +55,8 @@ export class Messaging {
     const processor = ({ data }: { data: unknown }) =>
       handle(data as Jobs[Name]).catch((error: unknown) => this.warn(error, `A job of the ${name} queue failed`));
     const locks = name === 'deliver' ? DELIVERY_LOCKS : LOCKS;
-    this.workers.push(this.watched(this.backend.worker(name, processor, { concurrency, ...locks })));
+    const options = { concurrency, runRetryDelay: RETRY_MS, ...locks };
+    this.workers.push(this.watched(this.backend.worker(name, processor, options)));
   }
 
   /** How many jobs wait in each queue. Unlike a send, this waits for a backend that is away. */
@@ -70,8 +74,15 @@ export class Messaging {
   }
 
   private queue(name: keyof Jobs): JobQueue {
-    const queue = this.queues.get(name) ?? this.watched(this.backend.queue(name));
+    const known = this.queues.get(name);
+    if (known) return known;
+    const queue = this.watched(this.backend.queue(name));
     this.queues.set(name, queue);
+    // A queue that is first used during an outage would keep that failure for ever.
+    queue.waitUntilReady().catch(() => {
+      this.queues.delete(name);
+      return queue.close().catch(() => {});
+    });
     return queue;
   }
 

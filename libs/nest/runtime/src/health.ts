@@ -1,14 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
-import { Database } from '@sluice/database';
-import { OPERATOR_TENANT } from '@sluice/tenants';
+import { Database, type Outage } from '@sluice/database';
 import type { FastifyInstance } from 'fastify';
+
+/** Anyone may probe, so the database is asked at most this often. */
+const PROBE_MS = 500;
 
 /** The probes, which every kind of process serves to anyone. */
 @Injectable()
 export class Health implements OnModuleInit, OnModuleDestroy {
   private serving = false;
+  private probe: Promise<Outage | undefined> | undefined;
 
   constructor(
     private readonly http: HttpAdapterHost,
@@ -18,9 +21,10 @@ export class Health implements OnModuleInit, OnModuleDestroy {
   onModuleInit(): void {
     const fastify = this.http.httpAdapter.getInstance<FastifyInstance>();
     fastify.get('/healthz', () => ({ status: 'ok' }));
-    fastify.get('/readyz', async (_, reply) =>
-      (await this.isReady()) ? { status: 'ok' } : reply.code(503).send({ status: 'unavailable' }),
-    );
+    fastify.get('/readyz', async (_, reply) => {
+      const database = this.serving ? await this.outage() : undefined;
+      return this.serving && !database ? { status: 'ok' } : reply.code(503).send({ status: 'unavailable', database });
+    });
   }
 
   markReady(): void {
@@ -39,8 +43,9 @@ export class Health implements OnModuleInit, OnModuleDestroy {
   }
 
   // Redis is not asked: without it requests are still served, and polls stand in for events.
-  private async isReady(): Promise<boolean> {
-    if (!this.serving) return false;
-    return Boolean(await this.database.across.findTenant(OPERATOR_TENANT.name).catch(() => undefined));
+  private outage(): Promise<Outage | undefined> {
+    return (this.probe ??= this.database.probe().finally(() => {
+      setTimeout(() => (this.probe = undefined), PROBE_MS).unref();
+    }));
   }
 }
