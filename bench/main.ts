@@ -6,9 +6,10 @@ import { benchEndurance, benchStart } from './lib/footprint.ts';
 import { benchNeighbour } from './lib/neighbour.ts';
 import { OPTIONS } from './lib/options.ts';
 import { withRig } from './lib/rig.ts';
-import { benchTenants, benchTools } from './lib/scale.ts';
+import { benchTenants, benchTools, benchWrites } from './lib/scale.ts';
 import { benchWays } from './lib/ways.ts';
 import { benchNeighbours } from './neighbours/neighbours.ts';
+import { benchPeers, benchStdio } from './peers/comparisons.ts';
 
 const USUAL = { calls: benchCalls, delivery: benchDelivery, code: benchCodeMode };
 const PARTS = new Map(
@@ -18,6 +19,9 @@ const PARTS = new Map(
     results: benchResults,
     tools: benchTools,
     tenants: benchTenants,
+    writes: benchWrites,
+    stdio: benchStdio,
+    peers: benchPeers,
     neighbour: benchNeighbour,
     neighbours: benchNeighbours,
     start: benchStart,

@@ -1,11 +1,11 @@
 import { createDatabase, type Stack, type TestTenant } from '@sluice/testing';
-import { CALLERS, compare, type Contender, tenantOn, through } from './contenders.ts';
-import { cpuDuring } from './cpu.ts';
+import { compare, type Contender, tenantOn, through } from './contenders.ts';
 import { load, type LoadTarget } from './load.ts';
+import { OPTIONS } from './options.ts';
 import { startServer } from './rig.ts';
 import { median, spread } from './statistics.ts';
 
-const LATENCY_ROUNDS = 7;
+const LATENCY = OPTIONS.quick ? { rounds: 3, seconds: 1 } : { rounds: 7, seconds: 2 };
 const RESULT_SIZES = [2000, 20_000];
 
 export async function newestSeq(tenant: TestTenant): Promise<number> {
@@ -31,18 +31,14 @@ export async function benchCalls(stack: Stack): Promise<void> {
   await compare('tools/call', { floor, Sluice }, 7, 4);
 
   const rounds: [number, number][] = [];
-  for (let round = 0; round < LATENCY_ROUNDS; round++)
-    rounds.push([(await floor(1, 2)).p50Ms, (await Sluice(1, 2)).p50Ms]);
+  for (let round = 0; round < LATENCY.rounds; round++)
+    rounds.push([(await floor(1, LATENCY.seconds)).p50Ms, (await Sluice(1, LATENCY.seconds)).p50Ms]);
   const [floorMs, sluiceMs] = [0, 1].map((side) => median(rounds.map((round) => round[side]!)).toFixed(2));
   const ratio = spread(
     rounds.map(([base, own]) => own / base),
     2,
   );
   console.log(`Median latency at one caller: ${sluiceMs} ms against the floor's ${floorMs} ms, ${ratio}`);
-
-  if (process.platform !== 'linux') return;
-  console.log('\nMicroseconds of CPU for one call');
-  console.table({ floor: await cpuDuring(() => floor(CALLERS, 5)), Sluice: await cpuDuring(() => Sluice(CALLERS, 5)) });
 }
 
 /** A usual result, and one ten times as large. */

@@ -1,19 +1,30 @@
 import { query, type Stack, type TestTenant, until } from '@sluice/testing';
-import { load, type LoadResult, type LoadTarget } from './load.ts';
+import type { LoadResult } from './closed-loop.ts';
+import { countingCpu, type CpuTimes, perCall } from './cpu.ts';
+import { load, type LoadTarget } from './load.ts';
+import { OPTIONS } from './options.ts';
 import { median, spread } from './statistics.ts';
 
 export const UNLIMITED = { callsPerMinute: 1e9, tokensPerHour: 1e9 };
 export const CALLERS = 32;
 
-const WARM_UP_SECONDS = 10;
+const WARM_UP_SECONDS = OPTIONS.quick ? 4 : 10;
+const QUICK = { rounds: 3, seconds: 2 };
 
 /** One side of a comparison. `sealedMs` is the time from its last answer to its last record. */
 export type Contender = (callers: number, seconds: number) => Promise<LoadResult & { sealedMs: number }>;
 
-/** A tenant with these servers, and an agent who may call them all without limit. */
-export async function tenantOn(stack: Stack, ...urls: string[]): Promise<{ tenant: TestTenant; target: LoadTarget }> {
+/** A tenant with these servers, each a URL or a spec, and an agent who may call them all without limit. */
+export async function tenantOn(
+  stack: Stack,
+  ...servers: (string | object)[]
+): Promise<{ tenant: TestTenant; target: LoadTarget }> {
   const tenant = await stack.tenant();
-  for (const [index, url] of urls.entries()) await tenant.addServer(index === 0 ? 'bench' : `more-${index}`, { url });
+  for (const [index, server] of servers.entries())
+    await tenant.addServer(
+      index === 0 ? 'bench' : `more-${index}`,
+      typeof server === 'string' ? { url: server } : server,
+    );
   const { url, key } = await tenant.agent({ grants: [{ tools: ['*'] }], limits: UNLIMITED });
   return { tenant, target: { url, key, tool: 'bench__echo' } };
 }
@@ -31,26 +42,41 @@ export function through(stack: Stack, ...targets: LoadTarget[]): Contender {
   };
 }
 
-/** Calls a second of each, against the first. They take turns, since machines drift. */
+/** Calls a second of each, against the first, and the CPU that a call took. They take turns, since machines drift. */
 export async function compare(
   title: string,
   contenders: Record<string, Contender>,
-  rounds = 7,
-  seconds = 3,
+  fullRounds = 7,
+  fullSeconds = 3,
 ): Promise<void> {
-  const results = Object.values(contenders).map((run) => ({ run, rounds: [] as Awaited<ReturnType<Contender>>[] }));
-  for (const { run } of results) await run(CALLERS, WARM_UP_SECONDS);
+  const { rounds, seconds } = OPTIONS.quick ? QUICK : { rounds: fullRounds, seconds: fullSeconds };
+  const sides = Object.entries(contenders).map(([name, run]) => ({
+    name,
+    run,
+    results: [] as Awaited<ReturnType<Contender>>[],
+    cpu: new Map() as CpuTimes,
+  }));
+  for (const { run } of sides) await run(CALLERS, WARM_UP_SECONDS);
   for (let round = 0; round < rounds; round++)
-    for (const result of results) result.rounds.push(await result.run(CALLERS, seconds));
+    for (const { run, results, cpu } of sides) results.push(await countingCpu(cpu, () => run(CALLERS, seconds)));
 
-  const rows = results.map((result) => ({
-    'calls a second': Math.round(median(result.rounds.map(({ perSecond }) => perSecond))),
+  const table = (rowOf: (side: (typeof sides)[number]) => object) =>
+    console.table(Object.fromEntries(sides.map((side) => [side.name, rowOf(side)])));
+  console.log(`\n${title}: ${CALLERS} callers, median of ${rounds} rounds`);
+  table(({ results }) => ({
+    'calls a second': Math.round(median(results.map(({ perSecond }) => perSecond))),
     'against the first': spread(
-      result.rounds.map(({ perSecond }, round) => perSecond / results[0]!.rounds[round]!.perSecond),
+      results.map(({ perSecond }, round) => perSecond / sides[0]!.results[round]!.perSecond),
       2,
     ),
-    'sealed after, ms': Math.round(median(result.rounds.map(({ sealedMs }) => sealedMs))),
+    'sealed after, ms': Math.round(median(results.map(({ sealedMs }) => sealedMs))),
   }));
-  console.log(`\n${title}: ${CALLERS} callers, median of ${rounds} rounds`);
-  console.table(Object.fromEntries(Object.keys(contenders).map((name, index) => [name, rows[index]])));
+  if (process.platform !== 'linux') return;
+  console.log('Microseconds of CPU for one call');
+  table(({ results, cpu }) =>
+    perCall(
+      cpu,
+      results.reduce((sum, { calls }) => sum + calls, 0),
+    ),
+  );
 }

@@ -1,5 +1,5 @@
 import { Pool } from 'undici';
-import { quantile } from './statistics.ts';
+import { closedLoop, type LoadResult } from './closed-loop.ts';
 
 export interface LoadTarget {
   readonly url: string;
@@ -13,53 +13,39 @@ export interface LoadTarget {
   readonly expects?: string;
 }
 
-export interface LoadResult {
-  readonly calls: number;
-  readonly perSecond: number;
-  readonly p50Ms: number;
-  readonly p99Ms: number;
-}
-
-const MAX_CALLS = 500_000;
 export const ENVELOPE = {
   'io.modelcontextprotocol/protocolVersion': '2026-07-28',
   'io.modelcontextprotocol/clientCapabilities': {},
 };
 
-/**
- * Each caller sends its next call when the last is answered, to the targets in turn, which share an origin. An answer
- * without the call's own text fails the run.
- */
-export async function load(targets: readonly LoadTarget[], callers: number, seconds: number): Promise<LoadResult> {
-  const { hostname, origin } = new URL(targets[0]!.url);
-  if (hostname !== '127.0.0.1') throw new Error('The benchmark loads only its own servers, on 127.0.0.1.');
-  const pool = new Pool(origin, { headersTimeout: 30_000, bodyTimeout: 30_000 });
+/** Calls the targets in turn, which share an origin. An answer without the call's own text fails the run. */
+export function load(targets: readonly LoadTarget[], callers: number, seconds: number): Promise<LoadResult> {
+  const pool = poolFor(targets[0]!.url);
   const requests = targets.map((target) => ({
     ...target,
     path: new URL(target.url).pathname,
     headers: headersOf(target),
   }));
-  const timesMs: number[] = [];
-  const startMs = performance.now();
-  let lastId = 0;
 
-  async function keepCalling(): Promise<void> {
-    for (let sentMs = startMs; lastId < MAX_CALLS && sentMs < startMs + seconds * 1000; sentMs = performance.now()) {
-      const id = ++lastId;
-      const { path, headers, tool, wrapped, padding, expects } = requests[id % requests.length]!;
-      const text = `call number ${id}.`;
-      const call = { name: tool, arguments: { text, padding } };
-      const params = { ...(wrapped ? { name: 'execute_tool', arguments: call } : call), _meta: ENVELOPE };
-      const body = JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params });
-      const answer = await (await pool.request({ path, method: 'POST', headers, body })).body.text();
-      if (!answer.includes(expects ?? `"text":"${text}"`)) throw new Error(`A wrong answer: ${answer.slice(0, 300)}`);
-      timesMs.push(performance.now() - sentMs);
-    }
-  }
+  return closedLoop(callers, seconds, async (id) => {
+    const { path, headers, tool, wrapped, padding, expects } = requests[id % requests.length]!;
+    const text = `call number ${id}.`;
+    const call = { name: tool, arguments: { text, padding } };
+    const params = { ...(wrapped ? { name: 'execute_tool', arguments: call } : call), _meta: ENVELOPE };
+    const body = JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params });
+    const answer = await (await pool.request({ path, method: 'POST', headers, body })).body.text();
+    expectAnswer(answer, expects ?? `"text":"${text}"`);
+  }).finally(() => pool.destroy());
+}
 
-  await Promise.all(Array.from({ length: callers }, keepCalling)).finally(() => pool.destroy());
-  const perSecond = (timesMs.length * 1000) / (performance.now() - startMs);
-  return { calls: timesMs.length, perSecond, p50Ms: quantile(timesMs, 0.5), p99Ms: quantile(timesMs, 0.99) };
+export function poolFor(url: string): Pool {
+  const { hostname, origin } = new URL(url);
+  if (hostname !== '127.0.0.1') throw new Error('The benchmark loads only its own servers, on 127.0.0.1.');
+  return new Pool(origin, { headersTimeout: 30_000, bodyTimeout: 30_000 });
+}
+
+export function expectAnswer(answer: string, part: string): void {
+  if (!answer.includes(part)) throw new Error(`A wrong answer: ${answer.slice(0, 300)}`);
 }
 
 export function headersOf({ tool, key, wrapped }: LoadTarget): Record<string, string> {

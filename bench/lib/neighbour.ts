@@ -1,8 +1,9 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import type { Stack } from '@sluice/testing';
+import type { LoadResult } from './closed-loop.ts';
 import { CALLERS, tenantOn, through } from './contenders.ts';
-import type { LoadResult, LoadTarget } from './load.ts';
+import type { LoadTarget } from './load.ts';
 import { startServer } from './rig.ts';
 import { median, spread } from './statistics.ts';
 

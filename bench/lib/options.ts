@@ -12,7 +12,7 @@ export const OPTIONS = {
   quick: values.quick ?? false,
   /** The rows of `neighbours` to run, if not all. */
   rows: values.rows?.split(','),
-  /** Shrinks the results, catalogs and tenants of `neighbours`. */
+  /** Shrinks the sizes in `neighbours`, and the number of `tenants`. */
   scale: Number(values.scale),
 };
 

@@ -4,19 +4,29 @@ import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { clusterUrl, query, RefusingProxy, Stack, startPostgres } from '@sluice/testing';
 
+/** The environment of a Sluice whose CPU time is to be told by thread. */
+export const NAMED_THREADS =
+  process.platform === 'linux'
+    ? { NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --import ${new URL('name-thread.js', import.meta.url).href}` }
+    : {};
+
 /** Runs a benchmark on a real installation and a PostgreSQL of its own, with fsync on, and stops both afterwards. */
 export async function withRig(run: (stack: Stack) => Promise<void>): Promise<void> {
   const stopPostgres = await startPostgres();
   const stack = new Stack();
   const stop = () => stack.stop().finally(stopPostgres);
   process.once('SIGINT', () => void stop().finally(() => process.exit(130)));
+  process.once('uncaughtException', (error) => {
+    console.error(error);
+    void stop().finally(() => process.exit(1));
+  });
   try {
     const [postgres] = await query<{ server_version: string }>(clusterUrl(), 'SHOW server_version');
     console.log(
       `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, PostgreSQL ${postgres?.server_version}`,
     );
     const proxy = await stack.own(new RefusingProxy()).start();
-    await run(await stack.start({ env: proxy.env }));
+    await run(await stack.start({ env: { ...proxy.env, ...NAMED_THREADS } }));
   } finally {
     await stop();
   }

@@ -1,11 +1,14 @@
 import type { NewKey, NewTenant, Server } from '@sluice/contracts';
 import { Stack, until } from '@sluice/testing';
 import pLimit from 'p-limit';
-import { compare, tenantOn, through, UNLIMITED } from './contenders.ts';
+import { compare, type Contender, tenantOn, through, UNLIMITED } from './contenders.ts';
 import type { LoadTarget } from './load.ts';
-import { startServer } from './rig.ts';
+import { addPrincipals, keepWriting } from './many-principals.ts';
+import { OPTIONS } from './options.ts';
+import { NAMED_THREADS, startServer } from './rig.ts';
 
-const TENANTS = 1000;
+const TENANTS = Math.max(32, Math.ceil(1000 * OPTIONS.scale));
+const PRINCIPALS = 10_000;
 
 export async function benchTools(stack: Stack): Promise<void> {
   const [few, many] = [await startServer(stack, 'echo-server', '23'), await startServer(stack, 'echo-server', '2300')];
@@ -20,7 +23,7 @@ export async function benchTools(stack: Stack): Promise<void> {
 export async function benchTenants(stack: Stack): Promise<void> {
   const url = await startServer(stack, 'echo-server');
   const { target } = await tenantOn(stack, url);
-  const single = await stack.own(new Stack()).start();
+  const single = await stack.own(new Stack()).start({ env: NAMED_THREADS });
   const config = {
     servers: { bench: { url } },
     roles: { agent: { grants: [{ tools: ['*'] }], limits: UNLIMITED } },
@@ -52,4 +55,16 @@ export async function benchTenants(stack: Stack): Promise<void> {
     9,
     3,
   );
+}
+
+export async function benchWrites(stack: Stack): Promise<void> {
+  const { tenant, target } = await tenantOn(stack, await startServer(stack, 'echo-server'));
+  await addPrincipals(stack, tenant, PRINCIPALS);
+  const call = through(stack, target);
+  const whileWriting: Contender = async (callers, seconds) => {
+    const [result, statuses] = await Promise.all([call(callers, seconds), keepWriting(tenant, seconds)]);
+    if (statuses.some((status) => status >= 300)) throw new Error(`The writes answered ${statuses.join(', ')}.`);
+    return result;
+  };
+  await compare(`A tenant of ${PRINCIPALS} principals`, { 'no writes': call, 'five writes a second': whileWriting });
 }

@@ -12,14 +12,14 @@ export function serve(answer: (body: string, request: IncomingMessage, response:
   process.on('disconnect', () => process.exit());
 }
 
+export function sendJson(response: ServerResponse, json: string): void {
+  response.writeHead(200, { 'content-type': 'application/json', 'content-length': Buffer.byteLength(json) }).end(json);
+}
+
 export function serveJson(answer: (body: string, headers: IncomingHttpHeaders) => string | Promise<string>): void {
   serve((body, { headers }, response) => {
-    const send = (json: string) =>
-      response
-        .writeHead(200, { 'content-type': 'application/json', 'content-length': Buffer.byteLength(json) })
-        .end(json);
     const json = answer(body, headers);
-    if (typeof json === 'string') send(json);
-    else void json.then(send);
+    if (typeof json === 'string') sendJson(response, json);
+    else void json.then((text) => sendJson(response, text));
   });
 }

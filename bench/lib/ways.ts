@@ -1,7 +1,7 @@
 import type { NewClient } from '@sluice/contracts';
 import { BACKENDS, Stack } from '@sluice/testing';
 import { compare, tenantOn, through } from './contenders.ts';
-import { startServer } from './rig.ts';
+import { NAMED_THREADS, startServer } from './rig.ts';
 
 /** `execute_tool`, an OAuth token and Redis, each against a direct call with a key. */
 export async function benchWays(stack: Stack): Promise<void> {
@@ -16,7 +16,7 @@ export async function benchWays(stack: Stack): Promise<void> {
     body: new URLSearchParams({ grant_type: 'client_credentials', resource: tenant.mcpUrl }),
   });
   const { access_token: token } = (await response.json()) as { access_token: string };
-  const onRedis = await stack.own(new Stack()).start({ backend: 'redis' });
+  const onRedis = await stack.own(new Stack()).start({ backend: 'redis', env: NAMED_THREADS });
 
   await compare('Ways to call', {
     plain: through(stack, target),

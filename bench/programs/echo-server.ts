@@ -1,10 +1,11 @@
-// Usage: echo-server [TOOLS]. The least that a 2026-07-28 server can be, so that it hides as little as possible of a gateway's cost.
-import { serveJson } from '../lib/serve-json.ts';
+// Usage: echo-server [TOOLS]. The least that a stateless server can be, so that it hides as little as possible of a gateway's
+// cost. It speaks 2026-07-28, and the earlier revisions for peers that don't.
+import { sendJson, serve } from '../lib/serve-json.ts';
 
 interface Request {
   id: number;
   method: string;
-  params: { arguments?: { text: string; padding?: number } };
+  params: { protocolVersion?: string; arguments?: { text: string; padding?: number } };
 }
 
 const CACHING = { ttlMs: 3_600_000, cacheScope: 'private' };
@@ -24,6 +25,12 @@ const ORDERS = JSON.stringify(
 
 function resultOf({ id, method, params }: Request): object {
   if (method === 'tools/list') return { tools: TOOLS, ...CACHING };
+  if (method === 'initialize')
+    return {
+      protocolVersion: params.protocolVersion,
+      capabilities: { tools: {} },
+      serverInfo: { name: 'echo', version: '1.0.0' },
+    };
   if (method !== 'tools/call') return { supportedVersions: ['2026-07-28'], capabilities: { tools: {} }, ...CACHING };
   const { text, padding } = params.arguments ?? {};
   const start = (id * 101) % 100_000;
@@ -31,7 +38,10 @@ function resultOf({ id, method, params }: Request): object {
   return { content: texts.map((each) => ({ type: 'text', text: each })) };
 }
 
-serveJson((body) => {
+serve((body, { method }, response) => {
+  if (method !== 'POST') return void response.writeHead(405).end();
   const request = JSON.parse(body) as Request;
-  return JSON.stringify({ jsonrpc: '2.0', id: request.id, result: { resultType: 'complete', ...resultOf(request) } });
+  if (!('id' in request)) return void response.writeHead(202).end();
+  const result = { resultType: 'complete', ...resultOf(request) };
+  sendJson(response, JSON.stringify({ jsonrpc: '2.0', id: request.id, result }));
 });

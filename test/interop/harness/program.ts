@@ -29,7 +29,7 @@ export async function startProgram(
   { env = {}, cwd }: { env?: Record<string, string>; cwd?: string } = {},
 ): Promise<Program> {
   const [home, proxy] = [await scratchFolder(stack), await stack.own(new RefusingProxy()).start()];
-  const child = spawn(command, args, {
+  const child = spawn(command!, args, {
     cwd: cwd ?? home,
     env: { PATH: process.env.PATH, HOME: home, DO_NOT_TRACK: '1', NO_COLOR: '1', ...proxy.env, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
