@@ -4,6 +4,7 @@ import { defineConfig } from 'rolldown';
 
 /** Each entry becomes dist/NAME.js. */
 const ENTRIES = {
+  'answer-thread': 'apps/gateway/src/large/thread/tasks.ts',
   'close-ports': 'apps/bridge/src/isolation/linux/close-ports.ts',
   'config-thread': 'apps/api/src/config/file/thread.ts',
   main: 'apps/cli/src/main.ts',

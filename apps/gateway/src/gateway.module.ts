@@ -6,6 +6,7 @@ import { loadTokenizer } from '@sluice/tokens';
 import { ViewsModule } from '@sluice/tool-lists';
 import { IdentityHeaders } from './auth/identity-headers.ts';
 import { IssuerTokenVerifier } from './auth/issuer-token-verifier.ts';
+import { LargeAnswers } from './large/large-answers.ts';
 import { BuiltInTools } from './methods/built-in/built-in-tools.ts';
 import { ControlTools } from './methods/built-in/control-tools.ts';
 import { ResultReader } from './methods/built-in/result-reader.ts';
@@ -33,8 +34,8 @@ import { SlowCallers } from './slow/slow-callers.ts';
 import { AccountLinks } from './stages/account-links.ts';
 import { Collector } from './stages/collector.ts';
 import { ExecutionStage } from './stages/execute.ts';
-import { ScopeAdvice } from './stages/scope-advice.ts';
 import { Forwarder } from './stages/forward.ts';
+import { ScopeAdvice } from './stages/scope-advice.ts';
 import { LegacyInputRequests } from './transport/legacy/input-requests.ts';
 import { McpEndpoint } from './transport/mcp-endpoint.ts';
 import { McpRoute } from './transport/mcp-route.ts';
@@ -74,6 +75,7 @@ const SERVICES = [
   Forwarder,
   IdentityHeaders,
   IssuerTokenVerifier,
+  LargeAnswers,
   RateLimiter,
   ResultStore,
   ResultTruncator,

@@ -13,7 +13,8 @@ import type { RecordKind } from '@sluice/contracts';
 import { asObject, asString, canonicalJson, extend, type JsonObject } from '@sluice/protocol';
 import { KnownCredentials } from '@sluice/redaction';
 import { namedWindow, type RequestContext, StaleSnapshot } from '../model/request-context.ts';
-import { argumentsWithoutCredentials, resultWithoutCredentials } from './without-credentials.ts';
+import { captureOf, payloadText, resultPayloadText } from './payload-text.ts';
+import { argumentsWithoutCredentials } from './without-credentials.ts';
 
 export type RecordEnding = Readonly<AuditOutcome>;
 
@@ -95,15 +96,15 @@ export class PendingRecord {
   }
 
   /** Ends an intent. The call may have run, so it is answered even if this write has to be tried again later. */
-  commitOutcome(ending: RecordEnding, result?: JsonObject): Promise<void> {
-    const { caller, script } = this.context;
+  commitOutcome(ending: RecordEnding, result?: JsonObject, payload?: string | null): Promise<void> {
+    const { caller } = this.context;
     this.hasIntent = false;
     this.report(this.draft, ending, this.context);
     return this.writer.commitEventually(caller.snapshot.id, {
       type: 'outcome',
       id: this.id,
       outcome: this.completed(ending),
-      payload: result && this.captured('result', () => resultWithoutCredentials(result, script?.stopped), result),
+      payload: result && this.capturedResult(result, payload),
       lateArguments: this.stopped && this.capturedArguments(),
     });
   }
@@ -132,14 +133,23 @@ export class PendingRecord {
   }
 
   private capturedArguments(): EncryptedPayload | undefined {
-    const stopped = this.stopped ?? this.context.script?.stopped;
-    return this.captured('arguments', () => argumentsWithoutCredentials(this.arguments, stopped), this.arguments);
+    const { caller, script } = this.context;
+    const { capturePayloads, refuseCredentials } = caller.snapshot.settings;
+    const given = this.arguments;
+    if (!capturePayloads || given === undefined) return undefined;
+    const kept = refuseCredentials ? argumentsWithoutCredentials(given, this.stopped ?? script?.stopped) : given;
+    return this.encrypted('arguments', payloadText(kept));
   }
 
-  private captured(part: PayloadPart, masked: () => unknown, whole: unknown): EncryptedPayload | undefined {
-    const { settings, keys } = this.context.caller.snapshot;
-    if (!settings.capturePayloads || whole === undefined) return undefined;
-    const kept = settings.refuseCredentials ? masked() : whole;
-    return kept === undefined ? undefined : encryptPayload(keys.storage, this.id, part, kept);
+  /** `ready` is what another thread has made of the result. */
+  private capturedResult(result: JsonObject, ready: string | null | undefined): EncryptedPayload | undefined {
+    const capture = captureOf(this.context);
+    if (!capture) return undefined;
+    const text = ready === undefined ? resultPayloadText(result, capture) : ready;
+    return text === null ? undefined : this.encrypted('result', text);
+  }
+
+  private encrypted(part: PayloadPart, text: string): EncryptedPayload {
+    return encryptPayload(this.context.caller.snapshot.keys.storage, this.id, part, text);
   }
 }

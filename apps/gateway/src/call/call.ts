@@ -1,9 +1,10 @@
 import type { PermittedCall, TaintHold, Verdict } from '@sluice/admission';
-import { UpstreamFailure, type LightSignal } from '@sluice/mcp-client';
+import type { Choice } from '@sluice/catalog';
+import { LightSignal, UpstreamFailure } from '@sluice/mcp-client';
 import type { JsonObject, Reply } from '@sluice/protocol';
-import type { MaskCounts } from '@sluice/redaction';
 import type { RegisteredServer } from '@sluice/tenants';
 import { type Facts, PendingRecord, type RecordEnding } from '../audit/pending-record.ts';
+import type { Subject } from '../model/presentation.ts';
 import type { RequestContext } from '../model/request-context.ts';
 import { type Undo, UndoStack } from './undo-stack.ts';
 
@@ -51,7 +52,9 @@ export interface ForwardPlan {
   readonly toolCall?: PermittedCall;
   /** What it takes of a window's retrievals. Without this, no window is charged for it. */
   readonly retrievals?: 0 | 1 | undefined;
-  present(reply: Reply, call: Redacted): Step<Outcome>;
+  readonly subject: Subject;
+  /** The account under which the answer's URIs are named. */
+  readonly choice: Choice | undefined;
 }
 
 export interface LocalPlan {
@@ -77,10 +80,20 @@ export interface Outcome extends RecordEnding {
   readonly isFree?: boolean;
   /** A server whose outside content the reply may hold. */
   readonly outsideServer?: string | undefined;
+  /** What the record keeps of a reply that is encoded already, or null for nothing. */
+  readonly payload?: string | null | undefined;
 }
 
 export type Execution =
-  | { readonly kind: 'answered'; readonly reply: Reply; readonly maskedCredentials: number }
+  | {
+      readonly kind: 'answered';
+      readonly reply: Reply;
+      readonly maskedCredentials: number;
+      /** The answer's bytes in the budget, unless it is short. */
+      readonly hold: Undo | undefined;
+      /** A large answer has been presented by another thread, and `reply` is only its outline. */
+      readonly presented: Verdict<Outcome> | undefined;
+    }
   | { readonly kind: 'tool-gone' }
   | { readonly kind: 'failed'; readonly failure: UpstreamFailure }
   | { readonly kind: 'local'; readonly outcome: Outcome };
@@ -111,7 +124,8 @@ export type Unrepeated = Continued & Passed<'repeat'>;
 export type TaintChecked = Unrepeated & { readonly hold: TaintHold | undefined };
 /** `approval` is one that the call has yet to spend. */
 export type Cleared = TaintChecked & { readonly approval: Approved | undefined };
-export type Slotted = Cleared & { readonly slot: Undo | undefined; readonly signal: LightSignal | undefined };
+export type Unburdened = Cleared & Passed<'overload'>;
+export type Slotted = Unburdened & { readonly slot: Undo | undefined; readonly signal: LightSignal | undefined };
 export type Recorded = Slotted & Passed<'intent'>;
 export type Reserved = Recorded & { readonly reservation: Undo | undefined };
 export type Marked = Reserved & Passed<'taint'>;
@@ -120,7 +134,5 @@ export type Resumed = Marked & Passed<'continuation'>;
 export type Admitted = Resumed & Passed<'approval'>;
 export type Executed = Admitted & { readonly execution: Execution };
 export type MarkedAgain = Executed & Passed<'taint again'>;
-/** `masked.secret` counts the credentials that Sluice had given the server. */
-export type Redacted = MarkedAgain & { readonly masked: (MaskCounts & { readonly secret?: number }) | undefined };
-export type Presented = Redacted & { readonly outcome: Outcome };
+export type Presented = MarkedAgain & { readonly outcome: Outcome };
 export type Settled = Presented & Passed<'window'>;

@@ -1,41 +1,24 @@
 import { Injectable } from '@nestjs/common';
 import {
-  MASKED_NOTICE,
   pass,
-  passedResult,
   PROMPT_UNKNOWN,
   refusalIfCredential,
   refusalIfFrozen,
   refuse,
   RESOURCE_UNKNOWN,
 } from '@sluice/admission';
-import { type Choice, withExposedBlock, withExposedUri } from '@sluice/catalog';
+import type { Choice } from '@sluice/catalog';
 import type { RecordKind } from '@sluice/contracts';
 import { PROMPT_CHOICE } from '@sluice/policy';
-import {
-  asArray,
-  asObject,
-  asString,
-  type JsonObject,
-  repairContents,
-  repairMessages,
-  type Reply,
-  type RpcRequest,
-} from '@sluice/protocol';
-import { maskJson } from '@sluice/redaction';
+import { asObject, asString, type JsonObject, type Reply, type RpcRequest } from '@sluice/protocol';
 import type { Facts } from '../audit/pending-record.ts';
 import { recordableName } from '../audit/without-credentials.ts';
-import type { Authorization, ForwardPlan, Operation, Outcome, Plan } from '../call/call.ts';
-import { accountOf, controlsOf, maxResultTokensOf } from '../model/caller.ts';
+import type { Authorization, Operation, Plan } from '../call/call.ts';
+import { accountOf, controlsOf } from '../model/caller.ts';
+import type { Subject } from '../model/presentation.ts';
 import type { RequestContext } from '../model/request-context.ts';
 import { CallPipeline } from '../pipeline/call-pipeline.ts';
-import { boundCompletion } from '../results/bound-completion.ts';
-import { boundError } from '../results/bound-error.ts';
-import { boundPrompt } from '../results/bound-prompt.ts';
-import { boundResource } from '../results/bound-resource.ts';
-import { type Bound, ResultTruncator } from '../results/result-truncator.ts';
-import { blockFor, invalidParams } from '../wire/results.ts';
-import { errorFor } from '../wire/server-error.ts';
+import { invalidParams } from '../wire/results.ts';
 
 const NO_COMPLETIONS: Plan = {
   kind: 'ready',
@@ -47,21 +30,13 @@ interface Request {
   readonly choice: Choice | undefined;
   readonly params: JsonObject;
   readonly retrievals: 0 | 1;
-  present(
-    result: JsonObject,
-    expose: (uri: string) => string,
-    bound: Bound,
-    notice: string | undefined,
-  ): Outcome | Promise<Outcome>;
+  readonly subject: Subject;
 }
 
 /** `resources/read`, `prompts/get` and `completion/complete`. */
 @Injectable()
 export class ResourcePromptMethods {
-  constructor(
-    private readonly pipeline: CallPipeline,
-    private readonly truncator: ResultTruncator,
-  ) {}
+  constructor(private readonly pipeline: CallPipeline) {}
 
   async read(context: RequestContext): Promise<Reply> {
     const { uri } = context.request.params;
@@ -84,26 +59,17 @@ export class ResourcePromptMethods {
   }
 
   private authorizeRead(uri: string, context: RequestContext): Authorization {
-    const { caller, client } = context;
+    const { caller } = context;
     const found = caller.view.resourcesAndPrompts.locate(uri);
     const facts = { detail: { uri: recordableName(caller, found?.uri ?? uri, 1000) } };
     if (!found) return { facts, verdict: refuse(RESOURCE_UNKNOWN) };
 
-    const present: Request['present'] = (result, expose, bound, notice) => {
-      // The resource keeps the name that was asked for, by which a client finds it among the contents.
-      const asked = maskJson(found.uri, caller.snapshot.settings.maskInResults).value;
-      const contents = asArray(result.contents).map((item) =>
-        withExposedUri(repairContents(item, asked), (own) => (own === asked ? uri : expose(own))),
-      );
-      // A role can change, so no copy may be kept for long, or for anyone else.
-      const caching = client.modern ? { ttlMs: 0, cacheScope: 'private' } : { ttlMs: undefined, cacheScope: undefined };
-      return boundResource({ ...result, contents, ...caching }, found.uri, bound, notice);
-    };
-    return this.toServer({ ...found, params: { uri: found.uri }, retrievals: 1, present }, facts, context);
+    const subject = { kind: 'resource', uri, ownUri: found.uri } as const;
+    return this.toServer({ ...found, params: { uri: found.uri }, retrievals: 1, subject }, facts, context);
   }
 
   private authorizePrompt(name: string, context: RequestContext): Authorization {
-    const { request, caller, client } = context;
+    const { request, caller } = context;
     const args = request.params.arguments;
     const prompt = caller.view.resourcesAndPrompts.prompts.get(name);
     const facts = {
@@ -122,16 +88,9 @@ export class ResourcePromptMethods {
         verdict: refuse({ code: 'arguments.invalid', text: `${PROMPT_CHOICE} must name the account to use.` }),
       };
 
-    const present: Request['present'] = (result, expose, bound, notice) => {
-      const messages = repairMessages(result.messages).map((message) => ({
-        ...message,
-        content: blockFor(client, withExposedBlock(message.content, expose)),
-      }));
-      return boundPrompt({ ...result, description: asString(result.description), messages }, bound, notice);
-    };
     const params = { name: prompt.key, arguments: named === undefined ? args : own };
     return this.toServer(
-      { server: prompt.server, choice: choices[at], params, retrievals: 1, present },
+      { server: prompt.server, choice: choices[at], params, retrievals: 1, subject: { kind: 'prompt' } },
       facts,
       context,
     );
@@ -151,29 +110,21 @@ export class ResourcePromptMethods {
       return { verdict: pass(NO_COMPLETIONS) };
 
     const params = { ref: prompt ? { ...ref, name: prompt.key } : { ...ref, uri: resource!.uri } };
-    const present = (result: JsonObject) => boundCompletion(result, maxResultTokensOf(caller));
-    return this.toServer({ server, choice, params, retrievals: 0, present }, {}, context);
+    return this.toServer({ server, choice, params, retrievals: 0, subject: { kind: 'completion' } }, {}, context);
   }
 
   private toServer(asked: Request, facts: Facts, { request, caller }: RequestContext): Authorization {
-    const { server, choice, params, retrievals } = asked;
+    const { server, choice, params, retrievals, subject } = asked;
     const controls = controlsOf(caller);
     const refusal = refusalIfFrozen(controls, server, false) ?? refusalIfCredential(controls, argumentsOf(request));
-    const present: ForwardPlan['present'] = async ({ result, error }, call) => {
-      const bound = this.truncator.boundFor(server, call);
-      if (error) return pass(await boundError(errorFor(error, call), bound));
-      const expose = (uri: string) => caller.view.resourcesAndPrompts.expose(server, choice, uri);
-      return pass(
-        await asked.present(passedResult(result, call.record.id), expose, bound, call.masked && MASKED_NOTICE),
-      );
-    };
     const plan: Plan = {
       kind: 'forward',
       server: accountOf(caller, server, choice),
       method: request.method,
       params,
       retrievals,
-      present,
+      subject,
+      choice,
     };
     return { facts: { ...facts, server }, verdict: refusal ? refuse(refusal) : pass(plan) };
   }

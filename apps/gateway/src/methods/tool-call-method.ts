@@ -6,9 +6,8 @@ import { recordableName } from '../audit/without-credentials.ts';
 import type { Authorization } from '../call/call.ts';
 import type { RequestContext } from '../model/request-context.ts';
 import { CallPipeline } from '../pipeline/call-pipeline.ts';
-import { ResultTruncator } from '../results/result-truncator.ts';
 import type { GatewayReply } from '../wire/refusal-reply.ts';
-import { invalidParams, isComplete, toolResultFor } from '../wire/results.ts';
+import { invalidParams, isComplete, isEncoded, toolResultFor } from '../wire/results.ts';
 import { BuiltInTools } from './built-in/built-in-tools.ts';
 import { STALE_NOTICE } from './built-in/search-tools.ts';
 import { checkParamHeaders } from './check-param-headers.ts';
@@ -22,7 +21,6 @@ export class ToolCallMethod {
     private readonly pipeline: CallPipeline,
     private readonly builtIn: BuiltInTools,
     private readonly scripts: ScriptRunner,
-    private readonly truncator: ResultTruncator,
   ) {}
 
   async call(context: RequestContext): Promise<GatewayReply> {
@@ -37,7 +35,7 @@ export class ToolCallMethod {
       context,
     );
     const { result } = reply;
-    if (!result || !isComplete(result)) return reply;
+    if (!result || !isComplete(result) || isEncoded(result)) return reply;
     return {
       result: toolResultFor(
         context.client,
@@ -54,7 +52,7 @@ export class ToolCallMethod {
 
     const builtIn = this.builtIn.find(request.name, caller);
     const { facts, verdict } = !builtIn
-      ? authorizeServerTool(request, context, this.truncator)
+      ? authorizeServerTool(request, context)
       : builtIn === RUN_CODE
         ? this.scripts.authorize(request, caller)
         : this.builtIn.authorize(builtIn, request, caller);

@@ -12,10 +12,10 @@ import { ContinuationStage } from '../stages/continuation.ts';
 import { HandoverStage } from '../stages/handover.ts';
 import { commitIntent } from '../stages/intent.ts';
 import { type Answer, OutcomeStage } from '../stages/outcome.ts';
+import { OverloadStage } from '../stages/overload.ts';
 import { PermissionStage } from '../stages/permission.ts';
 import { PresentationStage } from '../stages/present.ts';
 import { QuotaStage } from '../stages/quota.ts';
-import { redact } from '../stages/redact.ts';
 import { RepeatStage } from '../stages/repeat.ts';
 import { TaintStage } from '../stages/taint.ts';
 import { WindowStage } from '../stages/window.ts';
@@ -39,6 +39,7 @@ export class CallPipeline {
     private readonly repeat: RepeatStage,
     private readonly taint: TaintStage,
     private readonly approval: ApprovalGate,
+    private readonly overload: OverloadStage,
     private readonly concurrency: ConcurrencyStage,
     private readonly window: WindowStage,
     private readonly handover: HandoverStage,
@@ -56,6 +57,7 @@ export class CallPipeline {
         .andThen(this.repeat.find)
         .andThen(this.taint.check)
         .andThen(this.approval.find)
+        .andThen(this.overload.admit)
         // The slot comes before the intent, so that a key revoked while its call waits in the queue is still stopped.
         .andThen(this.concurrency.acquire)
         // The intent finds out whether the snapshot was stale, so nothing may be spent before it.
@@ -69,7 +71,6 @@ export class CallPipeline {
         .andThen(this.concurrency.release)
         .andThen(this.approval.restoreUnused)
         .andThen(this.taint.markAnswer)
-        .andThen(redact)
         .andThen(this.presentation.present)
         .andThen(this.handover.deferCharge)
         .andThen(this.window.settle).step

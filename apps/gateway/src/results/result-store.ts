@@ -4,20 +4,23 @@ import type { StoredText } from '@sluice/budgets';
 import { LIMITS } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import type { Caller } from '../model/caller.ts';
+import { fromPieces, PIECE_LENGTH, type Pieces } from './pieces.ts';
 
 export interface Provenance {
   readonly admissionId: string;
   readonly servers: readonly string[];
 }
 
-export type StoredResult = StoredText & Provenance;
+export interface StoredResult extends StoredText, Provenance {
+  /** All of the text, for another thread to put together. */
+  pieces(): Promise<Uint8Array[]>;
+}
 
 /** The result expired, or made room for newer ones, while it was being read. */
 export class ResultGone extends Error {}
 
 const HANDLE = /^r_[0-9a-f]{16}$/;
-const PIECE_LENGTH = 2 ** 16;
-const PIECES_PER_INSERT = 16;
+const PIECES_PER_QUERY = 16;
 
 function contextOf({ credential }: Caller, handle: string, position: number): string {
   return `result ${credential.principalId} ${handle} ${position}`;
@@ -29,7 +32,11 @@ export class ResultStore {
   constructor(private readonly database: Database) {}
 
   /** Returns the result's handle. */
-  async store(text: string, { admissionId, servers }: Provenance, caller: Caller): Promise<string> {
+  async store(
+    { length, bytes, pieces }: Pieces,
+    { admissionId, servers }: Provenance,
+    caller: Caller,
+  ): Promise<string> {
     const { snapshot, credential } = caller;
     const handle = `r_${randomBytes(8).toString('hex')}`;
     const personal = servers.some((server) => caller.view.connectionsTo(server)?.some(({ choice }) => choice.personal));
@@ -40,28 +47,14 @@ export class ResultStore {
       await sql.query(
         `INSERT INTO stored_results (tenant_id, handle, principal_id, admission_id, servers, length, bytes, expires_at, personal)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
-        [
-          snapshot.id,
-          handle,
-          credential.principalId,
-          admissionId,
-          servers,
-          text.length,
-          Buffer.byteLength(text),
-          expiresAt,
-          personal,
-        ],
+        [snapshot.id, handle, credential.principalId, admissionId, servers, length, bytes, expiresAt, personal],
       );
-      const count = Math.ceil(text.length / PIECE_LENGTH);
-      for (let first = 0; first < count; first += PIECES_PER_INSERT) {
-        const pieces = Array.from({ length: Math.min(PIECES_PER_INSERT, count - first) }, (_, index) => {
-          const start = (first + index) * PIECE_LENGTH;
-          // A piece is stored as JSON, since it may end in half of a surrogate pair, which UTF-8 can't hold.
-          const json = JSON.stringify(text.slice(start, start + PIECE_LENGTH));
-          return snapshot.keys.storage.encrypt(json, contextOf(caller, handle, first + index));
-        });
-        const rows = pieces.map((_, index) => `($1, $2, ${first + index}, $${index + 3})`);
-        await sql.query(`INSERT INTO stored_result_pieces VALUES ${rows.join()}`, [snapshot.id, handle, ...pieces]);
+      for (let first = 0; first < pieces.length; first += PIECES_PER_QUERY) {
+        const sealed = pieces
+          .slice(first, first + PIECES_PER_QUERY)
+          .map((piece, index) => snapshot.keys.storage.encrypt(piece, contextOf(caller, handle, first + index)));
+        const rows = sealed.map((_, index) => `($1, $2, ${first + index}, $${index + 3})`);
+        await sql.query(`INSERT INTO stored_result_pieces VALUES ${rows.join()}`, [snapshot.id, handle, ...sealed]);
       }
     });
     await this.evictOldest(caller);
@@ -81,26 +74,34 @@ export class ResultStore {
       servers,
       length,
       slice: (start, end) => this.slice(handle, start, Math.min(end, length), caller),
+      pieces: () => this.read(handle, 0, length, caller),
     };
   }
 
   private async slice(handle: string, start: number, end: number, caller: Caller): Promise<string> {
     if (start >= end) return '';
+    const skipped = start % PIECE_LENGTH;
+    return fromPieces(await this.read(handle, start, end, caller)).slice(skipped, skipped + end - start);
+  }
+
+  /** The pieces that hold a stretch of the text. */
+  private async read(handle: string, start: number, end: number, caller: Caller): Promise<Uint8Array[]> {
     const { id: tenantId, keys } = caller.snapshot;
-    const first = Math.floor(start / PIECE_LENGTH);
-    const { rows } = await this.database.withTenantSql(tenantId, (sql) =>
-      sql.query<{ position: number; sealed: Buffer }>(
-        `SELECT position, sealed FROM stored_result_pieces
-         WHERE tenant_id = $1 AND handle = $2 AND position >= $3 AND position < $4 ORDER BY position`,
-        [tenantId, handle, first, Math.ceil(end / PIECE_LENGTH)],
-      ),
-    );
-    if (rows.length === 0) throw new ResultGone();
-    const pieces = rows.map(
-      ({ position, sealed }) =>
-        JSON.parse(keys.storage.decrypt(sealed, contextOf(caller, handle, position)).toString()) as string,
-    );
-    return pieces.join('').slice(start - first * PIECE_LENGTH, end - first * PIECE_LENGTH);
+    const count = Math.ceil(end / PIECE_LENGTH);
+    const pieces: Uint8Array[] = [];
+    for (let first = Math.floor(start / PIECE_LENGTH); first < count; first += PIECES_PER_QUERY) {
+      const { rows } = await this.database.withTenantSql(tenantId, (sql) =>
+        sql.query<{ position: number; sealed: Buffer }>(
+          `SELECT position, sealed FROM stored_result_pieces
+           WHERE tenant_id = $1 AND handle = $2 AND position >= $3 AND position < $4 ORDER BY position`,
+          [tenantId, handle, first, Math.min(count, first + PIECES_PER_QUERY)],
+        ),
+      );
+      if (rows.length === 0) throw new ResultGone();
+      for (const { position, sealed } of rows)
+        pieces.push(keys.storage.decrypt(sealed, contextOf(caller, handle, position)));
+    }
+    return pieces;
   }
 
   /** This runs after the commit, so that of results stored at once the last sees them all, and none waits for another. */

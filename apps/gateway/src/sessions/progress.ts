@@ -1,5 +1,5 @@
-import { asObject, encodeNotification, isRequestId, type JsonObject } from '@sluice/protocol';
-import type { RequestTrace } from '../http/request-trace.ts';
+import { asObject, encodeJson, isRequestId, type JsonObject, notificationOf } from '@sluice/protocol';
+import { RequestTrace } from '../http/request-trace.ts';
 import type { RequestContext } from '../model/request-context.ts';
 
 interface Reported {
@@ -39,5 +39,5 @@ function send(params: JsonObject, added: boolean, { request, responder, trace }:
   const { progressToken } = asObject(request.params._meta);
   if (!isRequestId(progressToken)) return;
   reported.set(trace, { progress: Number(params.progress) || 0, total: params.total, atMs: performance.now(), added });
-  responder.notify(encodeNotification('notifications/progress', { ...params, progressToken }));
+  responder.notify(encodeJson(notificationOf('notifications/progress', { ...params, progressToken })));
 }

@@ -2,9 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { LIMITS } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { parseJson, stringifyJson } from '@sluice/protocol';
+import { encodeJson } from '@sluice/protocol';
 import type { Outcome } from '../call/call.ts';
+import { LargeAnswers } from '../large/large-answers.ts';
 import type { Caller } from '../model/caller.ts';
+import type { RequestContext } from '../model/request-context.ts';
 import { ResultGone, ResultStore } from '../results/result-store.ts';
 
 export interface SlowCall {
@@ -25,7 +27,7 @@ export interface NewSlowCall extends Pick<SlowCall, 'admissionId' | 'server' | '
 }
 
 /** What the caller would have been answered, had it waited. */
-export type KeptAnswer = Pick<Outcome, 'reply' | 'tokens' | 'isFree' | 'outsideServer'>;
+export type KeptAnswer = Pick<Outcome, 'reply' | 'tokens' | 'isFree' | 'outsideServer' | 'payload'>;
 
 const HANDLE = /^c_[0-9a-f]{16}$/;
 
@@ -50,6 +52,7 @@ export class SlowCallStore {
   constructor(
     private readonly database: Database,
     private readonly results: ResultStore,
+    private readonly large: LargeAnswers,
   ) {}
 
   async open({ admissionId, binding, server, personal, startedAt }: NewSlowCall, caller: Caller): Promise<string> {
@@ -72,7 +75,7 @@ export class SlowCallStore {
   /** `awaitedMs` is how long a repeat of the call still gets this answer. */
   async end(handle: string, answer: KeptAnswer, call: NewSlowCall, awaitedMs: number, caller: Caller): Promise<void> {
     const provenance = { admissionId: call.admissionId, servers: [call.server] };
-    const result = await this.results.store(stringifyJson(answer), provenance, caller);
+    const result = await this.large.keep(encodeJson(answer), provenance, caller);
     await this.query(
       caller,
       `UPDATE slow_calls SET ended_at = now(), heard_at = now(), result = $4, expires_at = ${fromNow('$5')},
@@ -93,10 +96,10 @@ export class SlowCallStore {
   }
 
   /** Undefined if it has made way for newer results. */
-  async answerOf({ result }: SlowCall, caller: Caller): Promise<KeptAnswer | undefined> {
-    const stored = result === null ? undefined : await this.results.find(result, caller);
+  async answerOf({ result }: SlowCall, context: RequestContext): Promise<KeptAnswer | undefined> {
+    const stored = result === null ? undefined : await this.results.find(result, context.caller);
     try {
-      return stored && (parseJson(await stored.slice(0, stored.length)) as KeptAnswer);
+      return stored && ((await this.large.open(stored, context)) as KeptAnswer);
     } catch (error) {
       if (error instanceof ResultGone) return undefined;
       throw error;

@@ -2,9 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { pass, refuse, type Verdict } from '@sluice/admission';
 import type { Call, Outcome } from '../call/call.ts';
 import { RunningCalls } from '../sessions/running-calls.ts';
-import { waitFor } from '../slow/wait-for.ts';
 import { ANSWER_GONE, CALL_LOST, MUST_REPEAT } from '../slow/slow-answers.ts';
 import { type SlowCall, SlowCallStore } from '../slow/slow-call-store.ts';
+import { waitFor } from '../slow/wait-for.ts';
 import { isComplete } from '../wire/results.ts';
 import { TaintStage } from './taint.ts';
 
@@ -29,7 +29,7 @@ export class Collector {
     const refusal = await this.taint.admitStored([slow.server], caller);
     if (refusal) return refuse(refusal);
 
-    const answer = await this.store.answerOf(slow, caller);
+    const answer = await this.store.answerOf(slow, call);
     const { result } = answer?.reply ?? {};
     if (result && !isComplete(result) && !isRepeat) return refuse(MUST_REPEAT);
 

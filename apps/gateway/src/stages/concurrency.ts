@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { pass, refuse, SANDBOX_BUSY, serverBusy, type Verdict } from '@sluice/admission';
 import { Sandbox } from '@sluice/sandbox';
-import type { Cleared, Executed, Slotted, Step } from '../call/call.ts';
+import type { Executed, Slotted, Step, Unburdened } from '../call/call.ts';
 import { ServerSlots } from '../quotas/server-slots.ts';
 import { RunningCalls } from '../sessions/running-calls.ts';
 
@@ -15,7 +15,7 @@ export class ConcurrencyStage {
     private readonly sandbox: Sandbox,
   ) {}
 
-  readonly acquire = (call: Cleared): Step<Slotted> => {
+  readonly acquire = (call: Unburdened): Step<Slotted> => {
     const { plan, caller, undo } = call;
     if (plan.kind === 'ready' || plan.kind === 'built-in')
       return pass(Object.assign(call, { slot: undefined, signal: undefined }));

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { databaseUnavailable, pass, refuse, STATE_INVALID } from '@sluice/admission';
 import { LIMITS } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { asString, canonicalJson } from '@sluice/protocol';
+import { asString, canonicalJson, stringifyJson } from '@sluice/protocol';
 import type { Cleared, Continuation, Continued, ForwardPlan, Marked, Permitted, Resumed, Step } from '../call/call.ts';
 import type { Caller } from '../model/caller.ts';
 
@@ -57,7 +57,7 @@ export function encryptContinuation(requestState: unknown, plan: ForwardPlan, ca
     expiresMs: Date.now() + LIMITS.questionMs,
   };
   return caller.snapshot.keys.storage
-    .encrypt(JSON.stringify(continuation), bindingOf(plan, caller))
+    .encrypt(stringifyJson(continuation), bindingOf(plan, caller))
     .toString('base64url');
 }
 

@@ -20,7 +20,10 @@ import { maskJson } from '@sluice/redaction';
 import { IndexRequests, type RegisteredServer, Router } from '@sluice/tenants';
 import { IdentityHeaders } from '../auth/identity-headers.ts';
 import type { Admitted, Execution, ForwardPlan } from '../call/call.ts';
+import type { Undo } from '../call/undo-stack.ts';
 import { failureOf } from '../http/request-trace.ts';
+import { AnswerIntake } from '../large/answer-intake.ts';
+import { LargeAnswers } from '../large/large-answers.ts';
 import { capabilitiesOf, type RequestContext } from '../model/request-context.ts';
 import { relayProgress } from '../sessions/progress.ts';
 import { SessionStates } from '../sessions/session-states.ts';
@@ -36,6 +39,7 @@ export class Forwarder {
     private readonly identities: IdentityHeaders,
     private readonly indexRequests: IndexRequests,
     private readonly sessions: SessionStates,
+    private readonly large: LargeAnswers,
   ) {}
 
   async forward(plan: ForwardPlan, call: Admitted): Promise<Execution> {
@@ -67,6 +71,8 @@ export class Forwarder {
     };
 
     const sentMs = performance.now();
+    let intake: AnswerIntake | undefined;
+    let hold: Undo | undefined;
     try {
       const answer = await exchange(route, method, params, {
         timeoutMs: server.options.timeoutMs,
@@ -75,6 +81,12 @@ export class Forwarder {
         paramHeaders: definition && paramHeaders(definition.headerParams, toolCall.arguments),
         capabilities,
         logLevel,
+        intake: (sent) => {
+          const opened = (intake = new AnswerIntake(this.large, sent, caller, { plan, call }));
+          hold?.run();
+          hold = call.undo.push(() => opened.close());
+          return opened;
+        },
         onNotification: (notification) => this.relay(notification, server, call, logLevel),
       });
       const { reply, maskedCredentials } = answer;
@@ -84,7 +96,8 @@ export class Forwarder {
         return { kind: 'tool-gone' };
       }
       const fault = faultOf(answer, method, capabilities);
-      return fault ? this.failed(fault, server) : { kind: 'answered', reply, maskedCredentials };
+      if (fault) return this.failed(fault, server);
+      return { kind: 'answered', reply, maskedCredentials, hold, presented: intake?.presented };
     } catch (error) {
       span?.end(error instanceof UpstreamFailure ? error.reason : '_OTHER');
       if (error instanceof UpstreamFailure) return this.failed(error, server);

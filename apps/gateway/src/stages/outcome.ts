@@ -40,7 +40,7 @@ export class OutcomeStage {
     const reply = refusal ? refusalReply(refusal, record.id, call) : value.outcome.reply;
     // The caller has waited for the log once already, and is not kept waiting for it again.
     if (refusal === AUDIT_UNAVAILABLE) void record.commitOutcome(ending);
-    else if (record.hasIntent) await record.commitOutcome(ending, reply.result);
+    else if (record.hasIntent) await record.commitOutcome(ending, reply.result, value?.outcome.payload);
     else if (!(await record.commitWhole(ending, call.condition))) return refused(AUDIT_UNAVAILABLE, record.id, call);
 
     const isCharged = operation.quota !== 'nothing' && !call.script && refusal?.code !== 'audit.unavailable';

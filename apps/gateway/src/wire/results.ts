@@ -1,13 +1,15 @@
 import {
   asObject,
   asString,
-  encodeNotification,
+  EncodedJson,
+  encodeJson,
   extend,
   forwardableMeta,
   isKnownContent,
   isObject,
   type JsonObject,
   META,
+  notificationOf,
   type Reply,
   RPC_ERROR,
   SLUICE_INFO,
@@ -15,7 +17,9 @@ import {
 import { maskJson } from '@sluice/redaction';
 import type { Caller } from '../model/caller.ts';
 import { habitsOf } from '../model/client-habits.ts';
-import type { ClientInfo } from '../model/client-info.ts';
+import type { Audience } from '../model/presentation.ts';
+
+type Client = Audience['client'];
 
 const SERVER_META = { [META.serverInfo]: SLUICE_INFO };
 
@@ -26,7 +30,7 @@ const CONTENT_SINCE = new Map([
 ]);
 
 /** Any result, in the envelope of the client's era. */
-export function resultFor(client: ClientInfo, result: JsonObject): JsonObject {
+export function resultFor(client: Client, result: JsonObject): JsonObject {
   if (!client.modern) return extend(result, { resultType: undefined });
   return extend(result, {
     resultType: result.resultType ?? 'complete',
@@ -39,8 +43,13 @@ export function isComplete({ resultType = 'complete' }: JsonObject): boolean {
   return resultType === 'complete';
 }
 
+/** Whether another thread has fitted a tool's result to its client, and encoded it. Nothing can be added to its content. */
+export function isEncoded({ content, structuredContent }: JsonObject): boolean {
+  return content instanceof EncodedJson || structuredContent instanceof EncodedJson;
+}
+
 /** A tool's result, changed only where the client's revision would reject it. */
-export function toolResultFor(client: ClientInfo, result: JsonObject): JsonObject {
+export function toolResultFor(client: Client, result: JsonObject): JsonObject {
   const content: unknown[] = Array.isArray(result.content) ? result.content : [];
   if (client.modern)
     return content === result.content && content.every((block) => takes(client, block))
@@ -55,7 +64,7 @@ export function toolResultFor(client: ClientInfo, result: JsonObject): JsonObjec
 }
 
 /** Only a client of the newest revision may know a kind of content that Sluice doesn't, and none of the known agents does. */
-function takes(client: ClientInfo, block: unknown): boolean {
+function takes(client: Client, block: unknown): boolean {
   const { type } = asObject(block);
   if (!isKnownContent(type)) return client.modern && habitsOf(client).shows === undefined;
   return client.version >= (CONTENT_SINCE.get(type as string) ?? '');
@@ -67,7 +76,7 @@ function asText(block: JsonObject): JsonObject {
   return { type: 'text', text };
 }
 
-export function blockFor(client: ClientInfo, block: unknown): unknown {
+export function blockFor(client: Client, block: unknown): unknown {
   return takes(client, block) ? block : asText(asObject(block));
 }
 
@@ -80,15 +89,15 @@ export const UNKNOWN_CURSOR = invalidParams('Unknown cursor. The list has one pa
 /** Lists follow a change within two seconds, also for a client that caches them and listens to nothing. */
 const LIST_TTL_MS = 1000;
 
-export function listReply(client: ClientInfo, list: JsonObject): Reply {
+export function listReply(client: Client, list: JsonObject): Reply {
   return { result: client.modern ? { ...list, ttlMs: LIST_TTL_MS, cacheScope: 'private' } : list };
 }
 
 /** A server's log message. Its logger gets the server's name, unless the endpoint has no prefixes. */
-export function relayedLog(params: JsonObject, server: string, { view, snapshot }: Caller): string {
+export function relayedLog(params: JsonObject, server: string, { view, snapshot }: Caller): string | EncodedJson {
   const logger =
     view.endpoint?.spec.prefix === false ? params.logger : [server, asString(params.logger)].filter(Boolean).join('/');
   const _meta = params._meta === undefined ? undefined : forwardableMeta(params._meta);
   const { value: shown } = maskJson({ ...params, logger, _meta }, snapshot.settings.maskInResults);
-  return encodeNotification('notifications/message', shown);
+  return encodeJson(notificationOf('notifications/message', shown));
 }

@@ -83,8 +83,12 @@ export function encodeRequest(id: RequestId, method: string, params: JsonObject)
   return stringifyJson({ jsonrpc: '2.0', id, method, params });
 }
 
+export function notificationOf(method: string, params?: JsonObject): JsonObject {
+  return { jsonrpc: '2.0', method, params };
+}
+
 export function encodeNotification(method: string, params?: JsonObject): string {
-  return stringifyJson({ jsonrpc: '2.0', method, params });
+  return stringifyJson(notificationOf(method, params));
 }
 
 export function responseOf(id: RequestId | null, reply: Reply): JsonObject {

@@ -1,4 +1,3 @@
-import type { CatalogTool } from '@sluice/catalog';
 import {
   asArray,
   asObject,
@@ -13,6 +12,7 @@ import {
   withoutStructured,
 } from '@sluice/protocol';
 import type { MaskCounts } from '@sluice/redaction';
+import { type ToolOutput, validatorOf } from './model/tool-output.ts';
 
 export const MASKED_NOTICE =
   "Values in this result were replaced by MASKED_… or [secret], by your organisation's policy. Never write a mask back in place of a value.";
@@ -42,11 +42,11 @@ export interface Delivered {
  */
 export function deliverResult(
   given: JsonObject,
-  tool: CatalogTool,
+  output: ToolOutput,
   { checksSchema, shows, masked }: Delivery,
 ): Delivered {
   const failed = given.isError === true;
-  const faults = failed && given.structuredContent == null ? [] : faultsOf(given, tool, masked);
+  const faults = failed && given.structuredContent == null ? [] : faultsOf(given, output, masked);
   const fitsSchema = faults.length === 0;
   const notices = [...(masked ? [MASKED_NOTICE] : []), ...(fitsSchema || failed ? [] : [UNFIT_NOTICE])];
   const marked =
@@ -55,7 +55,7 @@ export function deliverResult(
   const as = (result: JsonObject) => ({ result, notices, fitsSchema: fitsSchema || failed });
 
   if (!checksSchema || (fitsSchema && (told === given || (told.structuredContent == null && failed)))) return as(told);
-  if (fitsSchema && tool.definition.outputValidator && faultsOf(told, tool, masked).length === 0) return as(told);
+  if (fitsSchema && output.schema && faultsOf(told, output, masked).length === 0) return as(told);
   if (fitsSchema && shows === 'text') return as({ ...told, structuredContent: given.structuredContent });
   const said = failed ? notices : [...notices, NOT_AN_ERROR_NOTICE];
   return as({ ...withNotices(withoutStructured(marked), said), isError: true });
@@ -71,16 +71,15 @@ export function withQuotedNotice(result: JsonObject, server: string): JsonObject
 
 function faultsOf(
   { structuredContent }: JsonObject,
-  { definition, shown }: CatalogTool,
+  { schema, listedSchema }: ToolOutput,
   masked: MaskCounts | undefined,
 ): readonly string[] {
-  const { outputValidator } = definition;
-  if (!outputValidator) return [];
+  if (!schema) return [];
   if (!isObject(structuredContent)) return ['The result has no structured content that is an object.'];
   // Sluice checks no formats, and some clients do.
-  if (masked?.ip !== undefined && stringifyJson(shown.outputSchema ?? null).includes('"format":"ipv'))
+  if (masked?.ip !== undefined && stringifyJson(listedSchema ?? null).includes('"format":"ipv'))
     return ['A masked IP address may stand where the schema wants a real one.'];
-  return outputValidator.faultsOf(structuredContent);
+  return validatorOf(schema).faultsOf(structuredContent);
 }
 
 /** A client that shows structured content would give its model base64 as text, and one that shows text would lose media that stands only there. */

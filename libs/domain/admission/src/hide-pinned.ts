@@ -1,4 +1,3 @@
-import type { CatalogTool } from '@sluice/catalog';
 import {
   asArray,
   asObject,
@@ -8,6 +7,7 @@ import {
   type RpcError,
   stringifyJson,
 } from '@sluice/protocol';
+import type { ToolOutput } from './model/tool-output.ts';
 
 const MASK = 'MASKED_FROZEN';
 
@@ -15,14 +15,14 @@ const MASK = 'MASKED_FROZEN';
 const MIN_NUMBER = 4;
 
 /** A server's error often repeats an argument, which the caller of a variant may not be meant to see. */
-export function errorWithoutPinned(error: RpcError, tool: CatalogTool): RpcError {
-  const hide = hiderOf(tool);
+export function errorWithoutPinned(error: RpcError, output: ToolOutput): RpcError {
+  const hide = hiderOf(output);
   return hide ? { code: error.code, message: hide(error.message) as string, data: hide(error.data) } : error;
 }
 
 /** Hides pinned arguments in a result that is an error. Any other result is the tool's own content, and is left as it is. */
-export function resultWithoutPinned(result: JsonObject, tool: CatalogTool): JsonObject {
-  const hide = result.isError === true ? hiderOf(tool) : undefined;
+export function resultWithoutPinned(result: JsonObject, output: ToolOutput): JsonObject {
+  const hide = result.isError === true ? hiderOf(output) : undefined;
   if (!hide) return result;
   const content = asArray(result.content)
     .map((block) => asObject(block))
@@ -32,8 +32,8 @@ export function resultWithoutPinned(result: JsonObject, tool: CatalogTool): Json
   return { ...result, content, structuredContent: hide(result.structuredContent), _meta: hide(result._meta) };
 }
 
-function hiderOf({ pinned, hiddenArguments }: CatalogTool): ((json: unknown) => unknown) | undefined {
-  const texts = hiddenArguments.flatMap((name) => textsOf(pinned![name])).toSorted((a, b) => b.length - a.length);
+function hiderOf({ hiddenValues }: ToolOutput): ((json: unknown) => unknown) | undefined {
+  const texts = hiddenValues.flatMap(textsOf).toSorted((a, b) => b.length - a.length);
   if (texts.length === 0) return undefined;
   const pattern = new RegExp(texts.map(asWholeWords).join('|'), 'g');
   const hide = (json: unknown): unknown => {

@@ -4,6 +4,7 @@ export * from './refusals/failed-dispatch.ts';
 export * from './refusals/quota-exceeded.ts';
 export * from './refusals/stale-name.ts';
 export * from './tool-result.ts';
+export { outputOf, type ToolOutput } from './model/tool-output.ts';
 export * from './model/verdict.ts';
 export { notReadOnly } from './gates/check-effect.ts';
 export * from './unwrap.ts';

@@ -17,3 +17,4 @@ export { type Choice, describeChoice } from './display/show-choices.ts';
 export * from './review.ts';
 export * from './variant.ts';
 export * from './arguments/repair-arguments.ts';
+export { compileValidator, type Validator } from './schema/compile-validator.ts';

@@ -22,6 +22,15 @@ export class KnownCredentials {
   private readonly pieces = new Set<string>();
   private weight = 0;
 
+  /** `values` are the `known` of another. */
+  constructor(values: readonly string[] = []) {
+    for (const value of values) this.add(value);
+  }
+
+  get known(): string[] {
+    return [...this.values];
+  }
+
   get isEmpty(): boolean {
     return this.weight === 0;
   }

@@ -3,6 +3,7 @@ import { MASKED_NOTICE } from '@sluice/admission';
 import { readPage, searchText } from '@sluice/budgets';
 import { LIMITS } from '@sluice/contracts';
 import type { BuiltInAnswer } from '@sluice/tool-lists';
+import { audienceOf } from '../../model/presentation.ts';
 import type { RequestContext } from '../../model/request-context.ts';
 import { roomOf } from '../../model/room.ts';
 import { ResultGone, ResultStore } from '../../results/result-store.ts';
@@ -36,7 +37,7 @@ export class ResultReader {
     const refusal = await this.taint.admitStored(result.servers, caller);
     if (refusal) return refusal;
 
-    const room = roomOf(context);
+    const room = roomOf(audienceOf(context));
     try {
       const reading = await (query ? searchText(result, query, offset, room) : readPage(result, offset, room));
       const { nextOffset } = reading.structured;

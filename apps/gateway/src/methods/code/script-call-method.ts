@@ -1,16 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { refuse, unknownTool } from '@sluice/admission';
-import { asArray, asObject, asString, type JsonObject, stringifyJson, tryParseJson } from '@sluice/protocol';
+import { asObject, asString, type JsonObject, tryParseJson } from '@sluice/protocol';
 import { KnownCredentials } from '@sluice/redaction';
 import type { CallAnswer, ScriptCall } from '@sluice/sandbox';
 import { listingOf } from '@sluice/tool-lists';
+import { textForScript } from '../../answers/present-tool.ts';
 import { recordableName } from '../../audit/without-credentials.ts';
 import { Authenticator } from '../../auth/authenticator.ts';
 import type { Authorization, Operation } from '../../call/call.ts';
 import type { Caller } from '../../model/caller.ts';
 import type { RequestContext, ScriptOrigin } from '../../model/request-context.ts';
 import { CallPipeline } from '../../pipeline/call-pipeline.ts';
-import { ResultTruncator } from '../../results/result-truncator.ts';
 import type { Answer } from '../../stages/outcome.ts';
 import { isComplete } from '../../wire/results.ts';
 import { authorizeServerTool } from '../server-tools/authorize-server-tool.ts';
@@ -22,7 +22,6 @@ export class ScriptCallMethod {
   constructor(
     private readonly authenticator: Authenticator,
     private readonly pipeline: CallPipeline,
-    private readonly truncator: ResultTruncator,
   ) {}
 
   async call(made: ScriptCall, script: ScriptOrigin, outer: RequestContext): Promise<CallAnswer & { answer: Answer }> {
@@ -56,7 +55,7 @@ export class ScriptCallMethod {
       arguments: tryParseJson(made.arguments) ?? made.arguments,
       readOnly: false,
     };
-    return authorizeServerTool(request, context, this.truncator);
+    return authorizeServerTool(request, context);
   }
 }
 
@@ -71,10 +70,8 @@ function answerOf(result: JsonObject): CallAnswer {
       code: 'question.unanswered',
       text: 'The call began, and its server asks for more. A script cannot answer.',
     };
-  const blocks = asArray(result.content).map(asObject);
-  const texts = blocks.flatMap(({ text, resource }) => asString(text) ?? asString(asObject(resource).text) ?? []);
-  const text = texts.length === 0 && blocks.length > 0 ? stringifyJson(blocks) : texts.join('\n');
-  if (result.isError === true) return { code: asString(asObject(result._meta)['sluice/code']) ?? 'tool.error', text };
-  const structured = result.structuredContent ?? undefined;
-  return { text: structured === undefined ? text : stringifyJson(structured) };
+  const text = textForScript(result);
+  return result.isError === true
+    ? { code: asString(asObject(result._meta)['sluice/code']) ?? 'tool.error', text }
+    : { text };
 }

@@ -1,16 +1,13 @@
-import { judge, pass, type PermittedCall, type ToolRequest } from '@sluice/admission';
+import { isExecutor, judge, outputOf, pass, type PermittedCall, type ToolRequest } from '@sluice/admission';
 import type { Facts } from '../../audit/pending-record.ts';
 import type { Authorization, Plan } from '../../call/call.ts';
 import { accountOf, controlsOf } from '../../model/caller.ts';
 import type { RequestContext } from '../../model/request-context.ts';
-import { ResultTruncator } from '../../results/result-truncator.ts';
-import { presentToolReply } from './present-tool-reply.ts';
 
 /** Judges a call to a server's tool, whether a client or a script makes it. */
 export function authorizeServerTool(
   request: ToolRequest,
-  { caller, script }: RequestContext,
-  truncator: ResultTruncator,
+  { caller, script, request: { params } }: RequestContext,
 ): Authorization {
   const verdict = judge(request, caller.view, controlsOf(caller, script?.stopped));
   const about = verdict.value?.tool ?? verdict.refusal?.about;
@@ -27,7 +24,10 @@ export function authorizeServerTool(
     params: { name: toolCall.tool.definition.tool, arguments: toolCall.arguments },
     toolCall,
     retrievals: 1,
-    present: async (reply, call) => pass(await presentToolReply(reply, toolCall, call, truncator)),
+    choice: toolCall.connection,
+    subject: script
+      ? { kind: 'script', output: outputOf(toolCall.tool) }
+      : { kind: 'tool', output: outputOf(toolCall.tool), isWrapped: isExecutor(String(params.name)) },
   });
   return { facts, verdict: verdict.andThen((toolCall) => pass(planOf(toolCall))) };
 }

@@ -41,6 +41,11 @@ export function serverBusy(server: string, maxConcurrent: number): Refusal {
   };
 }
 
+export const OVERLOADED: Refusal = {
+  code: 'gateway.overloaded',
+  text: "The call did not run, because too many of your organisation's large requests and answers are still on their way. Try again shortly.",
+};
+
 export const AUDIT_UNAVAILABLE: Refusal = {
   code: 'audit.unavailable',
   text: 'The call did not run, because it could not be written to the audit log. Try again shortly.',

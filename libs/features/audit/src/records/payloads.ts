@@ -1,5 +1,4 @@
-import { LIMITS } from '@sluice/contracts';
-import { parseJson, stringifyJson } from '@sluice/protocol';
+import { parseJson } from '@sluice/protocol';
 import type { SecretKey } from '@sluice/secrets';
 
 export type PayloadPart = 'arguments' | 'result';
@@ -13,12 +12,8 @@ export interface EncryptedPayload {
 /** A payload that is too long is kept as the start of its JSON. */
 export type OpenedPayload = { readonly value: unknown } | { readonly start: string; readonly length: number };
 
-export function encryptPayload(key: SecretKey, id: string, part: PayloadPart, value: unknown): EncryptedPayload {
-  const json = stringifyJson(value ?? null);
-  const kept =
-    json.length <= LIMITS.payloadLength
-      ? `{"value":${json}}`
-      : JSON.stringify({ start: json.slice(0, LIMITS.payloadLength).toWellFormed(), length: json.length });
+/** `kept` is the JSON of an `OpenedPayload`. */
+export function encryptPayload(key: SecretKey, id: string, part: PayloadPart, kept: string): EncryptedPayload {
   return { part, base64: key.encrypt(kept, `payload/${id}/${part}`).toString('base64') };
 }
 

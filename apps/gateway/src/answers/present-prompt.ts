@@ -1,10 +1,25 @@
-import { asArray, asObject, asString, type JsonObject, textBlock } from '@sluice/protocol';
+import { MASKED_NOTICE } from '@sluice/admission';
+import { withExposedBlock } from '@sluice/catalog';
+import { asArray, asObject, asString, type JsonObject, repairMessages, textBlock } from '@sluice/protocol';
 import { resultTokens } from '@sluice/tokens';
 import type { Outcome } from '../call/call.ts';
-import type { Bound } from './result-truncator.ts';
+import { blockFor } from '../wire/results.ts';
+import { type Bound, boundOf, type Presenter } from './presenter.ts';
+
+export async function presentPrompt(result: JsonObject, presenter: Presenter): Promise<Outcome> {
+  const { presentation, host, masked } = presenter;
+  const messages = await host.withExposed((expose) =>
+    repairMessages(result.messages).map((message) => ({
+      ...message,
+      content: blockFor(presentation.client, withExposedBlock(message.content, expose)),
+    })),
+  );
+  const prompt = { ...result, description: asString(result.description), messages };
+  return boundPrompt(prompt, boundOf(presenter), masked && MASKED_NOTICE);
+}
 
 /** Has a prompt cut as a tool's result would be. What fits becomes messages of the user, and the notice is the first. */
-export async function boundPrompt(result: JsonObject, bound: Bound, notice: string | undefined): Promise<Outcome> {
+async function boundPrompt(result: JsonObject, bound: Bound, notice: string | undefined): Promise<Outcome> {
   const { description, ...rest } = result;
   const messages = asArray(result.messages).map((message) => asObject(message));
   const isDialogue = messages.some(({ role }) => role !== 'user');

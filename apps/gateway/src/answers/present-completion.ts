@@ -7,7 +7,7 @@ const MAX_VALUES = 100;
 const ENVELOPE_TOKENS = 20;
 
 /** A part of a value would be a wrong one, so whole values are left out, and `hasMore` says so. */
-export function boundCompletion(result: JsonObject, most: number): Outcome {
+export function presentCompletion(result: JsonObject, most: number): Outcome {
   const wholeTokens = tokensOf(result.completion);
   if (wholeTokens <= most) return { reply: { result }, outcome: 'ok', tokens: wholeTokens };
 

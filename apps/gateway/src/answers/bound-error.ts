@@ -1,7 +1,7 @@
 import { asArray, asObject, asString, type RpcError, stringifyJson } from '@sluice/protocol';
 import { resultTokens } from '@sluice/tokens';
 import type { Outcome } from '../call/call.ts';
-import type { Bound } from './result-truncator.ts';
+import type { Bound } from './presenter.ts';
 
 export interface BoundError extends Outcome {
   readonly reply: { readonly error: RpcError };

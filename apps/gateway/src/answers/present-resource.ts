@@ -1,7 +1,31 @@
-import { asArray, asObject, asString, type JsonObject } from '@sluice/protocol';
+import { MASKED_NOTICE } from '@sluice/admission';
+import { withExposedUri } from '@sluice/catalog';
+import { asArray, asObject, asString, type JsonObject, repairContents } from '@sluice/protocol';
+import { maskJson } from '@sluice/redaction';
 import { resultTokens } from '@sluice/tokens';
 import type { Outcome } from '../call/call.ts';
-import type { Bound } from './result-truncator.ts';
+import type { Subject } from '../model/presentation.ts';
+import { type Bound, boundOf, type Presenter } from './presenter.ts';
+
+export async function presentResource(
+  result: JsonObject,
+  { uri, ownUri }: Extract<Subject, { kind: 'resource' }>,
+  presenter: Presenter,
+): Promise<Outcome> {
+  const { presentation, host, masked } = presenter;
+  // The resource keeps the name that was asked for, by which a client finds it among the contents.
+  const asked = maskJson(ownUri, presentation.maskKinds).value;
+  const contents = await host.withExposed((expose) =>
+    asArray(result.contents).map((item) =>
+      withExposedUri(repairContents(item, asked), (own) => (own === asked ? uri : expose(own))),
+    ),
+  );
+  // A role can change, so no copy may be kept for long, or for anyone else.
+  const caching = presentation.client.modern
+    ? { ttlMs: 0, cacheScope: 'private' }
+    : { ttlMs: undefined, cacheScope: undefined };
+  return boundResource({ ...result, contents, ...caching }, ownUri, boundOf(presenter), masked && MASKED_NOTICE);
+}
 
 /** A file can't be paged, and an app's page goes to a frame rather than to a model. */
 function isCuttable({ text, mimeType }: JsonObject, asked: string): boolean {
@@ -13,7 +37,7 @@ function asResult(contents: readonly JsonObject[]): JsonObject {
 }
 
 /** Has a resource's texts cut as a tool's result would be. The notice and the part then take their place among the contents. */
-export async function boundResource(
+async function boundResource(
   result: JsonObject,
   asked: string,
   bound: Bound,

@@ -1,0 +1,102 @@
+import { MessageChannel, type MessagePort } from 'node:worker_threads';
+import { pass, refuse, type Verdict } from '@sluice/admission';
+import { type Intake, type LargeText, type SentRequest, UpstreamFailure } from '@sluice/mcp-client';
+import { type Hold, inSlices, nextTurn, type Pausable } from '@sluice/overload';
+import { type RpcMessage, stringifyJson } from '@sluice/protocol';
+import { captureOf } from '../audit/payload-text.ts';
+import type { Call, ForwardPlan, Outcome } from '../call/call.ts';
+import type { Caller } from '../model/caller.ts';
+import { presentationOf } from '../model/presentation.ts';
+import type { HostRequest, ReadResult } from './jobs.ts';
+import { LargeAnswers } from './large-answers.ts';
+import { unpack } from './pack.ts';
+
+/** The call whose answer is awaited. */
+export interface Awaiting {
+  readonly plan: ForwardPlan;
+  readonly call: Call;
+}
+
+/** Takes in the long messages of one request to a server: within the budget, in its tenant's turns, or on another thread. */
+export class AnswerIntake implements Intake {
+  /** What another thread has made of the answer, if that was large. */
+  presented: Verdict<Outcome> | undefined;
+  private hold: Hold | undefined;
+  private reading: Promise<unknown> | undefined;
+  private isClosed = false;
+
+  constructor(
+    private readonly large: LargeAnswers,
+    private readonly sent: SentRequest,
+    private readonly caller: Caller,
+    private readonly awaiting?: Awaiting,
+  ) {}
+
+  add(bytes: number): Promise<void> | undefined {
+    if (this.isClosed) return undefined;
+    return (this.hold ??= this.large.budget.hold(this.caller.snapshot.id)).add(bytes);
+  }
+
+  nextTurn(): Promise<void> {
+    return nextTurn(this.caller.snapshot.id);
+  }
+
+  async readLarge(text: LargeText): Promise<RpcMessage[]> {
+    if (this.isClosed) return [];
+    const { messages, presented, tooLarge } = await (this.reading = this.read(text));
+    if (tooLarge) throw new UpstreamFailure('too-large', tooLarge, true);
+    if (presented)
+      this.presented = 'refusal' in presented ? refuse(presented.refusal) : pass(unpack(presented.outcome) as Outcome);
+    return messages.map((message) => unpack(message) as RpcMessage);
+  }
+
+  release(): void {
+    const { hold, reading } = this;
+    this.hold = this.reading = undefined;
+    const release = () => hold?.release();
+    // The bytes of a call that was cancelled are in use until a thread has got round to them.
+    if (reading) reading.then(release, release);
+    else release();
+  }
+
+  /** The request has ended, and nothing of it is held any more. */
+  close(): void {
+    this.isClosed = true;
+    this.release();
+  }
+
+  private async read(text: LargeText): Promise<ReadResult> {
+    const { sent, caller, awaiting } = this;
+    const { id, settings } = caller.snapshot;
+    const job = { text, sent, maskKinds: settings.maskInResults };
+    if (!awaiting) return this.large.pool.run(id, 'readLargeMessage', job, [text.bytes]);
+
+    const { plan, call } = awaiting;
+    const { port1, port2: host } = new MessageChannel();
+    port1.on('message', (request: HostRequest) => void this.serve(request, awaiting, port1));
+    const presentation = stringifyJson(presentationOf(plan.subject, plan.server, call.record.id, call));
+    const answer = { presentation, capture: captureOf(call), host };
+    try {
+      return await this.large.pool.run(id, 'readLargeMessage', { ...job, answer }, [text.bytes, host]);
+    } finally {
+      port1.close();
+    }
+  }
+
+  private async serve(request: HostRequest, { plan, call }: Awaiting, port: MessagePort): Promise<void> {
+    const answer =
+      'store' in request
+        ? this.large.truncator.store(request.store, [plan.server.name], call)
+        : inSlices(call.caller.snapshot.id, exposeAll(request.expose, plan, call.caller));
+    port.postMessage(await answer, []);
+  }
+}
+
+function* exposeAll(uris: readonly string[], { server, choice }: ForwardPlan, { view }: Caller): Pausable<string[]> {
+  const exposed = [];
+  for (const uri of uris) {
+    exposed.push(view.resourcesAndPrompts.expose(server.name, choice, uri));
+    yield;
+  }
+  return exposed;
+}

@@ -1,0 +1,3 @@
+// The tasks of the threads that work on large answers. This file is an entry of the bundle.
+export { readLargeMessage } from './read-large-message.ts';
+export { openKeptAnswer, piecesOfJson } from './kept-answers.ts';

@@ -1,0 +1,58 @@
+import type { ToolOutput } from '@sluice/admission';
+import { MaskKind } from '@sluice/contracts';
+import type { Asking, ClientCapabilities } from '@sluice/protocol';
+import type { RegisteredServer } from '@sluice/tenants';
+import { maxResultTokensOf } from './caller.ts';
+import type { ClientInfo } from './client-info.ts';
+import { capabilitiesOf, type RequestContext } from './request-context.ts';
+
+/** What a server was asked for, as far as that decides how its answer is presented. */
+export type Subject =
+  | { readonly kind: 'tool'; readonly output: ToolOutput; readonly isWrapped: boolean }
+  | { readonly kind: 'script'; readonly output: ToolOutput }
+  | { readonly kind: 'task'; readonly output: ToolOutput; readonly id: unknown }
+  /** `uri` is the client's name for the resource, and `ownUri` the server's. */
+  | { readonly kind: 'resource'; readonly uri: string; readonly ownUri: string }
+  | { readonly kind: 'prompt' | 'completion' };
+
+/** Who gets an answer, and how much of it. */
+export interface Audience {
+  readonly client: Pick<ClientInfo, 'version' | 'modern' | 'label'>;
+  readonly maxResultTokens: number;
+}
+
+/** All that it takes to turn a server's answer into the caller's reply. It is plain JSON, so that another thread can do that. */
+export interface Presentation extends Audience {
+  readonly subject: Subject;
+  readonly admissionId: string;
+  readonly server: string;
+  readonly asking: Asking;
+  readonly capabilities: ClientCapabilities;
+  readonly maskKinds: readonly MaskKind[];
+}
+
+export function audienceOf({
+  caller,
+  client: { version, modern, label },
+}: Pick<RequestContext, 'caller' | 'client'>): Audience {
+  return { client: { version, modern, label }, maxResultTokens: maxResultTokensOf(caller) };
+}
+
+export function presentationOf(
+  subject: Subject,
+  { name, options }: RegisteredServer,
+  admissionId: string,
+  context: RequestContext,
+): Presentation {
+  const { client, maxResultTokens } = audienceOf(context);
+  return {
+    client,
+    maxResultTokens,
+    subject,
+    admissionId,
+    server: name,
+    asking: { sampling: options.sampling, roots: options.roots },
+    capabilities: capabilitiesOf(context),
+    maskKinds: context.caller.snapshot.settings.maskInResults,
+  };
+}
