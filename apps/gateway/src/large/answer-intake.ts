@@ -28,17 +28,18 @@ export class AnswerIntake implements Intake {
   constructor(
     private readonly large: LargeAnswers,
     private readonly sent: SentRequest,
-    private readonly caller: Caller,
+    /** A stream outlasts its caller's snapshot, and so what is masked may change. */
+    private readonly callerNow: () => Caller,
     private readonly awaiting?: Awaiting,
   ) {}
 
   add(bytes: number): Promise<void> | undefined {
     if (this.isClosed) return undefined;
-    return (this.hold ??= this.large.budget.hold(this.caller.snapshot.id)).add(bytes);
+    return (this.hold ??= this.large.budget.hold(this.callerNow().snapshot.id)).add(bytes);
   }
 
   nextTurn(): Promise<void> {
-    return nextTurn(this.caller.snapshot.id);
+    return nextTurn(this.callerNow().snapshot.id);
   }
 
   async readLarge(text: LargeText): Promise<RpcMessage[]> {
@@ -66,8 +67,8 @@ export class AnswerIntake implements Intake {
   }
 
   private async read(text: LargeText): Promise<ReadResult> {
-    const { sent, caller, awaiting } = this;
-    const { id, settings } = caller.snapshot;
+    const { sent, awaiting } = this;
+    const { id, settings } = this.callerNow().snapshot;
     const job = { text, sent, maskKinds: settings.maskInResults };
     if (!awaiting) return this.large.pool.run(id, 'readLargeMessage', job, [text.bytes]);
 

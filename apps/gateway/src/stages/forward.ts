@@ -82,7 +82,7 @@ export class Forwarder {
         capabilities,
         logLevel,
         intake: (sent) => {
-          const opened = (intake = new AnswerIntake(this.large, sent, caller, { plan, call }));
+          const opened = (intake = new AnswerIntake(this.large, sent, () => caller, { plan, call }));
           hold?.run();
           hold = call.undo.push(() => opened.close());
           return opened;

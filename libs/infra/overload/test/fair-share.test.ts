@@ -15,3 +15,13 @@ it('gives no tenant every place, and a free one to whoever holds the fewest', as
 
   expect(granted).toEqual(['a', 'a', 'not a', 'b', 'c', 'a']);
 });
+
+it('goes round between tenants that hold as many, however long their queues', async () => {
+  const share = new FairShare({ total: 1, perTenant: 1 });
+  const order = [];
+  const work = (tenant) => share.acquire(tenant).then(() => (order.push(tenant), share.release(tenant)));
+
+  await Promise.all(['a', 'a', 'a', 'a', 'b'].map(work));
+
+  expect(order).toEqual(['a', 'a', 'b', 'a', 'a']);
+});

@@ -1,20 +1,23 @@
 import type { Choice } from '@sluice/catalog';
 import { LIMITS } from '@sluice/contracts';
-import { LOGS_FILTER } from '@sluice/mcp-client';
+import { LOGS_FILTER, type SentRequest } from '@sluice/mcp-client';
 import {
   capabilitiesToward,
-  encodeNotification,
+  encodeJson,
   forwardableMeta,
   isLoggedAt,
   type JsonObject,
   type LogLevel,
   MODERN_VERSION,
+  notificationOf,
   type RpcNotification,
 } from '@sluice/protocol';
 import { type RegisteredServer, Router } from '@sluice/tenants';
 import { listingOf } from '@sluice/tool-lists';
 import { IdentityHeaders } from '../../auth/identity-headers.ts';
 import { Responder } from '../../http/responder.ts';
+import { AnswerIntake } from '../../large/answer-intake.ts';
+import { LargeAnswers } from '../../large/large-answers.ts';
 import { accountOf, type Caller } from '../../model/caller.ts';
 import type { ClientInfo } from '../../model/client-info.ts';
 import { relayedLog } from '../../wire/results.ts';
@@ -46,6 +49,7 @@ export interface StreamOptions {
   readonly responder: Responder;
   readonly router: Router;
   readonly identities: IdentityHeaders;
+  readonly large: LargeAnswers;
   /** This goes in every frame. */
   readonly _meta?: JsonObject;
   readonly admitTask?: (
@@ -82,12 +86,19 @@ export class ClientStream {
         continue;
       const key = JSON.stringify([server.id, server.targetRevision, server.options, server.transport, filter]);
       const relay = (notification: RpcNotification) => this.relay(notification, server, choice);
+      const openIntake = (sent: SentRequest) => new AnswerIntake(this.options.large, sent, () => this.caller);
       const routeNow = async () =>
         router.routeTo(server, this.caller.credential.principalId, await identities.toward(server, this.caller));
       this.listens.set(
         key,
         before.get(key) ??
-          new ServerSubscription(routeNow, filter, capabilitiesToward(server.options, client.capabilities), relay),
+          new ServerSubscription(
+            routeNow,
+            filter,
+            capabilitiesToward(server.options, client.capabilities),
+            relay,
+            openIntake,
+          ),
       );
     }
     await Promise.all([...this.listens.values()].map(({ opened }) => opened));
@@ -183,6 +194,8 @@ export class ClientStream {
   private notify(method: string, params: JsonObject): void {
     const _meta = { ...forwardableMeta(params._meta), ...this.options._meta };
     const whole = { ...params, _meta: Object.keys(_meta).length > 0 ? _meta : undefined };
-    this.options.responder.notify(encodeNotification(method, Object.values(whole).some(Boolean) ? whole : undefined));
+    this.options.responder.notify(
+      encodeJson(notificationOf(method, Object.values(whole).some(Boolean) ? whole : undefined)),
+    );
   }
 }

@@ -14,6 +14,7 @@ import { Router } from '@sluice/tenants';
 import { recordableName } from '../../audit/without-credentials.ts';
 import { IdentityHeaders } from '../../auth/identity-headers.ts';
 import { Responder } from '../../http/responder.ts';
+import { LargeAnswers } from '../../large/large-answers.ts';
 import type { Caller } from '../../model/caller.ts';
 import type { ClientInfo } from '../../model/client-info.ts';
 import type { RequestContext } from '../../model/request-context.ts';
@@ -31,6 +32,7 @@ export class ListenMethod {
     private readonly streams: StreamRegistry,
     private readonly router: Router,
     private readonly identities: IdentityHeaders,
+    private readonly large: LargeAnswers,
     private readonly tasks: TaskMethods,
     private readonly pipeline: CallPipeline,
   ) {}
@@ -60,6 +62,7 @@ export class ListenMethod {
       responder,
       router: this.router,
       identities: this.identities,
+      large: this.large,
       _meta,
       admitTask: (state, task, id, current) => this.tasks.admitState(state, task, id, { ...context, caller: current }),
     });
@@ -82,7 +85,13 @@ export class ListenMethod {
     responder.keepAlive();
     const interests = { lists: LIST_NAMES, uris: [], taskIds: [], logLevel: undefined };
     const ended = this.streams.hold(
-      new ClientStream(caller, interests, { client, responder, router: this.router, identities: this.identities }),
+      new ClientStream(caller, interests, {
+        client,
+        responder,
+        router: this.router,
+        identities: this.identities,
+        large: this.large,
+      }),
     );
     if (client.sessionId !== undefined) await this.streams.followSession(client.sessionId);
     await ended;

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { exchange, type Route } from '@sluice/mcp-client';
+import { exchange, type Route, type SentRequest } from '@sluice/mcp-client';
 import type { ClientCapabilities, JsonObject, RpcNotification } from '@sluice/protocol';
 import { backoffMs } from '@sluice/scheduling';
+import { AnswerIntake } from '../../large/answer-intake.ts';
 
 const RETRY = { firstMs: 500, maxMs: 30_000 };
 const ACKNOWLEDGED_WITHIN_MS = 5000;
@@ -18,6 +19,7 @@ export class ServerSubscription {
     private readonly notifications: JsonObject,
     private readonly capabilities: ClientCapabilities,
     private readonly onNotification: (notification: RpcNotification) => void,
+    private readonly openIntake: (sent: SentRequest) => AnswerIntake,
   ) {
     this.opened = Promise.race([
       new Promise<void>((resolve) => void this.run(resolve)),
@@ -41,12 +43,15 @@ export class ServerSubscription {
         : this.onNotification(notification);
     for (let retries = 0; !signal.aborted; retries++) {
       const beganMs = performance.now();
+      let opened: AnswerIntake | undefined;
+      const intake = (sent: SentRequest) => (opened = this.openIntake(sent));
       // However the subscription ends, it is tried again. The worker is what reports a server as down.
       await this.routeNow()
         .then((route) =>
-          exchange(route, 'subscriptions/listen', { notifications }, { capabilities, signal, onNotification }),
+          exchange(route, 'subscriptions/listen', { notifications }, { capabilities, signal, onNotification, intake }),
         )
         .catch(() => {});
+      opened?.close();
       markOpened();
       if (performance.now() - beganMs > RETRY.maxMs) retries = 0;
       await sleep(backoffMs(retries, RETRY), undefined, { ref: false });
