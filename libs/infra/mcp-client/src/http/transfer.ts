@@ -86,6 +86,8 @@ export class Transfer implements Dispatcher.DispatchHandler {
   }
 
   onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
+    // On resuming, undici may give an empty chunk. Pausing for that too would never end.
+    if (chunk.length === 0) return;
     if (!this.decoder) this.inOrder(() => this.reader?.write(chunk));
     else if (!this.closed && !this.decoder.write(chunk)) controller.pause();
   }
