@@ -7,6 +7,7 @@ const ENTRIES = {
   'answer-thread': 'apps/gateway/src/large/thread/tasks.ts',
   'close-ports': 'apps/bridge/src/isolation/linux/close-ports.ts',
   'config-thread': 'apps/api/src/config/file/thread.ts',
+  'http-thread': 'apps/cli/src/http/http-thread.ts',
   main: 'apps/cli/src/main.ts',
   'sandbox-thread': 'libs/infra/sandbox/src/thread/main.ts',
   'worker-thread': 'apps/cli/src/worker/worker-thread.ts',

@@ -1,5 +1,4 @@
 export { ApiModule } from './api.module.ts';
 export { configureApi } from './http/configure-api.ts';
-export { refuseBadHttp, refuseBadPath } from './http/send-problem.ts';
 export { describeApi } from './http/openapi.ts';
 export { upgradeSecrets } from './upgrade/upgrade-secrets.ts';

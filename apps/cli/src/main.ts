@@ -27,6 +27,10 @@ program
   .option('--host <host>', 'address to listen on', DEFAULT_HOST)
   .option(...DATA_DIR)
   .option('--only <apps>', 'run only some of api,gateway,worker,bridge')
+  .option(
+    '--gateways <count>',
+    'run this many gateways on the port, one for each core (default: $SLUICE_GATEWAYS, or 1)',
+  )
   .option('--demo', 'on the first start, make a tenant "demo" with the reference servers')
   .action(async (flags: Flags) => (await import('./serve/serve.ts')).serve(flags));
 
@@ -89,6 +93,10 @@ program
 program
   .command('bridge-child', { hidden: true })
   .action(async () => (await import('./bridge/bridge-child.ts')).runBridgeChild());
+
+program
+  .command('gateway-child', { hidden: true })
+  .action(async () => (await import('./gateways/gateway-child.ts')).runGatewayChild());
 
 try {
   await program.parseAsync();

@@ -1,7 +1,8 @@
-import { Module, type OnModuleInit, type Type } from '@nestjs/common';
+import { type DynamicModule, Module, type OnModuleInit, type Type } from '@nestjs/common';
 import { Settings } from '@sluice/installation';
 import { ByteBudget } from '@sluice/overload';
 import { Sandbox } from '@sluice/sandbox';
+import { Telemetry } from '@sluice/telemetry';
 import { loadTokenizer } from '@sluice/tokens';
 import { ViewsModule } from '@sluice/tool-lists';
 import { IdentityHeaders } from './auth/identity-headers.ts';
@@ -24,11 +25,15 @@ import { TaskMethods } from './methods/tasks/task-methods.ts';
 import { ToolCallMethod } from './methods/tool-call-method.ts';
 import { CallPipeline } from './pipeline/call-pipeline.ts';
 import { RateLimiter } from './quotas/rate-limiter.ts';
+import { ServerSlots } from './quotas/server-slots.ts';
+import { BorrowedSlots } from './quotas/shared-slots.ts';
 import { ResultStore } from './results/result-store.ts';
 import { ResultTruncator } from './results/result-truncator.ts';
 import { RunningCalls } from './sessions/running-calls.ts';
 import { SessionIds } from './sessions/session-ids.ts';
 import { SessionStates } from './sessions/session-states.ts';
+import { GatewayEvents } from './siblings/gateway-events.ts';
+import { Siblings } from './siblings/siblings.ts';
 import { SlowCallStore } from './slow/slow-call-store.ts';
 import { SlowCallers } from './slow/slow-callers.ts';
 import { AccountLinks } from './stages/account-links.ts';
@@ -36,13 +41,23 @@ import { Collector } from './stages/collector.ts';
 import { ExecutionStage } from './stages/execute.ts';
 import { Forwarder } from './stages/forward.ts';
 import { ScopeAdvice } from './stages/scope-advice.ts';
+import { LargeRequests } from './transport/large/large-requests.ts';
 import { LegacyInputRequests } from './transport/legacy/input-requests.ts';
 import { McpEndpoint } from './transport/mcp-endpoint.ts';
 import { McpRoute } from './transport/mcp-route.ts';
 import { MethodRouter } from './transport/method-router.ts';
+import { RequestBodies } from './transport/request-bodies.ts';
 import { RequestHandler } from './transport/request-handler.ts';
 
-const TRANSPORT = [McpRoute, McpEndpoint, RequestHandler, MethodRouter, LegacyInputRequests];
+const TRANSPORT = [
+  McpRoute,
+  McpEndpoint,
+  RequestBodies,
+  LargeRequests,
+  RequestHandler,
+  MethodRouter,
+  LegacyInputRequests,
+];
 const METHODS = [
   ToolCallMethod,
   ResourcePromptMethods,
@@ -73,6 +88,7 @@ const SERVICES = [
   ExecutionStage,
   ScopeAdvice,
   Forwarder,
+  GatewayEvents,
   IdentityHeaders,
   IssuerTokenVerifier,
   LargeAnswers,
@@ -89,6 +105,16 @@ const SERVICES = [
 
 @Module({ imports: [ViewsModule], providers: [...TRANSPORT, ...METHODS, CallPipeline, ...STAGES, ...SERVICES] })
 export class GatewayModule implements OnModuleInit {
+  static with({ telemetry, siblings }: { telemetry: Telemetry; siblings: Siblings }): DynamicModule {
+    const slots = siblings.startLargeGateway ? new ServerSlots() : new BorrowedSlots(siblings.parent!);
+    const providers = [
+      { provide: Telemetry, useValue: telemetry },
+      { provide: Siblings, useValue: siblings },
+      { provide: ServerSlots, useValue: slots },
+    ];
+    return { module: GatewayModule, providers };
+  }
+
   // The tokenizer loads now, and not in the middle of somebody's first call.
   onModuleInit(): void {
     loadTokenizer();

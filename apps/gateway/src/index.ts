@@ -1,1 +1,2 @@
 export { GatewayModule } from './gateway.module.ts';
+export type { LargeGateway, Siblings } from './siblings/siblings.ts';

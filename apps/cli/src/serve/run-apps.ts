@@ -1,33 +1,38 @@
 import type { Log } from '@sluice/contracts';
+import { startHttpThread } from '../http/start-http-thread.ts';
+import { releaseMemory } from '../process/release-memory.ts';
 import type { Closers } from '../resources/closers.ts';
 import { type Configuration, localUrl } from '../settings/configuration.ts';
 import { startWorker } from '../worker/start-worker.ts';
 import { prepareInstallation } from './prepare-installation.ts';
-import { releaseMemory } from './release-memory.ts';
 import { restoreNotice } from './restore-notice.ts';
+import { startListening } from './start-listening.ts';
 
-/** Runs the chosen ones of api, gateway and worker until `stopping` resolves, or the worker fails. */
+/** Runs the chosen ones of api, gateway and worker until `stopping` resolves, or a thread fails. */
 export async function runApps(
   configuration: Configuration,
   { log, closers, stopping }: { log: Log; closers: Closers; stopping: Promise<void> },
 ): Promise<void> {
   const installation = await prepareInstallation(configuration, log, closers);
   const worker = configuration.apps.has('worker') ? startWorker(installation, closers) : undefined;
-  // The apps are imported after the worker has started, so that both threads load their code at once.
-  const { startHttp } = await import('./start-http.ts');
-  const { seedDemo } = await import('../demo/seed-demo.ts');
+  // A change to a large tenant takes seconds of CPU, which no call must wait for.
+  const hasBoth = configuration.apps.has('api') && configuration.apps.has('gateway');
+  const api = hasBoth ? closers.own(startHttpThread({ app: 'api', installation })) : undefined;
+  const markReady = await startListening(configuration, installation, { log, closers, api: api?.address });
   const { banner, signInLink } = await import('./banner.ts');
-  const markReady = await startHttp(configuration, installation, log, closers);
   await Promise.all([releaseMemory(), worker?.started]);
 
   const { settings } = installation;
   const url = localUrl(configuration.host, configuration.port);
-  const demo = configuration.demo ? await seedDemo(url, settings, configuration.dataDir, log) : undefined;
+  const demo = configuration.demo
+    ? await (await import('../demo/seed-demo.ts')).seedDemo(url, settings, configuration.dataDir, log)
+    : undefined;
   const signsIn = configuration.apps.has('api') && (demo !== undefined || settings.local);
   const link = signsIn ? await signInLink(url, settings) : undefined;
   console.log(
     banner(configuration, settings, demo, link) + (await restoreNotice(configuration, installation.database.url)),
   );
   markReady();
-  await Promise.race([stopping, worker?.ended ?? stopping]);
+  const failure = await Promise.race([stopping, worker?.ended ?? stopping, api?.ended ?? stopping]);
+  if (failure instanceof Error) throw failure;
 }

@@ -1,15 +1,14 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Log } from '@sluice/contracts';
 import { claimablePort } from '../process/free-port.ts';
 import { logStrays, openLog } from '../process/log.ts';
 import { stopSignal } from '../process/stop-signal.ts';
+import { tuneHeap } from '../process/tune-heap.ts';
 import { Closers } from '../resources/closers.ts';
 import { type Configuration, readConfiguration } from '../settings/configuration.ts';
 import type { Flags } from '../settings/flags.ts';
 
 export async function serve(flags: Flags): Promise<void> {
-  // V8 can conclude from a burst that a call's objects live long, and from then on every call lands in the old generation.
-  setFlagsFromString('--no-allocation-site-pretenuring');
+  tuneHeap();
   const given = readConfiguration(flags, process.env);
   if (given.demo && !(given.commands && flags.only === undefined)) {
     throw new Error('--demo runs the reference servers as commands: it needs SLUICE_COMMANDS=on, and no --only.');

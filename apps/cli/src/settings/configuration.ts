@@ -15,6 +15,7 @@ export type App = (typeof APPS)[number];
 const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
 const onOrOff = z.stringbool({ truthy: ['on'], falsy: ['off'], error: 'Give on or off.' });
 const seconds = z.coerce.number('Give a number of seconds.').positive().max(86_400);
+const gateways = z.coerce.number('Give a number of gateways.').int().min(1).max(64);
 const httpUrl = z.url({ protocol: /^https?$/, error: 'Give an http or https URL.' });
 // A URL for a Unix socket has a user and no host, which its driver takes and `URL` does not.
 const urlOf = (scheme: RegExp, example: string) =>
@@ -43,6 +44,8 @@ const Inputs = z.object({
   '--port': z.coerce.number('Give a port number.').int().min(0).max(65_535).default(DEFAULT_PORT),
   '--host': z.string().default(DEFAULT_HOST),
   '--only': list.pipe(z.array(z.enum(APPS)).min(1)).default([...APPS]),
+  '--gateways': gateways.optional(),
+  SLUICE_GATEWAYS: gateways.default(1),
   DATABASE_URL: urlOf(/^postgres(ql)?:\/\//, 'postgres://user:password@host/database')
     .transform(settleTls)
     .optional(),
@@ -82,6 +85,7 @@ export function readConfiguration(flags: Flags, env: NodeJS.ProcessEnv) {
     '--port': flags.port,
     '--host': flags.host,
     '--only': flags.only,
+    '--gateways': flags.gateways,
   });
   if (error)
     throw new Error(error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`).join('\n        '));
@@ -100,6 +104,7 @@ export function readConfiguration(flags: Flags, env: NodeJS.ProcessEnv) {
     host,
     port: inputs['--port'],
     apps: new Set<App>(inputs['--only']),
+    gateways: inputs['--gateways'] ?? inputs.SLUICE_GATEWAYS,
     demo: flags.demo ?? false,
     dataDir: resolve(flags.dataDir ?? inputs.SLUICE_DATA_DIR),
     databaseUrl: inputs.DATABASE_URL,

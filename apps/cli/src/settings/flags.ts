@@ -6,5 +6,6 @@ export interface Flags {
   readonly host?: string;
   readonly dataDir?: string;
   readonly only?: string;
+  readonly gateways?: string;
   readonly demo?: boolean;
 }

@@ -18,6 +18,8 @@ type Body = string | readonly Uint8Array[];
 export class Responder {
   readonly headers: Record<string, string> = {};
   readonly acceptsStream: boolean;
+  /** Whether the request's body was given room in the budget, which its call then need not wait for. */
+  hasRoom = false;
   private streaming = false;
   private ended = false;
   private answered = false;
@@ -27,7 +29,7 @@ export class Responder {
   private tenantId = '';
 
   constructor(
-    private readonly response: ServerResponse,
+    readonly response: ServerResponse,
     private readonly accept = '',
   ) {
     this.acceptsStream = accept.toLowerCase().includes('text/event-stream');

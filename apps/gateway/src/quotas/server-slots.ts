@@ -2,6 +2,11 @@ import { LIMITS } from '@sluice/contracts';
 import type { LightSignal } from '@sluice/mcp-client';
 import type { RegisteredServer } from '@sluice/tenants';
 
+export interface SlotOwner {
+  readonly serverId: string;
+  readonly options: Pick<RegisteredServer['options'], 'maxConcurrent' | 'timeoutMs'>;
+}
+
 interface Usage {
   taken: number;
   readonly waiting: Set<() => void>;
@@ -12,7 +17,7 @@ export class ServerSlots {
   private readonly usage = new Map<string, Usage>();
 
   /** After true, the caller must `release`. */
-  acquire({ serverId: id, options }: RegisteredServer, signal: LightSignal): boolean | Promise<boolean> {
+  acquire({ serverId: id, options }: SlotOwner, signal: LightSignal): boolean | Promise<boolean> {
     const usage = this.usage.get(id) ?? { taken: 0, waiting: new Set() };
     this.usage.set(id, usage);
     if (usage.taken < options.maxConcurrent) {
@@ -34,7 +39,7 @@ export class ServerSlots {
     });
   }
 
-  release({ serverId: id, options }: RegisteredServer): void {
+  release({ serverId: id, options }: SlotOwner): void {
     const usage = this.usage.get(id)!;
     const [next] = usage.waiting;
     if (next && usage.taken <= options.maxConcurrent) next();

@@ -2,10 +2,10 @@ import { hash } from 'node:crypto';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { LightSignal } from '@sluice/mcp-client';
 import { KEEP_ALIVE_MS, stringifyJson } from '@sluice/protocol';
-import { Messaging } from '@sluice/queue';
 import type { Caller } from '../model/caller.ts';
 import type { ClientInfo } from '../model/client-info.ts';
 import type { RequestContext } from '../model/request-context.ts';
+import { GatewayEvents } from '../siblings/gateway-events.ts';
 import { addProgress } from './progress.ts';
 
 /** How long calls may go on once Sluice is stopping. */
@@ -29,11 +29,11 @@ export class RunningCalls implements OnModuleInit, OnModuleDestroy {
   private readonly calls: RunningCall[] = [];
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly messaging: Messaging) {}
+  constructor(private readonly events: GatewayEvents) {}
 
   async onModuleInit(): Promise<void> {
     this.timer = setInterval(() => this.keepAlive(), 1000);
-    await this.messaging.subscribe('call.cancelled', ({ call }) => this.cancelHere(call));
+    await this.events.subscribe('call.cancelled', ({ call }) => this.cancelHere(call));
   }
 
   onModuleDestroy(): void {
@@ -60,7 +60,7 @@ export class RunningCalls implements OnModuleInit, OnModuleDestroy {
   /** A legacy client's `notifications/cancelled`, which may arrive at another replica than its call did. */
   cancel(caller: Caller, client: ClientInfo, requestId: unknown): void {
     const call = callKey(caller, client, requestId);
-    if (!this.cancelHere(call)) this.messaging.publish('call.cancelled', { tenantId: caller.snapshot.id, call });
+    if (!this.cancelHere(call)) this.events.publish('call.cancelled', { tenantId: caller.snapshot.id, call });
   }
 
   /** The call's request has been answered, so neither its connection nor its id can cancel it any more. */

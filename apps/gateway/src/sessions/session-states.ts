@@ -2,9 +2,9 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { LIMITS } from '@sluice/contracts';
 import { Database, type Sql } from '@sluice/database';
 import { asLogLevel, type LogLevel } from '@sluice/protocol';
-import { Messaging } from '@sluice/queue';
 import { LRUCache } from 'lru-cache';
 import type { Caller } from '../model/caller.ts';
+import { GatewayEvents } from '../siblings/gateway-events.ts';
 
 export interface SessionState {
   readonly logLevel: LogLevel | undefined;
@@ -28,11 +28,14 @@ export class SessionStates implements OnModuleInit {
 
   constructor(
     private readonly database: Database,
-    private readonly messaging: Messaging,
+    private readonly events: GatewayEvents,
   ) {}
 
   async onModuleInit(): Promise<void> {
-    await this.messaging.subscribe('session.changed', ({ tenantId, sessionId }) => this.forget(tenantId, sessionId));
+    await this.events.subscribe('session.changed', ({ tenantId, sessionId }) => {
+      this.forget(tenantId, sessionId);
+      return false;
+    });
   }
 
   onChange(listener: (sessionId: string) => void): void {
@@ -79,7 +82,7 @@ export class SessionStates implements OnModuleInit {
       ]);
     });
     this.forget(tenantId, sessionId);
-    this.messaging.publish('session.changed', { tenantId, sessionId });
+    this.events.publish('session.changed', { tenantId, sessionId });
   }
 
   private forget(tenantId: string, sessionId: string): void {

@@ -8,9 +8,8 @@ import { RunningCalls } from '../sessions/running-calls.ts';
 /** Caps the calls that this gateway has at each server, and its scripts. A call that has a slot, or waits for one, can be cancelled. */
 @Injectable()
 export class ConcurrencyStage {
-  private readonly servers = new ServerSlots();
-
   constructor(
+    private readonly servers: ServerSlots,
     private readonly running: RunningCalls,
     private readonly sandbox: Sandbox,
   ) {}

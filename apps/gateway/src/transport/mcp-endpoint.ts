@@ -1,7 +1,6 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { Injectable } from '@nestjs/common';
-import { LIMITS } from '@sluice/contracts';
-import { ByteBudget, nextTurn } from '@sluice/overload';
+import { ByteBudget } from '@sluice/overload';
 import {
   asString,
   ASSUMED_LEGACY_VERSION,
@@ -20,9 +19,9 @@ import type { ClientInfo } from '../model/client-info.ts';
 import { RunningCalls } from '../sessions/running-calls.ts';
 import { SessionIds } from '../sessions/session-ids.ts';
 import { LegacyInputRequests } from './legacy/input-requests.ts';
-import { readBody } from './read-body.ts';
 import { isModern, legacyClient, modernClient } from './read-client.ts';
 import { readPost } from './read-post.ts';
+import { RequestBodies } from './request-bodies.ts';
 import { RequestHandler } from './request-handler.ts';
 
 const MODERN_STATUS = new Map<number | undefined, number>([
@@ -41,6 +40,7 @@ export class McpEndpoint {
     private readonly questions: LegacyInputRequests,
     private readonly running: RunningCalls,
     private readonly budget: ByteBudget,
+    private readonly bodies: RequestBodies,
   ) {}
 
   async serve(info: RequestInfo, http: IncomingMessage, responder: Responder): Promise<void> {
@@ -48,18 +48,33 @@ export class McpEndpoint {
 
     const caller = this.authenticator.known(info) ?? (await this.authenticator.current(info));
     responder.countIn(this.budget, caller.snapshot.id);
-    const body = await readBody(http);
+    const body = await this.bodies.read(caller, http, responder.response);
+    if (!body) return undefined;
     // How long a client takes to send is not latency that Sluice adds.
     const arrivedMs = performance.now();
-    if (body.length > LIMITS.promptBytes) await nextTurn(caller.snapshot.id);
-    const posted = readPost(body);
-    if (Array.isArray(posted)) return this.serveBatch(caller, http.headers, posted, responder);
+    try {
+      responder.hasRoom = body.hold !== undefined;
+      if (body.hold) await this.bodies.turnOf(caller.snapshot.id);
+      return await this.servePosted(readPost(body.reader.takeText()), caller, http.headers, responder, arrivedMs);
+    } finally {
+      body.hold?.release();
+    }
+  }
+
+  private async servePosted(
+    posted: RpcMessage | RpcMessage[],
+    caller: Caller,
+    headers: IncomingHttpHeaders,
+    responder: Responder,
+    arrivedMs: number,
+  ): Promise<void> {
+    if (Array.isArray(posted)) return this.serveBatch(caller, headers, posted, responder);
     if (posted.kind !== 'request') {
-      if (!isModern(http.headers, posted)) this.take(posted, caller, this.legacy(caller, http.headers));
+      if (!isModern(headers, posted)) this.take(posted, caller, this.legacy(caller, headers));
       return responder.end(202);
     }
 
-    const client = this.clientOf(posted, caller, http.headers);
+    const client = this.clientOf(posted, caller, headers);
     const reply = await this.handler.answer({ request: posted, caller, client, responder }, arrivedMs);
     const status = (client.modern && MODERN_STATUS.get(reply.error?.code)) || 200;
     return responder.end(status, encodeJson(responseOf(posted.id, reply)));

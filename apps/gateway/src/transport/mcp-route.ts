@@ -14,12 +14,12 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { HttpError } from '../http/http-error.ts';
 import { Responder } from '../http/responder.ts';
 import { StreamRegistry } from '../methods/streams/stream-registry.ts';
-import { RunningCalls } from '../sessions/running-calls.ts';
+import { DRAIN_MS, RunningCalls } from '../sessions/running-calls.ts';
+import { Siblings } from '../siblings/siblings.ts';
+import type { Activity } from './large/large-requests.ts';
 import { McpEndpoint } from './mcp-endpoint.ts';
 
 type McpRequest = FastifyRequest<{ Params: { tenant: string; endpoint?: string } }>;
-
-const DRAIN_MS = 10_000;
 
 /** The MCP URLs. They bypass Nest's pipeline, which a call has no use for and would pay for. */
 @Injectable()
@@ -35,7 +35,10 @@ export class McpRoute implements OnModuleInit, OnModuleDestroy {
     private readonly snapshots: SnapshotCache,
     private readonly settings: Settings,
     private readonly log: Logger,
-  ) {}
+    { parent }: Siblings,
+  ) {
+    parent?.serve<Activity>({ hasRequests: () => this.open > 0 });
+  }
 
   onModuleInit(): void {
     // A request is served from its first hook, which never goes on to the handler: the body stays unread until its sender is known.

@@ -2,15 +2,19 @@ import { expect, it } from 'vitest';
 import { Metrics } from '../src/metrics/metrics.ts';
 import { Reading } from '../src/metrics/reading.ts';
 import { Scraper } from '../src/metrics/scraper.ts';
+import { registryOf, Totals } from '../src/metrics/totals.ts';
 import { openTracer } from '../src/traces/open-tracer.ts';
 
 const log = { debug() {}, info() {}, warn() {}, error() {} };
 
 const down = () => Promise.reject(new Error('down'));
 const scrapeInOutage = async (metrics) =>
-  (await new Scraper(metrics, { database: { across: { backlog: down } }, messaging: { depths: down } }).scrape()).split(
-    '\n',
-  );
+  (
+    await new Scraper(() => metrics.registry.getMetricsAsJSON(), {
+      database: { across: { backlog: down } },
+      messaging: { depths: down },
+    }).scrape()
+  ).split('\n');
 
 it("counts a value on a bound in that bound's bucket, and in all above", async () => {
   const metrics = new Metrics();
@@ -51,4 +55,20 @@ it('traces only when a collector is named, and refuses settings that would lose 
     'TRACES_ENDPOINT',
   );
   await expect(openTracer({ ...named, OTEL_EXPORTER_OTLP_PROTOCOL: 'grpc' }, log)).rejects.toThrow('OTLP_PROTOCOL');
+});
+
+it('adds up its sources, and keeps the counts of one that fails or has ended', async () => {
+  const [totals, first, second] = [new Totals(), new Metrics(), new Metrics()];
+  let readSecond = () => second.registry.getMetricsAsJSON();
+  totals.include(() => first.registry.getMetricsAsJSON());
+  const end = totals.include(() => readSecond());
+  const lines = async () => (await registryOf([await totals.read()]).metrics()).split('\n');
+  for (const metrics of [first, second]) metrics.serverLatency.observe(500);
+  const sums = expect.arrayContaining(['sum 1', 'count 2'].map((sample) => `sluice_server_latency_seconds_${sample}`));
+
+  expect(await lines()).toEqual(sums);
+  readSecond = down;
+  expect(await lines()).toEqual(sums);
+  end();
+  expect(await lines()).toEqual(sums);
 });

@@ -11,12 +11,12 @@ import {
   type RpcResponse,
   stringifyJson,
 } from '@sluice/protocol';
-import { Messaging } from '@sluice/queue';
 import { Keyring, SecretKey } from '@sluice/secrets';
 import type { Caller } from '../../model/caller.ts';
 import type { ClientInfo } from '../../model/client-info.ts';
 import type { RequestContext } from '../../model/request-context.ts';
 import { RunningCalls } from '../../sessions/running-calls.ts';
+import { GatewayEvents } from '../../siblings/gateway-events.ts';
 
 /** Puts a server's questions to a client from before 2026-07-28, as requests on the stream of its call. */
 @Injectable()
@@ -25,7 +25,7 @@ export class LegacyInputRequests implements OnModuleInit {
   private readonly key: SecretKey;
 
   constructor(
-    private readonly messaging: Messaging,
+    private readonly events: GatewayEvents,
     private readonly running: RunningCalls,
     keyring: Keyring,
   ) {
@@ -33,10 +33,10 @@ export class LegacyInputRequests implements OnModuleInit {
   }
 
   async onModuleInit(): Promise<void> {
-    await this.messaging.subscribe('question.answered', ({ question, sealed }) => {
-      this.waiting.get(question)?.(
-        parseJson(this.key.decrypt(Buffer.from(sealed, 'base64'), question).toString()) as Reply,
-      );
+    await this.events.subscribe('question.answered', ({ question, sealed }) => {
+      const waiter = this.waiting.get(question);
+      waiter?.(parseJson(this.key.decrypt(Buffer.from(sealed, 'base64'), question).toString()) as Reply);
+      return waiter !== undefined;
     });
   }
 
@@ -76,7 +76,7 @@ export class LegacyInputRequests implements OnModuleInit {
     if (waiter) waiter(reply);
     else if (client.sessionId !== undefined) {
       const encrypted = this.key.encrypt(stringifyJson(reply), question).toString('base64');
-      this.messaging.publish('question.answered', { tenantId: caller.snapshot.id, question, sealed: encrypted });
+      this.events.publish('question.answered', { tenantId: caller.snapshot.id, question, sealed: encrypted });
     }
   }
 }

@@ -2,35 +2,32 @@ import type { ServerResponse } from 'node:http';
 import type { Log } from '@sluice/contracts';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Metrics } from '../metrics/metrics.ts';
-import { Scraper, type Sources } from '../metrics/scraper.ts';
 import { REQUEST_ID_HEADER } from './request-id.ts';
 
 /** Probes are left out of the counts, where they would pass for traffic on a quiet replica. */
 const PROBES = ['/healthz', '/readyz', '/metrics'];
 
-interface Options extends Sources {
-  readonly metrics: Metrics;
+/** Of two servers that a request passes, one counts it and one logs it. */
+interface Options {
+  readonly metrics: Metrics | undefined;
   readonly log: Log;
-  readonly logsRequests: boolean;
+  readonly logs: (request: FastifyRequest) => boolean;
 }
 
-/** Answers each request with its id, counts and logs it, and serves `/metrics`. */
-export function observeHttp(fastify: FastifyInstance, { metrics, log, logsRequests, ...sources }: Options): void {
+/** Answers each request with its id, and counts and logs it. */
+export function observeHttp(fastify: FastifyInstance, { metrics, log, logs }: Options): void {
   // All responses share one listener, so that a call allocates none.
   function count(this: ServerResponse): void {
-    if (this.headersSent) metrics.responses.inc({ status: this.statusCode });
+    if (this.headersSent) metrics!.responses.inc({ status: this.statusCode });
   }
 
   fastify.addHook('onRequest', (request, reply, done) => {
     // A route that takes the raw response over must set this header again.
     reply.header(REQUEST_ID_HEADER, request.id);
-    if (!PROBES.includes(request.url)) reply.raw.on('close', count);
-    if (logsRequests) logWhenEnded(request, reply, log);
+    if (metrics && !PROBES.includes(request.url)) reply.raw.on('close', count);
+    if (logs(request)) logWhenEnded(request, reply, log);
     done();
   });
-
-  const scraper = new Scraper(metrics, sources);
-  fastify.get('/metrics', async (_, reply) => reply.type(metrics.registry.contentType).send(await scraper.scrape()));
 }
 
 /** The log has the route's pattern, since a URL can hold a code or a link that signs in. */

@@ -1,8 +1,8 @@
 import type { Database } from '@sluice/database';
 import type { Messaging } from '@sluice/queue';
-import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
-import type { Metrics } from './metrics.ts';
+import { Gauge, Registry } from 'prom-client';
 import { Reading } from './reading.ts';
+import { registryOf, type Samples } from './totals.ts';
 
 export interface Sources {
   readonly database: Database;
@@ -13,16 +13,14 @@ export interface Sources {
 export class Scraper {
   private readonly backlog = new Reading(() => this.sources.database.across.backlog());
   private readonly queues = new Reading(() => this.sources.messaging.depths());
-  private process: Registry | undefined;
 
   constructor(
-    private readonly metrics: Metrics,
+    private readonly samples: () => Promise<Samples>,
     private readonly sources: Sources,
   ) {}
 
   async scrape(): Promise<string> {
-    this.process ??= watchProcess();
-    const [backlog, queues] = await Promise.all([this.backlog.get(), this.queues.get()]);
+    const [samples, backlog, queues] = await Promise.all([this.samples(), this.backlog.get(), this.queues.get()]);
     const registers = [new Registry()];
     const gauge = (name: string, help: string, value: number | undefined) => {
       const made = new Gauge({ name, help, registers });
@@ -40,16 +38,6 @@ export class Scraper {
     const help = 'Jobs that wait for a worker.';
     const depths = new Gauge({ name: 'sluice_queue_depth', help, labelNames: ['queue'], registers });
     for (const [queue, depth] of Object.entries(queues ?? {})) depths.set({ queue }, depth);
-    return Registry.merge([this.metrics.registry, ...registers, this.process]).metrics();
+    return Registry.merge([registryOf([samples]), ...registers]).metrics();
   }
-}
-
-/** Watching begins at the first scrape, so that a process which nobody scrapes does no sampling. */
-function watchProcess(): Registry {
-  const register = new Registry();
-  collectDefaultMetrics({ register });
-  // The version is not for the public, and the others are gauges with a counter's name.
-  for (const name of ['version_info', 'active_handles_total', 'active_requests_total', 'active_resources_total'])
-    register.removeSingleMetric(`nodejs_${name}`);
-  return register;
 }

@@ -1,0 +1,3 @@
+export * from './hop.ts';
+export * from './neighbours.ts';
+export * from './peer.ts';
