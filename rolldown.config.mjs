@@ -10,6 +10,7 @@ const ENTRIES = {
   'http-thread': 'apps/cli/src/http/http-thread.ts',
   main: 'apps/cli/src/main.ts',
   'sandbox-thread': 'libs/infra/sandbox/src/thread/main.ts',
+  'sealer-thread': 'apps/cli/src/worker/sealer-thread.ts',
   'worker-thread': 'apps/cli/src/worker/worker-thread.ts',
 };
 

@@ -58,7 +58,7 @@ await withRig(async (stack) => {
   console.log(`Sealed ${RECORDS} records at ${Math.round((1000 * RECORDS) / (performance.now() - beganMs))} a second.`);
   await query(stack.databaseUrl, 'ANALYZE audit_records');
 
-  const rows: Record<string, object> = {};
+  const rows: Record<string, { records: number; 'median, ms': number; 'slowest, ms': number }> = {};
   for (const [name, path] of Object.entries(PAGES)) {
     const timesMs = [];
     let records = 0;
@@ -74,4 +74,7 @@ await withRig(async (stack) => {
     };
   }
   console.table(rows);
+  const slowestMs = Math.max(...Object.values(rows).map((row) => row['slowest, ms']));
+  const medianMs = median(Object.values(rows).map((row) => row['median, ms']));
+  console.log(`The slowest page took ${(slowestMs / medianMs).toFixed(1)} times as long as the median.`);
 });

@@ -135,8 +135,8 @@ it("a dead gateway's intent waits for its outcome while that is behind a backlog
   const outcome = JSON.stringify([{ type: 'outcome', id, outcome: { outcome: 'error' } }]);
   await sql(`UPDATE audit_intents SET writer_id = gen_random_uuid() WHERE tenant_id = TENANT;
     INSERT INTO audit_inbox (tenant_id, entries, written_at)
-    SELECT TENANT, convert_to(CASE n WHEN 600 THEN '${outcome}' ELSE '[]' END, 'utf8'), now() - interval '10 seconds'
-    FROM generate_series(1, 600) n`);
+    SELECT TENANT, convert_to(CASE n WHEN 2500 THEN '${outcome}' ELSE '[]' END, 'utf8'), now() - interval '10 seconds'
+    FROM generate_series(1, 2500) n`);
 
   await expect.poll(() => tenant.records('kind=tool.call')).toMatchObject([{ id, outcome: 'error' }]);
   release();
@@ -161,8 +161,6 @@ it('after kill -9 under load every answered call has one record, the rest are un
   await stack.sluice.stop('SIGKILL');
   await callers;
 
-  // Spares the test the ten seconds of silence after which a gateway counts as dead.
-  await query(stack.databaseUrl, `UPDATE audit_writers SET seen_at = now() - interval '1 minute'`);
   await stack.sluice.start();
   await until('the hanging call', async () => (await tenant.records('kind=tool.call&server=hanging')).length);
 

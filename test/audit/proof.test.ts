@@ -67,6 +67,16 @@ describe.concurrent('the proof', () => {
     expect(await verify(log, 'no key')).toMatch(/^1 .*not an Ed25519 public key/);
   });
 
+  it('signs no head that was put into the database by hand, and still exports the records', async () => {
+    const tenant = await stack.tenant();
+    await sealedThrough(tenant, 1);
+    await query(stack.databaseUrl, `UPDATE audit_heads SET hash = repeat('f', 64) WHERE tenant_id = $1`, [tenant.id]);
+
+    expect((await tenant.admin.send('GET', 'audit/checkpoint')).status).toBe(500);
+    expect((await tenant.admin.send('GET', 'audit/export?checkpoints=true')).status).toBe(500);
+    expect(JSON.parse(await textOf(tenant, 'audit/export'))).toMatchObject({ seq: 1 });
+  });
+
   it('seals a record that commits after later ones', async () => {
     const tenant = await stack.tenant();
     const slow = new pg.Client(stack.databaseUrl);
@@ -102,7 +112,7 @@ describe.concurrent('retention', () => {
   const pruned = (tenant, count = 1) =>
     until('pruning', async () => (await tenant.records('kind=audit.prune'))[count - 1]);
 
-  it('prunes at a checkpoint, and what remains verifies', async () => {
+  it('prunes what has expired, and what remains verifies', async () => {
     const tenant = await stack.tenant();
     await sealedThrough(tenant, 1);
     await age(tenant, 40);
@@ -114,15 +124,31 @@ describe.concurrent('retention', () => {
 
     await tenant.admin.put('settings', { retentionDays: 30 });
 
-    expect((await pruned(tenant)).detail).toMatchObject({ fromSeq: 1, throughSeq: 3 });
+    expect((await pruned(tenant)).detail).toMatchObject({ fromSeq: 1, throughSeq: 4 });
     const [log, key] = await Promise.all([
       textOf(tenant, 'audit/export?checkpoints=true'),
       textOf(tenant, 'audit/key'),
     ]);
-    expect(await verify(log, key)).toMatch(/^0 Intact: records 4 to \d+, all signed/);
+    expect(await verify(log, key)).toMatch(/^0 Intact: records 5 to \d+, all signed/);
     expect(await verify(log.slice(log.indexOf('\n')), key)).toMatch(/^1 .*no signed boundary/);
     const tooFar = `SELECT set_config('sluice.tenant', '${tenant.id}', true); SELECT prune_audit(5)`;
     await expect(query(stack.databaseUrl, tooFar)).rejects.toMatchObject({ code: '42501' });
+  });
+
+  it('leaves no name of a pruned record in the index, and every other record', async () => {
+    const tenant = await stack.tenant();
+    await sealedThrough(tenant, 1);
+    await age(tenant, 40);
+    const old = { tool: 'old', time: new Date(Date.now() - 40 * DAY_MS).toISOString() };
+    const drafts = Array.from({ length: 2100 }, (_, at) => (at < 2000 ? old : { tool: 'new' }));
+    await query(stack.databaseUrl, inboxInsert(tenant.id, drafts));
+    await sealedThrough(tenant, 2101);
+    await tenant.admin.put('settings', { retentionDays: 30 });
+    await pruned(tenant);
+
+    const terms = `SELECT value FROM audit_terms WHERE tenant_id = $1 AND field = 'tool'`;
+    expect(await query(stack.databaseUrl, terms, [tenant.id])).toEqual([{ value: 'new' }]);
+    expect(await tenant.records('tool=new')).toHaveLength(100);
   });
 
   it('waits a week for a sink, and then records the gap', async () => {

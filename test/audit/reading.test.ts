@@ -34,6 +34,41 @@ describe.concurrent('reading the log', () => {
     expect((await tenant.admin.send('GET', 'audit?since=yesterday')).status).toBe(400);
   });
 
+  it('pages through any filters in either order, across the index and the records after it', async () => {
+    const timeOf = (at) => new Date(Date.UTC(2026, 0, 1) + at * 1000).toISOString();
+    const drafts = Array.from({ length: 9500 }, (_, at) => ({
+      time: timeOf(at),
+      kind: at % 500 === 0 ? `prompt.${at % 1000 === 0 ? 'get' : 'list'}` : 'tool.call',
+      server: `s${at % 6}`,
+      tool: `t${at % 34}`,
+      ...([1021, 1022, 9213, 9214].includes(at) && { window: 'edges' }),
+    }));
+    const tenant = await tenantWith(drafts);
+    const filters = {
+      'server=s1&tool=t3': ({ server, tool }) => server === 's1' && tool === 't3',
+      'server=s1&tool=t2': () => false,
+      'kind=prompt.*&server=s2': ({ kind, server }) => kind.startsWith('prompt.') && server === 's2',
+      'window=edges': ({ window }) => window === 'edges',
+      'window=edges&after=1023': ({ window }, at) => window === 'edges' && at > 1021,
+      [`tool=t5&since=${timeOf(990)}&until=${timeOf(2050)}`]: ({ tool }, at) => tool === 't5' && at >= 990 && at < 2050,
+    };
+
+    for (const [filter, passes] of Object.entries(filters)) {
+      const wanted = drafts.flatMap((draft, at) => (passes(draft, at) ? [at + 2] : []));
+      for (const order of ['asc', 'desc']) {
+        const found = [];
+        for (let cursor = ''; cursor !== undefined;) {
+          const { items, nextCursor } = await tenant.admin.get(`audit?${filter}&order=${order}&limit=25${cursor}`);
+          found.push(...items.map(({ seq }) => seq));
+          cursor = nextCursor ? `&cursor=${nextCursor}` : undefined;
+        }
+        expect(found, `${filter} ${order}`).toEqual(order === 'asc' ? wanted : wanted.toReversed());
+      }
+    }
+    const segments = 'SELECT count(DISTINCT segment)::integer FROM audit_terms WHERE tenant_id = $1';
+    expect(await query(stack.databaseUrl, segments, [tenant.id])).toEqual([{ count: 9 }]);
+  });
+
   it('exports more than a page, and keeps formulas inert in CSV', async () => {
     const tenant = await tenantWith([
       { tool: '=1+1,"x"\n' },

@@ -114,6 +114,8 @@ describe.each(['SUPERUSER', 'CREATEROLE', 'NOCREATEROLE'])('under an owner with 
 
   it('sealed records cannot be changed or deleted', async () => {
     expect((await inTenant(own.id, 'SELECT FROM audit_records')).rowCount).toBeGreaterThan(0);
+    const hiding = `INSERT INTO audit_terms VALUES ('${own.id}', 'tool', 'echo', 0, B'0'::bit(1024))`;
+    await expect(inTenant(own.id, hiding)).rejects.toMatchObject({ code: '42501' });
     for (const sql of [`UPDATE audit_records SET body = ''`, 'DELETE FROM audit_records']) {
       const outcome = await inTenant(own.id, sql).then(
         ({ rowCount }) => rowCount,

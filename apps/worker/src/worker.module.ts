@@ -2,7 +2,6 @@ import { Module, type OnApplicationBootstrap, type OnModuleDestroy, type Type } 
 import { ServerProbe } from '@sluice/indexing';
 import { Logger } from '@sluice/installation';
 import { JobRunner, type PeriodicJob } from '@sluice/scheduling';
-import { Sealer } from './audit/sealer.ts';
 import { Embedder } from './embedding/embedder.ts';
 import { LapseSweeper } from './identity/lapse-sweeper.ts';
 import { ProviderCheck } from './identity/provider-check.ts';
@@ -21,7 +20,6 @@ import { TransportPool } from './sinks/transport-pool.ts';
 import { ServerWatcher } from './watching/server-watcher.ts';
 
 const PERIODIC_JOBS: Type<PeriodicJob>[] = [
-  Sealer,
   Deliverer,
   Indexer,
   ServerWatcher,

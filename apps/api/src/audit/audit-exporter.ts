@@ -1,8 +1,9 @@
 import { Readable } from 'node:stream';
 import { Injectable, StreamableFile } from '@nestjs/common';
-import { readCheckpoint, selectRecords, type StoredRecord } from '@sluice/audit';
+import { type ChainHead, readHead, selectRecords, signHead, type StoredRecord } from '@sluice/audit';
 import { type AuditExportQuery, type Checkpoint, Problem } from '@sluice/contracts';
 import { Database } from '@sluice/database';
+import { Keyring } from '@sluice/secrets';
 import type { Actor } from '../auth/actor.ts';
 import { CSV_HEAD, csvLine } from './csv.ts';
 
@@ -13,9 +14,9 @@ const PAGE_RECORDS = 1000;
 /** Exports a page at a time, each in a transaction of its own, so that a slow reader holds no connection. */
 @Injectable()
 export class AuditExporter {
-  constructor(private readonly database: Database) {}
+  constructor(private readonly database: Database, private readonly keyring: Keyring) {}
 
-  /** Ends at the checkpoint that is newest now, however long the reading takes. */
+  /** Ends at the record that is newest now, however long the reading takes. */
   async open(caller: Actor, query: AuditExportQuery): Promise<StreamableFile> {
     const { id, name } = caller.tenant;
     const { format, checkpoints, after: _, ...filter } = query;
@@ -23,7 +24,8 @@ export class AuditExporter {
     if (checkpoints && (format !== 'ndjson' || !whole)) {
       throw Problem.at('checkpoints', 'request.invalid', 'A checkpoint verifies only NDJSON that has no filter.');
     }
-    const end = await this.database.withTenantSql(id, (sql) => readCheckpoint(sql, id));
+    const head = await this.database.withTenantSql(id, (sql) => readHead(sql, id));
+    const end = head && checkpoints ? signHead(head, this.keyring) : head;
     const stream = Readable.from(this.lines(caller, query, end, whole), { objectMode: false });
     return new StreamableFile(stream, {
       type: `${EXPORT_TYPES[format]}; charset=utf-8`,
@@ -34,7 +36,7 @@ export class AuditExporter {
   private async *lines(
     caller: Actor,
     query: AuditExportQuery,
-    end: Checkpoint | undefined,
+    end: ChainHead | Checkpoint | undefined,
     whole: boolean,
   ): AsyncGenerator<string> {
     const { id } = caller.tenant;
@@ -53,6 +55,6 @@ export class AuditExporter {
         throw new Error('Records were pruned during an export.');
       yield page.map(({ body }) => (csv ? csvLine(body) : `${body}\n`)).join('');
     } while (page.length === PAGE_RECORDS);
-    if (query.checkpoints) yield `${JSON.stringify(end)}\n`;
+    if ('signature' in end) yield `${JSON.stringify(end)}\n`;
   }
 }

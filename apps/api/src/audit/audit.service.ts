@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, StreamableFile } from '@nestjs/common';
-import { CheckpointSigner, readCheckpoint, readRecords, readUsage } from '@sluice/audit';
+import { CheckpointSigner, readHead, readRecords, readUsage, signHead } from '@sluice/audit';
 import {
   type AuditQuery,
   type AuditRecord,
@@ -56,10 +56,10 @@ export class AuditService {
   }
 
   async checkpoint({ tenant: { id } }: Actor): Promise<Checkpoint> {
-    const read = (sql: Sql) => readCheckpoint(sql, id);
-    const checkpoint = await poll(FIRST_SEAL_MS, () => this.database.withTenantSql(id, read));
-    if (!checkpoint) throw new Problem('resource.not_found', 'No record has been sealed yet.');
-    return checkpoint;
+    const read = (sql: Sql) => readHead(sql, id);
+    const head = await poll(FIRST_SEAL_MS, () => this.database.withTenantSql(id, read));
+    if (!head) throw new Problem('resource.not_found', 'No record has been sealed yet.');
+    return signHead(head, this.keyring);
   }
 
   async key(caller: Actor): Promise<StreamableFile> {

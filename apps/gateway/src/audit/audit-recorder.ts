@@ -1,13 +1,11 @@
 import { type BeforeApplicationShutdown, Injectable, type OnModuleInit } from '@nestjs/common';
-import { AuditWriter, type Draft } from '@sluice/audit';
+import { AuditWriter, BEAT_MS, type Draft } from '@sluice/audit';
 import { Database } from '@sluice/database';
 import { Logger } from '@sluice/installation';
 import { Ticker } from '@sluice/scheduling';
 import { Telemetry } from '@sluice/telemetry';
 import type { RequestContext } from '../model/request-context.ts';
 import { type Facts, PendingRecord, type Reporter } from './pending-record.ts';
-
-const BEAT_MS = 1000;
 
 interface Tally {
   readonly tenantId: string;

@@ -1,8 +1,8 @@
-import { type ChainHead, type Draft, type SealedRecord, sealRecord, sumUsage } from '@sluice/audit';
-import { prepared, type Sql } from '@sluice/database';
-import type { Keyring } from '@sluice/secrets';
+import { type ChainHead, type Draft, HeadTagger, type SealedRecord, sealRecord, sumUsage } from '@sluice/audit';
+import { prepared, type Sql } from '@sluice/database/sql';
+import type { MasterKeys } from '@sluice/secrets';
+import { LRUCache } from 'lru-cache';
 import type { Chain } from './chains.ts';
-import { signerOf } from './signers.ts';
 
 export interface Batch {
   readonly chain: Chain;
@@ -13,22 +13,29 @@ interface SealedBatch extends Batch {
   readonly records: readonly SealedRecord[];
 }
 
-/**
- * This is the only way to seal records, and takes one batch for each chain. A batch ends with a checkpoint, so
- * that no record is ever readable without a signature over it.
- */
-export async function appendRecords(sql: Sql, keyring: Keyring, batches: readonly Batch[]): Promise<void> {
+/** Taggers are kept by tenant, since a data key never changes, and deriving one costs more than a batch's hashes. */
+const taggers = new LRUCache<string, HeadTagger>({ maxSize: 10_000, sizeCalculation: () => 1 });
+
+/** This is the only way to seal records, and takes one batch for each chain. */
+export async function appendRecords(sql: Sql, masterKeys: MasterKeys, batches: readonly Batch[]): Promise<void> {
   const sealed = batches.filter(({ drafts }) => drafts.length > 0).map(seal);
   if (sealed.length === 0) return;
   await insertRecords(sql, sealed);
 
-  const checkpoints = sealed.map(({ chain, records }) => {
-    const checkpoint = signerOf(chain, keyring).sign(chain, records.at(-1)!);
-    return { tenantId: chain.id, seq: checkpoint.seq, hash: checkpoint.hash, body: JSON.stringify(checkpoint) };
+  const heads = sealed.map(({ chain, records }) => {
+    const last = records.at(-1)!;
+    const tag = taggerOf(chain, masterKeys).tag(last);
+    return { tenantId: chain.id, after: chain.seq, seq: last.seq, hash: last.hash, tag };
   });
   const usage = sealed.flatMap(({ chain, drafts }) => sumUsage(chain.id, drafts));
-  const lists = [checkpoints, usage, sealed.flatMap(keyUsesOf)].map((rows) => JSON.stringify(rows));
+  const lists = [heads, usage, sealed.flatMap(keyUsesOf)].map((rows) => JSON.stringify(rows));
   await sql.query(prepared('SELECT advance_chains($1, $2, $3)', lists));
+}
+
+function taggerOf(chain: Chain, masterKeys: MasterKeys): HeadTagger {
+  let tagger = taggers.get(chain.id);
+  if (!tagger) taggers.set(chain.id, (tagger = new HeadTagger(masterKeys, chain)));
+  return tagger;
 }
 
 function seal({ chain, drafts }: Batch): SealedBatch {

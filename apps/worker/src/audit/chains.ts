@@ -1,5 +1,5 @@
 import type { ChainHead } from '@sluice/audit';
-import { prepared, type Sql } from '@sluice/database';
+import { prepared, type Sql } from '@sluice/database/sql';
 
 /** A tenant and the head of its chain, which stays locked until the transaction ends. */
 export interface Chain extends ChainHead {

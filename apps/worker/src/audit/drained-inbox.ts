@@ -6,9 +6,11 @@ type Intent = Extract<Entry, { type: 'intent' }>;
 /** What one batch took from a tenant's inbox, with each intent joined to its outcome. */
 export class DrainedInbox {
   readonly drafts: Draft[] = [];
+  /** Records whose intent an earlier batch parked. */
+  readonly resumed: Draft[] = [];
   /** Intents whose outcome is not in this batch. */
   readonly open = new Map<string, { readonly intent: Intent; readonly writerId: string }>();
-  /** Outcomes whose intent is not in this batch. */
+  /** Outcomes whose intent has not been found. */
   readonly late = new Map<string, Outcome>();
   readonly withPayload: Entry[] = [];
   rows = 0;
@@ -25,6 +27,11 @@ export class DrainedInbox {
       else if (entry.type === 'intent') this.open.set(entry.draft.id, { intent: entry, writerId });
       else this.end(entry.id, entry.outcome);
     }
+  }
+
+  resume(parked: Draft): void {
+    this.resumed.push(Object.assign(parked, this.late.get(parked.id)));
+    this.late.delete(parked.id);
   }
 
   private end(id: string, outcome: Outcome): void {

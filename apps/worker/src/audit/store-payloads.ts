@@ -1,5 +1,5 @@
 import type { Entry } from '@sluice/audit';
-import type { Sql } from '@sluice/database';
+import type { Sql } from '@sluice/database/sql';
 
 /** An outcome may come twice, and so may its payload. */
 export async function storePayloads(sql: Sql, tenantId: string, carrying: readonly Entry[]): Promise<void> {

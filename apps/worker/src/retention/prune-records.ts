@@ -1,16 +1,17 @@
-import { type Draft, newDraft, readCheckpoint, SYSTEM } from '@sluice/audit';
+import { type Draft, type ChainHead, newDraft, SYSTEM } from '@sluice/audit';
 import { LIMITS, type RecordDetail, type RecordKind, TenantSettings } from '@sluice/contracts';
 import type { Sql } from '@sluice/database';
 import type { Keyring } from '@sluice/secrets';
 import { appendRecords } from '../audit/append-records.ts';
 import type { ChainToPrune } from '../audit/chains.ts';
+import { checkpointAt } from '../audit/checkpoints.ts';
 
 /** Sealing waits while a batch is pruned. */
 const BATCH_RECORDS = 20_000;
 
 /**
- * Deletes the oldest expired records, up to a checkpoint. The record that says so is sealed in the same transaction, and
- * holds that checkpoint, so what remains always verifies. Returns whether there may be more.
+ * Deletes the oldest expired records. The record that says so is sealed in the same transaction, and holds a checkpoint
+ * for the last of them, so what remains always verifies. Returns whether there may be more.
  */
 export async function pruneRecords(sql: Sql, keyring: Keyring, chain: ChainToPrune): Promise<boolean> {
   const { id } = chain;
@@ -24,12 +25,13 @@ export async function pruneRecords(sql: Sql, keyring: Keyring, chain: ChainToPru
   const expired = await expiredSpan(sql, id, retentionDays);
   const overdue = await expiredSpan(sql, id, retentionDays + LIMITS.sinkGraceDays);
   const delivered = Math.min(expired.last, ...sinks.map(({ seq }) => seq));
-  const checkpoint = await readCheckpoint(sql, id, {
-    after: expired.first - 1,
-    through: Math.max(delivered, overdue.last),
-  });
-  if (!checkpoint) return false;
+  const { rows: ends } = await sql.query<{ body: string }>(
+    'SELECT body FROM audit_records WHERE tenant_id = $1 AND seq = $2',
+    [id, Math.max(delivered, overdue.last)],
+  );
+  if (!ends[0]) return false;
 
+  const checkpoint = await checkpointAt(sql, keyring, chain, JSON.parse(ends[0].body) as ChainHead);
   const { seq: through } = checkpoint;
   const gaps = sinks
     .filter(({ seq }) => seq < through)
@@ -38,7 +40,7 @@ export async function pruneRecords(sql: Sql, keyring: Keyring, chain: ChainToPru
     );
   await sql.query('SELECT prune_audit($1)', [through]);
   const pruned = record('audit.prune', 'audit', { fromSeq: expired.first, throughSeq: through, checkpoint });
-  await appendRecords(sql, keyring, [{ chain, drafts: [...gaps, pruned] }]);
+  await appendRecords(sql, keyring.masterKeys, [{ chain, drafts: [...gaps, pruned] }]);
   // Under steady traffic something has always just expired. That waits for the next sweep.
   return through - expired.first >= BATCH_RECORDS / 2;
 }
@@ -48,9 +50,7 @@ async function expiredSpan(sql: Sql, tenantId: string, days: number): Promise<{ 
   const { rows } = await sql.query<{ first: number; last: number }>(
     `SELECT min(seq)::float8 AS first,
             coalesce(min(seq) FILTER (WHERE time >= now() - make_interval(days => $2)) - 1, max(seq))::float8 AS last
-     FROM (SELECT seq, time FROM audit_records WHERE tenant_id = $1
-           AND seq <= (SELECT min(seq) FROM audit_checkpoints WHERE tenant_id = $1
-                       AND seq >= (SELECT min(seq) FROM audit_records WHERE tenant_id = $1)) + $3) oldest`,
+     FROM (SELECT seq, time FROM audit_records WHERE tenant_id = $1 ORDER BY seq LIMIT $3) oldest`,
     [tenantId, days, BATCH_RECORDS],
   );
   return rows[0]!;

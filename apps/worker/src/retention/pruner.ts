@@ -64,6 +64,9 @@ async function pruneBesideChain(
      AND ((step = 'minute' AND start < $2) OR (step = 'hour' AND start < now() - make_interval(days => $3)))`,
     [tenantId, new Date(Date.now() - MINUTES_KEPT_MS), retentionDays],
   );
+  await sql.query(`DELETE FROM audit_stray_outcomes WHERE tenant_id = $1 AND came_at < now() - interval '1 day'`, [
+    tenantId,
+  ]);
   const { rowCount } = await sql.query(
     `DELETE FROM audit_payloads WHERE tenant_id = $1 AND id IN (
        SELECT id FROM audit_payloads WHERE tenant_id = $1 AND stored_at < now() - make_interval(days => $2) LIMIT $3)`,

@@ -1,9 +1,8 @@
-import { readCheckpoint } from '@sluice/audit';
 import { type AuditRecord, LIMITS, type SinkTarget } from '@sluice/contracts';
 import type { SinkRef, Sql } from '@sluice/database';
 import type { Keyring } from '@sluice/secrets';
 import { type Batch, decryptSink, passes } from '@sluice/sinks';
-import { signerOf } from '../audit/signers.ts';
+import { checkpointAt, signerOf } from '../audit/checkpoints.ts';
 
 /** The next stretch of the log for one sink. */
 export interface PendingBatch extends SinkRef {
@@ -65,7 +64,7 @@ export async function takeBatch(
   const tenant = { id: tenantId, name: sink.tenant_name, dataKey: sink.data_key };
   const target = decryptSink(keyring.keysOf(tenant), sink);
   const records = read.filter((record) => passes(record, target.filter));
-  const checkpoint = records.length > 0 && (await readCheckpoint(sql, tenantId, { after, through }));
+  const checkpoint = records.length > 0 && (await checkpointAt(sql, keyring, tenant, read.at(-1)!));
   const batch: Batch = {
     records,
     checkpoints: checkpoint ? [checkpoint] : [],

@@ -79,6 +79,7 @@ export const RECORD_KINDS = {
   'sink.rejected': kind<{ seqs: number[]; reason: string }>('A receiver will never take some records', { severity: 'medium' }),
   'sink.test': kind('The made-up record that tests a sink. It is never in the log'),
 
+  'audit.outcome': kind<{ record: string }>('How a call ended that was [sealed as `unknown`](#when-no-outcome-comes) before. `detail.record` is the id of that record'),
   'audit.prune': kind<Span & { checkpoint: Checkpoint }>('Expired records were deleted. See [Keeping](#keeping)'),
   'audit.gap': kind<Span>('Records were pruned before a sink had them', { unfiltered: true, severity: 'high' }),
   'audit.restore': kind('The database was [restored from a backup](backup.md#restoring). `detail` has its time, `asOf`, and the `seq` and `hash` of its `lastSealed` record', { unfiltered: true, severity: 'high' }),

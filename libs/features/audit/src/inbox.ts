@@ -1,5 +1,6 @@
-import type { Sql, Transaction } from '@sluice/database';
+import type { Transaction } from '@sluice/database';
 import type { Draft, Entry } from './records/draft.ts';
+import type { WriterSession } from './writer-session.ts';
 
 /** Entries of one tenant that share one inbox row, and one condition. */
 export interface InboxPart {
@@ -19,7 +20,7 @@ export function decodeEntries(bytes: Buffer): Entry[] {
 }
 
 /** Writes all parts in one statement and one commit. Returns those whose condition failed. */
-export async function appendParts<Part extends InboxPart>(sql: Sql, writerId: string, parts: Part[]): Promise<Part[]> {
+export async function appendParts<Part extends InboxPart>(sql: Pick<WriterSession, 'query'>, writerId: string, parts: Part[]): Promise<Part[]> {
   const encoded = parts.map((part) => encodeEntries(part.entries));
   let end = 0;
   const { rows } = await sql.query<{ stale: number[] }>({

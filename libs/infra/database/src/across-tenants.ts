@@ -72,10 +72,6 @@ export class AcrossTenants {
     return this.call('tenants_using_template($1)', name);
   }
 
-  tenantsToSeal(): Promise<TenantRef[]> {
-    return this.tenants('tenants_to_seal()');
-  }
-
   tenantsToPrune(): Promise<TenantRef[]> {
     return this.tenants('tenants_to_prune()');
   }
