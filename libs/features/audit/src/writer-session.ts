@@ -25,6 +25,7 @@ export class WriterSession {
   private client: pg.PoolClient | undefined;
   /** Waits are counted in ticks, because after a stall a timer fires before the answer in the socket is read. */
   private ticksWaited: number | undefined;
+  private closed = false;
 
   constructor(
     private readonly pool: pg.Pool,
@@ -32,12 +33,20 @@ export class WriterSession {
   ) {}
 
   query<Row extends pg.QueryResultRow>(statement: pg.QueryConfig): Promise<pg.QueryResult<Row>> {
-    return this.inTurn(async () => this.send<Row>(this.client ?? (await this.connect()), statement));
+    return this.inTurn(async () => {
+      try {
+        return await this.send<Row>(this.client ?? (await this.connect()), statement);
+      } finally {
+        // A call may end after the writer has closed, and a connection that is kept would keep the pool from ending.
+        if (this.closed) this.drop(this.client);
+      }
+    });
   }
 
   close(): void {
+    this.closed = true;
     clearInterval(this.watchdog);
-    this.drop(this.client);
+    if (this.ticksWaited === undefined) this.drop(this.client);
   }
 
   private async connect(): Promise<pg.PoolClient> {
