@@ -137,7 +137,11 @@ describe.concurrent('a large answer', () => {
     const handle = (await agent.call('lib__echo'))._meta['sluice/handle'];
     finish({ result: { content: [IMAGE] } });
 
-    await expect.poll(async () => (await agent.call('sluice_read_result', { handle })).content).toEqual([IMAGE]);
+    const collected = await until('the result', async () => {
+      const result = await agent.call('sluice_read_result', { handle });
+      return codeOf(result) !== 'call.running' && result;
+    });
+    expect(collected.content).toEqual([IMAGE]);
   });
 
   it('reaches a script whole', async () => {
