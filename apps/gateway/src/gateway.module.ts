@@ -24,6 +24,7 @@ import { OwnTasks } from './methods/tasks/own-tasks.ts';
 import { TaskMethods } from './methods/tasks/task-methods.ts';
 import { ToolCallMethod } from './methods/tool-call-method.ts';
 import { CallPipeline } from './pipeline/call-pipeline.ts';
+import { ListQuota } from './quotas/list-quota.ts';
 import { RateLimiter } from './quotas/rate-limiter.ts';
 import { ServerSlots } from './quotas/server-slots.ts';
 import { BorrowedSlots } from './quotas/shared-slots.ts';
@@ -93,6 +94,7 @@ const SERVICES = [
   IssuerTokenVerifier,
   LargeAnswers,
   RateLimiter,
+  ListQuota,
   ResultStore,
   ResultTruncator,
   RunningCalls,

@@ -35,8 +35,8 @@ async function tenureOf(
   const domains = provider?.allowedDomains ?? [];
 
   // A person of the provider's counts only once they have signed in by it, which a login shows, and while it would let them in again.
-  const [found] = await tx.$queryRaw<[{ lasting: boolean; expiring: boolean }]>`
-    WITH administrators AS (
+  const [found] = await tx.$queryRaw<[{ tenure: keyof typeof TENURE }]>`
+    WITH administrators AS NOT MATERIALIZED (
       SELECT p.id, p.kind, p.lapsed, i.issuer FROM principals p
       LEFT JOIN identities i ON (i.tenant_id, i.principal_id) = (p.tenant_id, p.id) AND (i.issuer = ${provider?.issuer ?? null}
         OR EXISTS (SELECT FROM confirmations c WHERE (c.tenant_id, c.principal_id) = (p.tenant_id, p.id)))
@@ -44,17 +44,18 @@ async function tenureOf(
         EXISTS (SELECT FROM unnest(p.roles) role WHERE role = ANY (${roles}::text[])
                 AND (role <> ALL (i.mapped_roles) OR role = ANY (${mapped}::text[])))
         AND (${domains.length === 0} OR p.email IS NULL OR lower(split_part(p.email, '@', 2)) = ANY (${domains}::text[]))))
-    ), credentials AS (
+    ), credentials AS NOT MATERIALIZED (
       SELECT k.expires_at FROM administrators a JOIN keys k ON (k.tenant_id, k.principal_id) = (${tenantId}::uuid, a.id)
       WHERE (k.kind = 'login' AND a.kind = 'user' AND a.issuer IS NOT NULL)
          OR (k.kind = 'key' AND NOT a.lapsed AND k.endpoint IS NULL AND (NOT k.scoped OR k.scopes && ${scopes}::text[]))
       UNION ALL
       SELECT NULL FROM administrators a JOIN passwords w ON (w.tenant_id, w.principal_id) = (${tenantId}::uuid, a.id)
       WHERE a.kind = 'user' AND w.hash IS NOT NULL)
-    SELECT EXISTS (SELECT FROM credentials WHERE expires_at IS NULL) AS lasting,
-           EXISTS (SELECT FROM credentials WHERE expires_at > now()) AS expiring`;
-  if (found.lasting) return TENURE.lasting;
-  return found.expiring ? TENURE.untilKeysExpire : TENURE.none;
+    -- The first lasting credential ends the search, so a big tenant's other principals are seldom read.
+    SELECT CASE WHEN EXISTS (SELECT FROM credentials WHERE expires_at IS NULL) THEN 'lasting'
+                WHEN EXISTS (SELECT FROM credentials WHERE expires_at > now()) THEN 'untilKeysExpire'
+                ELSE 'none' END AS tenure`;
+  return TENURE[found.tenure];
 }
 
 function administering(rows: { name: string; spec: unknown }[], schema: typeof RoleSpec | typeof ScopeSpec): string[] {

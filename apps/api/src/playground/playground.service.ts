@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type ListPreview, Problem, type SearchPreview, type SearchQuestion, type Viewpoint } from '@sluice/contracts';
 import { paced } from '@sluice/scheduling';
 import { countTokens } from '@sluice/tokens';
-import { costOfList, listingOf, Searches } from '@sluice/tool-lists';
+import { listingOf, Searches } from '@sluice/tool-lists';
 import { BadPattern } from '@sluice/tool-search';
 import { ViewResolver } from '../access/previews/view-resolver.ts';
 import type { Actor } from '../auth/actor.ts';
@@ -19,10 +19,10 @@ export class PlaygroundService {
     const viewer = await this.viewpoints.resolve(caller, viewpoint);
     const listing = listingOf(viewer);
     const tools = [];
-    for await (const { name, effect, tokens } of paced(listing.tools)) tools.push({ name, effect, tokens });
+    for await (const { name, effect, tokens } of paced(await listing.tools())) tools.push({ name, effect, tokens });
     return {
-      collapsed: listing.collapsed,
-      ...(await costOfList(listing, viewer.view)),
+      collapsed: await listing.collapses(),
+      ...(await listing.cost()),
       usableTools: viewer.view.tools.length,
       tools,
     };

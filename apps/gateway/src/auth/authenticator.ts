@@ -6,7 +6,7 @@ import { type Snapshot, SnapshotCache } from '@sluice/tenants';
 import { AuditRecorder } from '../audit/audit-recorder.ts';
 import { HttpError } from '../http/http-error.ts';
 import type { Caller, RequestInfo } from '../model/caller.ts';
-import { credentialShown, type Denial, identify } from './identify.ts';
+import { credentialShown, type Denial, identify, withView } from './identify.ts';
 import { IssuerTokenVerifier } from './issuer-token-verifier.ts';
 
 const PLACEHOLDER = /^(\$\{.*\}|\$[A-Z_]+|\{.*\}|<.*>|%\w+%)$/;
@@ -22,12 +22,14 @@ export class Authenticator {
     private readonly audit: AuditRecorder,
   ) {}
 
-  /** Goes by the cached snapshot, with no I/O. What is done for this caller must be conditional on its version. */
+  /** Goes by the cached snapshot and view, with no wait. What is done for this caller must be conditional on its version. */
   known(info: RequestInfo): Caller | undefined {
     const snapshot = this.snapshots.cached(info.tenant);
     const verified = this.issuerTokens.recall(info, snapshot);
-    const caller = identify(verified ? { ...info, verified } : info, snapshot, Date.now());
-    return typeof caller === 'string' ? undefined : caller;
+    const found = identify(verified ? { ...info, verified } : info, snapshot, Date.now());
+    if (typeof found === 'string') return undefined;
+    const view = found.snapshot.views.cached(found.credential, found.endpoint);
+    return view && { info: found.info, snapshot: found.snapshot, credential: found.credential, view };
   }
 
   /** Goes by the tenant as it is now. Nobody is turned away on the word of a cached snapshot. */
@@ -37,7 +39,7 @@ export class Authenticator {
     const info = { ...given, verified: verdict instanceof TokenRefused ? undefined : verdict };
     if (info.verified) snapshot = await this.snapshots.current(info.tenant);
     const caller = identify(info, snapshot, Date.now());
-    if (typeof caller !== 'string') return caller;
+    if (typeof caller !== 'string') return withView(caller);
     const reason = verdict instanceof TokenRefused ? verdict.message : objectionTo(info, snapshot);
     const error = errorOf(caller, info, (snapshot?.settings ?? DEFAULTS).initialScopes.join(' '), reason);
     if (snapshot && caller !== 'endpoint') this.count(info, snapshot, caller, reason);

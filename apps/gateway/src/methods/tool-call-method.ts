@@ -26,7 +26,8 @@ export class ToolCallMethod {
   async call(context: RequestContext): Promise<GatewayReply> {
     const { name } = context.request.params;
     if (typeof name !== 'string') return invalidParams('params.name must be a string.');
-    checkParamHeaders(name, context);
+    const checking = checkParamHeaders(name, context);
+    if (checking) await checking;
 
     const wrapped = isExecutor(name);
     const facts = { kind: 'tool.call', via: wrapped ? 'execute_tool' : 'direct' } as const;
@@ -39,7 +40,7 @@ export class ToolCallMethod {
     return {
       result: toolResultFor(
         context.client,
-        wrapped && !listingOf(call.caller).searches ? withNotices(result, [STALE_NOTICE]) : result,
+        wrapped && !(await listingOf(call.caller).searches()) ? withNotices(result, [STALE_NOTICE]) : result,
       ),
     };
   }

@@ -30,6 +30,10 @@ export class LeaseQueue {
     return lease.meet(need, performance.now()) ?? new Promise((settle) => this.join(lease, { need, settle }));
   }
 
+  renew(lease: Lease): void {
+    this.join(lease, { need: 'look', settle() {} });
+  }
+
   giveBack(lease: Lease): void {
     this.join(lease);
   }
@@ -50,16 +54,18 @@ export class LeaseQueue {
   }
 
   private async run(): Promise<void> {
+    // The leases that a sweep adds in one go share the first request too.
+    await Promise.resolve();
     while (this.waiting.size > 0) {
       [this.asking, this.waiting] = [this.waiting, new Map() as Line];
-      await this.context([...this.asking]);
+      await this.exchange([...this.asking]);
       for (const lease of this.asking.keys()) this.serveFromLease(lease);
       this.asking.clear();
     }
     this.running = undefined;
   }
 
-  private async context(line: readonly [Lease, Waiter[]][]): Promise<void> {
+  private async exchange(line: readonly [Lease, Waiter[]][]): Promise<void> {
     const askedMs = performance.now();
     const asks = line.map(([lease, waiters]) =>
       lease.ask(waiters.filter(({ need }) => need === 'take').length, waiters.length > 0),

@@ -28,11 +28,16 @@ export type Standing = Shortage | 'enough' | 'unknown';
 /** What is wanted of a lease: to take a call, to look whether one is left, or to report what was charged. */
 export type Need = 'take' | 'look' | 'report';
 
+/** A lease that is this near its end is renewed, if a call has taken from it within `IN_USE_MS`. */
+const RENEW_AHEAD_MS = 2500;
+const IN_USE_MS = 5000;
+
 /** This gateway's part of one quota: what it may spend without asking, and what it has spent and not yet reported. */
 export class Lease {
   private granted = { calls: 0, tokens: 0 };
   private spent = { calls: 0, tokens: 0 };
   private endsMs = 0;
+  private takenAtMs = -Infinity;
   /** The database's last word on the next call, which stands in for asking again for a moment. */
   private heard: { readonly atMs: number; readonly shortage: Shortage | undefined } | undefined;
 
@@ -45,10 +50,14 @@ export class Lease {
 
   /** A changed limit ends the lease, so that it holds from the next call. */
   follow(rates: Rates, version: number): void {
-    if (version <= this.version) return;
+    if (this.follows(version)) return;
     if (!this.isUnder(rates.callsPerMinute, rates.tokensPerHour)) this.end();
     this.rates = rates;
     this.version = version;
+  }
+
+  follows(version: number): boolean {
+    return version <= this.version;
   }
 
   end(): void {
@@ -67,7 +76,9 @@ export class Lease {
     const { granted, spent, heard } = this;
     if (need === 'report') return spent.calls >= 0 && spent.tokens <= granted.tokens ? 'enough' : undefined;
     if (nowMs < this.endsMs && spent.calls < granted.calls && spent.tokens < granted.tokens) {
-      if (need === 'take') spent.calls++;
+      if (need === 'look') return 'enough';
+      spent.calls++;
+      this.takenAtMs = nowMs;
       return 'enough';
     }
     if (!heard || nowMs - heard.atMs >= LIMITS.quotaRecheckMs) return undefined;
@@ -78,6 +89,10 @@ export class Lease {
 
   isOver(nowMs: number): boolean {
     return nowMs >= this.endsMs;
+  }
+
+  isWorthRenewing(nowMs: number): boolean {
+    return !this.isOver(nowMs) && this.endsMs - nowMs < RENEW_AHEAD_MS && nowMs - this.takenAtMs < IN_USE_MS;
   }
 
   /** Whether the database still holds something for this lease, or has yet to hear of something. */

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { AUDIT_UNAVAILABLE, type Refusal, type Verdict } from '@sluice/admission';
 import { LIMITS, messageOf } from '@sluice/contracts';
 import { Logger } from '@sluice/installation';
+import { inSlices, nextTurn, type Pausable } from '@sluice/overload';
 import { estimateTokens } from '@sluice/tokens';
 import { AuditRecorder } from '../audit/audit-recorder.ts';
 import type { RecordEnding } from '../audit/pending-record.ts';
@@ -36,8 +37,9 @@ export class OutcomeStage {
     if (refusal?.code === 'quota.exceeded') return this.count(refusal, call);
     if (refusal?.detail) record.note({ detail: refusal.detail });
 
-    const ending = refusal ? endingOf(refusal) : value.outcome;
-    const reply = refusal ? refusalReply(refusal, record.id, call) : value.outcome.reply;
+    const told = refusal?.fullText && (await withFullText(refusal, refusal.fullText(), caller.snapshot.id));
+    const ending = refusal ? endingOf(told ?? refusal) : value.outcome;
+    const reply = refusal ? refusalReply(told ?? refusal, record.id, call) : value.outcome.reply;
     // The caller has waited for the log once already, and is not kept waiting for it again.
     if (refusal === AUDIT_UNAVAILABLE) void record.commitOutcome(ending);
     else if (record.hasIntent) await record.commitOutcome(ending, reply.result, value?.outcome.payload);
@@ -45,7 +47,7 @@ export class OutcomeStage {
 
     const isCharged = operation.quota !== 'nothing' && !call.script && refusal?.code !== 'audit.unavailable';
     if (isCharged) await this.limiter.charge(caller, 0, ending.tokens ?? 0);
-    return { reply, refusal, call, outcome: ending.outcome };
+    return { reply, refusal: told ?? refusal, call, outcome: ending.outcome };
   }
 
   /** After a throw, which must not leave an intent without its outcome. */
@@ -61,6 +63,11 @@ export class OutcomeStage {
     if (count > LIMITS.promptRefusalsPerSecond) await sleep(LIMITS.refusalDelayMs * (0.5 + Math.random() / 2));
     return refused(refusal, id, call);
   }
+}
+
+async function withFullText(refusal: Refusal, wording: Pausable<string>, tenantId: string): Promise<Refusal> {
+  await nextTurn(tenantId);
+  return { ...refusal, text: await inSlices(tenantId, wording) };
 }
 
 function endingOf({ code, recordedAs, outcome, text }: Refusal): RecordEnding {

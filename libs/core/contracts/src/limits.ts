@@ -203,4 +203,8 @@ export const LIMITS = {
   deletedTenantDays: 30,
   quotaLeaseMs: 30_000,
   quotaRecheckMs: 1000,
+  listBytesPerPrincipal: 1024 * MB,
+  listBytesPerTenant: 4096 * MB,
+  leastListBytes: 16 * 1024,
+  listCacheBytes: 96 * MB,
 } as const;

@@ -8,8 +8,8 @@ const definitions = ['get_issue', 'get_issues', 'list_users'].map(
 );
 const tools = toolsOfServer({ server: 'up', audited: false, definitions, overrides: new Map() }, 50);
 const access = { roles: [compileRole('all', { grants: [{ tools: ['*'] }] })], scopes: undefined };
-const view = new CallerView(
-  { tools, removed: [], accounts: new Map(), suspended: new Map(), maxNameLength: 50 },
+const view = CallerView.of(
+  { tools, removed: [], resourcesAndPrompts: [], accounts: new Map(), suspended: new Map(), maxNameLength: 50 },
   access,
   undefined,
 );
@@ -17,8 +17,15 @@ const controls = { principal: { name: 'bot', kind: 'agent', roles: [] }, actors:
 
 it('asks for approval only by a grant whose rule holds', () => {
   const grants = [{ tools: ['*'] }, { tools: ['*'], when: 'args.n > 5', approval: true }];
-  const catalog = { tools, removed: [], accounts: new Map(), suspended: new Map(), maxNameLength: 50 };
-  const ruled = new CallerView(catalog, { roles: [compileRole('ruled', { grants })] }, undefined);
+  const catalog = {
+    tools,
+    removed: [],
+    resourcesAndPrompts: [],
+    accounts: new Map(),
+    suspended: new Map(),
+    maxNameLength: 50,
+  };
+  const ruled = CallerView.of(catalog, { roles: [compileRole('ruled', { grants })] }, undefined);
   const needs = (n) => judge({ name: 'up__get_issue', arguments: { n } }, ruled, controls).value.needsApproval;
 
   expect([needs(5), needs(6)]).toEqual([false, true]);

@@ -116,7 +116,7 @@ it('lists, finds and admits the same tools: those that the rules allow', () => {
         scopes: compiled(world.scopes, compileScope),
         obtainable: compiled(world.obtainable, compileScope),
       };
-      const view = new CallerView(catalog, access, endpoint);
+      const view = CallerView.of(catalog, access, endpoint);
 
       expect(view.tools.map(pathOf).toSorted()).toEqual(pathsThatAre('callable'));
 

@@ -1,6 +1,6 @@
 import type { Effect, OverrideSpec } from '@sluice/contracts';
 import { asObject, asString, isObject, type JsonObject, stringifyJson } from '@sluice/protocol';
-import { countTokens } from '@sluice/tokens';
+import { countingTokens } from './counting-tokens.ts';
 import type { Definition } from './definition.ts';
 import { withSafeNames } from './display/argument-names.ts';
 import { repairDefinition } from './display/repair-definition.ts';
@@ -9,6 +9,7 @@ import { showVariant, withoutPinned } from './display/show-variant.ts';
 import { simplifySchema } from './display/simplify-schema.ts';
 import { effectOf, effectOfHints, effectOfName } from './effect.ts';
 import type { ToolRef } from './exposed-names.ts';
+import { atOnce, type Pausable } from './pausable.ts';
 import { withPrefixedView } from './resource-uris.ts';
 import { mendReferences } from './schema/references.ts';
 import { describeMisfit, misfitOf, type StoredVariant } from './variant.ts';
@@ -48,7 +49,6 @@ export class CatalogTool implements ToolFacts {
   readonly shownPinned: JsonObject | undefined;
   #stopped: string | null | undefined;
   #shown: JsonObject | undefined;
-  #json: string | undefined;
   #tokens: number | undefined;
 
   constructor(
@@ -142,12 +142,17 @@ export class CatalogTool implements ToolFacts {
     return (override.effect ?? variant ?? effectOfHints(definition.body)) ? undefined : effectOfName(definition.tool);
   }
 
+  /** The text is not kept, since a list's bytes are. */
   get json(): string {
-    return (this.#json ??= stringifyJson(this.shown));
+    return stringifyJson(this.shown);
   }
 
   get tokens(): number {
-    return (this.#tokens ??= countTokens(this.json));
+    return this.#tokens ?? atOnce(this.countingTokens());
+  }
+
+  *countingTokens(): Pausable<number> {
+    return (this.#tokens ??= yield* countingTokens(this.json));
   }
 
   /** An endpoint without prefixes shows tools as their servers list them, with no schema simplified. */

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { mapping, type Pausable } from './pausable.ts';
 
 export interface ToolRef {
   readonly server: string;
@@ -26,17 +27,17 @@ export function hashedName(ref: ToolRef, { prefix, maxLength }: Naming): string 
  * The names that clients see, in the order of `refs` and not depending on it. In a collision no tool keeps the plain
  * name, so a newcomer can't take over calls that a cached list meant for another tool.
  */
-export function exposedNames(refs: readonly ToolRef[], naming: Naming): string[] {
-  const plain = refs.map((ref) => plainName(ref, naming.prefix));
-  let names = plain.map((name, index) =>
+export function* exposingNames(refs: readonly ToolRef[], naming: Naming): Pausable<string[]> {
+  const plain = yield* mapping(refs, (ref) => plainName(ref, naming.prefix));
+  let names = yield* mapping(plain, (name, index) =>
     name.length > naming.maxLength || BUILT_IN_NAME.test(name) ? hashedName(refs[index]!, naming) : name,
   );
   // A hashed name can in turn be another tool's plain one.
   for (;;) {
     const uses = new Map<string, number>();
-    for (const name of names) uses.set(name, (uses.get(name) ?? 0) + 1);
+    yield* mapping(names, (name) => uses.set(name, (uses.get(name) ?? 0) + 1));
     const collides = (name: string, index: number) => name === plain[index] && uses.get(name)! > 1;
     if (!names.some(collides)) return names;
-    names = names.map((name, index) => (collides(name, index) ? hashedName(refs[index]!, naming) : name));
+    names = yield* mapping(names, (name, index) => (collides(name, index) ? hashedName(refs[index]!, naming) : name));
   }
 }

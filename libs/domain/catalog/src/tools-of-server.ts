@@ -2,7 +2,8 @@ import type { OverrideSpec } from '@sluice/contracts';
 import { compareText } from '@sluice/protocol';
 import { CatalogTool, type ToolSource } from './catalog-tool.ts';
 import type { Definition } from './definition.ts';
-import { exposedNames } from './exposed-names.ts';
+import { exposingNames } from './exposed-names.ts';
+import { atOnce, mapping, type Pausable, sorting } from './pausable.ts';
 import type { StoredVariant } from './variant.ts';
 
 export interface ServerCatalog {
@@ -15,9 +16,14 @@ export interface ServerCatalog {
 
 /** A server's tools and variants, in order of name. Server names hold no underscore, so two servers' can't collide. */
 export function toolsOfServer(catalog: ServerCatalog, maxNameLength: number): CatalogTool[] {
+  return atOnce(namingTools(catalog, maxNameLength));
+}
+
+/** The same as `toolsOfServer`, with pauses. */
+export function* namingTools(catalog: ServerCatalog, maxNameLength: number): Pausable<CatalogTool[]> {
   const { server, audited, definitions, overrides, variants = new Map<string, StoredVariant>() } = catalog;
   const tools = new Map<string, ToolSource>(
-    definitions.map((definition) => {
+    yield* mapping(definitions, (definition): [string, ToolSource] => {
       const { tool } = definition;
       return [tool, { server, tool, audited, definition, override: overrides.get(tool) ?? {} }];
     }),
@@ -30,8 +36,10 @@ export function toolsOfServer(catalog: ServerCatalog, maxNameLength: number): Ca
       return base ? [{ ...base, tool, variant }] : [];
     }),
   ];
-  const names = exposedNames(sources, { prefix: true, maxLength: maxNameLength });
-  return sources
-    .map((source, index) => new CatalogTool(names[index]!, source))
-    .toSorted((a, b) => compareText(a.name, b.name));
+  const names = yield* exposingNames(sources, { prefix: true, maxLength: maxNameLength });
+  return yield* sortingByName(yield* mapping(sources, (source, index) => new CatalogTool(names[index]!, source)));
+}
+
+export function sortingByName<Tool extends { readonly name: string }>(tools: readonly Tool[]): Pausable<Tool[]> {
+  return sorting(tools, (a, b) => compareText(a.name, b.name));
 }

@@ -1,11 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { effectOf, exposedNames } from '../src/index.ts';
+import { atOnce, effectOf, exposingNames } from '../src/index.ts';
 
 const namesOf = (tools, naming) =>
-  exposedNames(
-    tools.map((tool) => ({ server: 'up', tool })),
-    { prefix: true, maxLength: 50, ...naming },
+  atOnce(
+    exposingNames(
+      tools.map((tool) => ({ server: 'up', tool })),
+      { prefix: true, maxLength: 50, ...naming },
+    ),
   );
 
 describe('exposed names', () => {

@@ -2,11 +2,14 @@ import {
   type CatalogTool,
   type Choice,
   type Connection,
-  exposedNames,
+  exposingNames,
+  filtering,
   type Lists,
+  mapping,
+  type Pausable,
   type ServerAccounts,
+  sortingByName,
 } from '@sluice/catalog';
-import { compareText } from '@sluice/protocol';
 import { type Access, mayUseConnection } from './access.ts';
 
 /** One way to call a tool: an account, and the version of the tool that the account has. */
@@ -50,24 +53,27 @@ export function accountsFor(
  * The catalog's tools without those that only other people's accounts have, named among themselves, so that such a tool
  * can't take a name from this caller's.
  */
-export function toolsFor(
+export function* toolsFor(
   access: Access,
   tools: readonly CatalogTool[],
   accounts: ReadonlyMap<string, ServerAccounts>,
   maxNameLength: number,
-): readonly CatalogTool[] {
+): Pausable<readonly CatalogTool[]> {
   if (accounts.size === 0) return tools;
   const byServer = new Map<string, CatalogTool[]>();
   for (const tool of tools) (byServer.get(tool.server) ?? byServer.set(tool.server, []).get(tool.server)!).push(tool);
-  return [...byServer].flatMap(([name, all]) => {
+  const kept: CatalogTool[][] = [];
+  for (const [name, all] of byServer) {
     const server = accounts.get(name);
-    if (!server) return all;
-    const lists = [server, ...connectionsOf(access, server)];
-    const own = all.filter(({ tool }) => listedVersions(server, tool, lists).length > 0);
-    if (own.length === all.length) return all;
-    const names = exposedNames(own, { prefix: true, maxLength: maxNameLength });
-    return own.map((tool, at) => tool.renamed(names[at]!)).toSorted((a, b) => compareText(a.name, b.name));
-  });
+    const lists = server ? [server, ...connectionsOf(access, server)] : [];
+    const own = server ? yield* filtering(all, ({ tool }) => listedVersions(server, tool, lists).length > 0) : all;
+    if (own.length === all.length) kept.push(all);
+    else {
+      const names = yield* exposingNames(own, { prefix: true, maxLength: maxNameLength });
+      kept.push(yield* sortingByName(yield* mapping(own, (tool, at) => tool.renamed(names[at]!))));
+    }
+  }
+  return kept.flat();
 }
 
 export function listedVersions(server: ServerAccounts, tool: string, lists: readonly Lists[]): CatalogTool[] {

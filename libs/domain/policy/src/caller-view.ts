@@ -1,13 +1,18 @@
 import {
+  atOnce,
   type CatalogTool,
   type Choice,
-  exposedNames,
+  exposingNames,
   type Feature,
+  filtering,
   hashedName,
+  mapping,
+  type Pausable,
   plainName,
   type RemovedTool,
   type ServerAccounts,
   type ServerResourcesAndPrompts,
+  sortingByName,
   type ToolFacts,
 } from '@sluice/catalog';
 import type { Grant } from '@sluice/contracts';
@@ -46,8 +51,9 @@ export function isUsableAt(
 
 /** All that exists for one caller at one MCP URL. What it can list, find and call is read from here and nowhere else. */
 export class CallerView {
-  readonly tools: readonly CatalogTool[];
   readonly toolCounts = new Map<string, number>();
+  /** The servers that have any of the `findable` tools. */
+  readonly findableServers = new Set<string>();
   /** The tools that a token could reach by stepping up, by name, each with a scope that has it. */
   readonly beyondScope = new Map<string, { tool: CatalogTool; scope: string }>();
   /** The tools that the caller could use until they changed, by name. Each waits for review, or for its variant to be repaired. */
@@ -57,69 +63,43 @@ export class CallerView {
   private readonly connections = new Map<string, readonly HeldConnection[]>();
   private readonly accounts = new Map<CatalogTool, readonly Account[]>();
   private readonly grants = new WeakMap<CatalogTool, readonly Grant[]>();
-  private readonly byName: ReadonlyMap<string, CatalogTool>;
-  #resourcesAndPrompts: ResourceAndPromptView | undefined;
-  private removedByName: ReadonlyMap<string, RemovedTool> | undefined;
+  private readonly byName = new Map<string, CatalogTool>();
+  private readonly removedByName = new Map<string, RemovedTool>();
+  #tools: readonly CatalogTool[] = [];
+  #findable: readonly CatalogTool[] = [];
+  #resourcesAndPrompts!: ResourceAndPromptView;
 
-  constructor(
+  private constructor(
     private readonly catalog: Catalog,
     readonly access: Access,
     readonly endpoint: EndpointRule | undefined,
-  ) {
-    for (const [server, accounts] of catalog.accounts) {
-      const offered = connectionsOf(access, accounts);
-      if (accounts.open && offered.length === 0) continue;
-      const held = offered.filter(
-        ({ sharedName }) => sharedName === undefined || mayUseConnection(access, sharedName, server),
-      );
-      this.connections.set(server, held);
-      // An account that was never signed in to lists nothing.
-      if (
-        held.every(({ listed }) => listed.size === 0) &&
-        reachesServer(access, server) &&
-        (endpoint?.reaches(server) ?? true)
-      )
-        this.unconnected.add(server);
-    }
-    const own = toolsFor(access, catalog.tools, catalog.accounts, catalog.maxNameLength);
-    const named = toolsAt({ ...catalog, tools: own }, endpoint);
-    const all: CatalogTool[] = [];
-    for (const tool of catalog.accounts.size === 0 ? named : named.flatMap((each) => this.asAccountsHave(each) ?? [])) {
-      if (!this.waitsForReview(tool)) all.push(tool);
-      else if (isUsableAt(access, endpoint, tool)) this.held.set(tool.name, tool);
-    }
-    this.tools = all.filter((tool) => isUsableAt(access, endpoint, tool));
-    this.byName = new Map(this.tools.map((tool) => [tool.name, tool]));
-    for (const { server } of this.tools) this.toolCounts.set(server, (this.toolCounts.get(server) ?? 0) + 1);
+  ) {}
 
-    // A client is asked for no more than it needs: the scope that has the fewest tools, and gives the fewest permissions.
-    const wider = (access.obtainable ?? [])
-      .map((scope) => ({
-        scope,
-        tools: all.filter((tool) => isUsableAt({ roles: access.roles, scopes: [scope] }, endpoint, tool)),
-      }))
-      .toSorted(
-        (a, b) =>
-          (a.scope.spec.permissions?.length ?? 0) - (b.scope.spec.permissions?.length ?? 0) ||
-          a.tools.length - b.tools.length ||
-          compareText(a.scope.name, b.scope.name),
-      );
-    for (const { scope, tools } of wider) {
-      for (const tool of tools)
-        if (!this.byName.has(tool.name) && !this.beyondScope.has(tool.name))
-          this.beyondScope.set(tool.name, { tool, scope: scope.name });
-    }
+  static of(catalog: Catalog, access: Access, endpoint: EndpointRule | undefined): CallerView {
+    return atOnce(CallerView.building(catalog, access, endpoint));
+  }
+
+  /** All that grows with the catalog is done here, so that a call only looks things up. */
+  static *building(catalog: Catalog, access: Access, endpoint: EndpointRule | undefined): Pausable<CallerView> {
+    const view = new CallerView(catalog, access, endpoint);
+    yield* view.findConnections();
+    yield* view.findBeyondScope(yield* view.findTools());
+    yield* view.findRemovedTools();
+    view.#resourcesAndPrompts = yield* ResourceAndPromptView.building(catalog, view);
+    return view;
+  }
+
+  get tools(): readonly CatalogTool[] {
+    return this.#tools;
   }
 
   /** A search also finds the tools that the caller could reach by stepping up. */
   get findable(): readonly CatalogTool[] {
-    return this.beyondScope.size === 0
-      ? this.tools
-      : [...this.tools, ...[...this.beyondScope.values()].map(({ tool }) => tool)];
+    return this.#findable;
   }
 
   get resourcesAndPrompts(): ResourceAndPromptView {
-    return (this.#resourcesAndPrompts ??= new ResourceAndPromptView(this.catalog, this));
+    return this.#resourcesAndPrompts;
   }
 
   find(name: string): CatalogTool | undefined {
@@ -147,19 +127,6 @@ export class CallerView {
 
   /** Finds a tool that has been removed, if this caller could have used it. */
   findRemoved(name: string): RemovedTool | undefined {
-    const { catalog, access, endpoint } = this;
-    const unprefixed = { prefix: false, maxLength: catalog.maxNameLength };
-    const namesOf = (tool: RemovedTool) =>
-      endpoint?.spec.prefix === false ? [plainName(tool, false), hashedName(tool, unprefixed)] : [tool.name];
-    const former = {
-      roles: access.roles.map((role) => role.asWritten ?? role),
-      scopes: access.scopes?.map((scope) => scope.asWritten ?? scope),
-    };
-    this.removedByName ??= new Map(
-      catalog.removed
-        .filter((tool) => mayUse(former, tool) && ((endpoint?.asWritten ?? endpoint)?.allows(tool) ?? true))
-        .flatMap((tool) => namesOf(tool).map((known) => [known, tool] as const)),
-    );
     return this.removedByName.get(name);
   }
 
@@ -170,6 +137,90 @@ export class CallerView {
 
   servesWithoutAccount(server: string, hash: string): boolean {
     return !this.isSuspended(server, hash) && (this.catalog.accounts.get(server)?.listed.has(hash) ?? true);
+  }
+
+  private *findConnections(): Pausable<void> {
+    const { catalog, access, endpoint } = this;
+    for (const [server, accounts] of catalog.accounts) {
+      yield;
+      const offered = connectionsOf(access, accounts);
+      if (accounts.open && offered.length === 0) continue;
+      const held = offered.filter(
+        ({ sharedName }) => sharedName === undefined || mayUseConnection(access, sharedName, server),
+      );
+      this.connections.set(server, held);
+      // An account that was never signed in to lists nothing.
+      if (
+        held.every(({ listed }) => listed.size === 0) &&
+        reachesServer(access, server) &&
+        (endpoint?.reaches(server) ?? true)
+      )
+        this.unconnected.add(server);
+    }
+  }
+
+  /** Returns the tools that wait for no review, whether or not the caller may use them. */
+  private *findTools(): Pausable<CatalogTool[]> {
+    const { catalog, access, endpoint } = this;
+    const own = yield* toolsFor(access, catalog.tools, catalog.accounts, catalog.maxNameLength);
+    const [all, usable]: [CatalogTool[], CatalogTool[]] = [[], []];
+    for (const named of yield* namingAt({ ...catalog, tools: own }, endpoint)) {
+      yield;
+      const tool = this.asAccountsHave(named);
+      if (!tool) continue;
+      const waits = this.waitsForReview(tool);
+      if (!waits) all.push(tool);
+      if (!isUsableAt(access, endpoint, tool)) continue;
+      (waits ? this.held : this.byName).set(tool.name, tool);
+      if (waits) continue;
+      usable.push(tool);
+      this.findableServers.add(tool.server);
+      this.toolCounts.set(tool.server, (this.toolCounts.get(tool.server) ?? 0) + 1);
+    }
+    this.#tools = usable;
+    return all;
+  }
+
+  private *findBeyondScope(all: readonly CatalogTool[]): Pausable<void> {
+    const { access, endpoint } = this;
+    const wider = [];
+    for (const scope of access.obtainable ?? []) {
+      const within = { roles: access.roles, scopes: [scope] };
+      wider.push({ scope, tools: yield* filtering(all, (tool) => isUsableAt(within, endpoint, tool)) });
+    }
+    // A client is asked for no more than it needs: the scope that has the fewest tools, and gives the fewest permissions.
+    const narrowestFirst = wider.toSorted(
+      (a, b) =>
+        (a.scope.spec.permissions?.length ?? 0) - (b.scope.spec.permissions?.length ?? 0) ||
+        a.tools.length - b.tools.length ||
+        compareText(a.scope.name, b.scope.name),
+    );
+    for (const { scope, tools } of narrowestFirst) {
+      for (const tool of tools) {
+        yield;
+        if (this.byName.has(tool.name) || this.beyondScope.has(tool.name)) continue;
+        this.beyondScope.set(tool.name, { tool, scope: scope.name });
+        this.findableServers.add(tool.server);
+      }
+    }
+    const beyond = [...this.beyondScope.values()].map(({ tool }) => tool);
+    this.#findable = beyond.length === 0 ? this.tools : this.tools.concat(beyond);
+  }
+
+  private *findRemovedTools(): Pausable<void> {
+    const { catalog, access, endpoint } = this;
+    const unprefixed = { prefix: false, maxLength: catalog.maxNameLength };
+    const namesOf = (tool: RemovedTool) =>
+      endpoint?.spec.prefix === false ? [plainName(tool, false), hashedName(tool, unprefixed)] : [tool.name];
+    const former = {
+      roles: access.roles.map((role) => role.asWritten ?? role),
+      scopes: access.scopes?.map((scope) => scope.asWritten ?? scope),
+    };
+    for (const tool of catalog.removed) {
+      if (mayUse(former, tool) && ((endpoint?.asWritten ?? endpoint)?.allows(tool) ?? true))
+        for (const name of namesOf(tool)) this.removedByName.set(name, tool);
+      yield;
+    }
   }
 
   /** This covers only what a server lists under its own credentials. */
@@ -204,10 +255,14 @@ export class CallerView {
 }
 
 // Names are given before roles narrow the list, so that every caller knows a tool by the same name.
-export function toolsAt(catalog: Catalog, endpoint: EndpointRule | undefined): readonly CatalogTool[] {
+function* namingAt(catalog: Catalog, endpoint: EndpointRule | undefined): Pausable<readonly CatalogTool[]> {
   if (!endpoint) return catalog.tools;
-  const tools = catalog.tools.filter((tool) => endpoint.allows(tool));
+  const tools = yield* filtering(catalog.tools, (tool) => endpoint.allows(tool));
   if (endpoint.spec.prefix) return tools;
-  const names = exposedNames(tools, { prefix: false, maxLength: catalog.maxNameLength });
-  return tools.map((tool, index) => tool.unprefixed(names[index]!)).toSorted((a, b) => compareText(a.name, b.name));
+  const names = yield* exposingNames(tools, { prefix: false, maxLength: catalog.maxNameLength });
+  return yield* sortingByName(yield* mapping(tools, (tool, index) => tool.unprefixed(names[index]!)));
+}
+
+export function toolsAt(catalog: Catalog, endpoint: EndpointRule | undefined): readonly CatalogTool[] {
+  return atOnce(namingAt(catalog, endpoint));
 }

@@ -2,7 +2,9 @@ import {
   type Choice,
   climbs,
   describeChoice,
-  exposedNames,
+  exposingNames,
+  filtering,
+  type Pausable,
   type ResourceOrPrompt,
   type ResourceOrPromptKind,
   parsePrefixedUri,
@@ -23,68 +25,46 @@ export interface LocatedResource extends ResourceRef {
 /** The prompts, resources and instructions that exist for one caller at one MCP URL. */
 export class ResourceAndPromptView {
   /** Prompts are keyed by the names that clients see. */
-  readonly prompts: ReadonlyMap<string, ResourceOrPrompt>;
-  readonly resources: readonly ResourceOrPrompt[];
-  readonly templates: readonly ResourceOrPrompt[];
+  readonly prompts = new Map<string, ResourceOrPrompt>();
+  readonly resources: ResourceOrPrompt[] = [];
+  readonly templates: ResourceOrPrompt[] = [];
   /** A server's instructions are shown if the caller may use anything of that server. */
-  readonly instructions: readonly ResourceOrPrompt[];
+  readonly instructions: ResourceOrPrompt[] = [];
   private readonly servers: ReadonlyMap<string, ServerResourcesAndPrompts>;
   private readonly prefixed: boolean;
   /** A caller may read the `ui://` views of its tools without a grant of resources. */
-  private readonly views: ReadonlySet<string>;
+  private readonly views = new Set<string>();
   private readonly listedBy = new Map<string, string[]>();
 
-  constructor(
-    catalog: Catalog,
+  private constructor(
+    private readonly catalog: Catalog,
     private readonly view: CallerView,
   ) {
-    const { endpoint, access, tools, toolCounts } = view;
+    const { endpoint } = view;
     const reached = catalog.resourcesAndPrompts.filter(({ server }) => endpoint?.reaches(server) ?? true);
-    const all = (kind: ResourceOrPromptKind) =>
-      reached.flatMap(({ items }) => items.filter((item) => item.kind === kind && this.choicesOf(item).length > 0));
     this.servers = new Map(
       reached.map((each) => [each.server, { ...each, features: view.featuresOf(each.server) ?? each.features }]),
     );
     this.prefixed = endpoint?.spec.prefix ?? true;
-    this.views = new Set(
-      tools
-        .filter(({ definition }) => viewOf(definition.body))
-        .map(({ server, definition }) => `${server} ${viewOf(definition.body)}`),
-    );
-
-    const prompts = onePerKey(all('prompt'));
-    const names = exposedNames(
-      prompts.map(({ server, key }) => ({ server, tool: key })),
-      { prefix: this.prefixed, maxLength: catalog.maxNameLength },
-    );
-    this.prompts = new Map(
-      prompts.flatMap((prompt, at) =>
-        mayUseResourceOrPrompt(access, 'prompts', prompt) ? [[names[at]!, prompt]] : [],
-      ),
-    );
-    const readable = (kind: ResourceOrPromptKind) =>
-      all(kind).filter(({ server, key }) => this.mayRead({ server, uri: key }));
-    this.resources = readable('resource');
-    this.templates = readable('template');
-    for (const { server, key } of onePerKey([...this.resources, ...this.templates]))
-      this.listedBy.set(key, [...(this.listedBy.get(key) ?? []), server]);
-
-    const inUse = new Set([
-      ...toolCounts.keys(),
-      ...[...this.prompts.values(), ...this.resources, ...this.templates].map(({ server }) => server),
-    ]);
-    this.instructions = onePerKey(all('instructions')).filter(({ server }) => inUse.has(server));
   }
 
-  shown(kind: 'prompt' | 'resource' | 'template'): JsonObject[] {
-    if (kind === 'prompt') return [...this.prompts].map(([name, prompt]) => this.shownPrompt(name, prompt));
+  static *building(catalog: Catalog, view: CallerView): Pausable<ResourceAndPromptView> {
+    const built = new ResourceAndPromptView(catalog, view);
+    yield* built.fill();
+    return built;
+  }
+
+  /** The entries of one list. Each is made when it is asked for. */
+  *shown(kind: 'prompt' | 'resource' | 'template'): Generator<JsonObject> {
+    if (kind === 'prompt') {
+      for (const [name, prompt] of this.prompts) yield this.shownPrompt(name, prompt);
+      return;
+    }
     const [items, field] = kind === 'resource' ? [this.resources, 'uri'] : [this.templates, 'uriTemplate'];
-    return items.flatMap((item) =>
-      this.choicesOf(item).map((choice) => ({
-        ...repairResourceOrPrompt(item),
-        [field]: this.expose(item.server, choice, item.key),
-      })),
-    );
+    for (const item of items) {
+      for (const choice of this.choicesOf(item))
+        yield { ...repairResourceOrPrompt(item), [field]: this.expose(item.server, choice, item.key) };
+    }
   }
 
   /** The caller's accounts that list a resource or prompt. A server without accounts gives the one choice `undefined`. */
@@ -124,6 +104,49 @@ export class ResourceAndPromptView {
     return found?.server === server && found.uri === uri ? uri : prefixedUri(ref, false);
   }
 
+  private *fill(): Pausable<void> {
+    const { access, tools, toolCounts } = this.view;
+    for (const { server, definition } of tools) {
+      const uri = viewOf(definition.body);
+      if (uri) this.views.add(`${server} ${uri}`);
+      yield;
+    }
+    const inUse = new Set(toolCounts.keys());
+
+    const prompts = yield* onePerKey(yield* this.offered('prompt'));
+    const names = yield* exposingNames(
+      prompts.map(({ server, key }) => ({ server, tool: key })),
+      { prefix: this.prefixed, maxLength: this.catalog.maxNameLength },
+    );
+    for (const [at, prompt] of prompts.entries()) {
+      yield;
+      if (!mayUseResourceOrPrompt(access, 'prompts', prompt)) continue;
+      this.prompts.set(names[at]!, prompt);
+      inUse.add(prompt.server);
+    }
+
+    for (const item of (yield* this.offered('resource')).concat(yield* this.offered('template'))) {
+      yield;
+      const { kind, server, key } = item;
+      if (!this.mayRead({ server, uri: key })) continue;
+      (kind === 'resource' ? this.resources : this.templates).push(item);
+      const others = this.listedBy.get(key) ?? [];
+      if (!others.includes(server)) this.listedBy.set(key, [...others, server]);
+      inUse.add(server);
+    }
+
+    const instructions = yield* onePerKey(yield* this.offered('instructions'));
+    this.instructions.push(...instructions.filter(({ server }) => inUse.has(server)));
+  }
+
+  /** What the servers offer of one kind, through the caller's accounts or without any. */
+  private *offered(kind: ResourceOrPromptKind): Pausable<ResourceOrPrompt[]> {
+    const offers = [];
+    for (const { items } of this.servers.values())
+      offers.push(yield* filtering(items, (item) => item.kind === kind && this.choicesOf(item).length > 0));
+    return offers.flat();
+  }
+
   private shownPrompt(name: string, prompt: ResourceOrPrompt): JsonObject {
     const shown: JsonObject = { ...repairResourceOrPrompt(prompt), name };
     const choices = this.choicesOf(prompt).filter((choice) => choice !== undefined);
@@ -159,6 +182,11 @@ export class ResourceAndPromptView {
 export const PROMPT_CHOICE = 'sluice_connection';
 
 /** Accounts may list different versions of one resource or prompt. */
-function onePerKey(items: readonly ResourceOrPrompt[]): ResourceOrPrompt[] {
-  return [...new Map(items.map((item) => [`${item.server} ${item.key}`, item])).values()];
+function* onePerKey(items: readonly ResourceOrPrompt[]): Pausable<ResourceOrPrompt[]> {
+  const byKey = new Map<string, ResourceOrPrompt>();
+  for (const item of items) {
+    byKey.set(`${item.server} ${item.key}`, item);
+    yield;
+  }
+  return [...byKey.values()];
 }

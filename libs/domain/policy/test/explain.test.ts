@@ -26,7 +26,7 @@ const situation = fc.record({
     effect: fc.constantFrom(...EFFECTS),
     audited: fc.boolean(),
     disabled: fc.constantFrom(false, false, false, true),
-    definition: fc.constant({ hash: 'h' }),
+    definition: fc.constant({ hash: 'h', body: {} }),
   }),
 });
 
@@ -35,8 +35,15 @@ it("gives the gateway's verdict, with reasons that bear it out and name a real r
   fc.assert(
     fc.property(situation, ({ endpoint, tool, ...access }) => {
       const { allowed, reasons } = explain(access, endpoint, tool);
-      const view = new CallerView(
-        { tools: [tool], removed: [], accounts: new Map(), suspended: new Map(), maxNameLength: 50 },
+      const view = CallerView.of(
+        {
+          tools: [tool],
+          removed: [],
+          resourcesAndPrompts: [],
+          accounts: new Map(),
+          suspended: new Map(),
+          maxNameLength: 50,
+        },
         access,
         endpoint,
       );

@@ -1,4 +1,4 @@
-import type { CatalogTool } from '@sluice/catalog';
+import { type CatalogTool, mapping, type Pausable } from '@sluice/catalog';
 import { countTokens } from '@sluice/tokens';
 import { setOf, stem, STOP_WORDS, wordsOf } from './search/vocabulary/terms.ts';
 import { PLAIN_VERBS } from './search/vocabulary/verbs.ts';
@@ -24,16 +24,16 @@ const BLAND = setOf(
  * Names a caller's servers, each with the words that best tell what it is for, within `maxTokens`. A client that searches
  * descriptions by itself finds `search_tools` by them, and a model learns what there is to search for.
  */
-export function outlineCatalog(
+export function* outliningCatalog(
   servers: readonly OutlinedServer[],
   tools: readonly CatalogTool[],
   maxTokens: number,
-): string {
+): Pausable<string> {
   let [tokens, length] = [maxTokens, MAX_LENGTH];
   const fits = (piece: string) => tokens > 0 && (length -= piece.length) >= 0 && (tokens -= countTokens(piece)) >= 0;
 
   const named = servers.filter(({ name }) => fits(`, ${name}`));
-  const topics = topicsOf(named, tools);
+  const topics = yield* topicsOf(named, tools);
   const chosen = topics.map((): string[] => []);
   // The servers take turns, so that a small one is not crowded out by a big one.
   for (let rank = 0; rank < MAX_TOPICS; rank++) {
@@ -49,7 +49,7 @@ export function outlineCatalog(
 }
 
 /** Each server's words, best first: its aliases, and then those that are common in its tools and rare in others'. */
-function topicsOf(servers: readonly OutlinedServer[], tools: readonly CatalogTool[]): string[][] {
+function* topicsOf(servers: readonly OutlinedServer[], tools: readonly CatalogTool[]): Pausable<string[][]> {
   const stride = Math.ceil(tools.length / SAMPLED_TOOLS);
   const weights = new Map(servers.map(({ name }) => [name, new Map<string, Term>()]));
   const spread = new Map<string, number>();
@@ -61,8 +61,9 @@ function topicsOf(servers: readonly OutlinedServer[], tools: readonly CatalogToo
       if (!known) spread.set(root, (spread.get(root) ?? 0) + 1);
       own.set(root, { word: known?.word ?? word, weight: (known?.weight ?? 0) + weight });
     }
+    yield;
   }
-  return servers.map(({ name, aliases }) => {
+  return yield* mapping(servers, ({ name, aliases }) => {
     const said = new Set([name, ...aliases].flatMap(wordsOf).map(stem));
     const ranked = [...weights.get(name)!]
       .filter(([root]) => !said.has(root))

@@ -1,4 +1,4 @@
-import type { CatalogTool } from '@sluice/catalog';
+import { type CatalogTool, mapping, type Pausable } from '@sluice/catalog';
 import type { JsonObject } from '@sluice/protocol';
 import { clipTokens, countTokens } from '@sluice/tokens';
 import { withAccounts } from './row-accounts.ts';
@@ -38,12 +38,12 @@ function withScope(row: Row, scope: string | undefined): Row {
 }
 
 /** Presents a search to a model. An empty answer says why, since a model that isn't told goes on guessing. */
-export function searchAnswer(
+export function* answeringSearch(
   result: SearchResult<CatalogTool>,
   detail: Detail,
   { query, unlisted, connected, unconnected, scopeNeededBy }: SearchContext,
-): SearchAnswer {
-  const rows = result.hits.map(({ tool }) =>
+): Pausable<SearchAnswer> {
+  const rows = yield* mapping(result.hits, ({ tool }) =>
     withScope(withAccounts(rowOf(tool, detail), tool, query), scopeNeededBy(tool)),
   );
   if (rows.length > 0) {

@@ -1,5 +1,5 @@
 export * from './access/credential.ts';
-export * from './access/load-rules.ts';
+export { loadAccessRules } from './access/load-rules.ts';
 export * from './coalescing/coalescer.ts';
 export * from './create-tenant.ts';
 export * from './purge-tenant.ts';
@@ -9,6 +9,8 @@ export * from './servers/remember-removed.ts';
 export * from './servers/router.ts';
 export type { CatalogServer, Snapshot } from './snapshots/snapshot.ts';
 export * from './snapshots/snapshot-cache.ts';
+export { changedPrincipals } from './snapshots/read-head.ts';
+export * from './paging/pages.ts';
 export * from './writer/tenant-writer.ts';
 export * from './servers/load-tools.ts';
 export * from './bearers/passes.ts';

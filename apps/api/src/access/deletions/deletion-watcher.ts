@@ -5,6 +5,7 @@ import { type ChangeScope, SnapshotCache } from '@sluice/tenants';
 import type { Actor } from '../../auth/actor.ts';
 import { markStalePatterns, withdrawPatterns } from '../references/withdraw-patterns.ts';
 import { withdrawInitialScopes } from '../rules/withdraw-mappings.ts';
+import { markPrincipals } from './earlier-principals.ts';
 import { findWidenings } from './find-widenings.ts';
 import { deletedBetween, readOutline } from './outline.ts';
 
@@ -21,6 +22,7 @@ export class DeletionWatcher {
     // Deleting a tenant is a change of the operator's own.
     if (scope.tenant.id !== caller.tenant.id) return () => Promise.resolve();
     const before = await readOutline(scope, this.keyring);
+    const comparePrincipals = await markPrincipals(scope);
     return async () => {
       const after = await readOutline(scope, this.keyring);
       const deleted = deletedBetween(before, after);
@@ -29,7 +31,7 @@ export class DeletionWatcher {
         await withdrawPatterns(scope, deleted);
         await withdrawInitialScopes(scope, deleted.scopes);
       }
-      const widened = await findWidenings(before, after, deleted, () =>
+      const widened = await findWidenings(before, after, deleted, comparePrincipals, () =>
         this.snapshots.uncommitted(scope.tx, scope.tenant),
       );
       if (widened.length > 0 && !caller.force && !mayKnowOthers(caller)) {

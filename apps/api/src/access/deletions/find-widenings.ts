@@ -6,6 +6,7 @@ import { accessOf, type Snapshot } from '@sluice/tenants';
 import { isSameJson } from '../../http/same-json.ts';
 import { roleWithout } from '../references/without-references.ts';
 import { CatalogGains } from './catalog-gains.ts';
+import type { Compared } from './earlier-principals.ts';
 import { type Holders, holdersBetween } from './holders.ts';
 import type { Deleted, Outline } from './outline.ts';
 import { RoleGains } from './role-gains.ts';
@@ -20,15 +21,19 @@ export async function findWidenings(
   before: Outline,
   after: Outline,
   deleted: Deleted,
+  comparePrincipals: (all: boolean) => Promise<Compared>,
   load: () => Promise<Snapshot>,
 ): Promise<string[]> {
   const trimmed = trimmedRoles(before, deleted);
   const changesCatalog = deleted.overrides.size + deleted.variants.size + deleted.disconnected.length > 0;
-  const released = [...before.principals.values()].filter(({ id, issuer, lapsed }) => {
-    const now = after.principals.get(id);
+  const changesRules = changesCatalog || deleted.roles.size + trimmed.size > 0;
+  // While the rules stay, only a principal that was itself changed can gain.
+  const principals = await comparePrincipals(changesRules);
+  const released = [...principals.before.values()].filter(({ id, issuer, lapsed }) => {
+    const now = principals.after.get(id);
     return (issuer !== null && !now?.issuer) || (lapsed && now?.lapsed === false);
   });
-  if (!changesCatalog && deleted.roles.size + trimmed.size + released.length === 0) return [];
+  if (!changesRules && released.length === 0) return [];
 
   const snapshot = await load();
   const tools = new PossibleTools(snapshot);
@@ -45,7 +50,7 @@ export async function findWidenings(
   };
 
   const widenings = new Widenings();
-  for (const [index, holders] of holdersBetween(before, after, deleted).entries()) {
+  for (const [index, holders] of holdersBetween(before, after, principals, deleted).entries()) {
     const weakened = holders.before.filter((role) => holders.lost.includes(role) || trimmed.has(role));
     if (weakened.length === 0 && !changesCatalog) continue;
     const change = changeOf(holders);
@@ -54,7 +59,7 @@ export async function findWidenings(
     if (index % HOLDERS_PER_TURN === 0) await setImmediate();
   }
 
-  for (const { names, scopes, ...roles } of ofCatalog.changesTools ? scopedHolders(before, snapshot) : []) {
+  for (const { names, scopes, ...roles } of ofCatalog.changesTools ? scopedHolders(principals, snapshot) : []) {
     const isNamedAlready = !ofCatalog.onTools(changeOf(roles), names).next().done;
     if (!isNamedAlready)
       widenings.add(names, ofCatalog.onTools(changeOf(roles, scopes), names), ` with the scope ${scopes.join(', ')}`);
@@ -62,7 +67,7 @@ export async function findWidenings(
 
   const withKeys = new Set([...snapshot.heldKeys.values()].map(({ principalId }) => principalId));
   for (const { id, name, issuer, disabled, lapsed } of released) {
-    const now = after.principals.get(id);
+    const now = principals.after.get(id);
     // A person who is unlinked comes back under another name, which no freeze has.
     const wasShutOut = disabled || (now && snapshot.freezes.has(freezePath({ of: 'principal', name })));
     if (wasShutOut && !now?.issuer && after.mappings.some((mapping) => speaksFor(mapping, issuer)))
@@ -82,17 +87,17 @@ function trimmedRoles({ roles }: Outline, deleted: Deleted): Set<string> {
 }
 
 /** Finds the holders of a credential that scopes narrow. A token of the trusted issuer may have any one scope. */
-function scopedHolders(before: Outline, { heldKeys, principals, rules, trustedIssuer }: Snapshot) {
+function scopedHolders({ before }: Compared, { heldKeys, principals, rules, trustedIssuer }: Snapshot) {
   const groups = new Map<string, Omit<Holders, 'lost'> & { scopes: readonly string[] }>();
   function add(id: string, scopes: readonly string[]): void {
-    const [had, has] = [before.principals.get(id), principals.get(id)];
+    const [had, has] = [before.get(id), principals.get(id)];
     if (!had || !has || has.disabled) return;
     const key = JSON.stringify([had.roles, has.roles, scopes]);
     if (!groups.has(key)) groups.set(key, { names: [], before: had.roles, after: has.roles, scopes });
     groups.get(key)!.names.push(has.name);
   }
   for (const { principalId, scoped, scopes } of heldKeys.values()) if (scoped) add(principalId, scopes);
-  for (const { id, issuer } of before.principals.values())
+  for (const { id, issuer } of before.values())
     if (speaksFor(trustedIssuer, issuer)) for (const scope of rules.scopes.keys()) add(id, [scope]);
   return groups.values();
 }

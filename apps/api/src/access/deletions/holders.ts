@@ -1,5 +1,6 @@
 import { speaksFor } from '@sluice/auth';
 import type { ClaimMapping } from '@sluice/contracts';
+import type { Compared } from './earlier-principals.ts';
 import type { Deleted, Outline } from './outline.ts';
 
 /** A group of holders who had the same roles, and are left with the same. */
@@ -12,7 +13,7 @@ export interface Holders {
 }
 
 /** Everyone who can use the tenant after a change, with those whom an issuer would let in. */
-export function holdersBetween(before: Outline, after: Outline, deleted: Deleted): Holders[] {
+export function holdersBetween(before: Outline, after: Outline, principals: Compared, deleted: Deleted): Holders[] {
   const groups = new Map<string, Holders>();
   function add(name: string, had: readonly string[], has: readonly string[], isUnlinked = false): void {
     const lost = had.filter((role) => deleted.roles.has(role) || (isUnlinked && !has.includes(role)));
@@ -21,8 +22,8 @@ export function holdersBetween(before: Outline, after: Outline, deleted: Deleted
     groups.get(key)!.names.push(name);
   }
 
-  for (const { id, name, roles, issuer, mappedRoles } of before.principals.values()) {
-    const now = after.principals.get(id);
+  for (const { id, name, roles, issuer, mappedRoles } of principals.before.values()) {
+    const now = principals.after.get(id);
     const isUnlinked = issuer !== null && !now?.issuer;
     if (now && !now.disabled) add(name, roles, now.roles, isUnlinked);
     const mapping = isUnlinked && after.mappings.find((each) => speaksFor(each, issuer));

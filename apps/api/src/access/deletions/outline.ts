@@ -4,24 +4,11 @@ import type { Keyring } from '@sluice/secrets';
 import type { ChangeScope } from '@sluice/tenants';
 import type { Gone, SharedConnection } from '../references/without-references.ts';
 
-export interface OutlinedPrincipal {
-  readonly id: string;
-  readonly name: string;
-  readonly roles: string[];
-  readonly disabled: boolean;
-  readonly lapsed: boolean;
-  /** Both fields are null unless the principal is linked to an identity. */
-  readonly issuer: string | null;
-  readonly mappedRoles: string[] | null;
-}
-
-/** What a deletion can take away that restricts or is named. It holds no tool's definition, so it is quick to read. */
+/** What a deletion can take away that restricts or is named. It holds no definition and no principal, so it is quick to read. */
 export interface Outline {
   /** The rules' specs as they are stored, by name. */
   readonly roles: ReadonlyMap<string, unknown>;
   readonly scopes: ReadonlySet<string>;
-  /** The principals are keyed by id. */
-  readonly principals: ReadonlyMap<string, OutlinedPrincipal>;
   /** The mappings of the identity provider and of the trusted issuer. */
   readonly mappings: readonly (ClaimMapping & { readonly issuer: string; readonly source: string })[];
   /** Whether each server has any connection. */
@@ -35,7 +22,6 @@ export interface Outline {
 interface Rows {
   readonly roles: [name: string, spec: unknown][];
   readonly scopes: string[];
-  readonly principals: OutlinedPrincipal[];
   readonly servers: [name: string, isConnected: boolean][];
   readonly connections: SharedConnection[];
   readonly variants: string[];
@@ -49,10 +35,6 @@ export async function readOutline({ tx, tenant: { id } }: ChangeScope, keyring: 
     SELECT json_build_object(
       'roles', ARRAY(SELECT json_build_array(name, spec) FROM roles WHERE tenant_id = ${id}::uuid),
       'scopes', ARRAY(SELECT name FROM scopes WHERE tenant_id = ${id}::uuid),
-      'principals', ARRAY(SELECT to_json(linked) FROM (
-        SELECT p.id, name, roles, disabled, lapsed, issuer, mapped_roles AS "mappedRoles"
-        FROM principals p LEFT JOIN identities i ON (i.tenant_id, i.principal_id) = (p.tenant_id, p.id)
-        WHERE p.tenant_id = ${id}::uuid) linked),
       'servers', ARRAY(SELECT json_build_array(name, id IN (SELECT parent_id FROM own WHERE parent_id IS NOT NULL))
         FROM own WHERE parent_id IS NULL),
       'connections', ARRAY(SELECT json_build_object('server', s.name, 'name', split_part(c.name, '/', -1))
@@ -67,7 +49,6 @@ export async function readOutline({ tx, tenant: { id } }: ChangeScope, keyring: 
   return {
     roles: new Map(rows.roles),
     scopes: new Set(rows.scopes),
-    principals: new Map(rows.principals.map((principal) => [principal.id, principal])),
     mappings: [
       ...(provider ? [{ ...provider.settings, source: 'the identity provider' }] : []),
       ...(trust ? [{ ...TrustedIssuerSpec.parse(trust.spec), source: 'the trusted issuer' }] : []),

@@ -1,10 +1,11 @@
 import type { CatalogTool } from '@sluice/catalog';
 import type { CatalogPrice, ListPrice } from '@sluice/contracts';
+import { inSlices } from '@sluice/overload';
 import { CallerView, type RoleRule } from '@sluice/policy';
 import { paced } from '@sluice/scheduling';
 import type { Snapshot } from '@sluice/tenants';
 import { Listing } from '@sluice/tool-lists';
-import { collapses } from '@sluice/tool-search';
+import { collapsing } from '@sluice/tool-search';
 
 type Tools = readonly { readonly tokens: number }[];
 
@@ -34,13 +35,16 @@ async function priceList(
   connected?: readonly CatalogTool[],
 ): Promise<ListPrice> {
   // This bypasses the snapshot's cache, where a view of each role would push out those of real callers.
-  const view = new CallerView(snapshot.catalog, { roles, scopes: undefined }, undefined);
+  const view = await inSlices(
+    snapshot.id,
+    CallerView.building(snapshot.catalog, { roles, scopes: undefined }, undefined),
+  );
   const listing = new Listing({ snapshot, view });
   const tools = connected ?? view.tools;
   const direct = [...listing.controlTools, ...tools];
   const tokens = await tokensOf(direct);
-  const collapsed = collapses(direct, snapshot.settings);
-  const listedTokens = collapsed ? await tokensOf(listing.collapsedTools(tools)) : tokens;
+  const collapsed = await inSlices(snapshot.id, collapsing(listing.controlTools, tools, snapshot.settings));
+  const listedTokens = collapsed ? await tokensOf(await listing.collapsedTools(tools)) : tokens;
   return { tools: tools.length, tokens, collapsed, listedTokens };
 }
 

@@ -35,7 +35,7 @@ export class ViewResolver {
 
     const { roles, disabled } = principal;
     // The view is cached with the gateway's own, so its rules must be the snapshot's and no newer.
-    const view = snapshot.views.of(
+    const view = await snapshot.views.of(
       {
         access: { ...accessOf(snapshot.rules, roles, scopes), accountOwner: principal.id },
         accessKey: accessKeyOf(roles, scopes),

@@ -8,7 +8,7 @@ import {
   Problem,
   type RegisteredClient,
 } from '@sluice/contracts';
-import { Database } from '@sluice/database';
+import { Database, type KeyRow } from '@sluice/database';
 import { issuerUrl, Settings } from '@sluice/installation';
 import { hashSecret, Keyring } from '@sluice/secrets';
 import { type HeldKey, TenantWriter } from '@sluice/tenants';
@@ -21,7 +21,7 @@ import { readTenant } from '../../auth/read-tenant.ts';
 import { idAfter, keyAfter, toPage } from '../../http/paging.ts';
 import { decryptArtifact } from '../storage/decrypt-artifact.ts';
 
-function present(key: HeldKey): AgentClient {
+function present(key: HeldKey & KeyRow): AgentClient {
   const { id, endpoint: _endpoint, createdBy: _createdBy, ...rest } = presentKey(key);
   return { clientId: id, ...rest };
 }

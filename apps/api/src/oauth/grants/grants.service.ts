@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type MoreScopes, type OAuthGrant, type OwnGrant, type Page, type PageQuery, Problem } from '@sluice/contracts';
-import { Database, type Transaction } from '@sluice/database';
+import { Database, type KeyRow, type Transaction } from '@sluice/database';
 import { type HeldKey, loadAccessRules, OPERATOR_CREDENTIAL, TenantWriter } from '@sluice/tenants';
 import { presentKey } from '../../access/keys/keys.service.ts';
 import { scopesToGive } from '../../access/keys/scopes-to-give.ts';
@@ -18,7 +18,7 @@ function whereOf({ tenant, actor }: Actor, whose: Whose) {
   };
 }
 
-function present(key: HeldKey): OAuthGrant {
+function present(key: HeldKey & KeyRow): OAuthGrant {
   const { label, createdBy: _, ...rest } = presentKey(key);
   return { ...rest, scopes: key.scopes, clientId: key.clientId!, clientName: label! };
 }

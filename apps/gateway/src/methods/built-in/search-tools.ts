@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { judge } from '@sluice/admission';
-import { CatalogTool, declareTools } from '@sluice/catalog';
+import { judge, type Refusal } from '@sluice/admission';
+import { type CatalogTool, declareTools, mapping, type Pausable } from '@sluice/catalog';
+import { inSlices, nextTurn } from '@sluice/overload';
 import { stringifyJson } from '@sluice/protocol';
 import { type BuiltInAnswer, listingOf, type SearchArguments, Searches } from '@sluice/tool-lists';
 import { BadPattern } from '@sluice/tool-search';
@@ -17,7 +18,7 @@ export interface DetailsArguments {
 
 interface Missing {
   readonly name: string;
-  readonly code: string;
+  readonly code: Refusal['code'];
   readonly text: string;
 }
 
@@ -29,25 +30,26 @@ export class SearchTools {
   async search(caller: Caller, args: SearchArguments): Promise<BuiltInAnswer> {
     try {
       const { answer, ranker, hits } = await this.searches.search(caller, args);
-      return unlessStale(caller, { ...answer, detail: { ranker, tools: hits.map(({ tool }) => tool.name) } });
+      return await unlessStale(caller, { ...answer, detail: { ranker, tools: hits.map(({ tool }) => tool.name) } });
     } catch (error) {
       if (error instanceof BadPattern) return { code: 'arguments.invalid', text: error.message };
       throw error;
     }
   }
 
-  details(caller: Caller, { names, format }: DetailsArguments): BuiltInAnswer {
-    const { view } = caller;
+  async details(caller: Caller, { names, format }: DetailsArguments): Promise<BuiltInAnswer> {
+    const { view, snapshot } = caller;
     const asked = [...new Set(names)];
     const find = (name: string) => view.find(name) ?? view.beyondScope.get(name)?.tool;
     const tools = asked.flatMap((name) => find(name) ?? []);
-    // A name that isn't there gets what calling it would get.
-    const missing = asked
-      .filter((name) => !find(name))
-      .map((name) => ({
-        name: name.slice(0, 128),
-        ...judge({ name, arguments: {}, readOnly: false }, view, controlsOf(caller)).refusal!,
-      }));
+    const absent = asked.filter((name) => !find(name));
+    await nextTurn(snapshot.id);
+    const missing = await inSlices(snapshot.id, explaining(absent, caller));
+    // A schema is normalised when it is first shown, which for each of these is the longest step.
+    await inSlices(
+      snapshot.id,
+      mapping(tools, ({ shown }) => shown),
+    );
 
     const answer = {
       ...(format === 'typescript' && tools.length > 0 ? asDeclarations(tools, missing) : asJson(tools, missing)),
@@ -57,6 +59,20 @@ export class SearchTools {
     // `get_tool_details` is listed for a script's author, however short the list is.
     return listingOf(caller).runsCode ? answer : unlessStale(caller, answer);
   }
+}
+
+/** A name that isn't there gets what calling it would get. */
+function* explaining(names: readonly string[], caller: Caller): Pausable<Missing[]> {
+  const missing: Missing[] = [];
+  for (const name of names) {
+    const { code, text, fullText } = judge(
+      { name, arguments: {}, readOnly: false },
+      caller.view,
+      controlsOf(caller),
+    ).refusal!;
+    missing.push({ name: name.slice(0, 128), code, text: fullText ? yield* fullText() : text });
+  }
+  return missing;
 }
 
 function asJson(tools: readonly CatalogTool[], missing: readonly Missing[]): BuiltInAnswer {
@@ -75,8 +91,8 @@ function asDeclarations(tools: readonly CatalogTool[], missing: readonly Missing
   return { text: declareTools(tools, notes) };
 }
 
-function unlessStale(caller: Caller, answer: BuiltInAnswer): BuiltInAnswer {
-  return listingOf(caller).searches
+async function unlessStale(caller: Caller, answer: BuiltInAnswer): Promise<BuiltInAnswer> {
+  return (await listingOf(caller).searches())
     ? answer
     : { ...answer, code: 'list.stale', notice: [STALE_NOTICE, answer.notice].filter(Boolean).join(' ') };
 }

@@ -1,52 +1,38 @@
-import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { pass, refuse, type Verdict } from '@sluice/admission';
 import { LIMITS } from '@sluice/contracts';
-import type { ResourceAndPromptView } from '@sluice/policy';
-import { asString, type JsonObject, type Reply, stringifyJson } from '@sluice/protocol';
+import { asString, type Reply } from '@sluice/protocol';
 import { estimateTokens } from '@sluice/tokens';
-import { costOfList, introductionFor, listingOf } from '@sluice/tool-lists';
-import type { Operation } from '../../call/call.ts';
+import { introductionFor, listingOf, offerListOf, type OfferKind } from '@sluice/tool-lists';
+import type { Call, Outcome, Plan } from '../../call/call.ts';
 import type { RequestContext } from '../../model/request-context.ts';
 import { CallPipeline } from '../../pipeline/call-pipeline.ts';
+import { QuotaStage } from '../../stages/quota.ts';
 import { listReply, UNKNOWN_CURSOR } from '../../wire/results.ts';
 import { fromSnapshot } from './ready-answer.ts';
 
 const LISTS = {
+  tool: { field: 'tools', record: 'tool.list' },
   prompt: { field: 'prompts', record: 'prompt.list' },
   resource: { field: 'resources', record: 'resource.list' },
   template: { field: 'resourceTemplates', record: 'resource.list' },
 } as const;
 
-type Listed = keyof typeof LISTS;
-
-interface ShownList {
-  readonly items: readonly JsonObject[];
-  readonly digest: string;
-  readonly tokens: number;
-}
-
-const lists = new WeakMap<ResourceAndPromptView, Partial<Record<Listed, ShownList>>>();
-
-export function listOf(view: ResourceAndPromptView, kind: Listed): ShownList {
-  const known = lists.get(view) ?? {};
-  lists.set(view, known);
-  if (!known[kind]) {
-    const items = view.shown(kind);
-    const json = stringifyJson(items);
-    known[kind] = { items, digest: hash('sha256', json), tokens: estimateTokens(json) };
-  }
-  return known[kind];
-}
-
 /** Every list, and the servers' instructions. All come from the snapshot, so a slow server delays none. */
 @Injectable()
 export class ListMethods {
-  constructor(private readonly pipeline: CallPipeline) {}
+  constructor(
+    private readonly pipeline: CallPipeline,
+    private readonly quota: QuotaStage,
+  ) {}
 
   /** A list is one page, whatever its size, since some clients never ask for a second. */
-  async list(kind: Listed | 'tool', context: RequestContext): Promise<Reply> {
+  async list(kind: OfferKind | 'tool', context: RequestContext): Promise<Reply> {
     if (context.request.params.cursor) return UNKNOWN_CURSOR;
-    return (await this.pipeline.run(kind === 'tool' ? LIST_TOOLS : listOthers(kind), context)).reply;
+    const plan: Plan = { kind: 'ready', run: (call) => this.answer(kind, call) };
+    const authorize = () => ({ verdict: pass(plan) });
+    return (await this.pipeline.run({ facts: { kind: LISTS[kind].record }, quota: 'nothing', authorize }, context))
+      .reply;
   }
 
   /** Sluice's introduction, and then what the servers say of themselves, if that admission can be recorded. */
@@ -54,28 +40,25 @@ export class ListMethods {
     const { caller } = context;
     const quotes = caller.view.resourcesAndPrompts.instructions.length > 0;
     const quoted = quotes && asString((await this.pipeline.run(GET_INSTRUCTIONS, context)).reply.result?.text);
-    return [introductionFor(caller), quoted].filter(Boolean).join('\n\n');
+    return [await introductionFor(caller), quoted].filter(Boolean).join('\n\n');
   }
-}
 
-const LIST_TOOLS = fromSnapshot('tool.list', async ({ caller, client }) => {
-  const listed = listingOf(caller);
-  const { collapsed, digest } = listed;
-  const { tokens, savedTokens } = await costOfList(listed, caller.view);
-  const tools = listed.tools.map(({ shown }) => shown);
-  return {
-    reply: listReply(client, { tools }),
-    tokens,
-    detail: { tools: tools.length, collapsed, digest, savedTokens },
-  };
-});
+  private async answer(kind: OfferKind | 'tool', call: Call): Promise<Verdict<Outcome>> {
+    const { caller, client } = call;
+    const listing = listingOf(caller);
+    const list = kind === 'tool' ? await listing.wire() : offerListOf(caller, kind);
+    const { entries, bytes, digest } = await list.size();
+    const refusal = await this.quota.takeList(call, bytes);
+    if (refusal) return refuse(refusal);
 
-function listOthers(kind: Listed): Operation {
-  const { field, record } = LISTS[kind];
-  return fromSnapshot(record, ({ caller, client }) => {
-    const { items, digest, tokens } = listOf(caller.view.resourcesAndPrompts, kind);
-    return { reply: listReply(client, { [field]: items }), tokens, detail: { [field]: items.length, digest } };
-  });
+    const { field } = LISTS[kind];
+    const { tokens, ...ofTools } =
+      kind === 'tool'
+        ? { ...(await listing.cost()), collapsed: await listing.collapses() }
+        : { tokens: await list.tokens() };
+    const reply = listReply(client, { [field]: await list.encoded() });
+    return pass({ outcome: 'ok', reply, tokens, detail: { [field]: entries, digest, ...ofTools } });
+  }
 }
 
 const GET_INSTRUCTIONS = fromSnapshot('instructions.get', ({ caller }) => {

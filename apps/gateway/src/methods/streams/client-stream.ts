@@ -1,6 +1,7 @@
 import type { Choice } from '@sluice/catalog';
 import { LIMITS } from '@sluice/contracts';
 import { LOGS_FILTER, type SentRequest } from '@sluice/mcp-client';
+import { nextTurn } from '@sluice/overload';
 import {
   capabilitiesToward,
   encodeJson,
@@ -13,7 +14,7 @@ import {
   type RpcNotification,
 } from '@sluice/protocol';
 import { type RegisteredServer, Router } from '@sluice/tenants';
-import { listingOf } from '@sluice/tool-lists';
+import { listingOf, offerListOf, type OfferKind } from '@sluice/tool-lists';
 import { IdentityHeaders } from '../../auth/identity-headers.ts';
 import { Responder } from '../../http/responder.ts';
 import { AnswerIntake } from '../../large/answer-intake.ts';
@@ -21,15 +22,14 @@ import { LargeAnswers } from '../../large/large-answers.ts';
 import { accountOf, type Caller } from '../../model/caller.ts';
 import type { ClientInfo } from '../../model/client-info.ts';
 import { relayedLog } from '../../wire/results.ts';
-import { listOf } from '../lists/list-methods.ts';
 import { decryptTaskId, type Task } from '../server-tools/task-ids.ts';
 import { ServerSubscription } from './server-subscription.ts';
 
+const digestOf = async (caller: Caller, kind: OfferKind) => (await offerListOf(caller, kind).size()).digest;
 const DIGESTS = {
-  tools: (caller: Caller) => listingOf(caller).digest,
-  prompts: ({ view }: Caller) => listOf(view.resourcesAndPrompts, 'prompt').digest,
-  resources: ({ view }: Caller) =>
-    listOf(view.resourcesAndPrompts, 'resource').digest + listOf(view.resourcesAndPrompts, 'template').digest,
+  tools: async (caller: Caller) => (await (await listingOf(caller).wire()).size()).digest,
+  prompts: (caller: Caller) => digestOf(caller, 'prompt'),
+  resources: async (caller: Caller) => (await digestOf(caller, 'resource')) + (await digestOf(caller, 'template')),
 };
 
 export type ListName = keyof typeof DIGESTS;
@@ -106,13 +106,19 @@ export class ClientStream {
     for (const [key, listen] of before) if (this.listens.get(key) !== listen) listen.stop();
   }
 
-  update(caller: Caller): void {
+  /** The caller holds from now on. The promise resolves once the client has been told of the lists that changed. */
+  async update(caller: Caller): Promise<void> {
     const before = this.caller;
     this.caller = caller;
-    for (const list of this.interests.lists) {
-      if (DIGESTS[list](caller) !== DIGESTS[list](before)) this.notify(`notifications/${list}/list_changed`, {});
-    }
     void this.follow();
+    // Most writes, such as another's key, leave a caller's lists alone.
+    if (before.view === caller.view && listingOf(caller).isUnder(before.snapshot.settings)) return;
+    for (const list of this.interests.lists) {
+      if ((await DIGESTS[list](caller)) === (await DIGESTS[list](before))) continue;
+      // All the streams that share a list get here at the same moment.
+      await nextTurn(caller.snapshot.id);
+      if (!this.closed) this.notify(`notifications/${list}/list_changed`, {});
+    }
   }
 
   close(): void {
@@ -120,9 +126,10 @@ export class ClientStream {
     for (const listen of this.listens.values()) listen.stop();
   }
 
-  /** Each server, once for each account that the caller has on it. */
+  /** Each server, once for each account that the caller has on it. A stream that hears only of lists needs none. */
   private reachable(): { server: RegisteredServer; choice: Choice | undefined }[] {
-    const { caller } = this;
+    const { caller, interests } = this;
+    if (interests.uris.length + interests.taskIds.length === 0 && !interests.logLevel) return [];
     return [...caller.snapshot.servers.keys()].flatMap((name) =>
       (caller.view.connectionsTo(name) ?? [{ choice: undefined }]).map(({ choice }) => ({
         server: accountOf(caller, name, choice),

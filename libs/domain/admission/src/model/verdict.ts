@@ -1,4 +1,4 @@
-import type { CatalogTool } from '@sluice/catalog';
+import type { CatalogTool, Pausable } from '@sluice/catalog';
 import type { RefusalCode } from '@sluice/contracts';
 import type { JsonObject } from '@sluice/protocol';
 
@@ -6,6 +6,8 @@ export interface Refusal {
   readonly code: RefusalCode;
   /** For the model: what was refused, and what to try. */
   readonly text: string;
+  /** Gives a more helpful text, which takes too long to work out without a pause. */
+  readonly fullText?: () => Pausable<string>;
   /** With `scope.insufficient`: a scope that would do. */
   readonly scope?: string;
   /** With `connection.required`: where an account is needed. */

@@ -12,3 +12,17 @@ export function quotaExceeded(whose: 'principal' | 'tenant', { of, limit, retryA
       `It refills steadily: try again in ${Math.ceil(retryAfterMs / 1000)} s.`,
   };
 }
+
+export function listQuotaExceeded(
+  whose: 'principal' | 'tenant',
+  bytesPerMinute: number,
+  retryAfterMs: number,
+): Refusal {
+  const owner = whose === 'tenant' ? "Your organisation's" : 'Your';
+  return {
+    code: 'quota.exceeded',
+    text:
+      `The list was not sent. ${owner} quota of ${bytesPerMinute / 2 ** 20} MB of lists a minute is used up. Calls still work. ` +
+      `Keep the list that you have until you hear that it has changed, or try again in ${Math.ceil(retryAfterMs / 1000)} s.`,
+  };
+}

@@ -1,34 +1,36 @@
+import { atOnce, type Pausable } from '@sluice/catalog';
 import type { CallerView } from '@sluice/policy';
 import type { Refusal } from '../model/verdict.ts';
 import { nearestNames } from './nearest-names.ts';
+
+/** Among more tools than this, the nearest are looked for with pauses. */
+const COMPARED_AT_ONCE = 100;
 
 function quote(name: string): string {
   return JSON.stringify(name.length > 128 ? `${name.slice(0, 128).toWellFormed()}…` : name);
 }
 
-function offerNearest(name: string, view: CallerView): string {
-  const names = nearestNames(
-    name,
-    view.tools.filter((tool) => tool.name !== name),
-  );
-  return names.length > 0 ? `The nearest that you can call: ${names.join(', ')}.` : 'You have no other tools here.';
+function offeringNearest(name: string, view: CallerView, before: string, ...after: string[]) {
+  function* fullText(): Pausable<string> {
+    const names = yield* nearestNames(name, view.tools);
+    const offer =
+      names.length > 0 ? `The nearest that you can call: ${names.join(', ')}.` : 'You have no other tools here.';
+    return [before, offer, ...after].join(' ');
+  }
+  return view.tools.length > COMPARED_AT_ONCE
+    ? { text: [before, ...after].join(' '), fullText }
+    : { text: atOnce(fullText()) };
 }
 
 export function unknownTool(name: string, view: CallerView): Refusal {
-  return {
-    code: 'tool.unknown',
-    text:
-      `You have no tool named ${quote(name)}. ${offerNearest(name, view)} ` +
-      'Roles and scopes may hide a tool whose name is spelt correctly; if you need it, ask the user to request access.',
-  };
+  const advice =
+    'Roles and scopes may hide a tool whose name is spelt correctly; if you need it, ask the user to request access.';
+  return { code: 'tool.unknown', ...offeringNearest(name, view, `You have no tool named ${quote(name)}.`, advice) };
 }
 
 export function removedTool(name: string, about: Refusal['about'], view: CallerView): Refusal {
-  return {
-    code: 'tool.removed',
-    text: `The tool ${quote(name)} was removed, so your list of tools is out of date. ${offerNearest(name, view)}`,
-    about,
-  };
+  const opening = `The tool ${quote(name)} was removed, so your list of tools is out of date.`;
+  return { code: 'tool.removed', ...offeringNearest(name, view, opening), about };
 }
 
 export function heldTool(name: string, about: Refusal['about']): Refusal {

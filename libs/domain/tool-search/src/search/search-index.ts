@@ -1,4 +1,4 @@
-import { compareText } from '@sluice/protocol';
+import { atOnce, Once, type Pausable, sortingByName } from '@sluice/catalog';
 import { chooseApps } from './apps/choose-apps.ts';
 import { ConnectedApps } from './apps/connected-apps.ts';
 import { Postings } from './indexing/postings.ts';
@@ -11,26 +11,39 @@ import { StrictRanker } from './rankers/strict.ts';
 /** All that the index knows, the weights of words included, comes from the tools that it was given. */
 export class SearchIndex<Tool extends Searchable> {
   /** The tools are sorted by name, so that a tool's position breaks ties. */
-  private readonly tools: readonly Tool[];
-  private readonly apps: ConnectedApps;
-  private postings: Postings<Tool> | undefined;
-  private strict: StrictRanker<Tool> | undefined;
+  private readonly tools: Once<readonly Tool[]>;
+  private readonly apps: Once<ConnectedApps>;
+  private readonly postings = new Once(() => this.build(Postings.building<Tool>));
+  private readonly strict = new Once(() => this.build(StrictRanker.building<Tool>));
 
+  /** Each part of the index is built by the first search that needs it. */
   constructor(tools: readonly Tool[], servers: readonly SearchableServer[]) {
-    this.tools = tools.toSorted((a, b) => compareText(a.name, b.name));
-    this.apps = new ConnectedApps(servers);
+    this.tools = new Once(() => sortingByName(tools));
+    this.apps = new Once(() => ConnectedApps.building(servers));
   }
 
   search(request: SearchRequest<Tool>): SearchResult<Tool> {
+    return atOnce(this.searching(request));
+  }
+
+  *searching(request: SearchRequest<Tool>): Pausable<SearchResult<Tool>> {
     const { server, ranker } = request;
-    const within = server === undefined ? undefined : this.apps.named(server);
+    const apps = yield* this.apps.get();
+    const within = server === undefined ? undefined : apps.named(server);
     if (within?.size === 0) return { hits: [], unmatched: [], absentApp: server };
 
-    if (ranker === 'regex') return rankRegex(this.tools, request, within);
-    if (ranker === 'strict') return (this.strict ??= new StrictRanker(this.tools)).rank(request, within);
+    if (ranker === 'regex') return yield* rankRegex(yield* this.tools.get(), request, within);
+    if (ranker === 'strict') return yield* (yield* this.strict.get()).rank(request, within);
 
-    const postings = (this.postings ??= new Postings(this.tools));
+    const postings = yield* this.postings.get();
     const query = parseQuery(request.query);
-    return rankDefault(postings, query, chooseApps(query, this.apps, postings, within), request);
+    yield;
+    const app = chooseApps(query, apps, postings, within);
+    yield;
+    return yield* rankDefault(postings, query, app, request);
+  }
+
+  private *build<Part>(building: (tools: readonly Tool[]) => Pausable<Part>): Pausable<Part> {
+    return yield* building(yield* this.tools.get());
   }
 }

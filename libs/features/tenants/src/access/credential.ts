@@ -15,7 +15,7 @@ export interface AccessRules {
  */
 export type KeyKind = 'key' | 'client' | 'grant' | 'login';
 
-export type HeldKey = KeyRow & { readonly principal: PrincipalRow };
+export type HeldKey = Omit<KeyRow, 'lastUsedAt'> & { readonly principal: PrincipalRow };
 
 /** A key or a token, with all that follows from it. */
 export interface Credential {

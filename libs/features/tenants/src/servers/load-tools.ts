@@ -1,6 +1,8 @@
-import { type CatalogTool, Definition, toolsOfServer } from '@sluice/catalog';
+import { type CatalogTool, Definition, mapping, namingTools, type Pausable } from '@sluice/catalog';
 import { OverrideSpec, ServerOptions } from '@sluice/contracts';
 import type { ServerRow, Transaction } from '@sluice/database';
+import { inSlices } from '@sluice/overload';
+import { allPagesOf, PAGE_ROWS, pagesOf } from '../paging/pages.ts';
 import { readStoredVariant } from './variant-states.ts';
 
 interface Choosing {
@@ -10,6 +12,11 @@ interface Choosing {
   readonly trusted?: readonly string[];
   /** Leaves out what only personal accounts list. */
   readonly commonOnly?: boolean;
+}
+
+interface Stored {
+  readonly definition: Definition;
+  readonly createdMs: number;
 }
 
 /** What a server lists under its own credentials or for a shared account. */
@@ -29,37 +36,79 @@ export async function loadVersions(
   { known = [], trusted = [], commonOnly = false }: Choosing = {},
 ): Promise<CatalogTool[][]> {
   const { tenantId, id: serverId } = server;
-  const byHash = new Map(known.map(({ definition }) => [definition.hash, definition]));
-  const rows = await tx.$queryRaw<{ tool: string; hash: string; body: string | null }[]>`
-    SELECT tool, d.hash, CASE WHEN known.hash IS NULL THEN body END AS body
-    FROM definitions d LEFT JOIN unnest(${[...byHash.keys()]}::text[]) known (hash) ON known.hash = d.hash
-    WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid AND kind = 'tool'
-      AND (status = 'approved' OR d.hash = ANY (${trusted}::text[]))
-    ORDER BY created_at, d.hash`;
-  const overrides = await tx.toolOverride.findMany({ where: { tenantId, serverId } });
-  const variants = await tx.variant.findMany({ where: { tenantId, serverId } });
-
-  const definitions = new Map<string, Definition[]>();
-  const hasVersions = new Set(rows.map(({ tool }) => tool)).size < rows.length;
+  const versions = await loadDefinitions(tx, server, known, trusted);
+  const overrides = await allPagesOf<{ tool: string; spec: unknown }>(tenantId, (last) =>
+    tx.toolOverride.findMany({
+      where: { tenantId, serverId, tool: { gt: last?.tool } },
+      orderBy: { tool: 'asc' },
+      take: PAGE_ROWS,
+    }),
+  );
+  const variants = await allPagesOf<{ name: string; spec: string }>(tenantId, (last) =>
+    tx.variant.findMany({
+      where: { tenantId, serverId, name: { gt: last?.name } },
+      orderBy: { name: 'asc' },
+      take: PAGE_ROWS,
+    }),
+  );
+  const hasVersions = [...versions.values()].some(({ length }) => length > 1);
   const common = commonOnly || hasVersions ? await commonHashes(tx, server) : undefined;
-  const personal = commonOnly ? [] : rows.filter(({ hash }) => !common?.has(hash));
-  for (const { tool, hash, body } of [...rows.filter((row) => common?.has(row.hash)), ...personal])
-    definitions.set(tool, [...(definitions.get(tool) ?? []), byHash.get(hash) ?? new Definition(tool, hash, body!)]);
-  const tools = toolsOfServer(
-    {
+
+  function* arrange(): Pausable<CatalogTool[][]> {
+    const definitions = new Map<string, Definition[]>();
+    const isPersonal = ({ definition }: Stored) => Number(!common?.has(definition.hash));
+    for (const [tool, stored] of versions) {
+      const ordered = stored
+        .filter((each) => !commonOnly || !isPersonal(each))
+        .toSorted((a, b) => isPersonal(a) - isPersonal(b) || a.createdMs - b.createdMs)
+        .map(({ definition }) => definition);
+      if (ordered.length > 0) definitions.set(tool, ordered);
+      yield;
+    }
+    const catalog = {
       server: server.name,
       audited: ServerOptions.parse(server.options).audited,
       definitions: [...definitions.values()].map(([first]) => first!),
-      overrides: new Map(overrides.map(({ tool, spec }) => [tool, OverrideSpec.parse(spec)])),
-      variants: new Map(variants.map(({ name, spec }) => [name, readStoredVariant(spec)])),
-    },
-    maxNameLength,
+      overrides: new Map(yield* mapping(overrides, ({ tool, spec }) => [tool, OverrideSpec.parse(spec)] as const)),
+      variants: new Map(yield* mapping(variants, ({ name, spec }) => [name, readStoredVariant(spec)] as const)),
+    };
+    return yield* mapping(yield* namingTools(catalog, maxNameLength), (tool) => {
+      const [, ...others] = definitions.get(tool.definition.tool)!;
+      return [tool, ...others.map((other) => tool.withDefinition(other))];
+    });
+  }
+  return inSlices(tenantId, arrange());
+}
+
+/** Each tool's versions, in order of hash. A body that is known already is not read again. */
+async function loadDefinitions(
+  tx: Transaction,
+  { tenantId, id: serverId }: ServerRow,
+  known: readonly CatalogTool[],
+  trusted: readonly string[],
+): Promise<Map<string, Stored[]>> {
+  const byHash = new Map(known.map(({ definition }) => [definition.hash, definition]));
+  const pages = pagesOf<{ tool: string; hash: string; createdMs: number; body: string | null }>(
+    tenantId,
+    (last) => tx.$queryRaw`
+      SELECT tool, hash, extract(epoch FROM created_at)::float8 * 1000 AS "createdMs",
+             CASE WHEN ${byHash.size === 0} THEN body END AS body
+      FROM definitions WHERE tenant_id = ${tenantId}::uuid AND server_id = ${serverId}::uuid AND hash > ${last?.hash ?? ''}
+        AND kind = 'tool' AND (status = 'approved' OR hash = ANY (${trusted}::text[]))
+      ORDER BY hash LIMIT ${PAGE_ROWS}`,
   );
-  return tools.map((tool) => [
-    tool,
-    ...definitions
-      .get(tool.definition.tool)!
-      .slice(1)
-      .map((other) => tool.withDefinition(other)),
-  ]);
+  const versions = new Map<string, Stored[]>();
+  for await (const rows of pages) {
+    const lacking = rows.filter(({ hash, body }) => body === null && !byHash.has(hash)).map(({ hash }) => hash);
+    const where = { tenantId, serverId, hash: { in: lacking } };
+    const read =
+      lacking.length > 0 ? await tx.definition.findMany({ where, select: { hash: true, body: true } }) : rows;
+    const bodies = new Map(read.map(({ hash, body }) => [hash, body]));
+    const add = ({ tool, hash, createdMs }: (typeof rows)[number]) => {
+      const definition = byHash.get(hash) ?? new Definition(tool, hash, bodies.get(hash)!);
+      versions.set(tool, [...(versions.get(tool) ?? []), { definition, createdMs }]);
+    };
+    await inSlices(tenantId, mapping(rows, add));
+  }
+  return versions;
 }

@@ -1,9 +1,19 @@
-import type { CatalogTool, Connection, Feature, Lists, ServerAccounts } from '@sluice/catalog';
+import {
+  type CatalogTool,
+  type Connection,
+  type Feature,
+  type Lists,
+  mapping,
+  type RemovedTool,
+  type ServerAccounts,
+} from '@sluice/catalog';
 import { Effect, LIMITS } from '@sluice/contracts';
-import type { ListingRow, Transaction } from '@sluice/database';
+import type { ListingRow, ServerRow, Transaction } from '@sluice/database';
 import { isHttpTarget } from '@sluice/mcp-client';
+import { inSlices } from '@sluice/overload';
 import { extend } from '@sluice/protocol';
 import type { TenantKeys } from '@sluice/secrets';
+import { allPagesOf, PAGE_ROWS, pagesOf } from '../paging/pages.ts';
 import { loadResourcesAndPrompts } from '../servers/load-resources-prompts.ts';
 import { loadVersions } from '../servers/load-tools.ts';
 import {
@@ -29,37 +39,31 @@ export async function loadCatalog(
   previous: Snapshot | undefined,
 ): Promise<Pick<Snapshot, 'servers' | 'catalog'>> {
   const { tx, tenantId, maxNameLength } = loading;
-  const rows = await tx.server.findMany({
-    where: { tenantId, parentId: null },
-    include: { listing: { omit: { listed: true } } },
-    orderBy: { name: 'asc' },
-  });
+  const rows = await allPagesOf<ListedServerRow>(tenantId, (last) =>
+    tx.server.findMany({
+      where: { tenantId, parentId: null, name: { gt: last?.name } },
+      include: { listing: { omit: { listed: true } } },
+      orderBy: { name: 'asc' },
+      take: PAGE_ROWS,
+    }),
+  );
   const sameNames = previous?.catalog.maxNameLength === maxNameLength;
   const isCurrent = ({ name, catalogRevision }: ListedServerRow) =>
     sameNames && previous.servers.get(name)?.catalogRevision === catalogRevision;
-  if (rows.length === previous?.servers.size && rows.every(isCurrent))
-    return { servers: previous.servers, catalog: previous.catalog };
 
   const servers = new Map<string, CatalogServer>();
   for (const row of rows) {
     const known = previous?.servers.get(row.name);
     servers.set(row.name, known && isCurrent(row) ? known : await loadServer(loading, row, known));
   }
-  const removed = await tx.removedTool.findMany({
-    where: { tenantId, removedAt: { gt: new Date(Date.now() - LIMITS.removedToolDays * DAY_MS) } },
-    select: { server: true, tool: true, name: true, effect: true, audited: true, variantOf: true },
-  });
   const all = [...servers.values()];
   const catalog = {
-    tools: all.flatMap(({ tools }) => tools),
+    // `flatMap` would copy the tools one by one.
+    tools: ([] as CatalogTool[]).concat(...all.map(({ tools }) => tools)),
     resourcesAndPrompts: all.map(({ resourcesAndPrompts }) => resourcesAndPrompts),
     accounts: new Map(all.flatMap(({ name, accounts }) => (accounts ? [[name, accounts]] : []))),
     suspended: new Map(rows.map(({ name, listing }) => [name, new Set(listing?.suspended)])),
-    removed: removed.map((tool) => ({
-      ...tool,
-      effect: Effect.parse(tool.effect),
-      variantOf: tool.variantOf ?? undefined,
-    })),
+    removed: await loadRemoved(loading),
     maxNameLength,
   };
   return { servers, catalog };
@@ -70,17 +74,23 @@ async function loadServer(
   row: ListedServerRow,
   known: CatalogServer | undefined,
 ): Promise<CatalogServer> {
-  const children = await tx.server.findMany({
-    where: { tenantId, parentId: row.id },
-    include: { listing: true },
-    orderBy: { name: 'asc' },
-  });
+  const children = await allPagesOf<ServerRow & { listing: ListingRow | null }>(tenantId, (last) =>
+    tx.server.findMany({
+      where: { tenantId, parentId: row.id, name: { gt: last?.name } },
+      include: { listing: true },
+      orderBy: { name: 'asc' },
+      take: PAGE_ROWS,
+    }),
+  );
   const trustedBy = await loadTrusted(tx, row, new Set(children.flatMap(({ ownerId }) => ownerId ?? [])));
   const trusted = [...trustedBy.keys()];
   const versions = await loadVersions(tx, row, maxNameLength, { known: known?.tools, trusted });
   const registered = readServer(keys, row);
   const connections = new Map<string, RegisteredServer>(
-    children.map((child) => [child.id, readServer(keys, { ...child, parent: row })]),
+    await inSlices(
+      tenantId,
+      mapping(children, (child) => [child.id, readServer(keys, { ...child, parent: row })] as const),
+    ),
   );
   const features = [...new Set([row, ...children].flatMap(({ listing }) => listing?.features ?? []))] as Feature[];
 
@@ -95,10 +105,11 @@ async function loadServer(
       suspended: new Set(listing?.suspended),
     });
     const byOwner = new Map<string | null, Connection[]>();
-    for (const { id, ownerId, listing } of children) {
+    const add = ({ id, ownerId, listing }: (typeof children)[number]) => {
       const { name, label } = connections.get(id)!.connection!;
       byOwner.set(ownerId, [...(byOwner.get(ownerId) ?? []), { id, name, label, ...listsOf(listing, ownerId) }]);
-    }
+    };
+    await inSlices(tenantId, mapping(children, add));
     accounts = {
       shared: byOwner.get(null) ?? [],
       personal: new Map([...byOwner].filter((entry): entry is [string, Connection[]] => entry[0] !== null)),
@@ -115,6 +126,23 @@ async function loadServer(
     connections,
     accounts,
   });
+}
+
+async function loadRemoved({ tx, tenantId }: Loading): Promise<RemovedTool[]> {
+  const since = new Date(Date.now() - LIMITS.removedToolDays * DAY_MS);
+  const pages = pagesOf<Omit<RemovedTool, 'variantOf'> & { variantOf: string | null }>(
+    tenantId,
+    (last) => tx.$queryRaw`
+      SELECT server, tool, name, effect, audited, variant_of AS "variantOf" FROM removed_tools
+      WHERE tenant_id = ${tenantId}::uuid AND (server, tool) > (${last?.server ?? ''}, ${last?.tool ?? ''})
+        AND removed_at > ${since.toISOString()}::text::timestamptz
+      ORDER BY server, tool LIMIT ${PAGE_ROWS}`,
+  );
+  const removed: RemovedTool[] = [];
+  for await (const rows of pages)
+    for (const row of rows)
+      removed.push({ ...row, effect: Effect.parse(row.effect), variantOf: row.variantOf ?? undefined });
+  return removed;
 }
 
 function isAnonymous({ target }: RegisteredServer): boolean {

@@ -1,17 +1,16 @@
-import { hash } from 'node:crypto';
-import { EndpointSpec, Freeze, TenantLimits, TenantSettings, TrustedIssuerSpec } from '@sluice/contracts';
+import { TenantLimits, TenantSettings, TrustedIssuerSpec } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
 import { decryptService } from '@sluice/embeddings';
-import { compileEndpoint } from '@sluice/policy';
 import type { Keyring } from '@sluice/secrets';
-import { type AccessRules, readCredential } from '../access/credential.ts';
-import { loadAccessRules } from '../access/load-rules.ts';
 import type { OperatorTokens } from '../access/operator-tokens.ts';
 import { loadCatalog } from './load-catalog.ts';
+import { loadKeys } from './load-keys.ts';
+import { loadRules } from './load-rules.ts';
+import { readHead } from './read-head.ts';
 import type { Snapshot } from './snapshot.ts';
 import { ViewCache } from './view-cache.ts';
 
-/** `tx` must be REPEATABLE READ, so that the contents are those of the version. What `previous` still has right is kept. */
+/** `tx` must be REPEATABLE READ, so that the contents are those of the version. Only what has changed since `previous` is read. */
 export async function loadSnapshot(
   tx: Transaction,
   keyring: Keyring,
@@ -19,68 +18,44 @@ export async function loadSnapshot(
   tenantId: string,
   previous: Snapshot | undefined,
 ): Promise<Snapshot | undefined> {
-  const tenant = await tx.tenant.findUnique({ where: { id: tenantId } });
-  if (!tenant) return undefined;
+  const head = await readHead(tx, tenantId, previous?.position);
+  if (!head) return undefined;
+  const { tenant, trust, position, changes } = head;
+  const base = previous && changes && { previous, changes };
   const settings = TenantSettings.parse(tenant.settings);
   const keys = previous?.keys ?? keyring.keysOf(tenant);
-  const endpoints = await tx.endpoint.findMany({ where: { tenantId } });
-  const embedder = await tx.embedder.findUnique({ where: { tenantId } });
-  const trust = await tx.trustedIssuer.findUnique({ where: { tenantId } });
-  const freezes = await tx.freeze.findMany({ where: { tenantId } });
-  const rules = await loadAccessRules(tx, tenantId);
-  const { servers, catalog } = await loadCatalog(
-    { tx, tenantId, keys, maxNameLength: settings.maxNameLength },
-    previous,
-  );
-  const rulesKey = hash('sha256', JSON.stringify([settings, endpoints, [...rules.roles], [...rules.scopes]]));
-  const sameViews = previous?.catalog === catalog && previous.views.rulesKey === rulesKey;
+
+  const { maxNameLength } = settings;
+  const sameCatalog =
+    previous?.position.serversDigest === position.serversDigest && previous.catalog.maxNameLength === maxNameLength;
+  const { servers, catalog } = sameCatalog
+    ? previous
+    : await loadCatalog({ tx, tenantId, keys, maxNameLength }, previous);
+
+  let embedder = previous?.embedder;
+  if (position.embedderDigest !== (previous?.position.embedderDigest ?? null)) {
+    const row = await tx.embedder.findUnique({ where: { tenantId } });
+    embedder = row ? decryptService(keys, row) : undefined;
+  }
 
   return {
     id: tenant.id,
     name: tenant.name,
     version: tenant.version,
+    position,
     suspended: tenant.suspended,
     limits: TenantLimits.parse(tenant.limits),
     settings,
-    freezes: new Map(freezes.map(({ path, spec }) => [path, Freeze.parse(spec)])),
     keys,
     operators,
-    rules,
-    ...(await loadCredentials(tx, tenantId, rules)),
-    endpoints: new Map(
-      endpoints.map(({ name, spec, asWritten }) => [
-        name,
-        {
-          ...compileEndpoint(name, EndpointSpec.parse(spec)),
-          asWritten: asWritten ? compileEndpoint(name, EndpointSpec.parse(asWritten)) : undefined,
-        },
-      ]),
-    ),
+    ...(await loadRules(tx, tenantId, base)),
+    ...(await loadKeys(tx, tenantId, position.readAt, base)),
     servers,
     catalog,
-    views: sameViews ? previous.views : new ViewCache(catalog, rulesKey),
+    views: sameCatalog ? previous.views : new ViewCache(tenantId, catalog),
     trustedIssuer: trust
       ? { ...TrustedIssuerSpec.parse(trust.spec), jwksUrl: trust.jwksUrl, revision: trust.revision }
       : undefined,
-    embedder: embedder ? decryptService(keys, embedder) : undefined,
-  };
-}
-
-async function loadCredentials(
-  tx: Transaction,
-  tenantId: string,
-  rules: AccessRules,
-): Promise<Pick<Snapshot, 'principals' | 'heldKeys' | 'credentials'>> {
-  const principals = new Map((await tx.principal.findMany({ where: { tenantId } })).map((row) => [row.id, row]));
-  const rows = await tx.key.findMany({
-    where: { tenantId, OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] },
-  });
-  const keys = rows.map((key) => ({ ...key, principal: principals.get(key.principalId)! }));
-  return {
-    principals,
-    heldKeys: new Map(keys.map((key) => [key.id, key])),
-    credentials: new Map(
-      keys.filter(({ kind }) => kind === 'key').map((key) => [key.hash, readCredential(key, rules)]),
-    ),
+    embedder,
   };
 }

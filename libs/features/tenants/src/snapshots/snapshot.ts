@@ -4,9 +4,11 @@ import type { PrincipalRow } from '@sluice/database';
 import type { EmbeddingService } from '@sluice/embeddings';
 import type { Catalog, EndpointRule } from '@sluice/policy';
 import type { TenantKeys } from '@sluice/secrets';
-import type { AccessRules, Credential, HeldKey } from '../access/credential.ts';
+import type { AccessRules, HeldKey } from '../access/credential.ts';
 import type { OperatorTokens } from '../access/operator-tokens.ts';
 import type { RegisteredServer } from '../servers/registered-server.ts';
+import type { Position } from './read-head.ts';
+import type { ShardedMap } from './sharded-map.ts';
 import type { ViewCache } from './view-cache.ts';
 
 export interface CatalogServer extends RegisteredServer {
@@ -23,6 +25,7 @@ export interface Snapshot {
   readonly id: string;
   readonly name: string;
   readonly version: number;
+  readonly position: Position;
   readonly suspended: boolean;
   readonly limits: Limits;
   readonly settings: TenantSettings;
@@ -32,10 +35,10 @@ export interface Snapshot {
   readonly operators: OperatorTokens;
   readonly rules: AccessRules;
   /** These are keyed by id. */
-  readonly principals: ReadonlyMap<string, PrincipalRow>;
-  readonly heldKeys: ReadonlyMap<string, HeldKey>;
-  /** The credentials of the keys that are bearer values, by the hash of the secret. */
-  readonly credentials: ReadonlyMap<string, Credential>;
+  readonly principals: ShardedMap<PrincipalRow>;
+  readonly heldKeys: ShardedMap<HeldKey>;
+  /** The keys that are bearer values, by the hash of the secret. */
+  readonly bearerKeys: ShardedMap<HeldKey>;
   readonly endpoints: ReadonlyMap<string, EndpointRule>;
   readonly servers: ReadonlyMap<string, CatalogServer>;
   readonly catalog: Catalog;

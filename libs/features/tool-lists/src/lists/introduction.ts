@@ -7,9 +7,9 @@ const SERVERS_LENGTH = 900;
 const DESCRIPTION_TOKENS = 15;
 
 /** How Sluice's instructions open: what it is and what it holds. Only administrators' words are in it, and none of a server's. */
-export function introductionFor(viewer: Viewer): string {
+export async function introductionFor(viewer: Viewer): Promise<string> {
   const { view, snapshot } = viewer;
-  const names = [...new Set([...view.findable.map(({ server }) => server), ...view.unconnected])].toSorted();
+  const names = [...new Set([...view.findableServers, ...view.unconnected])].toSorted();
   if (names.length === 0) return 'Sluice is a gateway to MCP servers. None of their tools is granted to you yet.';
 
   let room = SERVERS_LENGTH;
@@ -20,7 +20,9 @@ export function introductionFor(viewer: Viewer): string {
     return about && (room -= about.length + 3) >= 0 ? `${name} (${about})` : name;
   });
   const others = names.length > named.length ? `, and ${names.length - named.length} more` : '';
-  const how = listingOf(viewer).searches ? ', which you find with search_tools and call with execute_tool' : '';
+  const how = (await listingOf(viewer).searches())
+    ? ', which you find with search_tools and call with execute_tool'
+    : '';
   return [
     `Sluice is a gateway to the tools of these servers${how}: ${entries.join(', ')}${others}.`,
     view.unconnected.size > 0 &&

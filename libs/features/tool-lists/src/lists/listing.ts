@@ -1,20 +1,21 @@
-import { hash } from 'node:crypto';
-import type { CatalogTool } from '@sluice/catalog';
+import type { CatalogTool, Pausable } from '@sluice/catalog';
 import { type Effect, LIMITS } from '@sluice/contracts';
+import { inSlices, nextTurn } from '@sluice/overload';
 import { type CallerView, permissionsOf } from '@sluice/policy';
 import type { JsonObject } from '@sluice/protocol';
 import {
-  collapses,
+  collapsing,
   EXECUTE_READ_TOOL,
   EXECUTE_TOOL,
   GET_TOOL_DETAILS,
-  outlineCatalog,
+  outliningCatalog,
   RUN_CODE_TOOL,
   SEARCH_TOOLS,
 } from '@sluice/tool-search';
 import { BuiltInTool } from './built-in-tool.ts';
 import { CONTROL_TOOLS } from './control-tools.ts';
 import type { Viewer } from './viewer.ts';
+import { WireList } from './wire-list.ts';
 
 export const SEARCH = new BuiltInTool(SEARCH_TOOLS);
 export const DETAILS = new BuiltInTool(GET_TOOL_DETAILS);
@@ -23,6 +24,7 @@ const EXECUTORS = [new BuiltInTool(EXECUTE_TOOL), new BuiltInTool(EXECUTE_READ_T
 
 /** This covers the outline's opening and closing words, and the commas between tools. */
 const SLACK_TOKENS = 30;
+const SAMPLED_TOOLS = 300;
 
 export interface Listed {
   readonly name: string;
@@ -32,63 +34,107 @@ export interface Listed {
   readonly json: string;
 }
 
-/** What `tools/list` shows one caller. */
+/** What `tools/list` shows one caller. What grows with the catalog is worked out on first use, in the tenant's turns. */
 export class Listing {
   readonly controlTools: readonly BuiltInTool[];
-  readonly collapsed: boolean;
-  /** Whether the meta-tools are listed. They also stand beside a short list, if only they can lead to tools that need more scope. */
-  readonly searches: boolean;
   readonly runsCode: boolean;
-  #tools: readonly Listed[] | undefined;
-  #digest: string | undefined;
+  private readonly view: CallerView;
+  /** A listing outlasts its snapshot, and must not keep all of that alive. */
+  private readonly tenant: Pick<Viewer['snapshot'], 'id' | 'settings' | 'servers'>;
+  #collapses: Promise<boolean> | undefined;
+  #tools: Promise<readonly Listed[]> | undefined;
+  #wire: WireList | undefined;
+  #uncollapsedTokens: Promise<number> | undefined;
 
-  constructor(private readonly viewer: Viewer) {
-    const { view, snapshot } = viewer;
+  constructor({ view, snapshot: { id, settings, servers } }: Viewer) {
+    this.view = view;
+    this.tenant = { id, settings, servers };
     const permissions = permissionsOf(view.access);
     this.controlTools = CONTROL_TOOLS.filter(({ permission }) => !permission || permissions.includes(permission));
-    const direct = [...this.controlTools, ...view.tools];
-    this.collapsed = collapses(direct, snapshot.settings, view.endpoint?.spec.collapse);
-    this.searches = this.collapsed || (view.beyondScope.size > 0 && view.endpoint?.spec.collapse !== 'never');
     this.runsCode = view.access.roles.some(({ spec }) => spec.codeMode) && view.endpoint?.spec.code !== false;
   }
 
-  get tools(): readonly Listed[] {
-    if (this.#tools) return this.#tools;
-    const { view } = this.viewer;
-    if (this.collapsed) return (this.#tools = this.collapsedTools(view.findable));
-    const beyond = [...view.beyondScope.values()].map(({ tool }) => tool);
-    // A script's author needs the declarations, however short the list.
-    const own = this.searches
-      ? this.collapsedTools(beyond)
-      : [...(this.runsCode ? [DETAILS, RUN_CODE] : []), ...this.controlTools];
-    return (this.#tools = [...own, ...view.tools]);
+  isUnder({ collapseAboveTools, collapseAboveTokens }: Viewer['snapshot']['settings']): boolean {
+    const { settings } = this.tenant;
+    return collapseAboveTools === settings.collapseAboveTools && collapseAboveTokens === settings.collapseAboveTokens;
+  }
+
+  collapses(): Promise<boolean> {
+    const { view, tenant } = this;
+    return (this.#collapses ??= this.run(
+      collapsing(this.controlTools, view.tools, tenant.settings, view.endpoint?.spec.collapse),
+    ));
+  }
+
+  /** Whether the meta-tools are listed. They also stand beside a short list, if only they can lead to tools that need more scope. */
+  async searches(): Promise<boolean> {
+    const { beyondScope, endpoint } = this.view;
+    return (await this.collapses()) || (beyondScope.size > 0 && endpoint?.spec.collapse !== 'never');
+  }
+
+  tools(): Promise<readonly Listed[]> {
+    return (this.#tools ??= this.chooseTools());
+  }
+
+  async wire(): Promise<WireList> {
+    const tools = await this.tools();
+    return (this.#wire ??= new WireList(this.tenant.id, function* () {
+      for (const { json } of tools) yield json;
+    }));
+  }
+
+  /** What the list costs, and what it saves by being collapsed. */
+  async cost(): Promise<{ tokens: number; savedTokens: number }> {
+    const tokens = await (await this.wire()).tokens();
+    if (!(await this.collapses())) return { tokens, savedTokens: 0 };
+    const uncollapsed = await (this.#uncollapsedTokens ??= this.run(estimatingTokens(this.view.tools)));
+    return { tokens, savedTokens: Math.max(0, uncollapsed - tokens) };
   }
 
   /** Sluice's own tools, where the description of `search_tools` outlines `hidden` in the tokens that the others leave. */
-  collapsedTools(hidden: readonly CatalogTool[]): Listed[] {
-    const { view, snapshot } = this.viewer;
+  async collapsedTools(hidden: readonly CatalogTool[]): Promise<Listed[]> {
+    const { view, tenant } = this;
     const others = [DETAILS, ...EXECUTORS, ...(this.runsCode ? [RUN_CODE] : []), ...this.controlTools];
     const taken = [SEARCH, ...others].reduce((sum, { tokens }) => sum + tokens, SLACK_TOKENS);
-    const names = new Set([...hidden.map(({ server }) => server), ...view.unconnected]);
-    const servers = [...names]
-      .toSorted()
-      .map((name) => ({ name, aliases: snapshot.servers.get(name)!.options.aliases }));
-    const outline = outlineCatalog(servers, hidden, LIMITS.collapsedListTokens - taken);
+    const names = new Set(view.unconnected);
+    for (const { server } of hidden) names.add(server);
+    const servers = [...names].toSorted().map((name) => ({ name, aliases: tenant.servers.get(name)!.options.aliases }));
+    const outline = await this.run(outliningCatalog(servers, hidden, LIMITS.collapsedListTokens - taken));
     const description = `${SEARCH_TOOLS.description} Servers: ${outline || 'none'}.`;
     return [new BuiltInTool({ ...SEARCH_TOOLS, description }), ...others];
   }
 
-  /** Changes exactly when the list's bytes do. */
-  get digest(): string {
-    return (this.#digest ??= hash('sha256', this.tools.map(({ json }) => json).join()));
+  private async chooseTools(): Promise<readonly Listed[]> {
+    const { view } = this;
+    if (await this.collapses()) return this.collapsedTools(view.findable);
+    // A script's author needs the declarations, however short the list.
+    const own: Listed[] = (await this.searches())
+      ? await this.collapsedTools([...view.beyondScope.values()].map(({ tool }) => tool))
+      : [...(this.runsCode ? [DETAILS, RUN_CODE] : []), ...this.controlTools];
+    return own.concat(view.tools);
+  }
+
+  private async run<Result>(work: Pausable<Result>): Promise<Result> {
+    await nextTurn(this.tenant.id);
+    return inSlices(this.tenant.id, work);
   }
 }
 
-// A view lasts only as long as its tenant's settings do, so the thresholds need no place in the key.
-const listings = new WeakMap<CallerView, Listing>();
+/** What tools would cost to list. It is estimated from an even sample, since a collapsed list must not wait for them all. */
+function* estimatingTokens(tools: readonly CatalogTool[]): Pausable<number> {
+  const stride = Math.ceil(tools.length / SAMPLED_TOOLS);
+  const sample = tools.filter((_, index) => index % stride === 0);
+  let tokens = 0;
+  for (const tool of sample) tokens += yield* tool.countingTokens();
+  return Math.round((tokens * tools.length) / (sample.length || 1));
+}
+
+/** The listing before the newest is kept too, since open streams compare the two when a threshold changes. */
+const listings = new WeakMap<CallerView, readonly Listing[]>();
 
 export function listingOf(viewer: Viewer): Listing {
-  let listing = listings.get(viewer.view);
-  if (!listing) listings.set(viewer.view, (listing = new Listing(viewer)));
+  const known = listings.get(viewer.view) ?? [];
+  let listing = known.find((each) => each.isUnder(viewer.snapshot.settings));
+  if (!listing) listings.set(viewer.view, [...known.slice(-1), (listing = new Listing(viewer))]);
   return listing;
 }

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { type CatalogTool, isForAppsOnly } from '@sluice/catalog';
+import { type CatalogTool, filtering, isForAppsOnly, Once, type Pausable } from '@sluice/catalog';
+import { inSlices, nextTurn } from '@sluice/overload';
 import type { CallerView } from '@sluice/policy';
 import {
+  answeringSearch,
   DEFAULT_SEARCH_LIMIT,
   type Detail,
   type SearchAnswer,
-  searchAnswer,
   SearchIndex,
   type SearchResult,
 } from '@sluice/tool-search';
@@ -28,14 +29,10 @@ export interface Found {
   readonly answer: SearchAnswer;
 }
 
-function serversOf(view: CallerView): string[] {
-  return [...new Set([...view.toolCounts.keys(), ...[...view.beyondScope.values()].map(({ tool }) => tool.server)])];
-}
-
 @Injectable()
 export class Searches {
   /** One index for each view, so that even a word's weight tells nothing of tools that the caller can't see. */
-  private readonly indexes = new WeakMap<CallerView, SearchIndex<CatalogTool>>();
+  private readonly indexes = new WeakMap<CallerView, Once<SearchIndex<CatalogTool>>>();
 
   constructor(private readonly similarities: Similarities) {}
 
@@ -46,35 +43,39 @@ export class Searches {
     const chosen = args.regex ? 'regex' : (view.endpoint?.spec.ranker ?? snapshot.settings.ranker);
     const similarity = chosen === 'hybrid' ? await this.similarities.to(query, view.findable, snapshot) : undefined;
     const ranker = chosen === 'hybrid' ? 'default' : chosen;
-    const result = this.indexOf(viewer).search({ query, limit, server: args.server || undefined, ranker, similarity });
+    const unlisted = await listingOf(viewer).searches();
+    // A batch's searches arrive together, and each would otherwise begin with a slice of its own.
+    await nextTurn(snapshot.id);
+    const index = await inSlices(snapshot.id, this.indexOf(viewer).get());
+    const request = { query, limit, server: args.server || undefined, ranker, similarity } as const;
+    const result = await inSlices(snapshot.id, index.searching(request));
     return {
       ranker: similarity ? 'hybrid' : ranker,
       hits: result.hits,
-      answer: searchAnswer(result, detail, {
-        query,
-        unlisted: listingOf(viewer).searches,
-        connected: serversOf(view),
-        unconnected: [...view.unconnected],
-        scopeNeededBy: ({ name }) => view.beyondScope.get(name)?.scope,
-      }),
+      answer: await inSlices(
+        snapshot.id,
+        answeringSearch(result, detail, {
+          query,
+          unlisted,
+          connected: [...view.findableServers],
+          unconnected: [...view.unconnected],
+          scopeNeededBy: ({ name }) => view.beyondScope.get(name)?.scope,
+        }),
+      ),
     };
   }
 
-  private indexOf({ view, snapshot }: Viewer): SearchIndex<CatalogTool> {
+  private indexOf({ view, snapshot: { servers } }: Viewer): Once<SearchIndex<CatalogTool>> {
     let index = this.indexes.get(view);
-    if (!index) {
-      const servers = serversOf(view).map((name) => {
-        const { description, aliases } = snapshot.servers.get(name)!.options;
-        return { name, description, aliases };
-      });
-      this.indexes.set(
-        view,
-        (index = new SearchIndex(
-          view.findable.filter(({ definition }) => !isForAppsOnly(definition.body)),
-          servers,
-        )),
-      );
-    }
+    if (!index) this.indexes.set(view, (index = new Once(() => indexing(view, servers))));
     return index;
   }
+}
+
+function* indexing(view: CallerView, servers: Viewer['snapshot']['servers']): Pausable<SearchIndex<CatalogTool>> {
+  const named = [...view.findableServers].map((name) => {
+    const { description, aliases } = servers.get(name)!.options;
+    return { name, description, aliases };
+  });
+  return new SearchIndex(yield* filtering(view.findable, ({ definition }) => !isForAppsOnly(definition.body)), named);
 }

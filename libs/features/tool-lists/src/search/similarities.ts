@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import type { CatalogTool } from '@sluice/catalog';
+import { type CatalogTool, filtering, mapping } from '@sluice/catalog';
 import { messageOf } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { cosine, embed, type EmbeddingService, secretsOf, vectorFromBytes, vectorKey } from '@sluice/embeddings';
 import { Logger } from '@sluice/installation';
+import { inSlices } from '@sluice/overload';
 import { maskSecrets } from '@sluice/secrets';
-import { Coalescer, type Snapshot } from '@sluice/tenants';
+import { Coalescer, PAGE_ROWS, type Snapshot } from '@sluice/tenants';
 import { LRUCache } from 'lru-cache';
 
 const QUERY_TIMEOUT_MS = 2000;
@@ -42,7 +43,7 @@ export class Similarities {
     try {
       const [[asked]] = await Promise.all([
         embed(this.egress, service, [query], QUERY_TIMEOUT_MS),
-        this.loads.run(id, () => this.load(id, tools.map(keyOf))),
+        this.loads.run(id, async () => this.load(id, await inSlices(id, mapping(tools, keyOf)))),
       ]);
       return (tool) => {
         const vector = this.vectors.get(keyOf(tool));
@@ -63,11 +64,19 @@ export class Similarities {
   }
 
   private async load(tenantId: string, wanted: readonly string[]): Promise<void> {
-    const missing = wanted.filter((key) => !this.vectors.has(key)).map((key) => key.slice(tenantId.length));
-    if (missing.length === 0) return;
-    const rows = await this.database.withTenant(tenantId, (tx) =>
-      tx.embedding.findMany({ where: { tenantId, key: { in: missing } } }),
+    const missing = await inSlices(
+      tenantId,
+      filtering(wanted, (key) => !this.vectors.has(key)),
     );
-    for (const { key, vector } of rows) this.vectors.set(tenantId + key, vectorFromBytes(vector));
+    for (let start = 0; start < missing.length; start += PAGE_ROWS) {
+      const keys = missing.slice(start, start + PAGE_ROWS).map((key) => key.slice(tenantId.length));
+      const rows = await this.database.withTenant(tenantId, (tx) =>
+        tx.embedding.findMany({ where: { tenantId, key: { in: keys } } }),
+      );
+      await inSlices(
+        tenantId,
+        mapping(rows, ({ key, vector }) => this.vectors.set(tenantId + key, vectorFromBytes(vector))),
+      );
+    }
   }
 }

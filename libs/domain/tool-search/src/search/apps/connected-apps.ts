@@ -1,3 +1,4 @@
+import type { Pausable } from '@sluice/catalog';
 import type { SearchableServer } from '../indexing/types.ts';
 import { CONNECTORS, EVERYDAY_CONNECTORS, OTHER_NAMES, SUITES } from '../vocabulary/connectors.ts';
 import { isEnglish } from '../vocabulary/dictionary.ts';
@@ -8,15 +9,18 @@ const NONE: ReadonlySet<string> = new Set();
 
 export class ConnectedApps {
   private readonly servers = new Map<string, Set<string>>();
-  private readonly exact: ReadonlySet<string>;
+  private readonly exact = new Set<string>();
   private readonly aliases = new Set<string>();
 
-  constructor(servers: readonly SearchableServer[]) {
-    this.exact = new Set(servers.map(({ name }) => name));
+  static *building(servers: readonly SearchableServer[]): Pausable<ConnectedApps> {
+    const apps = new ConnectedApps();
     for (const server of servers) {
-      for (const alias of server.aliases) this.aliases.add(compact(alias));
-      for (const key of keysOf(server)) this.servers.set(key, (this.servers.get(key) ?? new Set()).add(server.name));
+      apps.exact.add(server.name);
+      for (const alias of server.aliases) apps.aliases.add(compact(alias));
+      for (const key of keysOf(server)) apps.servers.set(key, (apps.servers.get(key) ?? new Set()).add(server.name));
+      yield;
     }
+    return apps;
   }
 
   /** Finds the servers that a search's `server` argument means. */

@@ -1,3 +1,4 @@
+import type { Pausable } from '@sluice/catalog';
 import { compact } from '../vocabulary/terms.ts';
 import { Field, termsOfTool, type ToolTerms } from './tool-terms.ts';
 import type { Searchable } from './types.ts';
@@ -12,28 +13,21 @@ export interface Posting {
 }
 
 export class Postings<Tool extends Searchable = Searchable> {
-  readonly terms: readonly ToolTerms[];
+  readonly terms: ToolTerms[] = [];
   /** The stems of all names, among which a misspelt word is looked for. */
-  readonly nameStems: readonly string[];
+  readonly nameStems = new Set<string>();
   private readonly byStem = new Map<string, Posting>();
   private readonly byName = new Map<string, number[]>();
 
-  constructor(readonly tools: readonly Tool[]) {
-    this.terms = tools.map(termsOfTool);
-    this.nameStems = [...new Set(this.terms.flatMap(({ name }) => name))];
+  private constructor(readonly tools: readonly Tool[]) {}
+
+  static *building<Tool extends Searchable>(this: void, tools: readonly Tool[]): Pausable<Postings<Tool>> {
+    const postings = new Postings(tools);
     for (const [id, tool] of tools.entries()) {
-      for (const [term, { weight }] of this.terms[id]!.stems) {
-        const posting = this.byStem.get(term) ?? { ids: [], strengths: [] };
-        posting.ids.push(id);
-        posting.strengths.push((weight * (K1 + 1)) / (weight + K1));
-        this.byStem.set(term, posting);
-      }
-      for (const key of new Set([tool.name, tool.tool, tool.server + tool.tool].map(compact))) {
-        const ids = this.byName.get(key) ?? [];
-        ids.push(id);
-        this.byName.set(key, ids);
-      }
+      postings.add(id, tool);
+      yield;
     }
+    return postings;
   }
 
   of(term: string): Posting | undefined {
@@ -56,5 +50,22 @@ export class Postings<Tool extends Searchable = Searchable> {
     return (this.byStem.get(first!)?.ids ?? []).filter(
       (id) => leads(id, first!) && others.every((term) => leads(id, term)),
     );
+  }
+
+  private add(id: number, tool: Tool): void {
+    const terms = termsOfTool(tool);
+    this.terms.push(terms);
+    for (const term of terms.name) this.nameStems.add(term);
+    for (const [term, { weight }] of terms.stems) {
+      const posting = this.byStem.get(term) ?? { ids: [], strengths: [] };
+      posting.ids.push(id);
+      posting.strengths.push((weight * (K1 + 1)) / (weight + K1));
+      this.byStem.set(term, posting);
+    }
+    for (const key of new Set([tool.name, tool.tool, tool.server + tool.tool].map(compact))) {
+      const ids = this.byName.get(key) ?? [];
+      ids.push(id);
+      this.byName.set(key, ids);
+    }
   }
 }

@@ -1,3 +1,4 @@
+import type { Pausable } from '@sluice/catalog';
 import { distance } from 'fastest-levenshtein';
 import type { Postings } from '../indexing/postings.ts';
 import { isCommon, isEnglish } from '../vocabulary/dictionary.ts';
@@ -23,7 +24,7 @@ const PLAIN_VERB_WEIGHT = 0.7;
 const SYNONYM = 0.8;
 const MISSPELLING = 0.8;
 
-export function conceptsOf(query: Query, appWords: ReadonlySet<Word>, postings: Postings): Concept[] {
+export function* conceptsOf(query: Query, appWords: ReadonlySet<Word>, postings: Postings): Pausable<Concept[]> {
   const concepts = new Map<string, Concept>();
   // No term stands for two words, or "trigger run" would count `execute` twice.
   const taken = new Set(query.words.flatMap((word) => (word.role === 'request' ? word.stem : [])));
@@ -48,6 +49,7 @@ export function conceptsOf(query: Query, appWords: ReadonlySet<Word>, postings: 
     }
     const idf = postings.idf(terms.has(word.stem) ? word.stem : (terms.keys().next().value ?? word.stem));
     concepts.set(word.stem, { word, terms, weight, idf });
+    yield;
   }
   return [...concepts.values()];
 }
@@ -56,7 +58,7 @@ export function conceptsOf(query: Query, appWords: ReadonlySet<Word>, postings: 
 export function nearTerms({ text, stem: term }: Word, postings: Postings): string[] {
   if (text.length < 4 || isEnglish(text)) return [];
   const sorted = (letters: string) => Array.from(letters).toSorted().join('');
-  return postings.nameStems.filter((known) => {
+  return [...postings.nameStems].filter((known) => {
     if (known[0] !== term[0]) return false;
     if (known.startsWith(term)) return true;
     if (text.length < 5 || Math.abs(known.length - term.length) > 1) return false;

@@ -1,3 +1,4 @@
+import { filtering, mapping, type Pausable } from '@sluice/catalog';
 import type { AppChoice } from '../apps/choose-apps.ts';
 import type { Postings } from '../indexing/postings.ts';
 import type { Searchable, SearchRequest, SearchResult } from '../indexing/types.ts';
@@ -13,20 +14,17 @@ const WITNESSES = 5;
 /** A tool that scores under this share of the best is noise. */
 const TAIL = 0.2;
 
-export function rankDefault<Tool extends Searchable>(
+export function* rankDefault<Tool extends Searchable>(
   postings: Postings<Tool>,
   query: Query,
   app: AppChoice,
   { limit, server, similarity }: SearchRequest<Tool>,
-): SearchResult<Tool> {
-  const concepts = conceptsOf(query, app.absent ? new Set() : app.words, postings);
+): Pausable<SearchResult<Tool>> {
+  const concepts = yield* conceptsOf(query, app.absent ? new Set() : app.words, postings);
   const allowed = (id: number) => app.allows?.(id) ?? true;
-  let ranked = byWords(postings, concepts, query, app);
+  let ranked = yield* byWords(postings, concepts, query, app);
   if (similarity && !app.absent)
-    ranked = fuse(
-      ranked,
-      postings.tools.map((tool, id) => (allowed(id) ? similarity(tool) : undefined)),
-    );
+    ranked = fuse(ranked, yield* mapping(postings.tools, (tool, id) => (allowed(id) ? similarity(tool) : undefined)));
 
   // A tool's own name is never a request for another app, whatever words it holds.
   const exact = postings
@@ -37,7 +35,8 @@ export function rankDefault<Tool extends Searchable>(
   if (!query.asksToDelete && exact.length === 0) ranked = withSafeFirst(ranked, postings);
 
   const hits = ranked.slice(0, limit).map(({ id, score }) => ({ tool: postings.tools[id]!, score }));
-  const unmatched = concepts.filter(
+  const unmatched = yield* filtering(
+    concepts,
     ({ word, terms }) =>
       word.role !== 'hint' && ![...terms.keys()].some((term) => postings.of(term)!.ids.some(allowed)),
   );
@@ -48,8 +47,8 @@ export function rankDefault<Tool extends Searchable>(
   };
 }
 
-function byWords(postings: Postings, concepts: readonly Concept[], query: Query, app: AppChoice): Scored[] {
-  const scores = scoresOf(concepts, postings);
+function* byWords(postings: Postings, concepts: readonly Concept[], query: Query, app: AppChoice): Pausable<Scored[]> {
+  const scores = yield* scoresOf(concepts, postings);
   // An app's name alone asks for its tools.
   if (concepts.length === 0 && app.words.size > 0) scores.fill(1);
   if (app.allows) for (let id = 0; id < scores.length; id++) if (scores[id] && !app.allows(id)) scores[id] = 0;
@@ -66,7 +65,7 @@ function byWords(postings: Postings, concepts: readonly Concept[], query: Query,
 }
 
 /** BM25F, in which a word counts once, by the best of the terms that stand for it. */
-function scoresOf(concepts: readonly Concept[], postings: Postings): Float64Array {
+function* scoresOf(concepts: readonly Concept[], postings: Postings): Pausable<Float64Array> {
   const scores = new Float64Array(postings.tools.length);
   const best = new Float64Array(scores.length);
   for (const { terms, weight, idf } of concepts) {
@@ -83,6 +82,7 @@ function scoresOf(concepts: readonly Concept[], postings: Postings): Float64Arra
       }
     }
     best.fill(0);
+    yield;
   }
   return scores;
 }

@@ -1,4 +1,4 @@
-import { sizeOfPattern } from '@sluice/catalog';
+import { type Pausable, sizeOfPattern } from '@sluice/catalog';
 import { LIMITS, messageOf } from '@sluice/contracts';
 import { RE2JS } from 're2js';
 import { termsOfTool } from '../indexing/tool-terms.ts';
@@ -7,11 +7,11 @@ import { BadPattern, type Searchable, type SearchRequest, type SearchResult } fr
 const DESCRIPTION_CHARS = 2000;
 
 /** Matches in names come before matches in descriptions, and within each, tools that delete come last. */
-export function rankRegex<Tool extends Searchable>(
+export function* rankRegex<Tool extends Searchable>(
   all: readonly Tool[],
   { query, limit }: SearchRequest<Tool>,
   within: ReadonlySet<string> | undefined,
-): SearchResult<Tool> {
+): Pausable<SearchResult<Tool>> {
   const tools = within ? all.filter(({ server }) => within.has(server)) : all;
   const matches = compile(query);
   const hits: { tool: Tool; score: number }[] = [];
@@ -24,6 +24,7 @@ export function rankRegex<Tool extends Searchable>(
     let found = kept().length;
     for (const tool of tools) {
       if (found >= limit) break;
+      yield;
       if (!test(tool)) continue;
       const { deletes } = termsOfTool(tool);
       if (!deletes) found++;

@@ -1,3 +1,4 @@
+import type { Pausable } from '@sluice/catalog';
 import { termsOfTool, wordsOfTool } from '../indexing/tool-terms.ts';
 import type { Searchable, SearchRequest, SearchResult } from '../indexing/types.ts';
 import { compact, wordsOf } from '../vocabulary/terms.ts';
@@ -19,16 +20,21 @@ export class StrictRanker<Tool extends Searchable> {
   private readonly server: Index = new Map();
   private readonly description: Index = new Map();
 
-  constructor(private readonly tools: readonly Tool[]) {
+  private constructor(private readonly tools: readonly Tool[]) {}
+
+  static *building<Tool extends Searchable>(this: void, tools: readonly Tool[]): Pausable<StrictRanker<Tool>> {
+    const ranker = new StrictRanker(tools);
     for (const [id, tool] of tools.entries()) {
       const { name, server, lead, rest, accounts } = wordsOfTool(tool);
-      add(this.name, name, id);
-      add(this.server, server, id);
-      add(this.description, [...lead, ...rest, ...accounts], id);
+      add(ranker.name, name, id);
+      add(ranker.server, server, id);
+      add(ranker.description, [...lead, ...rest, ...accounts], id);
+      yield;
     }
+    return ranker;
   }
 
-  rank({ query, limit }: SearchRequest<Tool>, within: ReadonlySet<string> | undefined): SearchResult<Tool> {
+  *rank({ query, limit }: SearchRequest<Tool>, within: ReadonlySet<string> | undefined): Pausable<SearchResult<Tool>> {
     const { tools } = this;
     const words = [...new Set(wordsOf(query))].slice(0, MAX_WORDS);
     const scores = new Float64Array(tools.length);
@@ -44,6 +50,7 @@ export class StrictRanker<Tool extends Searchable> {
         scores[id]! += worth;
         covered[id]! += idf;
       }
+      yield;
     }
     for (const [id, tool] of tools.entries())
       if (covered[id]! * 2 < total || within?.has(tool.server) === false) scores[id] = 0;
