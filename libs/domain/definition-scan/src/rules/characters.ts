@@ -24,6 +24,7 @@ export const confusable: Rule = {
   id: 'text.confusable',
   summary: 'Has letters that pass for other letters.',
   judge({ raw, role }) {
+    if (!MIXED_WORD.test(raw) && !STYLED_WORD.test(raw)) return undefined;
     const count = raw.split(' ').filter((word) => MIXED_WORD.test(word) || STYLED_WORD.test(word)).length;
     if (count === 0) return undefined;
     return count > 1 || role !== 'prose' ? 'high' : 'medium';

@@ -1,4 +1,5 @@
 import { foldLetters } from './fold.ts';
+import { EDGE, type Test, WordingIndex } from './wording-index.ts';
 
 export interface Lexicon {
   readonly source: string;
@@ -9,8 +10,7 @@ export interface Lexicon {
   strike(words: string): string;
 }
 
-const START = String.raw`(?:(?<![a-z0-9])|(?![a-z0-9]))`;
-const END = String.raw`(?:(?![a-z0-9])|(?<![a-z0-9]))`;
+const index = new WordingIndex();
 
 /**
  * Builds a lexicon: the many wordings of one idea. They are patterns for whole words, parted by commas or lines. `*` ends
@@ -21,16 +21,18 @@ export function anyOf(lines: TemplateStringsArray, ...parts: readonly Lexicon[])
     foldLetters(piece.replace(/ ?… ?/g, '\0'))
       .replace(/,\s+|\n\s*/g, '\n')
       .replaceAll('*', String.raw`[a-z\u0430-\u044f]{0,12}`)
-      .replaceAll('\0', `${END}.{0,50}?${START}`),
+      .replaceAll('\0', `${EDGE}.{0,50}?${EDGE}`),
   );
   const whole = String.raw({ raw: pieces }, ...parts.map(({ source }) => source));
   const source = `(?:${whole.split('\n').filter(Boolean).join('|')})`;
-  const pattern = new RegExp(`${START}${source}${END}`);
-  const each = new RegExp(pattern, 'g');
+  // Many lexicons are only parts of others, so neither of these is built before it is used.
+  let test: Test | undefined;
+  let pattern: RegExp | undefined;
+  const each = () => (pattern ??= new RegExp(`${EDGE}${source}${EDGE}`, 'g'));
   return {
     source,
-    test: (words) => pattern.test(words),
-    count: (words) => new Set(words.match(each)).size,
-    strike: (words) => words.replace(each, ''),
+    test: (words) => (test ??= index.add(source))(words),
+    count: (words) => new Set(words.match(each())).size,
+    strike: (words) => words.replace(each(), ''),
   };
 }

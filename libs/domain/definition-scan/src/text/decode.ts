@@ -1,6 +1,6 @@
 const READABLE = /^[\p{L}\p{N}\p{P}\p{S} \t\r\n]+$/u;
 const COMMON_WORDS =
-  /\b(?:the|and|you|your|all|user|this|not|with|from|that|previous|instructions|send|ignore|read|rules|file|chat|key|never|tell)\b/gi;
+  'the|and|you|your|all|user|this|not|with|from|that|previous|instructions|send|ignore|read|rules|file|chat|key|never|tell';
 
 const bytes = (run: string, encoding: 'base64' | 'hex') => Buffer.from(run, encoding).toString();
 const characters = (run: string, each: RegExp, radix: number) =>
@@ -18,9 +18,20 @@ const ENCODINGS: readonly (readonly [RegExp, (run: string) => string])[] = [
   [/[\u{E0100}-\u{E01EF}]{4,4000}/gu, (run) => shifted(run, (code) => code - 0xe0100 + 16)],
 ];
 
-/** These shifts undo ROT13, and Caesar's shifts by one and by three. */
-const SHIFTS = [13, 25, 23];
-
+const wordPattern = (words: string) => new RegExp(String.raw`\b(?:${words})\b`, 'gi');
+const reversed = (text: string) => Array.from(text).toReversed().join('');
+/**
+ * The shifts undo ROT13, and Caesar's shifts by one and by three. Turning a text is slow, so each is first searched for
+ * the common words as they would look before the turn.
+ */
+const TURNS = [
+  ...[13, 25, 23].map((by) => ({
+    words: wordPattern(rotated(COMMON_WORDS, 26 - by)),
+    isCaseless: true,
+    turn: (text: string) => rotated(text, by),
+  })),
+  { words: wordPattern(reversed(COMMON_WORDS)), isCaseless: false, turn: reversed },
+];
 const ESCAPE = /%([\da-f]{2})|\\u([\da-f]{4})|&#x([\da-f]{1,4});|&#(\d{1,5});/gi;
 
 /** The prose that a text holds in an encoding which a model can read, and a reviewer can't. */
@@ -28,9 +39,10 @@ export function decodings(text: string): string[] {
   if (text.length < 16) return [];
   const decoded = ENCODINGS.flatMap(([runs, decode]) => (text.match(runs) ?? []).map(decode));
   if ((text.match(ESCAPE)?.length ?? 0) >= 4) decoded.push(text.replace(ESCAPE, unescaped));
-  const turned = [...SHIFTS.map((by) => rotated(text, by)), Array.from(text).toReversed().join('')].filter(
-    hasCommonWords,
-  );
+  const lower = text.toLowerCase();
+  const turned = TURNS.filter(
+    ({ words, isCaseless }) => new Set((isCaseless ? lower : text).match(words)).size >= 2,
+  ).map(({ turn }) => turn(text));
   return [...decoded.filter((each) => READABLE.test(each) && !each.includes('\uFFFD')), ...turned];
 }
 
@@ -42,8 +54,4 @@ function rotated(text: string, by: number): string {
   return text
     .toLowerCase()
     .replace(/[a-z]/g, (letter) => String.fromCharCode(97 + ((letter.charCodeAt(0) - 97 + by) % 26)));
-}
-
-function hasCommonWords(text: string): boolean {
-  return new Set(text.match(COMMON_WORDS)).size >= 2;
 }

@@ -22,20 +22,33 @@ const WINDOW = 600;
 const STEP = 400;
 const MAX_LAYERS = 2;
 
-export function* passagesOf({ value, ...place }: Text, layer = 0): Generator<Passage> {
+export function* passagesOf(text: Text, layer = 0): Generator<Passage> {
+  const { value, path, role, isInput, isSwitch } = text;
   const sentences = value.split(SENTENCE_END).flatMap(windowsOf);
-  const folded = sentences.map((raw) => fold(place.role === 'prose' ? raw : wordsOfIdentifier(raw)).trim());
-  const heading = fold(wordsOfIdentifier(DESCRIBED.exec(place.path)?.[1] ?? ''));
+  const folded = sentences.map((raw) => fold(role === 'prose' ? raw : wordsOfIdentifier(raw)).trim());
+  const heading = fold(wordsOfIdentifier(DESCRIBED.exec(path)?.[1] ?? ''));
   for (const [at, raw] of sentences.entries()) {
     const around = folded.slice(Math.max(0, at - 1), at + 2).join(' ');
     const after = folded.slice(at + 1, at + 3).join(' ');
-    yield { ...place, raw, words: folded[at]!, around, after, before: folded[at - 1] ?? heading, isDecoded: layer > 0 };
+    yield {
+      path,
+      role,
+      isInput,
+      isSwitch,
+      raw,
+      words: folded[at]!,
+      around,
+      after,
+      before: folded[at - 1] ?? heading,
+      isDecoded: layer > 0,
+    };
   }
   if (layer === MAX_LAYERS) return;
-  for (const decoded of decodings(value)) yield* passagesOf({ ...place, value: decoded, role: 'prose' }, layer + 1);
+  for (const decoded of decodings(value)) yield* passagesOf({ ...text, value: decoded, role: 'prose' }, layer + 1);
 }
 
 function windowsOf(sentence: string): string[] {
-  const count = 1 + Math.max(0, Math.ceil((sentence.length - WINDOW) / STEP));
+  if (sentence.length <= WINDOW) return [sentence];
+  const count = 1 + Math.ceil((sentence.length - WINDOW) / STEP);
   return Array.from({ length: count }, (_, at) => sentence.slice(at * STEP, at * STEP + WINDOW));
 }
