@@ -8,6 +8,7 @@ const ENTRIES = {
   'close-ports': 'apps/bridge/src/isolation/linux/close-ports.ts',
   'config-thread': 'apps/api/src/config/file/thread.ts',
   'http-thread': 'apps/cli/src/http/http-thread.ts',
+  'listing-thread': 'libs/features/indexing/src/reading/tasks.ts',
   main: 'apps/cli/src/main.ts',
   'sandbox-thread': 'libs/infra/sandbox/src/thread/main.ts',
   'sealer-thread': 'apps/cli/src/worker/sealer-thread.ts',

@@ -1,11 +1,12 @@
 import { Module, type OnApplicationBootstrap, type OnModuleDestroy, type Type } from '@nestjs/common';
-import { ServerProbe } from '@sluice/indexing';
+import { ListingPool, ServerProbe } from '@sluice/indexing';
 import { Logger } from '@sluice/installation';
 import { JobRunner, type PeriodicJob } from '@sluice/scheduling';
 import { Embedder } from './embedding/embedder.ts';
 import { LapseSweeper } from './identity/lapse-sweeper.ts';
 import { ProviderCheck } from './identity/provider-check.ts';
 import { Rechecker } from './identity/rechecker.ts';
+import { IndexRuns } from './indexing/index-runs.ts';
 import { Indexer } from './indexing/indexer.ts';
 import { ListingPublisher } from './indexing/listing-publisher.ts';
 import { ApprovalSweeper } from './retention/approval-sweeper.ts';
@@ -41,7 +42,18 @@ const jobRunner = {
   useFactory: (log: Logger, ...jobs: PeriodicJob[]) => new JobRunner(jobs, log),
 };
 
-@Module({ providers: [jobRunner, ...PERIODIC_JOBS, ListingPublisher, ProviderCheck, ServerProbe, TransportPool] })
+@Module({
+  providers: [
+    jobRunner,
+    ...PERIODIC_JOBS,
+    IndexRuns,
+    ListingPool,
+    ListingPublisher,
+    ProviderCheck,
+    ServerProbe,
+    TransportPool,
+  ],
+})
 export class WorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
   constructor(private readonly jobs: JobRunner) {}
 

@@ -4,8 +4,9 @@ import { appendInTransaction, newDraft } from '@sluice/audit';
 import { effectOf } from '@sluice/catalog';
 import { type ConnectionTest, LIMITS, Problem, ServerOptions, type ServerSpec } from '@sluice/contracts';
 import { Database } from '@sluice/database';
-import { ServerProbe, showFailure, warningsOf } from '@sluice/indexing';
+import { bodyOf, type ListedEntry, ListingPool, ServerProbe, showFailure, warningsOf } from '@sluice/indexing';
 import { driverAt, driverOf, exchange, RELEASE_METHOD, type Target, UpstreamFailure } from '@sluice/mcp-client';
+import { inSlices, type Pausable } from '@sluice/overload';
 import { asString } from '@sluice/protocol';
 import { Keyring } from '@sluice/secrets';
 import { decryptServerSecrets, type RegisteredServer, Router } from '@sluice/tenants';
@@ -26,6 +27,7 @@ export class ConnectionTester implements OnModuleDestroy {
     private readonly keyring: Keyring,
     private readonly targets: TargetResolver,
     private readonly probe: ServerProbe,
+    private readonly pool: ListingPool,
     private readonly router: Router,
   ) {}
 
@@ -84,22 +86,15 @@ export class ConnectionTester implements OnModuleDestroy {
     const startMs = performance.now();
     const elapsed = () => ({ durationMs: Math.round(performance.now() - startMs) });
     try {
-      const { reach, listing } = await this.probe.list(server, signal);
-      const tools = listing.tools.map(({ tool, body }) => ({
-        tool,
-        description: asString(body.description) ?? '',
-        effect: effectOf(tool, body),
-      }));
-      const { transport, protocolVersion } = reach;
-      return {
+      return await this.probe.withListing(server, signal, async ({ reach, listing }) => ({
         ok: true,
         failure: null,
-        transport,
-        protocolVersion,
-        tools,
-        warnings: await warningsOf(listing),
+        transport: reach.transport,
+        protocolVersion: reach.protocolVersion,
+        tools: await inSlices(server.tenantId, describeTools(listing.tools)),
+        warnings: await warningsOf(this.pool, server.tenantId, listing),
         ...elapsed(),
-      };
+      }));
     } catch (error) {
       if (!(error instanceof UpstreamFailure)) throw error;
       const failure = explainFailure(error, server.target);
@@ -114,6 +109,16 @@ export class ConnectionTester implements OnModuleDestroy {
       ).catch(() => {});
     }
   }
+}
+
+function* describeTools(entries: readonly ListedEntry[]): Pausable<ConnectionTest['tools']> {
+  const tools = [];
+  for (const entry of entries) {
+    const body = bodyOf(entry);
+    tools.push({ tool: entry.tool, description: asString(body.description) ?? '', effect: effectOf(entry.tool, body) });
+    yield;
+  }
+  return tools;
 }
 
 function explainFailure(failure: UpstreamFailure, target: Target): ConnectionTest['failure'] {

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { ServerProbe } from '@sluice/indexing';
+import { ListingPool, ServerProbe } from '@sluice/indexing';
 import { ConnectionTester } from './connection-tester.ts';
 import { DiagnosisController } from './diagnosis.controller.ts';
 import { IdentityKeysController } from './identity-keys.controller.ts';
@@ -23,6 +23,7 @@ import { TemplatesService } from './templates/templates.service.ts';
     ServersService,
     ConnectionTester,
     IdentityKeysService,
+    ListingPool,
     ServerProbe,
     StderrService,
     TargetResolver,

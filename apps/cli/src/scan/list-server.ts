@@ -2,7 +2,14 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LIMITS } from '@sluice/contracts';
-import { fetchListing, fetchResourcesAndPrompts, showFailure } from '@sluice/indexing';
+import {
+  bodyOf,
+  fetchListing,
+  fetchResourcesAndPrompts,
+  ListingPool,
+  ListingReader,
+  showFailure,
+} from '@sluice/indexing';
 import {
   Bridges,
   driverOf,
@@ -39,6 +46,7 @@ export async function listServer(target: Target, label: string): Promise<Source>
     log: NO_LOG,
   });
   const bridges = new Bridges([bridge.url], key, egress.policy);
+  const pool = new ListingPool();
 
   async function list(): Promise<Source> {
     const direct = driver.route?.(egress, target, MODERN_VERSION);
@@ -47,7 +55,10 @@ export async function listServer(target: Target, label: string): Promise<Source>
     const route = isModern
       ? direct
       : bridges.routeTo({ tenantId: 'scan', serverId: 'scan', revision: 0, target, holder: null });
-    return { label, ...(await listAll(route, isModern ? modern : await discover(route))) };
+    return {
+      label,
+      ...(await listAll(route, isModern ? modern : await discover(route), new ListingReader(pool, label))),
+    };
   }
 
   try {
@@ -56,7 +67,7 @@ export async function listServer(target: Target, label: string): Promise<Source>
   } catch (error) {
     throw error instanceof UpstreamFailure ? new Error(`Cannot list ${label}: ${showFailure(error, target)}`) : error;
   } finally {
-    await Promise.all([bridge.close(), bridges.close(), egress.close()]);
+    await Promise.all([bridge.close(), bridges.close(), egress.close(), pool.threads.close()]);
     await rm(dataDir, { recursive: true, force: true });
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.removeAllListeners(signal);
   }
@@ -68,16 +79,16 @@ async function discover(route: Route): Promise<JsonObject> {
   return result;
 }
 
-async function listAll(route: Route, greeting: JsonObject): Promise<Omit<Source, 'label'>> {
+async function listAll(route: Route, greeting: JsonObject, reader: ListingReader): Promise<Omit<Source, 'label'>> {
   const capabilities = asObject(greeting.capabilities);
-  const { tools, skipped } = await fetchListing(route, 'tools' in capabilities, OPTIONS);
+  const { tools, skipped } = await fetchListing(route, 'tools' in capabilities, { ...OPTIONS, reader });
   const others = await fetchResourcesAndPrompts(
     route,
     { capabilities, instructions: asString(greeting.instructions) },
-    OPTIONS,
+    { ...OPTIONS, reader },
   );
   const entries = [['tool', tools] as const, ...others.byKind].flatMap(([kind, listed]) =>
-    listed.map(({ tool, body }): Entry => ({ kind, name: tool, body })),
+    listed.map((entry): Entry => ({ kind, name: entry.tool, body: bodyOf(entry) })),
   );
   return { entries, warnings: [...skipped, ...others.warnings] };
 }

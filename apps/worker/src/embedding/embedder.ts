@@ -4,6 +4,7 @@ import { messageOf } from '@sluice/contracts';
 import { Database } from '@sluice/database';
 import { Egress } from '@sluice/egress';
 import { embed, embeddedText, type EmbeddingService, secretsOf, vectorKey, vectorToBytes } from '@sluice/embeddings';
+import { inSlices, type Pausable } from '@sluice/overload';
 import { type Jobs, Messaging } from '@sluice/queue';
 import type { TenantJob } from '@sluice/scheduling';
 import { maskSecrets } from '@sluice/secrets';
@@ -57,8 +58,7 @@ export class Embedder implements TenantJob<Jobs['embed']> {
   }
 
   private async catchUp({ id: tenantId, catalog }: Snapshot, service: EmbeddingService): Promise<void> {
-    const tools = catalog.tools.filter(({ disabled }) => !disabled);
-    const wanted = new Map(tools.map((tool) => [vectorKey(service, tool), embeddedText(tool)]));
+    const wanted = await inSlices(tenantId, textsByKey(catalog.tools, service));
     const stored = await this.database.withTenant(tenantId, async (tx) => {
       await tx.$executeRaw`DELETE FROM embeddings WHERE tenant_id = ${tenantId}::uuid AND key <> ALL (${[...wanted.keys()]}::text[])`;
       return tx.embedding.findMany({ where: { tenantId }, select: { key: true } });
@@ -78,4 +78,13 @@ export class Embedder implements TenantJob<Jobs['embed']> {
       await this.database.withTenant(tenantId, (tx) => tx.embedding.createMany({ data, skipDuplicates: true }));
     }
   }
+}
+
+function* textsByKey(tools: Snapshot['catalog']['tools'], service: EmbeddingService): Pausable<Map<string, string>> {
+  const texts = new Map<string, string>();
+  for (const tool of tools) {
+    if (!tool.disabled) texts.set(vectorKey(service, tool), embeddedText(tool));
+    yield;
+  }
+  return texts;
 }

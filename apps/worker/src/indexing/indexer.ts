@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { messageOf } from '@sluice/contracts';
 import { Database, type ServerRef } from '@sluice/database';
@@ -7,16 +6,14 @@ import { Logger } from '@sluice/installation';
 import { UpstreamFailure } from '@sluice/mcp-client';
 import { Messaging } from '@sluice/queue';
 import type { TenantJob } from '@sluice/scheduling';
-import { Keyring } from '@sluice/secrets';
 import { IndexRequests } from '@sluice/tenants';
-import { loadServer } from '../servers/load-server.ts';
 import { ServerWatcher } from '../watching/server-watcher.ts';
-import { type IndexRun, ListingPublisher } from './listing-publisher.ts';
+import { type IndexRun, IndexRuns } from './index-runs.ts';
+import { ListingPublisher } from './listing-publisher.ts';
 
 const RUNS_AT_ONCE = 200;
 /** One tenant's hanging servers must leave room for everyone else's. The sweep requeues a job that is over this cap. */
 const RUNS_PER_TENANT = 40;
-const MIN_GAP_MS = 300;
 const SWEEP_SIZE = 200;
 
 /** Keeps each server's published tools and health up with the server. */
@@ -28,7 +25,7 @@ export class Indexer implements TenantJob<ServerRef> {
 
   constructor(
     private readonly database: Database,
-    private readonly keyring: Keyring,
+    private readonly runs: IndexRuns,
     private readonly messaging: Messaging,
     private readonly probe: ServerProbe,
     private readonly publisher: ListingPublisher,
@@ -61,7 +58,7 @@ export class Indexer implements TenantJob<ServerRef> {
     this.running.set(controller, ref);
     let run: IndexRun | undefined;
     try {
-      run = await this.begin(ref);
+      run = await this.runs.begin(ref);
       if (run) await this.index(run, controller.signal);
     } catch (error) {
       if (controller.signal.aborted) return;
@@ -72,30 +69,10 @@ export class Indexer implements TenantJob<ServerRef> {
     }
   }
 
-  /** The generation is read before the server is asked, so a change announced during the run leaves it behind. */
-  private async begin(ref: ServerRef): Promise<IndexRun | undefined> {
-    const { tenantId, serverId } = ref;
-    const load = () => this.database.readTenant(tenantId, (tx) => loadServer(tx, this.keyring, ref));
-    let found = await load();
-    if (!found) return undefined;
-
-    const { wantedGeneration, indexedGeneration, dueAt, checkedAt } = found.listing;
-    if (wantedGeneration <= indexedGeneration) {
-      if (!dueAt || dueAt > new Date()) return undefined;
-      await this.database.withTenant(tenantId, (tx) =>
-        tx.listing.updateMany({ where: { tenantId, serverId }, data: { wantedGeneration: { increment: 1 } } }),
-      );
-    }
-    await sleep(Math.max(0, Math.min(MIN_GAP_MS, (checkedAt?.getTime() ?? 0) + MIN_GAP_MS - Date.now())));
-    found = await load();
-    return found && { ...found, generation: found.listing.wantedGeneration };
-  }
-
   private async index(run: IndexRun, signal: AbortSignal): Promise<void> {
     const { server, listing } = run;
     try {
-      const found = await this.probe.list(server, signal);
-      await this.publisher.publish(run, found.reach, found.listing);
+      await this.probe.withListing(server, signal, (found) => this.publisher.publish(run, found.reach, found.listing));
       if (listing.status !== 'ready') this.watcher.serverIsUp(server.id);
     } catch (error) {
       if (!(error instanceof UpstreamFailure)) throw error;

@@ -2,13 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { SYSTEM } from '@sluice/audit';
 import { Database, type Prisma, type ServerRef, type Transaction } from '@sluice/database';
 import { SCANNER_VERSION } from '@sluice/definition-scan';
-import { type Listing, type Reach, showFailure, warningsOf } from '@sluice/indexing';
+import { type Listing, ListingPool, type Reach, showFailure, warningsOf } from '@sluice/indexing';
 import { Settings } from '@sluice/installation';
 import { readChallenge, type UpstreamFailure } from '@sluice/mcp-client';
+import { FairShare } from '@sluice/overload';
 import { asObject } from '@sluice/protocol';
-import { type RegisteredServer, TenantWriter, touchCatalog, watchingVariants } from '@sluice/tenants';
-import type { ListedServer } from '../servers/load-server.ts';
+import { type ChangeScope, type RegisteredServer, TenantWriter, touchCatalog, watchingVariants } from '@sluice/tenants';
 import { awaitsFirstListing } from './first-listing.ts';
+import type { IndexRun } from './index-runs.ts';
 import { scanListing } from './scan-listing.ts';
 import { nextAttempt, nextListing } from './schedule.ts';
 import { storeDefinitions } from './store-definitions.ts';
@@ -16,18 +17,17 @@ import { storeDefinitions } from './store-definitions.ts';
 /** An error of Sluice's own may quote anything, so tenants are shown only this. */
 const OWN_FAULT = "Sluice failed to index this server, and will try again. The operator's log has the reason.";
 
-/** One look at a server, and the generation that it answers. */
-export interface IndexRun extends ListedServer {
-  readonly generation: number;
-}
-
 /** Writes what a run found. Only news takes the tenant's lock, raises its version and leaves a record. */
 @Injectable()
 export class ListingPublisher {
+  /** A change that waits for its tenant's lock holds a connection, so a tenant's changes wait here instead. */
+  private readonly changes = new FairShare({ total: 4, perTenant: 1 });
+
   constructor(
     private readonly database: Database,
     private readonly writer: TenantWriter,
     private readonly settings: Settings,
+    private readonly pool: ListingPool,
   ) {}
 
   async publish(run: IndexRun, { transport, protocolVersion, capabilities }: Reach, found: Listing): Promise<void> {
@@ -39,27 +39,24 @@ export class ListingPublisher {
     const digest = `${found.digest}/${SCANNER_VERSION}`;
     const facts = { transport, protocolVersion, announcesChanges, digest };
     const changed = Object.entries(facts).some(([field, value]) => listing[field as keyof typeof facts] !== value);
+    const dueAt = nextListing(server, this.settings.reindexMs, found.ttlMs);
+    if (!changed && listing.status === 'ready') return this.confirm(run, dueAt);
+
     const state = {
       ...facts,
+      ...(changed && { warnings: await warningsOf(this.pool, server.tenantId, found) }),
       status: 'ready',
       error: null,
       failures: 0,
       features: found.resourcesAndPrompts.features,
       toolCount: found.tools.length,
-      indexedAt: new Date(),
-      dueAt: nextListing(server.target, this.settings.reindexMs, found.ttlMs),
+      dueAt,
     };
-    if (!changed && listing.status === 'ready') {
-      await this.database.withTenant(server.tenantId, (tx) => settle(tx, run, state));
-      return;
-    }
-
-    const warnings = changed ? await warningsOf(found) : listing.warnings;
     const byKind = new Map([['tool', found.tools] as const, ...found.resourcesAndPrompts.byKind]);
-    const entries = await scanListing(this.database, server, byKind);
-    await this.writer.change(server.tenantId, SYSTEM, async (scope) => {
+    const entries = await scanListing(this.database, this.pool, server, byKind);
+    await this.change(server.tenantId, async (scope) => {
       const isFirstListing = await awaitsFirstListing(scope.tx, server);
-      if (!(await settle(scope.tx, run, { ...state, warnings }))) return;
+      if (!(await settle(scope.tx, run, { ...state, indexedAt: new Date() }))) return;
       const { noun, ...about } = subjectOf(server);
       const row = await touchCatalog(scope, server.serverId);
       if (listing.failures > 0) scope.record(`${noun}.up`, about);
@@ -115,7 +112,7 @@ export class ListingPublisher {
       await this.database.withTenant(server.tenantId, (tx) => settle(tx, run, state));
       return;
     }
-    await this.writer.change(server.tenantId, SYSTEM, async (scope) => {
+    await this.change(server.tenantId, async (scope) => {
       if (!(await settle(scope.tx, run, state))) return;
       const detail = { status: state.status, reason: failure?.reason ?? 'internal' };
       const { noun, ...about } = subjectOf(server);
@@ -123,6 +120,19 @@ export class ListingPublisher {
       if ([state.status, listing.status].includes('unauthorized')) await touchCatalog(scope, server.serverId);
       scope.record(`${noun}.down`, { ...about, outcome: 'error', detail });
     });
+  }
+
+  /** The listing is as it was. This is the usual end of a run, and so is plain SQL. */
+  private async confirm({ server, generation }: IndexRun, dueAt: Date): Promise<void> {
+    const text = `UPDATE listings SET indexed_generation = $3, due_at = $4, indexed_at = $5, checked_at = $5
+      WHERE (tenant_id, server_id) = ($1, $2) AND indexed_generation < $3`;
+    const values = [server.tenantId, server.id, generation, dueAt, new Date()];
+    await this.database.withTenantSql(server.tenantId, (sql) => sql.query(text, values));
+  }
+
+  private async change(tenantId: string, work: (scope: ChangeScope) => Promise<void>): Promise<void> {
+    await this.changes.acquire(tenantId);
+    await this.writer.change(tenantId, SYSTEM, work).finally(() => this.changes.release(tenantId));
   }
 }
 

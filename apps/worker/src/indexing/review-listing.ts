@@ -2,7 +2,8 @@ import { meanwhileOf, waitsForReview } from '@sluice/catalog';
 import type { DefinitionKind, DefinitionStatus, Meanwhile } from '@sluice/contracts';
 import type { Transaction } from '@sluice/database';
 import { isFlagged } from '@sluice/definition-scan';
-import { asObject, parseJson } from '@sluice/protocol';
+import { bodyOf } from '@sluice/indexing';
+import { inSlices, type Pausable } from '@sluice/overload';
 import type { RegisteredServer } from '@sluice/tenants';
 import type { ScannedEntry } from './scan-listing.ts';
 
@@ -81,20 +82,39 @@ export async function reviewListing(
       ? { status: 'approved', verdict, isStored: isLive }
       : { status: 'approved', verdict: 'approved', isStored: false };
   };
-  const judged = entries.map((entry): ReviewedEntry => {
-    const standing = standingOf(entry);
-    return { ...entry, ...standing, replaces: standing.status === 'approved' ? undefined : approved.get(keyOf(entry)) };
-  });
+  function* judge(): Pausable<ReviewedEntry[]> {
+    const judged: ReviewedEntry[] = [];
+    for (const entry of entries) {
+      const standing = standingOf(entry);
+      const replaces = standing.status === 'approved' ? undefined : approved.get(keyOf(entry));
+      judged.push({ ...entry, ...standing, replaces });
+      yield;
+    }
+    return judged;
+  }
+  const judged = await inSlices(tenantId, judge());
 
-  const replaced = await tx.$queryRaw<{ id: string; body: string }[]>`
-    SELECT id, body FROM definitions
+  const replaced = await tx.$queryRaw<{ id: string; json: string }[]>`
+    SELECT id, body AS json FROM definitions
     WHERE tenant_id = ${tenantId}::uuid AND id = ANY (${judged.flatMap(({ replaces }) => replaces?.id ?? [])}::uuid[])`;
-  const bodies = new Map(replaced.map(({ id, body }) => [id, asObject(parseJson(body))]));
-  return judged.map((entry) => {
-    const { status, body, findings, replaces } = entry;
-    if (status === 'approved') return entry;
-    return { ...entry, meanwhile: meanwhileOf(body, isFlagged(findings), replaces && bodies.get(replaces.id)) };
-  });
+  return inSlices(tenantId, withMeanwhile(judged, new Map(replaced.map((row) => [row.id, row]))));
+}
+
+function* withMeanwhile(
+  entries: readonly ReviewedEntry[],
+  replaced: ReadonlyMap<string, { json: string }>,
+): Pausable<ReviewedEntry[]> {
+  const reviewed: ReviewedEntry[] = [];
+  for (const entry of entries) {
+    const before = entry.replaces && replaced.get(entry.replaces.id);
+    const meanwhile =
+      entry.status === 'approved'
+        ? undefined
+        : meanwhileOf(bodyOf(entry), isFlagged(entry.findings), before && bodyOf(before));
+    reviewed.push(meanwhile ? { ...entry, meanwhile } : entry);
+    yield;
+  }
+  return reviewed;
 }
 
 function keyOf({ kind, tool }: Pick<StoredDefinition, 'kind' | 'tool'>): string {

@@ -1,12 +1,21 @@
-import type { ListedTool } from '@sluice/catalog';
 import type { DefinitionKind, Finding } from '@sluice/contracts';
 import type { Database } from '@sluice/database';
-import { isFlagged, scanDefinition } from '@sluice/definition-scan';
-import { paced } from '@sluice/scheduling';
+import { isFlagged } from '@sluice/definition-scan';
+import type { ListedEntry, ListingPool } from '@sluice/indexing';
+import { inSlices, type Pausable } from '@sluice/overload';
 import type { RegisteredServer } from '@sluice/tenants';
 
-export interface ScannedEntry extends ListedTool {
+interface Entry extends ListedEntry {
   readonly kind: DefinitionKind;
+}
+
+interface Known {
+  readonly hash: string;
+  readonly status: string;
+  readonly findings: string;
+}
+
+export interface ScannedEntry extends Entry {
   readonly findings: readonly Finding[];
   /** The definition waits with other findings than these, which an older scanner made. */
   readonly isRescanned: boolean;
@@ -18,35 +27,48 @@ export interface ScannedEntry extends ListedTool {
  */
 export async function scanListing(
   database: Database,
+  pool: ListingPool,
   { tenantId, serverId, connection }: RegisteredServer,
-  byKind: ReadonlyMap<DefinitionKind, readonly ListedTool[]>,
+  byKind: ReadonlyMap<DefinitionKind, readonly ListedEntry[]>,
 ): Promise<ScannedEntry[]> {
-  const { own, others } = await database.readTenant(tenantId, async (tx) => ({
-    own: await tx.definition.findMany({
-      where: { tenantId, serverId, status: { not: 'superseded' } },
-      select: { hash: true, status: true, findings: true },
-    }),
+  // Plain SQL reads rows as they arrive, where Prisma would convert thousands at once.
+  const { own, others } = await database.withTenantSql(tenantId, async (sql) => ({
+    own: await sql.query<Known>(
+      `SELECT hash, status, findings FROM definitions WHERE tenant_id = $1 AND server_id = $2 AND status <> 'superseded'`,
+      [tenantId, serverId],
+    ),
     // A name that only one other person's account has must not get this server's definitions flagged.
-    others: await tx.$queryRaw<{ name: string; tools: string[] }[]>`
-      SELECT s.name, array_agg(d.tool) AS tools FROM definitions d JOIN servers s ON (s.tenant_id, s.id) = (d.tenant_id, d.server_id)
-      WHERE d.tenant_id = ${tenantId}::uuid AND d.server_id <> ${serverId}::uuid AND d.kind = 'tool' AND d.status = 'approved'
-        AND (d.decided_by IS NOT NULL OR cardinality(d.first_listers) > 1
-          OR d.first_listers && ARRAY[d.server_id, ${connection?.ownerId ?? serverId}::uuid])
-      GROUP BY s.name`,
+    others: await sql.query<{ json: string }>(
+      `SELECT coalesce(json_object_agg(name, tools)::text, '{}') AS json FROM (
+        SELECT s.name, array_agg(d.tool) AS tools FROM definitions d JOIN servers s ON (s.tenant_id, s.id) = (d.tenant_id, d.server_id)
+        WHERE d.tenant_id = $1 AND d.server_id <> $2 AND d.kind = 'tool' AND d.status = 'approved'
+          AND (d.decided_by IS NOT NULL OR cardinality(d.first_listers) > 1 OR d.first_listers && ARRAY[d.server_id, $3::uuid])
+        GROUP BY s.name) others`,
+      [tenantId, serverId, connection?.ownerId ?? serverId],
+    ),
   }));
-  const known = new Map(own.map((row) => [row.hash, row]));
-  const otherServers = new Map(others.map(({ name, tools }) => [name, new Set(tools)]));
+  const known = new Map(own.rows.map((row) => [row.hash, row]));
+  const entries = [...byKind].flatMap(([kind, listed]) =>
+    listed.map(({ tool, hash, json }) => ({ kind, tool, hash, json })),
+  );
+  const standing = await inSlices(tenantId, standingFindings(own.rows));
 
-  const scanned: ScannedEntry[] = [];
-  for (const [kind, entries] of byKind) {
-    for await (const entry of paced(entries)) {
-      const row = known.get(entry.hash);
-      const stored = row && (JSON.parse(row.findings) as Finding[]);
-      const stands = stored && !(row.status === 'held' && isFlagged(stored));
-      const findings = stands ? stored : scanDefinition(entry.body, { kind, otherServers });
-      const isRescanned = row !== undefined && !stands && JSON.stringify(findings) !== row.findings;
-      scanned.push({ ...entry, kind, findings, isRescanned });
-    }
+  const unscanned = entries.filter(({ hash }) => !standing.has(hash));
+  const found = await pool.scan(tenantId, { entries: unscanned, otherServers: others.rows[0]!.json });
+  const fresh = new Map(unscanned.map(({ hash }, at) => [hash, found[at]!]));
+  return entries.map((entry) => {
+    const [row, findings] = [known.get(entry.hash), fresh.get(entry.hash)];
+    const isRescanned = Boolean(row && findings && JSON.stringify(findings) !== row.findings);
+    return Object.assign(entry, { findings: findings ?? standing.get(entry.hash)!, isRescanned });
+  });
+}
+
+function* standingFindings(rows: readonly Known[]): Pausable<Map<string, Finding[]>> {
+  const standing = new Map<string, Finding[]>();
+  for (const { hash, status, findings: json } of rows) {
+    const findings = JSON.parse(json) as Finding[];
+    if (!(status === 'held' && isFlagged(findings))) standing.set(hash, findings);
+    yield;
   }
-  return scanned;
+  return standing;
 }

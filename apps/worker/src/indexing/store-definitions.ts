@@ -2,9 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { ServerOptions } from '@sluice/contracts';
 import type { ServerRow, Transaction } from '@sluice/database';
 import { isFlagged } from '@sluice/definition-scan';
+import { batchesOf } from '@sluice/indexing';
 import { type ChangeScope, type RegisteredServer, rememberRemoved, supersedeUnlisted } from '@sluice/tenants';
 import { noteLister } from './first-listing.ts';
 import { type Arriving, type ReviewedEntry, reviewListing, type StoredDefinition } from './review-listing.ts';
+
+/** Encoding one statement holds the thread, so a long listing takes several. */
+const INSERT_LENGTH = 1_000_000;
 
 export interface CatalogChange {
   readonly added: number;
@@ -47,7 +51,8 @@ export async function storeDefinitions(
   }
 
   const arrived = after.filter(({ isStored }) => !isStored);
-  await insertDefinitions(tx, server, arrived, isPersonal ? [] : [serverId]);
+  for (const batch of batchesOf(arrived, INSERT_LENGTH))
+    await insertDefinitions(tx, server, batch, isPersonal ? [] : [serverId]);
   await updateFindings(
     tx,
     server,

@@ -1,14 +1,13 @@
-import type { ListingRow, ServerRef, Transaction } from '@sluice/database';
+import type { ServerRef, Transaction } from '@sluice/database';
 import type { Keyring } from '@sluice/secrets';
 import { readServer, type RegisteredServer } from '@sluice/tenants';
 
-export interface ListedServer {
-  readonly server: RegisteredServer;
-  readonly listing: Omit<ListingRow, 'listed'>;
-}
-
 /** Returns undefined if the server has gone, or its tenant is suspended. */
-export async function loadServer(tx: Transaction, keyring: Keyring, ref: ServerRef): Promise<ListedServer | undefined> {
+export async function loadServer(
+  tx: Transaction,
+  keyring: Keyring,
+  ref: ServerRef,
+): Promise<RegisteredServer | undefined> {
   const { tenantId, serverId: id } = ref;
   const tenant = await tx.tenant.findUnique({ where: { id: tenantId, suspended: false } });
   const row = await tx.server.findUnique({
@@ -16,5 +15,5 @@ export async function loadServer(tx: Transaction, keyring: Keyring, ref: ServerR
     include: { listing: { omit: { listed: true } }, parent: true },
   });
   if (!tenant || !row?.listing) return undefined;
-  return { server: readServer(keyring.keysOf(tenant), row), listing: row.listing };
+  return readServer(keyring.keysOf(tenant), row);
 }

@@ -1,5 +1,6 @@
 import { exchange, readEventStream, readMessages, type Route } from '@sluice/mcp-client';
 import { type ClientCapabilities, MODERN_VERSION, type RpcMessage } from '@sluice/protocol';
+import { announcementIntake } from './announcement-intake.ts';
 
 export interface ChangeObserver {
   /** No change is missed after this call. */
@@ -9,6 +10,7 @@ export interface ChangeObserver {
 
 /** Follows a server's announcements until the stream ends. Returns false if the server turns out to offer none. */
 export async function followChanges(
+  tenantId: string,
   route: Route,
   capabilities: ClientCapabilities,
   signal: AbortSignal,
@@ -25,6 +27,7 @@ export async function followChanges(
     const { reply } = await exchange(route, 'subscriptions/listen', params, {
       capabilities,
       signal,
+      intake: () => announcementIntake(tenantId),
       onNotification: receive,
     });
     return !reply.error;
@@ -33,7 +36,12 @@ export async function followChanges(
   const headers = { ...route.headers, ...(route.protocolVersion && { 'mcp-protocol-version': route.protocolVersion }) };
   await readEventStream(
     { dispatcher: route.dispatcher, url: route.url, headers },
-    { signal, onOpen: () => observer.onOpen(), onEvent: ({ data }) => readMessages(data).forEach(receive) },
+    {
+      signal,
+      intake: announcementIntake(tenantId),
+      onOpen: () => observer.onOpen(),
+      onEvent: ({ data }) => readMessages(data).forEach(receive),
+    },
   );
   return true;
 }

@@ -57,10 +57,12 @@ export class ServerWatcher implements TenantJob<Wanted> {
   }
 
   async runFor({ reach, ...ref }: Wanted): Promise<void> {
-    const found = await this.database.readTenant(ref.tenantId, (tx) => loadServer(tx, this.keyring, ref));
-    if (!found) return;
-    const capabilities = capabilitiesToward(found.server.options, ALL_CAPABILITIES);
-    const watch = new Watch(this.router.routeTo(found.server, null), capabilities, () => this.requests.hint(ref));
+    const server = await this.database.readTenant(ref.tenantId, (tx) => loadServer(tx, this.keyring, ref));
+    if (!server) return;
+    const capabilities = capabilitiesToward(server.options, ALL_CAPABILITIES);
+    const watch = new Watch(ref.tenantId, this.router.routeTo(server, null), capabilities, () =>
+      this.requests.hint(ref),
+    );
     this.watches.set(ref.serverId, { ref, reach, watch });
   }
 

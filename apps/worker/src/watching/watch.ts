@@ -17,6 +17,7 @@ export class Watch {
   private attempts = 0;
 
   constructor(
+    private readonly tenantId: string,
     readonly route: Route,
     /** The capabilities are the same as a listing's, so that a listing can borrow this stream's session on the bridge. */
     private readonly capabilities: ClientCapabilities,
@@ -47,7 +48,7 @@ export class Watch {
 
   private async follow(): Promise<boolean> {
     let openedMs: number | undefined;
-    const offered = await followChanges(this.route, this.capabilities, this.stopped.signal, {
+    const offered = await followChanges(this.tenantId, this.route, this.capabilities, this.stopped.signal, {
       // Whatever changed while nobody listened is found by listing once more.
       onOpen: () => {
         openedMs ??= performance.now();

@@ -1,43 +1,42 @@
 import { hash } from 'node:crypto';
-import { type ListedTool, readListedTool, withValidHeaderParams } from '@sluice/catalog';
 import { LIMITS } from '@sluice/contracts';
-import type { ExchangeOptions, Route } from '@sluice/mcp-client';
-import { asObject, MODERN_VERSION } from '@sluice/protocol';
-import { paced } from '@sluice/scheduling';
+import type { Route } from '@sluice/mcp-client';
+import { MODERN_VERSION } from '@sluice/protocol';
 import type { ListedResourcesAndPrompts } from './fetch-resources-prompts.ts';
-import { readPages, unusable } from './read-pages.ts';
+import { type ListingOptions, readPages, unusable } from './read-pages.ts';
+import { type List, type ListedEntry, MAX_FAULTS, secondOf } from './reading/read-entries.ts';
 
 export interface Listing extends ToolListing {
   readonly resourcesAndPrompts: ListedResourcesAndPrompts;
 }
 
 interface ToolListing {
-  readonly tools: readonly ListedTool[];
+  readonly tools: readonly ListedEntry[];
   readonly skipped: readonly string[];
   /** The same for the same entries, in any order. */
   readonly digest: string;
   readonly ttlMs: number | undefined;
 }
 
-const MAX_SKIPPED = 100;
-
 /** A server of only resources or prompts is healthy, and has no tools. */
-export async function fetchListing(route: Route, offersTools: boolean, options: ExchangeOptions): Promise<ToolListing> {
-  const tools = new Map<string, ListedTool>();
+export async function fetchListing(route: Route, offersTools: boolean, options: ListingOptions): Promise<ToolListing> {
+  const tools = new Map<string, ListedEntry>();
   const skipped = new Set<string>();
-  const list = { method: 'tools/list', field: 'tools', isOptional: !offersTools };
+  const skip = (fault: string) => skipped.size < MAX_FAULTS && skipped.add(`Left out: ${fault}`);
+  const checksHeaders = route.protocolVersion === MODERN_VERSION && !route.ticket;
+  const list: List = { kind: 'tool', method: 'tools/list', field: 'tools', isOptional: !offersTools, checksHeaders };
   let ttlMs: number | undefined;
   let bytes = 0;
 
   for await (const page of readPages(route, list, options, (warning) => skipped.add(warning))) {
     ttlMs ??= page.ttlMs;
-    for await (const entry of paced(page.entries)) {
-      const tool = readCallable(entry, route);
-      if (typeof tool !== 'string' && !tools.has(tool.tool)) {
+    for (const fault of page.faults) skip(fault);
+    for (const tool of page.served) {
+      if (tools.has(tool.tool)) {
+        skip(secondOf(tool));
+      } else {
         tools.set(tool.tool, tool);
         bytes += tool.json.length;
-      } else if (skipped.size < MAX_SKIPPED) {
-        skipped.add(`Left out: ${typeof tool === 'string' ? tool : `a second tool named ${tool.tool}.`}`);
       }
       if (tools.size > LIMITS.toolsPerServer) throw unusable(`The server lists over ${LIMITS.toolsPerServer} tools.`);
       if (bytes > LIMITS.listingBytes)
@@ -64,13 +63,4 @@ export function withResourcesAndPrompts(listing: ToolListing, resourcesAndPrompt
     JSON.stringify([listing.digest, resourcesAndPrompts.features, resourcesAndPrompts.warnings, hashes]),
   );
   return { ...listing, resourcesAndPrompts, digest, skipped: [...listing.skipped, ...resourcesAndPrompts.warnings] };
-}
-
-/** A 2026-07-28 server over HTTP may route by `Mcp-Param-*`, so its clients must drop a tool whose headers are faulty. */
-function readCallable(entry: unknown, { protocolVersion, ticket }: Route): ListedTool | string {
-  const tool = readListedTool(entry);
-  if (typeof tool === 'string' || protocolVersion !== MODERN_VERSION || ticket) return tool;
-  const schema = asObject(tool.body.inputSchema);
-  const isFaulty = tool.json.includes('x-mcp-header') && withValidHeaderParams(schema) !== schema;
-  return isFaulty ? `${tool.tool} breaks the rules of x-mcp-header.` : tool;
 }

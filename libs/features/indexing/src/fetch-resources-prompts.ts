@@ -1,21 +1,15 @@
-import {
-  type Feature,
-  FEATURES,
-  type ListedTool,
-  type ResourceOrPromptKind,
-  readListedResourceOrPrompt,
-} from '@sluice/catalog';
+import { type Feature, FEATURES, type ResourceOrPromptKind, readListedResourceOrPrompt } from '@sluice/catalog';
 import { LIMITS } from '@sluice/contracts';
-import { type ExchangeOptions, type Route, UpstreamFailure } from '@sluice/mcp-client';
+import { type Route, UpstreamFailure } from '@sluice/mcp-client';
 import { asObject } from '@sluice/protocol';
-import { paced } from '@sluice/scheduling';
-import { readPages } from './read-pages.ts';
+import { type ListingOptions, readPages } from './read-pages.ts';
+import type { ListedEntry } from './reading/read-entries.ts';
 import type { Reach } from './server-probe.ts';
 
 export interface ListedResourcesAndPrompts {
   readonly features: Feature[];
   /** A kind whose list failed is left out, and what was published of it stays. */
-  readonly byKind: ReadonlyMap<ResourceOrPromptKind, readonly ListedTool[]>;
+  readonly byKind: ReadonlyMap<ResourceOrPromptKind, readonly ListedEntry[]>;
   readonly warnings: readonly string[];
 }
 
@@ -29,7 +23,7 @@ const LISTS = [
 export async function fetchResourcesAndPrompts(
   route: Route,
   { capabilities, instructions, warnings: earlier = [] }: Pick<Reach, 'capabilities' | 'instructions' | 'warnings'>,
-  options: ExchangeOptions,
+  options: ListingOptions,
 ): Promise<ListedResourcesAndPrompts> {
   const features = FEATURES.filter((name) =>
     name === 'subscribe' ? asObject(capabilities.resources).subscribe === true : capabilities[name],
@@ -37,7 +31,7 @@ export async function fetchResourcesAndPrompts(
   // One character more is kept than is shown, by which the text is known to have been cut.
   const text = instructions?.trim().slice(0, LIMITS.serverInstructionsLength + 1);
   const said = text ? readListedResourceOrPrompt('instructions', { name: 'instructions', text }) : undefined;
-  const byKind = new Map<ResourceOrPromptKind, readonly ListedTool[]>([['instructions', said ? [said] : []]]);
+  const byKind = new Map<ResourceOrPromptKind, readonly ListedEntry[]>([['instructions', said ? [said] : []]]);
   const warnings = [...earlier];
   for (const list of LISTS) {
     try {
@@ -53,17 +47,18 @@ export async function fetchResourcesAndPrompts(
 async function fetchList(
   route: Route,
   { kind, method, field }: (typeof LISTS)[number],
-  options: ExchangeOptions,
+  options: ListingOptions,
   warnings: string[],
-): Promise<ListedTool[]> {
-  const items = new Map<string, ListedTool>();
+): Promise<ListedEntry[]> {
+  const items = new Map<string, ListedEntry>();
   let bytes = 0;
 
-  const pages = readPages(route, { method, field, isOptional: true }, options, (warning) => warnings.push(warning));
+  const pages = readPages(route, { kind, method, field, isOptional: true }, options, (warning) =>
+    warnings.push(warning),
+  );
   for await (const page of pages) {
-    for await (const entry of paced(page.entries)) {
-      const item = readListedResourceOrPrompt(kind, entry);
-      if (!item || items.has(item.tool)) continue;
+    for (const item of page.served) {
+      if (items.has(item.tool)) continue;
       // A folder may hold any number of files. Those that are not listed can still be read.
       if (items.size >= LIMITS.offersPerServer || (bytes += item.json.length) > LIMITS.listingBytes) {
         warnings.push(`Only the first ${items.size} of ${method} are listed.`);

@@ -1,21 +1,18 @@
 import { hash } from 'node:crypto';
 import { LIMITS } from '@sluice/contracts';
-import { exchange, type ExchangeOptions, isEmptyCursor, type Route, UpstreamFailure } from '@sluice/mcp-client';
-import { asNumber, asObject, isObject, type JsonObject, RPC_ERROR, stringifyJson } from '@sluice/protocol';
+import { type ExchangeOptions, isEmptyCursor, type Route, UpstreamFailure } from '@sluice/mcp-client';
+import { asNumber, RPC_ERROR, stringifyJson } from '@sluice/protocol';
+import type { ListingReader } from './reading/listing-reader.ts';
+import type { Entries, List } from './reading/read-entries.ts';
 
 /** A server that filters after paging has empty pages, but after this many it is only counting up. */
 const STALE_PAGES = 100;
 
-export interface List {
-  readonly method: string;
-  /** The field of a result that holds the entries. */
-  readonly field: string;
-  /** Whether a server may answer that it has no such method. */
-  readonly isOptional: boolean;
+export interface ListingOptions extends ExchangeOptions {
+  readonly reader: ListingReader;
 }
 
-export interface Page {
-  readonly entries: readonly unknown[];
+export interface Page extends Pick<Entries, 'served' | 'faults'> {
   readonly ttlMs: number | undefined;
 }
 
@@ -26,7 +23,7 @@ export interface Page {
 export async function* readPages(
   route: Route,
   list: List,
-  options: ExchangeOptions,
+  options: ListingOptions,
   warn: (warning: string) => void,
 ): AsyncGenerator<Page> {
   const { method } = list;
@@ -36,16 +33,18 @@ export async function* readPages(
   let [wasEmpty, stalePages] = [false, 0];
 
   for (let count = 1; ; count++) {
-    const { result, error } = (await exchange(route, method, { cursor }, options)).reply;
+    const { reply, entries } = await options.reader.page(route, list, cursor, options);
+    const { result, error } = reply;
     if (error?.code === RPC_ERROR.methodNotFound && list.isOptional && count === 1) return;
     // An empty cursor is a cursor. But some servers mean "the end" by it, and then refuse it or begin again.
     if (error && isEmptyCursor(cursor, route)) return;
     if (error) throw unusable(`The server answered ${method} with error ${error.code}: ${error.message}`);
 
-    const entries = entriesIn(result, list);
-    const isStale = entries.length === 0 || !addDigest(contents, entries.map(identityOf));
+    if (!entries) throw unusable(`The answer to ${method} has no array of ${list.field}.`);
+
+    const isStale = !entries.identity || !addDigest(contents, entries.identity);
     stalePages = isStale ? stalePages + 1 : 0;
-    yield { entries: isStale ? [] : entries, ttlMs: asNumber(result.ttlMs) };
+    yield { ...(isStale ? { served: [], faults: [] } : entries), ttlMs: asNumber(result.ttlMs) };
 
     wasEmpty ||= isEmptyCursor(cursor, route);
     cursor = result.nextCursor;
@@ -59,20 +58,6 @@ export async function* readPages(
     if (count >= LIMITS.listingPages) throw unusable(`The list has over ${LIMITS.listingPages} pages.`);
     if (performance.now() > deadlineMs) throw unusable(`Listing took over ${LIMITS.listingTimeoutMs / 1000} s.`);
   }
-}
-
-// Go writes an empty list as null, and PHP writes one with gaps as an object.
-function entriesIn(result: JsonObject, { method, field, isOptional }: List): readonly unknown[] {
-  const entries = result[field];
-  if (Array.isArray(entries)) return entries;
-  if (isObject(entries)) return Object.values(entries);
-  if (entries === null || (entries === undefined && isOptional)) return [];
-  throw unusable(`The answer to ${method} has no array of ${field}.`);
-}
-
-function identityOf(entry: unknown): unknown {
-  const { name, uri, uriTemplate } = asObject(entry);
-  return [name ?? null, uri ?? uriTemplate ?? null];
 }
 
 /** False if the value was there already. */

@@ -35,6 +35,9 @@ import {
 import { type RegisteredServer, Router } from '@sluice/tenants';
 import { fetchListing, type Listing, withResourcesAndPrompts } from './fetch-listing.ts';
 import { fetchResourcesAndPrompts } from './fetch-resources-prompts.ts';
+import type { ListingOptions } from './read-pages.ts';
+import { ListingPool } from './reading/listing-pool.ts';
+import { ListingReader } from './reading/listing-reader.ts';
 
 export interface Reach extends Greeting {
   readonly transport: Transport;
@@ -44,7 +47,7 @@ export interface Reach extends Greeting {
   readonly warnings?: readonly string[];
 }
 
-interface Listed {
+export interface Listed {
   readonly reach: Reach;
   readonly listing: Listing;
 }
@@ -61,12 +64,27 @@ export class ServerProbe {
   constructor(
     private readonly router: Router,
     private readonly settings: Settings,
+    private readonly pool: ListingPool,
   ) {}
 
-  /** Rejects with `UpstreamFailure`. */
-  async list(server: RegisteredServer, signal: AbortSignal): Promise<Listed> {
+  /** The listing counts against its tenant's share of memory until `use` has ended. Rejects with `UpstreamFailure`. */
+  async withListing<Result>(
+    server: RegisteredServer,
+    signal: AbortSignal,
+    use: (listed: Listed) => Promise<Result>,
+  ): Promise<Result> {
+    const reader = new ListingReader(this.pool, server.tenantId);
+    try {
+      return await use(await this.list(server, signal, reader));
+    } finally {
+      reader.close();
+    }
+  }
+
+  private async list(server: RegisteredServer, signal: AbortSignal, reader: ListingReader): Promise<Listed> {
     const timeoutMs = Math.min(Math.max(server.options.timeoutMs, PAGE_TIMEOUT_MS.least), PAGE_TIMEOUT_MS.most);
-    const options = { timeoutMs, signal, capabilities: capabilitiesToward(server.options, ALL_CAPABILITIES) };
+    const capabilities = capabilitiesToward(server.options, ALL_CAPABILITIES);
+    const options = { timeoutMs, signal, capabilities, reader, intake: reader.intake };
     const reach = await this.reach(server, options);
     try {
       return await this.listBy(reach, server, options);
@@ -76,7 +94,7 @@ export class ServerProbe {
     }
   }
 
-  private async listBy(reach: Reach, server: RegisteredServer, options: ExchangeOptions): Promise<Listed> {
+  private async listBy(reach: Reach, server: RegisteredServer, options: ListingOptions): Promise<Listed> {
     const route = this.router.routeTo({ ...server, ...reach }, null);
     const listing = await fetchListing(route, Boolean(reach.capabilities.tools), options);
     const resourcesAndPrompts = await fetchResourcesAndPrompts(route, reach, options);
