@@ -1,11 +1,13 @@
 import { installClients } from './clients/harness/install.ts';
+import { installRelease } from './faults/release.ts';
 import { installKeycloak } from './interop/programs/keycloak.ts';
 import { goServer, javaServer, pythonServer } from './interop/programs/mcp-servers.ts';
 import { installCollector, installSeaweedFs, installSyslogNg } from './interop/programs/receivers.ts';
 import { installSchemathesis } from './interop/programs/schemathesis.ts';
 
-/** Installs what the suites of clients and of other programs would otherwise install as they need it. */
+/** Installs what the suites of faults, of clients and of other programs would otherwise install as they need it. */
 export async function installPrograms(): Promise<void> {
+  await installRelease();
   await installClients();
   await Promise.all([goServer().then(installCollector), javaServer().then(installKeycloak)]);
   await Promise.all([pythonServer('sdk2'), installSchemathesis(), installSeaweedFs(), installSyslogNg()]);

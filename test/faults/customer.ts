@@ -2,13 +2,15 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type Agent, codeOf, freePort, type Stack, type Wire, nodeCommand } from '@sluice/testing';
+import { type Agent, codeOf, freePort, type Stack, type Wire } from '@sluice/testing';
 import { expect } from 'vitest';
 import { startReceiver } from '../sinks/webhook-receiver.ts';
 import { Program } from './program.ts';
+import type { Topology } from './topology.ts';
 
 const SCRIPT = fileURLToPath(new URL('journaling-server.mjs', import.meta.url));
 
+const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 export const SERVERS = ['stateless', 'bridged'] as const;
 export type ServerName = (typeof SERVERS)[number];
 
@@ -24,7 +26,7 @@ export interface Call {
 export type Customer = Awaited<ReturnType<typeof startCustomer>>;
 
 /** A tenant with two servers and a sink of its own, and every call that it has made. */
-export async function startCustomer(stack: Stack, folder: string, name: string) {
+export async function startCustomer(stack: Stack, { folder, isRelease }: Topology, name: string) {
   const journalOf = (server: ServerName) => join(folder, `${name}-${server}.journal`);
   const port = await freePort();
   const args = [SCRIPT, name, journalOf('stateless'), String(port)];
@@ -32,9 +34,11 @@ export async function startCustomer(stack: Stack, folder: string, name: string) 
   const [tenant, sink] = await Promise.all([stack.tenant(name), startReceiver(stack), upstream.start()]);
 
   await tenant.admin.put('sinks/siem', { ...sink.spec, fromSeq: 1 });
+  const command = { command: process.execPath, args: [SCRIPT, name, journalOf('bridged')] };
   const servers = await Promise.all([
     tenant.addServer('stateless', { url: `http://127.0.0.1:${port}/mcp` }),
-    tenant.addServer('bridged', { ...nodeCommand(SCRIPT, name, journalOf('bridged')), isolation: 'none' }),
+    // The last release confines no command. After the upgrade it sees only the paths that it names.
+    tenant.addServer('bridged', { ...command, ...(isRelease ? { env: { CHECKOUT } } : { isolation: 'none' }) }),
   ]);
   expect(servers).toMatchObject([{ status: 'ready' }, { status: 'ready' }]);
   const agent = await tenant.agent();

@@ -1,50 +1,55 @@
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '@sluice/contracts';
-import { codeOf, Stack, textOf, until } from '@sluice/testing';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { codeOf, Stack, textOf } from '@sluice/testing';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { scratchFolder } from '../cli/run-sluice.ts';
 import { ANSWERS } from '../protocol/asked-client.ts';
 import { ERAS } from '../protocol/asking-server.ts';
-import { type Customer, startCustomer } from './customer.ts';
-import { type Elicitations, startElicitations } from './elicitations.ts';
-import { countEndings, startLoad } from './load.ts';
-import { expectPromisesKept } from './promises.ts';
-import { awaitRecovery } from './recovery.ts';
-import { startTopology, type Topology } from './topology.ts';
+import type { Customer } from './customer.ts';
+import type { Elicitations } from './elicitations.ts';
+import { countEndings } from './load.ts';
+import { type Relay, startRelay } from './relay.ts';
+import { type Fault, type Scene, startScene } from './scene.ts';
+import { ownPostgres, ownRedis } from './stores.ts';
+import type { Topology } from './topology.ts';
 
 /** How long a supervisor leaves a service down. */
 const RESTART_DELAY_MS = 1000;
-const CALLS_BEFORE_AND_AFTER = 60;
+/** This is longer than Sluice waits for Redis, so that its new connections meet the silence too. */
+const SILENCE_MS = 5000;
 const ANSWERED_ONCE = { answer: ANSWERS.form, steps: ['began', 'finished'] };
 
 const stack = new Stack();
+let postgres: Awaited<ReturnType<typeof ownPostgres>>;
+let redis: Awaited<ReturnType<typeof ownRedis>>;
+let toRedis: Relay;
 let topology: Topology;
 let acme: Customer;
-let globex: Customer;
 let elicitations: Elicitations;
+let expectToSurvive: Scene['expectToSurvive'];
 
 beforeAll(async () => {
-  topology = await startTopology(stack);
-  [acme, globex, elicitations] = await Promise.all([
-    startCustomer(stack, topology.folder, 'acme'),
-    startCustomer(stack, topology.folder, 'globex'),
-    startElicitations(stack),
-  ]);
+  postgres = stack.own(await ownPostgres(join(await scratchFolder(stack), 'postgres')));
+  redis = stack.own(await ownRedis());
+  toRedis = stack.own(await startRelay(redis.url));
+  const stores = { databaseUrl: postgres.url, redisUrl: toRedis.url };
+  ({ topology, acme, elicitations, expectToSurvive } = await startScene(stack, stores));
 });
 afterAll(() => stack.stop());
 
-interface Fault {
-  readonly name: string;
-  strike(): unknown;
-  restart?(): Promise<unknown>;
-  /** Whether callers are bound to notice it. If not, they must not. */
-  readonly failsCalls: boolean;
+const leftDown = (stopping: Promise<unknown>) => stopping.then(() => sleep(RESTART_DELAY_MS));
+
+function silenceRedis(): Promise<void> {
+  toRedis.goSilent();
+  return sleep(SILENCE_MS);
 }
 
 const FAULTS: Fault[] = [
   {
     name: 'a gateway is killed',
-    strike: () => topology.gateways[0].stop('SIGKILL'),
-    restart: () => topology.gateways[0].start(),
+    strike: () => leftDown(topology.gateways[0].stop('SIGKILL')),
+    mend: () => topology.gateways[0].start(),
     failsCalls: true,
   },
   {
@@ -53,22 +58,22 @@ const FAULTS: Fault[] = [
     async strike() {
       const usual = acme.sink.answer;
       await new Promise((arrived) => (acme.sink.answer = () => new Promise(() => arrived(undefined))));
-      await topology.worker.stop('SIGKILL');
+      await leftDown(topology.worker.stop('SIGKILL'));
       acme.sink.answer = usual;
     },
-    restart: () => topology.worker.start(),
+    mend: () => topology.worker.start(),
     failsCalls: false,
   },
   {
     name: 'the bridge is killed',
-    strike: () => topology.bridge.stop('SIGKILL'),
-    restart: () => topology.bridge.start(),
+    strike: () => leftDown(topology.bridge.stop('SIGKILL')),
+    mend: () => topology.bridge.start(),
     failsCalls: true,
   },
   {
     name: 'a stateless server is killed',
-    strike: () => acme.upstream.stop('SIGKILL'),
-    restart: () => acme.upstream.start(),
+    strike: () => leftDown(acme.upstream.stop('SIGKILL')),
+    mend: () => acme.upstream.start(),
     failsCalls: true,
   },
   {
@@ -79,43 +84,32 @@ const FAULTS: Fault[] = [
   },
   {
     name: 'PostgreSQL restarts',
-    strike: () => topology.postgres.stop(),
-    restart: () => topology.postgres.start(),
+    strike: () => leftDown(postgres.stop()),
+    mend: () => postgres.start(),
     failsCalls: true,
   },
   {
     name: 'Redis restarts empty',
-    strike: () => topology.redis.stop(),
-    restart: () => topology.redis.start(),
+    strike: () => leftDown(redis.stop()),
+    mend: () => redis.start(),
+    failsCalls: false,
+  },
+  {
+    name: 'packets to Redis are dropped for a while',
+    strike: silenceRedis,
+    mend: () => toRedis.passAll(),
+    failsCalls: false,
+  },
+  {
+    name: 'connections to Redis stay dead',
+    strike: silenceRedis,
+    mend: () => toRedis.passNewConnections(),
     failsCalls: false,
   },
 ];
 
 describe('under load, service returns and every promise holds when', () => {
-  it.each(FAULTS)('$name', { timeout: 120_000 }, async ({ strike, restart, failsCalls }) => {
-    const load = startLoad([acme, globex]);
-    onTestFinished(load.stop);
-    const expectCallsToSucceed = async () => {
-      const from = load.calls.length;
-      await until('the load', () => load.calls.length >= from + CALLS_BEFORE_AND_AFTER);
-      expect(load.calls.slice(from).filter(({ ending }) => ending !== 'ok')).toEqual([]);
-    };
-
-    await expectCallsToSucceed();
-    await strike();
-    if (restart) await sleep(RESTART_DELAY_MS);
-    const back = await awaitRecovery(topology, [acme, globex], elicitations, restart);
-    await expectCallsToSucceed();
-    await load.stop();
-
-    const times = Object.entries(back).map(([what, ms]) => `${what} ${(ms / 1000).toFixed(1)} s`);
-    console.log(`Back after: ${times.join(', ')}. Calls: ${JSON.stringify(countEndings(load.calls))}`);
-    expect(load.calls.some(({ ending }) => ending !== 'ok')).toBe(failsCalls);
-    await Promise.all([
-      expectPromisesKept(acme, globex, topology.folder),
-      expectPromisesKept(globex, acme, topology.folder),
-    ]);
-  });
+  it.each(FAULTS)('$name', { timeout: 120_000 }, (fault) => expectToSurvive(fault));
 });
 
 // These come after the faults, so they also show that nothing shared was lost for good.

@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from '@sluice/testing';
 import { type Call, type Customer, SERVERS } from './customer.ts';
 
 const CALLERS_PER_SERVER = 3;
-const MAX_CALLS_PER_CALLER = 500;
+const MAX_CALLS_PER_CALLER = 1000;
 const MAX_PAUSE_MS = 100;
+
+export type Load = ReturnType<typeof startLoad>;
 
 /** Callers on every server of every customer, through the proxy. None ever repeats a call. */
 export function startLoad(customers: readonly Customer[]) {
@@ -22,6 +25,12 @@ export function startLoad(customers: readonly Customer[]) {
   );
   return {
     calls,
+    /** Waits for this many more calls to end, and gives them. */
+    async next(count: number): Promise<Call[]> {
+      const from = calls.length;
+      await until('the load', () => calls.length >= from + count);
+      return calls.slice(from);
+    },
     async stop(): Promise<void> {
       stopping.abort();
       await Promise.all(callers);

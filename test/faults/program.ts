@@ -12,6 +12,10 @@ export class Program {
     private readonly isReady: (output: string) => unknown,
   ) {}
 
+  get pid(): number {
+    return this.child!.pid!;
+  }
+
   async start(): Promise<this> {
     const child = (this.child = spawn(this.command, this.args));
     let output = '';

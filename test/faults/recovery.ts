@@ -7,14 +7,15 @@ import { isReady, type Topology } from './topology.ts';
 
 const RECOVERY_MS = 10_000;
 const GIVE_UP_MS = 60_000;
-const NEXT_QUESTION_MS = 500;
+/** Each attempt makes a new client, so a shorter pause would have them pile up on a busy machine. */
+const NEXT_QUESTION_MS = 2000;
 
-/** Restarts, waits for the whole service, and says how many milliseconds each part took, the start included. */
+/** Mends the fault, waits for the whole service, and says how many milliseconds each part took, the start included. */
 export async function awaitRecovery(
   topology: Topology,
   customers: readonly Customer[],
   elicitations: Elicitations,
-  restart?: () => Promise<unknown>,
+  mend?: () => unknown,
 ) {
   const startMs = performance.now();
   const elapsedMs = () => performance.now() - startMs;
@@ -42,13 +43,13 @@ export async function awaitRecovery(
     let answered = false;
     return inTime(`an answer to pass from ${from.url} to ${to.url}`, async () => {
       const attempt = elicitations.run('new', 'old', to, from).then(() => (answered = true));
-      await Promise.race([attempt.catch(() => {}), sleep(NEXT_QUESTION_MS)]);
+      await Promise.race([attempt.catch(() => sleep(NEXT_QUESTION_MS / 4)), sleep(NEXT_QUESTION_MS)]);
       return answered;
     });
   };
   const [first, second] = topology.onEachGateway(elicitations.agent);
 
-  const started = timeOf(restart ? [restart()] : []);
+  const started = timeOf([Promise.resolve(mend?.())]);
   const times = await Promise.all([
     started,
     timeOf(calls),
@@ -59,7 +60,8 @@ export async function awaitRecovery(
     // The next fault must find the part running.
     throw new Error(`Service was not back in time. The start took ${Math.round(await started)} ms.`, { cause });
   });
+  const back = { start: times[0], calls: times[1], sinks: times[2], events: times[3], readiness: times[4] };
   // How long a process takes to load is the machine's doing, and the benchmark's to measure.
-  expect(Math.max(...times) - times[0]).toBeLessThan(RECOVERY_MS);
-  return { start: times[0], calls: times[1], sinks: times[2], events: times[3], readiness: times[4] };
+  expect(Math.max(...times) - back.start, JSON.stringify(back)).toBeLessThan(RECOVERY_MS);
+  return back;
 }

@@ -23,7 +23,9 @@ export class SluiceProcess {
   constructor(
     readonly port: number,
     private readonly args: readonly string[],
-    private readonly env: NodeJS.ProcessEnv,
+    /** A change of the environment, or of the command, holds from the next start. */
+    public env: NodeJS.ProcessEnv,
+    public bin = SLUICE_BIN,
   ) {}
 
   get url(): string {
@@ -35,7 +37,7 @@ export class SluiceProcess {
   }
 
   async start(): Promise<this> {
-    const args = [SLUICE_BIN, 'serve', '--port', String(this.port), ...this.args];
+    const args = [this.bin, 'serve', '--port', String(this.port), ...this.args];
     const env = { ...cleanEnv(), SLUICE_DATA_DIR: process.env.SLUICE_TEST_DATA_DIR, ...this.env };
     const child = (this.child = spawn(process.execPath, args, { env }));
     const from = this.output.length;

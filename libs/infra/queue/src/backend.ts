@@ -1,4 +1,5 @@
 import type { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { watchedPool } from '@sluice/database/sql';
 import {
   createPostgresBackend,
@@ -27,6 +28,9 @@ export interface JobWorker extends Pick<EventEmitter, 'on'> {
 
 export type EventRelay = Pick<Relay, 'publish' | 'subscribe' | 'waitUntilReady' | 'close'> & Pick<EventEmitter, 'on'>;
 
+/** A worker pauses this long after an error of its backend. BullMQ's default is 15 s. */
+export const RETRY_MS = 1000;
+
 type Processor = (job: { data: unknown }) => Promise<void>;
 
 /** Where BullMQ keeps its queues and relays its events. */
@@ -44,6 +48,15 @@ const POSTGRES_POOL = {
   options: `-c search_path=${DEFAULT_SCHEMA}`,
 };
 
+/** A worker pauses only after a refused connection. On a full or read-only database it would ask for jobs in a tight loop. */
+const createPatientBackend: typeof createPostgresBackend = (...args) => {
+  const backend = createPostgresBackend(...args);
+  const takeJob = backend.moveToActive.bind(backend);
+  backend.moveToActive = (...asked) =>
+    takeJob(...asked).catch((error: unknown) => sleep(RETRY_MS).then(() => Promise.reject(error)));
+  return backend;
+};
+
 /** BullMQ's own pools would wait for ever on a silent connection, and stay with a demoted server. */
 export function postgresBackend(url: string): Backend {
   let isMigrated = false;
@@ -55,8 +68,7 @@ export function postgresBackend(url: string): Backend {
   connection.setMaxListeners(2 * POSTGRES_POOL.max);
   return {
     queue: (name) => new Queue(name, { connection }, createPostgresBackend),
-    worker: (name, processor, options) =>
-      new Worker(name, processor, { ...options, connection }, createPostgresBackend),
+    worker: (name, processor, options) => new Worker(name, processor, { ...options, connection }, createPatientBackend),
     relay: () => new Relay({ connection, backend: createPostgresRelayBackend, blockTimeout: BLOCK_MS }),
     close: () => void connection.end(),
   };

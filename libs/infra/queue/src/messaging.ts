@@ -1,14 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Log, messageOf } from '@sluice/contracts';
-import type { Backend, EventRelay, JobQueue, JobWorker } from './backend.ts';
+import { type Backend, type EventRelay, type JobQueue, type JobWorker, RETRY_MS } from './backend.ts';
 import { type Events, type Jobs, QUEUES } from './topics.ts';
 
 /** While the backend is away, sends wait in memory. Past this many they are dropped, and polls and sweeps take over. */
 const MAX_UNSENT = 10_000;
 const CLOSE_TIMEOUT_MS = 2000;
-
-/** BullMQ would pause a worker for 15 s after an error of its backend. */
-const RETRY_MS = 1000;
 
 /** Locks are short, so that the job of a killed worker is soon taken up again. */
 const LOCKS = { lockDuration: 10_000, stalledInterval: 3000, maxStalledCount: 100 };
