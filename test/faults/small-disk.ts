@@ -5,7 +5,8 @@ import { expect } from 'vitest';
 import { scratchFolder } from '../cli/run-sluice.ts';
 import { Program } from './program.ts';
 
-const SIZE_BYTES = 192 * 2 ** 20;
+/** The write-ahead log must not fill it by itself, or there would be no room to make. */
+const SIZE_BYTES = 512 * 2 ** 20;
 const SEGMENTS_ON_DISK = SIZE_BYTES / (16 * 2 ** 20);
 
 export type SmallDisk = Awaited<ReturnType<typeof mountSmallDisk>>;

@@ -3,7 +3,7 @@ import { freePort, startRedis } from '@sluice/testing';
 
 /** This is the private cluster of `npm start`, so it is also started again if it dies. */
 export async function ownPostgres(folder: string) {
-  const options = { folder, port: await freePort() };
+  const options = { folder, port: await freePort(), log: console.warn };
   let cluster: Cluster = await startCluster(options);
   return { url: cluster.url, start: async () => (cluster = await startCluster(options)), stop: () => cluster.stop() };
 }

@@ -68,7 +68,8 @@ export class ConnectionWatch {
     if (activity === 'idle') return;
     if (session) this.abandoned.add(session);
     // Otherwise a pool would hand out its dead connections one by one, and each would take seconds to find out.
-    if (performance.now() - quietSinceMs >= SILENCE_MS) this.dropIdle(quietSinceMs + TICK_MS);
+    const longAgoMs = performance.now() - SILENCE_MS;
+    if (quietSinceMs <= longAgoMs) this.dropIdle(longAgoMs + TICK_MS);
   }
 
   /** Drops the idle connections that have not been heard from since the given time. */

@@ -31,6 +31,9 @@ export type EventRelay = Pick<Relay, 'publish' | 'subscribe' | 'waitUntilReady' 
 /** A worker pauses this long after an error of its backend. BullMQ's default is 15 s. */
 export const RETRY_MS = 1000;
 
+/** An emptied Redis, or a long outage, makes the backend forget who listens, and a listener misses every event until its next heartbeat. */
+const RELAY = { heartbeatInterval: 1000, blockTimeout: BLOCK_MS };
+
 type Processor = (job: { data: unknown }) => Promise<void>;
 
 /** Where BullMQ keeps its queues and relays its events. */
@@ -69,7 +72,7 @@ export function postgresBackend(url: string): Backend {
   return {
     queue: (name) => new Queue(name, { connection }, createPostgresBackend),
     worker: (name, processor, options) => new Worker(name, processor, { ...options, connection }, createPatientBackend),
-    relay: () => new Relay({ connection, backend: createPostgresRelayBackend, blockTimeout: BLOCK_MS }),
+    relay: () => new Relay({ connection, backend: createPostgresRelayBackend, ...RELAY }),
     close: () => void connection.end(),
   };
 }
@@ -81,8 +84,7 @@ export async function redisBackend(url: string, prefix: string): Promise<Backend
     queue: (name) => new Queue(name, { connection, prefix }),
     worker: (name, processor, options) =>
       new Worker(name, processor, { ...options, connection, prefix, drainDelay: BLOCK_MS / 1000 }),
-    // An emptied Redis has forgotten who listens, and a listener misses every event until its next heartbeat.
-    relay: () => new Relay({ connection, prefix, heartbeatInterval: 1000, blockTimeout: BLOCK_MS }),
+    relay: () => new Relay({ connection, prefix, ...RELAY }),
     close: () => connection.disconnect(),
   };
 }
