@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { isAbsolute, relative } from 'node:path';
+import { isAbsolute, join, relative } from 'node:path';
 import { defineConfig } from 'rolldown';
+
+const installed = (path) => join(import.meta.dirname, 'node_modules', path);
 
 /** Each entry becomes dist/NAME.js. */
 const ENTRIES = {
@@ -38,6 +40,17 @@ const OPTIONAL = [
   'supports-color',
 ];
 
+/** Under Node these packages resolve to CommonJS or UMD, of which a bundler can drop nothing. */
+const AS_MODULES = {
+  bullmq$: 'bullmq/dist/esm/index.js',
+  'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+  'rxjs/operators': installed('rxjs/dist/esm/operators/index.js'),
+  rxjs$: installed('rxjs/dist/esm/index.js'),
+};
+
+/** Like our own files, those of these packages do nothing but export, though the packages don't say so. */
+const UNUSED_IS_DROPPED = /\/node_modules\/(bullmq|re2js|@marcbachmann\/cel-js)\//;
+
 const OWN_PREFIXES = ['.', '\0', '@sluice/', '@oxc-project/runtime/'];
 
 /** The benchmarks and the conformance suite run in a checkout, and bundle only our own code and the compiler's helpers. */
@@ -50,8 +63,11 @@ export default defineConfig({
   // Gives the paths of the workspace's libraries, and turns on the decorator metadata that Nest needs.
   tsconfig: 'tsconfig.json',
   external: [...INSTALLED, ...OPTIONAL].map((name) => new RegExp(`^${name}(/|$)`)),
-  // The package's main file is UMD, whose imports no bundler can follow.
-  resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
+  resolve: { alias: AS_MODULES },
+  // No file of ours is imported for its effects, so a thread loads only those whose exports it uses.
+  treeshake: {
+    moduleSideEffects: (id) => (UNUSED_IS_DROPPED.test(id) || !id.includes('/node_modules/') ? false : undefined),
+  },
   onLog(level, log, report) {
     if (log.code === 'EVAL' && log.id.includes('/node_modules/')) return;
     // Left as a warning, a missing library would become an import that fails only at run time.
@@ -64,6 +80,8 @@ export default defineConfig({
     sourcemapExcludeSources: true,
     // V8 keeps the source in memory, in every thread. The licences are in a file of their own.
     comments: false,
+    // One other character would make V8 keep a whole file at two bytes a character.
+    charset: 'ascii',
     // Names of chunks and of their exports hold from build to build, so a running Sluice can still load the rest.
     chunkFileNames: (chunk) => `${chunkName(chunk)}.js`,
     minifyInternalExports: false,

@@ -14,6 +14,7 @@ export class OverloadStage {
     // Built-in tools collect the answers that are in flight, and a handshake has no way to say that it was refused.
     if (
       this.budget.hasRoom(tenantId) ||
+      call.responder.hasRoom ||
       call.plan.kind === 'built-in' ||
       call.operation.facts.kind === 'instructions.get'
     )
