@@ -4,7 +4,7 @@ import type { Settings } from '@sluice/installation';
 /** Where everything is, and the keys to it. It is plain data, so that a thread can be given it. */
 export interface Installation {
   readonly settings: Settings;
-  readonly database: { readonly url: string; readonly role: string | undefined };
+  readonly database: { readonly url: string; readonly role: string | undefined; readonly folder: string | undefined };
   readonly redisUrl: string | undefined;
   readonly events: boolean;
   readonly masterKey: Uint8Array;

@@ -46,7 +46,7 @@ export async function prepareInstallation(
   ]);
   return {
     settings: { publicUrl, local, operatorTokens, commands, reindexMs, inFlightBytes },
-    database: { url, role },
+    database: { url, role, folder: configuration.databaseUrl ? undefined : join(configuration.dataDir, 'postgres') },
     redisUrl,
     events,
     masterKey: masterKeys.current.export(),
