@@ -22,7 +22,7 @@ const gateways = () => gatewaysWhere((_, parent) => parent === stack.sluice.pid)
 const okCalls = async () => (await scrape(stack.sluice)).values[OK_CALLS];
 
 /** Connections are dealt in turn, so two of these in a row reach different gateways. */
-async function onNewConnection(url, options = {}, body = undefined) {
+async function onNewConnection(url, options?, body?) {
   const [answer] = await once(request(url, { ...options, agent: false }).end(body), 'response');
   return { status: answer.statusCode, body: await json(answer).catch(() => undefined) };
 }

@@ -49,7 +49,8 @@ export class GatewayProcesses {
 
   async close(): Promise<void> {
     this.closing = true;
-    await Promise.all([...this.running].map(({ process: child }) => child.kill('SIGTERM') && once(child, 'exit')));
+    const signalled = [...this.running].filter((child) => child.process.kill('SIGTERM'));
+    await Promise.all(signalled.map((child) => once(child.process, 'exit')));
   }
 
   /** Resolves once the gateway listens, and rejects if it ends before that. */

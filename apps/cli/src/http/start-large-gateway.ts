@@ -1,4 +1,5 @@
 import type { LargeGateway } from '@sluice/gateway';
+import { extend } from '@sluice/protocol';
 import type { Totals } from '@sluice/telemetry';
 import type { Installation } from '../resources/installation.ts';
 import { startHttpThread, type ThreadMethods } from './start-http-thread.ts';
@@ -7,7 +8,7 @@ import { startHttpThread, type ThreadMethods } from './start-http-thread.ts';
 const BUDGET_SHARE = 1 / 4;
 
 export function startLargeGateway(installation: Installation, totals: Totals): LargeGateway {
-  const settings = { ...installation.settings, inFlightBytes: installation.settings.inFlightBytes * BUDGET_SHARE };
+  const settings = extend(installation.settings, { inFlightBytes: installation.settings.inFlightBytes * BUDGET_SHARE });
   const thread = startHttpThread({ app: 'gateway', installation: { ...installation, settings } });
   const endCounting = totals.include(thread.peer.remote<ThreadMethods>().samples);
   return { ...thread, close: async () => endCounting(await thread.close()) };

@@ -59,7 +59,7 @@ it('lets the client know that an answer was cut short', async () => {
 });
 
 it('cuts off a client that stops reading, on both sides', async () => {
-  let closed;
+  let closed!: Promise<unknown>;
   const serve = (_, response) => {
     closed = once(response, 'close');
     response.end(Buffer.alloc(32 * 2 ** 20));
