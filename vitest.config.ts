@@ -14,6 +14,7 @@ const SLOW = [
   'test/api/isolation/*.test.ts',
   'test/audit/durability.test.ts',
   'test/audit/outcomes.test.ts',
+  'test/audit/writer.test.ts',
   'test/connections/{apart,grants,oauth,odd-issuers,revocation}.test.ts',
   'test/servers/*.test.ts',
   'test/config/config.test.ts',

@@ -18,6 +18,13 @@ interface WaitingPart extends InboxPart {
   readonly settle: (commit: Commit) => void;
 }
 
+interface Row {
+  readonly tenantId: string;
+  version: number | undefined;
+  entries: Entry[];
+  readonly parts: WaitingPart[];
+}
+
 /** Group commit: one insert is in flight, and whatever arrives meanwhile goes in the next. */
 export class AuditWriter {
   private readonly id = randomUUID();
@@ -86,30 +93,58 @@ export class AuditWriter {
     do {
       // Calls that arrive in the same turn of the event loop share the commit.
       await nextTurn();
-      const parts = [...this.waiting.values()];
+      let parts = [...this.waiting.values()];
       this.waiting = new Map();
       this.waitingEntries = 0;
-      await this.write(parts);
+      while (parts.length > 0) parts = await this.write(parts);
     } while (this.waiting.size > 0);
     this.flushing = undefined;
   }
 
-  private async write(parts: WaitingPart[]): Promise<void> {
+  /** Returns the parts that need another commit, which happens only just after a tenant has changed. */
+  private async write(parts: WaitingPart[]): Promise<WaitingPart[]> {
+    const { rows, left } = toRows(parts);
     try {
-      const stale = await appendParts(this.session, this.id, parts);
-      for (const part of parts) part.settle(stale.includes(part) ? 'stale' : 'committed');
+      const stale = await appendParts(this.session, this.id, rows);
+      for (const row of rows) {
+        for (const part of row.parts) {
+          if (!stale.includes(row)) part.settle('committed');
+          else if (part.version === row.version) part.settle('stale');
+          else left.push(part);
+        }
+      }
       this.failing = false;
+      return left;
     } catch (error) {
       if (!this.failing) this.log.error({ error: messageOf(error) }, 'Cannot write the audit log; calls are refused');
       this.failing = true;
       if (error instanceof NotWritten) this.noteUnwritten(parts.flatMap(({ entries }) => entries));
       for (const part of parts) part.settle('failed');
+      return [];
     }
   }
 
   private noteUnwritten(entries: readonly Entry[]): void {
     for (const entry of entries) if (entry.type === 'intent') this.unwritten.add(entry.draft.id);
   }
+}
+
+/** A tenant gets one row, in which entries that have no condition share that of the others. A second condition is left out. */
+function toRows(parts: readonly WaitingPart[]): { rows: Row[]; left: WaitingPart[] } {
+  const rows = new Map<string, Row>();
+  const left: WaitingPart[] = [];
+  for (const part of parts) {
+    const { tenantId, version, entries } = part;
+    const row = rows.get(tenantId);
+    if (!row) rows.set(tenantId, { tenantId, version, entries, parts: [part] });
+    else if (row.version !== undefined && version !== undefined) left.push(part);
+    else {
+      row.version ??= version;
+      row.entries = row.entries.concat(entries);
+      row.parts.push(part);
+    }
+  }
+  return { rows: [...rows.values()], left };
 }
 
 function newPart(tenantId: string, version: number | undefined): WaitingPart {

@@ -5,8 +5,13 @@ import pg from 'pg';
 
 const TICK_MS = 500;
 
-/** Keepalives find a dead host only while nothing is on its way to it. This setting covers the rest of the time. */
-const BEGIN_SESSION = `SELECT set_config('tcp_user_timeout', '10000', false), hold_writer_lock($1)`;
+/**
+ * Keepalives find a dead host only while nothing is on its way to it, and `tcp_user_timeout` covers the rest of the time. A call
+ * that was running when its tenant was deleted still gets its outcome. Plans are made once, and must suit any number of tenants.
+ */
+const BEGIN_SESSION = `
+  SELECT hold_writer_lock($1), set_config('tcp_user_timeout', '10000', false), set_config('sluice.deleted', 'on', false),
+    set_config('plan_cache_mode', 'force_generic_plan', false), set_config('enable_seqscan', 'off', false)`;
 
 /** The statement is known to have changed nothing. After any other error it may have been committed. */
 export class NotWritten extends Error {
