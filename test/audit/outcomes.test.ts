@@ -56,6 +56,13 @@ it('keeps the outcome of a call whose gateway stalls past its heartbeat and the 
   await until('silence', async () => (await heardAfter(writerId, new Date(Date.now() - 11_000))).length === 0);
   await passDeadline(id);
   await judged(tenant);
+  // A gateway may find its connection broken when it goes on, and needs a moment for a new one.
+  const ended = await sql(
+    `SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE locktype = 'advisory' AND objid = (uuid_hash($1) & 2147483647)::oid`,
+    writerId,
+  );
+  expect(ended).toHaveLength(1);
+  await judged(tenant);
   resume();
 
   expect(await tenant.recordOf(await result)).toMatchObject({ id, outcome: 'ok' });

@@ -31,7 +31,7 @@ const commit = (id, version, tool) =>
 
 async function written(id) {
   const rows = await query(url, 'SELECT entries FROM audit_inbox WHERE tenant_id = $1', [id]);
-  return rows.flatMap(({ entries }) => decodeEntries(entries).map(({ draft }) => draft.tool)).toSorted();
+  return rows.flatMap(({ entries }) => decodeEntries(String(entries)).map(({ draft }) => draft.tool)).toSorted();
 }
 
 it('judges each entry of a shared commit by its own condition, and writes it once, for its own tenant', async () => {

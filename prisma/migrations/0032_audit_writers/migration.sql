@@ -19,29 +19,53 @@ CREATE TABLE audit_stray_outcomes (
 
 CALL seal_off('audit_stray_outcomes');
 
--- The gateway has written the outcome of every call that it knows to have ended by this time, on its own clock.
-ALTER TABLE audit_writers ADD settled_at timestamptz(3);
+ALTER TABLE audit_writers
+  -- The gateway has written the outcome of every call that it knows to have ended by this time, on its own clock.
+  ADD settled_at timestamptz(3),
+  -- When a sealer last found that the gateway, though silent, held its lock.
+  ADD held_at    timestamptz(3);
 
 -- A gateway's session holds this lock, which takes no work from its event loop. The first key is "slui" in ASCII.
 CREATE FUNCTION hold_writer_lock(writer uuid) RETURNS void LANGUAGE sql
 RETURN pg_advisory_lock_shared(1936487785, uuid_hash(writer) & 2147483647);
 
-CREATE FUNCTION holds_writer_lock(writer uuid) RETURNS boolean LANGUAGE sql STABLE
-RETURN EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory' AND classid = 1936487785 AND objsubid = 2
-               AND objid = (uuid_hash(writer) & 2147483647)::oid);
-
--- A gateway lives if it was heard from in the last 10 s, which covers a new connection, or if its session holds its lock, which
--- covers a stalled loop. The lock counts for a minute only, since a proxy may keep the session of a gateway that is gone.
--- A living gateway has abandoned an intent only if it says that it has nothing more to write for that deadline.
+-- A gateway lives for 10 s after its last sign of life, which leaves it time to make a new connection. While it lives, it has
+-- abandoned an intent only if it says that it has nothing more to write for that deadline.
 CREATE OR REPLACE FUNCTION is_abandoned(writer uuid, deadline timestamptz) RETURNS boolean LANGUAGE sql STABLE
 RETURN pg_postmaster_start_time() < now() - interval '10 seconds' AND NOT EXISTS (
-  SELECT FROM audit_writers WHERE id = writer AND deadline >= coalesce(settled_at, seen_at) AND CASE
-    WHEN seen_at > now() - interval '10 seconds' THEN true
-    WHEN seen_at > now() - interval '1 minute' THEN holds_writer_lock(writer)
-    ELSE false END);
+  SELECT FROM audit_writers WHERE id = writer AND greatest(seen_at, held_at) > now() - interval '10 seconds'
+    AND deadline >= coalesce(settled_at, seen_at));
 
--- Until it is vacuumed, nearly all of the inbox is dead rows, which only its index can skip.
-ALTER FUNCTION tenants_to_seal SET enable_seqscan = off SET enable_bitmapscan = off;
+-- A silent gateway's lock counts for a minute only, since a proxy may keep the session of one that is gone. Until the inbox is
+-- vacuumed nearly all of it is dead rows, which only its index can skip.
+CREATE OR REPLACE FUNCTION tenants_to_seal() RETURNS TABLE (id uuid)
+LANGUAGE sql SECURITY DEFINER SET search_path FROM CURRENT SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
+  UPDATE audit_writers w SET held_at = now()
+  WHERE seen_at > now() - interval '1 minute' AND greatest(seen_at, held_at) < now() - interval '3 seconds'
+    AND (uuid_hash(w.id) & 2147483647)::oid IN (
+      SELECT objid FROM pg_locks WHERE locktype = 'advisory' AND classid = 1936487785 AND objsubid = 2);
+  SELECT set_config('sluice.across', 'on', true);
+  SELECT tenant_id FROM audit_inbox
+  UNION SELECT tenant_id FROM audit_intents WHERE is_abandoned(writer_id, deadline);
+$$;
+
+-- Takes the records as columns, and their bodies as the lines of one string. In FROM, unnest would copy each column first.
+CREATE OR REPLACE FUNCTION add_records(
+  tenant_ids uuid[], seqs bigint[], ids uuid[], times timestamptz[], kinds text[], actors text[], servers text[], tools text[],
+  decisions text[], codes text[], outcomes text[], windows text[], traces text[], runs text[], bodies text)
+RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+  PERFORM set_config('sluice.across', 'on', true);
+  INSERT INTO audit_records (tenant_id, seq, id, time, kind, actor, server, tool, decision, code, outcome, window_id, trace_id, run_id, body)
+  SELECT unnest(tenant_ids), unnest(seqs), unnest(ids), unnest(times), unnest(kinds), unnest(actors), unnest(servers),
+         unnest(tools), unnest(decisions), unnest(codes), unnest(outcomes), unnest(windows), unnest(traces), unnest(runs),
+         string_to_table(bodies, E'\n');
+
+  INSERT INTO audit_minutes SELECT tenant_id, date_bin('1 minute', time, 'epoch'), min(seq), max(seq)
+  FROM (SELECT unnest(tenant_ids), unnest(seqs), unnest(times)) added (tenant_id, seq, time) GROUP BY 1, 2
+  ON CONFLICT (tenant_id, minute) DO UPDATE SET last_seq = excluded.last_seq;
+  PERFORM set_config('sluice.across', 'off', true);
+END $$;
 
 -- What goes with new records: each chain's head, the terms of the segments that are now full, the rollups, and when each key
 -- was last used. A head comes with a tag, or with the `body` of its checkpoint.

@@ -10,8 +10,8 @@ export class Contact {
   private sinceMs = 0;
   private lastMs = 0;
 
-  get isEstablished(): boolean {
-    return this.lastMs - this.sinceMs >= GRACE_MS;
+  isEstablished(nowMs: number): boolean {
+    return this.lastMs - this.sinceMs >= GRACE_MS && nowMs - this.lastMs <= LONGEST_GAP_MS;
   }
 
   /** The time is the wall clock's, since a monotonic one stands still while the machine sleeps. */

@@ -17,7 +17,7 @@ export class DrainedInbox {
 
   constructor(readonly chain: ChainToSeal) {}
 
-  add(writerId: string, row: Buffer): void {
+  add(writerId: string, row: string): void {
     this.rows++;
     for (const entry of decodeEntries(row)) {
       if (entry.payload) this.withPayload.push(entry);

@@ -10,6 +10,8 @@ import { storePayloads } from './store-payloads.ts';
 
 const ROWS_EACH = 1000;
 const BYTES_IN_ALL = 8 * 2 ** 20;
+/** Entries are read as text, since bytes would come as hex. */
+const TAKE_INBOXES = `SELECT "tenantId", "writerId", convert_from(entries, 'UTF8') AS entries FROM take_inboxes($1, $2, $3)`;
 
 export interface Sealed {
   readonly records: number;
@@ -28,8 +30,8 @@ export async function sealBatch(
   { sealsAbandoned }: { sealsAbandoned: boolean },
 ): Promise<Sealed> {
   const tenants = new Map((await lockFreeChains(sql, tenantIds)).map((chain) => [chain.id, new DrainedInbox(chain)]));
-  const { rows } = await sql.query<{ tenantId: string; writerId: string; entries: Buffer }>(
-    prepared('SELECT * FROM take_inboxes($1, $2, $3)', [[...tenants.keys()], ROWS_EACH, BYTES_IN_ALL]),
+  const { rows } = await sql.query<{ tenantId: string; writerId: string; entries: string }>(
+    prepared(TAKE_INBOXES, [[...tenants.keys()], ROWS_EACH, BYTES_IN_ALL]),
   );
   for (const { tenantId, writerId, entries } of rows) tenants.get(tenantId)!.add(writerId, entries);
   await swapIntents(sql, tenants);
@@ -42,7 +44,7 @@ export async function sealBatch(
   }
   await appendRecords(sql, masterKeys, batches);
 
-  const bytes = rows.reduce((sum, { entries }) => sum + entries.length, 0);
+  const bytes = rows.reduce((sum, { entries }) => sum + Buffer.byteLength(entries), 0);
   return {
     records: batches.reduce((sum, { drafts }) => sum + drafts.length, 0),
     more: bytes >= BYTES_IN_ALL || [...tenants.values()].some((drained) => drained.rows === ROWS_EACH),

@@ -59,7 +59,9 @@ export class Sealer implements InstallationJob {
   /** The order is the same in every pass, so that each tenant waits equally long. */
   private async findDue(): Promise<string[]> {
     try {
-      const { rows } = await this.pool.query<{ id: string }>(prepared('SELECT id FROM tenants_to_seal() ORDER BY id', []));
+      const { rows } = await this.pool.query<{ id: string }>(
+        prepared('SELECT id FROM tenants_to_seal() ORDER BY id', []),
+      );
       this.contact.made(Date.now());
       return rows.map(({ id }) => id);
     } catch (error) {
@@ -72,7 +74,7 @@ export class Sealer implements InstallationJob {
   private async seal(tenantIds: readonly string[]): Promise<Sealed[]> {
     try {
       const sealed = await transact(this.pool, this.database.role, '', (sql) =>
-        sealBatch(sql, this.masterKeys, tenantIds, { sealsAbandoned: this.contact.isEstablished }),
+        sealBatch(sql, this.masterKeys, tenantIds, { sealsAbandoned: this.contact.isEstablished(Date.now()) }),
       );
       return [sealed];
     } catch (error) {

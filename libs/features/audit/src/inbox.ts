@@ -30,8 +30,8 @@ function encodeEntries(entries: readonly Entry[]): Buffer<ArrayBuffer> {
   return Buffer.from(JSON.stringify(entries));
 }
 
-export function decodeEntries(bytes: Buffer): Entry[] {
-  return JSON.parse(bytes.toString()) as Entry[];
+export function decodeEntries(text: string): Entry[] {
+  return JSON.parse(text) as Entry[];
 }
 
 /** Writes at most one part for each tenant, in one statement and one commit. Returns those whose condition failed. */
