@@ -68,6 +68,19 @@ describe('a legacy server’s question', () => {
     expect((await ada.got('tools/call')).map(({ name }) => name)).toEqual(['ask', 'seen']);
   });
 
+  it('passes with its answer at any size, but for roots that are too many to check', async () => {
+    const ada = talker(await testBridge());
+    const rows = Array.from({ length: 30_000 }, (_, at) => [at]);
+    const large = { ...FORM, params: { ...FORM.params, rows } };
+    const first = await ada.call('ask', { rounds: [[large, ROOTS]] });
+    expect(first.inputRequests).toMatchObject({ 'question-1': large });
+    const second = await ada.retry(first, { 'question-1': { ...YES, content: { rows } } });
+    const tooMany = ada.retry(second, { 'question-2': { roots: rows } });
+    await expect(tooMany).rejects.toMatchObject({ reason: 'rejected', mayHaveRun: false });
+    const last = await ada.retry(second, { 'question-2': { roots: [] } });
+    expect(last.answers).toEqual([{ ...YES, content: { rows } }, { roots: [] }]);
+  });
+
   it('is answered once, and only for its own tenant, server, holder and method', async () => {
     const bridge = await testBridge();
     const ada = talker(bridge);

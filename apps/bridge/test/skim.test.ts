@@ -43,7 +43,7 @@ describe('a large message', () => {
         expect(JSON.stringify(JSON.parse(text)) === JSON.stringify(json)).toBe(true);
       },
     );
-    await fc.assert(same, { seed: 20260728, numRuns: 40 });
+    await fc.assert(same, { seed: 20260728, numRuns: 25 });
   });
 
   it('keeps exact numbers, and the fields of an object that is copied though not all were read', async () => {

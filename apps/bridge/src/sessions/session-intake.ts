@@ -3,6 +3,7 @@ import type { Intake, LargeText } from '@sluice/mcp-client';
 import { inSlices, nextTurn, type Pausable } from '@sluice/overload';
 import type { RpcMessage } from '@sluice/protocol';
 import { type Account, Lease } from '../messages/lease.ts';
+import { SMALL_BYTES } from '../messages/skim.ts';
 import type { Throttle } from '../messages/throttle.ts';
 import { jsonOf } from './json-of.ts';
 
@@ -16,6 +17,7 @@ export interface IntakeOptions {
 
 /** Takes in the long messages of one HTTP response, in its tenant's turns and within its share of the budget. */
 export class SessionIntake implements Intake {
+  private bytes = 0;
   private lease: Lease | undefined;
   private deadline: NodeJS.Timeout | undefined;
   private isClosed = false;
@@ -23,9 +25,10 @@ export class SessionIntake implements Intake {
   constructor(private readonly options: IntakeOptions) {}
 
   add(bytes: number): Promise<void> | undefined {
-    if (this.isClosed) return undefined;
+    if (this.isClosed || (this.bytes += bytes) <= SMALL_BYTES) return undefined;
     clearTimeout(this.deadline);
-    const room = (this.lease ??= new Lease(this.options.account)).add(bytes);
+    const uncounted = this.lease ? bytes : this.bytes;
+    const room = (this.lease ??= new Lease(this.options.account)).add(uncounted);
     if (room) return room.then(() => this.watch());
     this.watch();
     return undefined;
@@ -49,6 +52,7 @@ export class SessionIntake implements Intake {
     clearTimeout(this.deadline);
     this.lease?.releaseSoon();
     this.lease = undefined;
+    this.bytes = 0;
   }
 
   close(): void {
