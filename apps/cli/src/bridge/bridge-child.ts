@@ -2,11 +2,13 @@ import { once } from 'node:events';
 import { SecretKey } from '@sluice/secrets';
 import { openLog } from '../process/log.ts';
 import { stopSignal } from '../process/stop-signal.ts';
+import { tuneHeap } from '../process/tune-heap.ts';
 import type { ChildSettings } from './child-settings.ts';
 
 /** Runs until the parent disconnects or is killed, and then stops its commands. */
 export async function runBridgeChild(): Promise<void> {
   if (!process.send) throw new Error('This command is for `sluice serve` to start.');
+  tuneHeap();
   const stopping = Promise.race([once(process, 'disconnect'), stopSignal()]);
   const told = once(process, 'message') as Promise<[ChildSettings]>;
   process.send('started');
