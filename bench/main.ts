@@ -3,6 +3,7 @@ import { benchCalls, benchResults } from './lib/calls.ts';
 import { benchCodeMode } from './lib/code-mode.ts';
 import { benchDelivery } from './lib/delivery.ts';
 import { benchEndurance, benchStart } from './lib/footprint.ts';
+import { benchListings } from './lib/listings.ts';
 import { benchNeighbour } from './lib/neighbour.ts';
 import { OPTIONS } from './lib/options.ts';
 import { withRig } from './lib/rig.ts';
@@ -20,6 +21,7 @@ const PARTS = new Map(
     tools: benchTools,
     tenants: benchTenants,
     writes: benchWrites,
+    listings: benchListings,
     stdio: benchStdio,
     peers: benchPeers,
     neighbour: benchNeighbour,

@@ -48,7 +48,7 @@ export function expectAnswer(answer: string, part: string): void {
   if (!answer.includes(part)) throw new Error(`A wrong answer: ${answer.slice(0, 300)}`);
 }
 
-export function headersOf({ tool, key, wrapped }: LoadTarget): Record<string, string> {
+export function headersOf({ tool, key, wrapped }: Omit<LoadTarget, 'url'>): Record<string, string> {
   return {
     'content-type': 'application/json',
     accept: 'application/json, text/event-stream',

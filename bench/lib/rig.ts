@@ -15,10 +15,11 @@ export async function withRig(run: (stack: Stack) => Promise<void>): Promise<voi
   const stopPostgres = await startPostgres();
   const stack = new Stack();
   const stop = () => stack.stop().finally(stopPostgres);
-  process.once('SIGINT', () => void stop().finally(() => process.exit(130)));
+  const exitWith = (code: number) => void stop().finally(() => process.exit(code));
+  process.once('SIGINT', () => exitWith(130));
   process.once('uncaughtException', (error) => {
     console.error(error);
-    void stop().finally(() => process.exit(1));
+    exitWith(1);
   });
   try {
     const [postgres] = await query<{ server_version: string }>(clusterUrl(), 'SHOW server_version');

@@ -62,7 +62,7 @@ export class NoisyTenant {
     return this.client({
       ...manner,
       url: this.agent.url + endpoint,
-      headers: headersOf({ ...this.agent, tool }),
+      headers: headersOf({ key: this.agent.key, tool }),
       body: `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":${params}}`,
     });
   }
@@ -72,7 +72,7 @@ export class NoisyTenant {
     await this.tenant.operator.put('endpoints/whole', { tools: ['*'], collapse: 'never' });
     const agent = this.agent.at(`${this.agent.url}/whole`);
     const request = (id: number) => ({ jsonrpc: '2.0', id, method: 'tools/list' });
-    const { accept, authorization, 'content-type': type } = headersOf({ ...agent, tool: '' });
+    const { accept, authorization, 'content-type': type } = headersOf({ key: agent.key, tool: '' });
     return this.client({
       ...manner,
       url: agent.url,

@@ -37,12 +37,12 @@ export class QuietTenant {
   async during(server: 'http' | 'stdio', work: Promise<unknown>, isDown = () => false): Promise<Experience> {
     const seen = { slowestMs: 0, failed: 0, readableMs: 0, unknown: 0 };
     const answeredMs = new Map<string, number>();
-    let endedMs: number | undefined;
-    const end = () => (endedMs = performance.now());
+    const run = { endedMs: Infinity, isCalling: true };
+    const end = () => (run.endedMs = performance.now());
     work.then(end, end);
 
     const keepCalling = async () => {
-      for (; endedMs === undefined && !isDown(); await sleep(CALL_PAUSE_MS)) {
+      for (; run.endedMs === Infinity && !isDown(); await sleep(CALL_PAUSE_MS)) {
         const sentMs = performance.now();
         const admission = await this.call(server).catch(() => undefined);
         seen.slowestMs = Math.max(seen.slowestMs, performance.now() - sentMs);
@@ -50,11 +50,10 @@ export class QuietTenant {
         else seen.failed++;
       }
     };
-    let isCalling = true;
-    const calling = keepCalling().finally(() => (isCalling = false));
+    const calling = keepCalling().finally(() => (run.isCalling = false));
 
     const early = new Map<string, AuditRecord>();
-    while (!isDown() && (isCalling || (answeredMs.size > 0 && performance.now() < endedMs! + RECORD_WAIT_MS))) {
+    while (!isDown() && (run.isCalling || (answeredMs.size > 0 && performance.now() < run.endedMs + RECORD_WAIT_MS))) {
       await sleep(READ_PAUSE_MS);
       // A record can be read before its answer, so it is kept until that has come.
       for (const record of await this.newRecords().catch(() => [])) early.set(record.id, record);

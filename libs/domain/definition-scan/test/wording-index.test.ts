@@ -12,7 +12,7 @@ it('finds in the samples just what the plain patterns find', () => {
     .flatMap((name) => readFileSync(new URL(name, SAMPLES), 'utf8').split('\n').map(fold));
 
   for (const { lexicon } of [...AIMS, ...MANNERS])
-    expect(lines.filter(lexicon.test)).toEqual(lines.filter((line) => lexicon.count(line) > 0));
+    expect(lines.filter((text) => lexicon.test(text))).toEqual(lines.filter((line) => lexicon.count(line) > 0));
 });
 
 it('finds a wording however it begins, and only as whole words', () => {
@@ -20,5 +20,5 @@ it('finds a wording however it begins, and only as whole words', () => {
   const found = ['a user', 'the end-users', 'abababc', 'to us', 'api_key', '42', 'x42', 'my.env', 'a密码b'];
   const missed = ['abuser', 'username', 'abc', 'for us', '_keys', 'y42', '.envy', ''];
 
-  expect([...found, ...missed].filter(lexicon.test)).toEqual(found);
+  expect([...found, ...missed].filter((text) => lexicon.test(text))).toEqual(found);
 });

@@ -46,7 +46,7 @@ export class WordingIndex {
   }
 
   private read(text: string): (boolean | undefined)[] {
-    const found = new Array<boolean | undefined>(this.lexicons);
+    const found = Array<boolean | undefined>(this.lexicons);
     for (let start = 0; start < text.length; start++) {
       if (start > 0 && isInWord(text.charCodeAt(start)) && isInWord(text.charCodeAt(start - 1))) continue;
       let branch: Branch | undefined = this.root;
