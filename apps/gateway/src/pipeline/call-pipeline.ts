@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { pass } from '@sluice/admission';
 import { extend } from '@sluice/protocol';
 import { AuditRecorder } from '../audit/audit-recorder.ts';
 import { Authenticator } from '../auth/authenticator.ts';
-import type { Call, Operation, Settled, Step } from '../call/call.ts';
+import type { Call, Operation, Settled } from '../call/call.ts';
 import { UndoStack } from '../call/undo-stack.ts';
 import { type RequestContext, StaleSnapshot } from '../model/request-context.ts';
 import { ApprovalGate } from '../stages/approval.ts';
@@ -30,6 +29,8 @@ const ATTEMPTS = 3;
 /** The one way to an answer that leaves a record: for tools, resources, prompts, tasks, lists and a script's calls. */
 @Injectable()
 export class CallPipeline {
+  private readonly stages: Chain<Call, Settled>;
+
   constructor(
     private readonly authenticator: Authenticator,
     private readonly audit: AuditRecorder,
@@ -45,12 +46,13 @@ export class CallPipeline {
     private readonly handover: HandoverStage,
     private readonly presentation: PresentationStage,
     private readonly outcome: OutcomeStage,
-  ) {}
+  ) {
+    this.stages = this.inOrder();
+  }
 
-  private stages(call: Call): Step<Settled> {
+  private inOrder(): Chain<Call, Settled> {
     return (
-      new Chain(pass(call))
-        .andThen(this.quota.take)
+      Chain.of(this.quota.take)
         .andThen(this.permission.authorize)
         .andThen(this.continuation.open)
         // A repeat is found before the approval, which its first call has used.
@@ -73,7 +75,7 @@ export class CallPipeline {
         .andThen(this.taint.markAnswer)
         .andThen(this.presentation.present)
         .andThen(this.handover.deferCharge)
-        .andThen(this.window.settle).step
+        .andThen(this.window.settle)
     );
   }
 
@@ -98,7 +100,7 @@ export class CallPipeline {
       const record = this.audit.open(operation.facts, context);
       const call = extend(context, { operation, condition, record, undo: new UndoStack(), answerEarly });
       try {
-        const answer = await this.outcome.commit(call, await this.stages(call));
+        const answer = await this.outcome.commit(call, await this.stages.run(call));
         this.handover.end(call, answer);
         return answer;
       } catch (error) {
