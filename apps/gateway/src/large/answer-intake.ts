@@ -7,9 +7,9 @@ import { captureOf } from '../audit/payload-text.ts';
 import type { Call, ForwardPlan, Outcome } from '../call/call.ts';
 import type { Caller } from '../model/caller.ts';
 import { presentationOf } from '../model/presentation.ts';
-import type { HostRequest, ReadResult } from './jobs.ts';
+import { unpack } from './jobs/pack.ts';
+import type { HostRequest, ReadResult } from './jobs/read-job.ts';
 import { LargeAnswers } from './large-answers.ts';
-import { unpack } from './pack.ts';
 
 /** The call whose answer is awaited. */
 export interface Awaiting {

@@ -8,7 +8,7 @@ import type { RequestContext } from '../model/request-context.ts';
 import { toPieces } from '../results/pieces.ts';
 import { type Provenance, ResultStore, type StoredResult } from '../results/result-store.ts';
 import { ResultTruncator } from '../results/result-truncator.ts';
-import { unpack } from './pack.ts';
+import { unpack } from './jobs/pack.ts';
 import type * as tasks from './thread/tasks.ts';
 
 /** The densest 48 MB of JSON take about a gigabyte once parsed. */

@@ -10,7 +10,6 @@ export class Definition {
   #safeNames: ReadonlyMap<string, string> | undefined;
   #validator: Validator | undefined;
   #propertyValidator: Validator | undefined;
-  #outputValidator: Validator | undefined;
   #headerParams: readonly HeaderParam[] | undefined;
 
   constructor(
@@ -39,12 +38,6 @@ export class Definition {
   get propertyValidator(): Validator {
     const { $schema, $id, $defs, definitions, properties } = asObject(this.body.inputSchema);
     return (this.#propertyValidator ??= compileValidator({ $schema, $id, $defs, definitions, properties }));
-  }
-
-  /** The validator is undefined unless the output schema is of type object, the only kind that is shown. */
-  get outputValidator(): Validator | undefined {
-    const schema = asObject(this.body.outputSchema);
-    return schema.type === 'object' ? (this.#outputValidator ??= compileValidator(schema)) : undefined;
   }
 
   get headerParams(): readonly HeaderParam[] {

@@ -2,7 +2,7 @@ import { EncodedJson, parseJson } from '@sluice/protocol';
 import { type Capture, resultPayloadText } from '../../audit/payload-text.ts';
 import type { Outcome } from '../../call/call.ts';
 import { fromPieces, type Pieces, toPieces } from '../../results/pieces.ts';
-import { type Packed, Packer, REPLY } from '../pack.ts';
+import { type Packed, Packer, REPLY } from '../jobs/pack.ts';
 import { moved } from './moved.ts';
 
 /** The text of a slow call's answer, ready to be stored. */

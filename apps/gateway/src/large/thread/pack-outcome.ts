@@ -5,7 +5,7 @@ import { type Capture, resultPayloadText } from '../../audit/payload-text.ts';
 import type { Outcome } from '../../call/call.ts';
 import type { Presentation } from '../../model/presentation.ts';
 import { isComplete, toolResultFor } from '../../wire/results.ts';
-import { type Packed, Packer, REPLY } from '../pack.ts';
+import { type Packed, Packer, REPLY } from '../jobs/pack.ts';
 
 /** Packs a reply for the gateway's thread. One that is still large gets the last touches here that it would have got there. */
 export function packOutcome(

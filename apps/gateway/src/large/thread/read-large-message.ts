@@ -11,8 +11,8 @@ import {
 import { maskJson } from '@sluice/redaction';
 import { presentAnswer } from '../../answers/present-answer.ts';
 import type { Presentation } from '../../model/presentation.ts';
-import type { ReadJob, ReadResult } from '../jobs.ts';
-import { type Packed, Packer, TooManyFields } from '../pack.ts';
+import { type Packed, Packer, TooManyFields } from '../jobs/pack.ts';
+import type { ReadJob, ReadResult } from '../jobs/read-job.ts';
 import { moved } from './moved.ts';
 import { packOutcome } from './pack-outcome.ts';
 import { RemoteHost } from './remote-host.ts';

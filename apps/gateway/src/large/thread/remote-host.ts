@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import type { MessagePort } from 'node:worker_threads';
 import type { Expose, PresentationHost } from '../../answers/presenter.ts';
 import { toPieces } from '../../results/pieces.ts';
-import type { Answer } from '../../stages/outcome.ts';
-import type { HostRequest } from '../jobs.ts';
+import type { HostRequest } from '../jobs/read-job.ts';
 
 const URIS_PER_REQUEST = 1000;
 

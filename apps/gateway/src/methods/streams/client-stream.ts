@@ -14,15 +14,15 @@ import {
   type RpcNotification,
 } from '@sluice/protocol';
 import { type RegisteredServer, Router } from '@sluice/tenants';
-import { listingOf, offerListOf, type OfferKind } from '@sluice/tool-lists';
+import { listingOf, type OfferKind, offerListOf } from '@sluice/tool-lists';
 import { IdentityHeaders } from '../../auth/identity-headers.ts';
 import { Responder } from '../../http/responder.ts';
 import { AnswerIntake } from '../../large/answer-intake.ts';
 import { LargeAnswers } from '../../large/large-answers.ts';
 import { accountOf, type Caller } from '../../model/caller.ts';
 import type { ClientInfo } from '../../model/client-info.ts';
+import { decryptTaskId, type Task } from '../../model/task-ids.ts';
 import { relayedLog } from '../../wire/results.ts';
-import { decryptTaskId, type Task } from '../server-tools/task-ids.ts';
 import { ServerSubscription } from './server-subscription.ts';
 
 const digestOf = async (caller: Caller, kind: OfferKind) => (await offerListOf(caller, kind).size()).digest;

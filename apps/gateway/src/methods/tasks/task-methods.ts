@@ -6,11 +6,11 @@ import type { Authorization, Plan } from '../../call/call.ts';
 import { type Caller, controlsOf } from '../../model/caller.ts';
 import { presentationOf } from '../../model/presentation.ts';
 import { namedWindow, type RequestContext } from '../../model/request-context.ts';
+import { decryptTaskId, type Task } from '../../model/task-ids.ts';
 import { CallPipeline } from '../../pipeline/call-pipeline.ts';
 import { ResultTruncator } from '../../results/result-truncator.ts';
 import { isCallHandle } from '../../slow/slow-call-store.ts';
 import { TaintStage } from '../../stages/taint.ts';
-import { decryptTaskId, type Task } from '../server-tools/task-ids.ts';
 import { OwnTasks } from './own-tasks.ts';
 
 export const NEEDS_TASKS: Reply = {

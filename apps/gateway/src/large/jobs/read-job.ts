@@ -2,8 +2,8 @@ import type { MessagePort } from 'node:worker_threads';
 import type { Refusal } from '@sluice/admission';
 import { MaskKind } from '@sluice/contracts';
 import type { LargeText, SentRequest } from '@sluice/mcp-client';
-import type { Capture } from '../audit/payload-text.ts';
-import type { Pieces } from '../results/pieces.ts';
+import type { Capture } from '../../audit/payload-text.ts';
+import type { Pieces } from '../../results/pieces.ts';
 import type { Packed } from './pack.ts';
 
 /** A large message of a server, and what is to be done with it. */

@@ -1,6 +1,6 @@
 import { LIMITS } from '@sluice/contracts';
 import { EncodedJson, isObject, type JsonObject, parseJson, stringifyJson } from '@sluice/protocol';
-import { SCRIPT_TEXT } from '../answers/present-tool.ts';
+import { SCRIPT_TEXT } from '../../answers/present-tool.ts';
 
 /**
  * A value on its way between threads: its JSON, for the other side to parse; bytes of JSON, which stay as they are; a

@@ -1,6 +1,6 @@
 import type { PermittedCall } from '@sluice/admission';
 import type { RegisteredServer } from '@sluice/tenants';
-import { accountOf, type Caller } from '../../model/caller.ts';
+import { accountOf, type Caller } from './caller.ts';
 
 export interface Task extends Pick<PermittedCall, 'tool' | 'connection'> {
   readonly server: RegisteredServer;
