@@ -7,7 +7,7 @@ import { runSluice } from '../cli/run-sluice.ts';
 import type { Load } from './load.ts';
 import { type Relay, startRelay } from './relay.ts';
 import { type Scene, startScene } from './scene.ts';
-import { mountSmallDisk, type SmallDisk, useUpWriteAheadLog } from './small-disk.ts';
+import { fillWriteAheadLog, mountSmallDisk, type SmallDisk } from './small-disk.ts';
 import { reconfigure, startSynchronousStandby } from './standby.ts';
 import { ownPostgres } from './stores.ts';
 import { isReady } from './topology.ts';
@@ -111,8 +111,7 @@ describe('under load, service returns and every promise holds when', { timeout: 
   it('the disk has no room for the write-ahead log', async () => {
     await scene.expectToSurvive({
       async strike(load) {
-        await disk.fill();
-        await useUpWriteAheadLog(directUrl);
+        await fillWriteAheadLog(disk, directUrl);
         await expectRefusals(load);
         expect((await write()).status).toBe(503);
       },

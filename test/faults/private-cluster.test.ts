@@ -4,7 +4,7 @@ import { inspectCluster } from '@sluice/embedded-postgres';
 import { codeOf, freePort, Rest, SluiceProcess, Stack, until } from '@sluice/testing';
 import { afterAll, expect, it } from 'vitest';
 import { runSluice } from '../cli/run-sluice.ts';
-import { mountSmallDisk, useUpWriteAheadLog } from './small-disk.ts';
+import { fillWriteAheadLog, mountSmallDisk } from './small-disk.ts';
 import { isReady } from './topology.ts';
 
 const stack = new Stack();
@@ -20,8 +20,7 @@ it('a private cluster that a full disk has stopped is named, and comes back', { 
   const cluster = await inspectCluster(join(env.SLUICE_DATA_DIR, 'postgres'));
   if (cluster.state !== 'running') throw new Error(`The cluster is ${cluster.state}.`);
 
-  await disk.fill();
-  await useUpWriteAheadLog(cluster.url);
+  await fillWriteAheadLog(disk, cluster.url);
   await until('PostgreSQL to die', () => sluice.output.includes('PostgreSQL has stopped unasked'));
 
   expect(await (await fetch(`${sluice.url}/readyz`)).json()).toEqual({ status: 'unavailable', database: 'full' });

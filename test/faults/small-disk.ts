@@ -1,6 +1,7 @@
 import { mkdir, rm, statfs, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { query, type Stack, until } from '@sluice/testing';
+import { type Stack, until } from '@sluice/testing';
+import pg from 'pg';
 import { expect } from 'vitest';
 import { scratchFolder } from '../cli/run-sluice.ts';
 import { Program } from './program.ts';
@@ -38,11 +39,17 @@ export async function mountSmallDisk(stack: Stack) {
   };
 }
 
-/** Goes through the segments that the write-ahead log has ready, until PostgreSQL needs a new one, and so panics. */
-export async function useUpWriteAheadLog(url: string): Promise<void> {
+/** Fills the disk, and goes through the segments that the write-ahead log has ready, until PostgreSQL needs a new one and panics. */
+export async function fillWriteAheadLog(disk: SmallDisk, url: string): Promise<void> {
+  // A full disk may take no new connection.
+  const client = new pg.Client(url).on('error', () => {});
+  await client.connect();
+  await disk.fill();
   const useUp = async () => {
     for (let segment = 0; segment < SEGMENTS_ON_DISK; segment++)
-      await query(url, `SELECT pg_logical_emit_message(true, 'test', ''), pg_switch_wal()`);
+      await client.query(`SELECT pg_logical_emit_message(true, 'test', ''), pg_switch_wal()`);
   };
-  await expect(useUp()).rejects.toThrow();
+  // If another session is the first to need the segment, this one is only cut off.
+  await expect(useUp()).rejects.toThrow(/No space left|terminated|not queryable|ECONNRESET|EPIPE/);
+  await client.end();
 }

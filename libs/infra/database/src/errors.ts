@@ -11,6 +11,9 @@ const UNREACHABLE_CODE =
 const UNREACHABLE_MESSAGE =
   /connection terminated|timeout exceeded when trying to connect|^timeout expired|query read timeout|not queryable|reach database server/i;
 
+/** A new session may have to write a cache of the catalog. PostgreSQL 15 gives that failure no code, and doesn't translate it. */
+const NO_ROOM_TO_CONNECT = 'could not write init file';
+
 interface Coded {
   readonly code?: unknown;
   readonly cause?: { readonly originalCode?: unknown };
@@ -29,7 +32,7 @@ export function isDeadlock(error: unknown): boolean {
 export function outageOf(error: unknown): Outage | undefined {
   if (!(error instanceof Error)) return undefined;
   const codes = codesOf(error as Coded);
-  if (codes.includes(SQL_STATES.full)) return 'full';
+  if (codes.includes(SQL_STATES.full) || error.message.includes(NO_ROOM_TO_CONNECT)) return 'full';
   if (codes.includes(SQL_STATES['read-only'])) return 'read-only';
   const isUnreachable = codes.some((code) => UNREACHABLE_CODE.test(code)) || UNREACHABLE_MESSAGE.test(error.message);
   return isUnreachable ? 'unreachable' : undefined;
