@@ -1,7 +1,9 @@
 import { asObject, type HeaderParam, headerParamsOf, type JsonObject, parseJson } from '@sluice/protocol';
 import { argumentsIn, safeNamesFor } from './display/argument-names.ts';
 import { repairInputSchema } from './display/repair-definition.ts';
-import { compileValidator, type Validator } from './schema/compile-validator.ts';
+import type { Pausable } from './pausable.ts';
+import { compileValidator, loadingValidator, type Validator } from './schema/compile-validator.ts';
+import type { ValidatorCode } from './schema/generate-code.ts';
 
 /** One immutable version of a tool. What is costly to work out from it is worked out on first use, and kept. */
 export class Definition {
@@ -32,6 +34,15 @@ export class Definition {
 
   get validator(): Validator {
     return (this.#validator ??= compileValidator(argumentSchemaOf(this.body)));
+  }
+
+  get isCompiled(): boolean {
+    return this.#validator !== undefined;
+  }
+
+  /** Makes `validator` ready from code that was generated for `argumentSchemaOf(body)`. */
+  *loading(checking: ValidatorCode, explaining?: ValidatorCode): Pausable<void> {
+    this.#validator ??= yield* loadingValidator(argumentSchemaOf(this.body), checking, explaining);
   }
 
   /** Judges each argument by itself, and so can judge some without the others. */

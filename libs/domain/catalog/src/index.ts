@@ -1,13 +1,14 @@
 export * from './advice.ts';
 export * from './catalog-tool.ts';
 export * from './counting-tokens.ts';
-export { Definition } from './definition.ts';
+export { argumentSchemaOf, Definition } from './definition.ts';
 export * from './declare-tools.ts';
 export * from './effect.ts';
 export * from './exposed-names.ts';
 export * from './read-listed-tool.ts';
 export { withValidHeaderParams } from './schema/param-headers.ts';
 export * from './pausable.ts';
+export * from './schema/generate-code.ts';
 export * from './words.ts';
 export * from './tools-of-server.ts';
 export { sizeOfPattern } from './schema/patterns.ts';

@@ -92,3 +92,9 @@ describe("what can't be checked", () => {
     expect(fits({ pattern: '^(?=b)', maxLength: 1 }, 'long')).toBe(false);
   });
 });
+
+it('compares a constant that has a key named __proto__', () => {
+  const constant = () => JSON.parse('{"__proto__":{"a":1}}');
+  const { faultsOf } = validatorOf({ const: constant() });
+  expect([faultsOf({ value: constant() }).length, faultsOf({ value: {} }).length]).toEqual([0, 1]);
+});

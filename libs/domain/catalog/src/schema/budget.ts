@@ -1,5 +1,4 @@
 import { LIMITS } from '@sluice/contracts';
-import type { KeywordDefinition } from 'ajv/dist/2020.js';
 
 /** Marks each subschema that can be costly, so that the validator looks at its budget there. */
 export const STEP_KEYWORD = 'sluiceStep';
@@ -18,14 +17,3 @@ export function spend(steps: number): void {
   stepsLeft -= steps;
   if (stepsLeft < 0 || performance.now() > deadlineMs) throw new RangeError('Out of budget.');
 }
-
-/** References that fan out can make a small schema take exponential time. */
-export const countSteps: KeywordDefinition = {
-  keyword: STEP_KEYWORD,
-  before: '$ref',
-  errors: false,
-  validate(steps: number) {
-    spend(steps);
-    return true;
-  },
-};

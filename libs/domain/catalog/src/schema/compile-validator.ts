@@ -1,9 +1,12 @@
 import { messageOf } from '@sluice/contracts';
 import { canonicalJson, type JsonObject, withDoubles } from '@sluice/protocol';
-import { Ajv2020, type ErrorObject, type KeywordDefinition, type ValidateFunction } from 'ajv/dist/2020.js';
-import { countSteps, renewBudget } from './budget.ts';
+import type { ErrorObject, ValidateFunction } from 'ajv/dist/2020.js';
+import equal from 'ajv/dist/runtime/equal.js';
+import ucs2length from 'ajv/dist/runtime/ucs2length.js';
+import { atOnce, mapping, type Pausable } from '../pausable.ts';
+import { renewBudget, spend } from './budget.ts';
+import { generateCode, type ValidatorCode } from './generate-code.ts';
 import { Patterns } from './patterns.ts';
-import { prepareSchema } from './prepare-schema.ts';
 
 export interface Validator {
   /** What is wrong with the arguments, in words. Empty when they fit. */
@@ -13,20 +16,22 @@ export interface Validator {
 
 const MAX_FAULTS = 8;
 
+/** Node imports a CommonJS module whole, where the test runner takes its `default`. */
+const asModule = (imported: unknown) => (typeof imported === 'function' ? { default: imported } : imported);
+
+/** The modules that Ajv's code asks for. */
+const RUNTIME: Readonly<Record<string, unknown>> = {
+  'ajv/dist/runtime/equal': asModule(equal),
+  'ajv/dist/runtime/ucs2length': asModule(ucs2length),
+};
+
 /** Below these keywords, a subschema that passes can make the whole fail. */
 const INVERTING = /"(not|oneOf|if|patternProperties|maxContains)":/;
 
-/** This replaces Ajv's own `uniqueItems`, which compares every pair of items. */
-const uniqueItems: KeywordDefinition = {
-  keyword: 'uniqueItems',
-  type: 'array',
-  errors: false,
-  error: { message: 'must not have duplicate items' },
-  validate: (wanted: boolean, items: unknown[]) =>
-    // Beyond 2^53 two different numbers may have been rounded to one, so the server is left to judge.
-    !wanted ||
-    new Set(items.map((item, index) => (isRounded(item) ? index : canonicalJson(item)))).size === items.length,
-};
+function areUnique(items: readonly unknown[]): boolean {
+  // Beyond 2^53 two different numbers may have been rounded to one, so the server is left to judge.
+  return new Set(items.map((item, index) => (isRounded(item) ? index : canonicalJson(item)))).size === items.length;
+}
 
 function isRounded(item: unknown): boolean {
   return typeof item === 'number' && Math.abs(item) > Number.MAX_SAFE_INTEGER;
@@ -34,29 +39,21 @@ function isRounded(item: unknown): boolean {
 
 /** This never throws. If a schema can't be compiled, its tool's arguments go unchecked. */
 export function compileValidator(schema: JsonObject): Validator {
+  return atOnce(loadingValidator(schema, generateCode(schema, false)));
+}
+
+/** `explaining` is the code that finds every fault. Without it, that is made when the first fault is found. */
+export function* loadingValidator(
+  schema: JsonObject,
+  checking: ValidatorCode,
+  explaining?: ValidatorCode,
+): Pausable<Validator> {
   const patterns = new Patterns();
-
-  // Each schema gets its own instance, so that no `$id` is shared. With no loader, a network `$ref` doesn't resolve.
-  const compile = (allErrors: boolean) =>
-    new Ajv2020({
-      allErrors,
-      strict: false,
-      meta: false,
-      validateSchema: false,
-      validateFormats: false,
-      inlineRefs: false,
-      ownProperties: true,
-      multipleOfPrecision: 8,
-      logger: false,
-      code: { optimize: false, regExp: patterns.engine },
-    })
-      .removeKeyword('uniqueItems')
-      .addKeyword(uniqueItems)
-      .addKeyword(countSteps)
-      .compile(prepareSchema(schema));
-
+  const load = (code: ValidatorCode) => evaluate(code, patterns);
   try {
-    const validate = compile(false);
+    if ('patterns' in checking) yield* mapping(checking.patterns, patterns.engine);
+    const validate = load(checking);
+    yield;
     let explain: ValidateFunction | undefined;
     const faultsOf = (args: JsonObject): string[] => {
       const value = withDoubles(args);
@@ -67,7 +64,10 @@ export function compileValidator(schema: JsonObject): Validator {
         // The fault may come from a pattern that was assumed to match, so the server is left to judge.
         if (patterns.guessed && INVERTING.test(JSON.stringify(schema))) return [];
         // Listing every fault of a huge value would take more memory than the value.
-        const source = JSON.stringify(value).length > 100_000 ? validate : (explain ??= compile(true));
+        const source =
+          JSON.stringify(value).length > 100_000
+            ? validate
+            : (explain ??= load(explaining ?? generateCode(schema, true)));
         renewBudget();
         source(value);
         return [...new Set(source.errors?.slice(0, 100).map(describe))].slice(0, MAX_FAULTS);
@@ -80,6 +80,15 @@ export function compileValidator(schema: JsonObject): Validator {
   } catch (error) {
     return { faultsOf: () => [], warning: `its arguments are not checked: ${messageOf(error).slice(0, 200)}` };
   }
+}
+
+function evaluate(code: ValidatorCode, { engine }: Patterns): ValidateFunction {
+  if ('error' in code) throw new Error(code.error);
+  const module = {} as { exports: ValidateFunction };
+  const given = { module, require: (name: string) => RUNTIME[name], re2js: engine, spend, areUnique };
+  // oxlint-disable-next-line no-new-func, typescript/no-implied-eval -- Ajv wrote this code, and runs its own the same way.
+  Reflect.apply(new Function(...Object.keys(given), code.source), undefined, Object.values(given));
+  return module.exports;
 }
 
 function describe({ instancePath, keyword, message, params }: ErrorObject): string {

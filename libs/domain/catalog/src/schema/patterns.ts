@@ -11,14 +11,11 @@ export class Patterns {
   private readonly programs = new Map<string, RE2JS | undefined>();
 
   /** Ajv takes a regular expression engine in this form. */
-  readonly engine = Object.assign(
-    (pattern: string) => {
-      if (!this.programs.has(pattern)) this.programs.set(pattern, this.compile(pattern));
-      const program = this.programs.get(pattern);
-      return { test: (text: string) => this.test(program, text), toString: () => pattern };
-    },
-    { code: 're2js' },
-  );
+  readonly engine = (pattern: string): { test(text: string): boolean } => {
+    if (!this.programs.has(pattern)) this.programs.set(pattern, this.compile(pattern));
+    const program = this.programs.get(pattern);
+    return { test: (text) => this.test(program, text) };
+  };
 
   private compile(pattern: string): RE2JS | undefined {
     try {
