@@ -21,13 +21,23 @@ describe('a catalog of several pages', () => {
     expect(textOf(await agent.call('get_tool_details', { names: ['up__tool_599x'] }))).toContain('up__tool_599, ');
   });
 
+  it('checks arguments against a schema that is compiled in a thread', async () => {
+    const rule = { type: 'string', minLength: 2, pattern: '^a' };
+    const properties = Object.fromEntries(Array.from({ length: 150 }, (_, at) => [`p${at}`, rule]));
+    const inputSchema = { type: 'object', properties: { ...properties, shape: { const: { sides: 3 } } } };
+    const { agent: caller } = await stack.tenantWithServer({ tools: [tool('wide', { inputSchema })] });
+
+    expect(codeOf(await caller.call('up__wide', { p1: 'ab', shape: { sides: 3 } }))).toBeUndefined();
+    expect(textOf(await caller.call('up__wide', { p1: 'a', p149: 'bb' }))).toMatch(/p1 must.*p149 must/s);
+  });
+
   it('uses up the quota of lists, and no call', async () => {
     const greedy = (await tenant.agent({ grants: [{ tools: ['*'] }], limits: { callsPerMinute: 1 } })).at(agent.url);
     const batch = Array.from({ length: 50 }, (_, id) => ({ jsonrpc: '2.0', id, method: 'tools/list' }));
     // Each batch is worth 150 MB, and a list counts whether or not it is read.
     const isRefused = async () => {
       const response = await greedy.post(JSON.stringify(batch));
-      if (Number(response.headers.get('content-length')) > 2 ** 24) return void (await response.body.cancel());
+      if (Number(response.headers.get('content-length')) > 2 ** 24) return response.body.cancel();
       return (await response.json()).find(({ error }) => error)?.error;
     };
 

@@ -8,6 +8,7 @@ import { ViewsModule } from '@sluice/tool-lists';
 import { IdentityHeaders } from './auth/identity-headers.ts';
 import { IssuerTokenVerifier } from './auth/issuer-token-verifier.ts';
 import { LargeAnswers } from './large/large-answers.ts';
+import { Validators } from './large/validators.ts';
 import { BuiltInTools } from './methods/built-in/built-in-tools.ts';
 import { ControlTools } from './methods/built-in/control-tools.ts';
 import { ResultReader } from './methods/built-in/result-reader.ts';
@@ -93,6 +94,7 @@ const SERVICES = [
   IdentityHeaders,
   IssuerTokenVerifier,
   LargeAnswers,
+  Validators,
   RateLimiter,
   ListQuota,
   ResultStore,

@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { pass, refuse } from '@sluice/admission';
-import type { Metered, Permitted, Step } from '../call/call.ts';
+import type { Authorization, Metered, Permitted, Step } from '../call/call.ts';
+import { Validators } from '../large/validators.ts';
+import { Uncompiled } from '../model/uncompiled.ts';
 import { AccountLinks } from './account-links.ts';
 import { ScopeAdvice } from './scope-advice.ts';
 
@@ -9,10 +11,19 @@ export class PermissionStage {
   constructor(
     private readonly links: AccountLinks,
     private readonly scopes: ScopeAdvice,
+    private readonly validators: Validators,
   ) {}
 
   readonly authorize = (call: Metered): Step<Permitted> => {
-    const { facts, verdict } = call.operation.authorize(call);
+    try {
+      return this.decide(call, call.operation.authorize(call));
+    } catch (error) {
+      if (!(error instanceof Uncompiled)) throw error;
+      return this.validators.compile(error.definition, call.caller.snapshot.id).then(() => this.authorize(call));
+    }
+  };
+
+  private decide(call: Metered, { facts, verdict }: Authorization): Step<Permitted> {
     if (facts) call.record.note(facts);
     const { value: plan, refusal } = verdict;
     if (refusal?.scope !== undefined) return refuse(this.scopes.explain(refusal, call));
@@ -25,5 +36,5 @@ export class PermissionStage {
       call.record.note({ connection: connection?.name, detail: connection?.ownerId ? { personal: true } : undefined });
     }
     return pass(Object.assign(call, { plan }));
-  };
+  }
 }

@@ -1,14 +1,17 @@
 import { isExecutor, judge, outputOf, pass, type PermittedCall, type ToolRequest } from '@sluice/admission';
+import type { CallerView } from '@sluice/policy';
 import type { Facts } from '../../audit/pending-record.ts';
 import type { Authorization, Plan } from '../../call/call.ts';
 import { accountOf, controlsOf } from '../../model/caller.ts';
 import type { RequestContext } from '../../model/request-context.ts';
+import { Uncompiled } from '../../model/uncompiled.ts';
 
 /** Judges a call to a server's tool, whether a client or a script makes it. */
 export function authorizeServerTool(
   request: ToolRequest,
   { caller, script, request: { params } }: RequestContext,
 ): Authorization {
+  requireCompiled(request.name, caller.view);
   const verdict = judge(request, caller.view, controlsOf(caller, script?.stopped));
   const about = verdict.value?.tool ?? verdict.refusal?.about;
   const [variant, repaired] = [about?.variantOf && about.tool, verdict.value?.repaired];
@@ -30,4 +33,14 @@ export function authorizeServerTool(
       : { kind: 'tool', output: outputOf(toolCall.tool), isWrapped: isExecutor(String(params.name)) },
   });
   return { facts, verdict: verdict.andThen((toolCall) => pass(planOf(toolCall))) };
+}
+
+/** Each of the caller's accounts may have a version of its own. */
+function requireCompiled(name: string, view: CallerView): void {
+  const tool = view.find(name);
+  if (!tool) return;
+  const version = tool.definition.isCompiled
+    ? view.accountsOf(tool)?.find((account) => !account.tool.definition.isCompiled)?.tool
+    : tool;
+  if (version) throw new Uncompiled(version.definition);
 }
