@@ -31,6 +31,8 @@ beforeAll(async () => {
 });
 afterAll(() => stack.stop());
 
+const expectToSurvive: Scene['expectToSurvive'] = (fault) => scene.expectToSurvive(fault);
+
 let writes = 0;
 const write = () => scene.acme.tenant.admin.send('PUT', `roles/role-${++writes}`, { grants: [] });
 
@@ -59,7 +61,7 @@ async function goSilentWithLocksHeld() {
 
 describe('under load, service returns and every promise holds when', { timeout: 120_000 }, () => {
   it('packets to PostgreSQL are dropped for a while', async () => {
-    await scene.expectToSurvive({
+    await expectToSurvive({
       async strike(load) {
         network.goSilent();
         const [answer] = await Promise.all([write(), expectRefusals(load), sleep(LONG_SILENCE_MS)]);
@@ -71,7 +73,7 @@ describe('under load, service returns and every promise holds when', { timeout: 
   });
 
   it('connections to PostgreSQL stay dead, and their sessions hold locks', async () => {
-    await scene.expectToSurvive({
+    await expectToSurvive({
       async strike() {
         const { writing } = await goSilentWithLocksHeld();
         network.passNewConnections();
@@ -86,7 +88,7 @@ describe('under load, service returns and every promise holds when', { timeout: 
   it('the disk has no room for tables', async () => {
     // The write-ahead log gets a fresh segment, so that the tables are the first to need room.
     await query(directUrl, `SELECT pg_switch_wal(), pg_logical_emit_message(true, 'test', '')`);
-    await scene.expectToSurvive({
+    await expectToSurvive({
       async strike(load) {
         await disk.fill();
         await expectRefusals(load);
@@ -109,7 +111,7 @@ describe('under load, service returns and every promise holds when', { timeout: 
   });
 
   it('the disk has no room for the write-ahead log', async () => {
-    await scene.expectToSurvive({
+    await expectToSurvive({
       async strike(load) {
         await fillWriteAheadLog(disk, directUrl);
         await expectRefusals(load);
@@ -127,7 +129,7 @@ describe('under load, service returns and every promise holds when', { timeout: 
   // This comes last, since it leaves the first primary behind.
   it('a standby is promoted, and the old primary stays up, read-only', async () => {
     const standbyUrl = await startSynchronousStandby(stack, directUrl);
-    await scene.expectToSurvive({
+    await expectToSurvive({
       async strike(load) {
         await reconfigure(directUrl, 'default_transaction_read_only', 'on');
         await expectRefusals(load);

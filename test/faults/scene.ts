@@ -12,8 +12,8 @@ const CALLS_BEFORE_AND_AFTER = 60;
 export interface Fault {
   readonly name: string;
   /** The fault lasts until this has ended. */
-  strike(load: Load): unknown;
-  mend?(): unknown;
+  readonly strike: (load: Load) => unknown;
+  readonly mend?: () => unknown;
   /** Whether callers are bound to notice it. If not, they must not. */
   readonly failsCalls: boolean;
 }

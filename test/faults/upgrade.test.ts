@@ -19,6 +19,8 @@ beforeAll(async () => {
 });
 afterAll(() => stack.stop());
 
+const expectToSurvive: Scene['expectToSurvive'] = (fault) => scene.expectToSurvive(fault);
+
 /** Each mix of releases must serve, and not only be passed through. */
 async function expectService(load: Load): Promise<void> {
   await load.next(CALLS_AT_EACH_STEP);
@@ -44,7 +46,7 @@ it(
     const { topology, acme } = scene;
     const { api, worker, gateways, bridge: oldBridge } = topology;
 
-    await scene.expectToSurvive({
+    await expectToSurvive({
       async strike(load) {
         const [migrated, bridge] = await Promise.all([runSluice(['migrate'], api.env), topology.addBridge()]);
         expect(migrated).toMatchObject({ code: 0, output: expect.stringContaining('0021_tenant_states') });

@@ -52,7 +52,10 @@ async function* findPrivateCluster(dataDir: string): AsyncGenerator<Check, strin
   const folder = join(dataDir, 'postgres');
   const cluster = await inspectCluster(folder);
   if (cluster.state === 'running') return cluster.url;
-  if (cluster.state !== 'missing' && (await isDiskFull(folder))) return void (yield DISK_FULL);
+  if (cluster.state !== 'missing' && (await isDiskFull(folder))) {
+    yield DISK_FULL;
+    return undefined;
+  }
   const start = `Start sluice serve and ask again. If it fails, read ${join(folder, 'postgres.log')}.`;
   yield {
     missing: failure('database', `There is none in ${dataDir}.`, 'Give --data-dir or DATABASE_URL, or start Sluice.'),

@@ -81,7 +81,10 @@ export class ConnectionWatch {
   }
 
   private tick(): void {
-    if (this.connections.size + this.abandoned.size === 0) this.timer = void clearInterval(this.timer);
+    if (this.connections.size + this.abandoned.size === 0) {
+      clearInterval(this.timer);
+      this.timer = undefined;
+    }
     this.sample();
     const nowMs = performance.now();
     const suspects: Watched[] = [];
