@@ -36,7 +36,7 @@ export async function startScene(stack: Stack, options: TopologyOptions) {
       for (const { app, from } of logged) console.error(`${app.url} logged:\n${app.output.slice(from).slice(-4000)}`);
     });
     const load = startLoad(customers);
-    onTestFinished(load.stop);
+    onTestFinished(() => load.stop());
     const expectCallsToSucceed = async () =>
       expect((await load.next(CALLS_BEFORE_AND_AFTER)).filter(({ ending }) => ending !== 'ok')).toEqual([]);
 
