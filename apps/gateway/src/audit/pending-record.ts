@@ -76,13 +76,19 @@ export class PendingRecord {
   }
 
   /** Adds to the record. A `detail` is merged with the one that it has. */
-  note({ arguments: args, stopped, detail, ...subject }: Facts): void {
-    Object.assign(this.draft, subject);
-    if (detail) this.draft.detail = Object.assign({}, this.draft.detail, detail);
+  note({ kind, via, server, tool, connection, definitionHash, detail, stopped, arguments: args }: Facts): void {
+    const { draft } = this;
+    draft.kind = kind ?? draft.kind;
+    draft.via = via ?? draft.via;
+    draft.server = server ?? draft.server;
+    draft.tool = tool ?? draft.tool;
+    draft.connection = connection ?? draft.connection;
+    draft.definitionHash = definitionHash ?? draft.definitionHash;
+    if (detail) draft.detail = Object.assign({}, draft.detail, detail);
     this.stopped ??= stopped;
     if (args === undefined) return;
     this.arguments = args;
-    this.draft.argumentsDigest = this.context.caller.snapshot.keys.digests.digest(canonicalJson(args));
+    draft.argumentsDigest = this.context.caller.snapshot.keys.digests.digest(canonicalJson(args));
   }
 
   /** Records the intent to make a call that ends within `withinMs`. False if the call must not be made. */

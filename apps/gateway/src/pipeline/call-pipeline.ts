@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { extend } from '@sluice/protocol';
 import { AuditRecorder } from '../audit/audit-recorder.ts';
 import { Authenticator } from '../auth/authenticator.ts';
 import type { Call, Operation, Settled } from '../call/call.ts';
@@ -98,7 +97,20 @@ export class CallPipeline {
       const context = { request, caller, client, responder, trace, script };
       const condition = attempt < ATTEMPTS ? caller.snapshot.version : undefined;
       const record = this.audit.open(operation.facts, context);
-      const call = extend(context, { operation, condition, record, undo: new UndoStack(), answerEarly });
+      const undo = new UndoStack();
+      const call = {
+        request,
+        caller,
+        client,
+        responder,
+        trace,
+        script,
+        operation,
+        condition,
+        record,
+        undo,
+        answerEarly,
+      };
       try {
         const answer = await this.outcome.commit(call, await this.stages.run(call));
         this.handover.end(call, answer);

@@ -46,7 +46,8 @@ export class OutcomeStage {
     else if (!(await record.commitWhole(ending, call.condition))) return refused(AUDIT_UNAVAILABLE, record.id, call);
 
     const isCharged = operation.quota !== 'nothing' && !call.script && refusal?.code !== 'audit.unavailable';
-    if (isCharged) await this.limiter.charge(caller, 0, ending.tokens ?? 0);
+    const charging = isCharged && this.limiter.charge(caller, 0, ending.tokens ?? 0);
+    if (charging) await charging;
     return { reply, refusal: told ?? refusal, call, outcome: ending.outcome };
   }
 

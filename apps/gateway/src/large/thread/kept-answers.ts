@@ -1,13 +1,13 @@
 import { EncodedJson, parseJson } from '@sluice/protocol';
 import { type Capture, resultPayloadText } from '../../audit/payload-text.ts';
 import type { Outcome } from '../../call/call.ts';
-import { fromPieces, type Pieces, toPieces } from '../../results/pieces.ts';
+import { fromPieces, type Pieces, toCompressedPieces } from '../../results/pieces.ts';
 import { type Packed, Packer, REPLY } from '../jobs/pack.ts';
 import { moved } from './moved.ts';
 
 /** The text of a slow call's answer, ready to be stored. */
 export function piecesOfJson(chunks: readonly Uint8Array[]): Pieces {
-  const text = toPieces(new EncodedJson(chunks).toString());
+  const text = toCompressedPieces(new EncodedJson(chunks).toString());
   return moved(
     text,
     text.pieces.map(({ buffer }) => buffer),

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { MessagePort } from 'node:worker_threads';
 import type { Expose, PresentationHost } from '../../answers/presenter.ts';
-import { toPieces } from '../../results/pieces.ts';
+import { toCompressedPieces } from '../../results/pieces.ts';
 import type { HostRequest } from '../jobs/read-job.ts';
 
 const URIS_PER_REQUEST = 1000;
@@ -11,7 +11,7 @@ export class RemoteHost implements PresentationHost {
   constructor(private readonly port: MessagePort) {}
 
   store(text: string): Promise<string | undefined> {
-    const store = toPieces(text);
+    const store = toCompressedPieces(text);
     return this.ask(
       { store },
       store.pieces.map(({ buffer }) => buffer),

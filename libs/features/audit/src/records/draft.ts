@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import type { AuditActor, AuditRecord, RecordKind } from '@sluice/contracts';
 import type { EncryptedPayload } from './payloads.ts';
+import { isoTime, uuidV7 } from './stamps.ts';
 
 type Sealed = 'v' | 'seq' | 'tenant' | 'tenantId' | 'prevHash' | 'hash';
 type Needed = 'id' | 'time' | 'kind' | 'actor' | 'decision';
@@ -37,14 +37,8 @@ export function namedActor(kind: AuditActor['kind'], name: string = kind): Audit
 export const SYSTEM: Author = { actor: namedActor('system', 'sluice'), sourceIp: null };
 
 export function newDraft(kind: RecordKind, { actor, sourceIp }: Author): Draft {
-  const now = new Date();
-  return { id: uuidV7(now.getTime()), time: now.toISOString(), kind, actor, sourceIp, decision: 'admitted' };
-}
-
-// Ids are ordered by time, so that their index grows at one end.
-function uuidV7(nowMs: number): string {
-  const time = nowMs.toString(16).padStart(12, '0');
-  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
+  const nowMs = Date.now();
+  return { id: uuidV7(nowMs), time: isoTime(nowMs), kind, actor, sourceIp, decision: 'admitted' };
 }
 
 /** Makes a caller's or a server's text fit for a record: bounded, and storable by any receiver. */

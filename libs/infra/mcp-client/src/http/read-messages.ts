@@ -9,7 +9,8 @@ import type { ResponseHeaders } from './transfer.ts';
 export function readMessages(text: string): RpcMessage[] {
   try {
     const value = parseJson(text.trimStart());
-    return (Array.isArray(value) ? value : [value]).flatMap((each) => readMessage(mendMessage(each)) ?? []);
+    const messages = (Array.isArray(value) ? value : [value]).map((each) => readMessage(mendMessage(each)));
+    return messages.filter((message) => message !== undefined);
   } catch (error) {
     if (error instanceof JsonTooDeep) throw new UpstreamFailure('too-large', error.message, true);
     return [];

@@ -18,7 +18,7 @@ interface Options {
 export function observeHttp(fastify: FastifyInstance, { metrics, log, logs }: Options): void {
   // All responses share one listener, so that a call allocates none.
   function count(this: ServerResponse): void {
-    if (this.headersSent) metrics!.responses.inc({ status: this.statusCode });
+    if (this.headersSent) metrics!.countResponse(this.statusCode);
   }
 
   fastify.addHook('onRequest', (request, reply, done) => {
