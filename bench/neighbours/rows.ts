@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { addPrincipals, keepWriting } from '../lib/many-principals.ts';
 import { OPTIONS } from '../lib/options.ts';
 import type { NoisyServerSpec } from '../programs/noisy-server.ts';
@@ -49,7 +50,12 @@ function flood(title: string, text: string, isFault = false): Row {
     async prepare(noisy) {
       await noisy.serveStdio({ flood: { text, seconds: NOISE_SECONDS } });
       const call = await noisy.calls();
-      return async () => [...(await call()), { outcome: `server ${(await noisy.server()).status}` }];
+      return async () => {
+        const answers = await call();
+        // The worker looks at a server a moment after a call to it has failed.
+        await sleep(2000);
+        return [...answers, { outcome: `server ${(await noisy.server()).status}` }];
+      };
     },
   };
 }

@@ -2,7 +2,6 @@
 import { Server } from 'node:net';
 import { EnvHttpProxyAgent } from 'undici';
 
-// oxlint-disable-next-line typescript/unbound-method -- It is called with its `this`.
 const { listen } = Server.prototype;
 Server.prototype.listen = function (this: Server, port: unknown, ...rest: unknown[]) {
   return Reflect.apply(listen, this, [port, '127.0.0.1', rest.find((each) => typeof each === 'function')]) as Server;

@@ -77,7 +77,10 @@ export async function startBridge({
   const sockets = new Set<Socket>();
   const server = createServer(httpRoutes)
     .on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))))
-    .on('upgrade', acceptLinks(key, (socket) => callers.add(new Caller(socket, callerOptions))));
+    .on(
+      'upgrade',
+      acceptLinks(key, (socket) => callers.add(new Caller(socket, callerOptions))),
+    );
   await once(server.listen(port, host), 'listening');
 
   async function close(): Promise<void> {

@@ -14,7 +14,10 @@ const PAGE_RECORDS = 1000;
 /** Exports a page at a time, each in a transaction of its own, so that a slow reader holds no connection. */
 @Injectable()
 export class AuditExporter {
-  constructor(private readonly database: Database, private readonly keyring: Keyring) {}
+  constructor(
+    private readonly database: Database,
+    private readonly keyring: Keyring,
+  ) {}
 
   /** Ends at the record that is newest now, however long the reading takes. */
   async open(caller: Actor, query: AuditExportQuery): Promise<StreamableFile> {

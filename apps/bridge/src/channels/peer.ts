@@ -90,7 +90,17 @@ export class Peer {
       const expire = () => this.cancel(id, new UpstreamFailure('timeout', `No answer within ${timeoutMs} ms.`, true));
       const timer = timeoutMs ? setTimeout(expire, timeoutMs) : undefined;
       const onAbort = () => this.cancel(id, cancelled(true));
-      const request = { id, method, options, headers, abandoned: new AbortController(), timer, onAbort, resolve, reject };
+      const request = {
+        id,
+        method,
+        options,
+        headers,
+        abandoned: new AbortController(),
+        timer,
+        onAbort,
+        resolve,
+        reject,
+      };
       this.pending.set(id, request);
       signal?.addEventListener('abort', onAbort);
       this.send(body, request).catch((error: unknown) => this.fail(id, UpstreamFailure.from(error, 'malformed')));
@@ -107,7 +117,11 @@ export class Peer {
     if (message.kind === 'response') {
       this.take(message.id)?.resolve(message.reply);
     } else if (message.kind === 'request') {
-      this.listener.onRequest(message, (reply) => void this.reply(splice(() => encodeResponse(message.id, reply))), origin);
+      this.listener.onRequest(
+        message,
+        (reply) => void this.reply(splice(() => encodeResponse(message.id, reply))),
+        origin,
+      );
     } else if (message.method === 'notifications/progress') {
       this.find(message.params.progressToken)?.options.onProgress?.(message.params);
     } else if (message.method === 'notifications/cancelled') {

@@ -106,7 +106,14 @@ export class Scanner {
     else this.root = container;
     const start = at + 1;
     const { syntaxBytes } = this;
-    this.open.push({ container, start, valueStart: start, syntaxBytesBefore: syntaxBytes, inner: undefined, isFull: false });
+    this.open.push({
+      container,
+      start,
+      valueStart: start,
+      syntaxBytesBefore: syntaxBytes,
+      inner: undefined,
+      isFull: false,
+    });
   }
 
   private leave(at: number): void {

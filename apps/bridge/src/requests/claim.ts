@@ -27,7 +27,9 @@ export function claimOf(ticket: Ticket, request: RpcRequest): Claim {
 function capabilitiesOf(ticket: Ticket, { params }: RpcRequest): ClientCapabilities {
   // A shared server is told of no way to ask questions, since a question could reach the wrong person.
   if (isShared(ticket)) return { extensions: UI };
-  const { elicitation, sampling, roots, extensions } = readCapabilities(asObject(params._meta)[META.clientCapabilities]);
+  const { elicitation, sampling, roots, extensions } = readCapabilities(
+    asObject(params._meta)[META.clientCapabilities],
+  );
   return { elicitation, sampling, roots, extensions: extensions?.[EXTENSION.ui] && UI };
 }
 

@@ -60,7 +60,7 @@ export class GatewayProcesses {
     const peer = new Peer((message) => child.send(message, () => {}));
     this.running.add(child);
     return new Promise((resolve, reject) => {
-      peer.serve<Primary>({
+      peer.serve({
         settings: () => {
           this.neighbours.add(peer);
           peer.onClose(this.totals.include(peer.remote<Counting>().samples));
@@ -71,7 +71,7 @@ export class GatewayProcesses {
           await this.ready;
         },
         samples: () => this.totals.read(),
-      });
+      } satisfies Primary);
       child.on('message', peer.receive);
       child.on('error', (error) => this.log.error({ error: error.message }, 'A gateway could not be run'));
       child.on('exit', (code, signal) => {

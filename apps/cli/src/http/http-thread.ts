@@ -19,7 +19,7 @@ const secret = randomBytes(32).toString('base64url');
 let telemetry: Telemetry | undefined;
 logStrays(log);
 
-parent.serve<ThreadMethods>({ listen, samples, stop });
+parent.serve({ listen, samples, stop } satisfies ThreadMethods);
 parentPort!.on('message', parent.receive);
 
 async function listen(): Promise<HopAddress> {

@@ -8,6 +8,8 @@ import { type Bound, boundOf, type Presenter } from './presenter.ts';
 
 const CUT_ERROR = "The error is too long. The result's text has its beginning.";
 
+const unbound: Bound = (whole) => Promise.resolve(whole);
+
 /** Whether the server wants a capability that the client could declare, if it tried again. */
 export function asksForCapability({ code }: RpcError, { client, subject }: Presentation): boolean {
   return code === RPC_ERROR.missingCapability && client.modern && subject.kind !== 'script';
@@ -20,10 +22,8 @@ export function presentError(error: RpcError, presenter: Presenter): Promise<Out
   if (subject.kind === 'tool')
     return presentInBand(errorWithoutPinned(error, subject.output), boundOf(presenter), presenter);
   // What a script gets enters no context, so it is whole, and has no notice.
-  if (subject.kind === 'script') {
-    const unbound: Bound = (whole) => Promise.resolve(whole);
+  if (subject.kind === 'script')
     return presentInBand(errorWithoutPinned(error, subject.output), unbound, { presentation, masked: undefined });
-  }
   return boundError(inClientsTerms(error, presentation), boundOf(presenter));
 }
 

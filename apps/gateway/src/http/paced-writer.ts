@@ -47,7 +47,10 @@ export class PacedWriter {
     const [chunk] = this.queue;
     clearTimeout(this.deadline);
     this.deadline = undefined;
-    if (!chunk) return void (this.ending && this.response.end());
+    if (!chunk) {
+      if (this.ending) this.response.end();
+      return;
+    }
 
     const piece = chunk.subarray(this.offset, (this.offset += PIECE_BYTES));
     this.deadline = setTimeout(() => this.response.destroy(), LIMITS.stalledReaderMs);
@@ -65,11 +68,9 @@ export class PacedWriter {
   }
 
   private retain(chunk: Uint8Array): void {
-    const known = held.get(chunk);
-    if (known) return void known.readers++;
-    const hold = this.openHold();
-    void hold?.add(chunk.byteLength);
-    held.set(chunk, { hold, readers: 1 });
+    const known = held.get(chunk) ?? { hold: this.openHold(), readers: 0 };
+    held.set(chunk, known);
+    if (known.readers++ === 0) void known.hold?.add(chunk.byteLength);
   }
 }
 

@@ -37,7 +37,7 @@ export class McpRoute implements OnModuleInit, OnModuleDestroy {
     private readonly log: Logger,
     { parent }: Siblings,
   ) {
-    parent?.serve<Activity>({ hasRequests: () => this.open > 0 });
+    parent?.serve({ hasRequests: () => this.open > 0 } satisfies Activity);
   }
 
   onModuleInit(): void {

@@ -24,7 +24,10 @@ export async function checkpointAt(sql: Sql, keyring: Keyring, tenant: Tenant, r
   const signed = signerOf(tenant, keyring).sign(tenant, record);
   const place = [tenant.id, record.seq];
   const { rowCount } = await sql.query(
-    prepared('INSERT INTO audit_checkpoints VALUES ($1, $2, $3) ON CONFLICT DO NOTHING', [...place, JSON.stringify(signed)]),
+    prepared('INSERT INTO audit_checkpoints VALUES ($1, $2, $3) ON CONFLICT DO NOTHING', [
+      ...place,
+      JSON.stringify(signed),
+    ]),
   );
   if (rowCount === 1) return signed;
   const { rows } = await sql.query<{ body: string }>(

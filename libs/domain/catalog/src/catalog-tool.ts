@@ -9,7 +9,7 @@ import { showVariant, withoutPinned } from './display/show-variant.ts';
 import { simplifySchema } from './display/simplify-schema.ts';
 import { effectOf, effectOfHints, effectOfName } from './effect.ts';
 import type { ToolRef } from './exposed-names.ts';
-import { atOnce, type Pausable } from './pausable.ts';
+import { atOnce, type Pausable } from './slices/pausable.ts';
 import { withPrefixedView } from './resource-uris.ts';
 import { mendReferences } from './schema/references.ts';
 import { describeMisfit, misfitOf, type StoredVariant } from './variant.ts';

@@ -1,5 +1,5 @@
 import { countTokens } from '@sluice/tokens';
-import type { Pausable } from './pausable.ts';
+import type { Pausable } from './slices/pausable.ts';
 
 const PIECE_LENGTH = 8192;
 

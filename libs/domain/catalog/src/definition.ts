@@ -1,7 +1,7 @@
 import { asObject, type HeaderParam, headerParamsOf, type JsonObject, parseJson } from '@sluice/protocol';
 import { argumentsIn, safeNamesFor } from './display/argument-names.ts';
 import { repairInputSchema } from './display/repair-definition.ts';
-import type { Pausable } from './pausable.ts';
+import type { Pausable } from './slices/pausable.ts';
 import { compileValidator, loadingValidator, type Validator } from './schema/compile-validator.ts';
 import type { ValidatorCode } from './schema/generate-code.ts';
 

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { mapping, type Pausable } from './pausable.ts';
+import { mapping, type Pausable } from './slices/pausable.ts';
 
 export interface ToolRef {
   readonly server: string;

@@ -7,7 +7,7 @@ export * from './effect.ts';
 export * from './exposed-names.ts';
 export * from './read-listed-tool.ts';
 export { withValidHeaderParams } from './schema/param-headers.ts';
-export * from './pausable.ts';
+export * from './slices/pausable.ts';
 export * from './schema/generate-code.ts';
 export * from './words.ts';
 export * from './tools-of-server.ts';

@@ -3,7 +3,7 @@ import { compareText } from '@sluice/protocol';
 import { CatalogTool, type ToolSource } from './catalog-tool.ts';
 import type { Definition } from './definition.ts';
 import { exposingNames } from './exposed-names.ts';
-import { atOnce, mapping, type Pausable, sorting } from './pausable.ts';
+import { atOnce, mapping, type Pausable, sorting } from './slices/pausable.ts';
 import type { StoredVariant } from './variant.ts';
 
 export interface ServerCatalog {

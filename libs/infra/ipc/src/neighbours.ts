@@ -12,7 +12,9 @@ export class Neighbours<Message> {
   constructor(private readonly take: (message: Message) => boolean) {}
 
   add(peer: Peer): void {
-    peer.serve<Neighbour<Message>>({ offer: async (message) => this.take(message) || this.offer(message, peer) });
+    peer.serve({
+      offer: async (message) => this.take(message) || this.offer(message, peer),
+    } satisfies Neighbour<Message>);
     this.peers.add(peer);
     peer.onClose(() => this.peers.delete(peer));
   }

@@ -29,7 +29,7 @@ export class Peer {
   /** Whoever has the channel gives its messages to `receive`, and calls `close` when it ends. */
   constructor(private readonly send: (message: PeerMessage) => void) {}
 
-  serve<Methods extends object>(methods: Methods): void {
+  serve(methods: object): void {
     Object.assign(this.methods, methods);
   }
 

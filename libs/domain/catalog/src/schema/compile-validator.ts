@@ -3,7 +3,7 @@ import { canonicalJson, type JsonObject, withDoubles } from '@sluice/protocol';
 import type { ErrorObject, ValidateFunction } from 'ajv/dist/2020.js';
 import equal from 'ajv/dist/runtime/equal.js';
 import ucs2length from 'ajv/dist/runtime/ucs2length.js';
-import { atOnce, mapping, type Pausable } from '../pausable.ts';
+import { atOnce, mapping, type Pausable } from '../slices/pausable.ts';
 import { renewBudget, spend } from './budget.ts';
 import { generateCode, type ValidatorCode } from './generate-code.ts';
 import { Patterns } from './patterns.ts';
@@ -86,7 +86,7 @@ function evaluate(code: ValidatorCode, { engine }: Patterns): ValidateFunction {
   if ('error' in code) throw new Error(code.error);
   const module = {} as { exports: ValidateFunction };
   const given = { module, require: (name: string) => RUNTIME[name], re2js: engine, spend, areUnique };
-  // oxlint-disable-next-line no-new-func, typescript/no-implied-eval -- Ajv wrote this code, and runs its own the same way.
+  // oxlint-disable-next-line typescript/no-implied-eval -- Ajv wrote this code, and runs its own the same way.
   Reflect.apply(new Function(...Object.keys(given), code.source), undefined, Object.values(given));
   return module.exports;
 }

@@ -2,7 +2,14 @@ import type { Draft } from '../records/draft.ts';
 import { bandOf, UNTIMED } from './bands.ts';
 
 const CALLS = new Set(['tool.call', 'tool.search', 'resource.read', 'prompt.get', 'code.run']);
-const ONLY_TOKENS = new Set(['tool.list', 'prompt.list', 'resource.list', 'instructions.get', 'task.get', 'audit.outcome']);
+const ONLY_TOKENS = new Set([
+  'tool.list',
+  'prompt.list',
+  'resource.list',
+  'instructions.get',
+  'task.get',
+  'audit.outcome',
+]);
 
 type UsageRow = ReturnType<typeof emptyRow>;
 
