@@ -1,12 +1,12 @@
 import type { ServerResponse } from 'node:http';
 import { LIMITS } from '@sluice/contracts';
-import type { Hold } from '@sluice/overload';
+import type { Charge } from '@sluice/overload';
 
 /** A client must take this much within `LIMITS.stalledReaderMs`. */
 const PIECE_BYTES = 128 * 1024;
 
-/** The holds of chunks that several answers share, as a list's are, so that each is counted once. */
-const held = new WeakMap<Uint8Array, { readonly hold: Hold | undefined; readers: number }>();
+/** The charges of chunks that several answers share, as a list's are, so that each is counted once. */
+const held = new WeakMap<Uint8Array, { readonly charge: Charge | undefined; readers: number }>();
 
 /** Writes a body as fast as its client reads it. What waits is counted in the budget, and a client that stalls is cut off. */
 export class PacedWriter {
@@ -19,7 +19,7 @@ export class PacedWriter {
 
   constructor(
     private readonly response: ServerResponse,
-    private readonly openHold: () => Hold | undefined,
+    private readonly charge: (bytes: number) => Charge | undefined,
   ) {
     response.on('close', () => {
       clearTimeout(this.deadline);
@@ -68,15 +68,15 @@ export class PacedWriter {
   }
 
   private retain(chunk: Uint8Array): void {
-    const known = held.get(chunk) ?? { hold: this.openHold(), readers: 0 };
+    const known = held.get(chunk) ?? { charge: this.charge(chunk.byteLength), readers: 0 };
+    known.readers++;
     held.set(chunk, known);
-    if (known.readers++ === 0) void known.hold?.add(chunk.byteLength);
   }
 }
 
 function release(chunk: Uint8Array): void {
   const known = held.get(chunk)!;
   if (--known.readers > 0) return;
-  known.hold?.release();
+  known.charge?.release();
   held.delete(chunk);
 }

@@ -116,7 +116,9 @@ export class Responder {
   }
 
   private pacedWriter(): PacedWriter {
-    return (this.paced ??= new PacedWriter(this.response, () => this.budget?.hold(this.tenantId)));
+    return (this.paced ??= new PacedWriter(this.response, (bytes) =>
+      this.budget?.charge(this.tenantId, bytes, 'leaving'),
+    ));
   }
 }
 

@@ -29,12 +29,11 @@ export class LargeAnswers implements OnApplicationShutdown {
   /** Stores the JSON of a slow call's answer, and gives its handle. */
   keep(json: string | EncodedJson, provenance: Provenance, caller: Caller): Promise<string> {
     if (typeof json === 'string') return this.stored.store(toPieces(json), provenance, caller);
-    const hold = this.budget.hold(caller.snapshot.id);
-    void hold.add(json.byteLength);
+    const charge = this.budget.charge(caller.snapshot.id, json.byteLength, 'leaving');
     return this.pool
       .run(caller.snapshot.id, 'piecesOfJson', json.chunks)
       .then((pieces) => this.stored.store(pieces, provenance, caller))
-      .finally(() => hold.release());
+      .finally(() => charge.release());
   }
 
   /** Reads such an answer back. */

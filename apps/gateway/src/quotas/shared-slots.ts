@@ -37,11 +37,11 @@ export class LentSlots {
     private readonly slots: ServerSlots,
     borrower: Peer,
   ) {
-    borrower.serve<Lender>({
+    borrower.serve({
       acquireSlot: (waitId, server) => this.acquire(waitId, server),
       abandonWait: (waitId) => this.waits.get(waitId)?.abort(),
       releaseSlot: (server) => this.release(server),
-    });
+    } satisfies Lender);
     borrower.onClose(() => {
       for (const signal of this.waits.values()) signal.abort();
       for (const server of this.lent.splice(0)) slots.release(server);

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import { LIMITS } from '@sluice/contracts';
-import { ByteBudget, type Hold, nextTurn } from '@sluice/overload';
+import { ByteBudget, type Charge, nextTurn } from '@sluice/overload';
 import { HttpError } from '../http/http-error.ts';
 import type { Caller } from '../model/caller.ts';
 import { LargeRequests } from './large/large-requests.ts';
@@ -11,7 +11,7 @@ import { BodyReader, tooLarge } from './read-body.ts';
 export interface Body {
   readonly reader: BodyReader;
   /** The body's bytes in the budget, which a small one doesn't take. */
-  readonly hold: Hold | undefined;
+  readonly hold: Charge | undefined;
 }
 
 /** A small body is read at once, a longer one within its tenant's share, and a large one by another thread. */
@@ -58,25 +58,21 @@ export class RequestBodies {
   }
 
   /** Undefined if the body is over `maxBytes`. Room is taken before reading, so that no body is left half read for want of it. */
-  private async readHeld(tenantId: string, reader: BodyReader, maxBytes: number): Promise<Hold | undefined> {
+  private async readHeld(tenantId: string, reader: BodyReader, maxBytes: number): Promise<Charge | undefined> {
     if (reader.isOver(maxBytes)) return undefined;
     const endMs = performance.now() + LIMITS.overloadWaitMs;
     // All who wait wake together, and the first may take the room.
     while (!this.budget.hasRoom(tenantId)) {
       if (!(await this.budget.waitForRoom(tenantId, Math.max(0, endMs - performance.now())))) throw overloaded();
     }
-    const reserved = this.hold(tenantId, reader.declaredBytes || maxBytes);
+    const reserved = this.budget.charge(tenantId, reader.declaredBytes || maxBytes, 'staying');
     try {
-      return (await reader.readUpTo(maxBytes, LIMITS.stalledReaderMs)) ? this.hold(tenantId, reader.bytes) : undefined;
+      return (await reader.readUpTo(maxBytes, LIMITS.stalledReaderMs))
+        ? this.budget.charge(tenantId, reader.bytes, 'staying')
+        : undefined;
     } finally {
       reserved.release();
     }
-  }
-
-  private hold(tenantId: string, bytes: number): Hold {
-    const hold = this.budget.hold(tenantId);
-    void hold.add(bytes);
-    return hold;
   }
 }
 

@@ -5,19 +5,20 @@ import { ByteBudget } from '../src/byte-budget.ts';
 
 it('gives a tenant as much as is free, and always leaves room for one that holds nothing', async () => {
   const budget = new ByteBudget(100);
-  const [oldest, newer] = [budget.hold('a'), budget.hold('a')];
+  const [second, first] = [budget.hold('a'), budget.hold('a')];
 
-  expect(newer.add(49)).toBeUndefined();
-  const waiting = newer.add(1);
+  expect(second.add(48)).toBeUndefined();
+  expect(first.add(2)).toBeUndefined();
+  const waiting = second.add(1);
   expect(waiting).toBeInstanceOf(Promise);
-  expect(oldest.add(80)).toBeUndefined();
+  expect(first.add(80)).toBeUndefined();
   expect([budget.hasRoom('a'), budget.hasRoom('b')]).toEqual([false, true]);
   expect(await budget.waitForRoom('a', 1)).toBe(false);
 
-  oldest.release();
+  first.release();
   await waiting;
   const room = budget.waitForRoom('a', 60_000);
-  newer.release();
+  second.release();
   expect([await room, budget.usedBytes]).toEqual([true, 0]);
 });
 
@@ -42,4 +43,22 @@ it('lets every message arrive, and passes its limit by no more than the largest 
     }),
     { seed: 1, numRuns: 50 },
   );
+});
+
+it('lets an answer pass the share that its own request has filled', () => {
+  const budget = new ByteBudget(100);
+  budget.charge('a', 60, 'staying');
+
+  expect(budget.hold('a').add(200)).toBeUndefined();
+});
+
+it('reads no more for a tenant whose readers are slow, and goes on for another', async () => {
+  const budget = new ByteBudget(100);
+  const unread = budget.charge('a', 60, 'leaving');
+
+  const waiting = budget.hold('a').add(1);
+  expect(waiting).toBeInstanceOf(Promise);
+  expect(budget.hold('b').add(30)).toBeUndefined();
+  unread.release();
+  await waiting;
 });
