@@ -97,6 +97,20 @@ describe.concurrent('a large answer', () => {
     expect(facts[1].masked).toEqual({ email: 1, secret: 1 });
   });
 
+  it('is held to a large schema as a short one is', async () => {
+    const properties = Object.fromEntries(Array.from({ length: 200 }, (_, at) => [`p${at}`, { type: 'integer' }]));
+    const schema = { type: 'object', properties };
+    const { upstream, agent } = await stack.tenantWithServer({
+      tools: [tool('wide', { inputSchema: schema, outputSchema: schema })],
+    });
+    for (const padding of ['', PADDING]) {
+      upstream.scripts['tools/call'] = () => ({ result: { structuredContent: { p199: 'many' }, padding } });
+
+      expect((await agent.call('up__wide', { p1: 1 }))._meta['sluice/outputFaults']).toEqual(['p199 must be integer']);
+    }
+    expect(codeOf(await agent.call('up__wide', { p199: [] }))).toBe('arguments.invalid');
+  });
+
   it('is cut, and its rest can be read', async () => {
     const { agent, answer } = await setUp();
     answer('tools/call', { result: { structuredContent: { rows: Array(40).fill(LONG), last: 'Zanzibar' } } });

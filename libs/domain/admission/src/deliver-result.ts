@@ -1,3 +1,4 @@
+import { validatorOf } from '@sluice/catalog';
 import {
   asArray,
   asObject,
@@ -12,7 +13,7 @@ import {
   withoutStructured,
 } from '@sluice/protocol';
 import type { MaskCounts } from '@sluice/redaction';
-import { type ToolOutput, validatorOf } from './model/tool-output.ts';
+import type { ToolOutput } from './model/tool-output.ts';
 
 export const MASKED_NOTICE =
   "Values in this result were replaced by MASKED_… or [secret], by your organisation's policy. Never write a mask back in place of a value.";

@@ -51,6 +51,12 @@ export class Definition {
     return (this.#propertyValidator ??= compileValidator({ $schema, $id, $defs, definitions, properties }));
   }
 
+  /** Undefined unless it is of type object, the only kind that is listed. */
+  get outputSchema(): JsonObject | undefined {
+    const schema = asObject(this.body.outputSchema);
+    return schema.type === 'object' ? schema : undefined;
+  }
+
   get headerParams(): readonly HeaderParam[] {
     return (this.#headerParams ??= headerParamsOf(asObject(this.body.inputSchema)));
   }

@@ -20,4 +20,4 @@ export { type Choice, describeChoice } from './display/show-choices.ts';
 export * from './review.ts';
 export * from './variant.ts';
 export * from './arguments/repair-arguments.ts';
-export { compileValidator, type Validator } from './schema/compile-validator.ts';
+export { keepingValidator, validatorOf } from './schema/compile-validator.ts';

@@ -42,6 +42,24 @@ export function compileValidator(schema: JsonObject): Validator {
   return atOnce(loadingValidator(schema, generateCode(schema, false)));
 }
 
+const kept = new WeakMap<JsonObject, Validator>();
+
+/** The same validator each time, for as long as the schema's object lasts. */
+export function validatorOf(schema: JsonObject): Validator {
+  let validator = kept.get(schema);
+  if (!validator) kept.set(schema, (validator = compileValidator(schema)));
+  return validator;
+}
+
+/** Makes `validatorOf(schema)` ready from code that was generated for it. */
+export function* keepingValidator(
+  schema: JsonObject,
+  checking: ValidatorCode,
+  explaining?: ValidatorCode,
+): Pausable<void> {
+  kept.set(schema, yield* loadingValidator(schema, checking, explaining));
+}
+
 /** `explaining` is the code that finds every fault. Without it, that is made when the first fault is found. */
 export function* loadingValidator(
   schema: JsonObject,
