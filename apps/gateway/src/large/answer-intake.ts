@@ -11,6 +11,8 @@ import { unpack } from './jobs/pack.ts';
 import type { HostRequest, ReadResult } from './jobs/read-job.ts';
 import { LargeAnswers } from './large-answers.ts';
 
+const TURN_BYTES = 128 * 1024;
+
 /** The call whose answer is awaited. */
 export interface Awaiting {
   readonly plan: ForwardPlan;
@@ -23,6 +25,7 @@ export class AnswerIntake implements Intake {
   presented: Verdict<Outcome> | undefined;
   private hold: Hold | undefined;
   private reading: Promise<unknown> | undefined;
+  private bytesThisTurn = 0;
   private isClosed = false;
 
   constructor(
@@ -35,7 +38,11 @@ export class AnswerIntake implements Intake {
 
   add(bytes: number): Promise<void> | undefined {
     if (this.isClosed) return undefined;
-    return (this.hold ??= this.large.budget.hold(this.callerNow().snapshot.id)).add(bytes);
+    const room = (this.hold ??= this.large.budget.hold(this.callerNow().snapshot.id)).add(bytes);
+    // Even copying takes long when a hundred servers send at once, or all go on when room comes free.
+    if (!room && (this.bytesThisTurn += bytes) < TURN_BYTES) return undefined;
+    this.bytesThisTurn = 0;
+    return room ? room.then(() => this.nextTurn()) : this.nextTurn();
   }
 
   nextTurn(): Promise<void> {
