@@ -22,7 +22,7 @@ export interface Answer {
   readonly admission?: string;
 }
 
-const DEADLINE_MS = 90_000;
+const DEADLINE_MS = 300_000;
 /** Sluice's own fields are at one end of an answer, so the rest is dropped as it comes. */
 const KEPT_BYTES = 2048;
 
@@ -35,7 +35,8 @@ function outcomeOf(status: number, ends: string): string {
   const [, code] = /"(?:sluice\/)?code":"([\w.]+)"/.exec(ends) ?? [];
   if (code) return code;
   if (status !== 200) return `HTTP ${status}`;
-  if (/"isError":true|"error":\{/.test(ends) || !ends.includes('"result":')) return 'error';
+  // After a minute, progress reports fill the head of a stream.
+  if (/"isError":true|"error":\{/.test(ends) || !/"(sluice\/)?result":/.test(ends)) return 'error';
   return ends.includes('"sluice/result"') ? 'ok, cut' : 'ok';
 }
 
