@@ -22,8 +22,7 @@ const { connect } = Socket.prototype;
 Socket.prototype.connect = function (...args) {
   const [first, second] = args.flat();
   const { host, port, path } = typeof first === 'object' ? first : { port: first, host: second };
-  if (path ? path.includes('.s.PGSQL.') : host === '127.0.0.1' && isOpen(port))
-    return connect.apply(this, args);
+  if (path ? path.includes('.s.PGSQL.') : host === '127.0.0.1' && isOpen(port)) return connect.apply(this, args);
   process.stderr.write(`The fence refused ${path ?? host}:${port}\n`);
   process.nextTick(() => this.destroy(Object.assign(new Error('connect ECONNREFUSED'), { code: 'ECONNREFUSED' })));
   return this;
